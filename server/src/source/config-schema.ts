@@ -1,0 +1,32 @@
+import * as z from 'zod';
+
+const globs = z.array(z.string().min(1));
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  exclude: globs.default([]).describe('Globs of files and folders to leave out, relative to this file.'),
+  gaps: z
+    .strictObject({
+      include: globs
+        .optional()
+        .describe('Globs of the source files to mutate when no path is given. By default, all of them.'),
+      workers: z
+        .int()
+        .min(1)
+        .max(64)
+        .optional()
+        .describe('How many test processes run at once. By default, one for each core, up to 8.'),
+    })
+    .prefault({})
+    .describe('Finding the changes that no test notices.'),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+export function configJsonSchema(): object {
+  return {
+    ...z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }),
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}

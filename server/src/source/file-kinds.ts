@@ -1,0 +1,28 @@
+// What a file is, by its root-relative path alone.
+
+export function isCodeFile(file: string): boolean {
+  return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file);
+}
+
+/** A test, a benchmark, or something that only they use. */
+export function isTestFile(file: string): boolean {
+  return (
+    /\.(?:test|spec|bench|benchmark|stories|cy|e2e)(?:-d)?\.[^./]+$/.test(file) ||
+    /(?:^|\/)(?:tests?|e2e|__(?:tests|mocks|fixtures|snapshots)__)\//.test(file) ||
+    /(?:^|\/)(?:test|(?:vitest|jest|test)[.-]setup|setup-?[tT]ests)\.[^./]+$/.test(file)
+  );
+}
+
+/** `vite.config.ts`, `.eslintrc.cjs`, anything in `.storybook/`. Not `src/app.config.ts`, which is code. */
+export function isConfigFile(file: string): boolean {
+  const named = /[^/]\.(?:config|conf|workspace)\.(?:[^/]+\.)?[^./]+$/.test(file);
+  return /(?:^|\/)\./.test(file) || (named && !/(?:^|\/)(?:src|lib)\//.test(file));
+}
+
+export function isDeclarationFile(file: string): boolean {
+  return /\.d\.(?:[^./]+\.)?[cm]?ts$/.test(file);
+}
+
+export function isSourceFile(file: string): boolean {
+  return isCodeFile(file) && !isTestFile(file) && !isConfigFile(file) && !isDeclarationFile(file);
+}

@@ -1,0 +1,19 @@
+export { CONFIG_FILE, findRoot, loadConfig, matchesAny, parseConfig } from './config';
+export { configJsonSchema, type Config } from './config-schema';
+export { isCodeFile, isConfigFile, isDeclarationFile, isSourceFile, isTestFile } from './file-kinds';
+export { ignoreComments, type IgnoreComment } from './ignores';
+export { Lines, type Position, type Range } from './lines';
+export { callableAt, isFunction, outline, type Callable } from './outline';
+export { parseSource, spanOf, textOf, type ParsedSource } from './parse';
+export { findUp, isInPackages, isOutside, listProjectFiles, relativeTo } from './project-files';
+export { codeOf, messageOf, Refusal } from './refusal';
+export {
+  logInternalError,
+  openFolder,
+  openStateFolder,
+  STATE_FOLDER,
+  whileLocked,
+  writeAtomically,
+} from './state-folder';
+export { applyEdits, contains, digest, readText, readTextIfPresent, type Edit, type Span } from './text';
+export { unwrap, walk, withWrappers, type Path } from './walk';

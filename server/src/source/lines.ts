@@ -1,0 +1,53 @@
+import type { Span } from './text';
+
+/** Lines and columns count from 1, columns in UTF-16 units. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+/** Converts offsets as editors do. The parser's own positions also break lines at U+2028 and U+2029. */
+export class Lines {
+  private readonly starts: number[];
+
+  constructor(private readonly text: string) {
+    this.starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+  }
+
+  /** A final line break does not start another line. */
+  get count(): number {
+    return this.starts.length - (this.starts.at(-1) === this.text.length ? 1 : 0);
+  }
+
+  positionAt(offset: number): Position {
+    let low = 0;
+    let high = this.starts.length - 1;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.startOf(middle + 1) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - this.startOf(low + 1) + 1 };
+  }
+
+  offsetAt({ line, column }: Position): number {
+    return Math.min(this.startOf(line) + column - 1, this.text.length);
+  }
+
+  rangeOf({ start, end }: Span): Range {
+    return { start: this.positionAt(start), end: this.positionAt(end) };
+  }
+
+  spanOf({ start, end }: Range): Span {
+    return { start: this.offsetAt(start), end: this.offsetAt(end) };
+  }
+
+  private startOf(line: number): number {
+    return this.starts[line - 1] ?? this.text.length;
+  }
+}

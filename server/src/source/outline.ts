@@ -1,0 +1,89 @@
+import type { Node } from '@babel/types';
+import { spanOf, textOf, type ParsedSource } from './parse';
+import { contains, type Span } from './text';
+import { unwrap, walk, type Path } from './walk';
+
+/** A function or method that is not inside another function. */
+export interface Callable {
+  /** Unique in its file: `total`, `Cart.add`, `Cart.get size`, and `total~2` for a second of one name. */
+  name: string;
+  /** The whole declaration, from `export` on. */
+  span: Span;
+}
+
+export function outline(source: ParsedSource): Callable[] {
+  const callables: Callable[] = [];
+  const seen = new Map<string, number>();
+  walk(source.program, (path) => {
+    if (!isFunction(path.node)) return path.node.type !== 'Decorator';
+    if (isModuleWrapper(path)) return true;
+    const declaration = declarationOf(path);
+    const previous = callables.at(-1);
+    // `const f = wrap(() => 1, () => 2)` is one declaration.
+    if (!declaration || (previous && contains(previous.span, spanOf(path.node)))) return false;
+    const name = qualifiedName(source, path);
+    const count = (seen.get(name) ?? 0) + 1;
+    seen.set(name, count);
+    callables.push({ name: count > 1 ? `${name}~${count}` : name, span: spanOf(declaration.node) });
+    return false;
+  });
+  return callables.toSorted((a, b) => a.span.start - b.span.start);
+}
+
+export function callableAt(callables: readonly Callable[], span: Span): Callable | undefined {
+  return callables.findLast((callable) => contains(callable.span, span));
+}
+
+export function isFunction(node: Node): node is Extract<Node, { type: (typeof FUNCTIONS)[number] }> {
+  return FUNCTIONS.some((type) => type === node.type);
+}
+
+const FUNCTIONS = [
+  'FunctionDeclaration',
+  'FunctionExpression',
+  'ArrowFunctionExpression',
+  'ObjectMethod',
+  'ClassMethod',
+  'ClassPrivateMethod',
+] as const;
+
+/** `(function () { … })()` around a whole script: the functions in it are the top level. */
+function isModuleWrapper(path: Path): boolean {
+  const call = path.parent?.node.type === 'ParenthesizedExpression' ? path.parent : path;
+  return call.key === 'callee';
+}
+
+/** The nearest node that gives the function a name, widened over its `const` and `export`. */
+function declarationOf(path: Path): Path | undefined {
+  let named: Path | undefined = path;
+  while (named && !nameNodeOf(named.node) && named.node.type !== 'ExportDefaultDeclaration') {
+    named = named.parent;
+  }
+  while (named?.parent && declaresOnly(named.parent.node)) named = named.parent;
+  return named;
+}
+
+function declaresOnly(node: Node): boolean {
+  return node.type === 'VariableDeclaration'
+    ? node.declarations.length === 1
+    : node.type.startsWith('Export');
+}
+
+function qualifiedName(source: ParsedSource, path: Path): string {
+  const parts: string[] = [];
+  for (let at: Path | undefined = path; at; at = at.parent) {
+    const name = nameNodeOf(at.node);
+    if (!name) continue;
+    const accessor = 'kind' in at.node && ['get', 'set'].includes(at.node.kind) ? `${at.node.kind} ` : '';
+    const text = name.type === 'StringLiteral' ? name.value : textOf(source, name).replace(/\s+/g, '');
+    parts.unshift(accessor + text);
+  }
+  return parts.join('.') || 'default';
+}
+
+function nameNodeOf(node: Node): Node | null | undefined {
+  if (node.type === 'AssignmentExpression') return unwrap(node.left);
+  if ('key' in node) return node.key;
+  const declares = ['FunctionDeclaration', 'ClassDeclaration', 'VariableDeclarator', 'TSModuleDeclaration'];
+  return declares.includes(node.type) && 'id' in node ? node.id : undefined;
+}

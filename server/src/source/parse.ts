@@ -1,0 +1,63 @@
+import { parse, type ParseError, type ParserPlugin } from '@babel/parser';
+import type { Comment, Node, Program } from '@babel/types';
+import { Lines } from './lines';
+import { messageOf, Refusal } from './refusal';
+import type { Span } from './text';
+
+export interface ParsedSource {
+  /** Root-relative, with `/`. */
+  file: string;
+  text: string;
+  lines: Lines;
+  /** Parentheses are nodes of their own, so a node's span is always a whole piece of text. */
+  program: Program;
+  comments: Comment[];
+}
+
+/** Throws a refusal that names the place when the text does not parse. */
+export function parseSource(file: string, text: string): ParsedSource {
+  const lines = new Lines(text);
+  try {
+    const { program, comments, errors } = parse(text, {
+      sourceType: 'unambiguous',
+      plugins: pluginsFor(file),
+      errorRecovery: true,
+      attachComment: false,
+      createParenthesizedExpressions: true,
+      createImportExpressions: true,
+      allowReturnOutsideFunction: true,
+      allowUndeclaredExports: true,
+    });
+    const fatal = errors?.find((error) => !TOLERATED.has(error.reasonCode));
+    if (fatal) throw fatal;
+    return { file, text, lines, program, comments: comments ?? [] };
+  } catch (error) {
+    const { line, column } = lines.positionAt(isParseError(error) ? error.loc.index : 0);
+    throw new Refusal(
+      `${file}:${line}:${column} does not parse: ${messageOf(error).replace(/\.? \(\d+:\d+\)$/, '')}.`,
+      'Correct the syntax there.',
+    );
+  }
+}
+
+export function spanOf(node: Node | Comment): Span {
+  return { start: node.start ?? 0, end: node.end ?? 0 };
+}
+
+export function textOf(source: ParsedSource, node: Node): string {
+  const { start, end } = spanOf(node);
+  return source.text.slice(start, end);
+}
+
+/** Valid TypeScript that the parser objects to: parameter decorators, and names shared by merged declarations. */
+const TOLERATED = new Set(['UnsupportedParameterDecorator', 'VarRedeclaration', 'DuplicateExport']);
+
+function pluginsFor(file: string): ParserPlugin[] {
+  const common: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
+  if (file.endsWith('.tsx')) return [...common, 'typescript', 'jsx'];
+  return [...common, /\.[cm]?ts$/.test(file) ? 'typescript' : 'jsx'];
+}
+
+function isParseError(error: unknown): error is ParseError {
+  return error instanceof SyntaxError && 'reasonCode' in error;
+}

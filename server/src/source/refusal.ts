@@ -1,0 +1,20 @@
+/** Work that cannot be done as asked. Unlike an internal error, the user can put it right. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    cause: string,
+    readonly fix: string,
+  ) {
+    super(cause);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): unknown {
+  return error instanceof Error && 'code' in error ? error.code : undefined;
+}

@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+
+/** A file's text as an editor shows it: UTF-8, without a byte order mark. */
+export async function readText(path: string): Promise<string> {
+  return new TextDecoder().decode(await readFile(path));
+}
+
+export async function readTextIfPresent(path: string): Promise<string | undefined> {
+  return readText(path).catch(() => undefined);
+}
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** Offsets in UTF-16 units, end exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export function contains(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+export interface Edit extends Span {
+  text: string;
+}
+
+/** Applies edits that do not overlap. Insertions at one offset keep the order in which they are given. */
+export function applyEdits(text: string, edits: readonly Edit[], within?: Span): string {
+  let result = '';
+  let copied = within?.start ?? 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copied, edit.start) + edit.text;
+    copied = edit.end;
+  }
+  return result + text.slice(copied, within?.end);
+}

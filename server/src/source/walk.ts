@@ -1,0 +1,57 @@
+import type { Node } from '@babel/types';
+
+/** A node and the way to it from the program. */
+export interface Path<Kind extends Node = Node> {
+  node: Kind;
+  parent?: Path;
+  /** The field of the parent that holds the node. */
+  key: string;
+  /** Whether that field is a list. */
+  inList: boolean;
+}
+
+/** Visits parents before their children. Returning `false` passes over a node's children. */
+export function walk(root: Node, visit: (path: Path) => boolean | void): void {
+  // A stack of our own: a chain of thousands of `+` is as deep as it is long.
+  const pending: Path[] = [{ node: root, key: '', inList: false }];
+  for (let path = pending.pop(); path; path = pending.pop()) {
+    if (visit(path) === false) continue;
+    for (const child of childrenOf(path).toReversed()) pending.push(child);
+  }
+}
+
+function childrenOf(parent: Path): Path[] {
+  const children: Path[] = [];
+  for (const [key, value] of Object.entries<unknown>({ ...parent.node })) {
+    const inList = Array.isArray(value);
+    for (const node of inList ? value : [value]) {
+      if (isNode(node)) children.push({ node, parent, key, inList });
+    }
+  }
+  return children;
+}
+
+function isNode(value: unknown): value is Node {
+  return typeof value === 'object' && value !== null && 'type' in value;
+}
+
+const TRANSPARENT = new Set([
+  'ParenthesizedExpression',
+  'TSAsExpression',
+  'TSSatisfiesExpression',
+  'TSNonNullExpression',
+  'TSTypeAssertion',
+  'TSInstantiationExpression',
+]);
+
+/** The expression inside any parentheses and type syntax: `a` for `(a as T)!`. */
+export function unwrap(node: Node): Node {
+  return TRANSPARENT.has(node.type) && 'expression' in node && isNode(node.expression)
+    ? unwrap(node.expression)
+    : node;
+}
+
+/** The reverse of `unwrap`: the path whose parent really uses the value. */
+export function withWrappers(path: Path): Path {
+  return path.parent && TRANSPARENT.has(path.parent.node.type) ? withWrappers(path.parent) : path;
+}
