@@ -28,4 +28,6 @@ const builds = [
 
 await rm('dist', { recursive: true, force: true });
 const contexts = await Promise.all(builds.map((options) => context(options)));
-await Promise.all(contexts.map((build) => (watch ? build.watch() : build.rebuild().finally(build.dispose))));
+await Promise.all(
+  contexts.map((build) => (watch ? build.watch() : build.rebuild().finally(() => build.dispose()))),
+);

@@ -74,7 +74,8 @@ function qualifiedName(source: ParsedSource, path: Path): string {
   for (let at: Path | undefined = path; at; at = at.parent) {
     const name = nameNodeOf(at.node);
     if (!name) continue;
-    const accessor = 'kind' in at.node && ['get', 'set'].includes(at.node.kind) ? `${at.node.kind} ` : '';
+    const accessor =
+      'kind' in at.node && (at.node.kind === 'get' || at.node.kind === 'set') ? `${at.node.kind} ` : '';
     const text = name.type === 'StringLiteral' ? name.value : textOf(source, name).replace(/\s+/g, '');
     parts.unshift(accessor + text);
   }

@@ -1,0 +1,1 @@
+export { Workspace, type RunObserver } from './workspace';

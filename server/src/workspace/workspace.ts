@@ -1,0 +1,27 @@
+import { runGaps, type GapEvent, type GapRequest, type GapRun } from '../gaps';
+import { SyntaxThread } from './syntax-thread';
+
+export interface RunObserver {
+  /** Stops the run. What was judged until then is kept. */
+  signal: AbortSignal;
+  onEvent(event: GapEvent): void;
+}
+
+/** One project root: it owns its workers and holds its results. */
+export class Workspace {
+  private readonly syntax = new SyntaxThread();
+
+  constructor(readonly root: string) {}
+
+  findGaps(request: GapRequest, observer: RunObserver): Promise<GapRun> {
+    return runGaps(this.root, request, {
+      signal: observer.signal,
+      emit: (event) => observer.onEvent(event),
+      plan: (file) => this.syntax.call('planFile', file),
+    });
+  }
+
+  dispose(): void {
+    this.syntax.release();
+  }
+}
