@@ -2,8 +2,10 @@
 import { parentPort } from 'node:worker_threads';
 import { planFile } from '../gaps';
 import { Refusal } from '../source';
+import { layOut } from './layout';
+import { placeTests } from './test-places';
 
-const operations = { planFile };
+const operations = { planFile, layOut, placeTests };
 
 export type Operations = typeof operations;
 

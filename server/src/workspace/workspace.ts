@@ -7,9 +7,9 @@ export interface RunObserver {
   onEvent(event: GapEvent): void;
 }
 
-/** One project root: it owns its workers and holds its results. */
+/** One project root, and the workers that it owns. */
 export class Workspace {
-  private readonly syntax = new SyntaxThread();
+  protected readonly syntax = new SyntaxThread();
 
   constructor(readonly root: string) {}
 

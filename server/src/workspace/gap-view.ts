@@ -1,0 +1,86 @@
+// Joins verdicts, which are about the text that was judged, with the text that the user sees now.
+import { foldGaps, tally, type JudgedMutant } from '../gaps';
+import { Lines, type Range } from '../source';
+import type { Layout } from './layout';
+import type { Part } from './result-store';
+
+/** Why verdicts may no longer hold. */
+export type Staleness = { kind: 'function' } | { kind: 'module' } | { kind: 'input'; file: string };
+
+export interface PlacedPart extends Pick<Part, 'symbol' | 'waiting'> {
+  /** Those that are still in the text, at their present places. */
+  mutants: JudgedMutant[];
+  stale?: Staleness;
+}
+
+export interface PlacedGap {
+  kind: 'survivor' | 'unreached';
+  location: Range;
+  mutants: JudgedMutant[];
+  stale?: Staleness;
+}
+
+export type FunctionStatus = { name: string; location: Range } & (
+  | { state: 'unjudged' }
+  | { state: 'running'; done: number; total: number }
+  | { state: 'stale'; stale: Staleness }
+  | { state: 'judged'; gaps: number; detected: number; unknown: number; total: number; reasons: string[] }
+);
+
+export function moveMutants(part: Part, layout: Layout, lines: Lines): JudgedMutant[] {
+  return [...part.mutants.values()].flatMap((mutant) => {
+    const span = layout.mutants.get(mutant.id)?.span;
+    return span ? { ...mutant, span, location: lines.rangeOf(span) } : [];
+  });
+}
+
+export function editSince(judged: Layout, now: Layout, symbol: string): Staleness | undefined {
+  const digestIn = (layout: Layout): string | undefined =>
+    layout.functions.find(({ name }) => name === symbol)?.digest;
+  if (digestIn(judged) !== digestIn(now)) return { kind: 'function' };
+  // A changed constant or import can change any verdict. A new declaration is not in use yet.
+  return [...judged.moduleCode].every((code) => now.moduleCode.has(code)) ? undefined : { kind: 'module' };
+}
+
+export function gapsOf(parts: readonly PlacedPart[]): PlacedGap[] {
+  const staleness = new Map(parts.map(({ symbol, stale }) => [symbol, stale]));
+  const inOrder = parts.flatMap((part) => part.mutants).toSorted((a, b) => a.span.start - b.span.start);
+  return foldGaps(inOrder).map(({ kind, location, mutants }) => ({
+    kind,
+    location,
+    mutants,
+    stale: mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
+  }));
+}
+
+export function functionsOf(parts: readonly PlacedPart[], layout: Layout, text: string): FunctionStatus[] {
+  const lines = new Lines(text);
+  const sizes = new Map<string, number>();
+  for (const { symbol } of layout.mutants.values()) sizes.set(symbol, (sizes.get(symbol) ?? 0) + 1);
+
+  return layout.functions.map(({ name, span }): FunctionStatus => {
+    const place = { name, location: lines.rangeOf(span) };
+    const part = parts.find(({ symbol }) => symbol === name);
+    const size = sizes.get(name);
+    if (!part || !size) return { ...place, state: 'unjudged' };
+    const { mutants, waiting, stale } = part;
+    if (waiting?.size) {
+      const done = mutants.filter(({ id }) => !waiting.has(id)).length;
+      return { ...place, state: 'running', done, total: mutants.length };
+    }
+    if (stale) return { ...place, state: 'stale', stale };
+
+    const { detected, pending, ignored } = tally(mutants);
+    const reasons = mutants.flatMap(({ status, reason }) => (status === 'Pending' && reason ? reason : []));
+    return {
+      ...place,
+      state: 'judged',
+      gaps: foldGaps(mutants).length,
+      detected,
+      // A run on some of its lines must not read as a verdict on the whole function.
+      unknown: pending + size - mutants.length,
+      total: size - ignored,
+      reasons: [...new Set(reasons)],
+    };
+  });
+}

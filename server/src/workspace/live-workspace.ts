@@ -1,0 +1,184 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import path from 'node:path';
+import { Mutex } from 'async-mutex';
+import {
+  changedInput,
+  loadResults,
+  reportPaths,
+  type GapRequest,
+  type GapRun,
+  type JudgedMutant,
+  type TestCase,
+} from '../gaps';
+import { Lines, readTextIfPresent, type Range } from '../source';
+import {
+  editSince,
+  functionsOf,
+  gapsOf,
+  moveMutants,
+  type FunctionStatus,
+  type PlacedGap,
+  type PlacedPart,
+  type Staleness,
+} from './gap-view';
+import { Layouts } from './layouts';
+import { ResultStore, type Basis } from './result-store';
+import { RunQueue } from './run-queue';
+import { Workspace, type RunObserver } from './workspace';
+
+const RESULTS_POLL_MS = 1000;
+
+export interface WorkspaceListener {
+  /** Without a file, the results of any may have changed. */
+  onResultsChanged(file?: string): void;
+  onError(error: unknown): void;
+}
+
+/** Mutants at their places in the text that was judged. */
+export interface JudgedGap {
+  source: string;
+  mutants: JudgedMutant[];
+}
+
+/** A workspace that stays open: it holds the results in memory, and follows the text as it changes. */
+export class LiveWorkspace extends Workspace {
+  private readonly store = new ResultStore();
+  private readonly layouts = new Layouts(this.syntax);
+  private readonly runs = new RunQueue();
+  private readonly closing = new AbortController();
+  private readonly loading = new Mutex();
+  private changedInputs = new WeakMap<Basis, Promise<string | undefined>>();
+
+  constructor(
+    root: string,
+    private readonly listener: WorkspaceListener,
+  ) {
+    super(root);
+    // Polling also sees a file whose folder does not exist yet, and needs no help from the editor.
+    watchFile(reportPaths(root).results, { interval: RESULTS_POLL_MS, persistent: false }, this.reload);
+    this.reload();
+  }
+
+  /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
+  queueRun(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
+    const signal = AbortSignal.any([observer.signal, this.closing.signal]);
+    return this.runs.add(signal, async () => {
+      try {
+        const run = await this.findGaps(request, {
+          signal,
+          onEvent: (event) => {
+            const file = this.store.record(event);
+            if (file !== undefined) this.listener.onResultsChanged(file);
+            observer.onEvent(event);
+          },
+        });
+        if (run.reports) await this.load(run);
+        return run;
+      } finally {
+        this.store.endRun();
+        this.listener.onResultsChanged();
+      }
+    });
+  }
+
+  async filesWithResults(): Promise<string[]> {
+    await this.loading.waitForUnlock();
+    return this.store.files;
+  }
+
+  async hasResults(file: string): Promise<boolean> {
+    await this.loading.waitForUnlock();
+    return this.store.partsOf(file).length > 0;
+  }
+
+  async functionsIn(file: string, text: string): Promise<FunctionStatus[]> {
+    const parts = await this.place(file, text);
+    const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
+    return functionsOf(parts, layout, text);
+  }
+
+  async gapsIn(file: string, text: string): Promise<PlacedGap[]> {
+    return gapsOf(await this.place(file, text));
+  }
+
+  judgedGap(file: string, ids: readonly string[]): JudgedGap | undefined {
+    const parts = this.store.partsOf(file).filter((part) => ids.some((id) => part.mutants.has(id)));
+    const source = parts[0]?.basis.source;
+    if (source === undefined) return undefined;
+    const ofSource = parts.filter((part) => part.basis.source === source);
+    return { source, mutants: ids.flatMap((id) => ofSource.flatMap((part) => part.mutants.get(id) ?? [])) };
+  }
+
+  /** Where each of the tests is written, as far as its title tells. */
+  async placeTests(tests: readonly TestCase[]): Promise<Map<TestCase, Range | undefined>> {
+    const places = new Map<TestCase, Range | undefined>();
+    for (const file of new Set(tests.map((test) => test.file))) {
+      const inFile = tests.filter((test) => test.file === file);
+      const text = (await readTextIfPresent(path.join(this.root, file))) ?? '';
+      const titles = inFile.map((test) => test.titles);
+      const ranges = await this.syntax.call('placeTests', { file, text, titles });
+      inFile.forEach((test, index) => places.set(test, ranges[index]));
+    }
+    return places;
+  }
+
+  /** Something below the root has changed on disk, so verdicts may have gone stale, or be true again. */
+  noteDiskChange(): void {
+    this.changedInputs = new WeakMap();
+    if (this.store.files.length > 0) this.listener.onResultsChanged();
+  }
+
+  noteClosed(file: string): void {
+    this.layouts.forget(file);
+  }
+
+  /** Stops every run, and resolves when their processes are gone. */
+  async close(): Promise<void> {
+    unwatchFile(reportPaths(this.root).results, this.reload);
+    this.closing.abort();
+    await this.runs.idle();
+    this.dispose();
+  }
+
+  private readonly reload = (): void => {
+    this.load().catch((error: unknown) => this.listener.onError(error));
+  };
+
+  /** Our own run's verdicts are kept even if their file was saved meanwhile: they show as stale. */
+  private load(ownRun?: GapRun): Promise<void> {
+    return this.loading.runExclusive(async () => {
+      const saved = await loadResults(this.root);
+      if (!saved) this.store.clear();
+      if (ownRun) for (const file of Object.keys(ownRun.results.files)) this.store.add(file, ownRun.results);
+      for (const [file, { source }] of Object.entries(saved?.files ?? {})) {
+        const matches = source === (await readTextIfPresent(path.join(this.root, file)));
+        if (saved && matches) this.store.add(file, saved);
+      }
+      this.listener.onResultsChanged();
+    });
+  }
+
+  private async place(file: string, text: string): Promise<PlacedPart[]> {
+    await this.loading.waitForUnlock();
+    const lines = new Lines(text);
+    const parts = this.store.partsOf(file).map(async (part): Promise<PlacedPart> => {
+      const { symbol, basis, waiting } = part;
+      const input = await this.staleInput(file, basis);
+      if (basis.source === text)
+        return { symbol, waiting, mutants: [...part.mutants.values()], stale: input };
+
+      const now = await this.layouts.ofText(file, text, basis);
+      const edit = editSince(await this.layouts.ofBasis(file, basis), now, symbol);
+      return { symbol, waiting, mutants: moveMutants(part, now, lines), stale: edit ?? input };
+    });
+    return Promise.all(parts);
+  }
+
+  private async staleInput(file: string, basis: Basis): Promise<Staleness | undefined> {
+    if (!basis.results) return undefined;
+    const check = this.changedInputs.get(basis) ?? changedInput(this.root, basis.results, file);
+    this.changedInputs.set(basis, check);
+    const changed = await check;
+    return changed === undefined ? undefined : { kind: 'input', file: changed };
+  }
+}

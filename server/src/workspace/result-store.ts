@@ -1,0 +1,82 @@
+import type { GapEvent, GapResults, JudgedMutant, Mutant } from '../gaps';
+
+/** What some verdicts are true for. */
+export interface Basis {
+  source: string;
+  /** The results that they came with, which name their inputs. Absent while their run goes on. */
+  results?: GapResults;
+}
+
+/** The latest verdicts on one function, or on the code outside all functions. */
+export interface Part {
+  symbol: string;
+  basis: Basis;
+  mutants: Map<string, JudgedMutant>;
+  /** While its run goes on, the mutants that have no verdict yet. */
+  waiting?: Set<string>;
+}
+
+type PartsByFile = Map<string, Map<string, Part>>;
+
+/**
+ * Verdicts by file and function. Each function keeps the text and inputs that it was judged with,
+ * so a run on one leaves the others as they were, even when the file has changed in between.
+ */
+export class ResultStore {
+  private readonly finished: PartsByFile = new Map();
+  private readonly running: PartsByFile = new Map();
+
+  get files(): string[] {
+    return [...new Set([...this.finished.keys(), ...this.running.keys()])];
+  }
+
+  partsOf(file: string): Part[] {
+    return [...new Map([...(this.finished.get(file) ?? []), ...(this.running.get(file) ?? [])]).values()];
+  }
+
+  add(file: string, { files, testFiles }: GapResults): void {
+    const result = files[file];
+    if (!result) return;
+    // Only this file's share is kept, so that one old function does not hold a whole old report in memory.
+    const basis = { source: result.source, results: { files: { [file]: result }, testFiles } };
+    this.finished.set(file, new Map([...(this.finished.get(file) ?? []), ...split(result.mutants, basis)]));
+  }
+
+  clear(): void {
+    this.finished.clear();
+  }
+
+  /** Takes in an event of the current run, and returns the file that it is about. */
+  record(event: GapEvent): string | undefined {
+    if (event.kind === 'planned') {
+      const parts = split(event.mutants.map(unjudged), { source: event.source });
+      for (const part of parts.values()) part.waiting = new Set(part.mutants.keys());
+      this.running.set(event.file, parts);
+      return event.file;
+    }
+    if (event.kind !== 'verdict') return undefined;
+    const { mutant } = event;
+    const part = this.running.get(mutant.file)?.get(mutant.symbol);
+    part?.mutants.set(mutant.id, mutant);
+    part?.waiting?.delete(mutant.id);
+    return mutant.file;
+  }
+
+  endRun(): void {
+    this.running.clear();
+  }
+}
+
+function unjudged(mutant: Mutant): JudgedMutant {
+  return { ...mutant, status: 'Pending', coveredBy: [] };
+}
+
+function split(mutants: readonly JudgedMutant[], basis: Basis): Map<string, Part> {
+  const parts = new Map<string, Part>();
+  for (const mutant of mutants) {
+    const part = parts.get(mutant.symbol) ?? { symbol: mutant.symbol, basis, mutants: new Map() };
+    part.mutants.set(mutant.id, mutant);
+    parts.set(mutant.symbol, part);
+  }
+  return parts;
+}
