@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { Mutex } from 'async-mutex';
+import { CodeLensRefreshRequest, type Diagnostic } from 'vscode-languageserver';
+import { readTextIfPresent } from '../source';
+import { uriOf } from './convert';
+import { gapDiagnostic } from './diagnostics';
+import { logFailure } from './failures';
+import { openDocumentAt, type Session } from './session';
+
+/** VS Code asks for lenses once refreshes have paused for 250 ms, so quicker ones would show nothing. */
+const THROTTLE_MS = 400;
+
+/** Tells the client what has changed: it pushes diagnostics, and asks it to fetch lenses again. */
+export class Publisher {
+  /** By path. */
+  private readonly published = new Map<string, { uri: string; content: string }>();
+  private readonly changedPaths = new Set<string>();
+  private allChanged = false;
+  private lensesChanged = false;
+  private timer?: NodeJS.Timeout;
+  private readonly flushing = new Mutex();
+
+  constructor(private readonly session: Session) {}
+
+  /** Clients fetch lenses after an edit by themselves. */
+  noteText(absolute: string): void {
+    this.changedPaths.add(absolute);
+    this.schedule();
+  }
+
+  /** Without a path, for every file. */
+  noteResults(absolute?: string): void {
+    if (absolute === undefined) this.allChanged = true;
+    else this.changedPaths.add(absolute);
+    this.lensesChanged = true;
+    this.schedule();
+  }
+
+  flush(): Promise<void> {
+    return this.flushing.runExclusive(async () => {
+      clearTimeout(this.timer);
+      this.timer = undefined;
+      this.refreshLenses();
+      for (const absolute of await this.takeChangedPaths()) await this.publish(absolute);
+    });
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => void this.flush(), THROTTLE_MS).unref();
+  }
+
+  private refreshLenses(): void {
+    const { connection, capabilities } = this.session;
+    if (this.lensesChanged && capabilities.workspace?.codeLens?.refreshSupport) {
+      // A client that declines keeps its lenses until the next edit, which is all that can be done.
+      connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+    }
+    this.lensesChanged = false;
+  }
+
+  private async takeChangedPaths(): Promise<Set<string>> {
+    const paths = new Set(this.changedPaths);
+    this.changedPaths.clear();
+    if (!this.allChanged) return paths;
+    this.allChanged = false;
+    for (const absolute of this.published.keys()) paths.add(absolute);
+    for (const workspace of this.session.roots.all) {
+      for (const file of await workspace.filesWithResults()) paths.add(path.join(workspace.root, file));
+    }
+    return paths;
+  }
+
+  private async publish(absolute: string): Promise<void> {
+    const document = openDocumentAt(this.session, absolute);
+    const version = document?.version;
+    const diagnostics = await this.diagnosticsOf(absolute, document?.getText());
+    // That edit has scheduled another round.
+    if (document?.version !== version) return;
+
+    const previous = this.published.get(absolute);
+    if (diagnostics.length === 0 && !previous) return;
+    // After an edit the client may have moved or dropped what it had, so only a repeat for the same text is spared.
+    const state = {
+      uri: document?.uri ?? previous?.uri ?? uriOf(absolute),
+      content: JSON.stringify([version, diagnostics]),
+    };
+    if (state.content === previous?.content) return;
+    if (diagnostics.length > 0) this.published.set(absolute, state);
+    else this.published.delete(absolute);
+    await this.session.connection.sendDiagnostics({ uri: state.uri, version, diagnostics });
+  }
+
+  private async diagnosticsOf(absolute: string, openText: string | undefined): Promise<Diagnostic[]> {
+    const { connection, roots, settings } = this.session;
+    const located = await roots.showing(absolute);
+    if (!settings.gaps.diagnostics || !located) return [];
+    const { workspace, file } = located;
+    const text = openText ?? (await readTextIfPresent(absolute));
+    if (text === undefined) return [];
+    return workspace.gapsIn(file, text).then(
+      (gaps) => gaps.map(gapDiagnostic),
+      (error: unknown) => logFailure(connection, workspace.root, error).then(() => []),
+    );
+  }
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { isOutside, relativeTo } from '../source';
+import { LiveWorkspace } from '../workspace';
+import { pathOf } from './convert';
+
+export interface Located {
+  workspace: LiveWorkspace;
+  /** Root-relative; empty for the root itself. */
+  file: string;
+}
+
+export interface RootsListener {
+  /** Without a path, the results of any file may have changed. */
+  onResultsChanged(path?: string): void;
+  onError(root: string, error: unknown): void;
+}
+
+/** The editor's workspace folders. One may lie inside another. */
+export class Roots {
+  private readonly workspaces = new Map<string, LiveWorkspace>();
+
+  constructor(private readonly listener: RootsListener) {}
+
+  get all(): LiveWorkspace[] {
+    return [...this.workspaces.values()];
+  }
+
+  add(uri: string): void {
+    const root = rootOf(uri);
+    if (root === undefined || this.workspaces.has(root)) return;
+    const workspace = new LiveWorkspace(root, {
+      onResultsChanged: (file) => this.listener.onResultsChanged(file && path.join(root, file)),
+      onError: (error) => this.listener.onError(root, error),
+    });
+    this.workspaces.set(root, workspace);
+  }
+
+  async remove(uri: string): Promise<void> {
+    const workspace = this.all.find(({ root }) => root === rootOf(uri));
+    if (!workspace) return;
+    this.workspaces.delete(workspace.root);
+    this.listener.onResultsChanged();
+    await workspace.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.all.map((workspace) => workspace.close()));
+  }
+
+  /** The roots that hold a path, innermost first. A run on the path belongs to the first. */
+  holding(absolute: string | undefined): Located[] {
+    if (absolute === undefined) return [];
+    return this.all
+      .map((workspace) => ({ workspace, file: relativeTo(workspace.root, absolute) }))
+      .filter(({ file }) => !isOutside(file))
+      .toSorted((a, b) => a.file.length - b.file.length);
+  }
+
+  /** The root whose results a file shows. A run on an outer root also judges the files of an inner one. */
+  async showing(absolute: string | undefined): Promise<Located | undefined> {
+    const holding = this.holding(absolute);
+    for (const located of holding) {
+      if (await located.workspace.hasResults(located.file)) return located;
+    }
+    return holding[0];
+  }
+}
+
+function rootOf(uri: string): string | undefined {
+  const folder = pathOf(uri);
+  return folder && path.resolve(folder);
+}

@@ -1,0 +1,83 @@
+import path from 'node:path';
+import * as z from 'zod';
+import type { Target } from '../gaps';
+import { readTextIfPresent, Refusal, type Position } from '../source';
+import type { LiveWorkspace } from '../workspace';
+import { pathOf } from './convert';
+import type { Located } from './roots';
+import { openDocumentAt, type Session } from './session';
+
+const position = z.object({ line: z.int().min(0), character: z.int().min(0) });
+const range = z.object({ start: position, end: position });
+const findGapsArguments = z.tuple([z.string(), range.nullish(), z.string().nullish()]);
+
+export interface RunTarget {
+  workspace: LiveWorkspace;
+  /** None means the whole root. */
+  targets: Target[];
+  /** What the user would call it. */
+  name: string;
+}
+
+/** Reads the arguments of the `findGaps` command. */
+export async function resolveTarget(session: Session, commandArguments: unknown): Promise<RunTarget> {
+  const parsed = findGapsArguments.safeParse(commandArguments);
+  if (!parsed.success) {
+    throw new Refusal(
+      'The arguments of ts-oracle.findGaps are not valid.',
+      'Pass the URI of a file or folder, and optionally a range.',
+    );
+  }
+  const [uri, selection, functionName] = parsed.data;
+  const [located] = session.roots.holding(pathOf(uri));
+  if (!located) {
+    throw new Refusal(
+      `${pathOf(uri) ?? uri} is not in a workspace folder.`,
+      "Open its project's folder in the editor.",
+    );
+  }
+  const { workspace, file } = located;
+  if (file === '') return { workspace, targets: [], name: path.basename(workspace.root) };
+
+  const text = await savedText(session, located);
+  if (!selection || text === undefined) return { workspace, targets: [{ path: file }], name: file };
+
+  const start = { line: selection.start.line + 1, column: selection.start.character + 1 };
+  const end = { line: selection.end.line + 1, column: selection.end.character + 1 };
+  const symbol = functionName ?? (compare(start, end) === 0 ? await functionAt(located, text, start) : null);
+  if (symbol !== null) return { workspace, targets: [{ path: file, symbol }], name: symbol };
+
+  // A selection of whole lines ends at the start of the next one.
+  const lines = { from: start.line, to: end.column === 1 ? end.line - 1 : end.line };
+  return { workspace, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
+}
+
+/** Nothing for a folder, or for a file that is missing: the run names that cause itself. */
+async function savedText(session: Session, { workspace, file }: Located): Promise<string | undefined> {
+  const absolute = path.join(workspace.root, file);
+  const saved = await readTextIfPresent(absolute);
+  const open = openDocumentAt(session, absolute)?.getText();
+  if (saved === undefined || open === undefined || evenedOut(open) === evenedOut(saved)) return saved;
+  throw new Refusal(`${file} has unsaved changes, and the tests run on saved files.`, 'Save it first.');
+}
+
+function evenedOut(text: string): string {
+  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+}
+
+async function functionAt({ workspace, file }: Located, text: string, cursor: Position): Promise<string> {
+  const functions = await workspace.functionsIn(file, text);
+  const onLine = functions.filter(
+    ({ location }) => location.start.line <= cursor.line && cursor.line <= location.end.line,
+  );
+  const found = onLine.findLast(({ location }) => compare(location.start, cursor) <= 0) ?? onLine[0];
+  if (found) return found.name;
+  throw new Refusal(
+    `There is no function at ${file}:${cursor.line}.`,
+    'Put the cursor in one, or find gaps in the whole file.',
+  );
+}
+
+function compare(a: Position, b: Position): number {
+  return a.line - b.line || a.column - b.column;
+}

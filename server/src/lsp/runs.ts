@@ -1,0 +1,104 @@
+import {
+  MessageType,
+  WorkDoneProgressReporter,
+  type CancellationToken,
+  type WorkDoneProgressServerReporter,
+} from 'vscode-languageserver/node';
+import type { RunOutcome } from '../../../shared/protocol';
+import { foldGaps, tally, type GapEvent, type GapRun } from '../gaps';
+import { showFailure, showMessage } from './failures';
+import { resolveTarget, type RunTarget } from './run-target';
+import type { Session } from './session';
+import { describeCounts } from './wording';
+
+const PROGRESS_EVERY_MS = 100;
+
+/** The runs that the client has asked for and that have not ended. */
+export class Runs {
+  private readonly active = new Set<AbortController>();
+
+  constructor(private readonly session: Session) {}
+
+  async findGaps(
+    commandArguments: unknown,
+    token: CancellationToken,
+    attached: WorkDoneProgressReporter,
+  ): Promise<RunOutcome> {
+    const controller = new AbortController();
+    this.active.add(controller);
+    abortWhenCancelled(controller, token);
+    let target: RunTarget | undefined;
+    try {
+      target = await resolveTarget(this.session, commandArguments);
+      const progress = WorkDoneProgressReporter.isNullInstance(attached)
+        ? await this.createProgress(controller)
+        : attached;
+      return await this.run(target, controller.signal, progress);
+    } catch (error) {
+      return await showFailure(this.session.connection, target?.workspace.root, error);
+    } finally {
+      this.active.delete(controller);
+    }
+  }
+
+  stopAll(): void {
+    for (const controller of this.active) controller.abort();
+  }
+
+  private async createProgress(controller: AbortController): Promise<WorkDoneProgressServerReporter> {
+    const progress = await this.session.connection.window.createWorkDoneProgress();
+    abortWhenCancelled(controller, progress.token);
+    return progress;
+  }
+
+  private async run(
+    { workspace, targets, name }: RunTarget,
+    signal: AbortSignal,
+    progress: WorkDoneProgressReporter,
+  ): Promise<RunOutcome> {
+    const { connection, settings } = this.session;
+    progress.begin(`Finding gaps in ${name}`, 0, 'waiting to start', true);
+    const run = await workspace
+      .queueRun(
+        { targets, node: settings.nodePath, workers: settings.gaps.workers },
+        { signal, onEvent: reportProgress(progress) },
+      )
+      .finally(() => progress.done());
+    for (const note of run?.notes ?? []) showMessage(connection, MessageType.Warning, note);
+    const outcome = outcomeOf(name, run);
+    connection.console.info(outcome.summary);
+    return outcome;
+  }
+}
+
+function abortWhenCancelled(controller: AbortController, token: CancellationToken): void {
+  if (token.isCancellationRequested) controller.abort();
+  token.onCancellationRequested(() => controller.abort());
+}
+
+function reportProgress(progress: WorkDoneProgressReporter): (event: GapEvent) => void {
+  let last = { phase: '', time: 0 };
+  return (event) => {
+    if (event.kind !== 'progress') return;
+    const { phase, done, total } = event;
+    if (phase === last.phase && done < total && performance.now() - last.time < PROGRESS_EVERY_MS) return;
+    last = { phase, time: performance.now() };
+    if (phase === 'baseline') progress.report(0, `running the tests, ${done} of ${total} files`);
+    else progress.report((100 * done) / Math.max(total, 1), `${done} of ${total} mutants`);
+  };
+}
+
+function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, { summary: string }> {
+  if (!run || (run.stopped && !run.reports)) {
+    return { status: 'stopped', gaps: 0, summary: `${name}: stopped before the first verdict.` };
+  }
+  const files = Object.values(run.results.files);
+  const gaps = files.flatMap(({ mutants }) => foldGaps(mutants)).length;
+  const { total, detected, pending, ignored } = tally(files.flatMap(({ mutants }) => mutants));
+  const counts = describeCounts({ gaps, detected, unknown: pending, total: total - ignored });
+  return {
+    status: run.stopped ? 'stopped' : 'done',
+    gaps,
+    summary: `${name}: ${run.stopped ? 'stopped with ' : ''}${counts.join(', ').toLowerCase()}.`,
+  };
+}

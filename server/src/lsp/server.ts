@@ -1,0 +1,127 @@
+import {
+  createConnection,
+  DidChangeWatchedFilesNotification,
+  ErrorCodes,
+  ResponseError,
+  TextDocuments,
+  TextDocumentSyncKind,
+  type ServerCapabilities,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { DoctorRequest, GapDetailsRequest, ReportRequest, ServerCommand } from '../../../shared/protocol';
+import { STATE_FOLDER } from '../source';
+import { pathOf } from './convert';
+import { logFailure } from './failures';
+import { gapDetails, showGap } from './gap-details';
+import { provideLenses } from './lenses';
+import { Publisher } from './publisher';
+import { doctorReport, gapReportUri } from './reports';
+import { Roots } from './roots';
+import { Runs } from './runs';
+import type { Session } from './session';
+import { readSettings } from './settings';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  codeLensProvider: {},
+  executeCommandProvider: { commands: Object.values(ServerCommand), workDoneProgress: true },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+/** Folders that change all the time and hold nothing that a verdict depends on. */
+const NOISY_FOLDERS = new Set([STATE_FOLDER, '.git', 'node_modules']);
+
+/** Serves one client, over the transport that the process's arguments name. */
+export function startLanguageServer(): void {
+  const connection = createConnection();
+  const session: Session = {
+    connection,
+    documents: new TextDocuments(TextDocument),
+    roots: new Roots({
+      onResultsChanged: (path) => publisher.noteResults(path),
+      onError: (root, error) => void logFailure(connection, root, error),
+    }),
+    capabilities: {},
+    settings: readSettings(undefined),
+  };
+  const publisher = new Publisher(session);
+
+  handleLifecycle(session, publisher);
+  handleChanges(session, publisher);
+  handleRequests(session, publisher);
+  session.documents.listen(connection);
+  connection.listen();
+}
+
+function handleLifecycle(session: Session, publisher: Publisher): void {
+  const { connection, roots } = session;
+  connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders, rootUri }) => {
+    session.capabilities = capabilities;
+    session.settings = readSettings(initializationOptions);
+    for (const { uri } of workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])) roots.add(uri);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'ts-oracle' } };
+  });
+  connection.onInitialized(() => {
+    const { workspaceFolders, didChangeWatchedFiles } = session.capabilities.workspace ?? {};
+    if (workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        for (const { uri } of removed) void roots.remove(uri);
+        for (const { uri } of added) roots.add(uri);
+      });
+    }
+    if (didChangeWatchedFiles?.dynamicRegistration) {
+      connection.client
+        .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] })
+        .catch(() => connection.console.warn('The editor does not watch files. Only saves are noticed.'));
+    }
+  });
+  connection.onDidChangeConfiguration(({ settings }) => {
+    if (!settings) return;
+    session.settings = readSettings(settings);
+    publisher.noteResults();
+  });
+  connection.onShutdown(() => roots.close());
+  // The library exits the process when the connection is lost.
+  process.once('exit', () => void roots.close());
+}
+
+function handleChanges({ connection, documents, roots }: Session, publisher: Publisher): void {
+  const noteText = (uri: string): void => {
+    const path = pathOf(uri);
+    if (path !== undefined) publisher.noteText(path);
+  };
+  const noteDisk = (uri: string): void => {
+    for (const { workspace, file } of roots.holding(pathOf(uri))) {
+      if (!file.split('/').some((name) => NOISY_FOLDERS.has(name))) workspace.noteDiskChange();
+    }
+  };
+  documents.onDidChangeContent(({ document }) => noteText(document.uri));
+  documents.onDidClose(({ document }) => {
+    for (const { workspace, file } of roots.holding(pathOf(document.uri))) workspace.noteClosed(file);
+    noteText(document.uri);
+  });
+  documents.onDidSave(({ document }) => noteDisk(document.uri));
+  connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => noteDisk(uri)));
+}
+
+function handleRequests(session: Session, publisher: Publisher): void {
+  const { connection } = session;
+  const runs = new Runs(session);
+  connection.onCodeLens((params) => provideLenses(session, params));
+  connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
+  connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
+  connection.onRequest(DoctorRequest, () => doctorReport(session));
+  connection.onExecuteCommand(({ command, arguments: commandArguments }, token, progress) => {
+    switch (command) {
+      case ServerCommand.findGaps:
+        // Whoever waits for the answer finds the diagnostics complete.
+        return runs.findGaps(commandArguments, token, progress).finally(() => publisher.flush());
+      case ServerCommand.showGap:
+        return showGap(session, commandArguments);
+      case ServerCommand.stop:
+        return runs.stopAll();
+      default:
+        throw new ResponseError(ErrorCodes.InvalidParams, `There is no command "${command}".`);
+    }
+  });
+}

@@ -1,0 +1,19 @@
+import type { ClientCapabilities, Connection, TextDocuments } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import type { Settings } from '../../../shared/settings';
+import { pathOf } from './convert';
+import type { Roots } from './roots';
+
+/** What the server knows of its one client. */
+export interface Session {
+  readonly connection: Connection;
+  readonly documents: TextDocuments<TextDocument>;
+  readonly roots: Roots;
+  capabilities: ClientCapabilities;
+  settings: Settings;
+}
+
+/** By path, since clients differ in which characters of a URI they escape. */
+export function openDocumentAt({ documents }: Session, path: string): TextDocument | undefined {
+  return documents.all().find(({ uri }) => pathOf(uri) === path);
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { SETTINGS_SECTION, type Settings } from '../../../shared/settings';
+
+const gaps = z.object({
+  codeLens: z.boolean().catch(true),
+  diagnostics: z.boolean().catch(true),
+  workers: z.int().min(1).max(64).optional().catch(undefined),
+});
+
+const settings = z.object({
+  gaps: gaps.catch(gaps.parse({})),
+  nodePath: z.string().trim().min(1).catch('node'),
+});
+
+const sections = z.object({ [SETTINGS_SECTION]: settings });
+
+/** Reads `{ tsOracle: { … } }`. Whatever is missing or of the wrong type has its default. */
+export function readSettings(sent: unknown): Settings {
+  return sections.safeParse(sent).data?.[SETTINGS_SECTION] ?? settings.parse({});
+}

@@ -1,0 +1,28 @@
+import type { Staleness } from '../workspace';
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function whyStale(stale: Staleness): string {
+  if (stale.kind === 'input') return `${stale.file} changed`;
+  return stale.kind === 'function' ? 'edited since the run' : 'code outside the functions changed';
+}
+
+export interface Counts {
+  gaps: number;
+  detected: number;
+  unknown: number;
+  total: number;
+}
+
+/** It says "no gaps" only when every mutant has a verdict. */
+export function describeCounts({ gaps, detected, unknown, total }: Counts): string[] {
+  if (total === 0) return ['No mutants to judge'];
+  return [
+    ...(gaps > 0 ? [count(gaps, 'gap')] : []),
+    ...(gaps === 0 && unknown === 0 ? ['No gaps'] : []),
+    `${detected} of ${count(total, 'mutant')} detected`,
+    ...(unknown > 0 ? [`${unknown} not judged`] : []),
+  ];
+}

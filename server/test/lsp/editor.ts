@@ -1,0 +1,177 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import * as lsp from 'vscode-languageserver-protocol/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import type { RunOutcome } from '../../../shared/protocol';
+import { REPOSITORY } from './project';
+
+export const CLI = path.join(REPOSITORY, 'dist/cli.js');
+
+const FULL_CAPABILITIES: lsp.ClientCapabilities = {
+  window: { workDoneProgress: true },
+  workspace: {
+    workspaceFolders: true,
+    codeLens: { refreshSupport: true },
+    didChangeWatchedFiles: { dynamicRegistration: true },
+  },
+};
+
+type Progress = lsp.WorkDoneProgressBegin | lsp.WorkDoneProgressReport | lsp.WorkDoneProgressEnd;
+
+/** A plain LSP client of the built server. */
+export class Editor {
+  readonly server;
+  readonly exited;
+  readonly connection;
+  readonly messages: lsp.ShowMessageParams[] = [];
+  readonly progress: (Progress & { token: lsp.ProgressToken })[] = [];
+  readonly registered: string[] = [];
+  lensRefreshes = 0;
+  private readonly diagnostics = new Map<string, lsp.Diagnostic[]>();
+  private readonly documents = new Map<string, TextDocument>();
+
+  static async start(folders: string[], overrides: Partial<lsp.InitializeParams> = {}, program = CLI) {
+    const editor = new Editor(program);
+    await editor.connection.sendRequest('initialize', {
+      processId: process.pid,
+      rootUri: null,
+      capabilities: FULL_CAPABILITIES,
+      workspaceFolders: folders.map((uri) => ({ uri, name: uri })),
+      initializationOptions: { tsOracle: { gaps: { workers: 1 } } },
+      ...overrides,
+    });
+    await editor.notify('initialized', {});
+    return editor;
+  }
+
+  private constructor(program: string) {
+    this.server = spawn(process.execPath, [program, 'lsp', '--stdio'], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    this.exited = once(this.server, 'exit');
+    this.connection = lsp.createMessageConnection(this.server.stdout, this.server.stdin);
+    const { connection } = this;
+    connection.onNotification('window/showMessage', (message) => void this.messages.push(message));
+    connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
+      this.diagnostics.set(fileURLToPath(uri), diagnostics);
+    });
+    connection.onUnhandledProgress(({ token, value }) => this.progress.push({ token, ...value }));
+    connection.onRequest('window/workDoneProgress/create', () => null);
+    connection.onRequest('workspace/codeLens/refresh', () => {
+      this.lensRefreshes++;
+    });
+    connection.onRequest('client/registerCapability', ({ registrations }: lsp.RegistrationParams) => {
+      this.registered.push(...registrations.map(({ method }) => method));
+    });
+    connection.listen();
+  }
+
+  notify(method: string, params: object) {
+    return this.connection.sendNotification(method, params);
+  }
+
+  open(uri: string, text: string) {
+    const textDocument = { uri, languageId: 'typescript', version: 1, text };
+    this.documents.set(uri, TextDocument.create(uri, 'typescript', 1, text));
+    return this.notify('textDocument/didOpen', { textDocument });
+  }
+
+  close(uri: string) {
+    this.documents.delete(uri);
+    return this.notify('textDocument/didClose', { textDocument: { uri } });
+  }
+
+  text(uri: string, range?: lsp.Range) {
+    return this.documents.get(uri)!.getText(range);
+  }
+
+  /** Of the first occurrence. */
+  rangeOf(uri: string, text: string): lsp.Range {
+    const document = this.documents.get(uri)!;
+    const start = document.getText().indexOf(text);
+    assert.notEqual(start, -1, text);
+    return { start: document.positionAt(start), end: document.positionAt(start + text.length) };
+  }
+
+  replace(uri: string, old: string, text: string) {
+    const document = this.documents.get(uri)!;
+    const contentChanges = [{ range: this.rangeOf(uri, old), text }];
+    const { version } = TextDocument.update(document, contentChanges, document.version + 1);
+    return this.notify('textDocument/didChange', { textDocument: { uri, version }, contentChanges });
+  }
+
+  noteChangeOnDisk(uri: string, type: lsp.FileChangeType = lsp.FileChangeType.Changed) {
+    return this.notify('workspace/didChangeWatchedFiles', { changes: [{ uri, type }] });
+  }
+
+  configure(tsOracle: object) {
+    return this.notify('workspace/didChangeConfiguration', { settings: { tsOracle } });
+  }
+
+  execute<Result>(command: string, commandArguments?: unknown[], token = lsp.CancellationToken.None) {
+    const params = { command, arguments: commandArguments };
+    return this.connection.sendRequest<Result>('workspace/executeCommand', params, token);
+  }
+
+  findGaps(...commandArguments: unknown[]) {
+    return this.execute<RunOutcome>('ts-oracle.findGaps', commandArguments);
+  }
+
+  lenses(uri: string) {
+    return this.connection.sendRequest<lsp.CodeLens[]>('textDocument/codeLens', { textDocument: { uri } });
+  }
+
+  /** Each lens as the line that it is above, and its title, with the counts of mutants blanked out. */
+  async view(uri: string) {
+    const lines = this.text(uri).split(/\r?\n/);
+    return (await this.lenses(uri)).map(({ range, command }): [line: string, title: string] => [
+      lines[range.start.line]!.trim(),
+      command!.title.replace(/(\d+ of )?\d+ mutants?/, 'N mutants'),
+    ]);
+  }
+
+  async titlesAt(uri: string, text: string) {
+    return (await this.view(uri)).filter(([line]) => line.includes(text)).map(([, title]) => title);
+  }
+
+  async lensAt(uri: string, text: string) {
+    const { line } = this.rangeOf(uri, text).start;
+    const lens = (await this.lenses(uri)).find(({ range }) => range.start.line === line);
+    assert.ok(lens, `There is no lens above ${text}`);
+    return lens.command!;
+  }
+
+  async click<Result = RunOutcome>(uri: string, text: string) {
+    const lens = await this.lensAt(uri, text);
+    return this.execute<Result>(lens.command, lens.arguments);
+  }
+
+  problems(uri: string) {
+    return (this.diagnostics.get(fileURLToPath(uri)) ?? []) as (lsp.Diagnostic & { message: string })[];
+  }
+
+  async stop() {
+    if (this.server.exitCode === null && this.server.signalCode === null) {
+      await this.connection.sendRequest('shutdown');
+      await this.connection.sendNotification('exit');
+    }
+    await this.exited;
+    this.connection.dispose();
+  }
+}
+
+/** Retries until the check passes. The limit only turns a hang into the check's own failure. */
+export async function eventually<Result>(check: () => Result | Promise<Result>): Promise<Result> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (attempt === 1200) throw error;
+      await sleep(50);
+    }
+  }
+}
