@@ -1,0 +1,13 @@
+/** The commands that the extension itself answers. `package.json` gives their titles and menus. */
+export const Command = {
+  findGapsInFunction: 'ts-oracle.findGapsInFunction',
+  findGapsInFile: 'ts-oracle.findGapsInFile',
+  findGapsInFolder: 'ts-oracle.findGapsInFolder',
+  findGapsInWorkspace: 'ts-oracle.findGapsInWorkspace',
+  showGapReport: 'ts-oracle.showGapReport',
+  showTests: 'ts-oracle.showTests',
+  doctor: 'ts-oracle.doctor',
+  restart: 'ts-oracle.restart',
+  showOutput: 'ts-oracle.showOutput',
+  showMenu: 'ts-oracle.showMenu',
+} as const;

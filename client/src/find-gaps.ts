@@ -1,0 +1,85 @@
+import { Range, Uri, window, workspace } from 'vscode';
+import { ExecuteCommandRequest } from 'vscode-languageclient/node';
+import { ServerCommand, type RunOutcome } from '../../shared/protocol';
+import { Command } from './commands';
+import { notify } from './notify';
+import { asPlainText } from './plain-text';
+import type { Server } from './server';
+import type { StatusBar } from './status-bar';
+
+const SUMMARY_SHOWN_MS = 8000;
+
+/** Starts runs. Each method resolves when its run has ended, and with nothing if none began. */
+export class GapFinder {
+  constructor(
+    private readonly server: Server,
+    private readonly statusBar: StatusBar,
+  ) {}
+
+  async inFunction(): Promise<RunOutcome | undefined> {
+    const editor = window.activeTextEditor;
+    if (!editor) return askForFile();
+    // The cursor is read after the save, which may format the file.
+    const outcome = await this.run(() => {
+      const { line, character } = editor.selection.active;
+      return [editor.document.uri.toString(), { start: { line, character }, end: { line, character } }];
+    });
+    return showBriefly(outcome);
+  }
+
+  async inFile(uri = window.activeTextEditor?.document.uri): Promise<RunOutcome | undefined> {
+    return uri ? showBriefly(await this.run(() => [uri.toString()])) : askForFile();
+  }
+
+  async inFolder(uri: Uri): Promise<RunOutcome | undefined> {
+    const outcome = await this.run(() => [uri.toString()]);
+    if (outcome?.status !== 'done') return showBriefly(outcome);
+    // Most of these gaps are in files that are not open.
+    notify('info', outcome.summary, {
+      title: 'Show Gap Report',
+      command: Command.showGapReport,
+      arguments: [uri],
+    });
+    return outcome;
+  }
+
+  async inWorkspace(): Promise<RunOutcome[]> {
+    const folders = workspace.workspaceFolders ?? [];
+    if (folders.length === 0) notify('info', "No folder is open. Open your project's folder.");
+    const outcomes: RunOutcome[] = [];
+    // In turn, as each run takes every core.
+    for (const { uri } of folders) {
+      const outcome = await this.inFolder(uri);
+      if (outcome) outcomes.push(outcome);
+      if (!outcome || outcome.status === 'stopped') break;
+    }
+    return outcomes;
+  }
+
+  /** The server's own command, as a lens or a script gives it. */
+  async at([target, range, ...rest]: unknown[]): Promise<RunOutcome | undefined> {
+    const uri = target instanceof Uri ? target.toString() : target;
+    const lspRange = range instanceof Range ? { start: range.start, end: range.end } : range;
+    return showBriefly(await this.run(() => [uri, lspRange, ...rest]));
+  }
+
+  private async run(commandArguments: () => unknown[]): Promise<RunOutcome | undefined> {
+    const client = await this.server.connect();
+    if (!client) return undefined;
+    // The tests run on what is on disk, and any file may be one that they load.
+    await workspace.saveAll(false);
+    const params = { command: ServerCommand.findGaps, arguments: commandArguments() };
+    return this.statusBar.whileRunning(() => client.sendRequest(ExecuteCommandRequest.type, params));
+  }
+}
+
+function askForFile(): undefined {
+  notify('info', 'No file is open. Open the source file to find gaps in.');
+  return undefined;
+}
+
+function showBriefly(outcome: RunOutcome | undefined): RunOutcome | undefined {
+  if (outcome && 'summary' in outcome)
+    window.setStatusBarMessage(asPlainText(outcome.summary), SUMMARY_SHOWN_MS);
+  return outcome;
+}

@@ -1,0 +1,39 @@
+import { commands, ProgressLocation, Uri, window, workspace } from 'vscode';
+import { DoctorRequest, ReportRequest } from '../../shared/protocol';
+import { Command } from './commands';
+import { notify } from './notify';
+import type { ReadOnlyDocuments } from './read-only-documents';
+import type { Server } from './server';
+
+/** Opens the report of the workspace folder that holds `near`. */
+export async function showGapReport(
+  server: Server,
+  near = window.activeTextEditor?.document.uri,
+): Promise<void> {
+  const client = await server.connect();
+  if (!client) return;
+  const folders = workspace.workspaceFolders ?? [];
+  const holding = near && workspace.getWorkspaceFolder(near);
+  const folder = holding ?? (folders.length > 1 ? await window.showWorkspaceFolderPick() : folders[0]);
+  if (!folder && folders.length > 1) return;
+
+  const report = folder && (await client.sendRequest(ReportRequest, { uri: folder.uri.toString() }));
+  if (report) {
+    await commands.executeCommand('markdown.showPreview', Uri.parse(report));
+    return;
+  }
+  notify('info', 'There is no gap report yet. A run writes one.', {
+    title: 'Find Gaps in Workspace',
+    command: Command.findGapsInWorkspace,
+  });
+}
+
+export async function showDoctorReport(server: Server, documents: ReadOnlyDocuments): Promise<void> {
+  const client = await server.connect();
+  if (!client) return;
+  const text = await window.withProgress(
+    { location: ProgressLocation.Window, title: 'Examining the project' },
+    () => client.sendRequest(DoctorRequest),
+  );
+  await window.showTextDocument(documents.put({ path: '/TS Oracle Doctor' }, text));
+}

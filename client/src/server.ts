@@ -1,0 +1,104 @@
+import { window, workspace, type ExtensionContext } from 'vscode';
+import {
+  type Disposable,
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  TransportKind,
+  type Middleware,
+} from 'vscode-languageclient/node';
+import { SETTINGS_SECTION } from '../../shared/settings';
+import { Command } from './commands';
+import { CODE_DOCUMENTS } from './languages';
+import { notify } from './notify';
+import { asPlainText } from './plain-text';
+
+/** `.vscode/launch.json` attaches here. */
+const DEBUG_PORT = 6009;
+
+/** What the extension does itself when a lens or a script runs one of the server's commands. */
+export type CommandOverride = NonNullable<Middleware['executeCommand']>;
+
+/** The language server's process. It never starts in Restricted Mode. */
+export class Server implements Disposable {
+  readonly output = window.createOutputChannel('TS Oracle', { log: true });
+  private readonly client: LanguageClient;
+  private readonly subscriptions: Disposable[];
+
+  constructor(context: ExtensionContext, executeCommand: CommandOverride) {
+    const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.stdio };
+    this.client = new LanguageClient(
+      SETTINGS_SECTION,
+      'TS Oracle',
+      { run, debug: { ...run, options: { execArgv: [`--inspect=${DEBUG_PORT}`] } } },
+      {
+        documentSelector: CODE_DOCUMENTS,
+        outputChannel: this.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: currentSettings,
+        middleware: { ...KEEP_TEXT_PLAIN, executeCommand },
+      },
+    );
+    this.subscriptions = [
+      this.output,
+      this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+        const severity =
+          type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
+        // A notification runs lines together and cuts long text, such as a failing test's.
+        notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+      }),
+      workspace.onDidGrantWorkspaceTrust(() => this.start()),
+      workspace.onDidChangeConfiguration(async (change) => {
+        if (!change.affectsConfiguration(SETTINGS_SECTION) || !this.client.isRunning()) return;
+        const settings = currentSettings();
+        await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
+      }),
+    ];
+  }
+
+  async start(): Promise<void> {
+    if (workspace.isTrusted) await this.client.start();
+  }
+
+  /** The running client. In Restricted Mode there is none, and the user is told why. */
+  async connect(): Promise<LanguageClient | undefined> {
+    await this.start();
+    if (workspace.isTrusted) return this.client;
+    notify('warning', "TS Oracle runs this project's tests, so it is off in Restricted Mode.", {
+      title: 'Manage Workspace Trust',
+      command: 'workbench.trust.manage',
+    });
+    return undefined;
+  }
+
+  async restart(): Promise<void> {
+    // A server that does not answer the shutdown is killed, which is why one would restart it.
+    await this.stop().catch(() => undefined);
+    await this.connect();
+  }
+
+  async stop(): Promise<void> {
+    if (this.client.isRunning()) await this.client.stop();
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+}
+
+function currentSettings(): object {
+  return { [SETTINGS_SECTION]: workspace.getConfiguration().get(SETTINGS_SECTION) };
+}
+
+const KEEP_TEXT_PLAIN: Middleware = {
+  async provideCodeLenses(document, token, next) {
+    const lenses = await next(document, token);
+    for (const { command } of lenses ?? []) if (command) command.title = asPlainText(command.title);
+    return lenses;
+  },
+  handleWorkDoneProgress(token, progress, next) {
+    next(token, progress.kind === 'begin' ? { ...progress, title: asPlainText(progress.title) } : progress);
+  },
+};

@@ -1,0 +1,233 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { RunOutcome } from '../../shared/protocol';
+
+const root = vscode.workspace.workspaceFolders![0]!.uri;
+
+describe('the extension', () => {
+  afterEach(async () => {
+    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+      await vscode.window.showTextDocument(document);
+      await execute('workbench.action.files.revert');
+    }
+    await execute('workbench.action.closeQuickOpen');
+    await execute('workbench.action.closeAllEditors');
+  });
+
+  it('starts when a source file opens, and offers a lens above each function', async () => {
+    const { document } = await open('src/shipping.ts');
+    await eventually(async () => {
+      assert.deepEqual(await titlesAt(document, 'function shippingCost'), ['Find gaps']);
+      assert.deepEqual(await titlesAt(document, 'function deliveryDays'), ['Find gaps']);
+    });
+  });
+
+  it('registers every command that it contributes', async () => {
+    const { contributes } = vscode.extensions.getExtension('ts-oracle.ts-oracle')!.packageJSON;
+    const registered = await vscode.commands.getCommands();
+    for (const { command } of contributes.commands) assert.ok(registered.includes(command), command);
+  });
+
+  it('shows survivors as lenses and problems after a click on the lens', async () => {
+    const { document } = await open('src/shipping.ts');
+    const outcome = await click<RunOutcome>(document, 'function shippingCost');
+    assert.equal(outcome.status, 'done');
+    assert.match(
+      (await titlesAt(document, 'function shippingCost'))[0]!,
+      /^\d+ gaps · \d+ of \d+ mutants detected/,
+    );
+    assert.match((await titlesAt(document, '>= FREE_FROM'))[0]!, /survived: .*>= → >/);
+    assert.deepEqual(await titlesAt(document, 'function deliveryDays'), ['Find gaps']);
+    await eventually(() => {
+      const problem = gapsIn(document.uri).find(({ message }) => message.includes('>= → >'));
+      assert.equal(problem?.severity, vscode.DiagnosticSeverity.Information);
+      assert.equal(problem.range.start.line, lineOf(document, '>= FREE_FROM'));
+    });
+  });
+
+  it('judges the function at the cursor, and opens the diff and the test of its survivor', async () => {
+    const editor = await open('src/pricing.ts');
+    const line = lineOf(editor.document, '< coupon.minimumSpend');
+    editor.selection = new vscode.Selection(line, 4, line, 4);
+    await execute('ts-oracle.findGapsInFunction');
+    await click(editor.document, '< coupon.minimumSpend');
+
+    await eventually(async () => {
+      const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+      assert.ok(input instanceof vscode.TabInputTextDiff);
+      const text = editor.document.getText();
+      assert.equal((await vscode.workspace.openTextDocument(input.original)).getText(), text);
+      assert.equal(
+        (await vscode.workspace.openTextDocument(input.modified)).getText(),
+        text.replace('< coupon.minimumSpend', '<= coupon.minimumSpend'),
+      );
+    });
+    await eventually(async () => {
+      await execute('workbench.action.acceptSelectedQuickOpenItem');
+      const { document, selection } = vscode.window.activeTextEditor!;
+      assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/pricing.test.ts');
+      assert.equal(document.getText(selection), "'takes its share off'");
+    });
+  });
+
+  it('marks an edited function as stale until the edit is undone', async () => {
+    const editor = await open('src/cart.ts');
+    const { document } = editor;
+    await execute('ts-oracle.findGapsInFile');
+    const before = await titlesAt(document, '  add(');
+    const other = await titlesAt(document, '  subtotal()');
+
+    await editor.edit((edit) =>
+      edit.insert(new vscode.Position(lineOf(document, '  add(') + 1, 0), 'void 0;\n'),
+    );
+    assert.match((await titlesAt(document, '  add('))[0]!, /^Stale/);
+    assert.match((await titlesAt(document, '> MAX_QUANTITY'))[0]!, /^stale · .*survived/);
+    assert.deepEqual(await titlesAt(document, '  subtotal()'), other);
+
+    await execute('workbench.action.files.revert');
+    await eventually(async () => assert.deepEqual(await titlesAt(document, '  add('), before));
+  });
+
+  it('saves before a run, and drops the lens of a gap that a new test closes', async () => {
+    const source = (await open('src/pricing.ts')).document;
+    await click(source, 'function couponDiscount');
+    const tests = await open('test/pricing.test.ts');
+    const boundary = "it('at the minimum', () => expect(couponDiscount(2000, coupon)).toBe(200));\n";
+    await tests.edit((edit) =>
+      edit.insert(new vscode.Position(lineOf(tests.document, 'takes its share'), 0), boundary),
+    );
+
+    await click(source, 'function couponDiscount');
+    assert.equal(tests.document.isDirty, false);
+    assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), []);
+  });
+
+  it('notices a test that changes outside the editor', async () => {
+    const { document } = await open('src/shipping.ts');
+    await click(document, 'function shippingCost');
+    const test = vscode.Uri.joinPath(root, 'test/shipping.test.ts');
+    await vscode.workspace.fs.writeFile(
+      test,
+      Buffer.concat([await vscode.workspace.fs.readFile(test), Buffer.from('\n')]),
+    );
+    await eventually(async () => {
+      assert.match(
+        (await titlesAt(document, 'function shippingCost'))[0]!,
+        /^Stale: test\/shipping.test.ts changed/,
+      );
+    });
+  });
+
+  it('keeps code that looks like an icon as text', async () => {
+    await write('src/find.ts', 'export const find = ($: any, zap: string) => {\n  $(zap);\n};\n');
+    await write(
+      'test/find.test.ts',
+      "import { it } from 'vitest';\nimport { find } from '../src/find';\nit('finds', () => find(String, ''));\n",
+    );
+    const { document } = await open('src/find.ts');
+    await execute('ts-oracle.findGapsInFile');
+    assert.match((await titlesAt(document, '$(zap)'))[0]!, /\$\u200B\(zap\)/);
+  });
+
+  it('stops a run', async () => {
+    const run = execute<RunOutcome[]>('ts-oracle.findGapsInWorkspace');
+    const stopping = setInterval(() => void execute('ts-oracle.stop'), 100);
+    const [outcome] = await run.finally(() => clearInterval(stopping));
+    assert.equal(outcome?.status, 'stopped');
+  });
+
+  it('finds the gaps of the workspace, previews the report, and has them again after a restart', async () => {
+    const [outcome] = await execute<RunOutcome[]>('ts-oracle.findGapsInWorkspace');
+    assert.equal(outcome?.status, 'done');
+    await execute('ts-oracle.showGapReport');
+    await eventually(() =>
+      assert.match(vscode.window.tabGroups.activeTabGroup.activeTab!.label, /Preview.*summary\.md/),
+    );
+
+    await execute('ts-oracle.restart');
+    const shipping = vscode.Uri.joinPath(root, 'src/shipping.ts');
+    await eventually(() => assert.ok(gapsIn(shipping).some(({ code }) => code === 'unreached')));
+  });
+
+  it('has an off switch for lenses and one for diagnostics', async () => {
+    const { document } = await open('src/shipping.ts');
+    await click(document, 'function shippingCost');
+    const configure = (key: string, value?: boolean) =>
+      vscode.workspace
+        .getConfiguration('tsOracle.gaps')
+        .update(key, value, vscode.ConfigurationTarget.Global);
+
+    await configure('codeLens', false);
+    await eventually(async () => assert.deepEqual(await titlesAt(document, 'function shippingCost'), []));
+    assert.notDeepEqual(gapsIn(document.uri), []);
+    await configure('diagnostics', false);
+    await eventually(() => assert.deepEqual(gapsIn(document.uri), []));
+    await configure('codeLens');
+    await configure('diagnostics');
+  });
+
+  it('shows what the doctor detected', async () => {
+    await execute('ts-oracle.doctor');
+    assert.match(vscode.window.activeTextEditor!.document.getText(), /vitest/);
+  });
+
+  it('checks ts-oracle.json against its schema, and allows comments there', async () => {
+    await write('docs/ts-oracle.json', '// A comment\n{ "gaps": { "wrokers": 2, }, }\n');
+    const { document } = await open('docs/ts-oracle.json');
+    await eventually(() => {
+      const messages = vscode.languages.getDiagnostics(document.uri).map(({ message }) => message);
+      assert.deepEqual(messages, ['Property wrokers is not allowed.']);
+    });
+  });
+});
+
+async function execute<Result>(command: string, ...commandArguments: unknown[]) {
+  return vscode.commands.executeCommand<Result>(command, ...commandArguments);
+}
+
+function open(file: string) {
+  return vscode.window.showTextDocument(vscode.Uri.joinPath(root, file), { preview: false });
+}
+
+function write(file: string, text: string) {
+  return vscode.workspace.fs.writeFile(vscode.Uri.joinPath(root, file), Buffer.from(text));
+}
+
+function lineOf(document: vscode.TextDocument, text: string) {
+  assert.ok(document.getText().includes(text), text);
+  return document.positionAt(document.getText().indexOf(text)).line;
+}
+
+async function lensesAt(document: vscode.TextDocument, text: string) {
+  const lenses = await execute<vscode.CodeLens[]>('vscode.executeCodeLensProvider', document.uri);
+  return lenses
+    .filter(({ range }) => range.start.line === lineOf(document, text))
+    .map(({ command }) => command!);
+}
+
+async function titlesAt(document: vscode.TextDocument, text: string) {
+  return (await lensesAt(document, text)).map(({ title }) => title);
+}
+
+async function click<Result>(document: vscode.TextDocument, text: string) {
+  const [lens] = await lensesAt(document, text);
+  assert.ok(lens, `There is no lens above ${text}`);
+  return execute<Result>(lens.command, ...(lens.arguments ?? []));
+}
+
+function gapsIn(uri: vscode.Uri) {
+  return vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'ts-oracle');
+}
+
+/** Retries until the check passes. The limit only turns a hang into the check's own failure. */
+async function eventually(check: () => unknown) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await check();
+    } catch (error) {
+      if (attempt === 300) throw error;
+      await sleep(100);
+    }
+  }
+}
