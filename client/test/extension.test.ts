@@ -92,6 +92,7 @@ describe('the extension', () => {
   it('saves before a run, and drops the lens of a gap that a new test closes', async () => {
     const source = (await open('src/pricing.ts')).document;
     await click(source, 'function couponDiscount');
+    assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), ['survived: < → <=']);
     const tests = await open('test/pricing.test.ts');
     const boundary = "it('at the minimum', () => expect(couponDiscount(2000, coupon)).toBe(200));\n";
     await tests.edit((edit) =>
@@ -100,6 +101,7 @@ describe('the extension', () => {
 
     await click(source, 'function couponDiscount');
     assert.equal(tests.document.isDirty, false);
+    assert.match((await titlesAt(source, 'function couponDiscount'))[0]!, /^No gaps/);
     assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), []);
   });
 

@@ -12,7 +12,7 @@ const SUITE_LIMIT_MS = 10 * 60_000;
 const repository = path.resolve(__dirname, '../..');
 const development = {
   extensionDevelopmentPath: repository,
-  extensionTestsPath: path.join(repository, 'dist/test/suite.js'),
+  extensionTestsPath: path.join(repository, '.vscode-test/suite/suite.js'),
 };
 
 async function main() {
