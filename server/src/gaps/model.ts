@@ -59,8 +59,8 @@ export interface FileResult {
 
 export interface GapResults {
   files: Record<string, FileResult>;
-  /** Every file that looked like a test at the time. One more could close any gap. */
-  testFiles: string[];
+  /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
+  testFiles: Record<string, string>;
 }
 
 /** A file or folder, or some lines or a function of a file. */
@@ -73,7 +73,7 @@ export interface Target {
 export interface GapRequest {
   /** None means every source file. */
   targets: Target[];
-  /** Judges this mutant alone, in a fresh runner. */
+  /** Judges this mutant alone, and checks the verdict in a fresh runner. */
   mutantId?: string;
   /** Checks every verdict again in a fresh runner. */
   verify?: boolean;

@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { version } from '../../../package.json';
+import { codeOf } from '../source';
+import { addDoctorCommand } from './doctor-command';
+import { addGapsCommand } from './gaps-command';
+import { EXIT } from './outcome';
+
+const program = new Command('ts-oracle')
+  .description('Shows where a TypeScript project is unguarded.')
+  .version(version)
+  .option(
+    '--root <dir>',
+    'the project (default: the nearest folder upwards with a ts-oracle.json, else a package.json)',
+  )
+  .option('--json', 'print one JSON document')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
+
+addGapsCommand(program);
+addDoctorCommand(program);
+program
+  .command('lsp')
+  .description('start the language server')
+  .requiredOption('--stdio', 'talk over standard input and output')
+  .option('--clientProcessId <pid>', 'end when this process does')
+  .action(async () => (await import('../lsp')).startLanguageServer());
+
+// A reader such as `head` may stop early.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+void program.parseAsync();

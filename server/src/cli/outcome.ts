@@ -1,0 +1,41 @@
+import { realpathSync, statSync } from 'node:fs';
+import { findRoot, logInternalError, messageOf, Refusal } from '../source';
+import { painterFor, printable, printJson } from './terminal';
+
+export const EXIT = { done: 0, findings: 1, refused: 2, internal: 3 };
+
+export interface CommonOptions {
+  root?: string;
+  json?: boolean;
+}
+
+/** Runs a command in its project. It ends in a result, a refusal, or an internal error with a log. */
+export async function inProject(
+  options: CommonOptions,
+  work: (root: string) => Promise<number>,
+): Promise<void> {
+  let root: string | undefined;
+  const fail = async (error: unknown): Promise<void> => {
+    const refused = error instanceof Refusal;
+    const log = refused || !root ? undefined : await logInternalError(root, error);
+    const cause = refused ? error.message : `Internal error: ${messageOf(error).split('\n')[0]}`;
+    const fix = refused
+      ? error.fix
+      : `This is a fault in TS Oracle. Please report it${log ? `, with ${log}` : ''}.`;
+    process.stderr.write(`${painterFor(process.stderr)('red', cause)}\n${printable(fix)}\n`);
+    if (options.json) printJson({ status: refused ? 'refused' : 'error', cause, fix });
+    process.exitCode = refused ? EXIT.refused : EXIT.internal;
+  };
+  process.once('uncaughtException', (error) => void fail(error).finally(() => process.exit()));
+  try {
+    root = realpathSync(options.root === undefined ? findRoot(process.cwd()) : existingFolder(options.root));
+    process.exitCode = await work(root);
+  } catch (error) {
+    await fail(error);
+  }
+}
+
+function existingFolder(folder: string): string {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new Refusal(`--root ${folder} is not a folder.`, "Give the project's folder.");
+}

@@ -1,0 +1,86 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import {
+  CONFIG_FILE,
+  isCodeFile,
+  isTestFile,
+  listProjectFiles,
+  loadConfig,
+  parseConfig,
+  Refusal,
+  relativeTo,
+} from '../source';
+import { workersFor } from './run';
+import { assignRunners, noRunner, packageManagerOf } from './runners/detect';
+import { cannotStart } from './runners/process-group';
+import { defaultSources } from './select';
+
+/** What a run would find, learnt without running any of the project's code. */
+export interface Diagnosis {
+  root: string;
+  config: string | null;
+  node: { program: string; version: string | null };
+  packageManager: string;
+  workers: number;
+  sourceFiles: number;
+  testFiles: number;
+  runners: { name: string; version: string; folder: string; commands: string[]; sourceFiles: number }[];
+  problems: { cause: string; fix: string }[];
+}
+
+export async function diagnose(givenRoot: string, node: string): Promise<Diagnosis> {
+  const root = await realpath(givenRoot);
+  const problems: Diagnosis['problems'] = [];
+  const report = (error: unknown): undefined => {
+    if (!(error instanceof Refusal)) throw error;
+    problems.push({ cause: error.message, fix: error.fix });
+  };
+  const config = (await loadConfig(root).catch(report)) ?? parseConfig('');
+  const listed = await listProjectFiles(root);
+  const sources = defaultSources(listed, config);
+  const assigned = await assignRunners(root, sources.length > 0 ? sources : ['index.js']).catch(report);
+  if (assigned?.runners.size === 0) report(await noRunner(root));
+  const version = await promisify(execFile)(node, ['--version']).then(
+    ({ stdout }) => stdout.trim(),
+    (error: Error) => report(cannotStart(node, error)),
+  );
+  return {
+    root,
+    config: existsSync(path.join(root, CONFIG_FILE)) ? CONFIG_FILE : null,
+    node: { program: node, version: version ?? null },
+    packageManager: packageManagerOf(root),
+    workers: workersFor(config),
+    sourceFiles: sources.length,
+    testFiles: listed.filter((file) => isCodeFile(file) && isTestFile(file)).length,
+    runners: [...(assigned?.runners ?? [])].map(([runner, files]) => ({
+      name: runner.name,
+      version: runner.version,
+      folder: relativeTo(root, runner.folder) || '.',
+      commands: runner.commands,
+      sourceFiles: Math.min(files.length, sources.length),
+    })),
+    problems,
+  };
+}
+
+export function formatDiagnosis(diagnosis: Diagnosis): string {
+  const { node, runners, problems } = diagnosis;
+  const rows = [
+    ['Root', diagnosis.root],
+    ['Config', diagnosis.config ?? 'none; the defaults apply'],
+    ['Node', `${node.version ?? 'not found'} (${node.program})`],
+    ['Packages', diagnosis.packageManager],
+    ['Files', `${diagnosis.sourceFiles} source, ${diagnosis.testFiles} test`],
+    ['Workers', String(diagnosis.workers)],
+    ...runners.flatMap(({ name, version, folder, commands }) => [
+      ['Runner', `${name} ${version}${folder === '.' ? '' : ` in ${folder}`}`],
+      ...commands.map((command) => ['  judged as', command]),
+    ]),
+  ];
+  const findings = problems.flatMap(({ cause, fix }) => [`Problem: ${cause}`, `Fix: ${fix}`]);
+  const table = rows.map(([name = '', value]) => `${name.padEnd(12)}${value}`);
+  return [...table, '', ...(findings.length > 0 ? findings : ['No problems found.'])].join('\n');
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import {
+  digest,
+  isCodeFile,
+  isOutside,
+  isTestFile,
+  listProjectFiles,
+  readTextIfPresent,
+  relativeTo,
+} from '../source';
+import type { FileResult, GapResults } from './model';
+import { LOCK_FILES } from './runners/detect';
+
+// What verdicts depend on besides their own file, and whether it still is what it was.
+
+const ALWAYS = ['package.json', 'tsconfig.json', ...Object.keys(LOCK_FILES)];
+const ABSENT = '-';
+
+/** Digests of files, each read once. */
+export class Digests {
+  private readonly known = new Map<string, Promise<string>>();
+
+  constructor(private readonly root: string) {}
+
+  of(file: string): Promise<string> {
+    const known =
+      this.known.get(file) ??
+      readTextIfPresent(path.join(this.root, file)).then((text) =>
+        text === undefined ? ABSENT : digest(text),
+      );
+    this.known.set(file, known);
+    return known;
+  }
+
+  /** `used` holds absolute paths; the package in `folder` adds its manifest, compiler config and lock file. */
+  async ofInputs(folder: string, used: string[]): Promise<Record<string, string>> {
+    const always = [this.root, folder].flatMap((owner) => ALWAYS.map((name) => path.join(owner, name)));
+    const files = new Set([...used, ...always].map((file) => relativeTo(this.root, file)));
+    const inputs: Record<string, string> = {};
+    for (const file of [...files].toSorted()) if (!isOutside(file)) inputs[file] = await this.of(file);
+    return inputs;
+  }
+
+  async firstChanged(file: string, { inputs }: FileResult): Promise<string | undefined> {
+    for (const [input, before] of Object.entries(inputs))
+      if (input !== file && (await this.of(input)) !== before) return input;
+    return undefined;
+  }
+}
+
+/** For each test file, a digest of what it imports. A test can only start to reach a file by importing more. */
+export async function importsOfTests(
+  root: string,
+  listed: Iterable<string>,
+): Promise<Record<string, string>> {
+  const imports: Record<string, string> = {};
+  for (const file of listed) {
+    if (!isTestFile(file) || !isCodeFile(file)) continue;
+    const text = (await readTextIfPresent(path.join(root, file))) ?? '';
+    imports[file] = digest(String(text.match(/\b(?:from|import|require|mock)\s*\(?\s*(['"`]).*?\1/g)));
+  }
+  return imports;
+}
+
+/** The first file, other than `file` itself, whose change could have changed a verdict in `file`. */
+export async function changedInput(
+  root: string,
+  results: GapResults,
+  file: string,
+): Promise<string | undefined> {
+  const result = results.files[file];
+  const changed = result && (await new Digests(root).firstChanged(file, result));
+  if (changed || !result) return changed;
+  const now = await importsOfTests(root, await listProjectFiles(root));
+  return Object.keys(now).find((test) => now[test] !== results.testFiles[test]);
+}

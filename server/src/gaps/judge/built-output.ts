@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { findUp, isTestFile } from '../../source';
+
+/**
+ * For a source file that no test loads: the build output that the tests load in its place, if there is any.
+ * Paths are root-relative. `listed` holds the files that git does not ignore.
+ */
+export function builtStandIn(
+  root: string,
+  file: string,
+  used: string[],
+  listed: ReadonlySet<string>,
+): string | undefined {
+  const packageOf = (other: string): string | undefined =>
+    findUp(path.dirname(path.join(root, other)), 'package.json');
+  const isBuilt = (other: string): boolean => {
+    if (!/\.[cm]?js$/.test(other) || isTestFile(other) || /(?:^|\/)\./.test(other)) return false;
+    const compiledTwin = /\.[cm]?tsx?$/.test(file) && path.parse(other).name === path.parse(file).name;
+    const inOutputFolder =
+      /(?:^|\/)(?:dist|build|out)\//.test(other) || (!listed.has(other) && !other.includes('src/'));
+    return (
+      inOutputFolder || (compiledTwin && (!listed.has(other) || !other.startsWith(`${file.split('/')[0]}/`)))
+    );
+  };
+  return used.find((other) => isBuilt(other) && packageOf(other) === packageOf(file));
+}

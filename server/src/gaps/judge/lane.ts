@@ -1,0 +1,119 @@
+import type { FileRun, Job } from '../probe/protocol';
+import type { HostHandle, TestFile } from '../runners/runner';
+
+export interface Order {
+  file: TestFile;
+  job: Job;
+  limitMs: number;
+}
+
+export interface LaneRun extends FileRun {
+  /** Nothing had run in the host before, so nothing can have been left in it. */
+  clean: boolean;
+}
+
+interface Held {
+  /** The same file with no mutant on. */
+  control: Order;
+  settle(upheld: boolean): void;
+}
+
+interface WarmHost {
+  handle: HostHandle;
+  runs: number;
+  spent: boolean;
+  held: Held[];
+}
+
+/** Idle hosts cost memory. A lane has one for each project and environment that it met last. */
+const MAX_HOSTS = 3;
+/** Waiting longer would save few runs, and put more verdicts at stake if the host dies. */
+const MAX_HELD = 32;
+
+/**
+ * One worker's share of the judging: it runs one file at a time, in hosts that it keeps warm.
+ *
+ * A kill in a warm host may be due to something that an earlier run left there. So it is held until that host has
+ * passed the same file again, which a survivor often shows for free, and one unmutated run shows for many kills.
+ */
+export class Lane {
+  private readonly hosts = new Map<string, WarmHost>();
+
+  async run({ file, job, limitMs }: Order): Promise<LaneRun> {
+    const host = await this.hostFor(file);
+    const clean = host.runs === 0;
+    return { ...(await this.runIn(host, { file, job, limitMs })), clean };
+  }
+
+  async runClean({ file, job, limitMs }: Order): Promise<LaneRun> {
+    const handle = await file.startHost(false);
+    try {
+      return { ...(await handle.run(job, limitMs)), clean: true };
+    } finally {
+      await handle.stop();
+    }
+  }
+
+  /** Holds the kill that the last `run` of this file gave. */
+  async hold(control: Order, settle: (upheld: boolean) => void): Promise<void> {
+    const host = this.hosts.get(control.file.group);
+    if (!host) return settle(false);
+    host.held.push({ control, settle });
+    if (host.held.length >= MAX_HELD) await this.settleIn(host);
+  }
+
+  async settle(): Promise<void> {
+    for (const host of this.hosts.values()) await this.settleIn(host);
+  }
+
+  /** The next run of this file's group gets a new host. */
+  distrust(file: TestFile): void {
+    const host = this.hosts.get(file.group);
+    if (host) host.spent = true;
+  }
+
+  private async runIn(host: WarmHost, { file, job, limitMs }: Order): Promise<FileRun> {
+    const run = await host.handle.run(job, limitMs);
+    host.runs++;
+    host.spent ||= run.spent;
+    if (!run.failure) release(host, file, true);
+    return run;
+  }
+
+  private async settleIn(host: WarmHost): Promise<void> {
+    for (let next = host.held[0]; next; next = host.held[0]) {
+      const { failure } = await this.runIn(host, next.control);
+      if (!failure) continue;
+      host.spent = true;
+      release(host, next.control.file, false);
+    }
+  }
+
+  private async hostFor(file: TestFile): Promise<WarmHost> {
+    let host = this.hosts.get(file.group);
+    this.hosts.delete(file.group);
+    if (host?.spent) {
+      await this.retire(host);
+      host = undefined;
+    }
+    const [oldest] = this.hosts;
+    if (oldest && this.hosts.size >= MAX_HOSTS) {
+      this.hosts.delete(oldest[0]);
+      await this.retire(oldest[1]);
+    }
+    host ??= { handle: await file.startHost(true), runs: 0, spent: false, held: [] };
+    this.hosts.set(file.group, host);
+    return host;
+  }
+
+  private async retire(host: WarmHost): Promise<void> {
+    await this.settleIn(host);
+    await host.handle.stop();
+  }
+}
+
+function release(host: WarmHost, file: TestFile, upheld: boolean): void {
+  const released = host.held.filter(({ control }) => control.file === file);
+  host.held = host.held.filter(({ control }) => control.file !== file);
+  for (const held of released) held.settle(upheld);
+}

@@ -1,0 +1,70 @@
+import { relativeTo } from '../../source';
+import type { Survey } from './survey';
+
+/** A way in which tests use a file that no switch can follow. */
+export interface BlindSpot {
+  because: string;
+  /** The test files concerned; absent for the whole suite. */
+  files?: string[];
+}
+
+/** Which tests use which project files, and how. It takes and gives absolute paths. */
+export class Reach {
+  private readonly groups: { used: Set<string>; blind: Set<string>; spot: BlindSpot }[];
+  private readonly early: Set<number>;
+  /** What the tests write themselves, with no mutant on. */
+  readonly written: ReadonlySet<string>;
+
+  constructor(
+    root: string,
+    private readonly survey: Survey,
+    private readonly mainProcess: { switches: number[]; loaded: string[] },
+  ) {
+    const hosted = survey.hosted.map(({ file, recordings }) => {
+      const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
+      const used = new Set([file.path, ...recordings.flatMap((recording) => recording.loaded), ...blind]);
+      const because = `${relativeTo(root, file.path)} reads the source from disk, or runs it in another process`;
+      return { used, blind, spot: { because, files: [file.path] } };
+    });
+    const unhosted = survey.unhosted.map(({ because, files, run }) => {
+      const used = new Set([...run.testFiles, ...run.read]);
+      return { used, blind: used, spot: { because, files } };
+    });
+    const configs = new Set(survey.session.configFiles);
+    const ofConfig = {
+      used: configs,
+      blind: configs,
+      spot: { because: 'the config of the tests imports the source' },
+    };
+    this.groups = [...hosted, ...unhosted, ofConfig];
+    const early = survey.hosted.flatMap(({ recordings }) =>
+      recordings.flatMap((recording) => recording.earlySwitches),
+    );
+    const ofHosts = survey.hosted.flatMap(({ recordings }) =>
+      recordings.flatMap((recording) => recording.written),
+    );
+    this.written = new Set([...ofHosts, ...survey.unhosted.flatMap(({ run }) => run.written)]);
+    this.early = new Set([...mainProcess.switches, ...early]);
+  }
+
+  get used(): string[] {
+    return [...new Set([...this.groups.flatMap((group) => [...group.used]), ...this.mainProcess.loaded])];
+  }
+
+  /** The files that can change a verdict in `file`: the tests that use it, all that they use, and what all share. */
+  inputsOf(file: string): string[] {
+    const { configFiles, setupFiles } = this.survey.session;
+    const ofTests = this.groups.filter(({ used }) => used.has(file)).flatMap(({ used }) => [...used]);
+    return [...new Set([...ofTests, ...configFiles, ...setupFiles, ...this.mainProcess.loaded])].filter(
+      (input) => !this.written.has(input),
+    );
+  }
+
+  blindSpot(file: string, number: number): BlindSpot | undefined {
+    if (this.early.has(number))
+      return { because: 'the source runs before the tests do, as in a global setup' };
+    const spots = this.groups.filter(({ blind }) => blind.has(file)).map(({ spot }) => spot);
+    const files = spots.some((spot) => !spot.files) ? undefined : spots.flatMap((spot) => spot.files ?? []);
+    return spots[0] && { because: spots[0].because, files };
+  }
+}

@@ -1,0 +1,40 @@
+import { Refusal, relativeTo } from '../../source';
+import type { Failure } from '../probe/protocol';
+import { testName } from '../report/wording';
+import type { TestRunner } from '../runners/runner';
+
+type PlacedFailure = Failure & { file?: string };
+
+export function failingBaseline(root: string, runner: TestRunner, failure: PlacedFailure): Refusal {
+  if (failure.message.startsWith('No test files found')) return noTests(runner);
+  const { subject, replay } = describe(root, runner, failure);
+  return new Refusal(
+    `The tests fail with no mutant: ${subject}: ${failure.message}`,
+    `Make them pass first. Replay: ${replay}`,
+  );
+}
+
+export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedFailure): Refusal {
+  const { subject, replay } = describe(root, runner, failure);
+  return new Refusal(
+    `A test is flaky; with no mutant it both passed and failed: ${subject}: ${failure.message}`,
+    `Make it pass every time. Replay: ${replay}`,
+  );
+}
+
+export function noTests(runner: TestRunner): Refusal {
+  return new Refusal(
+    `${runner.name} found no tests to run in ${runner.folder}.`,
+    `Add a test that "${runner.commands[0]}" runs.`,
+  );
+}
+
+function describe(
+  root: string,
+  runner: TestRunner,
+  { file, test }: PlacedFailure,
+): { subject: string; replay: string } {
+  if (file === undefined) return { subject: runner.name, replay: runner.commands.join('; ') };
+  const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
+  return { subject: testName(place), replay: runner.replayLine(root, place) };
+}

@@ -1,0 +1,87 @@
+import type { Served } from '../probe/protocol';
+import type { PlainRun, RunnerContext, Session, TestRunner } from '../runners/runner';
+import { measureBaseline, type FileBaseline } from './baseline';
+import { Lane } from './lane';
+import { plainBaseline } from './plain-judge';
+import { flakyBaseline, noTests } from './refusals';
+import { Turns } from './turns';
+
+/** Test files that only the plain command can run. */
+export interface Unhosted {
+  because: string;
+  /** Absent for the whole suite. */
+  files?: string[];
+  run: PlainRun;
+}
+
+/** All that is known of a package's tests before the first mutant. */
+export interface Survey {
+  session: Session;
+  lanes: Lane[];
+  turns: Turns;
+  hosted: FileBaseline[];
+  unhosted: Unhosted[];
+}
+
+export interface SurveyOptions {
+  served: Served;
+  workers: number;
+  /** Closes the session that is open and opens another. */
+  reopen(): Promise<Session>;
+  onProgress(done: number, total: number): void;
+}
+
+/** Runs the unmutated tests, in hosts where they pass there and otherwise with the plain command. */
+export async function survey(
+  runner: TestRunner,
+  context: RunnerContext,
+  first: Session,
+  options: SurveyOptions,
+): Promise<Survey> {
+  const unhosted: Unhosted[] = [];
+  const turns = new Turns();
+  const leaveToPlain = async (session: Session, because: string, files?: string[]): Promise<void> => {
+    // Its global setup may hold what the plain command's needs.
+    await session.close();
+    unhosted.push({ because, files, run: await plainBaseline(runner, context, files) });
+  };
+  const finish = (found: Survey): Survey => {
+    const ranInHost = found.hosted.some(({ recordings }) => recordings.some(({ tests }) => tests.length > 0));
+    if (!ranInHost && !unhosted.some(({ run }) => run.testsRun > 0)) throw noTests(runner);
+    return found;
+  };
+
+  for (let session = first; ; session = await options.reopen()) {
+    const { testFiles, plainBecause, serial } = session;
+    if (testFiles.length === 0 && !plainBecause) throw noTests(runner);
+    const open = testFiles.filter(({ path }) => !unhosted.some(({ files }) => files?.includes(path)));
+    const plain = open.filter(({ hosting }) => hosting === 'plain').map(({ path }) => path);
+    if (plain.length === open.length || (plain.length === 0 && !(await session.start(options.served)))) {
+      const because =
+        plainBecause ?? unhosted[0]?.because ?? 'the global setup fails once the mutants are in the code';
+      if (open.length > 0 || testFiles.length === 0) await leaveToPlain(session, because);
+      return finish({ session, lanes: [], turns, hosted: [], unhosted });
+    }
+    if (plain.length > 0) {
+      await leaveToPlain(session, plainBecause ?? '', plain);
+      continue;
+    }
+
+    const lanes = Array.from({ length: options.workers }, () => new Lane());
+    const outcome = await measureBaseline(open, {
+      lanes,
+      turns,
+      serial,
+      onProgress: (done, total) => options.onProgress(done, total),
+    });
+    if (outcome.kind === 'passing') return finish({ session, lanes, turns, hosted: outcome.files, unhosted });
+    if (outcome.kind === 'flaky')
+      throw flakyBaseline(context.root, runner, { ...outcome.failure, file: outcome.file.path });
+    const because = 'a test fails once the mutants are in the code, as when a function is passed on as text';
+    await leaveToPlain(
+      session,
+      because,
+      outcome.files.map(({ path }) => path),
+    );
+  }
+}

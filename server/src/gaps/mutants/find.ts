@@ -1,0 +1,81 @@
+import {
+  applyEdits,
+  callableAt,
+  digest,
+  outline,
+  spanOf,
+  walk,
+  type Edit,
+  type ParsedSource,
+  type Path,
+  type Span,
+} from '../../source';
+import type { Mutant } from '../model';
+import { fit } from './fit';
+import { isLeftAlone } from './left-alone';
+import { OPERATORS } from './operators';
+
+/** A mutant, with what is needed to put it behind a switch. */
+export interface Mutation {
+  mutant: Mutant;
+  path: Path;
+  edits: Edit[];
+}
+
+export function findMutants(source: ParsedSource): Mutant[] {
+  return findMutations(source).map(({ mutant }) => mutant);
+}
+
+/** In source order, outer before inner. */
+export function findMutations(source: ParsedSource): Mutation[] {
+  const callables = outline(source);
+  const programs = new Set<string>();
+  const identical = new Map<string, number>();
+  const mutations: Mutation[] = [];
+  walk(source.program, (path) => {
+    if (isLeftAlone(path, source)) return false;
+    for (const operator of OPERATORS) {
+      for (const { edits, label, span = spanOf(path.node) } of operator.changes(path, source)) {
+        const original = source.text.slice(span.start, span.end);
+        const changed = applyEdits(source.text, edits, span);
+        const program = difference(span, original, changed);
+        if (changed === original || programs.has(program)) continue;
+        programs.add(program);
+
+        const symbol = callableAt(callables, span)?.name ?? '';
+        // White space is left out so that reformatting and line ends change no id.
+        const texts = [original, changed].map((text) => text.replace(/\s+/g, ''));
+        const identity = digest(JSON.stringify([source.file, symbol, operator.name, texts]));
+        const order = identical.get(identity) ?? 0;
+        identical.set(identity, order + 1);
+        const mutant = {
+          id: digest(`${identity}:${order}`).slice(0, 12),
+          file: source.file,
+          symbol,
+          operator: operator.name,
+          span,
+          location: source.lines.rangeOf(span),
+          replacement: fit(source, path, span, changed),
+          label,
+        };
+        mutations.push({ mutant, path, edits });
+      }
+    }
+    return true;
+  });
+  return mutations.toSorted((a, b) => bySpan(a.mutant, b.mutant));
+}
+
+export function bySpan(a: Mutant, b: Mutant): number {
+  return a.span.start - b.span.start || b.span.end - a.span.end;
+}
+
+/** Equal for changes that give one program, such as dropping either `!` of `!!a`. */
+function difference(span: Span, original: string, changed: string): string {
+  const shortest = Math.min(original.length, changed.length);
+  let head = 0;
+  while (head < shortest && original[head] === changed[head]) head++;
+  let tail = 0;
+  while (tail < shortest - head && original.at(-1 - tail) === changed.at(-1 - tail)) tail++;
+  return `${span.start + head}:${span.end - tail}:${changed.slice(head, changed.length - tail)}`;
+}

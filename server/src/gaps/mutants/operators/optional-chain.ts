@@ -1,0 +1,16 @@
+import { spanOf } from '../../../source';
+import { excerpt, findToken, type Operator } from '../change';
+
+export const optionalChain: Operator = {
+  name: 'optional-chain',
+  changes({ node }, source) {
+    if (node.type !== 'OptionalMemberExpression' && node.type !== 'OptionalCallExpression') return [];
+    const isMember = node.type === 'OptionalMemberExpression';
+    const head = isMember ? node.object : node.callee;
+    const token =
+      node.optional && findToken(source, { start: spanOf(head).end, end: spanOf(node).end }, '?.');
+    if (!token) return [];
+    const text = isMember && !node.computed ? '.' : '';
+    return [{ edits: [{ ...token, text }], label: `drop ?. after ${excerpt(source, head)}` }];
+  },
+};

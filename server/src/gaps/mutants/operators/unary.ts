@@ -1,0 +1,20 @@
+import { spanOf, textOf } from '../../../source';
+import { excerpt, surround, type Operator } from '../change';
+
+const SWAPS: Record<string, string> = { '-': '+', '+': '-', '!': '', '~': '' };
+
+export const unary: Operator = {
+  name: 'unary',
+  changes({ node }, source) {
+    if (node.type !== 'UnaryExpression') return [];
+    const operator = SWAPS[node.operator];
+    if (operator === undefined) return [];
+    // What stands between the two goes as well: `return !\na` must not become `return \na`.
+    const edits = [{ start: spanOf(node).start, end: spanOf(node.argument).start, text: operator }];
+    // Bare at the start of a statement, `!function () {}()` would turn into a declaration.
+    if (/^(?:[-+{]|(?:async|function|class)\b)/.test(textOf(source, node.argument))) {
+      edits.push(...surround(node.argument, '(', ')'));
+    }
+    return [{ edits, label: `${excerpt(source, node)} → ${operator}${excerpt(source, node.argument)}` }];
+  },
+};

@@ -1,0 +1,40 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { readText, Refusal } from '../source';
+import type { FilePlan, PlanRequest } from './plan-file';
+import { MAX_FILE_BYTES, type Selection } from './select';
+
+export interface PlannerOptions {
+  root: string;
+  mutantId?: string;
+  plan(request: PlanRequest): Promise<FilePlan>;
+  onNote(text: string): void;
+}
+
+/** Reads and instruments the selected files, giving each its own run of switch numbers. */
+export async function planFiles(selections: Selection[], options: PlannerOptions): Promise<FilePlan[]> {
+  const plans: FilePlan[] = [];
+  let firstSwitch = 0;
+  for (const { file, parts, named } of selections) {
+    try {
+      const text = await readSource(options.root, file);
+      const plan = await options.plan({ file, text, parts, mutantId: options.mutantId, firstSwitch });
+      firstSwitch += plan.mutants.length;
+      for (const note of plan.notes) options.onNote(note);
+      if (plan.mutants.length > 0 || options.mutantId === undefined) plans.push(plan);
+    } catch (error) {
+      if (named || !(error instanceof Refusal)) throw error;
+      options.onNote(`Left out: ${error.message}`);
+    }
+  }
+  return plans;
+}
+
+async function readSource(root: string, file: string): Promise<string> {
+  const absolute = path.join(root, file);
+  if ((await stat(absolute)).size <= MAX_FILE_BYTES) return readText(absolute);
+  throw new Refusal(
+    `${file} is larger than 1 MiB, the limit for mutating a file.`,
+    'Split it, or name another file.',
+  );
+}

@@ -1,0 +1,139 @@
+import { syncBuiltinESMExports } from 'node:module';
+import timers from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
+import { isMainThread } from 'node:worker_threads';
+import { NativeModules } from './native-modules';
+import { OutsideWorld } from './outside-world';
+import { isProjectFile } from './paths';
+import { ProcessState } from './process-state';
+import type { Failure, FileRun, HostSettings, Job, TestPlace } from './protocol';
+import { Recorder, scratchFile } from './recorder';
+import { Stopwatch } from './stopwatch';
+import type { Switchboard } from './switchboard';
+import { Timers } from './timers';
+import { WriteGuard } from './write-guard';
+
+export interface TestEvents {
+  /** Only the baseline asks for the place. */
+  started(test: () => TestPlace, timeoutMs: number): void;
+  ended(test: () => TestPlace): void;
+  failed(failure: Failure): void;
+  loaded(file: string, asText: boolean): void;
+}
+
+/** What a test runner adds to a host. */
+export interface FileRunner {
+  /** The runner's own objects that tests can extend. */
+  readonly extensible: object[];
+  /** Runs one file on fresh modules, up to its first failure. Errors go to `events` until the next run. */
+  run(file: string, events: TestEvents): Promise<void>;
+  /** Undoes what the file did through the runner: mocks, fake timers, its environment. */
+  reset(): Promise<void>;
+}
+
+const MAX_BYTES = 640 * 2 ** 20;
+
+// Taken now, as tests fake them.
+const { setImmediate: nextTurn, setTimeout: sleep } = timers;
+const activeResources = process.getActiveResourcesInfo.bind(process);
+
+/** A long-lived worker of the project's runner. It runs one test file at a time, and is as new after each. */
+export class Host {
+  private readonly native: NativeModules;
+  private readonly guard: WriteGuard;
+  private readonly world = new OutsideWorld(() => (this.outside = true));
+  private readonly timers = new Timers();
+  private readonly runner: FileRunner;
+  private readonly state?: ProcessState;
+  private readonly idleResources: number;
+  private readonly earlySwitches: number[];
+  private outside = false;
+
+  constructor(
+    private readonly settings: HostSettings,
+    private readonly switchboard: Switchboard,
+    createRunner: (freshUrl: (id: string) => string) => FileRunner,
+  ) {
+    this.native = new NativeModules(settings, scratchFile(settings, 'modules.jsonl'));
+    this.guard = new WriteGuard(settings.root);
+    this.runner = createRunner((id) => this.native.freshUrl(id));
+    syncBuiltinESMExports();
+    this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
+    this.idleResources = openResources();
+    this.earlySwitches = switchboard.takeReached();
+  }
+
+  async run({ file, mutant, writable }: Job): Promise<FileRun> {
+    const recorder = writable ? undefined : new Recorder(this.settings, this.switchboard);
+    const stopwatch = new Stopwatch();
+    const result: Pick<FileRun, 'failure' | 'testsRun' | 'refusedWrite'> = { testsRun: 0 };
+    this.outside = false;
+    this.world.childVariables = recorder?.childVariables ?? {};
+    this.switchboard.begin(mutant, recorder !== undefined);
+    this.guard.begin(writable, {
+      wrote: (target, shared) => {
+        this.outside ||= shared;
+        recorder?.written.add(target);
+      },
+      refused: (target) => (result.refusedWrite ??= target),
+    });
+
+    await this.runner.run(file, {
+      started: (test, timeoutMs) => {
+        result.testsRun++;
+        recorder?.started(test(), timeoutMs);
+      },
+      ended: (test) => recorder?.ended(test()),
+      loaded: (module, asText) => {
+        if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
+      },
+      failed: (failure) => (result.failure ??= this.explain(failure, stopwatch)),
+    });
+    // A rejection counts as unhandled only once the loop has turned.
+    await nextTurn();
+    const { ms } = stopwatch;
+    const asNew = await this.cleanUp().catch(() => false);
+
+    const { endless, executed } = this.switchboard;
+    if (endless) result.failure = { kind: 'endless', message: endless, test: result.failure?.test };
+    const recording = recorder?.finish(this.native.takeFiles(), this.earlySwitches);
+    return { ...result, executed, outside: this.outside, spent: !asNew || isLarge(), ms, recording };
+  }
+
+  private explain(failure: Failure, stopwatch: Stopwatch): Failure {
+    if (failure.kind !== 'timeout') return failure;
+    const { activity } = stopwatch;
+    if (activity === 'starved') return { ...failure, kind: 'starved' };
+    const couldWake = this.outside || this.timers.pending || openResources() > this.idleResources;
+    return activity === 'idle' && !couldWake ? { ...failure, kind: 'stalled' } : failure;
+  }
+
+  /** Every step is taken, whatever the others find. */
+  private async cleanUp(): Promise<boolean> {
+    try {
+      if (!this.state) return false;
+      await this.runner.reset();
+      const steps = [this.state.restore(), this.timers.clear(), this.native.forget(), this.world.release()];
+      return (await this.drained()) && steps.every(Boolean);
+    } finally {
+      this.world.release();
+      this.guard.end();
+    }
+  }
+
+  /** Sockets and files that are closing take a moment. */
+  private async drained(): Promise<boolean> {
+    for (let tries = 0; tries < 10 && openResources() > this.idleResources; tries++) await sleep(2);
+    return openResources() <= this.idleResources;
+  }
+}
+
+/** Timers are tracked on their own, as the runner always has some. */
+function openResources(): number {
+  return activeResources().filter((kind) => !['Timeout', 'Immediate', 'MessagePort'].includes(kind)).length;
+}
+
+function isLarge(): boolean {
+  // Threads share one process, so only the heap is their own.
+  return (isMainThread ? process.memoryUsage.rss() : getHeapStatistics().total_physical_size * 2) > MAX_BYTES;
+}

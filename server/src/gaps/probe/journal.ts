@@ -1,0 +1,23 @@
+import fs from 'node:fs';
+import type { JournalEntry } from './protocol';
+
+// Several processes append to one file, each line in one write.
+
+// Taken now, before they are intercepted.
+const { ftruncateSync, openSync, closeSync, readFileSync, writeSync } = fs;
+
+/** Returns a function that appends an entry. */
+export function openJournal(file: string): (entry: JournalEntry) => void {
+  const descriptor = openSync(file, 'a');
+  return (entry) => void writeSync(descriptor, `${JSON.stringify(entry)}\n`);
+}
+
+/** Reads a journal and empties it. */
+export function takeJournal(file: string): (event: JournalEntry['event']) => string[] {
+  const descriptor = openSync(file, fs.constants.O_RDWR | fs.constants.O_CREAT);
+  const lines = readFileSync(descriptor, 'utf8').split('\n').slice(0, -1);
+  ftruncateSync(descriptor);
+  closeSync(descriptor);
+  const entries = lines.map((line): JournalEntry => JSON.parse(line));
+  return (event) => [...new Set(entries.filter((entry) => entry.event === event).map((entry) => entry.path))];
+}

@@ -1,0 +1,25 @@
+import { rmSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { Worker } from 'node:worker_threads';
+
+/** Time for a runner that is still alive to run its global teardown. */
+const GRACE_MS = 1500;
+
+/** Ends this process group when the parent is gone. On a thread of its own, as a mutant can block the main one. */
+export function startLifeline(entry: string, scratch: string): void {
+  new Worker(entry, { env: {}, execArgv: [], workerData: { lifeline: scratch } }).unref();
+}
+
+/** The parent holds the other end of descriptor 3, and the system closes it however the parent ends. */
+export function holdLifeline(scratch: string): void {
+  const pipe = new Socket({ fd: 3, readable: true, writable: false });
+  pipe.on('error', () => pipe.destroy()).resume();
+  pipe.once('close', () => {
+    rmSync(scratch, { recursive: true, force: true });
+    setTimeout(endProcessGroup, GRACE_MS);
+  });
+}
+
+export function endProcessGroup(): void {
+  process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
+}

@@ -1,0 +1,79 @@
+// Hooks for Node's own ES module loader. Before Node 22.15 this file also runs alone, on the loader's thread.
+import { fileURLToPath } from 'node:url';
+import { openJournal } from './journal';
+import { isProjectFile } from './paths';
+import type { Served } from './protocol';
+
+export interface HookSettings {
+  root: string;
+  served: Served;
+  /** Where each project file that is loaded is noted. */
+  journal?: string;
+  /** Holds the number of the current run. Each number gets its own instance of every module. */
+  run?: Int32Array;
+}
+
+interface Resolved {
+  url: string;
+}
+
+interface Loaded {
+  format?: string | null;
+  source?: unknown;
+}
+
+type Next<Result> = (target: string, context: object) => Result | Promise<Result>;
+
+const STAMP = 'ts-oracle-run';
+
+/** The runner and the test environment stay loaded: tests must share their instances with the host. */
+const RUNNER =
+  /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|chai|tinyspy|jsdom|happy-dom)\/(?!.*node_modules)/;
+
+let settings: HookSettings;
+let note: ReturnType<typeof openJournal> | undefined;
+
+export function initialize(given: HookSettings): void {
+  settings = given;
+  note = given.journal ? openJournal(given.journal) : undefined;
+}
+
+export function isRunnerModule(url: string): boolean {
+  return RUNNER.test(url);
+}
+
+/** The query repeats the extension, as runners tell module kinds apart by the end of the URL. */
+export function stamp(url: string, run: number): string {
+  if (!url.startsWith('file:') || isRunnerModule(url) || url.includes(STAMP)) return url;
+  return `${url}${url.includes('?') ? '&' : '?'}${STAMP}=${run}${/\.\w+$/.exec(url)?.[0] ?? ''}`;
+}
+
+export function resolve(
+  specifier: string,
+  context: { parentURL?: string; conditions: Iterable<string> },
+  next: Next<Resolved>,
+): Resolved | Promise<Resolved> {
+  const { run } = settings;
+  const imports = [...context.conditions].includes('import');
+  return then(next(specifier, context), (resolved) =>
+    run && imports && !isRunnerModule(context.parentURL ?? '')
+      ? { ...resolved, url: stamp(resolved.url, Atomics.load(run, 0)) }
+      : resolved,
+  );
+}
+
+export function load(url: string, context: object, next: Next<Loaded>): Loaded | Promise<Loaded> {
+  return then(next(url, context), (loaded) => {
+    const file = url.startsWith('file:') ? fileURLToPath(url) : '';
+    if (!isProjectFile(settings.root, file)) return loaded;
+    note?.({ event: 'read', path: file });
+    const source = settings.served[file];
+    // With no source, the CommonJS loader reads the file itself.
+    return source !== undefined && loaded.source ? { ...loaded, source } : loaded;
+  });
+}
+
+/** The same hooks serve the synchronous and the asynchronous API. */
+function then<Value>(value: Value | Promise<Value>, change: (value: Value) => Value): Value | Promise<Value> {
+  return value instanceof Promise ? value.then(change) : change(value);
+}

@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import Module, { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { isAbsolute } from 'node:path';
+import { isModuleNamespaceObject } from 'node:util/types';
+import { interceptReads } from './file-reads';
+import { intercept } from './intercept';
+import { takeJournal } from './journal';
+import { isRunnerModule, stamp } from './module-hooks';
+import { isProjectFile } from './paths';
+import type { HostSettings } from './protocol';
+import { registerModuleHooks } from './register-hooks';
+
+const { cache } = createRequire(__filename);
+
+/**
+ * The modules that Node loads itself, past the runner: packages, and project files that are `require`d.
+ * It serves the instrumented text to them, and gives each run new instances, as a package can keep state.
+ */
+export class NativeModules {
+  private readonly run = new Int32Array(new SharedArrayBuffer(4));
+  private readonly permanent = new Set(Object.keys(cache));
+  private hooked = false;
+  private hooksAdded = false;
+  private loaded = new Set<string>();
+  private read = new Set<string>();
+
+  constructor(
+    private readonly settings: HostSettings,
+    private readonly journal: string,
+  ) {
+    const { root, served } = settings;
+    interceptReads((file) => {
+      if (isProjectFile(root, file)) this.read.add(file);
+      return undefined;
+    });
+    intercept(Module.prototype, '_compile', (proceed, [content, file, ...rest]) => {
+      // Text that a test's own compiler has changed is not ours to replace; the file stays among those read.
+      if (typeof file !== 'string' || !isProjectFile(root, file)) return proceed();
+      if (content !== served[file] && content !== readFileSync(file, 'utf8')) return proceed();
+      this.read.delete(file);
+      this.loaded.add(file);
+      return proceed([served[file] ?? content, file, ...rest]);
+    });
+    for (const name of ['register', 'registerHooks']) {
+      intercept(Module, name, (proceed) => {
+        this.hooksAdded = true;
+        return proceed();
+      });
+    }
+  }
+
+  /** What the runner should import in place of an external module's URL or path. */
+  freshUrl(id: string): string {
+    const url = isAbsolute(id) ? pathToFileURL(id).href : id;
+    if (!url.startsWith('file:') || isRunnerModule(url)) return id;
+    // Only now: before Node 22.15, hooks cost a thread and slow down every import.
+    if (!this.hooked)
+      registerModuleHooks({
+        ...this.settings,
+        journal: this.journal,
+        run: this.settings.reusable ? this.run : undefined,
+      });
+    this.hooked = true;
+    return this.settings.reusable ? stamp(url, Atomics.load(this.run, 0)) : id;
+  }
+
+  /** The project files used since the last call. */
+  takeFiles(): { loaded: string[]; read: string[] } {
+    const imported = takeJournal(this.journal)('read');
+    const loaded = [...this.loaded, ...imported];
+    // Node's ES module loader reads through `node:fs` before our hook replaces the text.
+    const read = [...this.read].filter((file) => !imported.includes(file));
+    this.loaded = new Set();
+    this.read = new Set();
+    return { loaded, read };
+  }
+
+  /** False if a module cannot be loaded anew: an addon, or an ES module that was `require`d. */
+  forget(): boolean {
+    Atomics.add(this.run, 0, 1);
+    let complete = !this.hooksAdded;
+    for (const [file, module] of Object.entries(cache)) {
+      if (this.permanent.has(file) || isRunnerModule(pathToFileURL(file).href)) continue;
+      complete &&= !file.endsWith('.node') && !isModuleNamespaceObject(module?.exports);
+      delete cache[file];
+    }
+    return complete;
+  }
+}

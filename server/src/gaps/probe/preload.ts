@@ -1,0 +1,46 @@
+// Loaded through NODE_OPTIONS into every Node process and thread below a runner.
+import { existsSync, readFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { isMainThread, workerData } from 'node:worker_threads';
+import { interceptReads } from './file-reads';
+import { isObject } from './intercept';
+import { openJournal } from './journal';
+import { holdLifeline, startLifeline } from './lifeline';
+import { OutsideWorld } from './outside-world';
+import { isProjectFile } from './paths';
+import { preloadVariables } from './preload-variables';
+import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from './protocol';
+import { registerModuleHooks } from './register-hooks';
+import { WriteGuard } from './write-guard';
+
+/** The globals before a test environment such as jsdom has added its own. */
+export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
+
+/** Makes this process see the served text as if it were on disk, and notes what the process does. */
+function observe(settingsFile: string): void {
+  const { root, journal, served, writable }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
+  const note = openJournal(journal);
+  // Node's own loader thread has no entry script, and must not register hooks in turn.
+  if (isMainThread || process.argv.length > 1) registerModuleHooks({ root, served, journal });
+  interceptReads((path) => {
+    if (isProjectFile(root, path)) note({ event: 'read', path });
+    return served[path];
+  });
+  new WriteGuard(root).begin(writable, {
+    wrote: (path) => note({ event: 'wrote', path }),
+    refused: (path) => note({ event: 'refused', path }),
+  });
+  new OutsideWorld(() => undefined).childVariables = preloadVariables(settingsFile);
+  syncBuiltinESMExports();
+}
+
+const data: unknown = workerData;
+const scratch = process.env[LIFELINE_VARIABLE];
+const settingsFile = process.env[SETTINGS_VARIABLE];
+delete process.env[LIFELINE_VARIABLE];
+
+if (isObject(data) && typeof data.lifeline === 'string' && require.main === module)
+  holdLifeline(data.lifeline);
+if (scratch && isMainThread) startLifeline(__filename, scratch);
+// A process that outlives its run finds the settings gone.
+if (settingsFile && existsSync(settingsFile)) observe(settingsFile);

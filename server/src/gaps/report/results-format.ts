@@ -1,0 +1,136 @@
+// results.json: the mutation testing report schema, with members of our own where it allows them.
+import type { MutationTestResult } from 'mutation-testing-report-schema';
+import * as z from 'zod';
+import { version } from '../../../../package.json';
+import { digest, Lines } from '../../source';
+import type { FileResult, GapResults, TestCase } from '../model';
+
+const FORMAT_VERSION = 1;
+
+const position = z.object({ line: z.int(), column: z.int() });
+const digests = z.record(z.string(), z.string());
+
+const storedMutant = z.object({
+  id: z.string(),
+  mutatorName: z.string(),
+  description: z.string(),
+  symbol: z.string(),
+  location: z.object({ start: position, end: position }),
+  replacement: z.string(),
+  status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'Ignored', 'Pending']),
+  statusReason: z.string().optional(),
+  coveredBy: z.array(z.string()),
+  killedBy: z.array(z.string()).optional(),
+  gap: z
+    .object({ class: z.string(), directive: z.string(), evidence: z.record(z.string(), z.unknown()) })
+    .optional(),
+});
+
+const storedTest = z.object({
+  id: z.string(),
+  name: z.string(),
+  position: z.string(),
+  titles: z.array(z.string()),
+});
+
+const stored = z.object({
+  files: z.record(
+    z.string(),
+    z.object({
+      language: z.string(),
+      source: z.string(),
+      mutants: z.array(storedMutant),
+      inputs: z.string(),
+    }),
+  ),
+  testFiles: z.record(z.string(), z.object({ tests: z.array(storedTest) })),
+  tsOracle: z.object({
+    format: z.literal(FORMAT_VERSION),
+    /** Many files have the same inputs, so each set is stored once. */
+    inputs: z.record(z.string(), digests),
+    testImports: digests,
+  }),
+});
+
+type Stored = z.infer<typeof stored>;
+
+export function encodeResults(results: GapResults): string {
+  const report: Stored & MutationTestResult = {
+    schemaVersion: '2',
+    // The schema requires them, and viewers colour by them.
+    thresholds: { high: 80, low: 60 },
+    framework: { name: 'TS Oracle', version },
+    files: {},
+    testFiles: {},
+    tsOracle: { format: FORMAT_VERSION, inputs: {}, testImports: results.testFiles },
+  };
+  const testIds = new Map<string, string>();
+  const idOf = ({ file, position: place, titles }: TestCase): string => {
+    const key = `${place} ${file}`;
+    const id = testIds.get(key) ?? String(testIds.size);
+    if (!testIds.has(key))
+      (report.testFiles[file] ??= { tests: [] }).tests.push({
+        id,
+        name: titles.join(' > ') || file,
+        position: place,
+        titles,
+      });
+    testIds.set(key, id);
+    return id;
+  };
+  for (const [file, { source, mutants, inputs }] of Object.entries(results.files)) {
+    const inputsId = digest(JSON.stringify(inputs));
+    report.tsOracle.inputs[inputsId] = inputs;
+    report.files[file] = {
+      language: /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript',
+      source,
+      inputs: inputsId,
+      mutants: mutants.map((mutant) => ({
+        id: mutant.id,
+        mutatorName: mutant.operator,
+        description: mutant.label,
+        symbol: mutant.symbol,
+        location: mutant.location,
+        replacement: mutant.replacement,
+        status: mutant.status,
+        statusReason: mutant.reason,
+        coveredBy: mutant.coveredBy.map(idOf),
+        killedBy: mutant.killedBy && [idOf(mutant.killedBy)],
+        gap: mutant.gap,
+      })),
+    };
+  }
+  return `${JSON.stringify(report)}\n`;
+}
+
+/** Throws on text that is damaged or of another format. */
+export function decodeResults(text: string): GapResults {
+  const report = stored.parse(JSON.parse(text));
+  const tests = new Map(
+    Object.entries(report.testFiles).flatMap(([file, entry]) =>
+      entry.tests.map((test): [string, TestCase] => [
+        test.id,
+        { file, position: test.position, titles: test.titles },
+      ]),
+    ),
+  );
+  const files = Object.entries(report.files).map(
+    ([file, { source, mutants, inputs }]): [string, FileResult] => {
+      const lines = new Lines(source);
+      const judged = mutants.map(
+        ({ mutatorName, description, statusReason, coveredBy, killedBy, ...same }) => ({
+          ...same,
+          file,
+          operator: mutatorName,
+          label: description,
+          span: lines.spanOf(same.location),
+          reason: statusReason,
+          coveredBy: coveredBy.flatMap((id) => tests.get(id) ?? []),
+          killedBy: tests.get(killedBy?.[0] ?? ''),
+        }),
+      );
+      return [file, { source, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} }];
+    },
+  );
+  return { files: Object.fromEntries(files), testFiles: report.tsOracle.testImports };
+}

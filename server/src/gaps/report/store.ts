@@ -1,0 +1,80 @@
+import path from 'node:path';
+import {
+  openFolder,
+  openStateFolder,
+  readText,
+  readTextIfPresent,
+  relativeTo,
+  STATE_FOLDER,
+  whileLocked,
+  writeAtomically,
+} from '../../source';
+import type { FileResult, GapResults } from '../model';
+import { bySpan } from '../mutants/find';
+import { decodeResults, encodeResults } from './results-format';
+import { renderSummary } from './summary';
+
+export interface ReportPaths {
+  results: string;
+  summary: string;
+}
+
+export function reportPaths(root: string, out = path.join(root, STATE_FOLDER, 'gaps')): ReportPaths {
+  return { results: path.join(out, 'results.json'), summary: path.join(out, 'summary.md') };
+}
+
+/** A file that is missing or damaged is a miss. */
+export async function loadResults(root: string, out?: string): Promise<GapResults | undefined> {
+  return readText(reportPaths(root, out).results)
+    .then(decodeResults)
+    .catch(() => undefined);
+}
+
+export function openReportFolder(root: string, out?: string): Promise<string> {
+  return out ? openFolder(out) : openStateFolder(root, 'gaps');
+}
+
+export interface Update {
+  fresh: GapResults;
+  /** The ids of mutants that a stop kept the run from judging. */
+  unjudged: ReadonlySet<string>;
+  /** Whether all that an earlier file's verdicts depend on, besides that file, is as it was. */
+  stillHolds(file: string, earlier: FileResult, all: GapResults): Promise<boolean>;
+}
+
+/** Replaces this run's part of the stored results, and keeps what is still true of the rest. */
+export async function saveResults(
+  root: string,
+  out: string | undefined,
+  update: Update,
+): Promise<ReportPaths> {
+  const folder = await openReportFolder(root, out);
+  const paths = reportPaths(root, out);
+  await whileLocked(paths.results, async () => {
+    const merged = await merge(root, await loadResults(root, out), update);
+    await writeAtomically(paths.results, encodeResults(merged));
+    await writeAtomically(paths.summary, renderSummary(merged, relativeTo(folder, root) || '.'));
+  });
+  return paths;
+}
+
+async function merge(root: string, stored: GapResults | undefined, update: Update): Promise<GapResults> {
+  const { fresh, unjudged } = update;
+  const files = { ...fresh.files };
+  for (const [file, earlier] of Object.entries(stored?.files ?? {})) {
+    const now = fresh.files[file];
+    const source = now?.source ?? (await readTextIfPresent(path.join(root, file)));
+    if (!stored || source !== earlier.source || !(await update.stillHolds(file, earlier, stored))) continue;
+    const latestLast = [
+      ...(now?.mutants ?? []),
+      ...earlier.mutants,
+      ...(now?.mutants ?? []).filter(({ id }) => !unjudged.has(id)),
+    ];
+    files[file] = {
+      ...earlier,
+      mutants: [...new Map(latestLast.map((mutant) => [mutant.id, mutant])).values()].toSorted(bySpan),
+    };
+  }
+  const sorted = Object.entries(files).toSorted(([a], [b]) => (a < b ? -1 : 1));
+  return { files: Object.fromEntries(sorted), testFiles: fresh.testFiles };
+}

@@ -1,0 +1,67 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { availableParallelism, tmpdir } from 'node:os';
+import path from 'node:path';
+import { listProjectFiles, loadConfig, Refusal, type Config } from '../source';
+import type { GapRequest, GapRun } from './model';
+import { openReportFolder } from './report/store';
+import { plural } from './report/wording';
+import { RunInProgress, type RunServices } from './run-in-progress';
+import { assignRunners, noRunner } from './runners/detect';
+import { select } from './select';
+
+const MAX_DEFAULT_WORKERS = 8;
+
+export function workersFor(config: Config): number {
+  return config.gaps.workers ?? Math.min(availableParallelism(), MAX_DEFAULT_WORKERS);
+}
+
+/** Finds the gaps in the request's targets, and merges them into the stored results. */
+export async function runGaps(
+  givenRoot: string,
+  request: GapRequest,
+  services: RunServices,
+): Promise<GapRun> {
+  // Runners report real paths.
+  const root = await realpath(givenRoot);
+  const [config, listed] = await Promise.all([loadConfig(root), listProjectFiles(root)]);
+  const selections = select(root, listed, config, request.targets);
+  const { runners, without } = await assignRunners(
+    root,
+    selections.map(({ file }) => file),
+  );
+  if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
+  // Now, so that no run is lost to a folder that cannot be written.
+  await openReportFolder(root, request.out);
+
+  const scratch = await mkdtemp(path.join(tmpdir(), 'ts-oracle-'));
+  const context = { root, scratch, node: request.node, signal: services.signal };
+  const run = new RunInProgress(
+    context,
+    { ...request, workers: request.workers ?? workersFor(config) },
+    services,
+    new Set(listed),
+  );
+  if (without.length > 0)
+    run.record.note(
+      `Left out ${plural(without.length, 'file')} in packages with no supported test runner, such as ${without[0]}.`,
+    );
+  try {
+    for (const [runner, files] of runners) {
+      await run.judge(
+        runner,
+        selections.filter(({ file }) => files.includes(file)),
+      );
+    }
+    if (request.mutantId !== undefined && run.record.judged === 0) {
+      throw new Refusal(
+        `No mutant has the id "${request.mutantId}" in the code as it is now.`,
+        'Run "ts-oracle gaps" for the current ids.',
+      );
+    }
+  } catch (error) {
+    if (!services.signal.aborted) throw error;
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+  return run.finish();
+}

@@ -1,0 +1,62 @@
+import path from 'node:path';
+import { findUp, Refusal, relativeTo } from '../../source';
+import { readManifest } from './manifest';
+import type { TestRunner } from './runner';
+import { detectVitest } from './vitest/detect';
+
+const DETECTORS = [detectVitest];
+
+export const LOCK_FILES = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'package-lock.json': 'npm',
+};
+
+export async function detectRunner(folder: string): Promise<TestRunner | undefined> {
+  const manifest = await readManifest(folder);
+  if (!manifest) return undefined;
+  for (const detect of DETECTORS) {
+    const runner = await detect(folder, manifest, packageManagerOf(folder));
+    if (runner) return runner;
+  }
+  return undefined;
+}
+
+export function packageManagerOf(folder: string): string {
+  return Object.entries(LOCK_FILES).find(([lock]) => findUp(folder, lock))?.[1] ?? 'npm';
+}
+
+/** Groups files by the runner that tests them: the root's if it has one, or else their nearest package's. */
+export async function assignRunners(
+  root: string,
+  files: string[],
+): Promise<{ runners: Map<TestRunner, string[]>; without: string[] }> {
+  const known = new Map<string, TestRunner | undefined>();
+  const runnerOf = async (folder: string): Promise<TestRunner | undefined> => {
+    if (!known.has(folder)) {
+      const own = await detectRunner(folder);
+      known.set(folder, own ?? (folder === root ? undefined : await runnerOf(path.dirname(folder))));
+    }
+    return known.get(folder);
+  };
+  const runners = new Map<TestRunner, string[]>();
+  const without: string[] = [];
+  for (const file of files) {
+    const runner = (await runnerOf(root)) ?? (await runnerOf(path.dirname(path.join(root, file))));
+    if (!runner) without.push(file);
+    else if (runners.has(runner)) runners.get(runner)?.push(file);
+    else runners.set(runner, [file]);
+  }
+  return { runners, without };
+}
+
+export async function noRunner(root: string, file = '.'): Promise<Refusal> {
+  const folder = findUp(path.dirname(path.join(root, file, 'package.json')), 'package.json') ?? root;
+  const script = (await readManifest(folder))?.scripts.test;
+  const manifest = relativeTo(root, path.join(folder, 'package.json'));
+  return new Refusal(
+    `No supported test runner was found: ${script ? `the test script in ${manifest} is "${script}"` : `${manifest} has no test script`}.`,
+    'TS Oracle runs vitest. Install it, and call it from the test script.',
+  );
+}

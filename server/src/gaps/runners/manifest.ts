@@ -1,0 +1,24 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { messageOf, readTextIfPresent, Refusal } from '../../source';
+
+const strings = z.record(z.string(), z.string()).catch({});
+
+const manifestSchema = z.object({
+  version: z.string().catch(''),
+  scripts: strings,
+  dependencies: strings,
+  devDependencies: strings,
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export async function readManifest(folder: string): Promise<Manifest | undefined> {
+  const file = path.join(folder, 'package.json');
+  const text = await readTextIfPresent(file);
+  try {
+    return text === undefined ? undefined : manifestSchema.parse(JSON.parse(text));
+  } catch (error) {
+    throw new Refusal(`${file} is not valid: ${messageOf(error)}.`, 'Correct the JSON in it.');
+  }
+}

@@ -1,0 +1,95 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { codeOf, Refusal } from '../../source';
+import { preloadVariables } from '../probe/preload-variables';
+import { LIFELINE_VARIABLE } from '../probe/protocol';
+import type { RunnerContext } from './runner';
+
+export interface Launch {
+  args: string[];
+  folder: string;
+  variables: Record<string, string>;
+  /** A `PreloadSettings` file. */
+  settingsFile?: string;
+}
+
+const KEPT_OUTPUT = 16_000;
+
+/** A Node process with all that it starts. The group ends with its leader, and with us. */
+export class ProcessGroup {
+  /** The exit code; null after a signal. Rejects if Node cannot be started. */
+  readonly exited: Promise<number | null>;
+  private readonly child: ChildProcess;
+  private tail = '';
+  private ended = false;
+
+  constructor(context: RunnerContext, launch: Launch) {
+    this.child = spawn(context.node, launch.args, {
+      cwd: launch.folder,
+      env: environment(context, launch),
+      // The fourth is the lifeline. Windows needs none: it ends a child that is not detached with its parent.
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream
+        ?.setEncoding('utf8')
+        .on('data', (text: string) => (this.tail = (this.tail + text).slice(-KEPT_OUTPUT)));
+    }
+    this.exited = new Promise((resolve, reject) => {
+      this.child.once('error', (error) => reject(codeOf(error) ? cannotStart(context.node, error) : error));
+      this.child.once('close', resolve);
+      this.child.once('exit', () => {
+        this.kill();
+        // A process that left the group can hold the pipes open for ever.
+        setTimeout(() => this.child.stdio.forEach((stream) => stream?.destroy()), 500).unref();
+      });
+    });
+  }
+
+  /** The end of what the processes printed. */
+  get output(): string {
+    return stripVTControlCharacters(this.tail);
+  }
+
+  kill(): void {
+    const { pid } = this.child;
+    if (pid === undefined || this.ended) return;
+    this.ended = true;
+    if (process.platform === 'win32') {
+      execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
+      return;
+    }
+    try {
+      process.kill(-pid, 'SIGKILL');
+    } catch {
+      // The whole group has gone already.
+    }
+  }
+}
+
+function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv {
+  const given = { ...process.env, ...launch.variables };
+  const preload = preloadVariables(launch.settingsFile);
+  const pathName = Object.keys(given).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const binaries = [launch.folder, context.root].map((folder) => path.join(folder, 'node_modules', '.bin'));
+  return {
+    ...given,
+    ...preload,
+    NODE_OPTIONS: [preload.NODE_OPTIONS, given.NODE_OPTIONS].filter(Boolean).join(' '),
+    [LIFELINE_VARIABLE]: process.platform === 'win32' ? undefined : context.scratch,
+    // As a package manager does for a script.
+    [pathName]: [...binaries, given[pathName]].join(path.delimiter),
+    CI: 'true',
+    ELECTRON_RUN_AS_NODE: undefined,
+  };
+}
+
+export function cannotStart(node: string, error: Error): Refusal {
+  return new Refusal(
+    `Node could not be started as "${node}": ${error.message}.`,
+    'Install Node 20.19 or later, and put it on the PATH.',
+  );
+}

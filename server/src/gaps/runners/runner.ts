@@ -1,0 +1,77 @@
+import type { TestCase } from '../model';
+import type { Failure, FileRun, Job, Served } from '../probe/protocol';
+
+// What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
+
+export interface TestRunner {
+  name: string;
+  version: string;
+  /** The folder of the package whose tests it runs. */
+  folder: string;
+  /** The command lines that stand for the project's test command, for display. */
+  commands: string[];
+  /** Loads the project's config. Runs no test yet. */
+  open(context: RunnerContext): Promise<Session>;
+  /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
+  runPlain(context: RunnerContext, job: PlainJob): Promise<PlainRun>;
+  /** A line for the terminal that runs one test, or one file. */
+  replayLine(root: string, test: Pick<TestCase, 'file' | 'titles'>): string;
+}
+
+export interface RunnerContext {
+  root: string;
+  /** A private folder that is removed after the run. */
+  scratch: string;
+  node: string;
+  signal: AbortSignal;
+}
+
+export interface TestFile {
+  path: string;
+  /** Files of one group can share a host. */
+  group: string;
+  /** `single` needs a new host for each run, and `plain` cannot run in a host at all. */
+  hosting: 'reusable' | 'single' | 'plain';
+  startHost(reusable: boolean): Promise<HostHandle>;
+}
+
+export interface Session {
+  testFiles: TestFile[];
+  /** Why some test files cannot run in a host. */
+  plainBecause?: string;
+  /** Configs, and what they import. */
+  configFiles: string[];
+  setupFiles: string[];
+  /** The project runs one test file at a time. */
+  serial: boolean;
+  /** Hands over the instrumented text and runs the global setup. False if that failed. */
+  start(served: Served): Promise<boolean>;
+  /** Switches reached in the runner's main process, where no mutant can be on, and the files loaded there. */
+  mainProcessUse(): Promise<{ switches: number[]; loaded: string[] }>;
+  close(): Promise<void>;
+}
+
+export interface HostHandle {
+  /** A host that dies or hangs gives a failure too. */
+  run(job: Job, limitMs: number): Promise<FileRun>;
+  stop(): Promise<void>;
+}
+
+export interface PlainJob {
+  served: Served;
+  /** Absent for the whole suite. */
+  files?: string[];
+  writable?: string[];
+  limitMs: number;
+}
+
+export interface PlainRun {
+  failure?: Failure & { file?: string };
+  testFiles: string[];
+  testsRun: number;
+  ms: number;
+  /** Project files that any process of the run read or loaded. */
+  read: string[];
+  written: string[];
+  refusedWrite?: string;
+}

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { createServer, type Server } from 'node:net';
+import path from 'node:path';
+import { Channel, ChannelClosed } from '../../probe/channel';
+import { SOCKET_VARIABLE, type Failure, type FileRun, type Served } from '../../probe/protocol';
+import { ProcessGroup } from '../process-group';
+import type { HostHandle, RunnerContext } from '../runner';
+import type { Invocation } from '../test-script';
+import { fixedArguments } from './arguments';
+import type { Vitest } from './detect';
+import type { Discovery, DriverApi, HostApi, HostIdentity, SessionApi, Spec } from './messages';
+
+const TEARDOWN_MS = 10_000;
+const STOP_MS = 1500;
+
+interface Arrival {
+  channel: Channel<HostApi>;
+  identity: HostIdentity;
+}
+
+/** Our end of one driver process, and of the hosts that it starts. */
+export class DriverHandle {
+  private readonly server: Server;
+  private readonly group: ProcessGroup;
+  private readonly connected: Promise<Channel<DriverApi>>;
+  private readonly expected = new Map<number, (arrival: Arrival) => void>();
+  private nextTicket = 1;
+  private readonly stop = (): void => void this.close();
+  private served: Served = {};
+  private ignoresUnhandledErrors = false;
+  private closing?: Promise<void>;
+
+  constructor(
+    private readonly vitest: Vitest,
+    private readonly invocation: Invocation,
+    private readonly context: RunnerContext,
+  ) {
+    const name = randomUUID().slice(0, 8);
+    const address =
+      process.platform === 'win32' ? `\\\\.\\pipe\\ts-oracle-${name}` : path.join(context.scratch, name);
+    this.server = createServer().listen(address);
+    this.group = new ProcessGroup(context, {
+      args: [path.join(__dirname, 'vitest-driver.js')],
+      folder: vitest.folder,
+      variables: { ...invocation.variables, [SOCKET_VARIABLE]: address },
+    });
+    this.connected = new Promise((resolve, reject) => {
+      this.group.exited.then(() => reject(new Error(`vitest ended early:\n${this.group.output}`)), reject);
+      this.server.on('error', reject).on('connection', (socket) => {
+        const api: SessionApi = {
+          hello: (identity) =>
+            identity ? this.expected.get(identity.ticket)?.({ channel, identity }) : resolve(channel),
+        };
+        const channel = new Channel<DriverApi & HostApi>(socket, api);
+      });
+    });
+    context.signal.addEventListener('abort', this.stop);
+  }
+
+  async open(): Promise<Discovery> {
+    const args = [...this.invocation.args, ...fixedArguments(this.vitest.version)];
+    const discovery = await (await this.connected).call('open', { home: this.vitest.home, args });
+    this.ignoresUnhandledErrors = discovery.ignoresUnhandledErrors;
+    return discovery;
+  }
+
+  async start(served: Served): Promise<boolean> {
+    this.served = served;
+    return (await this.connected).call('start', served).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async mainProcessUse(): Promise<ReturnType<DriverApi['mainProcessUse']>> {
+    return (await this.connected).call('mainProcessUse', null);
+  }
+
+  async startHost(spec: Spec, reusable: boolean): Promise<HostHandle> {
+    const driver = await this.connected;
+    const { root, scratch, signal } = this.context;
+    const ticket = this.nextTicket++;
+    const arrival = await new Promise<Arrival | undefined>((resolve, reject) => {
+      this.expected.set(ticket, resolve);
+      driver.call('runHost', { ...spec, ticket }).then(() => resolve(undefined), reject);
+    }).finally(() => this.expected.delete(ticket));
+    signal.throwIfAborted();
+    if (!arrival)
+      return {
+        run: async () => lost({ kind: 'crash', message: 'The test process did not start.' }),
+        stop: async () => undefined,
+      };
+
+    const { channel, identity } = arrival;
+    const stop = async (): Promise<void> => {
+      // Never by an id that a dead host has given back to the system.
+      if (channel.isOpen) await driver.call('stopHost', identity).catch(() => undefined);
+      await channel.closed;
+    };
+    const configured = channel.call('configure', {
+      root,
+      scratch,
+      reusable,
+      served: this.served,
+      home: this.vitest.home,
+      ignoresUnhandledErrors: this.ignoresUnhandledErrors,
+    });
+    configured.catch(() => undefined);
+    return {
+      stop,
+      async run(job, limitMs) {
+        let hung = false;
+        const timer = setTimeout(() => {
+          hung = true;
+          void stop();
+        }, limitMs);
+        try {
+          await configured;
+          return await channel.call('run', job);
+        } catch (error) {
+          signal.throwIfAborted();
+          if (hung)
+            return lost({
+              kind: 'hang',
+              message: `The tests had not ended after ${Math.round(limitMs / 1000)} s.`,
+            });
+          const message =
+            error instanceof ChannelClosed ? 'The test process ended.' : String(error).split('\n')[0];
+          return lost({ kind: 'crash', message: message ?? '' });
+        } finally {
+          clearTimeout(timer);
+        }
+      },
+    };
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.shutDown());
+  }
+
+  private async shutDown(): Promise<void> {
+    this.context.signal.removeEventListener('abort', this.stop);
+    const timer = setTimeout(() => this.group.kill(), this.context.signal.aborted ? STOP_MS : TEARDOWN_MS);
+    // The driver takes this as its cue to run the global teardown and end.
+    this.connected.then(
+      (driver) => driver.close(),
+      () => undefined,
+    );
+    await this.group.exited.catch(() => undefined);
+    clearTimeout(timer);
+    this.server.close();
+  }
+}
+
+function lost(failure: Failure): FileRun {
+  return { failure, testsRun: 0, executed: false, outside: false, spent: true, ms: 0 };
+}

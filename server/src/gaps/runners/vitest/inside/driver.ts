@@ -1,0 +1,115 @@
+// The entry of the process that holds the project's vitest. It serves instrumented text and starts hosts.
+import { connect } from 'node:net';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Worker } from 'node:worker_threads';
+import { Channel } from '../../../probe/channel';
+import { intercept } from '../../../probe/intercept';
+import { endProcessGroup } from '../../../probe/lifeline';
+import { SOCKET_VARIABLE, type Served } from '../../../probe/protocol';
+import { Switchboard } from '../../../probe/switchboard';
+import type { DriverApi, HostIdentity, SessionApi } from '../messages';
+import { describe } from './discovery';
+import type { Project, Specification, Vitest, VitestNode } from './main-api';
+
+/** We decide how many hosts run, so vitest's own limit must never queue one. */
+const NO_LIMIT = 512;
+
+const switchboard = new Switchboard();
+const threads = new Map<number, Worker>();
+const loadedBySetup = new Set<string>();
+let vitest: Vitest | undefined;
+let specifications: Specification[] = [];
+let inGlobalSetup = false;
+
+const api: DriverApi = {
+  async open({ home, args }) {
+    // As vitest's command line does before it reads the config.
+    Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
+    const node: VitestNode = await import(pathToFileURL(path.join(home, 'dist', 'node.js')).href);
+    const { filter, options } = node.parseCLI(['vitest', 'run', ...args]);
+    const { exclude, ...rest } = options;
+    const cliExclude = exclude === undefined ? undefined : [exclude].flat();
+    vitest = await node.createVitest('test', {
+      ...rest,
+      cliExclude,
+      watch: false,
+      update: false,
+      api: false,
+      ui: false,
+      reporters: [{}],
+    });
+    specifications = await vitest.globTestSpecifications(filter);
+    return describe(vitest, specifications);
+  },
+
+  async start(served) {
+    if (!vitest) return;
+    for (const project of new Set([vitest.getRootProject(), ...vitest.projects])) {
+      serveFromMemory(project, served);
+      runHostsIn(project);
+    }
+    // With no files this runs nothing, and makes the pool.
+    inGlobalSetup = true;
+    await vitest.runTestSpecifications([]);
+    await vitest.initializeGlobalSetup(specifications);
+    inGlobalSetup = false;
+  },
+
+  async runHost({ file, project, ticket }) {
+    const found = specifications.find((other) => other.moduleId === file && other.project.name === project);
+    // The line filter is the one value of a specification that every version hands to its worker.
+    const specification = found?.project.createSpecification(file, [ticket], found.pool);
+    if (specification) await vitest?.pool?.runTests([specification], []).catch(() => undefined);
+  },
+
+  async stopHost({ pid, threadId }: HostIdentity) {
+    if (pid === process.pid) await threads.get(threadId)?.terminate();
+    else process.kill(pid, 'SIGKILL');
+  },
+
+  mainProcessUse: () => ({ switches: switchboard.takeReached(), loaded: [...loadedBySetup] }),
+};
+
+/** A plugin would not do: the projects of a workspace do not inherit those given to `createVitest`. */
+function serveFromMemory({ vite }: Project, served: Served): void {
+  for (const { pluginContainer } of vite.environments ? Object.values(vite.environments) : [vite]) {
+    intercept(pluginContainer, 'load', (proceed, [id]) => {
+      const [file = '', query = ''] = String(id).split('?');
+      if (!path.isAbsolute(file) || /\b(?:raw|url)\b/.test(query)) return proceed();
+      if (inGlobalSetup) loadedBySetup.add(path.resolve(file));
+      const text = served[path.resolve(file)];
+      return text === undefined ? proceed() : Promise.resolve(text);
+    });
+  }
+}
+
+function runHostsIn({ config }: Project): void {
+  const pools = Object.entries(config.poolOptions ?? {}).map(([pool, { execArgv }]) => [pool, { execArgv }]);
+  if (config.poolOptions) config.poolOptions = Object.fromEntries(pools);
+  if (config.experimental) config.experimental.fsModuleCache = false;
+  const runner = path.join(__dirname, 'vitest-runner.mjs').replaceAll(path.sep, '/');
+  Object.assign(config, {
+    runner,
+    isolate: true,
+    fileParallelism: true,
+    minWorkers: 0,
+    maxWorkers: NO_LIMIT,
+  });
+}
+
+process.on('worker', (thread) => {
+  const { threadId } = thread;
+  threads.set(threadId, thread);
+  thread.once('exit', () => threads.delete(threadId));
+});
+
+const channel = new Channel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
+channel.call('hello', null).catch(() => undefined);
+void channel.closed
+  .then(async () => {
+    // Vitest would wait for the hosts before its global teardown. They end with the group.
+    if (vitest) vitest.pool = undefined;
+    await vitest?.close();
+  })
+  .finally(endProcessGroup);

@@ -1,0 +1,63 @@
+// The parts of vitest's main process that the driver uses, in versions 3, 4 and 5. Members marked private may change.
+
+export interface VitestNode {
+  parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
+  createVitest(mode: 'test', options: object): Promise<Vitest>;
+}
+
+export interface Vitest {
+  version: string;
+  config: ProjectConfig;
+  projects: Project[];
+  getRootProject(): Project;
+  globTestSpecifications(filters: string[]): Promise<Specification[]>;
+  runTestSpecifications(specifications: Specification[]): Promise<unknown>;
+  close(): Promise<void>;
+  /** Private. */
+  initializeGlobalSetup(specifications: Specification[]): Promise<void>;
+  /** Private. Unlike `runTestSpecifications`, it starts a worker while others run. */
+  pool?: { runTests(specifications: Specification[], invalidates: string[]): Promise<void> };
+}
+
+export interface Specification {
+  moduleId: string;
+  pool: string;
+  project: Project;
+}
+
+export interface Project {
+  name: string;
+  config: ProjectConfig;
+  vite: {
+    config: { configFile?: string; configFileDependencies: string[] };
+    environments?: Record<string, { pluginContainer: object }>;
+    /** All that Vite 5 has. */
+    pluginContainer: object;
+  };
+  createSpecification(file: string, lines: number[], pool: string): Specification;
+}
+
+export interface ProjectConfig {
+  runner?: string;
+  environment: string;
+  environmentMatchGlobs?: unknown[];
+  setupFiles: string[];
+  globalSetup: string[];
+  isolate?: boolean;
+  fileParallelism?: boolean;
+  minWorkers?: number;
+  maxWorkers?: number;
+  poolOptions?: Record<
+    string,
+    {
+      execArgv?: string[];
+      singleFork?: boolean;
+      singleThread?: boolean;
+      maxForks?: number;
+      maxThreads?: number;
+    }
+  >;
+  onUnhandledError?: unknown;
+  dangerouslyIgnoreUnhandledErrors?: boolean;
+  experimental?: { viteModuleRunner?: boolean; fsModuleCache?: boolean };
+}

@@ -1,0 +1,48 @@
+import { intercept } from '../../../probe/intercept';
+import { resetMocker, type Mocker, type ModuleListener, type Modules } from './modules';
+
+interface ModuleNode {
+  meta?: object;
+  importers: Set<string>;
+}
+
+export interface ModuleRunnerHost {
+  moduleRunner: {
+    mocker: Mocker;
+    evaluator: object;
+    evaluatedModules: { idToModuleMap: Map<string, ModuleNode> };
+  };
+  traces?: object;
+}
+
+/** Vitest 4 and 5. */
+export function moduleRunnerModules(
+  { moduleRunner, traces }: ModuleRunnerHost,
+  listener: ModuleListener,
+): Modules {
+  intercept(moduleRunner.evaluator, 'runExternalModule', (proceed, [id]) =>
+    proceed([String(id).startsWith('/@') ? id : listener.external(String(id))]),
+  );
+  intercept(moduleRunner.evaluator, 'runInlinedModule', (proceed, [, , module]) => {
+    listener.evaluating(String(Reflect.get(Object(module), 'id')));
+    return proceed();
+  });
+  return {
+    equip: (runner) => Object.assign(runner, { moduleRunner, _otel: traces }),
+    reset() {
+      resetMocker(moduleRunner.mocker);
+      for (const [id, node] of moduleRunner.evaluatedModules.idToModuleMap) {
+        if (id.includes('/vitest/dist/')) continue;
+        Object.assign(node, {
+          promise: undefined,
+          exports: undefined,
+          mockedExports: undefined,
+          evaluated: false,
+        });
+        node.importers.clear();
+        // A mock's factory is stored in place of the real module's code.
+        if (node.meta && 'mockedModule' in node.meta) node.meta = undefined;
+      }
+    },
+  };
+}

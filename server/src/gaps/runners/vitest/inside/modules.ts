@@ -1,0 +1,26 @@
+/** What differs between vitest 3, on vite-node, and vitest 4 and 5, on Vite's module runner. */
+export interface Modules {
+  /** Gives a new test runner the private members that vitest gave the first. */
+  equip(runner: object): void;
+  /** Forgets every evaluated module and every mock, and keeps the transformed code. */
+  reset(): void;
+}
+
+export interface ModuleListener {
+  /** The id of a module that Vite transformed and that is now being evaluated. */
+  evaluating(id: string): void;
+  /** What to import in place of a module that is left to Node. */
+  external(id: string): string;
+}
+
+export interface Mocker {
+  reset(): void;
+}
+
+/** A `vi.mock` that no import came after would be applied to the next file. */
+export function resetMocker(mocker: Mocker): void {
+  mocker.reset();
+  for (let owner: object | null = mocker.constructor; owner; owner = Reflect.getPrototypeOf(owner)) {
+    if (Object.hasOwn(owner, 'pendingIds')) Reflect.set(owner, 'pendingIds', []);
+  }
+}

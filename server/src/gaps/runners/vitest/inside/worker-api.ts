@@ -1,0 +1,73 @@
+// The parts of a vitest worker that a host uses, in versions 3, 4 and 5. Nearly all are private.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+export interface WorkerState {
+  config: WorkerConfig;
+  ctx: {
+    files: { filepath: string; testLocations?: number[] }[];
+    environment: { options?: object | null };
+  };
+  environment: {
+    name: string;
+    setup(global: object, options: object): Promise<{ teardown(global: object): unknown }>;
+  };
+  filepath?: string;
+  rpc: object;
+}
+
+export interface WorkerConfig {
+  testTimeout: number;
+  environmentOptions?: object;
+}
+
+export interface Task {
+  name: string;
+  type: string;
+  mode: string;
+  timeout?: number;
+  suite?: Task;
+  file: Task;
+  tasks?: Task[];
+  result?: { state: string; errors?: { name?: string; message?: string }[] };
+}
+
+export interface TestRunner {
+  cancel(reason: string): void;
+  onBeforeRunTask(test: Task): Promise<void>;
+  onAfterRunTask(test: Task): unknown;
+  onAfterRunSuite(suite: Task): Promise<void>;
+}
+
+export interface WorkerApi {
+  TestRunner: new (config: WorkerConfig) => TestRunner;
+  startTests(files: object[], runner: TestRunner): Promise<Task[]>;
+  vi: Record<
+    'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks' | 'resetConfig',
+    () => void
+  >;
+  expect: object;
+  chai: { Assertion: { prototype: object }; config: object; assert: object };
+  /** Vitest 3 keeps every mock here for ever. */
+  mocks?: Set<unknown>;
+}
+
+export function workerState(): WorkerState {
+  return Reflect.get(globalThis, '__vitest_worker__');
+}
+
+/** By file, as our own folder cannot resolve the project's vitest by name. */
+export async function loadWorkerApi(home: string): Promise<WorkerApi> {
+  const file = (name: string): string => path.join(home, 'dist', `${name}.js`);
+  const load = (
+    name: string,
+  ): Promise<WorkerApi & { VitestTestRunner: WorkerApi['TestRunner']; SpyModule: WorkerApi }> =>
+    import(pathToFileURL(file(name)).href);
+  const [index, internal] = await Promise.all([load('index'), load('browser')]);
+  const TestRunner =
+    'TestRunner' in index || !existsSync(file('runners'))
+      ? index.TestRunner
+      : (await load('runners')).VitestTestRunner;
+  return { ...index, TestRunner, startTests: internal.startTests, mocks: internal.SpyModule.mocks };
+}

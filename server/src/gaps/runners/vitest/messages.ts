@@ -1,0 +1,43 @@
+import type { FileRun, HostSettings, Job, Served } from '../../probe/protocol';
+
+/** One test file of one vitest project. */
+export interface Spec {
+  file: string;
+  project: string;
+}
+
+export interface HostIdentity {
+  /** The number that the host was started with. */
+  ticket: number;
+  pid: number;
+  threadId: number;
+}
+
+export interface Discovery {
+  specs: (Spec & { group: string; hosting: 'reusable' | 'single' | 'plain' })[];
+  plainBecause?: string;
+  configFiles: string[];
+  setupFiles: string[];
+  serial: boolean;
+  ignoresUnhandledErrors: boolean;
+}
+
+/** The driver is the process that holds vitest and its Vite servers. */
+export type DriverApi = {
+  open(options: { home: string; args: string[] }): Promise<Discovery>;
+  start(served: Served): Promise<void>;
+  /** Settles when that host has ended. */
+  runHost(spec: Spec & { ticket: number }): Promise<void>;
+  stopHost(host: HostIdentity): Promise<void>;
+  mainProcessUse(none: null): { switches: number[]; loaded: string[] };
+};
+
+export type HostApi = {
+  configure(settings: HostSettings & { home: string; ignoresUnhandledErrors: boolean }): Promise<void>;
+  run(job: Job): Promise<FileRun>;
+};
+
+/** Each process that connects says first who it is. */
+export type SessionApi = {
+  hello(host: HostIdentity | null): void;
+};
