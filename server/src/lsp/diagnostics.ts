@@ -1,7 +1,8 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { plural } from '../gaps';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
-import { count, whyStale } from './wording';
+import { whyStale } from './wording';
 
 export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   return {
@@ -13,8 +14,13 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   };
 }
 
+/** What was seen, then what to do. */
 function describe({ kind, mutants }: PlacedGap): string {
-  return kind === 'unreached'
-    ? `No test runs this code (${count(mutants.length, 'mutant')}).`
-    : `No test notices this change: ${mutants.map(({ label }) => label).join(', ')}`;
+  const [first] = mutants;
+  const tests = first?.coveredBy.length ? plural(first.coveredBy.length, 'test') : 'the tests';
+  const seen =
+    kind === 'unreached'
+      ? `No test runs this code (${plural(mutants.length, 'mutant')}).`
+      : `A mutant survived ${tests}.`;
+  return first?.gap ? `${seen} ${first.gap.directive}` : seen;
 }

@@ -6,12 +6,13 @@ import {
   type Command,
 } from 'vscode-languageserver';
 import { ServerCommand } from '../../../shared/protocol';
+import { plural } from '../gaps';
 import { isInPackages, isSourceFile, type Range } from '../source';
 import type { FunctionStatus, PlacedGap } from '../workspace';
 import { pathOf, toLspRange } from './convert';
 import { logFailure } from './failures';
 import type { Session } from './session';
-import { count, describeCounts, whyStale } from './wording';
+import { describeCounts, whyStale } from './wording';
 
 /** How many characters of labels a lens holds before the rest fold into "+2 more". */
 const LABELS_WIDTH = 70;
@@ -49,7 +50,7 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
     return run([...describeCounts(status), 'Find gaps again'], status.reasons.join('\n') || purpose);
   }
   return lensAt(status.location, {
-    title: `Judged ${status.done} of ${count(status.total, 'mutant')}… · Stop`,
+    title: `Judged ${status.done} of ${plural(status.total, 'mutant')}… · Stop`,
     command: ServerCommand.stop,
   });
 }
@@ -74,7 +75,7 @@ function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
 }
 
 function gapTitle({ kind, mutants }: PlacedGap): string {
-  if (kind === 'unreached') return `unreached: no test runs this code (${count(mutants.length, 'mutant')})`;
+  if (kind === 'unreached') return `unreached: no test runs this code (${plural(mutants.length, 'mutant')})`;
   // The shortest changes, such as a boundary, say the most in the least room.
   const labels = mutants.map(({ label }) => label).toSorted((a, b) => a.length - b.length);
   const shown = labels.filter((_, at) => at === 0 || labels.slice(0, at + 1).join('').length <= LABELS_WIDTH);

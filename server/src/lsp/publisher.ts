@@ -37,10 +37,10 @@ export class Publisher {
   }
 
   flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.refreshLenses();
     return this.flushing.runExclusive(async () => {
-      clearTimeout(this.timer);
-      this.timer = undefined;
-      this.refreshLenses();
       for (const absolute of await this.takeChangedPaths()) await this.publish(absolute);
     });
   }

@@ -1,8 +1,5 @@
+import { plural } from '../gaps';
 import type { Staleness } from '../workspace';
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
 
 export function whyStale(stale: Staleness): string {
   if (stale.kind === 'input') return `${stale.file} changed`;
@@ -20,9 +17,9 @@ export interface Counts {
 export function describeCounts({ gaps, detected, unknown, total }: Counts): string[] {
   if (total === 0) return ['No mutants to judge'];
   return [
-    ...(gaps > 0 ? [count(gaps, 'gap')] : []),
+    ...(gaps > 0 ? [plural(gaps, 'gap')] : []),
     ...(gaps === 0 && unknown === 0 ? ['No gaps'] : []),
-    `${detected} of ${count(total, 'mutant')} detected`,
+    `${detected} of ${plural(total, 'mutant')} detected`,
     ...(unknown > 0 ? [`${unknown} not judged`] : []),
   ];
 }

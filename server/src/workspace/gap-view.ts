@@ -44,8 +44,7 @@ export function editSince(judged: Layout, now: Layout, symbol: string): Stalenes
 
 export function gapsOf(parts: readonly PlacedPart[]): PlacedGap[] {
   const staleness = new Map(parts.map(({ symbol, stale }) => [symbol, stale]));
-  const inOrder = parts.flatMap((part) => part.mutants).toSorted((a, b) => a.span.start - b.span.start);
-  return foldGaps(inOrder).map(({ kind, location, mutants }) => ({
+  return foldGaps(parts.flatMap((part) => part.mutants)).map(({ kind, location, mutants }) => ({
     kind,
     location,
     mutants,

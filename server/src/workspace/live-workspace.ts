@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import {
   changedInput,
+  isGap,
   loadResults,
   reportPaths,
   type GapRequest,
@@ -92,13 +93,17 @@ export class LiveWorkspace extends Workspace {
   }
 
   async functionsIn(file: string, text: string): Promise<FunctionStatus[]> {
+    await this.loading.waitForUnlock();
     const parts = await this.place(file, text);
     const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
     return functionsOf(parts, layout, text);
   }
 
   async gapsIn(file: string, text: string): Promise<PlacedGap[]> {
-    return gapsOf(await this.place(file, text));
+    await this.loading.waitForUnlock();
+    // Spares a file with nothing to show the check of its inputs.
+    const hasGaps = this.store.partsOf(file).some((part) => [...part.mutants.values()].some(isGap));
+    return hasGaps ? gapsOf(await this.place(file, text)) : [];
   }
 
   judgedGap(file: string, ids: readonly string[]): JudgedGap | undefined {
@@ -159,7 +164,6 @@ export class LiveWorkspace extends Workspace {
   }
 
   private async place(file: string, text: string): Promise<PlacedPart[]> {
-    await this.loading.waitForUnlock();
     const lines = new Lines(text);
     const parts = this.store.partsOf(file).map(async (part): Promise<PlacedPart> => {
       const { symbol, basis, waiting } = part;

@@ -102,7 +102,7 @@ describe('language server: after a run', () => {
       problems.map(({ code, severity }) => [code, severity]),
       ['survivor', 'survivor', 'survivor', 'unreached'].map((code) => [code, DiagnosticSeverity.Information]),
     );
-    assert.equal(problems[0]!.message, 'No test notices this change: > → >=');
+    assert.match(problems[0]!.message, /^A mutant survived 1 test\. Add a test .*> → >=/);
     assert.equal(editor.text(uri, problems[0]!.range), 'total > LIMIT');
   });
 
@@ -161,7 +161,7 @@ describe('language server: after a run', () => {
 
     await editor.replace(uri, '  void 0;\n', '');
     assert.deepEqual(await editor.view(uri), JUDGED);
-    await eventually(() => assert.match(editor.problems(uri)[0]!.message, /^No test/));
+    await eventually(() => assert.match(editor.problems(uri)[0]!.message, /^A mutant/));
   });
 
   it('drops the lens of code that is gone', async () => {

@@ -5,14 +5,14 @@ import { Editor, eventually } from './editor';
 import { Project, SIZES, SOURCE } from './project';
 
 /** With a mutant of `double` on, it waits for the file `go`, so a run stays half done for as long as needed. */
-const GATED_TESTS = `import { existsSync, writeFileSync } from 'node:fs';
+const GATED_TESTS = `import { appendFileSync, existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { double, isLarge } from '../src/size';
 
 it('tells large from small', () => expect([isLarge(120), isLarge(20)]).toEqual([true, false]));
 
 it('doubles', { timeout: 120_000 }, async () => {
-  writeFileSync('signals/pid', String(process.pid));
+  appendFileSync('signals/pids', process.pid + ' ');
   while (double(3) !== 6 && !existsSync('signals/go')) await new Promise((wake) => setTimeout(wake, 20));
   expect(double(3)).toBe(6);
 });
@@ -26,21 +26,23 @@ describe('language server: during a run', () => {
   let run: Promise<RunOutcome>;
 
   const assertTestsEnd = async () => {
-    const pid = Number(project.read('signals/pid'));
-    await eventually(() => assert.throws(() => process.kill(pid, 0), { code: 'ESRCH' }));
+    for (const pid of new Set(project.read('signals/pids').trim().split(' '))) {
+      await eventually(() => assert.throws(() => process.kill(Number(pid), 0), { code: 'ESRCH' }));
+    }
   };
 
   beforeEach(async () => {
-    project = new Project({ ...SIZES, 'test/size.test.ts': GATED_TESTS, 'signals/pid': '' });
+    project = new Project({ ...SIZES, 'test/size.test.ts': GATED_TESTS, 'signals/pids': '' });
     uri = project.uri('src/size.ts');
     editor = await Editor.start([project.uri()]);
     await editor.open(uri, SOURCE);
     cancellation = new CancellationTokenSource();
     run = editor.execute('ts-oracle.findGaps', [uri], cancellation.token);
+    // Some tests end the server before it answers.
+    run.catch(() => undefined);
     await eventually(() => assert.ok(editor.problems(uri).some(({ code }) => code === 'survivor')));
   });
   afterEach(async () => {
-    run.catch(() => undefined);
     await editor.stop();
     project.dispose();
   });
