@@ -28,6 +28,8 @@ export class GapViewer {
 
     const openDiff = (mutant: MutantDetails): Promise<void> =>
       this.openDiff(Uri.parse(uri), gap.source, mutant);
+    // Otherwise the diff would take the place of a source file that is only previewed.
+    await commands.executeCommand('workbench.action.keepEditor');
     await openDiff(first);
     // A script that runs the command gets its answer without waiting for the user's choices.
     void (second ? pickMutant(gap.mutants, openDiff).then(pickTest) : pickTest(first));
@@ -42,12 +44,14 @@ export class GapViewer {
     const original = this.documents.put({ path: file.path, query: 'original' }, source);
     const mutated = this.documents.put({ path: file.path, query: `mutant=${mutant.id}` }, mutant.mutated);
     this.shown.set(mutated.toString(), mutant);
-    const { start } = toRange(mutant.range);
+    const { start, end } = toRange(mutant.range);
+    // In half an editor's width, a change may be in view only if its end is.
+    const cursor = start.line === end.line ? end : start;
     const title = `${path.posix.basename(file.path)}:${start.line + 1} (${mutant.label})`;
     const options: TextDocumentShowOptions = {
       preview: true,
       preserveFocus: true,
-      selection: new Range(start, start),
+      selection: new Range(cursor, cursor),
     };
     await commands.executeCommand('vscode.diff', original, mutated, title, options);
   }
@@ -90,7 +94,7 @@ async function pickTest(mutant: MutantDetails | undefined): Promise<void> {
     description: asPlainText(test.file),
   }));
   const choice = await window.showQuickPick(items, {
-    title: `${items.length === 1 ? '1 test' : `${items.length} tests`} ran ${asPlainText(mutant.label)} and passed`,
+    title: `${items.length === 1 ? '1 test' : `${items.length} tests`} passed with the change ${asPlainText(mutant.label)}`,
     placeHolder: 'Choose a test to open it',
     matchOnDescription: true,
   });

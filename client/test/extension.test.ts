@@ -66,8 +66,8 @@ describe('the extension', () => {
     await eventually(async () => {
       await execute('workbench.action.acceptSelectedQuickOpenItem');
       const { document, selection } = vscode.window.activeTextEditor!;
-      assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/pricing.test.ts');
-      assert.equal(document.getText(selection), "'takes its share off'");
+      assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/cart.test.ts');
+      assert.equal(document.getText(selection), "'applies a coupon to the total'");
     });
   });
 
@@ -149,7 +149,9 @@ describe('the extension', () => {
 
     await execute('ts-oracle.restart');
     const shipping = vscode.Uri.joinPath(root, 'src/shipping.ts');
-    await eventually(() => assert.ok(gapsIn(shipping).some(({ code }) => code === 'unreached')));
+    await eventually(() =>
+      assert.deepEqual(new Set(gapsIn(shipping).map(({ code }) => code)), new Set(['survivor', 'unreached'])),
+    );
   });
 
   it('has an off switch for lenses and one for diagnostics', async () => {

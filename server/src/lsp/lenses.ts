@@ -49,10 +49,9 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
   if (status.state === 'judged') {
     return run([...describeCounts(status), 'Find gaps again'], status.reasons.join('\n') || purpose);
   }
-  return lensAt(status.location, {
-    title: `Judged ${status.done} of ${plural(status.total, 'mutant')}… · Stop`,
-    command: ServerCommand.stop,
-  });
+  const progress =
+    status.state === 'starting' ? 'Starting' : `Judged ${status.done} of ${plural(status.total, 'mutant')}`;
+  return lensAt(status.location, { title: `${progress}… · Stop`, command: ServerCommand.stop });
 }
 
 /** One lens for each unreached region, and one for all the survivors that start on a line. */

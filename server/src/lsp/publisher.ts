@@ -17,6 +17,7 @@ export class Publisher {
   private readonly changedPaths = new Set<string>();
   private allChanged = false;
   private lensesChanged = false;
+  private lastFlush = -Infinity;
   private timer?: NodeJS.Timeout;
   private readonly flushing = new Mutex();
 
@@ -39,6 +40,7 @@ export class Publisher {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
+    this.lastFlush = performance.now();
     this.refreshLenses();
     return this.flushing.runExclusive(async () => {
       for (const absolute of await this.takeChangedPaths()) await this.publish(absolute);
@@ -46,7 +48,8 @@ export class Publisher {
   }
 
   private schedule(): void {
-    this.timer ??= setTimeout(() => void this.flush(), THROTTLE_MS).unref();
+    const wait = Math.max(0, this.lastFlush + THROTTLE_MS - performance.now());
+    this.timer ??= setTimeout(() => void this.flush(), wait).unref();
   }
 
   private refreshLenses(): void {

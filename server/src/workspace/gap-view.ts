@@ -22,6 +22,7 @@ export interface PlacedGap {
 
 export type FunctionStatus = { name: string; location: Range } & (
   | { state: 'unjudged' }
+  | { state: 'starting' }
   | { state: 'running'; done: number; total: number }
   | { state: 'stale'; stale: Staleness }
   | { state: 'judged'; gaps: number; detected: number; unknown: number; total: number; reasons: string[] }
@@ -52,7 +53,13 @@ export function gapsOf(parts: readonly PlacedPart[]): PlacedGap[] {
   }));
 }
 
-export function functionsOf(parts: readonly PlacedPart[], layout: Layout, text: string): FunctionStatus[] {
+/** `requested` names the functions that a run has been asked for. */
+export function functionsOf(
+  parts: readonly PlacedPart[],
+  layout: Layout,
+  text: string,
+  requested: ReadonlySet<string>,
+): FunctionStatus[] {
   const lines = new Lines(text);
   const sizes = new Map<string, number>();
   for (const { symbol } of layout.mutants.values()) sizes.set(symbol, (sizes.get(symbol) ?? 0) + 1);
@@ -61,6 +68,7 @@ export function functionsOf(parts: readonly PlacedPart[], layout: Layout, text: 
     const place = { name, location: lines.rangeOf(span) };
     const part = parts.find(({ symbol }) => symbol === name);
     const size = sizes.get(name);
+    if (requested.has(name) && !part?.waiting) return { ...place, state: 'starting' };
     if (!part || !size) return { ...place, state: 'unjudged' };
     const { mutants, waiting, stale } = part;
     if (waiting?.size) {

@@ -6,6 +6,7 @@ import {
   isGap,
   loadResults,
   reportPaths,
+  type GapEvent,
   type GapRequest,
   type GapRun,
   type JudgedMutant,
@@ -46,6 +47,7 @@ export class LiveWorkspace extends Workspace {
   private readonly store = new ResultStore();
   private readonly layouts = new Layouts(this.syntax);
   private readonly runs = new RunQueue();
+  private readonly requests = new Set<GapRequest>();
   private readonly closing = new AbortController();
   private readonly loading = new Mutex();
   private changedInputs = new WeakMap<Basis, Promise<string | undefined>>();
@@ -61,25 +63,16 @@ export class LiveWorkspace extends Workspace {
   }
 
   /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
-  queueRun(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
+  async queueRun(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
     const signal = AbortSignal.any([observer.signal, this.closing.signal]);
-    return this.runs.add(signal, async () => {
-      try {
-        const run = await this.findGaps(request, {
-          signal,
-          onEvent: (event) => {
-            const file = this.store.record(event);
-            if (file !== undefined) this.listener.onResultsChanged(file);
-            observer.onEvent(event);
-          },
-        });
-        if (run.reports) await this.load(run);
-        return run;
-      } finally {
-        this.store.endRun();
-        this.listener.onResultsChanged();
-      }
-    });
+    this.requests.add(request);
+    for (const { path: file, symbol } of request.targets) if (symbol) this.listener.onResultsChanged(file);
+    try {
+      return await this.runs.add(signal, () => this.runAndRecord(request, { ...observer, signal }));
+    } finally {
+      this.requests.delete(request);
+      this.listener.onResultsChanged();
+    }
   }
 
   async filesWithResults(): Promise<string[]> {
@@ -96,7 +89,9 @@ export class LiveWorkspace extends Workspace {
     await this.loading.waitForUnlock();
     const parts = await this.place(file, text);
     const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
-    return functionsOf(parts, layout, text);
+    const targets = [...this.requests].flatMap((request) => request.targets);
+    const requested = targets.flatMap((target) => (target.path === file && target.symbol) || []);
+    return functionsOf(parts, layout, text, new Set(requested));
   }
 
   async gapsIn(file: string, text: string): Promise<PlacedGap[]> {
@@ -143,6 +138,21 @@ export class LiveWorkspace extends Workspace {
     this.closing.abort();
     await this.runs.idle();
     this.dispose();
+  }
+
+  private async runAndRecord(request: GapRequest, observer: RunObserver): Promise<GapRun> {
+    const onEvent = (event: GapEvent): void => {
+      const file = this.store.record(event);
+      if (file !== undefined) this.listener.onResultsChanged(file);
+      observer.onEvent(event);
+    };
+    try {
+      const run = await this.findGaps(request, { signal: observer.signal, onEvent });
+      if (run.reports) await this.load(run);
+      return run;
+    } finally {
+      this.store.endRun();
+    }
   }
 
   private readonly reload = (): void => {

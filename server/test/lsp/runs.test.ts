@@ -22,7 +22,10 @@ describe('language server: runs', () => {
   });
 
   it('judges one function at a time, and keeps the results of the others', async () => {
-    await editor.click(uri, 'function isLarge');
+    const run = editor.click(uri, 'function isLarge');
+    await eventually(() => assert.equal(editor.progress[0]?.kind, 'begin'));
+    assert.notDeepEqual(await editor.titlesAt(uri, 'function isLarge'), ['Find gaps']);
+    await run;
     assert.deepEqual(await editor.titlesAt(uri, 'function inRange'), ['Find gaps']);
 
     await editor.replace(uri, 'value <= 9', 'value < 10');

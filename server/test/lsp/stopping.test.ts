@@ -41,6 +41,9 @@ describe('language server: during a run', () => {
     // Some tests end the server before it answers.
     run.catch(() => undefined);
     await eventually(() => assert.ok(editor.problems(uri).some(({ code }) => code === 'survivor')));
+    await eventually(async () =>
+      assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^1 gap/),
+    );
   });
   afterEach(async () => {
     await editor.stop();
