@@ -2,7 +2,7 @@ import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
 import { plural } from '../gaps';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
-import { whyStale } from './wording';
+import { nameRegion, whyStale } from './wording';
 
 export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   return {
@@ -15,12 +15,9 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
 }
 
 /** What was seen, then what to do. */
-function describe({ kind, mutants }: PlacedGap): string {
-  const [first] = mutants;
+function describe(gap: PlacedGap): string {
+  const [first] = gap.mutants;
   const tests = first?.coveredBy.length ? plural(first.coveredBy.length, 'test') : 'the tests';
-  const seen =
-    kind === 'unreached'
-      ? `No test runs this code (${plural(mutants.length, 'mutant')}).`
-      : `A mutant survived ${tests}.`;
+  const seen = gap.kind === 'unreached' ? `No test runs ${nameRegion(gap)}.` : `A mutant survived ${tests}.`;
   return first?.gap ? `${seen} ${first.gap.directive}` : seen;
 }

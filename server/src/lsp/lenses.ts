@@ -12,10 +12,12 @@ import type { FunctionStatus, PlacedGap } from '../workspace';
 import { pathOf, toLspRange } from './convert';
 import { logFailure } from './failures';
 import type { Session } from './session';
-import { describeCounts, whyStale } from './wording';
+import { describeCounts, nameRegion, whyStale } from './wording';
 
 /** How many characters of labels a lens holds before the rest fold into "+2 more". */
 const LABELS_WIDTH = 70;
+/** With wide spaces, or it would read as one more operator. */
+const LABEL_SEPARATOR = '\u2003·\u2003';
 
 export async function provideLenses(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
   const { uri } = textDocument;
@@ -73,13 +75,13 @@ function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
   );
 }
 
-function gapTitle({ kind, mutants }: PlacedGap): string {
-  if (kind === 'unreached') return `unreached: no test runs this code (${plural(mutants.length, 'mutant')})`;
+function gapTitle(gap: PlacedGap): string {
+  if (gap.kind === 'unreached') return `unreached: no test runs ${nameRegion(gap)}`;
   // The shortest changes, such as a boundary, say the most in the least room.
-  const labels = mutants.map(({ label }) => label).toSorted((a, b) => a.length - b.length);
+  const labels = gap.mutants.map(({ label }) => label).toSorted((a, b) => a.length - b.length);
   const shown = labels.filter((_, at) => at === 0 || labels.slice(0, at + 1).join('').length <= LABELS_WIDTH);
   if (shown.length < labels.length) shown.push(`+${labels.length - shown.length} more`);
-  return `${labels.length > 1 ? `${labels.length} ` : ''}survived: ${shown.join(' · ')}`;
+  return `${labels.length > 1 ? `${labels.length} ` : ''}survived: ${shown.join(LABEL_SEPARATOR)}`;
 }
 
 /** A lens must not span lines. */

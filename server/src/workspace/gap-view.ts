@@ -16,6 +16,8 @@ export interface PlacedPart extends Pick<Part, 'symbol' | 'waiting'> {
 export interface PlacedGap {
   kind: 'survivor' | 'unreached';
   location: Range;
+  /** The text at `location`. */
+  code: string;
   mutants: JudgedMutant[];
   stale?: Staleness;
 }
@@ -43,11 +45,12 @@ export function editSince(judged: Layout, now: Layout, symbol: string): Stalenes
   return [...judged.moduleCode].every((code) => now.moduleCode.has(code)) ? undefined : { kind: 'module' };
 }
 
-export function gapsOf(parts: readonly PlacedPart[]): PlacedGap[] {
+export function gapsOf(parts: readonly PlacedPart[], text: string): PlacedGap[] {
   const staleness = new Map(parts.map(({ symbol, stale }) => [symbol, stale]));
-  return foldGaps(parts.flatMap((part) => part.mutants)).map(({ kind, location, mutants }) => ({
+  return foldGaps(parts.flatMap((part) => part.mutants)).map(({ kind, span, location, mutants }) => ({
     kind,
     location,
+    code: text.slice(span.start, span.end),
     mutants,
     stale: mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
   }));

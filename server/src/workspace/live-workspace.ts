@@ -98,7 +98,7 @@ export class LiveWorkspace extends Workspace {
     await this.loading.waitForUnlock();
     // Spares a file with nothing to show the check of its inputs.
     const hasGaps = this.store.partsOf(file).some((part) => [...part.mutants.values()].some(isGap));
-    return hasGaps ? gapsOf(await this.place(file, text)) : [];
+    return hasGaps ? gapsOf(await this.place(file, text), text) : [];
   }
 
   judgedGap(file: string, ids: readonly string[]): JudgedGap | undefined {

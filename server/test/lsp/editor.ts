@@ -125,12 +125,12 @@ export class Editor {
     return this.connection.sendRequest<lsp.CodeLens[]>('textDocument/codeLens', { textDocument: { uri } });
   }
 
-  /** Each lens as the line that it is above, and its title, with the counts of mutants blanked out. */
+  /** Each lens as the line that it is above, and its title, with line numbers and counts of mutants blanked out. */
   async view(uri: string) {
     const lines = this.text(uri).split(/\r?\n/);
     return (await this.lenses(uri)).map(({ range, command }): [line: string, title: string] => [
       lines[range.start.line]!.trim(),
-      command!.title.replace(/(\d+ of )?\d+ mutants?/, 'N mutants'),
+      command!.title.replace(/(\d+ of )?\d+ mutants?/, 'N mutants').replace(/lines \d+-\d+/, 'lines N'),
     ]);
   }
 

@@ -15,8 +15,8 @@ const JUDGED = [
   [DOUBLE, 'No gaps · N mutants detected · Find gaps again'],
   [CLAMP, '1 gap · N mutants detected · Find gaps again'],
   ['return total > LIMIT;', 'survived: > → >='],
-  ['return value >= 1 && value <= 9;', '2 survived: >= → > · <= → <'],
-  [CLAMP, 'unreached: no test runs this code (N mutants)'],
+  ['return value >= 1 && value <= 9;', '2 survived: >= → >\u2003·\u2003<= → <'],
+  [CLAMP, 'unreached: no test runs lines N'],
 ];
 
 describe('language server: before a run', () => {
@@ -94,6 +94,10 @@ describe('language server: after a run', () => {
   it('has counts on functions, survivors folded by line, and one gap for unreached code', async () => {
     assert.deepEqual(await editor.view(uri), JUDGED);
     assert.ok(editor.lensRefreshes > 0);
+  });
+
+  it('gives the lines of an unreached region', () => {
+    assert.match(editor.problems(uri)[3]!.message, /^No test runs lines 16-19\. Add a test/);
   });
 
   it('lists each gap as information', () => {

@@ -29,10 +29,15 @@ describe('language server: runs', () => {
     assert.deepEqual(await editor.titlesAt(uri, 'function inRange'), ['Find gaps']);
 
     await editor.replace(uri, 'value <= 9', 'value < 10');
+    await editor.replace(uri, 'inRange(value: number', "inRange(value = Number('5')");
     project.write('src/size.ts', editor.text(uri));
     const cursor = editor.rangeOf(uri, 'value < 10').start;
     await editor.findGaps(uri, { start: cursor, end: cursor });
     assert.deepEqual(await editor.titlesAt(uri, 'value < 10'), ['survived: >= → >']);
+    assert.equal(
+      (await editor.titlesAt(uri, 'function inRange'))[1],
+      "unreached: no test runs `Number('5')`",
+    );
     assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
   });
 
