@@ -10,8 +10,8 @@ const common = {
   target: 'node20',
   outdir: 'dist',
   sourcemap: 'linked',
-  // Some packages' UMD builds hide their imports from the bundler.
-  mainFields: ['module', 'main'],
+  // Its UMD build hides its imports from the bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: watch ? 'info' : 'warning',
 };
 
@@ -20,12 +20,26 @@ const builds = [
     ...common,
     format: 'cjs',
     external: ['vscode'],
+    // Bundled ES modules pass this to `createRequire`, which takes a path as well.
+    define: { 'import.meta.url': '__filename' },
     entryPoints: {
       extension: 'client/src/extension.ts',
       server: 'server/src/lsp/main.ts',
       cli: 'server/src/cli/main.ts',
       'syntax-worker': 'server/src/workspace/syntax-worker.ts',
+      // These run inside the project's own processes.
+      preload: 'server/src/gaps/probe/preload.ts',
+      'module-hooks': 'server/src/gaps/probe/module-hooks.ts',
+      'vitest-driver': 'server/src/gaps/runners/vitest/inside/driver.ts',
+      'vitest-host': 'server/src/gaps/runners/vitest/inside/host-runner.ts',
     },
+  },
+  {
+    ...common,
+    format: 'esm',
+    sourcemap: false,
+    outExtension: { '.js': '.mjs' },
+    entryPoints: { 'vitest-runner': 'server/src/gaps/runners/vitest/inside/runner-entry.ts' },
   },
 ];
 
