@@ -67,6 +67,8 @@ export class Editor {
     connection.onRequest('client/registerCapability', ({ registrations }: lsp.RegistrationParams) => {
       this.registered.push(...registrations.map(({ method }) => method));
     });
+    // Fails the requests that a dead server will never answer.
+    connection.onClose(() => connection.dispose());
     connection.listen();
   }
 
@@ -160,7 +162,6 @@ export class Editor {
       await this.connection.sendNotification('exit');
     }
     await this.exited;
-    this.connection.dispose();
   }
 }
 
