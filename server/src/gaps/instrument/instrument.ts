@@ -48,7 +48,9 @@ export function instrument(source: ParsedSource, mutations: Mutation[], firstSwi
     return [...thoseThatParse(candidates.slice(0, middle)), ...thoseThatParse(candidates.slice(middle))];
   };
   const placed = thoseThatParse(switches);
-  return { text: placed.length > 0 ? render(placed) : source.text, unplaced };
+  // Proof that this text is what ran. Without it, a file that some loader took from disk would look unreached.
+  const receipt = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
+  return { text: (placed.length > 0 ? render(placed) : source.text) + receipt, unplaced };
 }
 
 interface Switch {

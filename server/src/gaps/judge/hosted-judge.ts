@@ -16,7 +16,7 @@ export interface HostedJudgeOptions {
   lanes: Lane[];
   turns: Turns;
   writable: string[];
-  onRuling(item: Case, ruling: Ruling): void;
+  onRuling: (item: Case, ruling: Ruling) => void;
 }
 
 /** A kill that two warm hosts could not uphold is judged in clean ones. */
@@ -67,7 +67,7 @@ export class HostedJudge {
       });
     }
     if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
-    onRuling(
+    return onRuling(
       trial,
       executed
         ? { status: 'Survived' }

@@ -57,9 +57,8 @@ export class Lane {
   /** Holds the kill that the last `run` of this file gave. */
   async hold(control: Order, settle: (upheld: boolean) => void): Promise<void> {
     const host = this.hosts.get(control.file.group);
-    if (!host) return settle(false);
-    host.held.push({ control, settle });
-    if (host.held.length >= MAX_HELD) await this.settleIn(host);
+    host?.held.push({ control, settle });
+    if (host && host.held.length >= MAX_HELD) await this.settleIn(host);
   }
 
   async settle(): Promise<void> {

@@ -36,8 +36,8 @@ export async function judgePlainly<Item extends PlainCase>(
   options: { workers: number; onRuling(item: Item, ruling: Ruling): void },
 ): Promise<void> {
   const { root } = context;
-  const stages = cases.flatMap((item) => item.stages);
-  const files = stages.includes(undefined) ? undefined : [...new Set(stages.flatMap((stage) => stage ?? []))];
+  const all = cases.flatMap((item) => item.stages);
+  const files = all.includes(undefined) ? undefined : [...new Set(all.flatMap((stage) => stage ?? []))];
   const baseline = await plainBaseline(runner, context, files);
   const limitMs = 15_000 + 3 * baseline.ms;
   const turns = new Turns();

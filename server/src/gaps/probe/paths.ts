@@ -3,13 +3,13 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 // Taken now, as tests replace them.
-const { basename, dirname, join, resolve, sep } = { ...path };
+export const paths = { ...path };
 const realpath = realpathSync.native;
 
 /** The absolute path that an argument of `node:fs` names, if it names one. */
 export function toPath(argument: unknown): string | undefined {
-  if (typeof argument === 'string') return resolve(argument);
-  if (Buffer.isBuffer(argument)) return resolve(argument.toString());
+  if (typeof argument === 'string') return paths.resolve(argument);
+  if (Buffer.isBuffer(argument)) return paths.resolve(argument.toString());
   const isUrl = typeof argument === 'object' && argument !== null && 'href' in argument;
   return isUrl && String(argument.href).startsWith('file:')
     ? fileURLToPath(String(argument.href))
@@ -21,14 +21,19 @@ export function toRealPath(file: string): string {
   try {
     return realpath(file);
   } catch {
-    return dirname(file) === file ? file : join(toRealPath(dirname(file)), basename(file));
+    return paths.dirname(file) === file ? file : toRealParent(file);
   }
 }
 
+/** With links resolved in its folders, but not in its last part. */
+export function toRealParent(file: string): string {
+  return paths.join(toRealPath(paths.dirname(file)), paths.basename(file));
+}
+
 export function isWithin(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return file === folder || file.startsWith(folder.endsWith(paths.sep) ? folder : folder + paths.sep);
 }
 
 export function isProjectFile(root: string, file: string): boolean {
-  return isWithin(root, file) && !file.includes(`${sep}node_modules${sep}`, root.length);
+  return isWithin(root, file) && !file.includes(`${paths.sep}node_modules${paths.sep}`, root.length);
 }

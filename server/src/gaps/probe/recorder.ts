@@ -25,7 +25,7 @@ export class Recorder {
   private testTimeoutMs = 0;
 
   constructor(
-    settings: HostSettings,
+    private readonly settings: HostSettings,
     private readonly switchboard: Switchboard,
   ) {
     this.journal = scratchFile(settings, 'children.jsonl');
@@ -50,6 +50,10 @@ export class Recorder {
   finish(native: { loaded: string[]; read: string[] }, earlySwitches: number[]): Recording {
     this.attribute();
     const ofChildren = takeJournal(this.journal);
+    const loaded = [...new Set([...this.loaded, ...native.loaded])];
+    const { root, served } = this.settings;
+    const receipts = new Set([...this.switchboard.served].map((file) => path.join(root, file)));
+    const unserved = loaded.filter((file) => file in served && !receipts.has(file));
     return {
       tests: [...this.tests.values()].map((test) => ({ ...test, switches: [...test.switches] })),
       sharedSwitches: [...this.shared],
@@ -57,8 +61,8 @@ export class Recorder {
       hits: this.switchboard.hits,
       loopTurns: this.switchboard.steps,
       testTimeoutMs: this.testTimeoutMs,
-      loaded: [...new Set([...this.loaded, ...native.loaded])],
-      readFromDisk: [...new Set([...this.read, ...native.read, ...ofChildren('read')])],
+      loaded,
+      readFromDisk: [...new Set([...unserved, ...this.read, ...native.read, ...ofChildren('read')])],
       written: [...new Set([...this.written, ...ofChildren('wrote')])],
     };
   }

@@ -3,9 +3,10 @@ import { SWITCH, type Job } from './protocol';
 
 /** A run is overdue at this many times the steps of its baseline, and is then watched closely. */
 const OVERDUE_FACTOR = 100;
-const CHECK_EVERY = 4096;
-/** An overdue run is endless after this many more steps, or this much more memory. */
-const SPARE_STEPS = 20_000_000;
+/** An overdue run is endless after this many more steps. */
+const SPARE_STEPS = 100_000;
+/** Cheap steps get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
+const SPARE_CPU_MS = 200;
 const SPARE_BYTES = 256 * 2 ** 20;
 
 const cpuUsage = process.cpuUsage.bind(process);
@@ -18,6 +19,8 @@ export class Switchboard {
   /** Turns of loops, and executions of the mutant. */
   steps = 0;
   hits: Record<number, number> = {};
+  /** The root-relative files whose instrumented text has been evaluated. */
+  readonly served = new Set<string>();
 
   private active = -1;
   private nextCheck = Infinity;
@@ -38,18 +41,24 @@ export class Switchboard {
       }
       return false;
     };
-    Object.defineProperty(globalThis, SWITCH, { value: Object.assign(isOn, { step: () => this.step() }) });
+    Object.defineProperty(globalThis, SWITCH, {
+      value: Object.assign(isOn, {
+        step: () => this.step(),
+        served: (file: string) => this.served.add(file),
+      }),
+    });
   }
 
   begin(mutant: Job['mutant'], record: boolean): void {
     this.mutant = mutant;
     this.active = mutant?.switch ?? -1;
-    this.nextCheck = mutant ? mutant.baselineSteps * OVERDUE_FACTOR + CHECK_EVERY : Infinity;
+    this.nextCheck = mutant ? mutant.baselineSteps * OVERDUE_FACTOR + 1 : Infinity;
     this.reached = record ? new Set() : undefined;
     this.executed = false;
     this.endless = this.overdue = undefined;
     this.steps = 0;
     this.hits = {};
+    this.served.clear();
   }
 
   /** The switches reached since the last call. */
@@ -67,20 +76,21 @@ export class Switchboard {
     this.endless ??= this.reasonToEnd();
     // Every later step throws too, so a `catch` inside the loop cannot keep it going.
     if (this.endless) throw new Error(this.endless);
-    this.nextCheck += CHECK_EVERY;
+    // Often at first, in case each step takes much memory.
+    this.nextCheck += Math.min(16 + ((this.steps - (this.overdue?.steps ?? 0)) >> 2), 16_384);
   }
 
   private reasonToEnd(): string | undefined {
     const bytes = getHeapStatistics().used_heap_size;
     this.overdue ??= { steps: this.steps, bytes, cpu: cpuUsage() };
     const { user, system } = cpuUsage(this.overdue.cpu);
+    const cpuMs = (user + system) / 1000;
     const lead = `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code`;
-    if (this.steps - this.overdue.steps >= SPARE_STEPS)
-      return `${lead}, and ${SPARE_STEPS / 1e6} million more.`;
+    if (this.steps - this.overdue.steps >= SPARE_STEPS && cpuMs >= SPARE_CPU_MS)
+      return `${lead}, with no end in sight.`;
     if (bytes - this.overdue.bytes >= SPARE_BYTES) return `${lead}, and kept taking memory.`;
-    // CPU time, which a busy machine does not stretch, for loops whose every turn is slow.
-    if ((user + system) / 1000 > (this.mutant?.testTimeoutMs ?? Infinity))
-      return `${lead}, and past the test timeout.`;
-    return undefined;
+    return cpuMs > (this.mutant?.testTimeoutMs ?? Infinity)
+      ? `${lead}, and past the test timeout.`
+      : undefined;
   }
 }

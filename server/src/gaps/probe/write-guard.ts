@@ -1,10 +1,7 @@
 import fs, { constants, existsSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
-import path from 'node:path';
 import { intercept } from './intercept';
-import { isWithin, toPath, toRealPath } from './paths';
-
-const { basename, dirname, join } = { ...path };
+import { isWithin, paths, toPath, toRealParent, toRealPath } from './paths';
 
 /** For each function of `node:fs` that changes something, the arguments that name it. */
 const WRITERS: Record<string, number[]> = {
@@ -79,9 +76,7 @@ export class WriteGuard {
   private admits(name: string, targets: number[], args: unknown[], maySkip = true): boolean {
     if (!this.listener || (name === 'open' && !opensForWriting(args[1]))) return true;
     for (const given of targets.flatMap((index) => toPath(args[index]) ?? [])) {
-      const file = ACTS_ON_LINK.has(name)
-        ? join(toRealPath(dirname(given)), basename(given))
-        : toRealPath(given);
+      const file = ACTS_ON_LINK.has(name) ? toRealParent(given) : toRealPath(given);
       // Runners rewrite a snapshot file that holds an obsolete entry, even when told to update nothing.
       if (maySkip && file.endsWith('.snap') && isWithin(this.root, file)) return false;
       if (given === devNull || /^\/dev\/(?:std|fd\/)/.test(given) || (name === 'mkdir' && existsSync(file)))
@@ -115,7 +110,8 @@ export class WriteGuard {
   private allows(file: string, firstNew: string | undefined): boolean {
     if (!this.writable) return true;
     if ([...this.writable, ...this.created].some((known) => isWithin(known, file))) return true;
-    if (firstNew && this.writable.some((known) => dirname(known) === dirname(firstNew))) return true;
+    if (firstNew && this.writable.some((known) => paths.dirname(known) === paths.dirname(firstNew)))
+      return true;
     // The project itself may lie in the temp folder.
     const touchesProject = isWithin(this.root, file) || isWithin(file, this.root);
     return isWithin(this.temp, file) && file !== this.temp && !touchesProject;
@@ -123,7 +119,9 @@ export class WriteGuard {
 }
 
 function topmostMissing(file: string): string | undefined {
-  return existsSync(file) || dirname(file) === file ? undefined : (topmostMissing(dirname(file)) ?? file);
+  return existsSync(file) || paths.dirname(file) === file
+    ? undefined
+    : (topmostMissing(paths.dirname(file)) ?? file);
 }
 
 function opensForWriting(flags: unknown): boolean {

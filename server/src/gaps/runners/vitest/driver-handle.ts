@@ -45,7 +45,7 @@ export class DriverHandle {
       variables: { ...invocation.variables, [SOCKET_VARIABLE]: address },
     });
     this.connected = new Promise((resolve, reject) => {
-      this.group.exited.then(() => reject(new Error(`vitest ended early:\n${this.group.output}`)), reject);
+      this.group.exited.then(() => reject(this.endedEarly()), reject);
       this.server.on('error', reject).on('connection', (socket) => {
         const api: SessionApi = {
           hello: (identity) =>
@@ -82,7 +82,10 @@ export class DriverHandle {
     const ticket = this.nextTicket++;
     const arrival = await new Promise<Arrival | undefined>((resolve, reject) => {
       this.expected.set(ticket, resolve);
-      driver.call('runHost', { ...spec, ticket }).then(() => resolve(undefined), reject);
+      driver.call('runHost', { ...spec, ticket }).then(
+        () => resolve(undefined),
+        () => reject(this.endedEarly()),
+      );
     }).finally(() => this.expected.delete(ticket));
     signal.throwIfAborted();
     if (!arrival)
@@ -136,6 +139,10 @@ export class DriverHandle {
 
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
+  }
+
+  private endedEarly(): Error {
+    return new Error(`vitest ended early.\n${this.group.output}`);
   }
 
   private async shutDown(): Promise<void> {

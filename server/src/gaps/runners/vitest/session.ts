@@ -12,7 +12,9 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
   if (!HOSTED_VERSIONS.test(vitest.version))
     return plainSession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
-  const close = async (): Promise<void> => void (await Promise.all(drivers.map((driver) => driver.close())));
+  const close = async (): Promise<void> => {
+    await Promise.all(drivers.map((driver) => driver.close()));
+  };
   let found: Discovery[];
   try {
     found = await Promise.all(drivers.map((driver) => driver.open()));

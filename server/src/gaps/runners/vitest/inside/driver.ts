@@ -1,15 +1,18 @@
 // The entry of the process that holds the project's vitest. It serves instrumented text and starts hosts.
+import { syncBuiltinESMExports } from 'node:module';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Worker } from 'node:worker_threads';
 import { Channel } from '../../../probe/channel';
+import { interceptReads } from '../../../probe/file-reads';
 import { intercept } from '../../../probe/intercept';
 import { endProcessGroup } from '../../../probe/lifeline';
 import { SOCKET_VARIABLE, type Served } from '../../../probe/protocol';
 import { Switchboard } from '../../../probe/switchboard';
 import type { DriverApi, HostIdentity, SessionApi } from '../messages';
 import { describe } from './discovery';
+import { parseModuleId } from './module-id';
 import type { Project, Specification, Vitest, VitestNode } from './main-api';
 
 /** We decide how many hosts run, so vitest's own limit must never queue one. */
@@ -45,10 +48,12 @@ const api: DriverApi = {
 
   async start(served) {
     if (!vitest) return;
-    for (const project of new Set([vitest.getRootProject(), ...vitest.projects])) {
-      serveFromMemory(project, served);
-      runHostsIn(project);
-    }
+    const projects = [vitest.getRootProject(), ...vitest.projects];
+    serveFromMemory(projects, served);
+    projects.forEach(runHostsIn);
+    // Killing a host can raise errors in vitest, whose own listener would then end this process.
+    for (const event of ['uncaughtException', 'unhandledRejection'])
+      process.removeAllListeners(event).on(event, console.error);
     // With no files this runs nothing, and makes the pool.
     inGlobalSetup = true;
     await vitest.runTestSpecifications([]);
@@ -71,17 +76,28 @@ const api: DriverApi = {
   mainProcessUse: () => ({ switches: switchboard.takeReached(), loaded: [...loadedBySetup] }),
 };
 
-/** A plugin would not do: the projects of a workspace do not inherit those given to `createVitest`. */
-function serveFromMemory({ vite }: Project, served: Served): void {
-  for (const { pluginContainer } of vite.environments ? Object.values(vite.environments) : [vite]) {
-    intercept(pluginContainer, 'load', (proceed, [id]) => {
-      const [file = '', query = ''] = String(id).split('?');
-      if (!path.isAbsolute(file) || /\b(?:raw|url)\b/.test(query)) return proceed();
-      if (inGlobalSetup) loadedBySetup.add(path.resolve(file));
-      const text = served[path.resolve(file)];
-      return text === undefined ? proceed() : Promise.resolve(text);
+/**
+ * Vite asks its plugins for a module and then reads the file; that one read gets the served text. A plugin of ours
+ * would not do: the projects of a workspace do not inherit those given to `createVitest`.
+ */
+function serveFromMemory(projects: Project[], served: Served): void {
+  const loading: string[] = [];
+  const containers = projects.flatMap(({ vite }) =>
+    vite.environments ? Object.values(vite.environments) : [vite],
+  );
+  for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
+    intercept(container, 'load', (proceed, [id]) => {
+      const { file, asText } = parseModuleId(String(id));
+      if (file && !asText && file in served) loading.push(file);
+      if (file && inGlobalSetup) loadedBySetup.add(file);
+      return proceed();
     });
   }
+  interceptReads((file) => {
+    const index = loading.indexOf(file);
+    return index < 0 ? undefined : served[loading.splice(index, 1)[0] ?? ''];
+  });
+  syncBuiltinESMExports();
 }
 
 function runHostsIn({ config }: Project): void {

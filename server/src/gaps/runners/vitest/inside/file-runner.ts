@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { FileRunner, TestEvents } from '../../../probe/host';
 import { intercept, isObject } from '../../../probe/intercept';
 import type { Failure, TestPlace } from '../../../probe/protocol';
 import { openWindow, removeFirstWindow } from './environment';
+import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
@@ -110,9 +110,8 @@ export class VitestFileRunner implements FileRunner {
   }
 
   private noteModule(id: string): void {
-    const [file = '', query = ''] = id.split('?');
-    const absolute = file.startsWith('file:') ? fileURLToPath(file) : file;
-    if (path.isAbsolute(absolute)) this.events?.loaded(path.resolve(absolute), /\b(?:raw|url)\b/.test(query));
+    const { file, asText } = parseModuleId(id);
+    if (file) this.events?.loaded(file, asText);
   }
 
   /** Vitest has no way to remove a snapshot serializer. */

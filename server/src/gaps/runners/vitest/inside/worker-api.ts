@@ -42,7 +42,7 @@ export interface TestRunner {
 
 export interface WorkerApi {
   TestRunner: new (config: WorkerConfig) => TestRunner;
-  startTests(files: object[], runner: TestRunner): Promise<Task[]>;
+  startTests: (files: object[], runner: TestRunner) => Promise<Task[]>;
   vi: Record<
     'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks' | 'resetConfig',
     () => void

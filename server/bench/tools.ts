@@ -1,0 +1,75 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { MutationTestResult } from 'mutation-testing-report-schema';
+import { measure, type Cost } from './measure';
+
+export interface Job {
+  project: string;
+  /** `FILE` or `FILE:FROM-TO`, which both tools read alike. */
+  targets: string[];
+  /** An empty folder for this run's files. */
+  scratch: string;
+}
+
+export interface Outcome extends Cost {
+  tool: string;
+  mutants: number;
+  /** Those that needed a test run. Both tools get the unreached ones for nothing. */
+  judged: number;
+}
+
+const REPOSITORY = path.join(__dirname, '..', '..');
+const STRYKER_HOME = path.join(REPOSITORY, 'node_modules', '.cache', 'stryker');
+const WORKERS = 2;
+
+export async function runOracle({ project, targets, scratch }: Job): Promise<Outcome> {
+  const cli = path.join(REPOSITORY, 'dist', 'cli.js');
+  const cost = await measure(
+    [cli, 'gaps', ...targets, '--workers', String(WORKERS), '--out', scratch],
+    project,
+  );
+  return { ...cost, ...countMutants(path.join(scratch, 'results.json')) };
+}
+
+export async function runStryker({ project, targets, scratch }: Job): Promise<Outcome> {
+  const packages = installStryker();
+  const report = path.join(scratch, 'stryker-report.json');
+  const config = {
+    testRunner: 'vitest',
+    plugins: [path.join(packages, 'vitest-runner', 'dist', 'src', 'index.js')],
+    mutate: targets,
+    concurrency: WORKERS,
+    reporters: ['json'],
+    jsonReporter: { fileName: report },
+  };
+  const configFile = path.join(scratch, 'stryker.json');
+  writeFileSync(configFile, JSON.stringify(config));
+  const cost = await measure([path.join(packages, 'core', 'bin', 'stryker.js'), 'run', configFile], project);
+  return { ...cost, ...countMutants(report) };
+}
+
+/** On first use, as it needs a newer Node than the project does. It runs the given project's own vitest. */
+function installStryker(): string {
+  const packages = path.join(STRYKER_HOME, 'node_modules', '@stryker-mutator');
+  if (!existsSync(packages)) {
+    const wanted = ['@stryker-mutator/core@10', '@stryker-mutator/vitest-runner@10', 'typescript@5'];
+    execFileSync('npm', ['install', '--prefix', STRYKER_HOME, '--no-save', '--silent', ...wanted], {
+      stdio: 'inherit',
+    });
+  }
+  return packages;
+}
+
+function countMutants(file: string): Pick<Outcome, 'tool' | 'mutants' | 'judged'> {
+  const { files, framework }: MutationTestResult = JSON.parse(readFileSync(file, 'utf8'));
+  const statuses = Object.values(files).flatMap(({ mutants }) => mutants.map(({ status }) => status));
+  const judged = statuses.filter((status) =>
+    ['Killed', 'Survived', 'Timeout', 'RuntimeError'].includes(status),
+  );
+  return {
+    tool: `${framework?.name} ${framework?.version}`,
+    mutants: statuses.length,
+    judged: judged.length,
+  };
+}

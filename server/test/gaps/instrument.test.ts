@@ -1,0 +1,241 @@
+import assert from 'node:assert/strict';
+import { globSync } from 'tinyglobby';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { inspect } from 'node:util';
+import vm from 'node:vm';
+import { transformSync } from 'esbuild';
+import fc from 'fast-check';
+import { planFile } from '../../src/gaps';
+import { parseSource } from '../../src/source';
+import { applied } from '../support/mutants';
+import { REPOSITORY } from '../support/project';
+
+function plan(text: string, file = 'a.ts') {
+  return planFile({ file, text, parts: [{}], firstSwitch: 0 });
+}
+
+/** Compiles and runs a program. Gives all that it passed to `log`, and the kind of error that ended it. */
+async function behaviour(text: string, file: string, on = -1) {
+  const { code } = transformSync(text, {
+    loader: path.extname(file).slice(1) as 'ts',
+    jsxFactory: 'h',
+    target: 'es2022',
+  });
+  const seen: string[] = [];
+  const log = (...values: unknown[]) => (seen.push(inspect(values, { depth: 9 })), values[0]);
+  const nothing = () => undefined;
+  const __tsOracle = Object.assign((number: number) => number === on, { step: nothing, served: nothing });
+  const context = { log, h: (...parts: unknown[]) => parts, __tsOracle };
+  try {
+    await vm.runInNewContext(`(async () => {${code.replace(/^#!.*/, '')}\n})()`, context);
+  } catch (error) {
+    seen.push((error as Error).name);
+  }
+  return seen;
+}
+
+/** With no switch on it acts as written, and with one on, as that mutant's plain text. */
+async function assertFaithful(text: string, file = 'a.ts', keepsLines = true) {
+  const { instrumented, mutants } = plan(text, file);
+  assert.deepEqual(await behaviour(instrumented, file), await behaviour(text, file), instrumented);
+  for (const planned of mutants) {
+    assert.ok('switch' in planned, `${planned.mutant.label} was not placed in ${text}`);
+    const plain = applied(text, planned.mutant);
+    assert.deepEqual(
+      await behaviour(instrumented, file, planned.switch),
+      await behaviour(plain, file),
+      `${plain}\n\n${instrumented}`,
+    );
+  }
+  // Two more: the receipt's line, and the end of that.
+  if (keepsLines) assert.equal(instrumented.split('\n').length, text.split('\n').length + 2, instrumented);
+  return mutants.length;
+}
+
+const PROGRAMS: Record<string, string> = {
+  'types around values': `
+    type Flag = boolean; const [a, b] = [1, 2];
+    log(({ on: true }) satisfies { on: true }, [a + 1] as const, (a < b) as Flag, <number>(a * b), (a - b)!)`,
+  'short circuits, targets and this': `
+    const o = { n: 1, b: [{ n: 2, c() { return this.n } }], m() { return this.n } }, none = log(undefined);
+    const key = () => log('k');
+    log(o?.b[0].c(), none?.b[0].c(), none?.b?.c, (o?.m)(), o.m?.(), o?.b!.length, o.b.slice(1)?.length);
+    o[key()] = 1; o[key()] += 2; o[key()]++; log(delete o?.n, delete none?.n, o, o.b?.some((x) => x.n > 1));`,
+  'nullish beside logical': `
+    const [a, b, c] = log([0, null, 2]);
+    log(a ?? b ?? c, (a ?? b) && c, b ?? (a && c), a || b || c, a && b || c, c && c && a)`,
+  'no semicolons': `
+    let a = 1, i = 0
+    a > 0 && a < 2 && log('between')
+    i++
+    [1].length > 0 || log('none')
+    !(a > 1) && log('not')
+    let f
+    f ||= () => { return 1 }
+    (() => log(f(), i))()
+    if (a) for (const x of [1]) log(x)
+    else log('else')
+    if (a) do log('once')
+    while (log(0))
+    else log('else')`.replace('[1].length', ';[1].length'),
+  'function names': `
+    const f = () => 1, o = { g: () => 2, ['h']: function () {} }; let l; l ??= () => 3;
+    const C = class { m = () => 4 }; const d = (p = () => 5) => p.name;
+    log(f.name, o.g?.name, o.h?.name, l?.name, C.name, new C().m.name, d())`,
+  classes: `
+    class A { static s = 1 + 1; static { log(A.s > 1) } #p = [1]
+      ['k'] = true
+      constructor(public n = 2 * 2) { log(n) } get p() { return #p in this && this.#p } }
+    class B extends A { constructor(private m: number) { log(m - 1); super(m + 1); log(this.m) } get p() { return super.p || 0 } }
+    log(new B(3).p, new A())`.replace('#p = [1]', '#p = [1];'),
+  'await, yield and labels': `
+    function* g() { const x = (yield 1 + 1) ?? 5; yield x > 1 ? 'a' : 'b' }
+    async function h() { 'use strict'
+      await log('first'); return (await Promise.resolve(2)) * 3 + Number(this === undefined) }
+    outer: for (const i of [1, 2]) inner: for (const j of [1, 2]) { if (j > i) continue outer; log(i, j) }
+    log([...g()], await h())`,
+  using: `
+    const dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+    const open = (name) => ({ [dispose]: () => log(name) });
+    { using file = open('file'); log(1 < 2) }`,
+  'object fields': `
+    const base = { inherited: 1 }, s = { t: 1 }, k = 2;
+    const o = { __proto__: base, k, ...s, [log('key')]: log(3), get g() { return super.inherited }, k: 4 };
+    log(o, o.inherited, o.g)`,
+  'expressions on several lines': `
+    const a = log(1) // one
+      > 0 && /* two
+      */ [1, 2].map((x) => {
+        interface I { a: 1
+          b(): void }
+        let y = x // three
+        y++
+        return \`\${y}
+          z\\
+          w\` + 'u\\
+          v'
+      })
+    log(a)`,
+  'emoji, CRLF and a shebang':
+    '#!/usr/bin/env node\r\nconst a = "😀".length\r\n  > 1 && `x\r\ny`\r\nlog(a)\r\n',
+};
+
+describe('instrumented code', () => {
+  for (const [name, text] of Object.entries(PROGRAMS)) {
+    it(`is faithful: ${name}`, async () => {
+      assert.ok(
+        !(await behaviour(text, 'a.ts')).some((entry) => entry.endsWith('Error')),
+        'the program itself throws',
+      );
+      assert.ok((await assertFaithful(text)) > 0);
+    });
+  }
+
+  it('is faithful: JSX', async () => {
+    const text = `const n = log(2)
+      log(n > 1 && <p title="a" {...{ id: 'b' }} hidden={n < 1}>
+          one &amp; {n + 1}
+          two   three {/* four */}
+          <b>{n ? 'x' : ''}</b>
+        </p>)`;
+    for (const file of ['a.tsx', 'a.jsx']) await assertFaithful(text, file);
+  });
+
+  it('keeps the line breaks that a tagged template can see', async () => {
+    await assertFaithful('log(log(1) && String.raw`a\n\\b`)', 'a.ts', false);
+  });
+
+  it('is faithful on random expressions', async () => {
+    const infix = ['+', '-', '*', '%', '<', '>=', '===', '&&', '||', '|', '&', '<<'];
+    const { expression } = fc.letrec<{ expression: string }>((tie) => ({
+      expression: fc.oneof(
+        { maxDepth: 4 },
+        fc.constantFrom('log(0)', 'log(2)', 'n', 'n++', 'o?.a?.b', 'true', "'s'", '[n]'),
+        fc
+          .tuple(
+            tie('expression'),
+            fc.constantFrom(...infix),
+            fc.constantFrom(' ', '\n', ' // c\n'),
+            tie('expression'),
+          )
+          .map(([a, operator, gap, b]) => `${a} ${operator}${gap}${b}`),
+        fc.tuple(fc.constantFrom('!', '- ', '~'), tie('expression')).map((parts) => parts.join('')),
+        fc.tuple(tie('expression'), tie('expression')).map(([a, b]) => `((${a}) ?? (${b}))`),
+        fc
+          .tuple(tie('expression'), tie('expression'), tie('expression'))
+          .map(([a, b, c]) => `(${a} ? ${b} : ${c})`),
+      ),
+    }));
+    const program = expression.map((text) => `let n = 1, o = {}\n!${text}\nlog(${text}, n)`);
+    await fc.assert(
+      fc.asyncProperty(program, async (text) => void (await assertFaithful(text, 'a.js'))),
+      { seed: 20_261, numRuns: 40 },
+    );
+  });
+
+  it('leaves out a mutant that cannot be placed, with the reason, and keeps the others', async () => {
+    const text = `let a = 1; log(${Array.from({ length: 150 }, () => 'a').join(' * ')})`;
+    const { mutants, instrumented } = plan(text);
+    const reasons = new Set(mutants.map((planned) => ('ignored' in planned ? planned.ignored : 'placed')));
+    assert.deepEqual([...reasons], ['placed', 'Could not be placed: it is inside 100 other mutants.']);
+    assert.deepEqual(await behaviour(instrumented, 'a.ts'), ['[ 1 ]']);
+  });
+});
+
+describe('on a large real code base', () => {
+  const sources = path.join(REPOSITORY, 'node_modules', 'zod', 'src');
+
+  it('every mutant is placed, and every line keeps its number', () => {
+    let count = 0;
+    for (const file of globSync('{v3,v4/core,v4/classic}/**/*.ts', {
+      cwd: sources,
+      ignore: ['**/tests/**'],
+    })) {
+      const text = readFileSync(path.join(sources, file), 'utf8');
+      const { mutants, instrumented } = plan(text, file);
+      assert.deepEqual(
+        mutants.filter((planned) => 'ignored' in planned),
+        [],
+      );
+      assert.equal(instrumented.split('\n').length, text.split('\n').length + 2, file);
+      count += mutants.length;
+    }
+    assert.ok(count > 10_000, `only ${count} mutants`);
+  });
+
+  it('each replacement parses as plain text', () => {
+    const text = readFileSync(path.join(sources, 'v3', 'ZodError.ts'), 'utf8');
+    const { mutants } = plan(text);
+    assert.ok(mutants.length > 50);
+    for (const { mutant } of mutants) parseSource('a.ts', applied(text, mutant));
+  });
+
+  it('the instrumented library acts as the original', async () => {
+    const { build } = await import('esbuild');
+    const exercise = `import { z } from './v3/index.ts';
+      const schema = z.object({ id: z.string().uuid(), tags: z.set(z.enum(['a', 'b'])).max(1), n: z.number().int().gte(2).optional(), u: z.union([z.date(), z.tuple([z.string().email()])]) }).strict();
+      for (const input of [null, {}, { id: 'x', tags: new Set(['a', 'c']), n: 1.5, u: ['a@b'], more: 1 }, { id: '123e4567-e89b-12d3-a456-426614174000', tags: new Set(), u: ['a@b.cd'] }]) log(JSON.stringify(schema.safeParse(input)));`;
+    const bundle = async (change: (text: string) => string) => {
+      const { outputFiles } = await build({
+        stdin: { contents: exercise, resolveDir: sources },
+        bundle: true,
+        write: false,
+        plugins: [
+          {
+            name: 'change',
+            setup: (plugin) =>
+              plugin.onLoad({ filter: /\.ts$/ }, (file) => ({
+                contents: change(readFileSync(file.path, 'utf8')),
+                loader: 'ts',
+              })),
+          },
+        ],
+      });
+      return behaviour(outputFiles[0].text, 'a.js');
+    };
+    const original = await bundle((text) => text);
+    assert.equal(original.length, 4);
+    assert.deepEqual(await bundle((text) => plan(text).instrumented), original);
+  });
+});

@@ -1,0 +1,297 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { Project } from '../support/project';
+import { assertHosted, expectVerdicts } from '../support/verdicts';
+
+describe('a mutant that does not end', () => {
+  it('is stopped: loops, recursion, memory and promises', async () => {
+    const project = new Project(`
+      --- vitest.config.js
+      export default { test: { testTimeout: 1500 } };
+      --- src/a.ts
+      export function spin() { for (let i = 0; i < 3; i++) try { JSON.parse(1) } catch {} }
+      export const recurse = (n) => (n === 0 ? 0 : 1 + recurse(n - 1));
+      export function hoard(n) { const all = []; while (all.length !== n) all.push(new Array(1e5).fill(0), 0); }
+      export const wait = () => new Promise((resolve) => { resolve(); });
+      export function long(step) { let n = 0; for (let i = 0; i < 1e6; i += step * 1000) n = 1; return n; }
+      --- a.test.ts
+      import { expect, it } from 'vitest';
+      import * as a from './src/a';
+      it('ends', async () => { a.spin(); a.recurse(2); a.hoard(2); await a.wait(); expect(a.long(1000)).toBe(1); });`);
+    const expected = {
+      '++ → --': 'Timeout',
+      'recurse: - → +': 'Killed',
+      'hoard: skip all.push(new Array(1e5).fill(0), 0)': 'Timeout',
+      'skip resolve()': 'Timeout',
+      // A million turns in place of one, but it ends.
+      'long: * → /': 'Survived',
+    };
+    const run = await expectVerdicts(project, expected);
+    assert.match(
+      run.mutants.find(({ description }) => description === '++ → --')!.statusReason!,
+      /times the steps/,
+    );
+  });
+
+  it('is stopped by the clock where no step is counted, and the run goes on', async () => {
+    const project = new Project(`
+      --- vitest.config.js
+      export default { test: { testTimeout: 200 } };
+      --- src/a.ts
+      export const blowsUp = (text) => /^(a+)+b|^a/.test(text.slice(0, 3));
+      --- a.test.ts
+      import { expect, it } from 'vitest';
+      import { blowsUp } from './src/a';
+      it('matches', () => expect(blowsUp('a'.repeat(60))).toBe(true));`);
+    await expectVerdicts(project, { 'drop .slice()': 'Timeout', 'regex a+ → a': 'Survived' });
+  });
+});
+
+describe('a verdict', () => {
+  it('is Pending when no test ran', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const enabled = true;
+      --- a.test.ts
+      import { it } from 'vitest';
+      import { enabled } from './src/a';
+      it.runIf(enabled)('runs', () => {});`);
+    const { mutants } = await expectVerdicts(project, { 'true → false': 'Pending' });
+    assert.equal(mutants[0].statusReason, 'No test ran with this mutant.');
+  });
+
+  it('tells tests apart by their place, also concurrent and retried ones', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const one = () => 1 + 0;
+      export const two = () => 1 * 2;
+      --- a.test.ts
+      import { describe, expect, it } from 'vitest';
+      import { one, two } from './src/a';
+      let tries = 0;
+      it('same', { retry: 2 }, () => expect(++tries).toBe(one() + 1));
+      it('same', () => expect(two()).toBe(2));
+      describe.concurrent('together', () => it.each([1, 2])('same', async () => { await null; one(); }));`);
+    const { mutants } = await expectVerdicts(project, { '+ → -': 'Survived', '* → /': 'Killed' });
+    const { tests } = JSON.parse(project.read('.ts-oracle/gaps/results.json')).testFiles['a.test.ts'];
+    const places = (ids: string[]) =>
+      ids.map((id) => tests.find((test: { id: string }) => test.id === id).position);
+    assert.deepEqual(places(mutants.find(({ description }) => description === '+ → -')!.coveredBy), [
+      '0',
+      '2.0',
+      '2.1',
+    ]);
+    assert.deepEqual(places(mutants.find(({ description }) => description === '* → /')!.killedBy!), ['1']);
+  });
+
+  it('is not a kill when an earlier mutant spoilt the host in a way that cannot be seen', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const sum = (a, b) => a + b;
+      export const loose = (n) => n > 100 || n < -100;
+      --- a.test.ts
+      import { inspect } from 'node:util';
+      import { expect, it } from 'vitest';
+      import { loose, sum } from './src/a';
+      it('prints', () => { loose(1); expect(inspect([[1]])).toBe('[ [ 1 ] ]'); });
+      it('sums', () => { inspect.defaultOptions.depth = 0; expect(sum(1, 2)).toBe(3); inspect.defaultOptions.depth = 2; });`);
+    await expectVerdicts(
+      project,
+      { '+ → -': 'Killed', '> → >=': 'Survived', '|| → &&': 'Survived' },
+      '--workers',
+      '1',
+    );
+  });
+
+  it('is true for a file that cannot run twice in one process', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const big = (n) => n > 100;
+      --- a.test.ts
+      import { inspect } from 'node:util';
+      import { expect, it } from 'vitest';
+      import { big } from './src/a';
+      it('counts', () => expect([++inspect.defaultOptions.depth, big(1)]).toEqual([3, false]));`);
+    assertHosted(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Killed' }));
+  });
+
+  it('is not a kill when two workers want one port or one path', async () => {
+    const free = createServer().listen(0, '127.0.0.1');
+    await new Promise((resolve) => free.once('listening', resolve));
+    const { port } = free.address() as AddressInfo;
+    await new Promise((resolve) => free.close(resolve));
+    const project = new Project(`
+      --- .gitignore
+      node_modules
+      out
+      --- src/a.ts
+      export const loose = (n) => n > 100 || n < -100;
+      --- port.test.ts
+      import { once } from 'node:events';
+      import { createServer } from 'node:net';
+      import { it } from 'vitest';
+      import { loose } from './src/a';
+      it('listens', async () => {
+        loose(1);
+        const server = createServer().listen(${port}, '127.0.0.1');
+        await once(server, 'listening');
+        await new Promise((resolve) => setTimeout(resolve, 60));
+        await once(server.close(), 'close');
+      });
+      --- path.test.ts
+      import fs from 'node:fs';
+      import { it } from 'vitest';
+      import { loose } from './src/a';
+      it('locks', async () => {
+        loose(1);
+        fs.mkdirSync('out');
+        await new Promise((resolve) => setTimeout(resolve, 60));
+        fs.rmdirSync('out');
+      });`);
+    const { mutants } = await expectVerdicts(project, { '> → >=': 'Survived' });
+    assert.deepEqual([...new Set(mutants.map(({ status }) => status))], ['Survived']);
+  });
+});
+
+describe('a mutant that writes', () => {
+  it('is kept from the files of the project, and what it leaves is removed', async () => {
+    const project = new Project(`
+      --- precious.txt
+      keep
+      --- out/.keep
+      --- src/a.ts
+      import fs from 'node:fs';
+      export function save(real) {
+        const file = real ? 'precious.txt' : 'out/draft.txt';
+        fs.writeFileSync(file, 'x', { flag: 'wx' });
+        fs.rmSync(file);
+      }
+      --- a.test.ts
+      import { it } from 'vitest';
+      import { save } from './src/a';
+      it('saves', () => save(false));`);
+    const expected = {
+      'real → true': 'Pending',
+      'skip fs.rmSync(file)': 'Survived',
+      "'x' → ''": 'Survived',
+      'drop field flag': 'Survived',
+    };
+    const { mutants } = await expectVerdicts(project, expected);
+    assert.match(
+      mutants.find(({ status }) => status === 'Pending')!.statusReason!,
+      /stopped from changing precious\.txt/,
+    );
+    assert.equal(project.read('precious.txt'), 'keep\n');
+    assert.ok(!existsSync(project.path('out/draft.txt')));
+  });
+
+  it('is reported when it gets past node:fs', async () => {
+    const project = new Project(`
+      --- precious.txt
+      keep
+      --- src/a.ts
+      export const dangerous = false;
+      --- a.test.ts
+      import { execFileSync } from 'node:child_process';
+      import { it } from 'vitest';
+      import { dangerous } from './src/a';
+      it('runs', () => { if (dangerous) execFileSync('git', ['rm', '--force', 'precious.txt']); });`);
+    assert.match((await project.run('gaps')).stderr, /Changed while mutants ran: precious\.txt/);
+  });
+});
+
+describe('where no switch can follow the tests', () => {
+  const SOURCE = `
+      --- src/a.js
+      export const same = (a, b) => a === b;`;
+
+  it('a function passed as text is judged by the plain command', async () => {
+    const project = new Project(`${SOURCE}
+      --- a.test.js
+      import vm from 'node:vm';
+      import { expect, it } from 'vitest';
+      import { same } from './src/a';
+      it('runs elsewhere', () => expect(vm.runInNewContext('(' + same + ')(1, 2)')).toBeFalsy());`);
+    const { stderr } = await expectVerdicts(project, {
+      '=== → !==': 'Killed',
+      'a === b → undefined': 'Survived',
+    });
+    assert.match(stderr, /each of 2 mutants, which is slow: .*passed on as text/);
+  });
+
+  it('so is code that a test runs in another process', async () => {
+    const project = new Project(`${SOURCE}
+      --- src/main.js
+      import { same } from './a.js';
+      process.exitCode = Number(same(1, 2) || 0);
+      --- a.test.js
+      import { execFileSync } from 'node:child_process';
+      import { it } from 'vitest';
+      it('runs', () => { execFileSync(process.execPath, ['src/main.js'], { env: {} }); });`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' }, 'src/a.js');
+  });
+
+  it('and code that the global setup runs, whose teardown still happens', async () => {
+    const project = new Project(`${SOURCE}
+      --- vitest.config.js
+      export default { test: { globalSetup: './start.js' } };
+      --- start.js
+      import fs from 'node:fs';
+      import { same } from './src/a';
+      export default ({ provide }) => { provide('same', !!same(1, 2)); fs.mkdirSync('held'); return () => fs.rmdirSync('held'); };
+      --- a.test.js
+      import { expect, inject, it } from 'vitest';
+      it('is given', () => expect(inject('same')).toBe(false));`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
+    assert.ok(!existsSync(project.path('held')));
+  });
+
+  it('and all code under a pool that has no hosts', async () => {
+    const project = new Project(`${SOURCE}
+      --- src/unused.js
+      export const unused = true;
+      --- vitest.config.js
+      export default { test: { pool: 'vmThreads' } };
+      --- a.test.js
+      import { expect, it } from 'vitest';
+      import { same } from './src/a';
+      it('differs', () => expect(same(1, 2)).toBeFalsy());`);
+    await expectVerdicts(project, {
+      '=== → !==': 'Killed',
+      'a === b → undefined': 'Survived',
+      'true → false': 'NoCoverage',
+    });
+  });
+
+  it('tests of built output are named, and no test is asked for', async () => {
+    const project = new Project(`${SOURCE}
+      --- dist/index.js
+      export const same = (a, b) => a === b;
+      --- a.test.js
+      import { expect, it } from 'vitest';
+      import { same } from './dist/index.js';
+      it('differs', () => expect(same(1, 2)).toBe(false));`);
+    const { stdout, stderr, mutants } = await expectVerdicts(project, { '=== → !==': 'Pending' });
+    assert.match(stderr, /load the built dist\/index\.js.*Import the source/);
+    assert.ok(mutants.every(({ gap }) => !gap));
+    assert.doesNotMatch(stdout, /no test runs/);
+  });
+});
+
+describe('--verify', () => {
+  it('lists a verdict that the plain command contradicts, and takes its word', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const big = (n) => n > 100;
+      --- a.test.ts
+      import { expect, it } from 'vitest';
+      import { big } from './src/a';
+      it('tells a host from a plain run', () => expect(big('__tsOracle' in globalThis ? 1 : 100)).toBe(false));`);
+    const { stdout } = await expectVerdicts(project, { '> → >=': 'Killed' }, '--verify');
+    assert.match(
+      stdout,
+      /Verified 3 verdicts in a fresh runner: 1 disagreement\.\n.*> → >=.*reported Survived, but the plain run says Killed/,
+    );
+  });
+});

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { invocationsOf } from '../../src/gaps/runners/test-script';
+import { relevantArguments } from '../../src/gaps/runners/vitest/arguments';
+
+const CASES: [Record<string, string>, string[]][] = [
+  [{ test: 'vitest' }, ['']],
+  [{ test: 'pnpm lint && vitest run --typecheck', lint: 'eslint .' }, ['']],
+  [
+    { test: 'cross-env TZ=UTC npx vitest --run -c "my config.ts" 2>&1 | tee log' },
+    ['TZ=UTC -c|my config.ts'],
+  ],
+  [
+    { test: 'vitest --coverage src --reporter dot --coverage.provider=v8 -u --bail 1 --globals' },
+    ['src|--globals'],
+  ],
+  [{ test: 'A=1 npm run unit -- --globals', unit: 'B=2 vitest run' }, ['A=1 B=2 --globals']],
+  [
+    { test: 'run-s lint test:*', 'test:a': 'vitest --project a', 'test:b': 'vitest --project b' },
+    ['--project|a', '--project|b'],
+  ],
+  [{ test: 'node --no-warnings node_modules/vitest/vitest.mjs run src/*.test.ts' }, ['src/*.test.ts']],
+  [{ test: 'yarn again', again: 'yarn test' }, []],
+  [{ test: 'jest' }, []],
+];
+
+describe('the test script', () => {
+  for (const [scripts, expected] of CASES) {
+    it(scripts.test, () => {
+      const found = invocationsOf('vitest', scripts, 'test').map(({ args, variables }) =>
+        [...Object.entries(variables).map((pair) => pair.join('=')), relevantArguments(args).join('|')].join(
+          ' ',
+        ),
+      );
+      assert.deepEqual(found, expected);
+    });
+  }
+});

@@ -1,0 +1,17 @@
+import { applyEdits, parseSource } from '../../src/source';
+import { findMutants } from '../../src/gaps';
+
+export function mutantsOf(text: string, file = 'a.ts') {
+  return findMutants(parseSource(file, text));
+}
+
+export function applied(text: string, mutant: { span: { start: number; end: number }; replacement: string }) {
+  return applyEdits(text, [{ ...mutant.span, text: mutant.replacement }]);
+}
+
+/** The whole program of each mutant that one operator makes. */
+export function programs(operator: string, text: string, file?: string) {
+  return mutantsOf(text, file)
+    .filter((mutant) => mutant.operator === operator)
+    .map((mutant) => applied(text, mutant));
+}

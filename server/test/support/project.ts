@@ -1,0 +1,122 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+export const REPOSITORY = path.join(__dirname, '..', '..', '..');
+export const CLI = path.join(REPOSITORY, 'dist', 'cli.js');
+
+/** The folder of each vitest under test. 4.1 is the repository's own; the others are npm workspaces. */
+export const VITEST = Object.fromEntries(
+  ['3', '4.0', '4.1', '5'].map((version) => {
+    const from =
+      version === '4.1' ? REPOSITORY : path.join(__dirname, '..', 'toolchains', `vitest-${version}`);
+    return [version, path.dirname(createRequire(path.join(from, 'index.js')).resolve('vitest/package.json'))];
+  }),
+);
+
+const made: string[] = [];
+process.on('exit', () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
+/** One string holds several files, each after a line `--- path`. */
+export function filesIn(fixture: string) {
+  const indent = /^\n( *)/.exec(fixture)?.[1] ?? '';
+  const [, ...parts] = fixture.replaceAll(`\n${indent}`, '\n').split(/^--- (.*)\n/m);
+  return Object.fromEntries(
+    parts.flatMap((part, index) => (index % 2 ? [] : [[part, `${parts[index + 1].trimEnd()}\n`]])),
+  );
+}
+
+/** A real project in a temp folder: a git repository with vitest linked in. */
+export class Project {
+  readonly root: string;
+
+  constructor(
+    fixture: string,
+    { vitest = '4.1', name = 'project' }: { vitest?: string | null; name?: string } = {},
+  ) {
+    const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'ts-oracle-test-')));
+    made.push(folder);
+    this.root = path.join(folder, name);
+    this.write({
+      'package.json': '{ "type": "module", "scripts": { "test": "vitest run" } }',
+      '.gitignore': 'node_modules\n',
+      ...filesIn(fixture),
+    });
+    if (vitest) {
+      this.link('node_modules/vitest', VITEST[vitest]);
+      this.link('node_modules/.bin/vitest', path.join(VITEST[vitest], 'vitest.mjs'));
+    }
+    this.git('init', '--quiet');
+    this.git('add', '.');
+  }
+
+  path(file: string) {
+    return path.join(this.root, file);
+  }
+
+  read(file: string) {
+    return readFileSync(this.path(file), 'utf8');
+  }
+
+  write(files: Record<string, string | Buffer>) {
+    for (const [file, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(this.path(file)), { recursive: true });
+      writeFileSync(this.path(file), text);
+    }
+  }
+
+  link(file: string, target: string) {
+    mkdirSync(path.dirname(this.path(file)), { recursive: true });
+    symlinkSync(target, this.path(file), 'junction');
+  }
+
+  git(...args: string[]) {
+    return execFileSync('git', args, { cwd: this.root, encoding: 'utf8', stdio: 'pipe' });
+  }
+
+  start(args: string[], cwd = '.') {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd: this.path(cwd) });
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr'] as const)
+      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+    const done = once(child, 'close').then(([code]) => ({ code, ...output }));
+    return { child, output, done };
+  }
+
+  run(...args: string[]) {
+    return this.start(args).done;
+  }
+
+  /** The mutants in results.json, each with its file. */
+  stored(out = '.ts-oracle/gaps') {
+    const { files } = JSON.parse(this.read(`${out}/results.json`));
+    return Object.entries<{ mutants: Record<string, never>[] }>(files).flatMap(([file, { mutants }]) =>
+      mutants.map((mutant): StoredMutant => ({ ...(mutant as unknown as StoredMutant), file })),
+    );
+  }
+}
+
+export interface StoredMutant {
+  id: string;
+  file: string;
+  symbol: string;
+  description: string;
+  status: string;
+  statusReason?: string;
+  location: { start: { line: number; column: number }; end: { line: number; column: number } };
+  replacement: string;
+  coveredBy: string[];
+  killedBy?: string[];
+  gap?: { class: string; directive: string };
+}
