@@ -48,7 +48,7 @@ export function mutantText(run: GapRun, paint: Paint): string {
   return `${[...lines, ...verificationLines(run, paint)].join('\n')}\n`;
 }
 
-function gapBlocks(file: string, { mutants }: FileResult, paint: Paint): string[] {
+function gapBlocks(file: string, { source, mutants }: FileResult, paint: Paint): string[] {
   const bySymbol = new Map<string, string[]>();
   for (const gap of foldGaps(mutants)) {
     const [mutant] = gap.mutants;
@@ -57,7 +57,7 @@ function gapBlocks(file: string, { mutants }: FileResult, paint: Paint): string[
     const what =
       gap.kind === 'survivor'
         ? `${paint('red', mutant.label)}  ${paint('dim', mutant.id)}`
-        : paint('yellow', regionLine(gap));
+        : paint('yellow', regionLine(source, gap));
     bySymbol.set(mutant.symbol, [
       ...(bySymbol.get(mutant.symbol) ?? []),
       `  ${`${line}:${column}`.padEnd(8)}${what}`,

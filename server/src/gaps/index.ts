@@ -1,10 +1,10 @@
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { foldGaps, isGap, tally, type FoldedGap, type Tally } from './gap';
-export { changedInput } from './inputs';
+export { inputChecker } from './inputs';
 export type * from './model';
 export { findMutants } from './mutants/find';
 export { planFile } from './plan-file';
 export { loadResults, reportPaths } from './report/store';
-export { diffOf, plural, regionLine, testName, totalsLine } from './report/wording';
+export { diffOf, nameRegion, plural, regionLine, testName, totalsLine } from './report/wording';
 export { runGaps } from './run';
 export { parseTarget } from './select';

@@ -62,15 +62,20 @@ export async function importsOfTests(
   return imports;
 }
 
-/** The first file, other than `file` itself, whose change could have changed a verdict in `file`. */
-export async function changedInput(
+/**
+ * Looks at the disk once, for any number of questions. For a file of `results`, the answer is the first other file
+ * whose change could have changed a verdict in it.
+ */
+export function inputChecker(
   root: string,
-  results: GapResults,
-  file: string,
-): Promise<string | undefined> {
-  const result = results.files[file];
-  const changed = result && (await new Digests(root).firstChanged(file, result));
-  if (changed || !result) return changed;
-  const now = await importsOfTests(root, await listProjectFiles(root));
-  return Object.keys(now).find((test) => now[test] !== results.testFiles[test]);
+): (results: GapResults, file: string) => Promise<string | undefined> {
+  const digests = new Digests(root);
+  let imports: Promise<Record<string, string>> | undefined;
+  return async (results, file) => {
+    const result = results.files[file];
+    const changed = result && (await digests.firstChanged(file, result));
+    if (changed || !result) return changed;
+    const now = await (imports ??= listProjectFiles(root).then((listed) => importsOfTests(root, listed)));
+    return Object.keys(now).find((test) => now[test] !== results.testFiles[test]);
+  };
 }

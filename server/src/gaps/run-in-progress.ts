@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { changedInput, Digests, importsOfTests } from './inputs';
+import { Digests, importsOfTests, inputChecker } from './inputs';
 import { judgePackage } from './judge/judge-package';
 import type { Reach } from './judge/reach';
 import { verify, type VerifyJob } from './judge/verify';
@@ -24,6 +24,7 @@ export interface RunServices {
 export class RunInProgress {
   readonly record: RunRecord;
   private readonly digests: Digests;
+  private readonly changedInput: ReturnType<typeof inputChecker>;
   private readonly testFiles: Promise<GapResults['testFiles']>;
   private readonly inputs = new Map<string, FileResult['inputs']>();
   /** By the folder of each package whose baseline has run. */
@@ -38,6 +39,7 @@ export class RunInProgress {
   ) {
     this.record = new RunRecord((event) => services.emit(event));
     this.digests = new Digests(context.root);
+    this.changedInput = inputChecker(context.root);
     this.testFiles = importsOfTests(context.root, listed);
   }
 
@@ -149,7 +151,7 @@ export class RunInProgress {
   private async stillHolds(file: string, earlier: FileResult, all: GapResults): Promise<boolean> {
     const { root } = this.context;
     const owner = [...this.reaches].find(([folder]) => path.join(root, file).startsWith(folder + path.sep));
-    if (!owner) return (await changedInput(root, all, file)) === undefined;
+    if (!owner) return (await this.changedInput(all, file)) === undefined;
     return isDeepStrictEqual(await this.inputsOf(file, ...owner), earlier.inputs);
   }
 }

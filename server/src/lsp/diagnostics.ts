@@ -1,8 +1,8 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
-import { plural } from '../gaps';
+import { nameRegion, plural } from '../gaps';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
-import { nameRegion, whyStale } from './wording';
+import { whyStale } from './wording';
 
 export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   return {

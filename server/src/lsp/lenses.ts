@@ -6,13 +6,13 @@ import {
   type Command,
 } from 'vscode-languageserver';
 import { ServerCommand } from '../../../shared/protocol';
-import { plural } from '../gaps';
+import { nameRegion, plural } from '../gaps';
 import { isInPackages, isSourceFile, type Range } from '../source';
 import type { FunctionStatus, PlacedGap } from '../workspace';
 import { pathOf, toLspRange } from './convert';
 import { logFailure } from './failures';
 import type { Session } from './session';
-import { describeCounts, nameRegion, whyStale } from './wording';
+import { describeCounts, whyStale } from './wording';
 
 /** How many characters of labels a lens holds before the rest fold into "+2 more". */
 const LABELS_WIDTH = 70;

@@ -1,14 +1,5 @@
 import { plural } from '../gaps';
-import type { PlacedGap, Staleness } from '../workspace';
-
-const QUOTED_LENGTH = 40;
-
-/** Part of a line is quoted, because the rest of that line may well run. */
-export function nameRegion({ location: { start, end }, code }: PlacedGap): string {
-  if (start.line < end.line) return `lines ${start.line}-${end.line}`;
-  const characters = Array.from(code);
-  return `\`${characters.slice(0, QUOTED_LENGTH).join('')}${characters.length > QUOTED_LENGTH ? '…' : ''}\``;
-}
+import type { Staleness } from '../workspace';
 
 export function whyStale(stale: Staleness): string {
   if (stale.kind === 'input') return `${stale.file} changed`;

@@ -2,7 +2,7 @@ import { unwatchFile, watchFile } from 'node:fs';
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import {
-  changedInput,
+  inputChecker,
   isGap,
   loadResults,
   reportPaths,
@@ -50,6 +50,7 @@ export class LiveWorkspace extends Workspace {
   private readonly requests = new Set<GapRequest>();
   private readonly closing = new AbortController();
   private readonly loading = new Mutex();
+  private changedInput = inputChecker(this.root);
   private changedInputs = new WeakMap<Basis, Promise<string | undefined>>();
 
   constructor(
@@ -124,6 +125,7 @@ export class LiveWorkspace extends Workspace {
 
   /** Something below the root has changed on disk, so verdicts may have gone stale, or be true again. */
   noteDiskChange(): void {
+    this.changedInput = inputChecker(this.root);
     this.changedInputs = new WeakMap();
     if (this.store.files.length > 0) this.listener.onResultsChanged();
   }
@@ -163,6 +165,8 @@ export class LiveWorkspace extends Workspace {
   private load(ownRun?: GapRun): Promise<void> {
     return this.loading.runExclusive(async () => {
       const saved = await loadResults(this.root);
+      // New results may be true for a disk that is newer than the last look at it.
+      this.changedInput = inputChecker(this.root);
       if (!saved) this.store.clear();
       if (ownRun) for (const file of Object.keys(ownRun.results.files)) this.store.add(file, ownRun.results);
       for (const [file, { source }] of Object.entries(saved?.files ?? {})) {
@@ -190,7 +194,7 @@ export class LiveWorkspace extends Workspace {
 
   private async staleInput(file: string, basis: Basis): Promise<Staleness | undefined> {
     if (!basis.results) return undefined;
-    const check = this.changedInputs.get(basis) ?? changedInput(this.root, basis.results, file);
+    const check = this.changedInputs.get(basis) ?? this.changedInput(basis.results, file);
     this.changedInputs.set(basis, check);
     const changed = await check;
     return changed === undefined ? undefined : { kind: 'input', file: changed };

@@ -22,7 +22,8 @@ const STUCK = `
     fs.renameSync('pids/next', 'pids/stuck');
     for (;;);
   });
-  --- pids/.keep`;
+  --- pids/.keep
+  `;
 
 async function eventually(what: string, holds: () => boolean) {
   for (let tries = 0; tries < 1200 && !holds(); tries++) await sleep(50);

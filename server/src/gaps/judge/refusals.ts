@@ -9,7 +9,7 @@ export function failingBaseline(root: string, runner: TestRunner, failure: Place
   if (failure.message.startsWith('No test files found')) return noTests(runner);
   const { subject, replay } = describe(root, runner, failure);
   return new Refusal(
-    `The tests fail with no mutant: ${subject}: ${failure.message}`,
+    `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}`,
     `Make them pass first. Replay: ${replay}`,
   );
 }
@@ -17,7 +17,7 @@ export function failingBaseline(root: string, runner: TestRunner, failure: Place
 export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedFailure): Refusal {
   const { subject, replay } = describe(root, runner, failure);
   return new Refusal(
-    `A test is flaky; with no mutant it both passed and failed: ${subject}: ${failure.message}`,
+    `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
     `Make it pass every time. Replay: ${replay}`,
   );
 }
@@ -27,6 +27,10 @@ export function noTests(runner: TestRunner): Refusal {
     `${runner.name} found no tests to run in ${runner.folder}.`,
     `Add a test that "${runner.commands[0]}" runs.`,
   );
+}
+
+function sentence(text: string): string {
+  return text.endsWith('.') ? text : `${text}.`;
 }
 
 function describe(

@@ -32,10 +32,6 @@ export class Channel<Remote extends Api> {
     socket.once('close', () => this.waiting.forEach((waiter) => waiter.reject(new ChannelClosed())));
   }
 
-  get isOpen(): boolean {
-    return !this.socket.destroyed;
-  }
-
   call<Name extends keyof Remote & string>(
     call: Name,
     argument: Parameters<Remote[Name]>[0],

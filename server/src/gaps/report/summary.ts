@@ -1,6 +1,6 @@
 import { foldGaps, tally, type FoldedGap } from '../gap';
 import type { FileResult, GapResults, JudgedMutant } from '../model';
-import { diffOf, plural, regionLine, totalsLine } from './wording';
+import { diffOf, plural, totalsLine } from './wording';
 
 const SUMMARY_MARK = '<!-- ts-oracle gap summary, format 1 -->';
 
@@ -22,7 +22,13 @@ function fileSection(file: string, { source, mutants }: FileResult, linkBase: st
   const gapBlock = (gap: FoldedGap): string[] => {
     const [mutant] = gap.mutants;
     if (!mutant) return [];
-    if (gap.kind === 'unreached') return [`${place(mutant)}: ${regionLine(gap)}.`];
+    if (gap.kind === 'unreached') {
+      const unreached = source.slice(gap.span.start, gap.span.end);
+      return [
+        `${place(mutant)}: no test runs this (${plural(gap.mutants.length, 'mutant')}).`,
+        fenced('', unreached),
+      ];
+    }
     const testFiles = [...new Set(mutant.coveredBy.map((test) => test.file))];
     const ranIt =
       testFiles.length > 0
@@ -31,7 +37,7 @@ function fileSection(file: string, { source, mutants }: FileResult, linkBase: st
     const replay = code(`ts-oracle gaps --mutant ${mutant.id}`);
     return [
       `${place(mutant)}: ${code(mutant.label)} survived${ranIt}. Replay: ${replay}`,
-      fenced(diffOf(source, mutant)),
+      fenced('diff', diffOf(source, mutant)),
     ];
   };
   const undecided = mutants
@@ -58,7 +64,7 @@ function code(text: string): string {
   return fence + padding + text.replace(/\s+/g, ' ') + padding + fence;
 }
 
-function fenced(diff: string): string {
-  const fence = fenceFor(diff, 3);
-  return `${fence}diff\n${diff}\n${fence}`;
+function fenced(language: string, text: string): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -1,4 +1,4 @@
-import { applyEdits, Lines } from '../../source';
+import { applyEdits, Lines, type Range } from '../../source';
 import type { FoldedGap, Tally } from '../gap';
 import type { Mutant, TestCase } from '../model';
 
@@ -18,9 +18,18 @@ export function totalsLine({ total, detected, survived, unreached, pending, igno
   return `${plural(total, 'mutant')}: ${parts.join(', ')}`;
 }
 
-export function regionLine({ location: { start, end }, mutants }: FoldedGap): string {
-  const lines = start.line === end.line ? `line ${start.line}` : `lines ${start.line}-${end.line}`;
-  return `no test runs ${lines} (${plural(mutants.length, 'mutant')})`;
+const QUOTED_LENGTH = 40;
+
+/** Part of a line is quoted, because the rest of that line may well run. */
+export function nameRegion({ location: { start, end }, code }: { location: Range; code: string }): string {
+  if (start.line < end.line) return `lines ${start.line}-${end.line}`;
+  const characters = Array.from(code);
+  return `\`${characters.slice(0, QUOTED_LENGTH).join('')}${characters.length > QUOTED_LENGTH ? '…' : ''}\``;
+}
+
+export function regionLine(source: string, { location, span, mutants }: FoldedGap): string {
+  const region = nameRegion({ location, code: source.slice(span.start, span.end) });
+  return `no test runs ${region} (${plural(mutants.length, 'mutant')})`;
 }
 
 /** The lines that a mutant changes, marked with `-` and `+`. */

@@ -96,8 +96,7 @@ export class DriverHandle {
 
     const { channel, identity } = arrival;
     const stop = async (): Promise<void> => {
-      // Never by an id that a dead host has given back to the system.
-      if (channel.isOpen) await driver.call('stopHost', identity).catch(() => undefined);
+      await driver.call('stopHost', identity).catch(() => undefined);
       await channel.closed;
     };
     const configured = channel.call('configure', {

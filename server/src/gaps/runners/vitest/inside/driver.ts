@@ -3,23 +3,23 @@ import { syncBuiltinESMExports } from 'node:module';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Worker } from 'node:worker_threads';
 import { Channel } from '../../../probe/channel';
 import { interceptReads } from '../../../probe/file-reads';
 import { intercept } from '../../../probe/intercept';
 import { endProcessGroup } from '../../../probe/lifeline';
 import { SOCKET_VARIABLE, type Served } from '../../../probe/protocol';
 import { Switchboard } from '../../../probe/switchboard';
-import type { DriverApi, HostIdentity, SessionApi } from '../messages';
+import type { DriverApi, SessionApi } from '../messages';
 import { describe } from './discovery';
 import { parseModuleId } from './module-id';
 import type { Project, Specification, Vitest, VitestNode } from './main-api';
+import { Workers } from './workers';
 
 /** We decide how many hosts run, so vitest's own limit must never queue one. */
 const NO_LIMIT = 512;
 
 const switchboard = new Switchboard();
-const threads = new Map<number, Worker>();
+const workers = new Workers();
 const loadedBySetup = new Set<string>();
 let vitest: Vitest | undefined;
 let specifications: Specification[] = [];
@@ -68,10 +68,7 @@ const api: DriverApi = {
     if (specification) await vitest?.pool?.runTests([specification], []).catch(() => undefined);
   },
 
-  async stopHost({ pid, threadId }: HostIdentity) {
-    if (pid === process.pid) await threads.get(threadId)?.terminate();
-    else process.kill(pid, 'SIGKILL');
-  },
+  stopHost: (host) => workers.stop(host),
 
   mainProcessUse: () => ({ switches: switchboard.takeReached(), loaded: [...loadedBySetup] }),
 };
@@ -113,12 +110,6 @@ function runHostsIn({ config }: Project): void {
     maxWorkers: NO_LIMIT,
   });
 }
-
-process.on('worker', (thread) => {
-  const { threadId } = thread;
-  threads.set(threadId, thread);
-  thread.once('exit', () => threads.delete(threadId));
-});
 
 const channel = new Channel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
 channel.call('hello', null).catch(() => undefined);
