@@ -97,11 +97,13 @@ function serveFromMemory(projects: Project[], served: Served): void {
   syncBuiltinESMExports();
 }
 
-function runHostsIn({ config }: Project): void {
+function runHostsIn({ config, vite }: Project): void {
   const pools = Object.entries(config.poolOptions ?? {}).map(([pool, { execArgv }]) => [pool, { execArgv }]);
   if (config.poolOptions) config.poolOptions = Object.fromEntries(pools);
   if (config.experimental) config.experimental.fsModuleCache = false;
   const runner = path.join(__dirname, 'vitest-runner.mjs').replaceAll(path.sep, '/');
+  // For a DOM environment, Vite loads only what a browser may ask for.
+  vite.config.server.fs.allow.push(runner);
   Object.assign(config, {
     runner,
     isolate: true,

@@ -29,7 +29,7 @@ export interface Project {
   name: string;
   config: ProjectConfig;
   vite: {
-    config: { configFile?: string; configFileDependencies: string[] };
+    config: { configFile?: string; configFileDependencies: string[]; server: { fs: { allow: string[] } } };
     environments?: Record<string, { pluginContainer: object }>;
     /** All that Vite 5 has. */
     pluginContainer: object;

@@ -1,6 +1,5 @@
 // What vitest loads as its `runner`. Vite may transform this file, so the work is in one that Node loads itself.
-import { createRequire } from 'node:module';
-
-const host: typeof import('./host-runner') = createRequire(import.meta.url)('./vitest-host.js');
+const load = process.getBuiltinModule('node:module').createRequire(import.meta.url);
+const host: typeof import('./host-runner') = load('./vitest-host.js');
 
 export default host.HostRunner;
