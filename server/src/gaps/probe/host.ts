@@ -1,6 +1,6 @@
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { NativeModules } from './native-modules';
 import { OutsideWorld } from './outside-world';
@@ -33,6 +33,9 @@ export interface FileRunner {
 
 const MAX_BYTES = 640 * 2 ** 20;
 
+/** Every core has a host, and most code in one is thrown away after a run, so V8's background work is wasted. */
+const V8_FLAGS = ['--no-parallel-scavenge', '--no-flush-bytecode', '--invocation-count-for-turbofan=30000'];
+
 // Taken now, as tests fake them.
 const { setImmediate: nextTurn, setTimeout: sleep } = timers;
 const activeResources = process.getActiveResourcesInfo.bind(process);
@@ -54,13 +57,14 @@ export class Host {
     private readonly switchboard: Switchboard,
     createRunner: (freshUrl: (id: string) => string) => FileRunner,
   ) {
+    if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     this.native = new NativeModules(settings, scratchFile(settings, 'modules.jsonl'));
     this.guard = new WriteGuard(settings.root);
     this.runner = createRunner((id) => this.native.freshUrl(id));
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();
-    this.earlySwitches = switchboard.takeReached();
+    this.earlySwitches = switchboard.endStretch();
   }
 
   async run({ file, mutant, writable }: Job): Promise<FileRun> {
@@ -81,7 +85,8 @@ export class Host {
     await this.runner.run(file, {
       started: (test, timeoutMs) => {
         result.testsRun++;
-        recorder?.started(test(), timeoutMs);
+        if (recorder) recorder.started(test(), timeoutMs);
+        else this.switchboard.endStretch();
       },
       ended: (test) => recorder?.ended(test()),
       loaded: (module, asText) => {

@@ -76,6 +76,7 @@ export interface Recording {
   sharedSwitches: number[];
   /** Reached before the host took its first job, where no mutant can be on. */
   earlySwitches: number[];
+  /** The most that one test reached each switch, and the most turns of loops that one test took. */
   hits: Record<number, number>;
   loopTurns: number;
   testTimeoutMs: number;

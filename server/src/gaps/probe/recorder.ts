@@ -59,7 +59,7 @@ export class Recorder {
       sharedSwitches: [...this.shared],
       earlySwitches,
       hits: this.switchboard.hits,
-      loopTurns: this.switchboard.steps,
+      loopTurns: this.switchboard.loopTurns,
       testTimeoutMs: this.testTimeoutMs,
       loaded,
       readFromDisk: [...new Set([...unserved, ...this.read, ...native.read, ...ofChildren('read')])],
@@ -70,7 +70,7 @@ export class Recorder {
   /** Concurrent tests cannot be told apart, so each gets what was reached while it ran. */
   private attribute(): void {
     const owners = [...this.running].flatMap((position) => this.tests.get(position)?.switches ?? []);
-    for (const number of this.switchboard.takeReached()) {
+    for (const number of this.switchboard.endStretch()) {
       for (const owner of owners.length > 0 ? owners : [this.shared]) owner.add(number);
     }
   }

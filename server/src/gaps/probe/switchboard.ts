@@ -1,9 +1,9 @@
 import { getHeapStatistics } from 'node:v8';
 import { SWITCH, type Job } from './protocol';
 
-/** A run is overdue at this many times the steps of its baseline, and is then watched closely. */
+/** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
 const OVERDUE_FACTOR = 100;
-/** An overdue run is endless after this many more steps. */
+/** An overdue test is endless after this many more steps. */
 const SPARE_STEPS = 100_000;
 /** Cheap steps get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
 const SPARE_CPU_MS = 200;
@@ -16,17 +16,19 @@ export class Switchboard {
   executed = false;
   /** Why the run was found to be endless. */
   endless?: string;
-  /** Turns of loops, and executions of the mutant. */
-  steps = 0;
+  /** The most turns of loops in one stretch, and for each switch, the most times that one stretch reached it. */
+  loopTurns = 0;
   hits: Record<number, number> = {};
   /** The root-relative files whose instrumented text has been evaluated. */
   readonly served = new Set<string>();
 
   private active = -1;
+  /** Turns of loops and executions of the mutant, in this stretch. */
+  private steps = 0;
   private nextCheck = Infinity;
   private mutant?: Job['mutant'];
   private overdue?: { steps: number; bytes: number; cpu: NodeJS.CpuUsage };
-  private reached: Set<number> | undefined = new Set();
+  private reached: Map<number, number> | undefined = new Map();
 
   constructor() {
     const isOn = (number: number): boolean => {
@@ -35,10 +37,7 @@ export class Switchboard {
         this.step();
         return true;
       }
-      if (this.reached) {
-        this.reached.add(number);
-        this.hits[number] = (this.hits[number] ?? 0) + 1;
-      }
+      this.reached?.set(number, (this.reached.get(number) ?? 0) + 1);
       return false;
     };
     Object.defineProperty(globalThis, SWITCH, {
@@ -52,20 +51,27 @@ export class Switchboard {
   begin(mutant: Job['mutant'], record: boolean): void {
     this.mutant = mutant;
     this.active = mutant?.switch ?? -1;
-    this.nextCheck = mutant ? mutant.baselineSteps * OVERDUE_FACTOR + 1 : Infinity;
-    this.reached = record ? new Set() : undefined;
+    this.reached = record ? new Map() : undefined;
     this.executed = false;
-    this.endless = this.overdue = undefined;
-    this.steps = 0;
+    this.endless = undefined;
+    this.steps = this.loopTurns = 0;
     this.hits = {};
     this.served.clear();
+    this.endStretch();
   }
 
-  /** The switches reached since the last call. */
-  takeReached(): number[] {
+  /** A stretch is a test, or the time between two. Returns the switches that it reached. */
+  endStretch(): number[] {
     const reached = [...(this.reached ?? [])];
+    for (const [number, count] of reached) this.hits[number] = Math.max(this.hits[number] ?? 0, count);
     this.reached?.clear();
-    return reached;
+    this.loopTurns = Math.max(this.loopTurns, this.steps);
+    if (!this.endless) {
+      this.steps = 0;
+      this.overdue = undefined;
+      this.nextCheck = this.mutant ? this.mutant.baselineSteps * OVERDUE_FACTOR + 1 : Infinity;
+    }
+    return reached.map(([number]) => number);
   }
 
   private step(): void {

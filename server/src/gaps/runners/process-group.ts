@@ -10,6 +10,8 @@ export interface Launch {
   args: string[];
   folder: string;
   variables: Record<string, string>;
+  /** For every Node process of the group. The user's own come later, and win. */
+  nodeOptions?: string;
   /** A `PreloadSettings` file. */
   settingsFile?: string;
 }
@@ -78,7 +80,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
   return {
     ...given,
     ...preload,
-    NODE_OPTIONS: [preload.NODE_OPTIONS, given.NODE_OPTIONS].filter(Boolean).join(' '),
+    NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
     [LIFELINE_VARIABLE]: process.platform === 'win32' ? undefined : context.scratch,
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),

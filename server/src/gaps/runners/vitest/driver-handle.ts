@@ -42,6 +42,8 @@ export class DriverHandle {
     this.group = new ProcessGroup(context, {
       args: [path.join(__dirname, 'vitest-driver.js')],
       folder: vitest.folder,
+      // Room for a whole run's garbage to die young.
+      nodeOptions: '--max-semi-space-size=64',
       variables: { ...invocation.variables, [SOCKET_VARIABLE]: address },
     });
     this.connected = new Promise((resolve, reject) => {

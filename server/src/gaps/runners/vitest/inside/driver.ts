@@ -70,7 +70,7 @@ const api: DriverApi = {
 
   stopHost: (host) => workers.stop(host),
 
-  mainProcessUse: () => ({ switches: switchboard.takeReached(), loaded: [...loadedBySetup] }),
+  mainProcessUse: () => ({ switches: switchboard.endStretch(), loaded: [...loadedBySetup] }),
 };
 
 /**

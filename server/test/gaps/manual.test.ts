@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { OPERATORS } from '../../src/gaps/mutants/operators';
+import { parseConfig } from '../../src/source';
+import { programs } from '../support/mutants';
+import { REPOSITORY } from '../support/project';
+
+const page = (name: string) => readFileSync(path.join(REPOSITORY, 'docs', name), 'utf8');
+
+describe('the manual', () => {
+  it('has an example of each operator that the operator really makes', () => {
+    const rows = [
+      ...page('mutants.md')
+        .replaceAll('\\|', '|')
+        .matchAll(/^\| `([\w-]+)` +\| `(.+?)` → `(.+?)`/gm),
+    ];
+    assert.deepEqual(
+      rows.map(([, name]) => name),
+      OPERATORS.map(({ name }) => name),
+    );
+    for (const [, name, before, after] of rows)
+      assert.ok(programs(name, before).includes(after), `${before} → ${after}`);
+  });
+
+  it('has a valid config', () => {
+    assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('cli.md'))![1]).gaps.workers, 4);
+  });
+});
