@@ -61,9 +61,8 @@ export class RunInProgress {
           this.reaches.set(runner.folder, reach);
           for (const { file } of plans)
             this.inputs.set(file, await this.inputsOf(file, runner.folder, reach));
-          changedFiles = watchFiles(
-            context.root,
-            [...this.listed].filter((file) => !reach.written.has(path.join(context.root, file))),
+          changedFiles = watchFiles(context.root, this.listed, (file) =>
+            reach.written.has(path.join(context.root, file)),
           );
           for (const planned of plans.flatMap((plan) => plan.mutants)) {
             if ('ignored' in planned)

@@ -4,7 +4,7 @@ import type { FilePlan } from './plan-file';
 
 const UNJUDGED: Verdict = {
   status: 'Pending',
-  reason: 'The run was stopped before this mutant was judged.',
+  reason: 'The run ended before this mutant was judged.',
   coveredBy: [],
 };
 

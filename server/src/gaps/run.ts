@@ -2,6 +2,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { listProjectFiles, loadConfig, Refusal, type Config } from '../source';
+import { NoTests } from './judge/refusals';
 import type { GapRequest, GapRun } from './model';
 import { openReportFolder } from './report/store';
 import { plural } from './report/wording';
@@ -46,12 +47,19 @@ export async function runGaps(
       `Left out ${plural(without.length, 'file')} in packages with no supported test runner, such as ${without[0]}.`,
     );
   try {
+    const untested: Refusal[] = [];
     for (const [runner, files] of runners) {
-      await run.judge(
-        runner,
-        selections.filter(({ file }) => files.includes(file)),
-      );
+      const own = new Set(files);
+      await run
+        .judge(
+          runner,
+          selections.filter(({ file }) => own.has(file)),
+        )
+        .catch((error: unknown) => {
+          if (!(error instanceof NoTests) || untested.push(error) === runners.size) throw error;
+        });
     }
+    for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
     if (request.mutantId !== undefined && run.record.judged === 0) {
       throw new Refusal(
         `No mutant has the id "${request.mutantId}" in the code as it is now.`,
@@ -59,7 +67,11 @@ export async function runGaps(
       );
     }
   } catch (error) {
-    if (!services.signal.aborted) throw error;
+    if (!services.signal.aborted) {
+      // The verdicts of earlier packages are not lost to a later one.
+      if (run.record.judged > 0) await run.finish();
+      throw error;
+    }
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,11 +1,15 @@
 import { lstatSync } from 'node:fs';
 import path from 'node:path';
 
-/** Returns a function that lists those of `files` that have been written or deleted since this call. */
-export function watchFiles(root: string, files: Iterable<string>): () => string[] {
+/** Returns a function that lists those of `files` that have been deleted since this call, or written unless `mayChange`. */
+export function watchFiles(
+  root: string,
+  files: Iterable<string>,
+  mayChange: (file: string) => boolean,
+): () => string[] {
   const stampOf = (file: string): string => {
     const stats = lstatSync(path.join(root, file), { throwIfNoEntry: false });
-    return `${stats?.mtimeMs} ${stats?.size}`;
+    return mayChange(file) ? String(stats !== undefined) : `${stats?.mtimeMs} ${stats?.size}`;
   };
   const before = Array.from(files, (file) => ({ file, stamp: stampOf(file) }));
   return () => before.filter(({ file, stamp }) => stampOf(file) !== stamp).map(({ file }) => file);

@@ -212,17 +212,23 @@ describe('a refusal', () => {
   );
 });
 
-describe('packages below a root with no runner', () => {
-  it('are judged by their own', async () => {
+describe('packages below a root', () => {
+  it('are judged by their own runner', async () => {
     const project = new Project(SHOP.replaceAll('--- ', '--- packages/shop/'));
     project.write({
       'package.json': '{ "scripts": { "test": "turbo run test" } }',
       'packages/shop/package.json': '{ "scripts": { "test": "vitest" } }',
+      'packages/empty/package.json': '{ "scripts": { "test": "vitest --passWithNoTests" } }',
+      'packages/empty/a.ts': 'export const a = true;',
       'tools/a.ts': 'export const a = true;',
     });
     const { stdout, stderr } = await project.run('gaps');
     assert.match(stdout, /packages\/shop\/src\/tax\.ts#isFree[^]*7 mutants: 4 detected/);
     assert.match(stderr, /Left out 1 file .* such as tools\/a\.ts/);
+    assert.match(stderr, /Left out a package: vitest found no tests .*empty/);
+
+    project.write({ 'package.json': '{ "scripts": { "test": "vitest --dir tools" } }' });
+    assert.match((await project.run('gaps', 'packages/shop')).stdout, /7 mutants: 4 detected/);
   });
 });
 

@@ -53,7 +53,7 @@ function running(pids: string[]) {
     const { project, code, stdout } = await stopWith('SIGINT');
     assert.equal(code, 2);
     assert.match(stdout, /Stopped\. 4 mutants: 0 detected, 3 survived, 0 unreached, 1 pending/);
-    assert.match(project.stored().at(-1)!.statusReason!, /stopped before/);
+    assert.match(project.stored().at(-1)!.statusReason!, /ended before/);
   });
 
   it('by SIGKILL leaves no process', async () => {

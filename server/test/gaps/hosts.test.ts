@@ -117,6 +117,8 @@ describeEachVitest('judging', (vitest) => {
       --- node_modules/memo/package.json
       { "name": "memo", "type": "module", "main": "index.js" }
       --- node_modules/memo/index.js
+      import 'user';
+      import 'registry';
       export { keep } from './store.js';
       --- node_modules/memo/store.js
       const values = new Map();
@@ -125,7 +127,10 @@ describeEachVitest('judging', (vitest) => {
       { "name": "registry", "main": "index.js" }
       --- node_modules/registry/index.js
       const names = new Set();
+      exports.size = () => names.size;
       exports.register = (name) => { if (names.has(name) && name !== 'a') throw new Error('taken'); names.add(name); };
+      --- node_modules/user/index.js
+      exports.size = require('registry').size.call(null);
       --- src/a.ts
       import { keep } from 'memo';
       import { register } from 'registry';

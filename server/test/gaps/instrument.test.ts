@@ -5,8 +5,9 @@ import path from 'node:path';
 import { inspect } from 'node:util';
 import vm from 'node:vm';
 import { transformSync } from 'esbuild';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { planFile } from '../../src/gaps';
+import { SWITCH } from '../../src/gaps/probe/protocol';
 import { parseSource } from '../../src/source';
 import { applied } from '../support/mutants';
 import { REPOSITORY } from '../support/project';
@@ -25,8 +26,8 @@ async function behaviour(text: string, file: string, on = -1) {
   const seen: string[] = [];
   const log = (...values: unknown[]) => (seen.push(inspect(values, { depth: 9 })), values[0]);
   const nothing = () => undefined;
-  const __tsOracle = Object.assign((number: number) => number === on, { step: nothing, served: nothing });
-  const context = { log, h: (...parts: unknown[]) => parts, __tsOracle };
+  const isOn = Object.assign((number: number) => number === on, { step: nothing, served: nothing });
+  const context = { log, h: (...parts: unknown[]) => parts, [SWITCH]: isOn };
   try {
     await vm.runInNewContext(`(async () => {${code.replace(/^#!.*/, '')}\n})()`, context);
   } catch (error) {
@@ -169,7 +170,7 @@ describe('instrumented code', () => {
     }));
     const program = expression.map((text) => `let n = 1, o = {}\n!${text}\nlog(${text}, n)`);
     await fc.assert(
-      fc.asyncProperty(program, async (text) => void (await assertFaithful(text, 'a.js'))),
+      fc.asyncProperty(program, async (text) => (await assertFaithful(text, 'a.js')) > 0),
       { seed: 20_261, numRuns: 40 },
     );
   });

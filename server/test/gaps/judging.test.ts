@@ -49,6 +49,22 @@ describe('a mutant that does not end', () => {
 });
 
 describe('a verdict', () => {
+  it('is no timeout for a lost cache that the tests can afford', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      const known = new Map([[0, 0], [1, 1]]);
+      export function fib(n) {
+        const value = known.get(n) ?? fib(n - 1) + fib(n - 2);
+        known.set(n, value);
+        return value;
+      }
+      --- a.test.ts
+      import { expect, it } from 'vitest';
+      import { fib } from './src/a';
+      it('is right', { timeout: 100_000 }, () => expect(fib(35)).toBe(9227465));`);
+    await expectVerdicts(project, { 'skip known.set(n, value)': 'Survived' }, 'src/a.ts:4');
+  });
+
   it('is Pending when no test ran', async () => {
     const project = new Project(`
       --- src/a.ts
@@ -113,7 +129,8 @@ describe('a verdict', () => {
       import { expect, it } from 'vitest';
       import { big } from './src/a';
       it('counts', () => expect([++inspect.defaultOptions.depth, big(1)]).toEqual([3, false]));`);
-    assertHosted(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Killed' }));
+    const { stderr } = await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Killed' });
+    assert.match(stderr, /1 test file cannot run twice in one process, such as a\.test\.ts/);
   });
 
   it('is not a kill when two workers want one port or one path', async () => {
@@ -186,6 +203,34 @@ describe('a mutant that writes', () => {
     assert.ok(!existsSync(project.path('out/draft.txt')));
   });
 
+  it('loses no file that a test hides, or moves aside', async () => {
+    const project = new Project(`
+      --- data/precious.txt
+      keep
+      --- local.conf
+      keep
+      --- src/a.ts
+      export const big = (n) => n > 100;
+      --- hides.test.ts
+      import fs from 'node:fs';
+      import { expect, it, vi } from 'vitest';
+      import { big } from './src/a';
+      it('hides', () => {
+        const real = fs.existsSync;
+        const spy = vi.spyOn(fs, 'existsSync').mockImplementation((file) => !String(file).includes('/project/data') && real(file));
+        fs.writeFileSync('data/out.txt', String(big(1)));
+        fs.unlinkSync('data/out.txt');
+        expect(spy).not.toHaveBeenCalled();
+      });
+      --- moves.test.ts
+      import fs from 'node:fs';
+      import { it } from 'vitest';
+      import { big } from './src/a';
+      it('moves', () => { fs.renameSync('local.conf', 'local.bak'); big(1); fs.renameSync('local.bak', 'local.conf'); });`);
+    assertHosted(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }));
+    assert.deepEqual([project.read('data/precious.txt'), project.read('local.conf')], ['keep\n', 'keep\n']);
+  });
+
   it('is reported when it gets past node:fs', async () => {
     const project = new Project(`
       --- precious.txt
@@ -245,6 +290,24 @@ describe('where no switch can follow the tests', () => {
       it('is given', () => expect(inject('same')).toBe(false));`);
     await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
     assert.ok(!existsSync(project.path('held')));
+  });
+
+  it('or that it runs in another process', async () => {
+    const project = new Project(`${SOURCE}
+      --- package.json
+      { "type": "module", "scripts": { "test": "vitest run --silent" } }
+      --- src/main.js
+      import { same } from './a.js';
+      console.log(same(1, 2) ? 'same' : 'other');
+      --- vitest.config.js
+      export default { test: { globalSetup: './start.js' } };
+      --- start.js
+      import { execFileSync } from 'node:child_process';
+      export default ({ provide }) => provide('said', String(execFileSync(process.execPath, ['src/main.js'])));
+      --- a.test.js
+      import { expect, inject, it } from 'vitest';
+      it('is given', () => expect(inject('said')).toContain('other'));`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' }, 'src/a.js');
   });
 
   it('and all code under a pool that has no hosts', async () => {

@@ -18,18 +18,30 @@ const CASES: [Record<string, string>, string[]][] = [
     { test: 'run-s lint test:*', 'test:a': 'vitest --project a', 'test:b': 'vitest --project b' },
     ['--project|a', '--project|b'],
   ],
-  [{ test: 'node --no-warnings node_modules/vitest/vitest.mjs run src/*.test.ts' }, ['src/*.test.ts']],
+  [
+    { test: 'node --no-warnings node_modules/vitest/vitest.mjs run src/*.test.ts' },
+    ['--no-warnings src/*.test.ts'],
+  ],
   [{ test: 'yarn again', again: 'yarn test' }, []],
+  [
+    { test: 'export A=1 && dotenv -e a -e b -- vitest --silent --no-cache' },
+    ['A=1 --env-file=b --env-file=a '],
+  ],
+  [{ test: 'cd app && with-db --fresh vitest' }, ['(cd app) (with-db --fresh) ']],
   [{ test: 'jest' }, []],
 ];
 
 describe('the test script', () => {
   for (const [scripts, expected] of CASES) {
     it(scripts.test, () => {
-      const found = invocationsOf('vitest', scripts, 'test').map(({ args, variables }) =>
-        [...Object.entries(variables).map((pair) => pair.join('=')), relevantArguments(args).join('|')].join(
-          ' ',
-        ),
+      const found = invocationsOf('vitest', scripts, 'test').map(
+        ({ args, variables, nodeArgs, passedOver }) =>
+          [
+            ...Object.entries(variables).map((pair) => pair.join('=')),
+            ...nodeArgs,
+            ...passedOver.map((part) => `(${part})`),
+            relevantArguments(args).join('|'),
+          ].join(' '),
       );
       assert.deepEqual(found, expected);
     });

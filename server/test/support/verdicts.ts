@@ -22,7 +22,7 @@ export async function expectVerdicts(project: Project, expected: Record<string, 
   return { ...run, mutants };
 }
 
-/** For a run that must not have needed the slow way. */
+/** For a run that must not have needed a new process for each mutant. */
 export function assertHosted({ stderr }: { stderr: string }) {
-  assert.doesNotMatch(stderr, /fresh run/);
+  assert.doesNotMatch(stderr, /fresh run|cannot run twice/);
 }

@@ -33,14 +33,15 @@ export const BASELINE_LIMIT_MS = 30 * 60_000;
 export async function measureBaseline(files: TestFile[], options: BaselineOptions): Promise<BaselineOutcome> {
   const { lanes, turns } = options;
   const runs = new Map<TestFile, FileRun[]>();
-  const measure = (lane: Lane, file: TestFile): Promise<FileRun> =>
-    file.hosting === 'reusable' ? lane.run(orderFor(file)) : lane.runClean(orderFor(file));
 
   // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it.
   const measureTwice = async (lane: Lane, file: TestFile): Promise<FileRun[]> => {
     const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(lane, file));
     if (first.failure || !reachesMutant(first)) return [first];
-    return [first, await turns.take(first.outside ? 'outside' : 'shared', () => measure(lane, file))];
+    return [
+      first,
+      await turns.take(first.outside || options.serial ? 'outside' : 'shared', () => measure(lane, file)),
+    ];
   };
   options.onProgress(0, files.length);
   await shareOut(
@@ -52,35 +53,58 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
     },
   );
 
-  // From here on, one run at a time.
-  const [lane] = lanes;
   const baselines: FileBaseline[] = [];
-  for (const [file, inParallel] of runs) {
-    let warm = inParallel;
-    if (lane && warm.some((run) => run.failure) && warm.some((run) => run.outside)) {
-      // It may have met another file at a port or a path.
-      lane.distrust(file);
-      const again = await measureTwice(lane, file);
-      if (again.length > 1 && again.every((run) => !run.failure)) warm = again;
-    }
-    if (!lane || (warm.every((run) => !run.failure) && areAlike(warm))) {
-      baselines.push(baselineOf(file, warm, file.hosting === 'reusable'));
-      continue;
-    }
-    const failedWarm = warm.some((run) => run.failure);
-    const clean = [await lane.runClean(orderFor(file)), await lane.runClean(orderFor(file))];
-    if (clean.every((run) => run.failure)) {
-      const unproven = [...runs].filter(([other, [first]]) => other === file || first?.failure);
-      return { kind: 'failing', files: unproven.map(([other]) => other) };
-    }
-    if (failedWarm) clean.push(await lane.runClean(orderFor(file)));
-    const failure = clean.find((run) => run.failure)?.failure;
-    if (failure) return { kind: 'flaky', file, failure };
-    // Where even clean runs differ, it is chance and not the host that made the warm ones differ.
-    const byChance = !failedWarm && !areAlike(clean) && file.hosting === 'reusable';
-    baselines.push(baselineOf(file, byChance ? [...warm, ...clean] : clean, byChance));
+  let trouble: BaselineOutcome | undefined;
+  await shareOut(lanes, [...runs], async (lane, [file, firstRuns]) => {
+    if (trouble) return;
+    // A failure may be due to another file: at a port, at a path, or on the CPU.
+    const crowded = firstRuns.some((run) => run.outside || (run.failure && run.failure.kind !== 'error'));
+    const found = await turns.take(crowded || options.serial ? 'alone' : 'shared', () =>
+      examine(lane, file, firstRuns, crowded),
+    );
+    // A project that runs its files one at a time shares something between them, seen or not.
+    if ('recordings' in found) baselines.push({ ...found, outside: found.outside || options.serial });
+    else if (!found.always) trouble = { kind: 'flaky', file, failure: found.failure };
+    else
+      trouble ??= {
+        kind: 'failing',
+        files: files.filter((other) => other === file || runs.get(other)?.[0]?.failure),
+      };
+  });
+  return trouble ?? { kind: 'passing', files: baselines };
+}
+
+/** Decides from a file's first runs, and from clean ones where those failed or differ, how it can be hosted. */
+async function examine(
+  lane: Lane,
+  file: TestFile,
+  firstRuns: FileRun[],
+  crowded: boolean,
+): Promise<FileBaseline | { failure: Failure; always: boolean }> {
+  const reusable = file.hosting === 'reusable';
+  let warm = firstRuns;
+  if (crowded && !allPass(warm)) {
+    lane.distrust(file);
+    const again = [await measure(lane, file), await measure(lane, file)];
+    if (allPass(again)) warm = again;
   }
-  return { kind: 'passing', files: baselines };
+  if (allPass(warm) && areAlike(warm)) return baselineOf(file, warm, reusable);
+
+  const clean = [await lane.runClean(orderFor(file)), await lane.runClean(orderFor(file))];
+  if (!allPass(warm) && allPass(clean)) clean.push(await lane.runClean(orderFor(file)));
+  const failure = clean.find((run) => run.failure)?.failure;
+  if (failure) return { failure, always: clean.every((run) => run.failure) };
+  // Where even clean runs differ, it is chance and not the host that made the warm ones differ.
+  const byChance = allPass(warm) && !areAlike(clean) && reusable;
+  return baselineOf(file, byChance ? [...warm, ...clean] : clean, byChance);
+}
+
+function measure(lane: Lane, file: TestFile): Promise<FileRun> {
+  return file.hosting === 'reusable' ? lane.run(orderFor(file)) : lane.runClean(orderFor(file));
+}
+
+function allPass(runs: FileRun[]): boolean {
+  return runs.every((run) => !run.failure);
 }
 
 function orderFor(file: TestFile): Order {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { findUp, isTestFile } from '../../source';
 
 /**
- * For a source file that no test loads: the build output that the tests load in its place, if there is any.
+ * The build output of a source file's package that the tests load, if there is any.
  * Paths are root-relative. `listed` holds the files that git does not ignore.
  */
 export function builtStandIn(
@@ -17,10 +17,9 @@ export function builtStandIn(
     if (!/\.[cm]?js$/.test(other) || isTestFile(other) || /(?:^|\/)\./.test(other)) return false;
     const compiledTwin = /\.[cm]?tsx?$/.test(file) && path.parse(other).name === path.parse(file).name;
     const inOutputFolder =
-      /(?:^|\/)(?:dist|build|out)\//.test(other) || (!listed.has(other) && !other.includes('src/'));
-    return (
-      inOutputFolder || (compiledTwin && (!listed.has(other) || !other.startsWith(`${file.split('/')[0]}/`)))
-    );
+      /(?:^|\/)(?:dist|build|out)\//.test(other) ||
+      (!listed.has(other) && /(?:^|\/)(?:lib|esm?|cjs)\//.test(other));
+    return inOutputFolder || (compiledTwin && (!listed.has(other) || !used.includes(file)));
   };
-  return used.find((other) => isBuilt(other) && packageOf(other) === packageOf(file));
+  return used.find((other) => other !== file && isBuilt(other) && packageOf(other) === packageOf(file));
 }

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { relativeTo } from '../../source';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
-import type { RunnerContext, Session, TestRunner } from '../runners/runner';
+import { plural } from '../report/wording';
+import { NO_MAIN_PROCESS_USE, type RunnerContext, type Session, type TestRunner } from '../runners/runner';
 import { builtStandIn } from './built-output';
 import { indexCoverage } from './coverage';
 import { HostedJudge, type Case } from './hosted-judge';
@@ -37,6 +38,10 @@ export async function judgePackage(job: PackageJob): Promise<number> {
     isTest.catch(() => undefined);
     const plans = await job.plan(isTest);
     if (plans.length === 0) return job.workers;
+    for (const part of runner.passedOver)
+      job.onNote(
+        `The tests run without "${part}" from the test script. If they need it, move its effect into the ${runner.name} config.`,
+      );
     const served = Object.fromEntries(
       plans.map((plan) => [path.join(context.root, plan.file), plan.instrumented]),
     );
@@ -48,9 +53,16 @@ export async function judgePackage(job: PackageJob): Promise<number> {
       onProgress,
     });
     const mainProcess =
-      surveyed.hosted.length > 0 ? await surveyed.session.mainProcessUse() : { switches: [], loaded: [] };
+      surveyed.hosted.length > 0 ? await surveyed.session.mainProcessUse() : NO_MAIN_PROCESS_USE;
     const reach = new Reach(context.root, surveyed, mainProcess);
     await job.onBaseline(reach);
+    const cold = surveyed.hosted
+      .filter(({ warm, file }) => !warm && file.hosting === 'reusable')
+      .map(({ file }) => relativeTo(context.root, file.path));
+    if (cold.length > 0)
+      job.onNote(
+        `Slow: ${plural(cold.length, 'test file')} cannot run twice in one process, such as ${cold.toSorted()[0]}.`,
+      );
     deferred = await judgeInHosts(job, plans, surveyed, reach);
     const selfContained =
       surveyed.unhosted.length === 0 &&
@@ -121,8 +133,9 @@ async function judgeInHosts(
   const cases: Case[] = [];
   const builtFiles = new Set<string>();
   for (const { file, mutants } of plans) {
-    const built = used.includes(file) ? undefined : builtStandIn(root, file, used, job.listed);
-    if (built) builtFiles.add(built);
+    const standIn = builtStandIn(root, file, used, job.listed);
+    if (standIn) builtFiles.add(standIn);
+    const built = used.includes(file) ? undefined : standIn;
     const unreached: Ruling = built
       ? pending(`The tests load the built ${built}, not this source file.`)
       : { status: 'NoCoverage' };

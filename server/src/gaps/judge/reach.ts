@@ -1,4 +1,5 @@
 import { relativeTo } from '../../source';
+import type { MainProcessUse } from '../runners/runner';
 import type { Survey } from './survey';
 
 /** A way in which tests use a file that no switch can follow. */
@@ -18,7 +19,7 @@ export class Reach {
   constructor(
     root: string,
     private readonly survey: Survey,
-    private readonly mainProcess: { switches: number[]; loaded: string[] },
+    private readonly mainProcess: MainProcessUse,
   ) {
     const hosted = survey.hosted.map(({ file, recordings }) => {
       const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
@@ -36,7 +37,13 @@ export class Reach {
       blind: configs,
       spot: { because: 'the config of the tests imports the source' },
     };
-    this.groups = [...hosted, ...unhosted, ofConfig];
+    const started = new Set(mainProcess.readFromDisk);
+    const ofSetup = {
+      used: started,
+      blind: started,
+      spot: { because: 'the global setup runs the source in another process' },
+    };
+    this.groups = [...hosted, ...unhosted, ofConfig, ofSetup];
     const early = survey.hosted.flatMap(({ recordings }) =>
       recordings.flatMap((recording) => recording.earlySwitches),
     );

@@ -22,8 +22,10 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedF
   );
 }
 
+export class NoTests extends Refusal {}
+
 export function noTests(runner: TestRunner): Refusal {
-  return new Refusal(
+  return new NoTests(
     `${runner.name} found no tests to run in ${runner.folder}.`,
     `Add a test that "${runner.commands[0]}" runs.`,
   );

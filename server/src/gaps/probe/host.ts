@@ -2,12 +2,13 @@ import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
+import { scratchFile } from './child-watch';
 import { NativeModules } from './native-modules';
 import { OutsideWorld } from './outside-world';
 import { isProjectFile } from './paths';
 import { ProcessState } from './process-state';
 import type { Failure, FileRun, HostSettings, Job, TestPlace } from './protocol';
-import { Recorder, scratchFile } from './recorder';
+import { Recorder } from './recorder';
 import { Stopwatch } from './stopwatch';
 import type { Switchboard } from './switchboard';
 import { Timers } from './timers';
@@ -58,7 +59,7 @@ export class Host {
     createRunner: (freshUrl: (id: string) => string) => FileRunner,
   ) {
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
-    this.native = new NativeModules(settings, scratchFile(settings, 'modules.jsonl'));
+    this.native = new NativeModules(settings, scratchFile(settings.scratch, 'modules.jsonl'));
     this.guard = new WriteGuard(settings.root);
     this.runner = createRunner((id) => this.native.freshUrl(id));
     syncBuiltinESMExports();
@@ -72,7 +73,7 @@ export class Host {
     const stopwatch = new Stopwatch();
     const result: Pick<FileRun, 'failure' | 'testsRun' | 'refusedWrite'> = { testsRun: 0 };
     this.outside = false;
-    this.world.childVariables = recorder?.childVariables ?? {};
+    this.world.childVariables = recorder?.children.variables ?? {};
     this.switchboard.begin(mutant, recorder !== undefined);
     this.guard.begin(writable, {
       wrote: (target, shared) => {

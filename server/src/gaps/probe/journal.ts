@@ -1,10 +1,7 @@
-import fs from 'node:fs';
 import type { JournalEntry } from './protocol';
+import { closeSync, constants, ftruncateSync, openSync, readFileSync, writeSync } from './real-fs';
 
 // Several processes append to one file, each line in one write.
-
-// Taken now, before they are intercepted.
-const { ftruncateSync, openSync, closeSync, readFileSync, writeSync } = fs;
 
 /** Returns a function that appends an entry. */
 export function openJournal(file: string): (entry: JournalEntry) => void {
@@ -14,7 +11,7 @@ export function openJournal(file: string): (entry: JournalEntry) => void {
 
 /** Reads a journal and empties it. */
 export function takeJournal(file: string): (event: JournalEntry['event']) => string[] {
-  const descriptor = openSync(file, fs.constants.O_RDWR | fs.constants.O_CREAT);
+  const descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT);
   const lines = readFileSync(descriptor, 'utf8').split('\n').slice(0, -1);
   ftruncateSync(descriptor);
   closeSync(descriptor);

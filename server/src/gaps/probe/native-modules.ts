@@ -1,14 +1,14 @@
-import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { isAbsolute } from 'node:path';
 import { isModuleNamespaceObject } from 'node:util/types';
 import { interceptReads } from './file-reads';
-import { intercept } from './intercept';
+import { intercept, isObject } from './intercept';
 import { takeJournal } from './journal';
 import { isRunnerModule, stamp } from './module-hooks';
 import { isProjectFile } from './paths';
 import type { HostSettings } from './protocol';
+import { readFileSync } from './real-fs';
 import { registerModuleHooks } from './register-hooks';
 
 const { cache } = createRequire(__filename);
@@ -42,6 +42,7 @@ export class NativeModules {
       this.loaded.add(file);
       return proceed([served[file] ?? content, file, ...rest]);
     });
+    if (settings.reusable) bypassStaleResolutions();
     for (const name of ['register', 'registerHooks']) {
       intercept(Module, name, (proceed) => {
         this.hooksAdded = true;
@@ -87,4 +88,29 @@ export class NativeModules {
     }
     return complete;
   }
+}
+
+/**
+ * `import` puts an empty entry for a CommonJS file in the cache before it runs it. A `require` that Node remembers from
+ * an earlier run takes that entry for a cycle, and returns no exports. Node remembers by the parent's `path`.
+ */
+function bypassStaleResolutions(): void {
+  const resolved = new Map<string, string>();
+  let count = 0;
+  const keyOf = ([request, parent]: unknown[]): string =>
+    `${String(isObject(parent) && parent.path)}\0${String(request)}`;
+  intercept(Module, '_resolveFilename', (proceed, args) => {
+    const file = proceed();
+    resolved.set(keyOf(args), String(file));
+    return file;
+  });
+  intercept(Module, '_load', (proceed, args) => {
+    const [request, parent, ...rest] = args;
+    if (!isObject(parent) || cache[resolved.get(keyOf(args)) ?? '']?.loaded !== false) return proceed();
+    return proceed([
+      request,
+      Object.create(parent, { path: { value: `${String(parent.path)}?${count++}` } }),
+      ...rest,
+    ]);
+  });
 }

@@ -17,6 +17,11 @@ export class OutsideWorld {
       if (addressIn(args)) onUse();
       return proceed();
     });
+    // An addon, such as a database's, reaches files without `node:fs`.
+    intercept(process, 'dlopen', (proceed) => {
+      onUse();
+      return proceed();
+    });
     intercept(Socket.prototype, 'connect', (proceed, args) => {
       if (!this.servers.some((server) => portOf(server) === Number(addressIn(args.flat())))) onUse();
       return proceed();

@@ -1,15 +1,15 @@
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { realpath } from './real-fs';
 
 // Taken now, as tests replace them.
 export const paths = { ...path };
-const realpath = realpathSync.native;
+const cwd = process.cwd.bind(process);
 
 /** The absolute path that an argument of `node:fs` names, if it names one. */
 export function toPath(argument: unknown): string | undefined {
-  if (typeof argument === 'string') return paths.resolve(argument);
-  if (Buffer.isBuffer(argument)) return paths.resolve(argument.toString());
+  if (typeof argument === 'string') return paths.resolve(cwd(), argument);
+  if (Buffer.isBuffer(argument)) return paths.resolve(cwd(), argument.toString());
   const isUrl = typeof argument === 'object' && argument !== null && 'href' in argument;
   return isUrl && String(argument.href).startsWith('file:')
     ? fileURLToPath(String(argument.href))

@@ -1,24 +1,14 @@
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { threadId } from 'node:worker_threads';
-import { takeJournal } from './journal';
-import { preloadVariables } from './preload-variables';
-import type { HostSettings, PreloadSettings, Recording, TestPlace } from './protocol';
+import { ChildWatch } from './child-watch';
+import type { HostSettings, Recording, TestPlace } from './protocol';
 import type { Switchboard } from './switchboard';
-
-/** A file in the scratch folder that belongs to this host alone. */
-export function scratchFile({ scratch }: HostSettings, name: string): string {
-  return path.join(scratch, `${process.pid}-${threadId}-${name}`);
-}
 
 /** Notes, for one unmutated run of a file, which tests reach which switches and which files are used. */
 export class Recorder {
-  /** With these, the processes that tests start note the project files that they use. */
-  readonly childVariables: Record<string, string>;
+  readonly children: ChildWatch;
   readonly loaded = new Set<string>();
   readonly read = new Set<string>();
   readonly written = new Set<string>();
-  private readonly journal: string;
   private readonly tests = new Map<string, TestPlace & { switches: Set<number> }>();
   private readonly running = new Set<string>();
   private readonly shared = new Set<number>();
@@ -28,11 +18,7 @@ export class Recorder {
     private readonly settings: HostSettings,
     private readonly switchboard: Switchboard,
   ) {
-    this.journal = scratchFile(settings, 'children.jsonl');
-    const settingsFile = scratchFile(settings, 'children.json');
-    const forChildren: PreloadSettings = { root: settings.root, journal: this.journal, served: {} };
-    writeFileSync(settingsFile, JSON.stringify(forChildren));
-    this.childVariables = preloadVariables(settingsFile);
+    this.children = new ChildWatch(settings);
   }
 
   started(test: TestPlace, timeoutMs: number): void {
@@ -49,7 +35,7 @@ export class Recorder {
 
   finish(native: { loaded: string[]; read: string[] }, earlySwitches: number[]): Recording {
     this.attribute();
-    const ofChildren = takeJournal(this.journal);
+    const ofChildren = this.children.take();
     const loaded = [...new Set([...this.loaded, ...native.loaded])];
     const { root, served } = this.settings;
     const receipts = new Set([...this.switchboard.served].map((file) => path.join(root, file)));

@@ -3,9 +3,9 @@ import { SWITCH, type Job } from './protocol';
 
 /** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
 const OVERDUE_FACTOR = 100;
-/** An overdue test is endless after this many more steps. */
-const SPARE_STEPS = 100_000;
-/** Cheap steps get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
+/** An overdue test is endless after this many more turns of loops. Calls alone, as when a cache is lost, are not. */
+const SPARE_TURNS = 100_000;
+/** Cheap turns get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
 const SPARE_CPU_MS = 200;
 const SPARE_BYTES = 256 * 2 ** 20;
 
@@ -25,9 +25,10 @@ export class Switchboard {
   private active = -1;
   /** Turns of loops and executions of the mutant, in this stretch. */
   private steps = 0;
+  private turns = 0;
   private nextCheck = Infinity;
   private mutant?: Job['mutant'];
-  private overdue?: { steps: number; bytes: number; cpu: NodeJS.CpuUsage };
+  private overdue?: { steps: number; turns: number; bytes: number; cpu: NodeJS.CpuUsage };
   private reached: Map<number, number> | undefined = new Map();
 
   constructor() {
@@ -42,7 +43,10 @@ export class Switchboard {
     };
     Object.defineProperty(globalThis, SWITCH, {
       value: Object.assign(isOn, {
-        step: () => this.step(),
+        step: () => {
+          this.turns++;
+          this.step();
+        },
         served: (file: string) => this.served.add(file),
       }),
     });
@@ -88,11 +92,11 @@ export class Switchboard {
 
   private reasonToEnd(): string | undefined {
     const bytes = getHeapStatistics().used_heap_size;
-    this.overdue ??= { steps: this.steps, bytes, cpu: cpuUsage() };
+    this.overdue ??= { steps: this.steps, turns: this.turns, bytes, cpu: cpuUsage() };
     const { user, system } = cpuUsage(this.overdue.cpu);
     const cpuMs = (user + system) / 1000;
     const lead = `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code`;
-    if (this.steps - this.overdue.steps >= SPARE_STEPS && cpuMs >= SPARE_CPU_MS)
+    if (this.turns - this.overdue.turns >= SPARE_TURNS && cpuMs >= SPARE_CPU_MS)
       return `${lead}, with no end in sight.`;
     if (bytes - this.overdue.bytes >= SPARE_BYTES) return `${lead}, and kept taking memory.`;
     return cpuMs > (this.mutant?.testTimeoutMs ?? Infinity)

@@ -1,7 +1,8 @@
-import fs, { constants, existsSync, rmSync } from 'node:fs';
+import fs from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { intercept } from './intercept';
 import { isWithin, paths, toPath, toRealParent, toRealPath } from './paths';
+import { constants, existsSync, rmSync } from './real-fs';
 
 /** For each function of `node:fs` that changes something, the arguments that name it. */
 const WRITERS: Record<string, number[]> = {
@@ -38,6 +39,7 @@ export class WriteGuard {
   private writable?: string[];
   private listener?: WriteListener;
   private created: string[] = [];
+  private changedExisting = false;
   /** Made by `mkdtemp`, so they belong to this run alone. */
   private privateFolders: string[] = [];
 
@@ -62,13 +64,15 @@ export class WriteGuard {
     this.writable = writable;
     this.listener = listener;
     this.created = [];
+    this.changedExisting = false;
     this.privateFolders = [];
   }
 
   /** Removes what a guarded run created and left behind, so that the next does not find it. */
   end(): void {
     this.listener = undefined;
-    if (!this.writable) return;
+    // A run that moved, deleted or overwrote a file may have left its only copy among what it created.
+    if (!this.writable || this.changedExisting) return;
     for (const file of this.created) rmSync(file, { recursive: true, force: true });
   }
 
@@ -104,6 +108,7 @@ export class WriteGuard {
       });
     }
     if (firstNew) this.created.push(firstNew);
+    else this.changedExisting ||= !this.created.some((made) => isWithin(made, file));
     this.listener?.wrote(firstNew ?? file, !this.privateFolders.some((folder) => isWithin(folder, file)));
   }
 

@@ -27,7 +27,7 @@ export function packageManagerOf(folder: string): string {
   return Object.entries(LOCK_FILES).find(([lock]) => findUp(folder, lock))?.[1] ?? 'npm';
 }
 
-/** Groups files by the runner that tests them: the root's if it has one, or else their nearest package's. */
+/** Groups files by the runner that tests them: their nearest package's, unless the root's covers the packages. */
 export async function assignRunners(
   root: string,
   files: string[],
@@ -42,8 +42,9 @@ export async function assignRunners(
   };
   const runners = new Map<TestRunner, string[]>();
   const without: string[] = [];
+  const ofRoot = await runnerOf(root);
   for (const file of files) {
-    const runner = (await runnerOf(root)) ?? (await runnerOf(path.dirname(path.join(root, file))));
+    const runner = ofRoot?.coversPackages ? ofRoot : await runnerOf(path.dirname(path.join(root, file)));
     if (!runner) without.push(file);
     else if (runners.has(runner)) runners.get(runner)?.push(file);
     else runners.set(runner, [file]);

@@ -10,6 +10,10 @@ export interface TestRunner {
   folder: string;
   /** The command lines that stand for the project's test command, for display. */
   commands: string[];
+  /** Its config lists the packages below it, so that it runs their tests too. */
+  coversPackages: boolean;
+  /** Parts of the test script that may bear on the tests, and that we do not run. */
+  passedOver: string[];
   /** Loads the project's config. Runs no test yet. */
   open(context: RunnerContext): Promise<Session>;
   /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
@@ -46,10 +50,19 @@ export interface Session {
   serial: boolean;
   /** Hands over the instrumented text and runs the global setup. False if that failed. */
   start(served: Served): Promise<boolean>;
-  /** Switches reached in the runner's main process, where no mutant can be on, and the files loaded there. */
-  mainProcessUse(): Promise<{ switches: number[]; loaded: string[] }>;
+  mainProcessUse(): Promise<MainProcessUse>;
   close(): Promise<void>;
 }
+
+/** What the global setup used, where no mutant can be on. */
+export interface MainProcessUse {
+  switches: number[];
+  loaded: string[];
+  /** By the processes that it started. */
+  readFromDisk: string[];
+}
+
+export const NO_MAIN_PROCESS_USE: MainProcessUse = { switches: [], loaded: [], readFromDisk: [] };
 
 export interface HostHandle {
   /** A host that dies or hangs gives a failure too. */

@@ -4,6 +4,9 @@ import { parse } from 'shell-quote';
 export interface Invocation {
   args: string[];
   variables: Record<string, string>;
+  nodeArgs: string[];
+  /** What stands before the call and is not understood: an unknown wrapper, or a `cd`. */
+  passedOver: string[];
 }
 
 export type Scripts = Record<string, string | undefined>;
@@ -21,22 +24,53 @@ export function invocationsOf(
 ): Invocation[] {
   const script = scripts[name];
   if (script === undefined || visiting.includes(name)) return [];
+  const exported: Record<string, string> = {};
+  const moves: string[] = [];
   return commandsIn(script).flatMap((words) => {
-    const at = words.findIndex((word) => /([^\\/]*?)(?:\.[cm]?js)?$/.exec(word)?.[1] === program);
+    if (words[0] === 'export') Object.assign(exported, assignmentsIn(words));
+    if (words[0] === 'cd') moves.push(words.join(' '));
     const called = scriptsCalled(words, scripts).filter((other) => other !== name);
-    const variables = assignmentsIn(at < 0 ? words : words.slice(0, at));
-    if (called.length === 0) return at < 0 ? [] : [{ args: words.slice(at + 1), variables }];
-    const extra = called.length === 1 ? words.slice(words.indexOf(called[0] ?? '') + 1) : [];
-    const forwarded = words.some((word) => SCRIPT_RUNNERS.has(word))
+    const calls = (word: string): boolean =>
+      called.length > 0
+        ? PACKAGE_MANAGERS.has(word) || SCRIPT_RUNNERS.has(word)
+        : /([^\\/]*?)(?:\.[cm]?js)?$/.exec(word)?.[1] === program;
+    const at = words.findIndex(calls);
+    if (at < 0) return [];
+    const prefix = readPrefix(words.slice(0, at));
+    const outer = {
+      variables: { ...exported, ...prefix.variables },
+      nodeArgs: prefix.nodeArgs,
+      passedOver: [...moves, ...prefix.passedOver],
+    };
+    if (called.length === 0) return [{ ...outer, args: words.slice(at + 1) }];
+    const forwarded = SCRIPT_RUNNERS.has(words[at] ?? '')
       ? []
-      : extra.filter((word) => word !== '--');
+      : words.slice(words.indexOf(called[0] ?? '') + 1).filter((word) => word !== '--');
     return called
       .flatMap((other) => invocationsOf(program, scripts, other, [...visiting, name]))
       .map((inner) => ({
         args: [...inner.args, ...forwarded],
-        variables: { ...variables, ...inner.variables },
+        variables: { ...outer.variables, ...inner.variables },
+        nodeArgs: [...outer.nodeArgs, ...inner.nodeArgs],
+        passedOver: [...outer.passedOver, ...inner.passedOver],
       }));
   });
+}
+
+/** They only find the program, or set the variables that are read here anyway. */
+const LAUNCHERS = new Set(['npx', 'npm', 'pnpm', 'yarn', 'exec', 'run', 'cross-env', 'env', '--']);
+
+/** What stands before a program's name: `TZ=UTC`, `node --expose-gc`, `dotenv -e .env.test --`. */
+function readPrefix(words: string[]): Omit<Invocation, 'args'> {
+  const variables = assignmentsIn(words);
+  const [first, ...rest] = words.filter((word) => !/^\w+=/.test(word) && !LAUNCHERS.has(word));
+  if (first === undefined || first === 'node') return { variables, nodeArgs: rest, passedOver: [] };
+  if (first !== 'dotenv' || rest.some((word, index) => index % 2 === 0 && word !== '-e')) {
+    return { variables, nodeArgs: [], passedOver: [[first, ...rest].join(' ')] };
+  }
+  // For dotenv the first file wins, and for Node the last.
+  const files = rest.length > 0 ? rest.filter((word) => word !== '-e').toReversed() : ['.env'];
+  return { variables, nodeArgs: files.map((file) => `--env-file=${file}`), passedOver: [] };
 }
 
 function commandsIn(script: string): string[][] {

@@ -2,7 +2,10 @@
 const DROPPED: [RegExp, boolean][] = [
   [/^--(?:no-)?(?:coverage|typecheck|api)\./, true],
   [/^--(?:reporters?|outputFile(?:\.\w+)?|bail|shard|changed)(?:=|$)/, true],
-  [/^--(?:no-)?(?:coverage|typecheck|ui|open|api|watch|run|update|color|inspect(?:-brk|Brk)?)(?:=|$)/, false],
+  [
+    /^--(?:no-)?(?:coverage|typecheck|ui|open|api|watch|run|update|color|silent|cache|fsModuleCache|inspect(?:-brk|Brk)?)(?:=|$)/,
+    false,
+  ],
   [/^-[uw]$/, false],
 ];
 
@@ -15,7 +18,11 @@ export function relevantArguments(args: string[]): string[] {
     const [dropped, takesValue] = DROPPED.find(([pattern]) => pattern.test(flag)) ?? [];
     const next = rest[0] ?? '-';
     if (!dropped) kept.push(word);
-    else if (!word.includes('=') && !next.startsWith('-') && (takesValue || /^(?:true|false)$/.test(next)))
+    else if (
+      !word.includes('=') &&
+      !next.startsWith('-') &&
+      (takesValue || /^(?:true|false|passed-only)$/.test(next))
+    )
       rest.shift();
   }
   return kept;

@@ -1,6 +1,6 @@
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { findUp, Refusal, relativeTo } from '../../../source';
+import { findUp, readText, Refusal, relativeTo } from '../../../source';
 import { readManifest, type Manifest } from '../manifest';
 import type { TestRunner } from '../runner';
 import { invocationsOf, shellWord, type Invocation } from '../test-script';
@@ -43,14 +43,16 @@ export async function detectVitest(
     version: vitest.version,
     folder,
     commands,
+    coversPackages: await listsProjects(folder),
+    passedOver: invocations.flatMap((invocation) => invocation.passedOver),
     open: (context) => openSession(vitest, context),
     runPlain: (context, job) => runPlain(vitest, context, job),
     replayLine(root, { file, titles }) {
       const name = titles.length > 0 ? ['-t', namePattern(titles)] : [];
       const target = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
       const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
-      const lines = invocations.map(({ args, variables }) =>
-        commandLine({ args: [target, ...args, ...name], variables }),
+      const lines = invocations.map((invocation) =>
+        commandLine({ ...invocation, args: [target, ...invocation.args, ...name] }),
       );
       return prefix + lines.join('; ');
     },
@@ -65,21 +67,36 @@ async function findInvocations(
     invocationsOf('vitest', scripts, script)
       .filter(({ args }) => !['bench', 'typecheck', 'list', 'related'].includes(args[0] ?? ''))
       .filter(({ args }) => !args.includes('--typecheck.only'))
-      .map(({ args, variables }) => ({ args: relevantArguments(args), variables }));
+      .map((invocation) => ({ ...invocation, args: relevantArguments(invocation.args) }));
   const named = ['test', 'test:unit'].map(callsIn).find((calls) => calls.length > 0);
-  if (named) return named;
+  if (named) return named.filter(({ passedOver }) => !RUNS_OTHER_PACKAGES.test(passedOver.join(' ')));
 
   const script = scripts.test ?? '';
   if (OTHER_RUNNERS.test(script) || RUNS_OTHER_PACKAGES.test(script)) return [];
   const configured = (await readdir(folder)).some((name) => name.startsWith('vitest.'));
   if (!configured && !dependencies.vitest && !devDependencies.vitest) return [];
   // A wrapper hides its flags. This is the one that can only turn a failing baseline into a passing one.
-  return [{ args: script ? ['--passWithNoTests'] : [], variables: {} }];
+  return [{ args: script ? ['--passWithNoTests'] : [], variables: {}, nodeArgs: [], passedOver: [] }];
 }
 
-function commandLine({ args, variables }: Invocation): string {
+/** Read as text, as `doctor` runs none of the project's code. */
+async function listsProjects(folder: string): Promise<boolean> {
+  const configs = (await readdir(folder)).filter((name) =>
+    /^vite(?:st)?\.(?:config|workspace|projects)\./.test(name),
+  );
+  const texts = await Promise.all(
+    configs.map(async (name) => name + (await readText(path.join(folder, name)))),
+  );
+  return texts.some((text) => /^vitest\.(?:workspace|projects)|\b(?:projects|workspace)\s*[:,}]/.test(text));
+}
+
+function commandLine({ args, variables, nodeArgs }: Invocation): string {
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
-  return [...assignments, 'npx', 'vitest', 'run', ...args.map(shellWord)].join(' ');
+  const program =
+    nodeArgs.length > 0
+      ? ['node', ...nodeArgs.map(shellWord), 'node_modules/vitest/vitest.mjs']
+      : ['npx', 'vitest'];
+  return [...assignments, ...program, 'run', ...args.map(shellWord)].join(' ');
 }
 
 /** Versions differ in what stands between a suite's name and its test's. */

@@ -40,7 +40,7 @@ export class DriverHandle {
       process.platform === 'win32' ? `\\\\.\\pipe\\ts-oracle-${name}` : path.join(context.scratch, name);
     this.server = createServer().listen(address);
     this.group = new ProcessGroup(context, {
-      args: [path.join(__dirname, 'vitest-driver.js')],
+      args: [...invocation.nodeArgs, path.join(__dirname, 'vitest-driver.js')],
       folder: vitest.folder,
       // Room for a whole run's garbage to die young.
       nodeOptions: '--max-semi-space-size=64',
@@ -68,10 +68,12 @@ export class DriverHandle {
 
   async start(served: Served): Promise<boolean> {
     this.served = served;
-    return (await this.connected).call('start', served).then(
-      () => true,
-      () => false,
-    );
+    return (await this.connected)
+      .call('start', { root: this.context.root, scratch: this.context.scratch, served })
+      .then(
+        () => true,
+        () => false,
+      );
   }
 
   async mainProcessUse(): Promise<ReturnType<DriverApi['mainProcessUse']>> {

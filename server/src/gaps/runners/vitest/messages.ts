@@ -1,4 +1,5 @@
-import type { FileRun, HostSettings, Job, Served } from '../../probe/protocol';
+import type { FileRun, HostSettings, Job } from '../../probe/protocol';
+import type { MainProcessUse } from '../runner';
 
 /** One test file of one vitest project. */
 export interface Spec {
@@ -25,11 +26,11 @@ export interface Discovery {
 /** The driver is the process that holds vitest and its Vite servers. */
 export type DriverApi = {
   open(options: { home: string; args: string[] }): Promise<Discovery>;
-  start(served: Served): Promise<void>;
+  start(settings: Omit<HostSettings, 'reusable'>): Promise<void>;
   /** Settles when that host has ended. */
   runHost(spec: Spec & { ticket: number }): Promise<void>;
   stopHost(host: HostIdentity): Promise<void>;
-  mainProcessUse(none: null): { switches: number[]; loaded: string[] };
+  mainProcessUse(none: null): MainProcessUse;
 };
 
 export type HostApi = {

@@ -67,7 +67,7 @@ export async function runPlain(vitest: Vitest, context: RunnerContext, job: Plai
 
 async function runCommand(
   vitest: Vitest,
-  { args, variables }: Invocation,
+  { args, variables, nodeArgs }: Invocation,
   context: RunnerContext,
   job: PlainJob,
   folder: string,
@@ -86,6 +86,7 @@ async function runCommand(
   ];
   const group = new ProcessGroup(context, {
     args: [
+      ...nodeArgs,
       path.join(vitest.home, 'vitest.mjs'),
       'run',
       ...filters,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Refusal } from '../../../source';
-import type { RunnerContext, Session, TestFile } from '../runner';
+import { NO_MAIN_PROCESS_USE, type RunnerContext, type Session, type TestFile } from '../runner';
 import type { Vitest } from './detect';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
@@ -42,7 +42,11 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
       (await Promise.all(drivers.map((driver) => driver.start(served)))).every(Boolean),
     async mainProcessUse() {
       const uses = await Promise.all(drivers.map((driver) => driver.mainProcessUse()));
-      return { switches: uses.flatMap((use) => use.switches), loaded: uses.flatMap((use) => use.loaded) };
+      return {
+        switches: uses.flatMap((use) => use.switches),
+        loaded: uses.flatMap((use) => use.loaded),
+        readFromDisk: uses.flatMap((use) => use.readFromDisk),
+      };
     },
     close,
   };
@@ -56,7 +60,7 @@ function plainSession(plainBecause: string): Session {
     setupFiles: [],
     serial: true,
     start: async () => false,
-    mainProcessUse: async () => ({ switches: [], loaded: [] }),
+    mainProcessUse: async () => NO_MAIN_PROCESS_USE,
     close: async () => undefined,
   };
 }

@@ -4,9 +4,11 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Channel } from '../../../probe/channel';
+import { ChildWatch } from '../../../probe/child-watch';
 import { interceptReads } from '../../../probe/file-reads';
 import { intercept } from '../../../probe/intercept';
 import { endProcessGroup } from '../../../probe/lifeline';
+import { OutsideWorld } from '../../../probe/outside-world';
 import { SOCKET_VARIABLE, type Served } from '../../../probe/protocol';
 import { Switchboard } from '../../../probe/switchboard';
 import type { DriverApi, SessionApi } from '../messages';
@@ -20,9 +22,11 @@ const NO_LIMIT = 512;
 
 const switchboard = new Switchboard();
 const workers = new Workers();
+const world = new OutsideWorld(() => undefined);
 const loadedBySetup = new Set<string>();
 let vitest: Vitest | undefined;
 let specifications: Specification[] = [];
+let children: ChildWatch | undefined;
 let inGlobalSetup = false;
 
 const api: DriverApi = {
@@ -46,18 +50,21 @@ const api: DriverApi = {
     return describe(vitest, specifications);
   },
 
-  async start(served) {
+  async start(settings) {
     if (!vitest) return;
     const projects = [vitest.getRootProject(), ...vitest.projects];
-    serveFromMemory(projects, served);
+    serveFromMemory(projects, settings.served);
     projects.forEach(runHostsIn);
     // Killing a host can raise errors in vitest, whose own listener would then end this process.
     for (const event of ['uncaughtException', 'unhandledRejection'])
       process.removeAllListeners(event).on(event, console.error);
-    // With no files this runs nothing, and makes the pool.
     inGlobalSetup = true;
+    children = new ChildWatch(settings);
+    world.childVariables = children.variables;
+    // With no files this runs nothing, and makes the pool.
     await vitest.runTestSpecifications([]);
     await vitest.initializeGlobalSetup(specifications);
+    world.childVariables = {};
     inGlobalSetup = false;
   },
 
@@ -70,7 +77,11 @@ const api: DriverApi = {
 
   stopHost: (host) => workers.stop(host),
 
-  mainProcessUse: () => ({ switches: switchboard.endStretch(), loaded: [...loadedBySetup] }),
+  mainProcessUse: () => ({
+    switches: switchboard.endStretch(),
+    loaded: [...loadedBySetup],
+    readFromDisk: children?.take()('read') ?? [],
+  }),
 };
 
 /**

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { FileRunner, TestEvents } from '../../../probe/host';
 import { intercept, isObject } from '../../../probe/intercept';
 import type { Failure, TestPlace } from '../../../probe/protocol';
@@ -153,5 +154,5 @@ function summaryOf(error: unknown): string {
   const text = isObject(error)
     ? [error.name, error.message].filter((part) => typeof part === 'string').join(': ')
     : String(error);
-  return (text.split('\n')[0] ?? '').slice(0, 500);
+  return stripVTControlCharacters(text.split('\n')[0] ?? '').slice(0, 500);
 }
