@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { existsSync, rmSync } from 'node:fs';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { schema } from 'mutation-testing-report-schema';
@@ -142,14 +141,14 @@ describe('a refusal', () => {
       assert.deepEqual([code, stdout], [2, '']);
       assert.match(stderr, pattern);
       assert.doesNotMatch(stderr, /\n\s+at /);
-      assert.ok(!existsSync(project.path('.ts-oracle/gaps/results.json')));
+      assert.ok(!project.has('.ts-oracle/gaps/results.json'));
     });
   const asIs = () => {};
   const write = (files: Record<string, string>) => (project: Project) => project.write(files);
   const remove =
     (...files: string[]) =>
     (project: Project) =>
-      files.forEach((file) => rmSync(project.path(file), { recursive: true }));
+      files.forEach((file) => project.delete(file));
 
   refuses(
     'a path that does not exist',

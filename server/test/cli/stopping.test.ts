@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Project } from '../support/project';
 
@@ -40,7 +39,7 @@ function running(pids: string[]) {
   const stopWith = async (signal: NodeJS.Signals) => {
     const project = new Project(STUCK);
     const { child, done } = project.start(['gaps', '--workers', '1']);
-    await eventually('the mutant never got stuck', () => existsSync(project.path('pids/stuck')));
+    await eventually('the mutant never got stuck', () => project.has('pids/stuck'));
     const pids = project.read('pids/stuck').split(' ');
     assert.equal(running(pids).length, 3);
     child.kill(signal);

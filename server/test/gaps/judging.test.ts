@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { Project } from '../support/project';
 import { assertHosted, expectVerdicts } from '../support/verdicts';
@@ -200,7 +199,7 @@ describe('a mutant that writes', () => {
       /stopped from changing precious\.txt/,
     );
     assert.equal(project.read('precious.txt'), 'keep\n');
-    assert.ok(!existsSync(project.path('out/draft.txt')));
+    assert.ok(!project.has('out/draft.txt'));
   });
 
   it('loses no file that a test hides, or moves aside', async () => {
@@ -289,7 +288,7 @@ describe('where no switch can follow the tests', () => {
       import { expect, inject, it } from 'vitest';
       it('is given', () => expect(inject('same')).toBe(false));`);
     await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
-    assert.ok(!existsSync(project.path('held')));
+    assert.ok(!project.has('held'));
   });
 
   it('or that it runs in another process', async () => {
@@ -325,6 +324,17 @@ describe('where no switch can follow the tests', () => {
       'a === b → undefined': 'Survived',
       'true → false': 'NoCoverage',
     });
+  });
+
+  it('and what is left when a mutant in a thread takes the runner down', async () => {
+    const project = new Project(`${SOURCE}
+      --- vitest.config.js
+      export default { test: { pool: 'threads' } };
+      --- a.test.js
+      import { it } from 'vitest';
+      import { same } from './src/a';
+      it('ends the process', () => { if (same(1, 2)) process.kill(process.pid, 'SIGKILL'); });`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
   });
 
   it('tests of built output are named, and no test is asked for', async () => {

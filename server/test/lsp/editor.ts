@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { RunOutcome } from '../../../shared/protocol';
-import { REPOSITORY } from './project';
+import { REPOSITORY } from '../support/project';
 
 export const CLI = path.join(REPOSITORY, 'dist/cli.js');
 

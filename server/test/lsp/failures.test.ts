@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { copyFileSync } from 'node:fs';
 import { CLI, Editor } from './editor';
-import { Project, SIZES, SOURCE } from './project';
+import { Project } from '../support/project';
+import { SIZES, SOURCE } from './sizes';
 
 describe('language server: an internal error', () => {
   it('is logged and named, and the server goes on', async () => {
@@ -22,7 +23,6 @@ describe('language server: an internal error', () => {
       assert.equal(editor.messages.length, 1);
     } finally {
       await editor.stop();
-      project.dispose();
     }
   });
 });

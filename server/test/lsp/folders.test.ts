@@ -1,25 +1,20 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { Editor, eventually } from './editor';
-import { PACKAGE, Project, SIZES, SOURCE, TESTS } from './project';
+import { Project } from '../support/project';
+import { PACKAGE, SIZES, SOURCE, TESTS } from './sizes';
 
 describe('language server: folders and files', () => {
-  let projects: Project[];
   let editor: Editor;
 
-  const create = (files: Record<string, string>, name?: string) => {
-    projects.push(new Project(files, name));
-    return projects.at(-1)!;
-  };
+  const create = (files: Record<string, string>, name?: string) => new Project(files, { name });
   const changeFolders = (change: 'added' | 'removed', uri: string) =>
     editor.notify('workspace/didChangeWorkspaceFolders', {
       event: { added: [], removed: [], [change]: [{ uri, name: uri }] },
     });
 
-  beforeEach(() => void (projects = []));
   afterEach(async () => {
     await editor.stop();
-    for (const project of projects) project.dispose();
   });
 
   it('keeps roots apart, as they are added and removed', async () => {

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { DiagnosticSeverity, FileChangeType } from 'vscode-languageserver-protocol';
 import type { GapDetails } from '../../../shared/protocol';
 import { Editor, eventually } from './editor';
-import { Project, SIZES, SOURCE, TESTS } from './project';
+import { Project } from '../support/project';
+import { SIZES, SOURCE, TESTS } from './sizes';
 
 const IS_LARGE = 'export function isLarge(total: number): boolean {';
 const IN_RANGE = 'export function inRange(value: number): boolean {';
@@ -29,7 +30,6 @@ describe('language server: before a run', () => {
   });
   after(async () => {
     await editor.stop();
-    project.dispose();
   });
 
   it('offers a lens above each top-level function and method, and writes nothing', async () => {
@@ -88,7 +88,6 @@ describe('language server: after a run', () => {
   afterEach(() => editor.close(uri));
   after(async () => {
     await editor.stop();
-    project.dispose();
   });
 
   it('has counts on functions, survivors folded by line, and one gap for unreached code', async () => {
@@ -201,20 +200,20 @@ describe('language server: after a run', () => {
   it('marks the file as stale while a test differs on disk', async () => {
     const test = project.uri('test/size.test.ts');
     assert.ok(editor.registered.includes('workspace/didChangeWatchedFiles'));
-    project.write('test/size.test.ts', `${TESTS}// more\n`);
+    project.write({ 'test/size.test.ts': `${TESTS}// more\n` });
     await editor.noteChangeOnDisk(test);
     assert.deepEqual(await editor.titlesAt(uri, DOUBLE), [
       'Stale: test/size.test.ts changed · Find gaps again',
     ]);
 
-    project.write('test/size.test.ts', TESTS);
+    project.write({ 'test/size.test.ts': TESTS });
     await editor.open(test, TESTS);
     await editor.notify('textDocument/didSave', { textDocument: { uri: test } });
     assert.deepEqual(await editor.view(uri), JUDGED);
   });
 
   it('marks the file as stale while there is a new test', async () => {
-    project.write('test/new.test.ts', TESTS);
+    project.write({ 'test/new.test.ts': TESTS });
     await editor.noteChangeOnDisk(project.uri('test/new.test.ts'), FileChangeType.Created);
     assert.equal((await staleLines()).length, JUDGED.length);
 
@@ -241,7 +240,7 @@ describe('language server: after a run', () => {
     };
     afterEach(async () => {
       await second.stop();
-      project.write('src/size.ts', SOURCE);
+      project.write({ 'src/size.ts': SOURCE });
     });
 
     it('loads the results, also for a client that can do nothing special', async () => {
@@ -252,13 +251,13 @@ describe('language server: after a run', () => {
     });
 
     it('leaves out those of a file that has changed', async () => {
-      project.write('src/size.ts', SOURCE.replace('* 2', '* 3'));
+      project.write({ 'src/size.ts': SOURCE.replace('* 2', '* 3') });
       await start();
       assert.deepEqual(new Set((await second.view(uri)).map(([, title]) => title)), new Set(['Find gaps']));
     });
 
     it('takes damaged results for none, as does the running one', async () => {
-      project.write('.ts-oracle/gaps/results.json', '{"files": [');
+      project.write({ '.ts-oracle/gaps/results.json': '{"files": [' });
       await start();
       assert.deepEqual(await second.titlesAt(uri, IS_LARGE), ['Find gaps']);
       await eventually(() => assert.deepEqual(editor.problems(uri), []));

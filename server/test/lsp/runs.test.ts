@@ -3,7 +3,8 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { MessageType } from 'vscode-languageserver-protocol';
 import { CLI, Editor, eventually } from './editor';
-import { Project, SIZES, SOURCE, TESTS } from './project';
+import { Project } from '../support/project';
+import { SIZES, SOURCE, TESTS } from './sizes';
 
 describe('language server: runs', () => {
   let project: Project;
@@ -18,7 +19,6 @@ describe('language server: runs', () => {
   });
   afterEach(async () => {
     await editor.stop();
-    project.dispose();
   });
 
   it('judges one function at a time, and keeps the results of the others', async () => {
@@ -30,7 +30,7 @@ describe('language server: runs', () => {
 
     await editor.replace(uri, 'value <= 9', 'value < 10');
     await editor.replace(uri, 'inRange(value: number', "inRange(value = Number('5')");
-    project.write('src/size.ts', editor.text(uri));
+    project.write({ 'src/size.ts': editor.text(uri) });
     const cursor = editor.rangeOf(uri, 'value < 10').start;
     await editor.findGaps(uri, { start: cursor, end: cursor });
     assert.deepEqual(await editor.titlesAt(uri, 'value < 10'), ['survived: >= → >']);
@@ -43,10 +43,9 @@ describe('language server: runs', () => {
 
   it('drops a gap that a new test closes, and keeps the others as stale', async () => {
     await editor.findGaps(project.uri());
-    project.write(
-      'test/size.test.ts',
-      `${TESTS}it('at the limit', () => expect(isLarge(100)).toBe(false));\n`,
-    );
+    project.write({
+      'test/size.test.ts': `${TESTS}it('at the limit', () => expect(isLarge(100)).toBe(false));\n`,
+    });
     await editor.noteChangeOnDisk(project.uri('test/size.test.ts'));
     await editor.click(uri, 'function isLarge');
     assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^No gaps/);
@@ -107,7 +106,7 @@ describe('language server: runs', () => {
     });
 
     it('a failing baseline', async () => {
-      project.write('test/size.test.ts', TESTS.replace('toBe(6)', 'toBe(7)'));
+      project.write({ 'test/size.test.ts': TESTS.replace('toBe(6)', 'toBe(7)') });
       await assertRefused(/doubles/, uri);
       assert.equal(editor.progress.at(-1)!.kind, 'end');
     });

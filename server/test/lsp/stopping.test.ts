@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { CancellationTokenSource } from 'vscode-languageserver-protocol';
 import type { RunOutcome } from '../../../shared/protocol';
 import { Editor, eventually } from './editor';
-import { Project, SIZES, SOURCE } from './project';
+import { Project } from '../support/project';
+import { SIZES, SOURCE } from './sizes';
 
 /** With a mutant of `double` on, it waits for the file `go`, so a run stays half done for as long as needed. */
 const GATED_TESTS = `import { appendFileSync, existsSync } from 'node:fs';
@@ -47,7 +48,6 @@ describe('language server: during a run', () => {
   });
   afterEach(async () => {
     await editor.stop();
-    project.dispose();
   });
 
   it('shows survivors as they are judged, and keeps them when its lens stops it', async () => {
@@ -80,7 +80,7 @@ describe('language server: during a run', () => {
 
   it('places verdicts in text that was edited meanwhile', async () => {
     await editor.replace(uri, '  return total', '  void 0;\n  return total');
-    project.write('signals/go', '');
+    project.write({ 'signals/go': '' });
     assert.equal((await run).status, 'done');
     assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['stale · survived: > → >=']);
     assert.match((await editor.titlesAt(uri, 'function double'))[0]!, /^No gaps/);

@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
@@ -12,6 +13,7 @@ import {
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 
 export const REPOSITORY = path.join(__dirname, '..', '..', '..');
 export const CLI = path.join(REPOSITORY, 'dist', 'cli.js');
@@ -29,7 +31,7 @@ const made: string[] = [];
 process.on('exit', () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
 /** One string holds several files, each after a line `--- path`. */
-export function filesIn(fixture: string) {
+function filesIn(fixture: string) {
   const indent = /^\n( *)/.exec(fixture)?.[1] ?? '';
   const [, ...parts] = fixture.replaceAll(`\n${indent}`, '\n').split(/^--- (.*)\n/m);
   return Object.fromEntries(
@@ -42,7 +44,7 @@ export class Project {
   readonly root: string;
 
   constructor(
-    fixture: string,
+    fixture: string | Record<string, string>,
     { vitest = '4.1', name = 'project' }: { vitest?: string | null; name?: string } = {},
   ) {
     const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'ts-oracle-test-')));
@@ -51,7 +53,7 @@ export class Project {
     this.write({
       'package.json': '{ "type": "module", "scripts": { "test": "vitest run" } }',
       '.gitignore': 'node_modules\n',
-      ...filesIn(fixture),
+      ...(typeof fixture === 'string' ? filesIn(fixture) : fixture),
     });
     if (vitest) {
       this.link('node_modules/vitest', VITEST[vitest]);
@@ -63,6 +65,19 @@ export class Project {
 
   path(file: string) {
     return path.join(this.root, file);
+  }
+
+  /** Escaped as Node does it, which is not how the server would. */
+  uri(file = '') {
+    return pathToFileURL(this.path(file)).href;
+  }
+
+  has(file: string) {
+    return existsSync(this.path(file));
+  }
+
+  delete(file: string) {
+    rmSync(this.path(file), { recursive: true });
   }
 
   read(file: string) {

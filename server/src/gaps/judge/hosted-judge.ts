@@ -36,15 +36,17 @@ export class HostedJudge {
 
   async judge(cases: Case[]): Promise<void> {
     this.queue = cases.map((item) => ({ ...item, tries: 0 })).toReversed();
-    await Promise.all(
-      this.options.lanes.map(async (lane) => {
-        // Settling can put mutants back.
-        do {
-          for (let trial = this.queue.pop(); trial; trial = this.queue.pop()) await this.try(lane, trial);
-          await lane.settle();
-        } while (this.queue.length > 0);
-      }),
-    );
+    // Every lane ends before an error is passed on, so that no ruling comes after it.
+    const outcomes = await Promise.allSettled(this.options.lanes.map((lane) => this.work(lane)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  private async work(lane: Lane): Promise<void> {
+    // Settling can put mutants back.
+    do {
+      for (let trial = this.queue.pop(); trial; trial = this.queue.pop()) await this.try(lane, trial);
+      await lane.settle();
+    } while (this.queue.length > 0);
   }
 
   private async try(lane: Lane, trial: Trial): Promise<void> {
@@ -95,7 +97,7 @@ export class HostedJudge {
     const byAccident = kind === 'crash' || kind === 'unhandled' || !run.executed;
     if (byClock || (byAccident && (!run.clean || kind === 'crash'))) {
       if (run.failure) lane.distrust(baseline.file);
-      turn = byClock ? 'alone' : run.outside ? 'outside' : turn;
+      turn = byClock || kind === 'crash' ? 'alone' : run.outside ? 'outside' : turn;
       run = await turns.take(turn, () => lane.runClean({ ...order, limitMs: order.limitMs * 2 }));
     }
     if (!run.failure) return { run, proven: 'yes' };

@@ -3,12 +3,18 @@ import { relativeTo } from '../../source';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
 import { plural } from '../report/wording';
-import { NO_MAIN_PROCESS_USE, type RunnerContext, type Session, type TestRunner } from '../runners/runner';
+import {
+  NO_MAIN_PROCESS_USE,
+  SessionEnded,
+  type RunnerContext,
+  type Session,
+  type TestRunner,
+} from '../runners/runner';
 import { builtStandIn } from './built-output';
 import { indexCoverage } from './coverage';
 import { HostedJudge, type Case } from './hosted-judge';
 import { judgePlainly, type PlainCase } from './plain-judge';
-import { Reach } from './reach';
+import { Reach, type BlindSpot } from './reach';
 import { survey, type Survey } from './survey';
 import { isDetected, pending, type Ruling } from './verdicts';
 
@@ -113,21 +119,18 @@ async function judgeInHosts(
   const sources = new Map(plans.map((plan) => [plan.file, plan.source]));
   const deferred: Deferred[] = [];
 
-  const onRuling = ({ mutant, switch: number, covering }: Case, ruling: Ruling): void => {
+  const defer = ({ mutant, covering }: Case, { files, because }: BlindSpot): void => {
     const coveredBy = covering.flatMap(({ tests }) => tests);
-    const spot =
-      isDetected(ruling) || (ruling.status === 'Pending' && covering.length > 0)
-        ? undefined
-        : reach.blindSpot(path.join(root, mutant.file), number);
-    if (spot)
-      deferred.push({
-        mutant,
-        source: sources.get(mutant.file) ?? '',
-        stages: [spot.files],
-        coveredBy,
-        because: spot.because,
-      });
-    else job.onVerdict(mutant, { ...ruling, coveredBy }, 'hosted');
+    deferred.push({ mutant, source: sources.get(mutant.file) ?? '', stages: [files], coveredBy, because });
+  };
+  const ruled = new Set<Mutant>();
+  const onRuling = (item: Case, ruling: Ruling): void => {
+    const { mutant, covering } = item;
+    ruled.add(mutant);
+    const isFinal = isDetected(ruling) || (ruling.status === 'Pending' && covering.length > 0);
+    const spot = isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch);
+    if (spot) defer(item, spot);
+    else job.onVerdict(mutant, { ...ruling, coveredBy: covering.flatMap(({ tests }) => tests) }, 'hosted');
   };
 
   const cases: Case[] = [];
@@ -152,8 +155,11 @@ async function judgeInHosts(
     );
   }
   const writable = [...reach.written];
-  await new HostedJudge({ root, lanes: surveyed.lanes, turns: surveyed.turns, writable, onRuling }).judge(
-    cases,
-  );
+  const judge = new HostedJudge({ root, lanes: surveyed.lanes, turns: surveyed.turns, writable, onRuling });
+  await judge.judge(cases).catch((error: unknown) => {
+    if (!(error instanceof SessionEnded) || job.context.signal.aborted) throw error;
+    const because = `the main process of ${job.runner.name} died while a mutant ran`;
+    for (const item of cases) if (!ruled.has(item.mutant)) defer(item, { because });
+  });
   return deferred;
 }

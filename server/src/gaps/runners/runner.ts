@@ -64,6 +64,9 @@ export interface MainProcessUse {
 
 export const NO_MAIN_PROCESS_USE: MainProcessUse = { switches: [], loaded: [], readFromDisk: [] };
 
+/** The runner's main process has died, so no host can be started. */
+export class SessionEnded extends Error {}
+
 export interface HostHandle {
   /** A host that dies or hangs gives a failure too. */
   run(job: Job, limitMs: number): Promise<FileRun>;

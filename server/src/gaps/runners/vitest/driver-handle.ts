@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Channel, ChannelClosed } from '../../probe/channel';
 import { SOCKET_VARIABLE, type Failure, type FileRun, type Served } from '../../probe/protocol';
 import { ProcessGroup } from '../process-group';
-import type { HostHandle, RunnerContext } from '../runner';
+import { SessionEnded, type HostHandle, type RunnerContext } from '../runner';
 import type { Invocation } from '../test-script';
 import { fixedArguments } from './arguments';
 import type { Vitest } from './detect';
@@ -145,7 +145,7 @@ export class DriverHandle {
   }
 
   private endedEarly(): Error {
-    return new Error(`vitest ended early.\n${this.group.output}`);
+    return new SessionEnded(`vitest ended early.\n${this.group.output}`);
   }
 
   private async shutDown(): Promise<void> {
