@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
-import { runOracle, runStryker, type Job, type Outcome } from './tools';
+import { runOracle, runStryker, warmUpStryker, type Job, type Outcome } from './tools';
 
 async function main([given, ...targets]: string[]): Promise<void> {
   if (given === undefined || targets.length === 0) {
@@ -15,12 +15,17 @@ async function main([given, ...targets]: string[]): Promise<void> {
     const scratch = mkdtempSync(path.join(tmpdir(), 'ts-oracle-bench-'));
     return run({ project, targets, scratch }).finally(() => rmSync(scratch, { recursive: true }));
   };
-  const ours = await cold(runOracle);
+  // Untimed, so that neither pays for reading the project and its own program into the system's file cache.
+  await cold((job) => warmUpStryker(job).then(() => runOracle(job)));
+  // A run of seconds is at the mercy of the machine, which a run of minutes evens out.
+  const three = [await cold(runOracle), await cold(runOracle), await cold(runOracle)] as const;
+  const [, ours = three[0]] = three.toSorted((a, b) => a.wallMs - b.wallMs);
   const theirs = await cold(runStryker);
 
   console.log(
     `${path.basename(project)} ${targets.join(' ')}; Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`,
   );
+  console.log(`Ours is the median of ${three.map(({ wallMs }) => (wallMs / 1000).toFixed(1)).join(', ')} s.`);
   console.table(Object.fromEntries([ours, theirs].map((outcome) => [outcome.tool, row(outcome)])));
   const ratio = (cost: 'wallMs' | 'cpuMs'): string =>
     (theirs[cost] / theirs.judged / (ours[cost] / ours.judged)).toFixed(1);

@@ -32,21 +32,28 @@ export async function runOracle({ project, targets, scratch }: Job): Promise<Out
   return { ...cost, ...countMutants(path.join(scratch, 'results.json')) };
 }
 
-export async function runStryker({ project, targets, scratch }: Job): Promise<Outcome> {
+export async function runStryker(job: Job): Promise<Outcome> {
+  const report = path.join(job.scratch, 'stryker-report.json');
+  const cost = await stryker(job, { reporters: ['json'], jsonReporter: { fileName: report } });
+  return { ...cost, ...countMutants(report) };
+}
+
+export function warmUpStryker(job: Job): Promise<Cost> {
+  return stryker(job, { reporters: [], dryRunOnly: true });
+}
+
+function stryker({ project, targets, scratch }: Job, options: object): Promise<Cost> {
   const packages = installStryker();
-  const report = path.join(scratch, 'stryker-report.json');
   const config = {
     testRunner: 'vitest',
     plugins: [path.join(packages, 'vitest-runner', 'dist', 'src', 'index.js')],
     mutate: targets,
     concurrency: WORKERS,
-    reporters: ['json'],
-    jsonReporter: { fileName: report },
+    ...options,
   };
   const configFile = path.join(scratch, 'stryker.json');
   writeFileSync(configFile, JSON.stringify(config));
-  const cost = await measure([path.join(packages, 'core', 'bin', 'stryker.js'), 'run', configFile], project);
-  return { ...cost, ...countMutants(report) };
+  return measure([path.join(packages, 'core', 'bin', 'stryker.js'), 'run', configFile], project);
 }
 
 /** On first use, as it needs a newer Node than the project does. It runs the given project's own vitest. */
