@@ -28,7 +28,7 @@ interface WarmHost {
 /** Idle hosts cost memory. A lane has one for each project and environment that it met last. */
 const MAX_HOSTS = 3;
 /** Waiting longer would save few runs, and put more verdicts at stake if the host dies. */
-const MAX_HELD = 32;
+const MAX_HELD = 64;
 
 /**
  * One worker's share of the judging: it runs one file at a time, in hosts that it keeps warm.

@@ -34,8 +34,14 @@ export interface FileRunner {
 
 const MAX_BYTES = 640 * 2 ** 20;
 
-/** Every core has a host, and most code in one is thrown away after a run, so V8's background work is wasted. */
-const V8_FLAGS = ['--no-parallel-scavenge', '--no-flush-bytecode', '--invocation-count-for-turbofan=30000'];
+/** Every core has a host, and most of what a run makes is thrown away, so V8 should collect and optimise less often. */
+const V8_FLAGS = [
+  '--no-parallel-scavenge',
+  '--semi-space-growth-factor=8',
+  '--heap-growing-percent=200',
+  '--no-flush-bytecode',
+  '--invocation-count-for-turbofan=30000',
+];
 
 // Taken now, as tests fake them.
 const { setImmediate: nextTurn, setTimeout: sleep } = timers;
