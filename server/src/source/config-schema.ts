@@ -2,6 +2,13 @@ import * as z from 'zod';
 
 const globs = z.array(z.string().min(1));
 
+const authoredMutant = z.strictObject({
+  name: z.string().min(1).describe('What the fault is called in reports.'),
+  file: z.string().min(1).describe('The source file, relative to this file.'),
+  find: z.string().min(1).describe('Text that occurs exactly once in that file.'),
+  replace: z.string().describe('What takes its place.'),
+});
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   exclude: globs.default([]).describe('Globs of files and folders to leave out, relative to this file.'),
@@ -16,6 +23,10 @@ export const configSchema = z.strictObject({
         .max(64)
         .optional()
         .describe('How many test processes run at once. By default, one for each core, up to 8.'),
+      mutants: z
+        .array(authoredMutant)
+        .optional()
+        .describe('Your own mutants, for faults that no operator makes.'),
     })
     .prefault({})
     .describe('Finding the changes that no test notices.'),
