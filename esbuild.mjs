@@ -1,4 +1,5 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { context } from 'esbuild';
 import { require } from 'tsx/cjs/api';
 
@@ -48,6 +49,12 @@ if (process.argv.includes('--clean')) await rm('dist', { recursive: true, force:
 const { configJsonSchema } = require('./server/src/source/config-schema.ts', import.meta.url);
 await mkdir('dist', { recursive: true });
 await writeFile('dist/ts-oracle.schema.json', JSON.stringify(configJsonSchema(), null, 2));
+
+// What index.html is put together from.
+const viewer = fileURLToPath(import.meta.resolve('mutation-testing-elements/mutation-test-elements.js'));
+await copyFile(viewer, 'dist/report-viewer.js');
+for (const name of ['report-page.js', 'report-page.css'])
+  await copyFile(`server/src/gaps/report/assets/${name}`, `dist/${name}`);
 
 const contexts = await Promise.all(builds.map((options) => context(options)));
 await Promise.all(

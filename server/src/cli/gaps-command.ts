@@ -1,7 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { isGap, parseTarget, tally, type GapRun, type Target } from '../gaps';
+import {
+  isGap,
+  parseTarget,
+  tally,
+  unownedFunctions,
+  type FoldedGap,
+  type GapRun,
+  type Target,
+} from '../gaps';
 import { isOutside, relativeTo } from '../source';
 import { Workspace } from '../workspace';
 import { gapsText, mutantText } from './gaps-text';
@@ -13,6 +21,7 @@ interface GapsOptions extends CommonOptions {
   workers?: number;
   mutant?: string;
   verify?: boolean;
+  strict?: boolean;
   out?: string;
   failOnGaps?: boolean;
   format: 'text' | 'json';
@@ -23,6 +32,7 @@ export function addGapsCommand(program: Command): void {
     .command('gaps')
     .description('find the changes to the code that no test would notice')
     .argument('[targets...]', 'PATH, PATH:FROM-TO or PATH#symbol (default: every source file)')
+    .option('--strict', 'count weak kills as gaps too')
     .option('--workers <n>', 'how many test processes run at once', parseWorkers)
     .option('--mutant <id>', 'replay one mutant')
     .option('--verify', 'check every verdict the slow way, in a fresh runner')
@@ -41,6 +51,7 @@ async function findGaps(root: string, targets: string[], options: GapsOptions): 
     targets: targets.map((target) => resolveTarget(root, target)),
     mutantId: options.mutant,
     verify: options.verify,
+    strict: options.strict,
     workers: options.workers,
     node: process.execPath,
     out: options.out && path.resolve(options.out),
@@ -87,7 +98,7 @@ function parseWorkers(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 to 64.');
 }
 
-function gapsJson({ results, stopped, notes, verification, reports }: GapRun): object {
+function gapsJson({ results, stopped, notes, verification, reports, since }: GapRun): object {
   const mutants = Object.values(results.files).flatMap((file) => file.mutants);
   return {
     status: stopped ? 'stopped' : 'done',
@@ -107,6 +118,8 @@ function gapsJson({ results, stopped, notes, verification, reports }: GapRun): o
         gap,
       }),
     ),
+    unowned: unownedFunctions(results),
+    since: since && { closed: idsOf(since.closed), new: idsOf(since.added) },
     notes,
     verification: verification && {
       checked: verification.checked,
@@ -119,4 +132,8 @@ function gapsJson({ results, stopped, notes, verification, reports }: GapRun): o
     },
     reports,
   };
+}
+
+function idsOf(gaps: FoldedGap[]): string[] {
+  return gaps.flatMap(({ mutants }) => mutants.map(({ id }) => id));
 }

@@ -1,34 +1,59 @@
 import path from 'node:path';
 import {
   diffOf,
-  foldGaps,
+  functionName,
+  gapLabel,
+  headline,
+  overviewOf,
+  plainStep,
   plural,
-  regionLine,
-  tally,
+  shorten,
   testName,
-  totalsLine,
-  type FileResult,
+  type FoldedGap,
   type GapRun,
   type JudgedMutant,
+  type Overview,
   type Verdict,
 } from '../gaps';
 import { printable, type Paint } from './terminal';
 
-/** Only what needs action: the gaps by function, what is unknown, and the totals. */
+/** How many names a list holds before the rest are counted. */
+const NAMED = 8;
+const NAMED_OWNERS = 2;
+
+/** Only what needs action, and short enough for an agent to read whole. The reports have the rest. */
 export function gapsText(run: GapRun, paint: Paint): string {
-  const files = Object.entries(run.results.files);
-  const mutants = files.flatMap(([, result]) => result.mutants);
-  const totals = tally(mutants);
-  const style = totals.survived + totals.unreached + totals.pending > 0 ? 'bold' : 'green';
-  const closing = [
-    paint(style, `${run.stopped ? 'Stopped. ' : ''}${totalsLine(totals)}.`),
-    ...reasonLines(mutants),
-    ...verificationLines(run, paint),
-    ...Object.values(run.reports ?? {}).map((report) =>
-      paint('dim', `Report: ${path.relative('.', report)}`),
-    ),
+  const overview = overviewOf(run.results);
+  const isClean = overview.gaps + overview.totals.pending === 0;
+  const mutants = Object.values(run.results.files).flatMap((result) => result.mutants);
+  const blocks = [
+    [
+      paint(isClean ? 'green' : 'bold', `${run.stopped ? 'Stopped. ' : ''}${headline(overview)}`),
+      ...reasonLines(mutants),
+    ],
+    overview.legend.map(({ name, legend, count }) => `${paint('yellow', name)} (${count}): ${legend}`),
+    overview.functions.flatMap(({ owners, gaps, ...place }) => [
+      paint('bold', functionName(place)) +
+        (owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''),
+      ...gaps.map((gap) => `  ${gap.location.start.line} ${gapLine(gap, paint)}`),
+    ]),
+    [
+      ...unownedLines(overview, paint),
+      ...sinceLines(run, paint),
+      ...verificationLines(run, paint),
+      ...Object.values(run.reports ?? {}).map((report) =>
+        paint('dim', `Report: ${path.relative('.', report)}`),
+      ),
+    ],
   ];
-  return `${[...files.flatMap(([file, result]) => gapBlocks(file, result, paint)), closing.join('\n')].join('\n\n')}\n`;
+  return `${blocks.flatMap((lines) => lines.join('\n') || []).join('\n\n')}\n`;
+}
+
+const STEP_LENGTH = 72;
+
+export function gapLine(folded: FoldedGap, paint: Paint): string {
+  const { gap } = folded.mutants[0];
+  return `${paint('yellow', gap.class)}: ${paint('red', gapLabel(folded))} · ${printable(shorten(plainStep(gap), STEP_LENGTH))}`;
 }
 
 /** Everything about the one mutant of a replay. */
@@ -40,6 +65,7 @@ export function mutantText(run: GapRun, paint: Paint): string {
         .split('\n')
         .map((line) => paint(line.startsWith('+') ? 'green' : 'red', line)),
       printable(verdictLine(mutant)),
+      ...(mutant.gap ? [`${paint('yellow', mutant.gap.class)}: ${printable(mutant.gap.directive)}`] : []),
       ...(mutant.status === 'Survived'
         ? mutant.coveredBy.map((test) => paint('dim', `  passed: ${testName(test)}`))
         : []),
@@ -48,23 +74,26 @@ export function mutantText(run: GapRun, paint: Paint): string {
   return `${[...lines, ...verificationLines(run, paint)].join('\n')}\n`;
 }
 
-function gapBlocks(file: string, { source, mutants }: FileResult, paint: Paint): string[] {
-  const bySymbol = new Map<string, string[]>();
-  for (const gap of foldGaps(mutants)) {
-    const [mutant] = gap.mutants;
-    if (!mutant) continue;
-    const { line, column } = gap.location.start;
-    const what =
-      gap.kind === 'survivor'
-        ? `${paint('red', mutant.label)}  ${paint('dim', mutant.id)}`
-        : paint('yellow', regionLine(source, gap));
-    bySymbol.set(mutant.symbol, [
-      ...(bySymbol.get(mutant.symbol) ?? []),
-      `  ${`${line}:${column}`.padEnd(8)}${what}`,
-    ]);
-  }
-  return Array.from(bySymbol, ([symbol, lines]) =>
-    [paint('bold', symbol ? `${file}#${symbol}` : file), ...lines].join('\n'),
+function unownedLines({ unowned }: Overview, paint: Paint): string[] {
+  if (unowned.length === 0) return [];
+  const names = unowned.map((place) => `${functionName(place)} (${plural(place.mutants, 'mutant')})`);
+  return [paint('yellow', `Warning: ${plural(unowned.length, 'function')} unowned: ${some(names, NAMED)}.`)];
+}
+
+function sinceLines({ since }: GapRun, paint: Paint): string[] {
+  if (!since) return [];
+  const { closed, added } = since;
+  const line = (title: string, gaps: FoldedGap[]): string[] => {
+    const names = gaps.map((gap) => `${gap.mutants[0].file}:${gap.location.start.line} ${gapLabel(gap)}`);
+    return gaps.length > 0 ? [printable(`  ${title}: ${some(names, NAMED, '; ')}`)] : [];
+  };
+  const lead = paint('bold', `Since the last run: ${closed.length} closed, ${added.length} new.`);
+  return [lead, ...line('closed', closed), ...line('new', added)];
+}
+
+function some(names: string[], limit: number, separator = ', '): string {
+  return (
+    names.slice(0, limit).join(separator) + (names.length > limit ? ` and ${names.length - limit} more` : '')
   );
 }
 

@@ -1,5 +1,6 @@
-import type { GapEvent } from '../gaps';
-import { painterFor } from './terminal';
+import { plural, testName, type GapEvent } from '../gaps';
+import { gapLine } from './gaps-text';
+import { painterFor, printable } from './terminal';
 
 const PHASES = { baseline: 'Running the tests', mutants: 'Judging mutants', verify: 'Verifying' };
 const BAR_WIDTH = 24;
@@ -7,7 +8,7 @@ const REDRAW_MS = 80;
 /** With no terminal, a line for this many mutants shows that the run is alive. */
 const COUNT_EVERY = 25;
 
-/** Shows a run on stderr: a bar on a terminal, and otherwise a count now and then. */
+/** Shows a run on stderr: each test file and gap as it comes, and a bar on a terminal or else a count now and then. */
 export class Progress {
   private readonly stream = process.stderr;
   private readonly paint = painterFor(this.stream);
@@ -16,15 +17,17 @@ export class Progress {
 
   show(event: GapEvent): void {
     if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors++;
-    if (event.kind === 'note') {
+    const line = this.lineFor(event);
+    if (line !== undefined) {
       this.clear();
-      this.stream.write(`${this.paint('yellow', event.text)}\n`);
+      this.stream.write(`${line}\n`);
+      this.drawnAt = 0;
     }
     if (event.kind !== 'progress') return;
     const { phase, done, total } = event;
     const count = `${done}/${total}${phase === 'mutants' ? `, ${this.survivors} survived` : ''}`;
     if (this.stream.isTTY) this.draw(PHASES[phase], done / total, count);
-    else if (done === total || (done > 0 && done % COUNT_EVERY === 0))
+    else if (phase !== 'baseline' && (done === total || done % COUNT_EVERY === 0))
       this.stream.write(`${PHASES[phase]}: ${count}\n`);
   }
 
@@ -32,6 +35,22 @@ export class Progress {
     if (!this.stream.isTTY) return;
     this.stream.cursorTo(0);
     this.stream.clearLine(0);
+  }
+
+  private lineFor(event: GapEvent): string | undefined {
+    const { paint } = this;
+    switch (event.kind) {
+      case 'note':
+        return paint('yellow', event.text);
+      case 'baseline':
+        return `${paint('green', 'pass')} ${paint('dim', `${event.file} (${plural(event.tests, 'test')}, ${Math.round(event.ms)} ms)`)}`;
+      case 'failing':
+        return `${paint('red', 'FAIL')} ${printable(`${testName(event.test)}: ${event.message}\n  Replay: ${event.replay}`)}`;
+      case 'gap':
+        return `${printable(event.gap.mutants[0].file)}:${event.gap.location.start.line} ${gapLine(event.gap, paint)}`;
+      default:
+        return undefined;
+    }
   }
 
   private draw(title: string, fraction: number, count: string): void {

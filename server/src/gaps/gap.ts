@@ -1,24 +1,9 @@
-import type { Range, Span } from '../source';
-import type { Gap, JudgedMutant, Mutant, Verdict } from './model';
+import { classNamed } from './classes';
+import type { FoldedGap, Gap, JudgedMutant, Verdict } from './model';
+import { bySpan } from './mutants/find';
 
-export function isGap({ status }: Verdict): boolean {
-  return status === 'Survived' || status === 'NoCoverage';
-}
-
-export function gapOf({ symbol, label }: Mutant, { status, coveredBy }: Verdict): Gap | undefined {
-  if (status === 'NoCoverage') {
-    const directive = symbol
-      ? `Add a test that calls \`${symbol}\` so that it gets here.`
-      : 'Add a test that runs this code.';
-    return { class: 'unreached', directive, evidence: {} };
-  }
-  if (status !== 'Survived') return undefined;
-  const evidence = { passingTests: coveredBy.length };
-  return {
-    class: 'not-distinguished',
-    directive: `Add a test that fails on the change \`${label}\`.`,
-    evidence,
-  };
+export function isGap<Judged extends Verdict>(mutant: Judged): mutant is Judged & { gap: Gap } {
+  return mutant.gap !== undefined;
 }
 
 export interface Tally {
@@ -43,30 +28,40 @@ export function tally(mutants: readonly Verdict[]): Tally {
   };
 }
 
-export interface FoldedGap {
-  kind: 'survivor' | 'unreached';
-  span: Span;
-  location: Range;
-  mutants: JudgedMutant[];
-}
+const KINDS: Partial<Record<Verdict['status'], FoldedGap['kind']>> = {
+  Survived: 'survivor',
+  NoCoverage: 'unreached',
+  Killed: 'weak-kill',
+};
 
-/** The gaps of one file as they are shown: each survivor, and each stretch of unreached code in a function as one. */
-export function foldGaps(mutants: readonly JudgedMutant[]): FoldedGap[] {
-  const gaps: FoldedGap[] = [];
-  let region: FoldedGap | undefined;
-  for (const mutant of mutants.toSorted((a, b) => a.span.start - b.span.start || b.span.end - a.span.end)) {
+/** The gaps of one file as they are shown, in source order. */
+export function foldGaps({
+  source,
+  mutants,
+}: {
+  source: string;
+  mutants: readonly JudgedMutant[];
+}): FoldedGap[] {
+  const gaps: Omit<FoldedGap, 'code'>[] = [];
+  let region: Omit<FoldedGap, 'code'> | undefined;
+  for (const mutant of mutants.toSorted(bySpan)) {
     const { status, span, location, symbol } = mutant;
-    if (status === 'NoCoverage' && region?.mutants[0]?.symbol === symbol) {
+    if (status === 'NoCoverage' && region?.mutants[0].symbol === symbol) {
       region.mutants.push(mutant);
       if (span.end <= region.span.end) continue;
       region.span = { ...region.span, end: span.end };
       region.location = { ...region.location, end: location.end };
-    } else if (status === 'NoCoverage') {
-      gaps.push((region = { kind: 'unreached', span, location, mutants: [mutant] }));
     } else if (status !== 'Ignored') {
-      region = undefined;
-      if (status === 'Survived') gaps.push({ kind: 'survivor', span, location, mutants: [mutant] });
+      if (isGap(mutant)) gaps.push({ kind: KINDS[status] ?? 'unapplied', span, location, mutants: [mutant] });
+      region = status === 'NoCoverage' ? gaps.at(-1) : undefined;
     }
   }
-  return gaps;
+  return gaps.map((gap) => ({ ...gap, code: source.slice(gap.span.start, gap.span.end) }));
+}
+
+/** How much closing a gap is worth: by its class, more for a larger region, and less for mere wording. */
+export function worthOf({ mutants }: Pick<FoldedGap, 'mutants'>): number {
+  const [{ gap, operator }] = mutants;
+  const worth = classNamed(gap.class)?.worth ?? 1;
+  return worth * Math.sqrt(mutants.length) * (operator === 'string' ? 0.5 : 1);
 }

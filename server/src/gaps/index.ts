@@ -1,10 +1,16 @@
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
-export { foldGaps, isGap, tally, type FoldedGap, type Tally } from './gap';
+export { foldGaps, isGap, tally, worthOf, type Tally } from './gap';
 export { inputChecker } from './inputs';
 export type * from './model';
 export { findMutants } from './mutants/find';
+export { declaredOwners, ownersOf, unownedFunctions } from './owners/owners';
 export { planFile } from './plan-file';
+export { shorten } from './quote';
+export { code, fenced } from './report/markdown';
+export { overviewOf, type Overview } from './report/overview';
 export { loadResults, reportPaths } from './report/store';
-export { diffOf, nameRegion, plural, regionLine, testName, totalsLine } from './report/wording';
+export { gapInFull } from './report/summary';
+export { diffOf, functionName, gapLabel, headline, plainStep, plural, testName } from './report/wording';
 export { runGaps } from './run';
 export { parseTarget } from './select';
+export { GAP_SYNTAX } from './syntax';

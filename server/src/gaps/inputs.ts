@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {
+  CONFIG_FILE,
   digest,
   isCodeFile,
   isOutside,
@@ -13,7 +14,7 @@ import { LOCK_FILES } from './runners/detect';
 
 // What verdicts depend on besides their own file, and whether it still is what it was.
 
-const ALWAYS = ['package.json', 'tsconfig.json', ...Object.keys(LOCK_FILES)];
+const ALWAYS = [CONFIG_FILE, 'package.json', 'tsconfig.json', ...Object.keys(LOCK_FILES)];
 const ABSENT = '-';
 
 /** Digests of files, each read once. */
@@ -32,7 +33,7 @@ export class Digests {
     return known;
   }
 
-  /** `used` holds absolute paths; the package in `folder` adds its manifest, compiler config and lock file. */
+  /** `used` holds absolute paths; the package in `folder` adds its manifest, configs and lock file. */
   async ofInputs(folder: string, used: string[]): Promise<Record<string, string>> {
     const always = [this.root, folder].flatMap((owner) => ALWAYS.map((name) => path.join(owner, name)));
     const files = new Set([...used, ...always].map((file) => relativeTo(this.root, file)));
@@ -48,18 +49,18 @@ export class Digests {
   }
 }
 
-/** For each test file, a digest of what it imports. A test can only start to reach a file by importing more. */
-export async function importsOfTests(
-  root: string,
-  listed: Iterable<string>,
-): Promise<Record<string, string>> {
-  const imports: Record<string, string> = {};
-  for (const file of listed) {
-    if (!isTestFile(file) || !isCodeFile(file)) continue;
-    const text = (await readTextIfPresent(path.join(root, file))) ?? '';
-    imports[file] = digest(String(text.match(/\b(?:from|import|require|mock)\s*\(?\s*(['"`]).*?\1/g)));
-  }
-  return imports;
+export async function readTestFiles(root: string, listed: Iterable<string>): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const file of listed)
+    if (isTestFile(file) && isCodeFile(file))
+      texts.set(file, (await readTextIfPresent(path.join(root, file))) ?? '');
+  return texts;
+}
+
+/** For each test file, a digest of what it imports and owns. Only by more of that can it start to bear on a file. */
+export function importsOfTests(texts: ReadonlyMap<string, string>): Record<string, string> {
+  const named = /\b(?:from|import|require|mock)\s*\(?\s*(['"`]).*?\1|@owns .*/g;
+  return Object.fromEntries(Array.from(texts, ([file, text]) => [file, digest(String(text.match(named)))]));
 }
 
 /**
@@ -75,7 +76,9 @@ export function inputChecker(
     const result = results.files[file];
     const changed = result && (await digests.firstChanged(file, result));
     if (changed || !result) return changed;
-    const now = await (imports ??= listProjectFiles(root).then((listed) => importsOfTests(root, listed)));
+    const now = await (imports ??= listProjectFiles(root)
+      .then((listed) => readTestFiles(root, listed))
+      .then(importsOfTests));
     return Object.keys(now).find((test) => now[test] !== results.testFiles[test]);
   };
 }

@@ -35,17 +35,51 @@ export interface Verdict {
   /** The tests that run the mutant. Empty where that could not be measured. */
   coveredBy: TestCase[];
   killedBy?: TestCase;
+  /** On every `Survived` and `NoCoverage` mutant, on a weak kill, and on the user's own that does not apply. */
+  gap?: Gap;
 }
 
 export interface Gap {
   class: string;
+  /** What was seen, then the one next step. The project's own text in it stands between backticks. */
   directive: string;
-  evidence: Record<string, unknown>;
+  /** That step alone, in a few words. */
+  step: string;
+  evidence: Evidence;
 }
 
-export interface JudgedMutant extends Mutant, Verdict {
-  /** On every `Survived` and `NoCoverage` mutant. */
-  gap?: Gap;
+/** What a directive was made from. Each class fills in its own part. Values are printed with their type. */
+export interface Evidence {
+  /** The test that the directive is about. With no titles, the loading of its file. */
+  test?: TestCase;
+  /** Where to add a test, when none runs the code. */
+  testFile?: string;
+  call?: string;
+  assertion?: { matcher: string; file?: string; line?: number; column?: number };
+  /** A value without the mutant, and with it. */
+  before?: string;
+  after?: string;
+  operands?: { left: string; right: string }[];
+  /** The only outcome that a condition had. */
+  outcome?: boolean;
+  chance?: string;
+  proof?: string;
+  error?: string;
+  owners?: string[];
+  matches?: number;
+  /** Only the plain command could judge the mutant, and that shows no values. */
+  unmeasured?: boolean;
+}
+
+export interface JudgedMutant extends Mutant, Verdict {}
+
+/** `// @owns src/cart.ts#total` in a test file. */
+export interface Ownership {
+  test: string;
+  /** A file or a folder. */
+  path: string;
+  /** Absent for all that is in it. */
+  symbols?: string[];
 }
 
 export interface FileResult {
@@ -61,6 +95,7 @@ export interface GapResults {
   files: Record<string, FileResult>;
   /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
   testFiles: Record<string, string>;
+  ownerships: Ownership[];
 }
 
 /** A file or folder, or some lines or a function of a file. */
@@ -77,6 +112,8 @@ export interface GapRequest {
   mutantId?: string;
   /** Checks every verdict again in a fresh runner. */
   verify?: boolean;
+  /** Weak kills are gaps too. */
+  strict?: boolean;
   workers?: number;
   /** The Node program that runs the project's tests. */
   node: string;
@@ -84,11 +121,26 @@ export interface GapRequest {
   out?: string;
 }
 
+/** A gap as it is shown: one mutant, or all those of a stretch of unreached code in one function. */
+export interface FoldedGap {
+  kind: 'survivor' | 'unreached' | 'weak-kill' | 'unapplied';
+  span: Span;
+  location: Range;
+  /** The text at `span`. */
+  code: string;
+  /** The first one's class and directive stand for all. */
+  mutants: [JudgedMutant & { gap: Gap }, ...JudgedMutant[]];
+}
+
 export type GapEvent =
   /** Comes first for each file: what is about to be judged, in which text. */
   | { kind: 'planned'; file: string; source: string; mutants: Mutant[] }
   | { kind: 'progress'; phase: 'baseline' | 'mutants' | 'verify'; done: number; total: number }
+  | { kind: 'baseline'; file: string; tests: number; ms: number }
+  | { kind: 'failing'; test: Pick<TestCase, 'file' | 'titles'>; message: string; replay: string }
   | { kind: 'verdict'; mutant: JudgedMutant }
+  /** Once for each gap, after its verdicts. */
+  | { kind: 'gap'; gap: FoldedGap }
   | { kind: 'note'; text: string };
 
 export interface Disagreement {
@@ -104,5 +156,7 @@ export interface GapRun {
   notes: string[];
   verification?: { checked: number; disagreements: Disagreement[] };
   /** Absolute paths. Absent when the run was stopped before its first verdict. */
-  reports?: { results: string; summary: string };
+  reports?: { results: string; summary: string; page: string };
+  /** Against the stored results, for the code that this run judged. Absent if none of it had any. */
+  since?: { closed: FoldedGap[]; added: FoldedGap[] };
 }

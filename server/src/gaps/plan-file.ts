@@ -1,49 +1,99 @@
 import { closest } from 'fastest-levenshtein';
 import { contains, ignoreComments, outline, parseSource, Refusal, type ParsedSource } from '../source';
-import { instrument } from './instrument/instrument';
-import type { Mutant, Target } from './model';
-import { findMutations } from './mutants/find';
+import { unapplied } from './classes/does-not-apply';
+import { authoredFacts, factFinder, type Facts } from './facts/facts';
+import { instrument, type Placeable } from './instrument/instrument';
+import type { Mutant, Target, Verdict } from './model';
+import { findAuthored, type AuthoredMutant, type AuthoredMutation } from './mutants/authored';
+import { bySpan, findMutations, type Mutation } from './mutants/find';
 import { OPERATORS } from './mutants/operators';
+import { namesMatching } from './symbols';
 
 export interface PlanRequest {
   file: string;
   text: string;
   /** The parts of the file to mutate. */
   parts: Omit<Target, 'path'>[];
+  /** The user's own mutants of this file. */
+  authored?: AuthoredMutant[];
   mutantId?: string;
   /** Switch numbers are unique within a run. */
   firstSwitch: number;
 }
 
-export type PlannedMutant = { mutant: Mutant } & ({ switch: number } | { ignored: string });
+/** A mutant that the tests will judge. With no switch, only the plain command can. */
+export interface LiveMutant {
+  mutant: Mutant;
+  switch?: number;
+  probe?: number;
+  facts: Facts;
+}
+
+/** A mutant whose verdict needs no test. */
+export interface SettledMutant {
+  mutant: Mutant;
+  verdict: Verdict;
+}
 
 export interface FilePlan {
   file: string;
   source: string;
   instrumented: string;
-  mutants: PlannedMutant[];
+  mutants: (LiveMutant | SettledMutant)[];
+  /** Of every mutant in the file, selected or not. */
+  ids: Set<string>;
+  /** The names of its functions and methods. */
+  symbols: string[];
   notes: string[];
 }
 
 /** Parses, so it belongs on the parser's thread. */
-export function planFile({ file, text, parts, mutantId, firstSwitch }: PlanRequest): FilePlan {
+export function planFile({ file, text, parts, authored = [], mutantId, firstSwitch }: PlanRequest): FilePlan {
   const source = parseSource(file, text);
   const selectors = parts.map((part) => selectorFor(source, part));
-  const mutations = findMutations(source).filter(
-    ({ mutant }) => (mutantId ?? mutant.id) === mutant.id && selectors.some((selects) => selects(mutant)),
-  );
+  const all = [...findMutations(source), ...authored.map((entry) => findAuthored(source, entry))];
+  const mutations = all
+    .filter(
+      ({ mutant }) => (mutantId ?? mutant.id) === mutant.id && selectors.some((selects) => selects(mutant)),
+    )
+    .toSorted((a, b) => bySpan(a.mutant, b.mutant));
   const { reasonToIgnore, notes } = readIgnores(source);
-  const live = mutations.filter(({ mutant }) => !reasonToIgnore(mutant));
-  const { text: instrumented, unplaced } = instrument(source, live, firstSwitch);
-  let next = firstSwitch;
-  const mutants = mutations.map(({ mutant }): PlannedMutant => {
-    const ignored = reasonToIgnore(mutant);
-    if (ignored) return { mutant, ignored };
-    const number = next++;
-    const reason = unplaced.get(mutant.id);
-    return reason ? { mutant, ignored: reason } : { mutant, switch: number };
+  const placeable = mutations.filter(isPlaceable).filter(({ mutant }) => !reasonToIgnore(mutant));
+  const { text: instrumented, unplaced, probes } = instrument(source, placeable, firstSwitch);
+  const switches = new Map(placeable.map(({ mutant }, index) => [mutant, firstSwitch + index]));
+  const factsOf = factFinder(source);
+
+  const mutants = mutations.map((mutation): LiveMutant | SettledMutant => {
+    const { mutant } = mutation;
+    if ('matches' in mutation) return { mutant, verdict: unapplied(mutant, mutation.matches) };
+    if ('syntaxError' in mutation)
+      return { mutant, verdict: { status: 'CompileError', reason: mutation.syntaxError, coveredBy: [] } };
+    const switched = {
+      switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
+      probe: probes.get(mutant.id),
+    };
+    if ('substitution' in mutation) {
+      const path = mutation.substitution?.path ?? { node: source.program, key: '', inList: false };
+      return { mutant, ...switched, facts: authoredFacts(factsOf({ mutant, path }), source, mutant) };
+    }
+    const reason = reasonToIgnore(mutant) ?? unplaced.get(mutant.id);
+    if (reason) return { mutant, verdict: { status: 'Ignored', reason, coveredBy: [] } };
+    return { mutant, ...switched, facts: factsOf(mutation) };
   });
-  return { file, source: text, instrumented, mutants, notes };
+  const ids = new Set(all.map(({ mutant }) => mutant.id));
+  return {
+    file,
+    source: text,
+    instrumented,
+    mutants,
+    ids,
+    symbols: outline(source).map(({ name }) => name),
+    notes,
+  };
+}
+
+function isPlaceable(mutation: Mutation | AuthoredMutation): mutation is Placeable {
+  return 'path' in mutation || ('substitution' in mutation && mutation.substitution !== undefined);
 }
 
 function selectorFor(
@@ -61,14 +111,13 @@ function selectorFor(
       `Give a range within its ${source.lines.count} lines.`,
     );
   }
-  return ({ location }) => location.start.line >= lines.from && location.end.line <= lines.to;
+  return ({ location, span }) =>
+    span.end > 0 && location.start.line >= lines.from && location.end.line <= lines.to;
 }
 
-/** An exact name wins. Otherwise `Cart` means all its methods, and `add` means `Cart.add`. */
 function callablesNamed(source: ParsedSource, symbol: string): string[] {
   const names = outline(source).map(({ name }) => name);
-  if (names.includes(symbol)) return [symbol];
-  const matches = names.filter((name) => `.${name.replace(/\b[gs]et |~\d+$/g, '')}.`.includes(`.${symbol}.`));
+  const matches = namesMatching(names, symbol);
   if (matches.length > 0) return matches;
   throw new Refusal(
     `${source.file} has no function or method named "${symbol}".`,

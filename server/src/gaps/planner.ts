@@ -1,12 +1,15 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { readText, Refusal } from '../source';
+import { unapplied } from './classes/does-not-apply';
+import { unplacedMutant, type AuthoredMutant } from './mutants/authored';
 import type { FilePlan, PlanRequest } from './plan-file';
 import { MAX_FILE_BYTES, type Selection } from './select';
 
 export interface PlannerOptions {
   root: string;
   mutantId?: string;
+  authored: AuthoredMutant[];
   plan(request: PlanRequest): Promise<FilePlan>;
   onNote(text: string): void;
 }
@@ -18,7 +21,15 @@ export async function planFiles(selections: Selection[], options: PlannerOptions
   for (const { file, parts, named } of selections) {
     try {
       const text = await readSource(options.root, file);
-      const plan = await options.plan({ file, text, parts, mutantId: options.mutantId, firstSwitch });
+      const authored = options.authored.filter((entry) => entry.file === file);
+      const plan = await options.plan({
+        file,
+        text,
+        parts,
+        authored,
+        mutantId: options.mutantId,
+        firstSwitch,
+      });
       firstSwitch += plan.mutants.length;
       for (const note of plan.notes) options.onNote(note);
       if (plan.mutants.length > 0 || options.mutantId === undefined) plans.push(plan);
@@ -28,6 +39,18 @@ export async function planFiles(selections: Selection[], options: PlannerOptions
     }
   }
   return plans;
+}
+
+/** Plans for the user's own mutants whose file is not among the project's sources, as when it has been renamed. */
+export function planOrphans(authored: AuthoredMutant[], isSource: (file: string) => boolean): FilePlan[] {
+  const orphans = authored.filter(({ file }) => !isSource(file)).map(unplacedMutant);
+  return [...new Set(orphans.map(({ file }) => file))].map((file) => {
+    const mutants = orphans
+      .filter((mutant) => mutant.file === file)
+      .map((mutant) => ({ mutant, verdict: unapplied(mutant) }));
+    const ids = new Set(mutants.map(({ mutant }) => mutant.id));
+    return { file, source: '', instrumented: '', mutants, ids, symbols: [], notes: [] };
+  });
 }
 
 async function readSource(root: string, file: string): Promise<string> {

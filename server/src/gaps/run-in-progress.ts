@@ -1,23 +1,29 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Digests, importsOfTests, inputChecker } from './inputs';
+import { isSourceFile, readText, Refusal, relativeTo } from '../source';
+import { Digests, importsOfTests, inputChecker, readTestFiles } from './inputs';
 import { judgePackage } from './judge/judge-package';
 import type { Reach } from './judge/reach';
 import { verify, type VerifyJob } from './judge/verify';
-import type { FileResult, GapEvent, GapRequest, GapResults, GapRun } from './model';
-import type { FilePlan, PlanRequest } from './plan-file';
-import { planFiles } from './planner';
+import type { FileResult, GapEvent, GapRequest, GapResults, GapRun, Mutant, Ownership } from './model';
+import type { AuthoredMutant } from './mutants/authored';
+import { declaredOwners } from './owners/owners';
+import { readOwnerships } from './owners/read';
+import type { FilePlan } from './plan-file';
+import { planFiles, planOrphans } from './planner';
+import type { Place } from './probe/protocol';
 import { saveResults } from './report/store';
 import { RunRecord } from './run-record';
 import type { RunnerContext, TestRunner } from './runners/runner';
 import type { Selection } from './select';
+import { partsOf } from './symbols';
+import type { Syntax } from './syntax';
 import { watchFiles } from './tree-watch';
 
 export interface RunServices {
   signal: AbortSignal;
-  emit(event: GapEvent): void;
-  /** `planFile`, on another thread. */
-  plan(request: PlanRequest): Promise<FilePlan>;
+  emit: (event: GapEvent) => void;
+  syntax: Syntax;
 }
 
 /** One run, from its first package to its reports. */
@@ -25,29 +31,43 @@ export class RunInProgress {
   readonly record: RunRecord;
   private readonly digests: Digests;
   private readonly changedInput: ReturnType<typeof inputChecker>;
-  private readonly testFiles: Promise<GapResults['testFiles']>;
+  private readonly testTexts: Promise<Map<string, string>>;
   private readonly inputs = new Map<string, FileResult['inputs']>();
   /** By the folder of each package whose baseline has run. */
   private readonly reaches = new Map<string, Reach>();
+  private readonly assertionSides = new Map<string, Promise<boolean[]>>();
+  private ownerships?: Ownership[];
   private verification: GapRun['verification'];
 
   constructor(
     private readonly context: RunnerContext,
-    private readonly request: GapRequest & { workers: number },
+    private readonly request: GapRequest & { workers: number; authored: AuthoredMutant[] },
     private readonly services: RunServices,
     private readonly listed: ReadonlySet<string>,
   ) {
-    this.record = new RunRecord((event) => services.emit(event));
+    this.record = new RunRecord(services.emit);
     this.digests = new Digests(context.root);
     this.changedInput = inputChecker(context.root);
-    this.testFiles = importsOfTests(context.root, listed);
+    this.testTexts = readTestFiles(context.root, listed);
+  }
+
+  /** Reports each of the user's own mutants whose file is gone. */
+  judgeOrphans(): void {
+    for (const plan of planOrphans(
+      this.request.authored,
+      (file) => this.listed.has(file) && isSourceFile(file),
+    )) {
+      this.record.announce(plan);
+      this.record.settle(plan);
+      this.inputs.set(plan.file, {});
+    }
   }
 
   async judge(runner: TestRunner, selections: Selection[]): Promise<void> {
     const { context, record, request } = this;
     let plans: FilePlan[] = [];
     let changedFiles = (): string[] => [];
-    const toVerify: VerifyJob['verdicts'] = [];
+    const toVerify = new Map<string, VerifyJob['verdicts'][number]>();
     try {
       const plainWorkers = await judgePackage({
         runner,
@@ -55,8 +75,10 @@ export class RunInProgress {
         workers: request.workers,
         listed: this.listed,
         plan: async (isTest) => (plans = await this.plan(selections, isTest)),
-        onBaselineProgress: (done, total) =>
-          this.services.emit({ kind: 'progress', phase: 'baseline', done, total }),
+        strict: request.strict ?? false,
+        emit: this.services.emit,
+        ownersOf: (mutant) => declaredOwners(this.ownerships ?? [], mutant),
+        callsInto: (mutant, place) => this.callsInto(mutant, place),
         onBaseline: async (reach) => {
           this.reaches.set(runner.folder, reach);
           for (const { file } of plans)
@@ -64,19 +86,18 @@ export class RunInProgress {
           changedFiles = watchFiles(context.root, this.listed, (file) =>
             reach.written.has(path.join(context.root, file)),
           );
-          for (const planned of plans.flatMap((plan) => plan.mutants)) {
-            if ('ignored' in planned)
-              record.record(planned.mutant, { status: 'Ignored', reason: planned.ignored, coveredBy: [] });
-          }
+          for (const plan of plans) record.settle(plan);
         },
-        onVerdict: (mutant, verdict, how) => {
-          const judged = record.record(mutant, verdict);
-          const source = plans.find((plan) => plan.file === mutant.file)?.source ?? '';
-          if (how === 'hosted' && verdict.status !== 'Pending') toVerify.push({ mutant: judged, source });
+        onVerdict: (mutant, verdict, how, findings) => {
+          const judged = record.record(mutant, verdict, findings);
+          const source = record.planOf(mutant.file)?.source ?? '';
+          if (how === 'hosted' && verdict.status !== 'Pending')
+            toVerify.set(mutant.id, { mutant: judged, source });
         },
         onNote: (text) => record.note(text),
       });
-      if (request.verify || request.mutantId !== undefined) await this.verify(runner, toVerify, plainWorkers);
+      if (request.verify || request.mutantId !== undefined)
+        await this.verify(runner, [...toVerify.values()], plainWorkers);
     } finally {
       const changed = changedFiles();
       if (changed.length > 0) {
@@ -90,16 +111,19 @@ export class RunInProgress {
 
   async finish(): Promise<GapRun> {
     const { record, context, verification } = this;
-    const results = { files: record.files(this.inputs), testFiles: await this.testFiles };
+    const testFiles = importsOfTests(await this.testTexts);
+    const results = { files: record.files(this.inputs), testFiles, ownerships: this.ownerships ?? [] };
     const stopped = context.signal.aborted;
     const run = { results, stopped, notes: record.notes, verification };
     if (stopped && record.judged === 0) return run;
-    const reports = await saveResults(context.root, this.request.out, {
+    const saved = await saveResults(context.root, this.request.out, {
       fresh: results,
       unjudged: record.unjudged,
+      strict: this.request.strict ?? false,
+      exists: ({ file, id }) => record.planOf(file)?.ids.has(id) ?? true,
       stillHolds: (file, earlier, all) => this.stillHolds(file, earlier, all),
     });
-    return { ...run, reports };
+    return { ...run, ...saved };
   }
 
   private async plan(
@@ -109,10 +133,17 @@ export class RunInProgress {
     const planned = await planFiles(selections, {
       root: this.context.root,
       mutantId: this.request.mutantId,
+      authored: this.request.authored,
       plan: (request) => {
         this.context.signal.throwIfAborted();
-        return this.services.plan(request);
+        return this.services.syntax('planFile', request);
       },
+      onNote: (text) => this.record.note(text),
+    });
+    this.ownerships ??= await readOwnerships(await this.testTexts, {
+      root: this.context.root,
+      listed: this.listed,
+      syntax: this.services.syntax,
       onNote: (text) => this.record.note(text),
     });
     const isOnlyTest = await isTest;
@@ -140,6 +171,27 @@ export class RunInProgress {
         this.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
       },
     });
+  }
+
+  private callsInto(mutant: Mutant, { file, ...position }: Place): Promise<boolean[]> {
+    const key = JSON.stringify([mutant.file, file, position]);
+    const names = (this.record.planOf(mutant.file)?.symbols ?? []).flatMap((symbol) =>
+      partsOf(symbol).slice(-1),
+    );
+    const sides =
+      this.assertionSides.get(key) ??
+      readText(file)
+        .then((text) =>
+          this.services.syntax('sidesCalling', {
+            file: relativeTo(this.context.root, file),
+            text,
+            position,
+            names,
+          }),
+        )
+        .catch((error: unknown) => (error instanceof Refusal ? [] : Promise.reject(error)));
+    this.assertionSides.set(key, sides);
+    return sides;
   }
 
   private inputsOf(file: string, folder: string, reach: Reach): Promise<FileResult['inputs']> {

@@ -1,4 +1,7 @@
-import { gapOf } from './gap';
+import { classify } from './classes';
+import type { Findings } from './classes/gap-class';
+import type { Facts } from './facts/facts';
+import { foldGaps } from './gap';
 import type { FileResult, GapEvent, JudgedMutant, Mutant, Verdict } from './model';
 import type { FilePlan } from './plan-file';
 
@@ -13,6 +16,9 @@ export class RunRecord {
   readonly notes: string[] = [];
   private readonly plans = new Map<string, FilePlan>();
   private readonly verdicts = new Map<string, JudgedMutant>();
+  private readonly facts = new Map<string, Facts>();
+  /** The files with unreached mutants that are being passed on as regions. */
+  private readonly unfolded = new Set<string>();
   private total = 0;
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
@@ -34,6 +40,8 @@ export class RunRecord {
   announce(plan: FilePlan): void {
     this.plans.set(plan.file, plan);
     this.total += plan.mutants.length;
+    for (const planned of plan.mutants)
+      if ('facts' in planned) this.facts.set(planned.mutant.id, planned.facts);
     this.emit({
       kind: 'planned',
       file: plan.file,
@@ -42,18 +50,24 @@ export class RunRecord {
     });
   }
 
+  planOf(file: string): FilePlan | undefined {
+    return this.plans.get(file);
+  }
+
+  /** Records the verdicts of a file that need no test. */
+  settle({ mutants }: FilePlan): void {
+    for (const planned of mutants) if ('verdict' in planned) this.record(planned.mutant, planned.verdict);
+  }
+
   /** A later verdict on the same mutant replaces the earlier. */
-  record(mutant: Mutant, verdict: Verdict): JudgedMutant {
-    const judged = {
-      ...mutant,
-      reason: undefined,
-      killedBy: undefined,
-      ...verdict,
-      gap: gapOf(mutant, verdict),
-    };
+  record(mutant: Mutant, verdict: Verdict, findings?: Findings): JudgedMutant {
+    const facts = this.facts.get(mutant.id);
+    const gap = facts ? classify({ mutant, facts, status: verdict.status, ...findings }) : verdict.gap;
+    const judged = { ...mutant, reason: undefined, killedBy: undefined, ...verdict, gap };
     const isNew = !this.verdicts.has(mutant.id);
     this.verdicts.set(mutant.id, judged);
     this.emit({ kind: 'verdict', mutant: judged });
+    this.passOnGap(judged);
     if (isNew) this.emit({ kind: 'progress', phase: 'mutants', done: this.verdicts.size, total: this.total });
     return judged;
   }
@@ -61,11 +75,30 @@ export class RunRecord {
   /** A file with no inputs was stopped before its baseline, and has nothing to show. */
   files(inputs: ReadonlyMap<string, FileResult['inputs']>): Record<string, FileResult> {
     const files: Record<string, FileResult> = {};
-    for (const { file, source, mutants } of this.plans.values()) {
-      const judged = mutants.map(({ mutant }) => this.verdicts.get(mutant.id) ?? { ...mutant, ...UNJUDGED });
-      const known = inputs.get(file);
-      if (known) files[file] = { source, mutants: judged, inputs: known };
-    }
+    for (const [file, known] of inputs) files[file] = { ...this.soFar(file), inputs: known };
     return files;
+  }
+
+  private soFar(file: string): Omit<FileResult, 'inputs'> {
+    const { source = '', mutants = [] } = this.plans.get(file) ?? {};
+    return {
+      source,
+      mutants: mutants.map(({ mutant }) => this.verdicts.get(mutant.id) ?? { ...mutant, ...UNJUDGED }),
+    };
+  }
+
+  private passOnGap(mutant: JudgedMutant): void {
+    const { file, status } = mutant;
+    if (status !== 'NoCoverage') {
+      for (const gap of foldGaps({ source: this.plans.get(file)?.source ?? '', mutants: [mutant] }))
+        this.emit({ kind: 'gap', gap });
+    } else if (!this.unfolded.has(file)) {
+      this.unfolded.add(file);
+      // The unreached mutants of a file all come in one go.
+      queueMicrotask(() => {
+        for (const gap of foldGaps(this.soFar(file)))
+          if (gap.kind === 'unreached') this.emit({ kind: 'gap', gap });
+      });
+    }
   }
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { listProjectFiles, loadConfig, Refusal, type Config } from '../source';
 import { NoTests } from './judge/refusals';
 import type { GapRequest, GapRun } from './model';
+import { authoredIn } from './mutants/authored';
 import { openReportFolder } from './report/store';
 import { plural } from './report/wording';
 import { RunInProgress, type RunServices } from './run-in-progress';
@@ -38,7 +39,7 @@ export async function runGaps(
   const context = { root, scratch, node: request.node, signal: services.signal };
   const run = new RunInProgress(
     context,
-    { ...request, workers: request.workers ?? workersFor(config) },
+    { ...request, workers: request.workers ?? workersFor(config), authored: authoredIn(root, config) },
     services,
     new Set(listed),
   );
@@ -60,6 +61,7 @@ export async function runGaps(
         });
     }
     for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
+    if (request.targets.length === 0 && request.mutantId === undefined) run.judgeOrphans();
     if (request.mutantId !== undefined && run.record.judged === 0) {
       throw new Refusal(
         `No mutant has the id "${request.mutantId}" in the code as it is now.`,

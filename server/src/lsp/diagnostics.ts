@@ -1,5 +1,4 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
-import { nameRegion, plural } from '../gaps';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
 import { whyStale } from './wording';
@@ -9,15 +8,7 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
     range: toLspRange(gap.location),
     severity: DiagnosticSeverity.Information,
     source: 'ts-oracle',
-    code: gap.kind,
-    message: (gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + describe(gap),
+    code: gap.mutants[0].gap.class,
+    message: (gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + gap.mutants[0].gap.directive,
   };
-}
-
-/** What was seen, then what to do. */
-function describe(gap: PlacedGap): string {
-  const [first] = gap.mutants;
-  const tests = first?.coveredBy.length ? plural(first.coveredBy.length, 'test') : 'the tests';
-  const seen = gap.kind === 'unreached' ? `No test runs ${nameRegion(gap)}.` : `A mutant survived ${tests}.`;
-  return first?.gap ? `${seen} ${first.gap.directive}` : seen;
 }

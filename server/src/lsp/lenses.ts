@@ -6,18 +6,13 @@ import {
   type Command,
 } from 'vscode-languageserver';
 import { ServerCommand } from '../../../shared/protocol';
-import { nameRegion, plural } from '../gaps';
+import { plural, worthOf } from '../gaps';
 import { isInPackages, isSourceFile, type Range } from '../source';
 import type { FunctionStatus, PlacedGap } from '../workspace';
 import { pathOf, toLspRange } from './convert';
 import { logFailure } from './failures';
 import type { Session } from './session';
-import { describeCounts, whyStale } from './wording';
-
-/** How many characters of labels a lens holds before the rest fold into "+2 more". */
-const LABELS_WIDTH = 70;
-/** With wide spaces, or it would read as one more operator. */
-const LABEL_SEPARATOR = '\u2003·\u2003';
+import { describeCounts, gapTitle, whyStale } from './wording';
 
 export async function provideLenses(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
   const { uri } = textDocument;
@@ -56,32 +51,26 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
   return lensAt(status.location, { title: `${progress}… · Stop`, command: ServerCommand.stop });
 }
 
-/** One lens for each unreached region, and one for all the survivors that start on a line. */
+/** One lens for each unreached region, and one for all the other gaps that start on a line, the worthiest first. */
 function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
-  const groups = new Map<PlacedGap | number, PlacedGap>();
+  const groups = new Map<PlacedGap | number, PlacedGap[]>();
   for (const gap of gaps) {
-    const key = gap.kind === 'survivor' ? gap.location.start.line : gap;
-    const first = groups.get(key);
-    const stale = first?.stale ?? gap.stale;
-    groups.set(key, first ? { ...first, stale, mutants: [...first.mutants, ...gap.mutants] } : gap);
+    const key = gap.kind === 'unreached' ? gap : gap.location.start.line;
+    groups.set(key, [...(groups.get(key) ?? []), gap]);
   }
-  return Array.from(groups.values(), (gap) =>
-    lensAt(gap.location, {
-      title: (gap.stale ? 'stale · ' : '') + gapTitle(gap),
-      tooltip: gap.kind === 'survivor' ? 'Show the diff and the tests that ran it' : 'Show the changes',
+  return [...groups.values()].flatMap((group) => {
+    const ranked = group.toSorted((a, b) => worthOf(b) - worthOf(a));
+    const [first] = ranked;
+    if (!first) return [];
+    const stale = group.some((gap) => gap.stale) ? ['stale'] : [];
+    const more = group.length > 1 ? [`+${group.length - 1} more`] : [];
+    return lensAt(group[0]?.location ?? first.location, {
+      title: [...stale, gapTitle(first), ...more].join(' · '),
+      tooltip: ranked.map(({ mutants }) => mutants[0].gap.directive).join('\n\n'),
       command: ServerCommand.showGap,
-      arguments: [uri, gap.mutants.map(({ id }) => id)],
-    }),
-  );
-}
-
-function gapTitle(gap: PlacedGap): string {
-  if (gap.kind === 'unreached') return `unreached: no test runs ${nameRegion(gap)}`;
-  // The shortest changes, such as a boundary, say the most in the least room.
-  const labels = gap.mutants.map(({ label }) => label).toSorted((a, b) => a.length - b.length);
-  const shown = labels.filter((_, at) => at === 0 || labels.slice(0, at + 1).join('').length <= LABELS_WIDTH);
-  if (shown.length < labels.length) shown.push(`+${labels.length - shown.length} more`);
-  return `${labels.length > 1 ? `${labels.length} ` : ''}survived: ${shown.join(LABEL_SEPARATOR)}`;
+      arguments: [uri, ranked.flatMap(({ mutants }) => mutants.map(({ id }) => id))],
+    });
+  });
 }
 
 /** A lens must not span lines. */

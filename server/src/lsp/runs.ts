@@ -93,7 +93,7 @@ function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, {
     return { status: 'stopped', gaps: 0, summary: `${name}: stopped before the first verdict.` };
   }
   const files = Object.values(run.results.files);
-  const gaps = files.flatMap(({ mutants }) => foldGaps(mutants)).length;
+  const gaps = files.flatMap(foldGaps).length;
   const { total, detected, pending, ignored } = tally(files.flatMap(({ mutants }) => mutants));
   const counts = describeCounts({ gaps, detected, unknown: pending, total: total - ignored });
   return {

@@ -1,5 +1,13 @@
-import { plural } from '../gaps';
+import { gapLabel, plainStep, plural, shorten, type FoldedGap } from '../gaps';
 import type { Staleness } from '../workspace';
+
+const STEP_LENGTH = 90;
+
+/** As in `not infected: > → >= · add a test where total equals limit`. */
+export function gapTitle(folded: FoldedGap): string {
+  const { gap } = folded.mutants[0];
+  return `${gap.class.replaceAll('-', ' ')}: ${gapLabel(folded)} · ${shorten(plainStep(gap), STEP_LENGTH)}`;
+}
 
 export function whyStale(stale: Staleness): string {
   if (stale.kind === 'input') return `${stale.file} changed`;

@@ -1,5 +1,5 @@
 // Joins verdicts, which are about the text that was judged, with the text that the user sees now.
-import { foldGaps, tally, type JudgedMutant } from '../gaps';
+import { foldGaps, tally, type FoldedGap, type JudgedMutant } from '../gaps';
 import { Lines, type Range } from '../source';
 import type { Layout } from './layout';
 import type { Part } from './result-store';
@@ -13,12 +13,7 @@ export interface PlacedPart extends Pick<Part, 'symbol' | 'waiting'> {
   stale?: Staleness;
 }
 
-export interface PlacedGap {
-  kind: 'survivor' | 'unreached';
-  location: Range;
-  /** The text at `location`. */
-  code: string;
-  mutants: JudgedMutant[];
+export interface PlacedGap extends FoldedGap {
   stale?: Staleness;
 }
 
@@ -47,12 +42,9 @@ export function editSince(judged: Layout, now: Layout, symbol: string): Stalenes
 
 export function gapsOf(parts: readonly PlacedPart[], text: string): PlacedGap[] {
   const staleness = new Map(parts.map(({ symbol, stale }) => [symbol, stale]));
-  return foldGaps(parts.flatMap((part) => part.mutants)).map(({ kind, span, location, mutants }) => ({
-    kind,
-    location,
-    code: text.slice(span.start, span.end),
-    mutants,
-    stale: mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
+  return foldGaps({ source: text, mutants: parts.flatMap((part) => part.mutants) }).map((gap) => ({
+    ...gap,
+    stale: gap.mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
   }));
 }
 
@@ -81,15 +73,16 @@ export function functionsOf(
     if (stale) return { ...place, state: 'stale', stale };
 
     const { detected, pending, ignored } = tally(mutants);
+    const authored = mutants.filter(({ id }) => !layout.mutants.has(id)).length;
     const reasons = mutants.flatMap(({ status, reason }) => (status === 'Pending' && reason ? reason : []));
     return {
       ...place,
       state: 'judged',
-      gaps: foldGaps(mutants).length,
+      gaps: foldGaps({ source: text, mutants }).length,
       detected,
       // A run on some of its lines must not read as a verdict on the whole function.
-      unknown: pending + size - mutants.length,
-      total: size - ignored,
+      unknown: pending + size + authored - mutants.length,
+      total: size + authored - ignored,
       reasons: [...new Set(reasons)],
     };
   });

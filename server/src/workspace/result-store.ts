@@ -34,11 +34,11 @@ export class ResultStore {
     return [...new Map([...(this.finished.get(file) ?? []), ...(this.running.get(file) ?? [])]).values()];
   }
 
-  add(file: string, { files, testFiles }: GapResults): void {
+  add(file: string, { files, ...shared }: GapResults): void {
     const result = files[file];
     if (!result) return;
     // Only this file's share is kept, so that one old function does not hold a whole old report in memory.
-    const basis = { source: result.source, results: { files: { [file]: result }, testFiles } };
+    const basis = { source: result.source, results: { files: { [file]: result }, ...shared } };
     this.finished.set(file, new Map([...(this.finished.get(file) ?? []), ...split(result.mutants, basis)]));
   }
 

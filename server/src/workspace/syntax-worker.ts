@@ -1,11 +1,11 @@
 // The entry of the thread that parses, so that the thread that answers the user never waits on it.
 import { parentPort } from 'node:worker_threads';
-import { planFile } from '../gaps';
+import { GAP_SYNTAX } from '../gaps';
 import { Refusal } from '../source';
 import { layOut } from './layout';
 import { placeTests } from './test-places';
 
-const operations = { planFile, layOut, placeTests };
+const operations = { ...GAP_SYNTAX, layOut, placeTests };
 
 export type Operations = typeof operations;
 

@@ -17,7 +17,7 @@ export class Workspace {
     return runGaps(this.root, request, {
       signal: observer.signal,
       emit: (event) => observer.onEvent(event),
-      plan: (file) => this.syntax.call('planFile', file),
+      syntax: (operation, argument) => this.syntax.call(operation, argument),
     });
   }
 

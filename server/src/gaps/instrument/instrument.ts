@@ -1,8 +1,11 @@
 import { applyEdits, parseSource, spanOf, walk, type Edit, type ParsedSource } from '../../source';
+import type { Mutant } from '../model';
+import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH } from '../probe/protocol';
-import { place, type Wrapper } from './placers';
+import { place, placeSubstitution, type Wrapper } from './placers';
+import { Probes } from './probes';
 import { impliedSemicolons } from './semicolons';
 
 export interface Instrumented {
@@ -10,20 +13,38 @@ export interface Instrumented {
   text: string;
   /** For each mutant that is not in it, by id, the reason. */
   unplaced: Map<string, string>;
+  /** By the id of each mutant that has a probe, its number. */
+  probes: Map<string, number>;
 }
+
+export type Placeable = Mutation | { mutant: Mutant; substitution: Substitution };
 
 /** Compilers recurse into each switch, and each holds a copy of its expression. */
 const MAX_NESTING = 100;
 
 /** The switch of `mutations[i]` has the number `firstSwitch + i`. */
-export function instrument(source: ParsedSource, mutations: Mutation[], firstSwitch: number): Instrumented {
+export function instrument(source: ParsedSource, mutations: Placeable[], firstSwitch: number): Instrumented {
   const unplaced = new Map<string, string>();
   const fixed = loopCounters(source);
-  // A counter's brace ends its statement, and a semicolon after that would cut off an `else`.
-  const braces = new Set(fixed.map(({ end }) => end));
-  const semicolons = impliedSemicolons(source, source.program).filter((offset) => !braces.has(offset));
-  const render = (switches: Switch[]): string =>
-    splice(source.text, [...fixed, ...switches.map(({ wrapper }) => wrapper)], semicolons);
+  const semicolons = impliedSemicolons(source, source.program);
+  const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
+    const probes = new Probes(source);
+    const numbers = new Map<string, number>();
+    for (const { mutation, number } of switches) {
+      const probe = 'path' in mutation ? probes.add(mutation, number) : undefined;
+      if (probe !== undefined) numbers.set(mutation.mutant.id, probe);
+    }
+    const own = switches.map(({ wrapper }) => wrapper);
+    // Of those with one span, the earlier goes around the later, and a statement around its expression.
+    const wrappers = [
+      ...fixed,
+      ...own.filter(isBlock),
+      ...probes.outer,
+      ...own.filter((wrapper) => !isBlock(wrapper)),
+      ...probes.inner,
+    ];
+    return { text: splice(source.text, wrappers, semicolons), probes: numbers };
+  };
 
   const enclosingEnds: number[] = [];
   const switches = mutations.flatMap((mutation, index): Switch[] => {
@@ -34,14 +55,19 @@ export function instrument(source: ParsedSource, mutations: Mutation[], firstSwi
       return [];
     }
     enclosingEnds.push(span.end);
-    return [{ id, wrapper: place(source, mutation, `${SWITCH}(${firstSwitch + index})`) }];
+    const number = firstSwitch + index;
+    const isOn = `${SWITCH}(${number})`;
+    const wrapper =
+      'path' in mutation ? place(source, mutation, isOn) : placeSubstitution(mutation.substitution, isOn);
+    return [{ mutation, number, wrapper }];
   });
 
   /** Halves the list until the switches that break the file are found. */
   const thoseThatParse = (candidates: Switch[]): Switch[] => {
-    if (candidates.length === 0 || parses(source.file, render(candidates))) return candidates;
+    if (candidates.length === 0 || parses(source.file, render(candidates).text)) return candidates;
     if (candidates.length <= 1) {
-      for (const { id } of candidates) unplaced.set(id, 'Could not be placed: its switch does not parse.');
+      for (const { mutation } of candidates)
+        unplaced.set(mutation.mutant.id, 'Could not be placed: its switch does not parse.');
       return [];
     }
     const middle = candidates.length >> 1;
@@ -50,11 +76,13 @@ export function instrument(source: ParsedSource, mutations: Mutation[], firstSwi
   const placed = thoseThatParse(switches);
   // Proof that this text is what ran. Without it, a file that some loader took from disk would look unreached.
   const receipt = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  return { text: (placed.length > 0 ? render(placed) : source.text) + receipt, unplaced };
+  const { text, probes } = placed.length > 0 ? render(placed) : { text: source.text, probes: new Map() };
+  return { text: text + receipt, unplaced, probes };
 }
 
 interface Switch {
-  id: string;
+  mutation: Placeable;
+  number: number;
   wrapper: Wrapper;
 }
 
@@ -80,12 +108,19 @@ function loopCounters(source: ParsedSource): Wrapper[] {
 /** At one offset: inner wrappers close, the statement ends, then outer wrappers open first. */
 function splice(text: string, wrappers: Wrapper[], semicolons: number[]): string {
   const outerFirst = wrappers.toSorted((a, b) => a.start - b.start || b.end - a.end);
+  // A brace ends its statement, and a semicolon after that would cut off an `else`.
+  const braces = new Set(wrappers.filter(isBlock).map(({ end }) => end));
   const edits: Edit[] = [
     ...outerFirst.toReversed().map(({ end, after }) => insertAt(end, after)),
-    ...semicolons.map((offset) => insertAt(offset, ';')),
+    ...semicolons.filter((offset) => !braces.has(offset)).map((offset) => insertAt(offset, ';')),
     ...outerFirst.map(({ start, before }) => insertAt(start, before)),
+    ...wrappers.flatMap(({ replaces }) => replaces ?? []),
   ];
   return applyEdits(text, edits);
+}
+
+function isBlock({ before }: Wrapper): boolean {
+  return before.startsWith('{');
 }
 
 function parses(file: string, text: string): boolean {

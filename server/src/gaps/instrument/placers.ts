@@ -1,5 +1,14 @@
 import type { Node } from '@babel/types';
-import { spanOf, unwrap, withWrappers, type ParsedSource, type Path, type Span } from '../../source';
+import {
+  spanOf,
+  unwrap,
+  withWrappers,
+  type Edit,
+  type ParsedSource,
+  type Path,
+  type Span,
+} from '../../source';
+import type { Substitution } from '../mutants/authored';
 import type { Mutation } from '../mutants/find';
 import { copyOnOneLine } from './one-line';
 
@@ -7,6 +16,8 @@ import { copyOnOneLine } from './one-line';
 export interface Wrapper extends Span {
   before: string;
   after: string;
+  /** A token inside the span that does not stay. */
+  replaces?: Edit;
 }
 
 /** Puts a mutation behind `isOn`, an expression that is true while that mutant is being judged. */
@@ -24,6 +35,14 @@ export function place(source: ParsedSource, { path, edits }: Mutation, isOn: str
   return { ...spanOf(anchor), before: `(${isOn} ? (${copyOnOneLine(source, anchor, edits)}) : `, after: ')' };
 }
 
+/** A statement stays one statement, so that an `else` after it keeps its `if`. */
+export function placeSubstitution({ path, mutated, twin }: Substitution, isOn: string): Wrapper {
+  const copy = copyOnOneLine(mutated, twin, []);
+  return twin.type.endsWith('Statement')
+    ? { ...spanOf(path.node), before: `{if (${isOn}) {${copy}} else {`, after: '}}' }
+    : { ...spanOf(path.node), before: `(${isOn} ? (${copy}) : `, after: ')' };
+}
+
 /** `{ __proto__: null }` means something else when it is spread. */
 function setsPrototype(node: Node): boolean {
   if (node.type !== 'ObjectProperty' || node.computed) return false;
@@ -32,7 +51,7 @@ function setsPrototype(node: Node): boolean {
 }
 
 /** The smallest expression around the change that a conditional can stand in for. */
-function anchorOf(path: Path): Path {
+export function anchorOf(path: Path): Path {
   if (path.key === 'properties' && path.parent) return path.parent;
   const use = withWrappers(path);
   return use.parent && isReference(path.node) && needsReference(use) ? anchorOf(use.parent) : path;

@@ -1,6 +1,9 @@
+import { relativeTo } from '../../source';
+import type { GapEvent } from '../model';
 import type { Failure, FileRun, Recording } from '../probe/protocol';
 import type { TestFile } from '../runners/runner';
 import type { Lane, Order } from './lane';
+import { Steadiness } from './steadiness';
 import { shareOut, type Turns } from './turns';
 
 /** What the unmutated runs of one test file showed. */
@@ -8,6 +11,7 @@ export interface FileBaseline {
   file: TestFile;
   /** One for each run that is relied on. They differ only where the tests depend on chance. */
   recordings: Recording[];
+  steadiness: Steadiness;
   ms: number;
   outside: boolean;
   /** A second run in one host gave what the first did, so the file may stay in warm hosts. */
@@ -17,14 +21,15 @@ export interface FileBaseline {
 export type BaselineOutcome =
   | { kind: 'passing'; files: FileBaseline[] }
   /** These fail in a host. Only the plain command can say whether the fault is theirs or ours. */
-  | { kind: 'failing'; files: TestFile[] }
+  | { kind: 'failing'; files: { file: TestFile; failure: Failure }[] }
   | { kind: 'flaky'; file: TestFile; failure: Failure };
 
 export interface BaselineOptions {
   lanes: Lane[];
   turns: Turns;
   serial: boolean;
-  onProgress(done: number, total: number): void;
+  root: string;
+  emit(event: GapEvent): void;
 }
 
 /** Nothing is known yet of how long the tests take. */
@@ -34,8 +39,9 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
   const { lanes, turns } = options;
   const runs = new Map<TestFile, FileRun[]>();
 
-  // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it.
-  const measureTwice = async (lane: Lane, file: TestFile): Promise<FileRun[]> => {
+  // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it,
+  // and which of its tests depend on chance.
+  const measureTwice = async (lane: Lane, file: TestFile): Promise<[FileRun, ...FileRun[]]> => {
     const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(lane, file));
     if (first.failure || !reachesMutant(first)) return [first];
     return [
@@ -43,13 +49,18 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
       await turns.take(first.outside || options.serial ? 'outside' : 'shared', () => measure(lane, file)),
     ];
   };
-  options.onProgress(0, files.length);
+  const progress = (): void =>
+    options.emit({ kind: 'progress', phase: 'baseline', done: runs.size, total: files.length });
+  progress();
   await shareOut(
     lanes,
     files.toSorted((a, b) => a.group.localeCompare(b.group)),
     async (lane, file) => {
-      runs.set(file, await measureTwice(lane, file));
-      options.onProgress(runs.size, files.length);
+      const measured = await measureTwice(lane, file);
+      runs.set(file, measured);
+      const [{ failure, testsRun: tests, ms }] = measured;
+      if (!failure) options.emit({ kind: 'baseline', file: relativeTo(options.root, file.path), tests, ms });
+      progress();
     },
   );
 
@@ -68,7 +79,10 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
     else
       trouble ??= {
         kind: 'failing',
-        files: files.filter((other) => other === file || runs.get(other)?.[0]?.failure),
+        files: files.flatMap((other) => {
+          const failure = other === file ? found.failure : runs.get(other)?.[0]?.failure;
+          return failure ? { file: other, failure } : [];
+        }),
       };
   });
   return trouble ?? { kind: 'passing', files: baselines };
@@ -121,9 +135,11 @@ function areAlike(runs: FileRun[]): boolean {
 }
 
 function baselineOf(file: TestFile, runs: FileRun[], warm: boolean): FileBaseline {
+  const recordings = runs.flatMap((run) => run.recording ?? []);
   return {
     file,
-    recordings: runs.flatMap((run) => run.recording ?? []),
+    recordings,
+    steadiness: new Steadiness(recordings),
     ms: Math.min(...runs.map((run) => run.ms)),
     outside: runs.some((run) => run.outside),
     warm,

@@ -9,6 +9,8 @@ export interface Covering {
   tests: TestCase[];
   /** Whether a test itself reaches the mutant. */
   direct: boolean;
+  /** Whether code outside any test does. */
+  shared: boolean;
 }
 
 /** For each switch that was reached, the files that reach it. */
@@ -32,8 +34,9 @@ export function indexCoverage(root: string, baselines: FileBaseline[]): Map<numb
         baseline,
         tests: shared.has(number) ? everyTest : [...(direct.get(number) ?? [])],
         direct: direct.has(number),
+        shared: shared.has(number),
       };
-      index.set(number, [...(index.get(number) ?? []), covering]);
+      if (!index.get(number)?.push(covering)) index.set(number, [covering]);
     }
   }
   return index;

@@ -1,14 +1,16 @@
-import type { Mutant } from '../model';
+import { isDeepStrictEqual } from 'node:util';
+import type { Failure, Testimony } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import type { Covering } from './coverage';
 import type { Lane, LaneRun, Order } from './lane';
+import { orderFor, type Case } from './orders';
 import type { Turn, Turns } from './turns';
 import { detectedBy, NO_TEST_RAN, pending, refusedWrite, type Ruling } from './verdicts';
 
-export interface Case {
-  mutant: Mutant;
-  switch: number;
-  covering: Covering[];
+/** What the runs behind a ruling showed: for a survivor, that of each file; for a kill, its first failure. */
+export interface Heard {
+  testimonies?: Map<FileBaseline, Testimony>;
+  kill?: { baseline: FileBaseline; failure: Failure };
 }
 
 export interface HostedJudgeOptions {
@@ -16,13 +18,13 @@ export interface HostedJudgeOptions {
   lanes: Lane[];
   turns: Turns;
   writable: string[];
-  onRuling: (item: Case, ruling: Ruling) => void;
+  /** A kill says which assertion failed. */
+  strict: boolean;
+  onRuling: (item: Case, ruling: Ruling, heard?: Heard) => void;
 }
 
 /** A kill that two warm hosts could not uphold is judged in clean ones. */
 const WARM_TRIES = 2;
-const DEFAULT_TEST_TIMEOUT_MS = 5000;
-const MAX_TEST_TIMEOUT_MS = 120_000;
 
 type Trial = Case & { tries: number };
 
@@ -53,28 +55,46 @@ export class HostedJudge {
     const { root, onRuling } = this.options;
     let executed = false;
     let testsRun = 0;
+    const testimonies = new Map<FileBaseline, Testimony>();
     for (const { baseline } of this.likelyKillersFirst(trial)) {
       const { run, proven } = await this.runFile(lane, trial, baseline);
       if (run.refusedWrite) return onRuling(trial, refusedWrite(root, run.refusedWrite));
       executed ||= run.executed;
       testsRun += run.testsRun;
+      if (run.testimony)
+        testimonies.set(baseline, await this.confirmed(lane, trial, baseline, run.testimony));
       if (!run.failure) continue;
 
+      const heard = { kill: { baseline, failure: run.failure } };
       const ruling = detectedBy(root, baseline.file.path, run.failure);
       this.killers.set(keyOf(trial), [...new Set([baseline, ...(this.killers.get(keyOf(trial)) ?? [])])]);
-      if (proven !== 'not yet') return onRuling(trial, proven === 'yes' ? ruling : proven);
+      if (proven !== 'not yet') return onRuling(trial, proven === 'yes' ? ruling : proven, heard);
       return lane.hold(this.order(baseline), (upheld) => {
-        if (upheld) onRuling(trial, ruling);
+        if (upheld) onRuling(trial, ruling, heard);
         else this.queue.push({ ...trial, tries: trial.tries + 1 });
       });
     }
     if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
+    if (executed) return onRuling(trial, { status: 'Survived' }, { testimonies });
     return onRuling(
       trial,
-      executed
-        ? { status: 'Survived' }
-        : pending('The tests reached this code in the baseline, but not when it was judged.'),
+      pending('The tests reached this code in the baseline, but not when it was judged.'),
     );
+  }
+
+  /** A test that uses chance or the clock can agree with itself twice, and differ the third time by itself. */
+  private async confirmed(
+    lane: Lane,
+    trial: Trial,
+    baseline: FileBaseline,
+    testimony: Testimony,
+  ): Promise<Testimony> {
+    const { changed } = testimony;
+    if (!changed || !baseline.steadiness.usesChance(changed.test)) return testimony;
+    const { run } = await this.runFile(lane, trial, baseline);
+    return isDeepStrictEqual(run.testimony?.changed, changed)
+      ? testimony
+      : { ...testimony, changed: undefined };
   }
 
   /** Runs one file with the mutant on, and again with more care where the first answer cannot be believed. */
@@ -128,19 +148,8 @@ export class HostedJudge {
     });
   }
 
-  private order({ file, recordings, ms }: FileBaseline, trial?: Trial): Order {
-    const slowest = Math.max(...recordings.map((recording) => recording.testTimeoutMs));
-    const testTimeoutMs = Math.min(slowest || DEFAULT_TEST_TIMEOUT_MS, MAX_TEST_TIMEOUT_MS);
-    const mutant = trial && {
-      switch: trial.switch,
-      baselineSteps: Math.max(
-        ...recordings.map(({ loopTurns, hits }) => loopTurns + (hits[trial.switch] ?? 0)),
-      ),
-      testTimeoutMs,
-    };
-    // The last resort, for what neither steps nor the runner's own timeouts end: a regular expression, say.
-    const limitMs = 5000 + testTimeoutMs + 5 * ms;
-    return { file, job: { file: file.path, mutant, writable: this.options.writable }, limitMs };
+  private order(baseline: FileBaseline, trial?: Trial): Order {
+    return orderFor(baseline, this.options.writable, trial, this.options.strict ? 'first' : undefined);
   }
 
   /** Files are reordered, never tests: tests in one file may share state. */

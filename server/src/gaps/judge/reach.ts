@@ -11,7 +11,7 @@ export interface BlindSpot {
 
 /** Which tests use which project files, and how. It takes and gives absolute paths. */
 export class Reach {
-  private readonly groups: { used: Set<string>; blind: Set<string>; spot: BlindSpot }[];
+  private readonly groups: { tests?: string[]; used: Set<string>; blind: Set<string>; spot: BlindSpot }[];
   private readonly early: Set<number>;
   /** What the tests write themselves, with no mutant on. */
   readonly written: ReadonlySet<string>;
@@ -25,11 +25,11 @@ export class Reach {
       const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
       const used = new Set([file.path, ...recordings.flatMap((recording) => recording.loaded), ...blind]);
       const because = `${relativeTo(root, file.path)} reads the source from disk, or runs it in another process`;
-      return { used, blind, spot: { because, files: [file.path] } };
+      return { tests: [file.path], used, blind, spot: { because, files: [file.path] } };
     });
     const unhosted = survey.unhosted.map(({ because, files, run }) => {
       const used = new Set([...run.testFiles, ...run.read]);
-      return { used, blind: used, spot: { because, files } };
+      return { tests: run.testFiles, used, blind: used, spot: { because, files } };
     });
     const configs = new Set(survey.session.configFiles);
     const ofConfig = {
@@ -56,6 +56,14 @@ export class Reach {
 
   get used(): string[] {
     return [...new Set([...this.groups.flatMap((group) => [...group.used]), ...this.mainProcess.loaded])];
+  }
+
+  get testFiles(): string[] {
+    return this.groups.flatMap(({ tests }) => tests ?? []);
+  }
+
+  testsUsing(file: string): string[] {
+    return this.groups.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
   }
 
   /** The files that can change a verdict in `file`: the tests that use it, all that they use, and what all share. */

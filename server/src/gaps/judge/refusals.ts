@@ -1,4 +1,5 @@
 import { Refusal, relativeTo } from '../../source';
+import type { GapEvent } from '../model';
 import type { Failure } from '../probe/protocol';
 import { testName } from '../report/wording';
 import type { TestRunner } from '../runners/runner';
@@ -20,6 +21,16 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedF
     `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
     `Make it pass every time. Replay: ${replay}`,
   );
+}
+
+export function failingTest(
+  root: string,
+  runner: TestRunner,
+  file: string,
+  { test, message }: Failure,
+): GapEvent {
+  const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
+  return { kind: 'failing', test: place, message, replay: runner.replayLine(root, place) };
 }
 
 export class NoTests extends Refusal {}

@@ -1,9 +1,11 @@
+import { Refusal } from '../../source';
+import type { GapEvent } from '../model';
 import type { Served } from '../probe/protocol';
 import type { PlainRun, RunnerContext, Session, TestRunner } from '../runners/runner';
 import { measureBaseline, type FileBaseline } from './baseline';
 import { Lane } from './lane';
 import { plainBaseline } from './plain-judge';
-import { flakyBaseline, noTests } from './refusals';
+import { failingTest, flakyBaseline, noTests } from './refusals';
 import { Turns } from './turns';
 
 /** Test files that only the plain command can run. */
@@ -28,7 +30,7 @@ export interface SurveyOptions {
   workers: number;
   /** Closes the session that is open and opens another. */
   reopen(): Promise<Session>;
-  onProgress(done: number, total: number): void;
+  emit: (event: GapEvent) => void;
 }
 
 /** Runs the unmutated tests, in hosts where they pass there and otherwise with the plain command. */
@@ -72,7 +74,8 @@ export async function survey(
       lanes,
       turns,
       serial,
-      onProgress: (done, total) => options.onProgress(done, total),
+      root: context.root,
+      emit: options.emit,
     });
     if (outcome.kind === 'passing') return finish({ session, lanes, turns, hosted: outcome.files, unhosted });
     if (outcome.kind === 'flaky')
@@ -81,7 +84,13 @@ export async function survey(
     await leaveToPlain(
       session,
       because,
-      outcome.files.map(({ path }) => path),
-    );
+      outcome.files.map(({ file }) => file.path),
+    ).catch((error: unknown) => {
+      // The plain command stops at its first failure, which the refusal names.
+      if (error instanceof Refusal && outcome.files.length > 1)
+        for (const { file, failure } of outcome.files)
+          options.emit(failingTest(context.root, runner, file.path, failure));
+      throw error;
+    });
   }
 }

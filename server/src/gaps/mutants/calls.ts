@@ -19,12 +19,14 @@ export function isWholeStatement(path: Path): boolean {
 }
 
 /** The parts of `receiver.method()` or `receiver?.method()`. */
-export function methodCall(node: Node): { receiver: Node; method: Identifier } | undefined {
+export function methodCall(
+  node: Node,
+): { receiver: Node; method: Identifier; firstArgument?: Node } | undefined {
   if (!isCall(node)) return undefined;
   const { callee } = node;
   if (callee.type !== 'MemberExpression' && callee.type !== 'OptionalMemberExpression') return undefined;
   if (callee.computed || callee.property.type !== 'Identifier') return undefined;
   // These are the class's own methods, not the built-in ones of the same name.
   if (callee.object.type === 'Super' || callee.object.type === 'ThisExpression') return undefined;
-  return { receiver: callee.object, method: callee.property };
+  return { receiver: callee.object, method: callee.property, firstArgument: node.arguments[0] };
 }

@@ -1,5 +1,7 @@
 import type { Node } from '@babel/types';
 import { spanOf, textOf, type Edit, type ParsedSource, type Path, type Span } from '../../source';
+import type { Relation } from '../probe/protocol';
+import { quote, shorten } from '../quote';
 
 /** What an operator would do to one node. Where its switch goes is decided in `instrument/`. */
 export interface Change {
@@ -8,11 +10,24 @@ export interface Change {
   label: string;
   /** The mutant's span, where it is not the node's. */
   span?: Span;
+  /**
+   * For a change that alters a value only on some inputs: which, as the words that follow "add a test".
+   * A function, as the editor finds mutants at each keystroke and needs no words.
+   */
+  input?: () => string;
+  /** The outcome that it forces on a condition. */
+  forces?: boolean;
+  /** The relations between a comparison's operands in which it has another value. */
+  differsWhen?: Relation[];
 }
+
+/** What the runs record at a mutant: the value there, only whether that is truthy, or a comparison's operands. */
+export type Probe = 'value' | 'truth' | 'operands';
 
 export interface Operator {
   /** What users write in an ignore comment. */
   name: string;
+  probe?: Probe;
   changes(path: Path, source: ParsedSource): Change[];
 }
 
@@ -47,10 +62,7 @@ export function excerpt(source: ParsedSource, node: Node): string {
   return shorten(textOf(source, node));
 }
 
-const LABEL_LENGTH = 36;
-
-export function shorten(text: string): string {
-  const characters = Array.from(text.replace(/\s+/g, ' ').slice(0, LABEL_LENGTH * 2 + 2));
-  if (characters.length <= LABEL_LENGTH) return characters.join('');
-  return `${characters.slice(0, LABEL_LENGTH - 1).join('')}…`;
+/** A node's text, for a sentence. */
+export function quoted(source: ParsedSource, node: Node): string {
+  return quote(shorten(textOf(source, node), 48));
 }

@@ -5,21 +5,21 @@ import {
   outline,
   spanOf,
   walk,
-  type Edit,
   type ParsedSource,
   type Path,
   type Span,
 } from '../../source';
 import type { Mutant } from '../model';
+import type { Change, Probe } from './change';
 import { fit } from './fit';
 import { isLeftAlone } from './left-alone';
 import { OPERATORS } from './operators';
 
 /** A mutant, with what is needed to put it behind a switch. */
-export interface Mutation {
+export interface Mutation extends Omit<Change, 'label' | 'span'> {
   mutant: Mutant;
   path: Path;
-  edits: Edit[];
+  probe?: Probe;
 }
 
 export function findMutants(source: ParsedSource): Mutant[] {
@@ -35,9 +35,9 @@ export function findMutations(source: ParsedSource): Mutation[] {
   walk(source.program, (path) => {
     if (isLeftAlone(path, source)) return false;
     for (const operator of OPERATORS) {
-      for (const { edits, label, span = spanOf(path.node) } of operator.changes(path, source)) {
+      for (const { label, span = spanOf(path.node), ...change } of operator.changes(path, source)) {
         const original = source.text.slice(span.start, span.end);
-        const changed = applyEdits(source.text, edits, span);
+        const changed = applyEdits(source.text, change.edits, span);
         const program = difference(span, original, changed);
         if (changed === original || programs.has(program)) continue;
         programs.add(program);
@@ -58,7 +58,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
           replacement: fit(source, path, span, changed),
           label,
         };
-        mutations.push({ mutant, path, edits });
+        mutations.push({ ...change, mutant, path, probe: operator.probe });
       }
     }
     return true;

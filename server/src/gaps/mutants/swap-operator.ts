@@ -1,14 +1,28 @@
 import type { AssignmentExpression, BinaryExpression, LogicalExpression, Node } from '@babel/types';
-import { spanOf, type ParsedSource, type Path } from '../../source';
-import { findToken, surround, type Change } from './change';
+import { spanOf, unwrap, type ParsedSource, type Path } from '../../source';
+import { findToken, quoted, surround, type Change } from './change';
 
 type Infix = BinaryExpression | LogicalExpression | AssignmentExpression;
 
 /** For each operator, those that take its place. */
 export type Swaps = Readonly<Record<string, readonly string[]>>;
 
+/** One operator in place of another, with the operands as a sentence quotes them. */
+export interface Swap {
+  from: string;
+  to: string;
+  left: () => string;
+  right: () => string;
+  node: Infix;
+}
+
 /** Changes only the operator: parentheses are added wherever the operands would otherwise regroup. */
-export function swapOperator(path: Path, source: ParsedSource, swaps: Swaps): Change[] {
+export function swapOperator(
+  path: Path,
+  source: ParsedSource,
+  swaps: Swaps,
+  describe: (swap: Swap) => Pick<Change, 'input' | 'differsWhen'>,
+): Change[] {
   const { node, parent } = path;
   if (!isInfix(node)) return [];
   const between = { start: spanOf(node.left).end, end: spanOf(node.right).start };
@@ -25,6 +39,13 @@ export function swapOperator(path: Path, source: ParsedSource, swaps: Swaps): Ch
     return {
       edits: [{ ...token, text: operator + space }, ...regrouped.flatMap((part) => surround(part, '(', ')'))],
       label: `${node.operator} → ${operator}`,
+      ...describe({
+        from: node.operator,
+        to: operator,
+        left: () => quoted(source, unwrap(node.left)),
+        right: () => quoted(source, unwrap(node.right)),
+        node,
+      }),
     };
   });
 }

@@ -2,6 +2,9 @@ import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
+import { AssertionWatch, watchNodeAssert } from './capture/assertions';
+import { watchChance } from './capture/chance';
+import { Witness } from './capture/witness';
 import { scratchFile } from './child-watch';
 import { NativeModules } from './native-modules';
 import { OutsideWorld } from './outside-world';
@@ -15,11 +18,18 @@ import { Timers } from './timers';
 import { WriteGuard } from './write-guard';
 
 export interface TestEvents {
-  /** Only the baseline asks for the place. */
-  started(test: () => TestPlace, timeoutMs: number): void;
-  ended(test: () => TestPlace): void;
+  /** Whether the file goes on after a failure. */
+  toEnd: boolean;
+  started(test: TestPlace, timeoutMs: number): void;
+  ended(test: TestPlace): void;
   failed(failure: Failure): void;
   loaded(file: string, asText: boolean): void;
+}
+
+/** What a host lends to the runner in it. */
+export interface HostServices {
+  freshUrl: (id: string) => string;
+  assertions: AssertionWatch;
 }
 
 /** What a test runner adds to a host. */
@@ -57,17 +67,21 @@ export class Host {
   private readonly state?: ProcessState;
   private readonly idleResources: number;
   private readonly earlySwitches: number[];
+  private readonly assertions = new AssertionWatch();
+  private recorder?: Recorder;
   private outside = false;
 
   constructor(
     private readonly settings: HostSettings,
     private readonly switchboard: Switchboard,
-    createRunner: (freshUrl: (id: string) => string) => FileRunner,
+    createRunner: (services: HostServices) => FileRunner,
   ) {
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     this.native = new NativeModules(settings, scratchFile(settings.scratch, 'modules.jsonl'));
     this.guard = new WriteGuard(settings.root);
-    this.runner = createRunner((id) => this.native.freshUrl(id));
+    this.runner = createRunner({ freshUrl: (id) => this.native.freshUrl(id), assertions: this.assertions });
+    watchNodeAssert(this.assertions);
+    watchChance((source) => this.recorder?.usedChance(source));
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();
@@ -75,12 +89,16 @@ export class Host {
   }
 
   async run({ file, mutant, writable }: Job): Promise<FileRun> {
+    this.switchboard.begin(mutant, !writable);
     const recorder = writable ? undefined : new Recorder(this.settings, this.switchboard);
+    const witness = mutant && new Witness(this.settings, this.switchboard, mutant);
     const stopwatch = new Stopwatch();
-    const result: Pick<FileRun, 'failure' | 'testsRun' | 'refusedWrite'> = { testsRun: 0 };
+    const failures: Failure[] = [];
+    const result: Pick<FileRun, 'testsRun' | 'refusedWrite'> = { testsRun: 0 };
     this.outside = false;
+    this.recorder = recorder;
+    this.assertions.listener = recorder ?? witness;
     this.world.childVariables = recorder?.children.variables ?? {};
-    this.switchboard.begin(mutant, recorder !== undefined);
     this.guard.begin(writable, {
       wrote: (target, shared) => {
         this.outside ||= shared;
@@ -89,17 +107,23 @@ export class Host {
       refused: (target) => (result.refusedWrite ??= target),
     });
 
+    const toEnd = mutant?.failures === 'all';
     await this.runner.run(file, {
+      toEnd,
       started: (test, timeoutMs) => {
         result.testsRun++;
-        if (recorder) recorder.started(test(), timeoutMs);
+        witness?.started(test.position);
+        if (recorder) recorder.started(test, timeoutMs);
         else this.switchboard.endStretch();
       },
-      ended: (test) => recorder?.ended(test()),
+      ended: (test) => (recorder ?? witness)?.ended(test),
       loaded: (module, asText) => {
         if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
       },
-      failed: (failure) => (result.failure ??= this.explain(failure, stopwatch)),
+      failed: (failure) => {
+        if (toEnd || failures.length === 0)
+          failures.push(this.explain(witness?.withAssertion(failure) ?? failure, stopwatch));
+      },
     });
     // A rejection counts as unhandled only once the loop has turned.
     await nextTurn();
@@ -107,9 +131,18 @@ export class Host {
     const asNew = await this.cleanUp().catch(() => false);
 
     const { endless, executed } = this.switchboard;
-    if (endless) result.failure = { kind: 'endless', message: endless, test: result.failure?.test };
-    const recording = recorder?.finish(this.native.takeFiles(), this.earlySwitches);
-    return { ...result, executed, outside: this.outside, spent: !asNew || isLarge(), ms, recording };
+    if (endless) failures.unshift({ kind: 'endless', message: endless, test: failures[0]?.test });
+    return {
+      ...result,
+      failure: failures[0],
+      failures: toEnd ? failures : undefined,
+      executed,
+      outside: this.outside,
+      spent: !asNew || isLarge(),
+      ms,
+      recording: recorder?.finish(this.native.takeFiles(), this.earlySwitches),
+      testimony: failures.length === 0 ? witness?.finish() : undefined,
+    };
   }
 
   private explain(failure: Failure, stopwatch: Stopwatch): Failure {

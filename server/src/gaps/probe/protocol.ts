@@ -23,10 +23,30 @@ export interface HostSettings {
 export interface Job {
   file: string;
   /** Absent for a run with no mutant on. */
-  mutant?: { switch: number; baselineSteps: number; testTimeoutMs: number };
+  mutant?: MutantJob;
   /** What the baseline wrote. Absent in the baseline itself, which is recorded and not guarded. */
   writable?: string[];
 }
+
+export interface MutantJob {
+  switch: number;
+  probe?: number;
+  baselineSteps: number;
+  testTimeoutMs: number;
+  /** For each test that gives evidence, the hashes of both sides of each assertion in the baseline. */
+  observations: Record<string, ([actual: number, expected: number] | null)[]>;
+  /** Asks which assertion failed: in the first failure, or in all, for which the file runs to its end. */
+  failures?: 'first' | 'all';
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** Stands for a test's position where code runs at import, in a `describe` body or in a suite's hook. */
+export const OUTSIDE_TESTS = '';
 
 export interface TestPlace {
   position: string;
@@ -53,6 +73,10 @@ export interface Failure {
     | 'hang';
   message: string;
   test?: TestPlace;
+  /** For an `error`, what raised it: an assertion, other code in a test, a hook, or the loading of the file. */
+  by?: 'assertion' | 'test' | 'hook' | 'import';
+  /** `changed`: whether each of its sides differed from the baseline's. */
+  assertion?: { matcher: string; place?: Place; changed: [actual: boolean, expected: boolean] };
 }
 
 /** One run of one test file. */
@@ -68,10 +92,66 @@ export interface FileRun {
   refusedWrite?: string;
   ms: number;
   recording?: Recording;
+  /** Of a run that passed with a mutant on. */
+  testimony?: Testimony;
+  /** Of a run that was asked for all of them. */
+  failures?: Failure[];
+}
+
+export type Comparison = '<' | '<=' | '>' | '>=' | '==' | '!=' | '===' | '!==';
+
+/** `unequal` is for equality tests, `unordered` for `NaN`, and `unknown` for objects with a `valueOf`. */
+export type Relation = 'less' | 'equal' | 'greater' | 'unequal' | 'unordered' | 'unknown';
+
+export interface OperandSample {
+  site: number;
+  relation: Relation;
+  left: string;
+  right: string;
+}
+
+/** What the probes saw in one test. Values are printed. */
+export interface SiteValues {
+  /** For each probe, how often it saw each value; for a comparison, each relation. */
+  counts: Record<number, [string, number][]>;
+  /** Of every operand, and of the outcome of every branch. */
+  digest: number;
+  operands: OperandSample[];
+}
+
+/** The printed values of one assertion that passed. */
+export interface Observation {
+  matcher: string;
+  actual: string;
+  expected: string;
+}
+
+export interface ChangedObservation extends Observation {
+  test: string;
+  /** Among the assertions of its test. */
+  index: number;
+  place?: Place;
+}
+
+/** How a run with a mutant on differed from the baseline. The keys are positions of tests. */
+export interface Testimony {
+  sites: Record<string, SiteValues>;
+  changed?: ChangedObservation;
+  assertions: Record<string, number>;
+}
+
+export interface RecordedTest extends TestPlace {
+  switches: number[];
+  /** The key of its values in `Recording.sites`. */
+  log: string;
 }
 
 export interface Recording {
-  tests: (TestPlace & { switches: number[] })[];
+  tests: RecordedTest[];
+  /** These three are by the position of a test. An assertion made before any mutant was reached is `null`. */
+  sites: Record<string, SiteValues>;
+  observations: Record<string, (Observation | null)[]>;
+  chance: Record<string, string[]>;
   /** Reached outside any test: at import, in a `describe` body or in a suite's hook. */
   sharedSwitches: number[];
   /** Reached before the host took its first job, where no mutant can be on. */

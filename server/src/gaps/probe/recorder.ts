@@ -1,15 +1,27 @@
 import path from 'node:path';
+import type { Assertion, AssertionListener } from './capture/assertions';
+import { observationOf } from './capture/observations';
+import { RunningTests } from './capture/running-tests';
+import { Samples } from './capture/site-log';
 import { ChildWatch } from './child-watch';
 import type { HostSettings, Recording, TestPlace } from './protocol';
 import type { Switchboard } from './switchboard';
 
-/** Notes, for one unmutated run of a file, which tests reach which switches and which files are used. */
-export class Recorder {
+/** Past this many assertions in one test, or this many characters in one file, assertions are only counted. */
+const MAX_OBSERVATIONS = 200;
+const MAX_OBSERVED = 8 * 2 ** 20;
+
+/** Notes, for one unmutated run of a file, what each test reaches, sees and asserts on, and which files are used. */
+export class Recorder implements AssertionListener {
   readonly children: ChildWatch;
   readonly loaded = new Set<string>();
   readonly read = new Set<string>();
   readonly written = new Set<string>();
-  private readonly tests = new Map<string, TestPlace & { switches: Set<number> }>();
+  private readonly tests = new Map<string, TestPlace & { switches: Set<number>; log: string }>();
+  private readonly logs: RunningTests;
+  private readonly observations: Recording['observations'] = {};
+  private readonly chance: Recording['chance'] = {};
+  private observed = 0;
   private readonly running = new Set<string>();
   private readonly shared = new Set<number>();
   private testTimeoutMs = 0;
@@ -19,11 +31,27 @@ export class Recorder {
     private readonly switchboard: Switchboard,
   ) {
     this.children = new ChildWatch(settings);
+    this.logs = new RunningTests(switchboard, new Samples());
+  }
+
+  observe(assertion: Assertion): (passed: boolean) => void {
+    const made = (this.observations[assertion.test ?? this.logs.current] ??= []);
+    const matters =
+      this.switchboard.reachedAny && made.length < MAX_OBSERVATIONS && this.observed < MAX_OBSERVED;
+    const observation = matters ? observationOf(assertion) : null;
+    if (observation) this.observed += observation.actual.length + observation.expected.length;
+    return (passed) => passed && made.push(observation);
+  }
+
+  usedChance(source: string): void {
+    const sources = (this.chance[this.logs.current] ??= []);
+    if (!sources.includes(source)) sources.push(source);
   }
 
   started(test: TestPlace, timeoutMs: number): void {
     this.attribute();
-    this.tests.set(test.position, { ...test, switches: new Set() });
+    this.logs.started(test.position);
+    this.tests.set(test.position, { ...test, switches: new Set(), log: this.logs.logKey });
     this.running.add(test.position);
     this.testTimeoutMs = Math.max(this.testTimeoutMs, timeoutMs);
   }
@@ -31,6 +59,7 @@ export class Recorder {
   ended(test: TestPlace): void {
     this.attribute();
     this.running.delete(test.position);
+    this.logs.ended();
   }
 
   finish(native: { loaded: string[]; read: string[] }, earlySwitches: number[]): Recording {
@@ -42,6 +71,9 @@ export class Recorder {
     const unserved = loaded.filter((file) => file in served && !receipts.has(file));
     return {
       tests: [...this.tests.values()].map((test) => ({ ...test, switches: [...test.switches] })),
+      sites: this.logs.finish(),
+      observations: this.observations,
+      chance: this.chance,
       sharedSwitches: [...this.shared],
       earlySwitches,
       hits: this.switchboard.hits,

@@ -1,5 +1,6 @@
 import { getHeapStatistics } from 'node:v8';
-import { SWITCH, type Job } from './protocol';
+import { compare, type SiteLog } from './capture/site-log';
+import { SWITCH, type Comparison, type Job } from './protocol';
 
 /** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
 const OVERDUE_FACTOR = 100;
@@ -11,9 +12,13 @@ const SPARE_BYTES = 256 * 2 ** 20;
 
 const cpuUsage = process.cpuUsage.bind(process);
 
-/** What instrumented code calls: it says which mutant is on, records what is reached, and ends endless loops. */
+/** What instrumented code calls: it says which mutant is on, records what is reached and seen, and ends endless loops. */
 export class Switchboard {
   executed = false;
+  /** Whether a recorded run has reached a switch yet. */
+  reachedAny = false;
+  /** Gives the log that the probes write to now. */
+  log?: () => SiteLog;
   /** Why the run was found to be endless. */
   endless?: string;
   /** The most turns of loops in one stretch, and for each switch, the most times that one stretch reached it. */
@@ -23,6 +28,7 @@ export class Switchboard {
   readonly served = new Set<string>();
 
   private active = -1;
+  private probe = -1;
   /** Turns of loops and executions of the mutant, in this stretch. */
   private steps = 0;
   private turns = 0;
@@ -38,9 +44,10 @@ export class Switchboard {
         this.step();
         return true;
       }
-      this.reached?.set(number, (this.reached.get(number) ?? 0) + 1);
+      if (this.reached) this.reach(this.reached, number);
       return false;
     };
+    const watches = (site: number): boolean => site === this.probe || this.reached !== undefined;
     Object.defineProperty(globalThis, SWITCH, {
       value: Object.assign(isOn, {
         step: () => {
@@ -48,6 +55,19 @@ export class Switchboard {
           this.step();
         },
         served: (file: string) => this.served.add(file),
+        truth: (site: number, value: unknown) => {
+          if (watches(site)) this.log?.().truth(site, !!value);
+          return value;
+        },
+        value: (site: number, value: unknown) => {
+          if (watches(site)) this.log?.().value(site, value);
+          return value;
+        },
+        operands: (site: number, operator: Comparison, left: unknown, right: unknown) => {
+          const result = compare(operator, left, right);
+          if (this.reached) this.log?.().operands(site, operator, left, right, result);
+          return result;
+        },
       }),
     });
   }
@@ -56,7 +76,9 @@ export class Switchboard {
     this.mutant = mutant;
     this.active = mutant?.switch ?? -1;
     this.reached = record ? new Map() : undefined;
-    this.executed = false;
+    this.probe = mutant?.probe ?? -1;
+    this.log = undefined;
+    this.executed = this.reachedAny = false;
     this.endless = undefined;
     this.steps = this.loopTurns = 0;
     this.hits = {};
@@ -76,6 +98,11 @@ export class Switchboard {
       this.nextCheck = this.mutant ? this.mutant.baselineSteps * OVERDUE_FACTOR + 1 : Infinity;
     }
     return reached.map(([number]) => number);
+  }
+
+  private reach(reached: Map<number, number>, number: number): void {
+    this.reachedAny = true;
+    reached.set(number, (reached.get(number) ?? 0) + 1);
   }
 
   private step(): void {

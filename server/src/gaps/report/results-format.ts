@@ -3,12 +3,31 @@ import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { digest, Lines } from '../../source';
-import type { FileResult, GapResults, TestCase } from '../model';
+import type { Evidence, FileResult, GapResults, TestCase } from '../model';
 
 const FORMAT_VERSION = 1;
 
 const position = z.object({ line: z.int(), column: z.int() });
 const digests = z.record(z.string(), z.string());
+
+const evidence = z
+  .object({
+    test: z.object({ file: z.string(), position: z.string(), titles: z.array(z.string()) }),
+    testFile: z.string(),
+    call: z.string(),
+    assertion: z.object({ matcher: z.string(), file: z.string().optional(), ...position.partial().shape }),
+    before: z.string(),
+    after: z.string(),
+    operands: z.array(z.object({ left: z.string(), right: z.string() })),
+    outcome: z.boolean(),
+    chance: z.string(),
+    proof: z.string(),
+    error: z.string(),
+    owners: z.array(z.string()),
+    matches: z.int(),
+    unmeasured: z.boolean(),
+  } satisfies Record<keyof Evidence, z.ZodType>)
+  .partial();
 
 const storedMutant = z.object({
   id: z.string(),
@@ -21,9 +40,7 @@ const storedMutant = z.object({
   statusReason: z.string().optional(),
   coveredBy: z.array(z.string()),
   killedBy: z.array(z.string()).optional(),
-  gap: z
-    .object({ class: z.string(), directive: z.string(), evidence: z.record(z.string(), z.unknown()) })
-    .optional(),
+  gap: z.object({ class: z.string(), directive: z.string(), step: z.string(), evidence }).optional(),
 });
 
 const storedTest = z.object({
@@ -49,20 +66,30 @@ const stored = z.object({
     /** Many files have the same inputs, so each set is stored once. */
     inputs: z.record(z.string(), digests),
     testImports: digests,
+    owners: z.array(
+      z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
+    ),
   }),
 });
 
 type Stored = z.infer<typeof stored>;
 
-export function encodeResults(results: GapResults): string {
-  const report: Stored & MutationTestResult = {
+export type Report = Stored & MutationTestResult;
+
+export function encodeResults(results: GapResults): Report {
+  const report: Report = {
     schemaVersion: '2',
     // The schema requires them, and viewers colour by them.
     thresholds: { high: 80, low: 60 },
     framework: { name: 'TS Oracle', version },
     files: {},
     testFiles: {},
-    tsOracle: { format: FORMAT_VERSION, inputs: {}, testImports: results.testFiles },
+    tsOracle: {
+      format: FORMAT_VERSION,
+      inputs: {},
+      testImports: results.testFiles,
+      owners: results.ownerships,
+    },
   };
   const testIds = new Map<string, string>();
   const idOf = ({ file, position: place, titles }: TestCase): string => {
@@ -100,7 +127,7 @@ export function encodeResults(results: GapResults): string {
       })),
     };
   }
-  return `${JSON.stringify(report)}\n`;
+  return report;
 }
 
 /** Throws on text that is damaged or of another format. */
@@ -132,5 +159,6 @@ export function decodeResults(text: string): GapResults {
       return [file, { source, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} }];
     },
   );
-  return { files: Object.fromEntries(files), testFiles: report.tsOracle.testImports };
+  const { testImports, owners } = report.tsOracle;
+  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners };
 }

@@ -9,18 +9,22 @@ import {
   whileLocked,
   writeAtomically,
 } from '../../source';
-import type { FileResult, GapResults } from '../model';
+import type { FileResult, GapResults, GapRun } from '../model';
 import { bySpan } from '../mutants/find';
+import { renderPage } from './page';
 import { decodeResults, encodeResults } from './results-format';
+import { changesSince, type Rerun } from './since';
 import { renderSummary } from './summary';
 
-export interface ReportPaths {
-  results: string;
-  summary: string;
-}
-
-export function reportPaths(root: string, out = path.join(root, STATE_FOLDER, 'gaps')): ReportPaths {
-  return { results: path.join(out, 'results.json'), summary: path.join(out, 'summary.md') };
+export function reportPaths(
+  root: string,
+  out = path.join(root, STATE_FOLDER, 'gaps'),
+): NonNullable<GapRun['reports']> {
+  return {
+    results: path.join(out, 'results.json'),
+    summary: path.join(out, 'summary.md'),
+    page: path.join(out, 'index.html'),
+  };
 }
 
 /** A file that is missing or damaged is a miss. */
@@ -34,8 +38,7 @@ export function openReportFolder(root: string, out?: string): Promise<string> {
   return out ? openFolder(out) : openStateFolder(root, 'gaps');
 }
 
-export interface Update {
-  fresh: GapResults;
+export interface Update extends Rerun {
   /** The ids of mutants that a stop kept the run from judging. */
   unjudged: ReadonlySet<string>;
   /** Whether all that an earlier file's verdicts depend on, besides that file, is as it was. */
@@ -47,15 +50,20 @@ export async function saveResults(
   root: string,
   out: string | undefined,
   update: Update,
-): Promise<ReportPaths> {
+): Promise<Pick<GapRun, 'reports' | 'since'>> {
   const folder = await openReportFolder(root, out);
   const paths = reportPaths(root, out);
-  await whileLocked(paths.results, async () => {
-    const merged = await merge(root, await loadResults(root, out), update);
-    await writeAtomically(paths.results, encodeResults(merged));
-    await writeAtomically(paths.summary, renderSummary(merged, relativeTo(folder, root) || '.'));
+  return whileLocked(paths.results, async () => {
+    const stored = await loadResults(root, out);
+    const merged = await merge(root, stored, update);
+    const report = encodeResults(merged);
+    await Promise.all([
+      writeAtomically(paths.results, `${JSON.stringify(report)}\n`),
+      writeAtomically(paths.summary, renderSummary(merged, relativeTo(folder, root) || '.')),
+      renderPage(merged, report).then((page) => writeAtomically(paths.page, page)),
+    ]);
+    return { reports: paths, since: stored && changesSince(stored, update) };
   });
-  return paths;
 }
 
 async function merge(root: string, stored: GapResults | undefined, update: Update): Promise<GapResults> {
@@ -76,5 +84,5 @@ async function merge(root: string, stored: GapResults | undefined, update: Updat
     };
   }
   const sorted = Object.entries(files).toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return { files: Object.fromEntries(sorted), testFiles: fresh.testFiles };
+  return { ...fresh, files: Object.fromEntries(sorted) };
 }

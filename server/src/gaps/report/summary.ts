@@ -1,70 +1,70 @@
-import { foldGaps, tally, type FoldedGap } from '../gap';
-import type { FileResult, GapResults, JudgedMutant } from '../model';
-import { diffOf, plural, totalsLine } from './wording';
+import type { FoldedGap, GapResults, JudgedMutant } from '../model';
+import { code, fenced } from './markdown';
+import { overviewOf, type FunctionGaps } from './overview';
+import { diffOf, functionName, gapLabel, headline, plural, replayLine } from './wording';
 
 const SUMMARY_MARK = '<!-- ts-oracle gap summary, format 1 -->';
 
 /** `linkBase` leads from the folder of the page to the root. */
-export function renderSummary({ files }: GapResults, linkBase: string): string {
-  const entries = Object.entries(files);
-  const totals = totalsLine(tally(entries.flatMap(([, { mutants }]) => mutants)));
-  const sections = entries.flatMap(([file, result]) => fileSection(file, result, linkBase));
-  return `${[SUMMARY_MARK, '# Gap report', `${totals}.`, ...sections].join('\n\n')}\n`;
-}
-
-function fileSection(file: string, { source, mutants }: FileResult, linkBase: string): string[] {
-  const url = `${linkBase}/${file}`
-    .split('/')
-    .map((part) => encodeURIComponent(part).replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`))
-    .join('/');
-  const place = ({ location: { start }, symbol }: JudgedMutant): string =>
-    `[Line ${start.line}](${url}#L${start.line})${symbol && ` in ${code(symbol)}`}`;
-  const gapBlock = (gap: FoldedGap): string[] => {
-    const [mutant] = gap.mutants;
-    if (!mutant) return [];
-    if (gap.kind === 'unreached') {
-      const unreached = source.slice(gap.span.start, gap.span.end);
-      return [
-        `${place(mutant)}: no test runs this (${plural(gap.mutants.length, 'mutant')}).`,
-        fenced('', unreached),
-      ];
-    }
-    const testFiles = [...new Set(mutant.coveredBy.map((test) => test.file))];
-    const ranIt =
-      testFiles.length > 0
-        ? ` ${plural(mutant.coveredBy.length, 'test')} in ${testFiles.map(code).join(', ')}`
-        : ' the tests';
-    const replay = code(`ts-oracle gaps --mutant ${mutant.id}`);
-    return [
-      `${place(mutant)}: ${code(mutant.label)} survived${ranIt}. Replay: ${replay}`,
-      fenced('diff', diffOf(source, mutant)),
-    ];
+export function renderSummary(results: GapResults, linkBase: string): string {
+  const overview = overviewOf(results);
+  const link = ({ file, location: { start } }: JudgedMutant): string => {
+    const parts = `${linkBase}/${file}`.split('/').map(encodeURIComponent);
+    const url = parts.join('/').replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+    return `[Line ${start.line}](${url}#L${start.line})`;
   };
-  const undecided = mutants
-    .filter(({ status }) => status === 'Pending' || status === 'Ignored')
-    .map(
-      (mutant) =>
-        `- ${place(mutant)}: ${code(mutant.label)} is ${mutant.status.toLowerCase()}: ${code(mutant.reason ?? '')}`,
-    );
+  const undecided = Object.values(results.files)
+    .flatMap(({ mutants }) => mutants)
+    .filter(({ status, gap }) => !gap && ['Pending', 'Ignored', 'CompileError'].includes(status));
   const blocks = [
-    ...foldGaps(mutants).flatMap(gapBlock),
-    ...(undecided.length > 0 ? [undecided.join('\n')] : []),
+    SUMMARY_MARK,
+    '# Gap report',
+    headline(overview),
+    ...list(overview.legend.map(({ name, legend, count }) => `**${name}** (${count}): ${legend}`)),
+    ...overview.functions.flatMap((gaps) => functionSection(gaps, link)),
+    ...section(
+      'Functions that no test file owns',
+      overview.unowned.map(
+        (unowned) => `${code(functionName(unowned))}: ${plural(unowned.mutants, 'mutant')}`,
+      ),
+    ),
+    ...section(
+      'Not judged',
+      undecided.map(
+        (mutant) =>
+          `${code(functionName(mutant))}, ${link(mutant)}: ${code(mutant.label)} is ${mutant.status}: ${code(mutant.reason ?? '')}`,
+      ),
+    ),
   ];
-  return blocks.length > 0 ? [`## ${code(file)}`, `${totalsLine(tally(mutants))}.`, ...blocks] : [];
+  return `${blocks.join('\n\n')}\n`;
 }
 
-/** Project text goes only inside code spans and blocks, whose fence is longer than any run of backticks in it. */
-function fenceFor(text: string, shortest: number): string {
-  return '`'.repeat(Math.max(shortest, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length + 1)));
+function functionSection(
+  { source, owners, gaps, ...place }: FunctionGaps,
+  link: (mutant: JudgedMutant) => string,
+): string[] {
+  return [
+    `## ${code(functionName(place))}`,
+    ...(owners.length > 0 ? [`Owners: ${owners.map(code).join(', ')}`] : []),
+    ...gaps.flatMap((gap) => [
+      `### ${link(gap.mutants[0])}, ${gap.mutants[0].gap.class}: ${code(gapLabel(gap))}`,
+      ...gapInFull(source, gap),
+    ]),
+  ];
 }
 
-function code(text: string): string {
-  const fence = fenceFor(text, 1);
-  const padding = fence.length > 1 ? ' ' : '';
-  return fence + padding + text.replace(/\s+/g, ' ') + padding + fence;
+/** A gap's directive, its diff or its unreached code, and its replay line, as blocks of Markdown. */
+export function gapInFull(source: string, { kind, code: text, mutants: [mutant] }: FoldedGap): string[] {
+  const { directive } = mutant.gap;
+  if (kind === 'unapplied') return [directive];
+  const shown = kind === 'unreached' ? fenced('', text) : fenced('diff', diffOf(source, mutant));
+  return [directive, shown, `Replay: ${code(replayLine(mutant))}`];
 }
 
-function fenced(language: string, text: string): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
+function section(title: string, items: string[]): string[] {
+  return items.length > 0 ? [`## ${title}`, ...list(items)] : [];
+}
+
+function list(items: string[]): string[] {
+  return items.length > 0 ? [items.map((item) => `- ${item}`).join('\n')] : [];
 }

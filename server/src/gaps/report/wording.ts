@@ -1,6 +1,8 @@
-import { applyEdits, Lines, type Range } from '../../source';
-import type { FoldedGap, Tally } from '../gap';
-import type { Mutant, TestCase } from '../model';
+import { applyEdits } from '../../source';
+import type { Tally } from '../gap';
+import type { FoldedGap, Gap, JudgedMutant, Mutant, TestCase } from '../model';
+import { shorten, splitQuoted } from '../quote';
+import type { Overview } from './overview';
 
 export function testName({ file, titles }: Pick<TestCase, 'file' | 'titles'>): string {
   return [file, ...titles].join(' > ');
@@ -18,23 +20,32 @@ export function totalsLine({ total, detected, survived, unreached, pending, igno
   return `${plural(total, 'mutant')}: ${parts.join(', ')}`;
 }
 
-const QUOTED_LENGTH = 40;
-
-/** Part of a line is quoted, because the rest of that line may well run. */
-export function nameRegion({ location: { start, end }, code }: { location: Range; code: string }): string {
-  if (start.line < end.line) return `lines ${start.line}-${end.line}`;
-  const characters = Array.from(code);
-  return `\`${characters.slice(0, QUOTED_LENGTH).join('')}${characters.length > QUOTED_LENGTH ? '…' : ''}\``;
+export function headline({ totals, gaps }: Pick<Overview, 'totals' | 'gaps'>): string {
+  return `${gaps === 0 ? 'No gaps' : plural(gaps, 'gap')} in ${totalsLine(totals)}.`;
 }
 
-export function regionLine(source: string, { location, span, mutants }: FoldedGap): string {
-  const region = nameRegion({ location, code: source.slice(span.start, span.end) });
-  return `no test runs ${region} (${plural(mutants.length, 'mutant')})`;
+export function functionName({ file, symbol }: Pick<Mutant, 'file' | 'symbol'>): string {
+  return symbol ? `${file}#${symbol}` : file;
+}
+
+/** What a gap is about: a change, or a region. Part of a line is quoted, because the rest of it may well run. */
+export function gapLabel({ kind, location: { start, end }, code, mutants }: FoldedGap): string {
+  if (kind !== 'unreached') return mutants[0].label;
+  return start.line < end.line ? `lines ${start.line}-${end.line}` : shorten(code);
+}
+
+/** For one line of text, where backticks would be noise. */
+export function plainStep({ step }: Gap): string {
+  return splitQuoted(step).join('');
+}
+
+export function replayLine({ id, status }: JudgedMutant): string {
+  return `ts-oracle gaps --mutant ${id}${status === 'Killed' ? ' --strict' : ''}`;
 }
 
 /** The lines that a mutant changes, marked with `-` and `+`. */
 export function diffOf(source: string, { span, location, replacement }: Mutant): string {
-  const start = new Lines(source).offsetAt({ line: location.start.line, column: 1 });
+  const start = span.start - location.start.column + 1;
   const end = span.end + source.slice(span.end).search(/[\r\n]|$/);
   const [before = [], after = []] = [[], [{ ...span, text: replacement }]].map((edits) =>
     applyEdits(source, edits, { start, end }).split(/\r\n?|\n/),

@@ -1,7 +1,7 @@
 import type { Operator } from '../change';
 import { swapOperator } from '../swap-operator';
-import { ARITHMETIC_SWAPS } from './arithmetic';
-import { LOGICAL_SWAPS } from './logical';
+import { ARITHMETIC_SWAPS, describeArithmetic } from './arithmetic';
+import { describeLogical, LOGICAL_SWAPS } from './logical';
 
 const SWAPS = Object.fromEntries(
   Object.entries({ ...ARITHMETIC_SWAPS, ...LOGICAL_SWAPS }).map(([operator, others]) => [
@@ -12,5 +12,9 @@ const SWAPS = Object.fromEntries(
 
 export const assignment: Operator = {
   name: 'assignment',
-  changes: (path, source) => swapOperator(path, source, SWAPS),
+  probe: 'value',
+  changes: (path, source) =>
+    swapOperator(path, source, SWAPS, (swap) =>
+      swap.from.slice(0, -1) in LOGICAL_SWAPS ? describeLogical(swap, false) : describeArithmetic(swap),
+    ),
 };

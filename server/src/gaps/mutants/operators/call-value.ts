@@ -1,16 +1,20 @@
 import { withWrappers, type Path } from '../../../source';
 import { isWholeCall, isWholeStatement } from '../calls';
-import { excerpt, surround, type Operator } from '../change';
+import { excerpt, quoted, surround, type Operator } from '../change';
+import { isOnlyTested } from '../tested';
 
 /** The call is still made, and its result is lost. */
 export const callValue: Operator = {
   name: 'call-value',
+  probe: 'value',
   changes(path, source) {
     if (!isWholeCall(path) || isWholeStatement(path)) return [];
     const use = withWrappers(path);
     if (failsAtOnce(use) || repeatsAnotherOperator(use) || isDiscarded(use)) return [];
     const edits = surround(path.node, '(', ', undefined)');
-    return [{ edits, label: `${excerpt(source, path.node)} → undefined` }];
+    const input = (): string =>
+      `where ${quoted(source, path.node)} gives a ${isOnlyTested(path) ? 'truthy value' : 'value'}`;
+    return [{ edits, label: `${excerpt(source, path.node)} → undefined`, input }];
   },
 };
 

@@ -1,25 +1,31 @@
 import { spanOf } from '../../../source';
 import { isWholeStatement, methodCall } from '../calls';
-import type { Operator } from '../change';
+import { quoted, type Operator } from '../change';
 
-/** Built-in methods that return their receiver's own kind, so that the code still runs without them. */
-const REFINING = new Set([
-  'filter',
-  'reverse',
-  'slice',
-  'sort',
-  'substring',
-  'toReversed',
-  'toSorted',
-  'trim',
+/**
+ * Built-in methods that return their receiver's own kind, so that the code still runs without them;
+ * and what the receiver must be like for each to matter.
+ */
+const REFINING = new Map([
+  ['filter', 'holds an element that the filter removes'],
+  ['reverse', 'holds two different elements'],
+  ['slice', 'has a part that is cut off, or is changed later'],
+  ['sort', 'is out of order'],
+  ['substring', 'has a part that is cut off'],
+  ['toReversed', 'holds two different elements'],
+  ['toSorted', 'is out of order'],
+  ['trim', 'has spaces around it'],
 ]);
 
 export const droppedMethod: Operator = {
   name: 'dropped-method',
-  changes(path) {
+  probe: 'value',
+  changes(path, source) {
     const call = methodCall(path.node);
-    if (!call || !REFINING.has(call.method.name) || isWholeStatement(path)) return [];
+    const matters = call && REFINING.get(call.method.name);
+    if (!call || !matters || isWholeStatement(path)) return [];
     const edit = { start: spanOf(call.receiver).end, end: spanOf(path.node).end, text: '' };
-    return [{ edits: [edit], label: `drop .${call.method.name}()` }];
+    const input = (): string => `where ${quoted(source, call.receiver)} ${matters}`;
+    return [{ edits: [edit], label: `drop .${call.method.name}()`, input }];
   },
 };

@@ -5,5 +5,6 @@ const SWAPS = { '===': ['!=='], '!==': ['==='], '==': ['!='], '!=': ['=='] };
 
 export const equality: Operator = {
   name: 'equality',
-  changes: (path, source) => swapOperator(path, source, SWAPS),
+  probe: 'operands',
+  changes: (path, source) => swapOperator(path, source, SWAPS, () => ({ differsWhen: ['equal', 'unequal'] })),
 };

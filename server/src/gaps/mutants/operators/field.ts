@@ -1,5 +1,5 @@
 import { spanOf, textOf, type ParsedSource, type Path } from '../../../source';
-import { excerpt, nextToken, type Operator } from '../change';
+import { excerpt, nextToken, quoted, type Operator } from '../change';
 
 /** An object literal without one of its fields. Methods are left to `body`. */
 export const field: Operator = {
@@ -10,8 +10,12 @@ export const field: Operator = {
     const span = spanOf(node);
     const after = nextToken(source, span.end);
     if (after.text === ',') span.end = after.end;
-    const name = excerpt(source, node.type === 'ObjectProperty' ? node.key : node);
-    return [{ span, edits: [{ ...span, text: '' }], label: `drop field ${name}` }];
+    const named = node.type === 'ObjectProperty' ? node.key : node;
+    const input = (): string =>
+      node.type === 'ObjectProperty'
+        ? `that asserts on the field ${quoted(source, named)}, or on a result that needs it`
+        : `that asserts on a field that only ${quoted(source, node)} supplies`;
+    return [{ span, edits: [{ ...span, text: '' }], label: `drop field ${excerpt(source, named)}`, input }];
   },
 };
 

@@ -1,9 +1,22 @@
-import type { Operator } from '../change';
-import { swapOperator } from '../swap-operator';
+import type { Change, Operator } from '../change';
+import { swapOperator, type Swap } from '../swap-operator';
+import { isOnlyTested } from '../tested';
 
 export const LOGICAL_SWAPS = { '&&': ['||'], '||': ['&&'], '??': ['&&'] };
 
 export const logical: Operator = {
   name: 'logical',
-  changes: (path, source) => swapOperator(path, source, LOGICAL_SWAPS),
+  probe: 'value',
+  changes: (path, source) =>
+    swapOperator(path, source, LOGICAL_SWAPS, (swap) => describeLogical(swap, isOnlyTested(path))),
 };
+
+export function describeLogical({ from, left, right }: Swap, tested: boolean): Pick<Change, 'input'> {
+  const input = (): string => {
+    if (from.startsWith('??')) return `where ${left()} is truthy, and differs from ${right()}`;
+    return tested
+      ? `where only one of ${left()} and ${right()} holds`
+      : `where ${left()} and ${right()} differ`;
+  };
+  return { input };
+}

@@ -1,8 +1,9 @@
 import { spanOf } from '../../../source';
-import { excerpt, findToken, type Operator } from '../change';
+import { excerpt, findToken, quoted, type Operator } from '../change';
 
 export const optionalChain: Operator = {
   name: 'optional-chain',
+  probe: 'truth',
   changes({ node }, source) {
     if (node.type !== 'OptionalMemberExpression' && node.type !== 'OptionalCallExpression') return [];
     const isMember = node.type === 'OptionalMemberExpression';
@@ -11,6 +12,7 @@ export const optionalChain: Operator = {
       node.optional && findToken(source, { start: spanOf(head).end, end: spanOf(node).end }, '?.');
     if (!token) return [];
     const text = isMember && !node.computed ? '.' : '';
-    return [{ edits: [{ ...token, text }], label: `drop ?. after ${excerpt(source, head)}` }];
+    const input = (): string => `where ${quoted(source, head)} is undefined`;
+    return [{ edits: [{ ...token, text }], label: `drop ?. after ${excerpt(source, head)}`, input }];
   },
 };

@@ -1,6 +1,8 @@
 import { parseRegExpLiteral, visitRegExpAST, type AST } from '@eslint-community/regexpp';
 import { applyEdits, spanOf, textOf, type Span } from '../../../source';
-import { shorten, type Operator } from '../change';
+import { shorten } from '../../quote';
+import type { Operator } from '../change';
+import { regexInput } from '../regex-input';
 
 /** A regular expression without one of its anchors or quantifiers. */
 export const regex: Operator = {
@@ -10,7 +12,8 @@ export const regex: Operator = {
     const literal = textOf(source, node);
     return removableParts(literal).flatMap(({ span, label }) => {
       const text = applyEdits(literal, [{ ...span, text: '' }]).replace(/^\/\//, '/(?:)/');
-      return parsePattern(text) ? { edits: [{ ...spanOf(node), text }], label: `regex ${label}` } : [];
+      const input = (): string => regexInput(literal, text, span);
+      return parsePattern(text) ? { edits: [{ ...spanOf(node), text }], label: `regex ${label}`, input } : [];
     });
   },
 };

@@ -1,10 +1,11 @@
 import { spanOf, textOf } from '../../../source';
-import { excerpt, surround, type Operator } from '../change';
+import { excerpt, quoted, surround, type Operator } from '../change';
 
 const SWAPS: Record<string, string> = { '-': '+', '+': '-', '!': '', '~': '' };
 
 export const unary: Operator = {
   name: 'unary',
+  probe: 'value',
   changes({ node }, source) {
     if (node.type !== 'UnaryExpression') return [];
     const operator = SWAPS[node.operator];
@@ -15,6 +16,8 @@ export const unary: Operator = {
     if (/^(?:[-+{]|(?:async|function|class)\b)/.test(textOf(source, node.argument))) {
       edits.push(...surround(node.argument, '(', ')'));
     }
-    return [{ edits, label: `${excerpt(source, node)} → ${operator}${excerpt(source, node.argument)}` }];
+    const label = `${excerpt(source, node)} → ${operator}${excerpt(source, node.argument)}`;
+    const input = (): string => `where ${quoted(source, node.argument)} is not 0`;
+    return [{ edits, label, input: operator ? input : undefined }];
   },
 };

@@ -1,19 +1,18 @@
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
-import type { FileRunner, TestEvents } from '../../../probe/host';
+import type { FileRunner, HostServices, TestEvents } from '../../../probe/host';
 import { intercept, isObject } from '../../../probe/intercept';
-import type { Failure, TestPlace } from '../../../probe/protocol';
+import { watchChai } from './assertions';
 import { openWindow, removeFirstWindow } from './environment';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
+import { failureOf, hasFailed, placeOf, summaryOf } from './tasks';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
 
-export interface FileRunnerOptions {
+export interface FileRunnerOptions extends HostServices {
   api: WorkerApi;
   reusable: boolean;
   ignoresUnhandledErrors: boolean;
-  freshUrl: (id: string) => string;
   modules: (listener: ModuleListener) => Modules;
 }
 
@@ -27,7 +26,7 @@ export class VitestFileRunner implements FileRunner {
   private events?: TestEvents;
   private closeWindow?: () => Promise<void>;
 
-  constructor({ api, reusable, ignoresUnhandledErrors, freshUrl, modules }: FileRunnerOptions) {
+  constructor({ api, reusable, ignoresUnhandledErrors, freshUrl, assertions, modules }: FileRunnerOptions) {
     this.api = api;
     this.modules = modules({ evaluating: (id) => this.noteModule(id), external: freshUrl });
     divertRpc(this.state, (error) => {
@@ -37,6 +36,7 @@ export class VitestFileRunner implements FileRunner {
     this.renewsWindow = reusable && this.state.environment.name !== 'node';
     if (this.renewsWindow) removeFirstWindow();
     this.limitSerializersToTheirRun();
+    watchChai(api, assertions);
     const registry: unknown = Reflect.get(globalThis, Symbol.for('$$jest-matchers-object'));
     const extensions = isObject(registry) ? [registry.matchers, registry.customEqualityTesters] : [];
     const asymmetric: unknown = Reflect.get(globalThis, Symbol.for('asymmetric-matchers-object'));
@@ -60,8 +60,9 @@ export class VitestFileRunner implements FileRunner {
     this.state.filepath = filepath;
     const cleanups: (() => unknown)[] = [];
     const spec = { ...this.state.ctx.files[0], filepath, testLocations: undefined };
-    const [task] = await this.api.startTests([spec], this.createRunner(events, cleanups));
-    if (task?.result?.state === 'fail') events.failed(failureOf(task));
+    const report = failureReporter(events);
+    const [task] = await this.api.startTests([spec], this.createRunner(events, report, cleanups));
+    if (task) reportBelow(task, report);
     // Fixtures with the scope of a worker end with the file, as a worker of a plain run does.
     for (const cleanup of cleanups) await cleanup();
   }
@@ -77,11 +78,15 @@ export class VitestFileRunner implements FileRunner {
     await this.closeWindow?.();
   }
 
-  private createRunner(events: TestEvents, cleanups: (() => unknown)[]): TestRunner {
+  private createRunner(
+    events: TestEvents,
+    report: (task: Task) => void,
+    cleanups: (() => unknown)[],
+  ): TestRunner {
     const runner = new this.api.TestRunner(this.state.config);
     const stopOnFailure = (task: Task): void => {
-      if (task.result?.state !== 'fail') return;
-      events.failed(failureOf(task));
+      report(task);
+      if (!hasFailed(task) || events.toEnd) return;
       // The method of the class only skips what is left; the instance's would also abort running tests.
       Reflect.apply(this.api.TestRunner.prototype.cancel, runner, ['test-failure']);
     };
@@ -92,12 +97,19 @@ export class VitestFileRunner implements FileRunner {
         listen(task);
       });
     };
+    const running = new Set<Task>();
+    const end = (test: Task): void => {
+      if (running.delete(test)) events.ended(placeOf(test));
+    };
     after('onBeforeRunTask', (test) => {
-      const runs = test.mode === 'run' || test.mode === 'queued';
-      if (runs) events.started(() => placeOf(test), test.timeout ?? this.state.config.testTimeout);
+      // A test that skips itself ends with no event.
+      for (const other of running) if (other.result?.state === 'skip') end(other);
+      if (test.mode !== 'run' && test.mode !== 'queued') return;
+      running.add(test);
+      events.started(placeOf(test), test.timeout ?? this.state.config.testTimeout);
     });
     after('onAfterRunTask', (test) => {
-      events.ended(() => placeOf(test));
+      end(test);
       stopOnFailure(test);
     });
     after('onAfterRunSuite', stopOnFailure);
@@ -129,30 +141,20 @@ export class VitestFileRunner implements FileRunner {
   }
 }
 
-function placeOf(task: Task): TestPlace {
-  if (task === task.file) return { position: '', titles: [] };
-  const suite = task.suite ?? task.file;
-  const above = placeOf(suite);
-  const index = suite.tasks?.indexOf(task);
-  return {
-    position: `${above.position}${above.position && '.'}${index}`,
-    titles: [...above.titles, task.name],
+/** Reports the failure of a task once, however often it is asked to. */
+function failureReporter(events: TestEvents): (task: Task) => void {
+  const reported = new Set<Task>();
+  return (task) => {
+    const failure = reported.has(task) ? undefined : failureOf(task);
+    if (!failure) return;
+    reported.add(task);
+    events.failed(failure);
   };
 }
 
-/** The first error in or below a failed task. */
-function failureOf(task: Task): Failure {
-  const below = task.tasks?.find((child) => child.result?.state === 'fail');
-  const error = task.result?.errors?.[0];
-  if (below && !error) return failureOf(below);
-  const message = summaryOf(error);
-  const kind = /\b(?:Test|Hook) timed out in \d+ms/.test(message) ? 'timeout' : 'error';
-  return { kind, message, test: task.type === 'test' ? placeOf(task) : undefined };
-}
-
-function summaryOf(error: unknown): string {
-  const text = isObject(error)
-    ? [error.name, error.message].filter((part) => typeof part === 'string').join(': ')
-    : String(error);
-  return stripVTControlCharacters(text.split('\n')[0] ?? '').slice(0, 500);
+/** Some failures, such as one while the file loads, come with no event. */
+function reportBelow(task: Task, report: (task: Task) => void): void {
+  if (!hasFailed(task)) return;
+  report(task);
+  for (const child of task.tasks ?? []) reportBelow(child, report);
 }

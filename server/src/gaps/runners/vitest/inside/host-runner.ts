@@ -44,7 +44,7 @@ export class HostRunner {
         host = new Host(
           settings,
           switchboard,
-          (freshUrl) => new VitestFileRunner({ ...options, freshUrl, modules }),
+          (services) => new VitestFileRunner({ ...options, ...services, modules }),
         );
       },
       run: (job) => host?.run(job) ?? Promise.reject(new Error('The host was not configured.')),

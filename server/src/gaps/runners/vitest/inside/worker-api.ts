@@ -30,7 +30,17 @@ export interface Task {
   suite?: Task;
   file: Task;
   tasks?: Task[];
-  result?: { state: string; errors?: { name?: string; message?: string }[] };
+  concurrent?: boolean;
+  filepath?: string;
+  /** A hook that threw stays in the state `run`. */
+  result?: { state: string; errors?: TaskError[]; hooks?: Record<string, string> };
+}
+
+export interface TaskError {
+  name?: string;
+  message?: string;
+  stack?: string;
+  diff?: string;
 }
 
 export interface TestRunner {
@@ -48,7 +58,7 @@ export interface WorkerApi {
     () => void
   >;
   expect: object;
-  chai: { Assertion: { prototype: object }; config: object; assert: object };
+  chai: { Assertion: { prototype: object }; config: object; assert: object; expect: object };
   /** Vitest 3 keeps every mock here for ever. */
   mocks?: Set<unknown>;
 }

@@ -1,0 +1,24 @@
+import { quote, shorten } from '../quote';
+import type { GapClass } from './gap-class';
+import { theChange } from './phrases';
+import { sift } from './weak-kills';
+
+export const frameworkError: GapClass = {
+  name: 'framework-error',
+  legend: 'killed only because a hook, an import or the runner failed',
+  worth: 2,
+  explain({ mutant, facts, failures }) {
+    const [failure] = failures ?? [];
+    if (!failure || sift(failures).asserted.length > 0) return undefined;
+    const { test, message, by } = failure;
+    const what = by === 'hook' ? 'a hook' : by === 'import' ? 'the loading' : 'the runner';
+    const code = quote(facts.entry ?? mutant.file);
+    const action = facts.entry ? 'calls' : 'imports';
+    return {
+      seen: `With ${theChange(mutant)}, ${what} of ${quote(test.file)} failed with ${quote(shorten(message, 120))}, so no assertion judged it.`,
+      step: `add a test that ${action} ${code} in its own body`,
+      inFull: `Add a test that ${action} ${code} in its own body, apart from that file's set-up, and assert that this does not throw.`,
+      evidence: { test, error: message },
+    };
+  },
+};

@@ -1,0 +1,78 @@
+import type { Facts } from '../facts/facts';
+import type { Evidence, Mutant, Status, TestCase } from '../model';
+import type { Failure, OperandSample } from '../probe/protocol';
+
+/** One cause of a gap. */
+export interface GapClass {
+  name: string;
+  /** What the run saw, for the legend of a report. */
+  legend: string;
+  /** From 1 to 10: how likely a fault hides here, and how cheaply the gap is closed. */
+  worth: number;
+  /** Nothing where the class does not apply. */
+  explain(subject: Subject): Explanation | undefined;
+}
+
+export interface Explanation {
+  /** A sentence. */
+  seen: string;
+  /** A few words that start with a verb. */
+  step: string;
+  /** The same step as a whole sentence, where there is more to say. */
+  inFull?: string;
+  evidence: Evidence;
+}
+
+export interface Subject extends Findings {
+  mutant: Mutant;
+  status: Status;
+  facts: Facts;
+}
+
+/** What the runs showed of a mutant, besides its verdict. */
+export interface Findings {
+  /** Of a survivor that hosts ran. */
+  measured?: Measured;
+  /** Of unreached code. */
+  surroundings?: Surroundings;
+  /** Of a kill, when every one of its failures is known. */
+  failures?: KillingFailure[];
+}
+
+/** All but `unsteady` comes from tests whose values were the same in two unmutated runs. */
+export interface Measured {
+  /** The tests that reach the mutant and give evidence. */
+  steady: TestCase[];
+  unsteady: { test: TestCase; chance?: string }[];
+  /** An assertion that was handed another value, and passed. */
+  observation?: {
+    test: TestCase;
+    assertion: NonNullable<Evidence['assertion']>;
+    before: string;
+    after: string;
+    bothSides: boolean;
+  };
+  /** A test that made more or fewer assertions, and passed. */
+  assertions?: { test: TestCase; before: number; after: number };
+  /** Each value that the probe saw with no mutant on, or relation if it is a comparison's, with a test that saw it. */
+  seen: Map<string, TestCase>;
+  operands: (OperandSample & { test: TestCase })[];
+  /** A value at the probe that the mutant changed. A side is absent where the code threw. */
+  change?: { test: TestCase; before?: string; after?: string };
+}
+
+export interface Surroundings {
+  nearestTest?: string;
+  runs: 'nothing' | 'file' | 'function';
+}
+
+export interface KillingFailure extends Pick<Failure, 'kind' | 'by' | 'message'> {
+  test: TestCase;
+  assertion?: Evidence['assertion'];
+  /** Its test is not deterministic. */
+  random?: { chance?: string };
+  /** Its assertion compares two outputs of the mutated file. */
+  agreement: boolean;
+  /** The declared owners of the mutated code, if its test is not among them. */
+  owners?: string[];
+}

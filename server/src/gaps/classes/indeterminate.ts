@@ -1,0 +1,30 @@
+import type { TestCase } from '../model';
+import { quote, shorten } from '../quote';
+import type { Explanation, GapClass } from './gap-class';
+import { theTest } from './phrases';
+
+export const indeterminate: GapClass = {
+  name: 'indeterminate',
+  legend: 'only tests whose values vary from run to run reach it',
+  worth: 4,
+  explain({ measured }) {
+    const unsteady = measured?.unsteady.find(({ chance }) => chance) ?? measured?.unsteady[0];
+    if (!measured || !unsteady || measured.steady.length > 0) return undefined;
+    const others = measured.unsteady.length > 1 ? ', as do the other tests that run this code' : '';
+    return {
+      seen: `With no mutant, ${theTest(unsteady.test)} sees other values in each run${others || ', and no other test runs this code'}.`,
+      ...makeDeterministic(unsteady.test, unsteady.chance),
+    };
+  },
+};
+
+export function makeDeterministic(test: TestCase, chance: string | undefined): Omit<Explanation, 'seen'> {
+  const cure = chance
+    ? `put fixed values in place of ${quote(chance)}`
+    : 'give it the same inputs in each run';
+  return {
+    step: `make ${quote(shorten(test.titles.at(-1) ?? test.file))} deterministic`,
+    inFull: `Make that test deterministic: ${cure}, and assert on the exact result.`,
+    evidence: { test, chance },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Gap } from '../model';
+import { agreementOnlyKill } from './agreement-only-kill';
+import { branchNeverTaken } from './branch-never-taken';
+import { crashed } from './crashed';
+import { deadCode } from './dead-code';
+import { doesNotApply } from './does-not-apply';
+import { frameworkError } from './framework-error';
+import type { GapClass, Subject } from './gap-class';
+import { indeterminate } from './indeterminate';
+import { notDistinguished } from './not-distinguished';
+import { notInfected } from './not-infected';
+import { notJudged } from './not-judged';
+import { notObserved } from './not-observed';
+import { sentence } from './phrases';
+import { randomOnlyKill } from './random-only-kill';
+import { unreached } from './unreached';
+import { unregisteredKill } from './unregistered-kill';
+
+/** A gap has the first that applies. */
+export const CLASSES: readonly GapClass[] = [
+  unreached,
+  indeterminate,
+  notJudged,
+  deadCode,
+  branchNeverTaken,
+  notInfected,
+  notDistinguished,
+  notObserved,
+  crashed,
+  frameworkError,
+  randomOnlyKill,
+  agreementOnlyKill,
+  unregisteredKill,
+  doesNotApply,
+];
+
+export function classNamed(name: string): GapClass | undefined {
+  return CLASSES.find((other) => other.name === name);
+}
+
+export function classify(subject: Subject): Gap | undefined {
+  for (const gapClass of CLASSES) {
+    const explanation = gapClass.explain(subject);
+    if (!explanation) continue;
+    const { seen, step, inFull = sentence(step), evidence } = explanation;
+    return { class: gapClass.name, directive: `${seen} ${inFull}`, step, evidence };
+  }
+  return undefined;
+}

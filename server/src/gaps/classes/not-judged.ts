@@ -1,0 +1,43 @@
+import path from 'node:path';
+import { quote, shorten } from '../quote';
+import type { Explanation, GapClass, Measured } from './gap-class';
+import { contrast, theAssertion, theChange, theTest } from './phrases';
+
+export const notJudged: GapClass = {
+  name: 'not-judged',
+  legend: 'an assertion was handed another value, and passed',
+  worth: 10,
+  explain({ mutant, measured }) {
+    if (measured?.observation) return looseAssertion(theChange(mutant), measured.observation);
+    if (!measured?.assertions) return undefined;
+    const { test, before, after } = measured.assertions;
+    return {
+      seen: `With ${theChange(mutant)}, the number of assertions that ran in ${theTest(test)} went from ${before} to ${after}, and it still passed.`,
+      step: `count the assertions of ${quote(shorten(test.titles.at(-1) ?? test.file))}`,
+      inFull: `Tighten that test: assert on the whole result, outside any loop, callback or branch, or on how many assertions ran.`,
+      evidence: { test, before: String(before), after: String(after) },
+    };
+  },
+};
+
+function looseAssertion(change: string, observation: NonNullable<Measured['observation']>): Explanation {
+  const { test, assertion, before, after, bothSides } = observation;
+  const [was, is] = contrast(before, after);
+  const place =
+    assertion.file === undefined ? '' : ` at ${quote(`${path.basename(assertion.file)}:${assertion.line}`)}`;
+  const where = assertion.file === undefined ? ` in ${theTest(test)}` : '';
+  return {
+    seen: `With ${change}, ${theAssertion(assertion)}${where} got ${is} instead of ${was}, and still passed.`,
+    step: `tighten ${quote(assertion.matcher)}${place}`,
+    inFull: `Tighten that assertion: ${tightening(assertion.matcher, bothSides)}.`,
+    evidence: { test, assertion, before, after },
+  };
+}
+
+function tightening(matcher: string, bothSides: boolean): string {
+  if (bothSides) return 'both of its sides changed, so compare with a fixed value';
+  if (/throw/i.test(matcher)) return "compare the error's class and its whole message";
+  return /Called/.test(matcher)
+    ? 'compare all the calls, with their arguments'
+    : 'compare the whole value, exactly';
+}

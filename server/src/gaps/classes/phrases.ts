@@ -1,0 +1,89 @@
+import type { Facts } from '../facts/facts';
+import type { Evidence, Mutant, TestCase } from '../model';
+import { quote, shorten } from '../quote';
+
+export function theChange({ label }: Mutant): string {
+  return quote(label);
+}
+
+export function theTest({ file, titles }: TestCase): string {
+  const title = titles.at(-1);
+  return title === undefined
+    ? `the loading of ${quote(file)}`
+    : `the test ${quote(shorten(title, 60))} in ${quote(file)}`;
+}
+
+export function theAssertion({ matcher, file, line }: NonNullable<Evidence['assertion']>): string {
+  return `${quote(matcher)}${file === undefined ? '' : ` at ${quote(`${file}:${line}`)}`}`;
+}
+
+export function aValue(text: string): string {
+  return quote(text.length > 72 ? `${text.slice(0, 71)}…` : text);
+}
+
+export function everyTest(tests: TestCase[]): string {
+  return tests.length === 1 && tests[0] ? theTest(tests[0]) : 'every test';
+}
+
+const CONTEXT = 20;
+
+/** Two printed values, cut down to where they differ. */
+export function contrast(before: string, after: string): [string, string] {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const from = Math.max(before.length, after.length) > 72 ? Math.max(0, same - CONTEXT) : 0;
+  const cut = (text: string): string => aValue((from > 0 ? '…' : '') + text.slice(from));
+  return [cut(before), cut(after)];
+}
+
+/** As in `total 120, limit 100`. A literal needs no value. */
+export function theOperands(
+  { left, right }: NonNullable<Facts['comparison']>,
+  values: { left: string; right: string },
+): string {
+  const sides = [[left, values.left] as const, [right, values.right] as const].filter(
+    ([{ isLiteral }]) => !isLiteral,
+  );
+  const text = sides
+    .map(([{ code }, value]) => `${code.slice(1, -1)} ${aValue(value).slice(1, -1)}`)
+    .join(', ');
+  return quote(text || `${values.left}, ${values.right}`);
+}
+
+/** The one test or edit that can close a gap at the boundary of `a < b ? a : b`. */
+export function boundaryStep(
+  { comparison }: Facts,
+  seen: { left: string }[],
+): { step: string; inFull: string } | undefined {
+  const areNumbers = seen.every(({ left }) => left === 'NaN' || !Number.isNaN(Number(left)));
+  if (!comparison?.choice || !areNumbers) return undefined;
+  const { left, right, choice } = comparison;
+  if (choice === 'none') {
+    const step = 'write the choice with `Math.min` or `Math.max`';
+    return {
+      step,
+      inFull: `Both branches give the same number where ${left.code} equals ${right.code}, so ${step}.`,
+    };
+  }
+  const [varying, other] = left.isLiteral ? [right, left] : [left, right];
+  const step = other.isLiteral
+    ? `add a test where ${varying.code} is \`0\`, and one where it is \`-0\``
+    : `add a test where ${varying.code} is \`-0\` and ${other.code} is \`0\``;
+  return {
+    step,
+    inFull: `Where ${left.code} equals ${right.code}, only the sign of a zero shows which branch ran, so ${step}, and assert on that sign.`,
+  };
+}
+
+/** The step of the classes that ask for another input. */
+export function addTest(input: string): { step: string; inFull: string } {
+  const step = `add a test ${input}`;
+  return {
+    step,
+    inFull: `${sentence(step).slice(0, -1)}${input.startsWith('that asserts') ? '' : ', and assert on the exact result'}.`,
+  };
+}
+
+export function sentence(words: string): string {
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+}

@@ -1,0 +1,41 @@
+import type { Node } from '@babel/types';
+import { isFunction, type ParsedSource, type Path } from '../../source';
+import { isCall } from '../mutants/calls';
+import { quoted } from '../mutants/change';
+import { quote } from '../quote';
+
+/** Follows a value to where its statement puts it. The answer is the words that follow "assert on". */
+export function effectOf(source: ParsedSource, path: Path, symbol: string): string {
+  const subject = symbol ? quote(symbol) : 'this code';
+  const needing = (node: Node): string => `a result that depends on ${quoted(source, node)}`;
+  if (path.node.type === 'BlockStatement')
+    return `what ${isTopLevel(path.parent) ? subject : 'this inner function'} returns or changes`;
+
+  const ancestors: Path[] = [];
+  for (let at: Path | undefined = path; at && !/Statement$/.test(at.node.type); at = at.parent)
+    ancestors.push(at);
+  const statement = ancestors.at(-1)?.parent?.node;
+  const inFunction = ancestors.slice(1).some(({ node }) => isFunction(node));
+  if (statement?.type === 'ThrowStatement' && !inFunction)
+    return `the whole message of the error that ${subject} throws`;
+
+  for (const { node, parent, key } of ancestors) {
+    const user = parent?.node;
+    if (node.type === 'UpdateExpression') return needing(node.argument);
+    if (node.type === 'AssignmentExpression') return needing(node.left);
+    if (key === 'test') return `a result that differs between the branches of ${quoted(source, node)}`;
+    if (user?.type === 'VariableDeclarator') return needing(user.id);
+    if (user?.type === 'AssignmentPattern')
+      return `a result that depends on the default of ${quoted(source, user.left)}`;
+    if (user && 'key' in user && key === 'value') return needing(user.key);
+    if (key === 'arguments' && user && isCall(user) && parent?.parent?.node.type === 'ExpressionStatement')
+      return `what ${quoted(source, user.callee)} is given`;
+    if (key === 'body' && user && isFunction(user) && !isTopLevel(parent)) return needing(user);
+  }
+  return `the part of what ${subject} returns that comes from ${quoted(source, path.node)}`;
+}
+
+function isTopLevel(path: Path | undefined): boolean {
+  const above = path?.parent;
+  return !above || (!isFunction(above.node) && isTopLevel(above));
+}

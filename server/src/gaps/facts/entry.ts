@@ -1,0 +1,50 @@
+import type { Node } from '@babel/types';
+import { callableAt, outline, spanOf, walk, type ParsedSource } from '../../source';
+import { partsOf } from '../symbols';
+
+/** For a function of the file, the one that a test can call to run it: itself, or its nearest exported caller. */
+export function entryFinder(source: ParsedSource): (symbol: string) => string | undefined {
+  const callables = outline(source);
+  const exported = new Set(source.program.body.flatMap(exportedBy));
+  const hidden = new Set<string>();
+  const users = new Map<string, Set<string>>();
+  walk(source.program, ({ node, parent }) => {
+    const isPrivate =
+      node.type === 'ClassPrivateMethod' ||
+      (node.type === 'ClassMethod' && /^pr/.test(node.accessibility ?? ''));
+    if (node.type !== 'Identifier' && !isPrivate) return;
+    const user = callableAt(callables, spanOf(node))?.name;
+    if (user === undefined) return;
+    if (node.type !== 'Identifier') hidden.add(user);
+    else {
+      const name = parent?.node.type === 'PrivateName' ? `#${node.name}` : node.name;
+      users.set(name, (users.get(name) ?? new Set()).add(user));
+    }
+  });
+  // A script or a CommonJS module does not say what it offers.
+  const isOffered = (symbol: string): boolean =>
+    !hidden.has(symbol) && (exported.size === 0 || exported.has(partsOf(symbol)[0] ?? ''));
+
+  return (symbol) => {
+    const nearestFirst = new Set([symbol]);
+    for (const name of nearestFirst) {
+      if (name === '' || isOffered(name)) return partsOf(name).join('.') || undefined;
+      const own = partsOf(name).findLast((part) => part !== 'constructor') ?? '';
+      for (const user of users.get(own) ?? []) nearestFirst.add(user);
+    }
+    return partsOf(symbol).join('.');
+  };
+}
+
+function exportedBy(node: Node): string[] {
+  if (node.type === 'ExportDefaultDeclaration') return ['default', ...namesIn(node.declaration)];
+  if (node.type !== 'ExportNamedDeclaration') return [];
+  return [...node.specifiers, node.declaration].flatMap((part) => (part ? namesIn(part) : []));
+}
+
+function namesIn(node: Node): string[] {
+  if (node.type === 'Identifier') return [node.name];
+  if (node.type === 'ExportSpecifier') return [node.local.name];
+  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(namesIn);
+  return 'id' in node && node.id ? namesIn(node.id) : [];
+}

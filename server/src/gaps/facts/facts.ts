@@ -1,0 +1,66 @@
+import { unwrap, type ParsedSource, type Path } from '../../source';
+import type { Mutant } from '../model';
+import { quoted } from '../mutants/change';
+import type { Mutation } from '../mutants/find';
+import type { Relation } from '../probe/protocol';
+import { quote, shorten } from '../quote';
+import { effectOf } from './effect';
+import { entryFinder } from './entry';
+import { guardOf } from './guard';
+import { proofOfSameness, type Proof } from './proofs';
+import { boundaryChoice, type BoundaryChoice } from './zero-case';
+
+/** What the syntax says of a mutant, in the words that its directive may need. Project text in them is quoted. */
+export interface Facts {
+  /** The function that a test can call to get here; absent outside any. */
+  entry?: string;
+  /** What must hold for this code to run. */
+  guard?: string;
+  /** Where a changed value would show. */
+  effect: string;
+  /** The mutated code itself. */
+  code: string;
+  input?: string;
+  forces?: boolean;
+  comparison?: { left: Operand; right: Operand; differsWhen: Relation[]; choice?: BoundaryChoice };
+  proof?: Proof;
+}
+
+export interface Operand {
+  code: string;
+  isLiteral: boolean;
+}
+
+type Known = Partial<Mutation> & { mutant: Mutant; path: Path };
+
+export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
+  const entryOf = entryFinder(source);
+  return ({ mutant, path, input, forces, differsWhen }) => {
+    const { node } = path;
+    const [left, right] = (node.type === 'BinaryExpression' ? [node.left, node.right] : []).map((side) => ({
+      code: quoted(source, unwrap(side)),
+      isLiteral: /^(?:Numeric|String|BigInt|Null|Boolean)Literal$/.test(unwrap(side).type),
+    }));
+    const isBoundary = differsWhen?.length === 1;
+    return {
+      entry: entryOf(mutant.symbol),
+      guard: guardOf(source, path),
+      effect: effectOf(source, path, mutant.symbol),
+      code: quoted(source, node),
+      input: input?.(),
+      forces,
+      comparison:
+        left && right && differsWhen
+          ? { left, right, differsWhen, choice: isBoundary ? boundaryChoice(source, path) : undefined }
+          : undefined,
+      proof: proofOfSameness(source, path, mutant),
+    };
+  };
+}
+
+/** Nothing is known of what the user's own mutant does, but that its two texts are meant to differ. */
+export function authoredFacts(facts: Facts, source: ParsedSource, { span, replacement }: Mutant): Facts {
+  const code = quote(shorten(source.text.slice(span.start, span.end), 48));
+  const other = replacement.trim() ? quote(shorten(replacement, 48)) : 'nothing';
+  return { ...facts, code, input: `whose result changes with ${other} in place of ${code}` };
+}

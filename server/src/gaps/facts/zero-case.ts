@@ -1,0 +1,42 @@
+import type { Node } from '@babel/types';
+import { unwrap, withWrappers, type ParsedSource, type Path } from '../../source';
+import { branchesOf, isIf, isSameCode } from './same-code';
+
+/**
+ * A comparison that only chooses between its own operands, as in `a < b ? a : b`, or between one and its negation.
+ * At the boundary both choices are equal, so only the sign of a zero can show which was taken; and with a bound
+ * that is a literal other than 0, not even that.
+ */
+export type BoundaryChoice = 'zero' | 'none';
+
+export function boundaryChoice(source: ParsedSource, path: Path): BoundaryChoice | undefined {
+  const { node } = path;
+  const use = withWrappers(path);
+  if (node.type !== 'BinaryExpression' || use.key !== 'test' || !use.parent) return undefined;
+  const choices = choicesOf(use.parent);
+  const operands = [node.left, node.right].map(unwrap);
+  const bound = operands.find((operand) => operand.type === 'NumericLiteral');
+  const isOperand = (choice: Node): boolean =>
+    operands.some((operand) => isSameCode(source, operand, choice)) ||
+    (bound?.value === 0 &&
+      choice.type === 'UnaryExpression' &&
+      choice.operator === '-' &&
+      isOperand(choice.argument));
+  if (choices.length !== 2 || !choices.map(unwrap).every(isOperand)) return undefined;
+  return bound && bound.value !== 0 ? 'none' : 'zero';
+}
+
+function choicesOf(path: Path): Node[] {
+  const { node } = path;
+  if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate];
+  if (!isIf(path)) return [];
+  const [[first, more], [second]] = branchesOf(path);
+  if (more) return [];
+  if (first?.type === 'ReturnStatement' && second?.type === 'ReturnStatement')
+    return [first.argument, second.argument].flatMap((value) => value ?? []);
+  // `if (x > max) max = x`
+  const assignment = first?.type === 'ExpressionStatement' && !second ? first.expression : undefined;
+  return assignment?.type === 'AssignmentExpression' && assignment.operator === '='
+    ? [assignment.left, assignment.right]
+    : [];
+}

@@ -1,0 +1,153 @@
+import path from 'node:path';
+import { relativeTo } from '../../source';
+import type { Findings, Surroundings } from '../classes/gap-class';
+import type { Mutant, Verdict } from '../model';
+import type { FilePlan } from '../plan-file';
+import { SessionEnded, type RunnerContext, type TestRunner } from '../runners/runner';
+import { builtStandIn } from './built-output';
+import { indexCoverage } from './coverage';
+import { HostedJudge, type Heard } from './hosted-judge';
+import { KillExaminer, type KillExaminerOptions } from './kill-examiner';
+import { measure } from './measure';
+import { nearestTest } from './nearest-test';
+import type { Case } from './orders';
+import type { PlainCase } from './plain-judge';
+import type { BlindSpot, Reach } from './reach';
+import type { Survey } from './survey';
+import { shareOut } from './turns';
+import { isDetected, pending, type Ruling } from './verdicts';
+
+export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'callsInto'> {
+  runner: TestRunner;
+  context: RunnerContext;
+  /** The project's files that git does not ignore. */
+  listed: ReadonlySet<string>;
+  strict: boolean;
+  /** A kill that proves weak is reported a second time. */
+  onVerdict(mutant: Mutant, verdict: Verdict, how: 'hosted' | 'plain', findings?: Findings): void;
+  onNote(text: string): void;
+}
+
+export type Deferred = PlainCase & Pick<Verdict, 'coveredBy'> & { because: string; findings?: Findings };
+
+/** Returns the mutants that no host detected, but that a test out of the hosts' sight still might. */
+export async function judgeInHosts(
+  job: JudgingJob,
+  plans: FilePlan[],
+  surveyed: Survey,
+  reach: Reach,
+): Promise<Deferred[]> {
+  const { root } = job.context;
+  const sources = new Map(plans.map((plan) => [plan.file, plan.source]));
+  const deferred: Deferred[] = [];
+  const ruled = new Set<Mutant>();
+  const kills: { item: Case; ruling: Ruling; kill: NonNullable<Heard['kill']> }[] = [];
+
+  const defer = (
+    { mutant, covering }: Pick<Case, 'mutant' | 'covering'>,
+    { files, because }: BlindSpot,
+    findings?: Findings,
+  ): void => {
+    const source = sources.get(mutant.file) ?? '';
+    deferred.push({ mutant, source, stages: [files], coveredBy: testsOf(covering), because, findings });
+  };
+  const report = (item: Case, ruling: Ruling, findings?: Findings): void => {
+    const { mutant, covering } = item;
+    ruled.add(mutant);
+    const isFinal = isDetected(ruling) || (ruling.status === 'Pending' && covering.length > 0);
+    const spot = isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch);
+    if (spot) defer(item, spot, findings);
+    else job.onVerdict(mutant, { ...ruling, coveredBy: testsOf(covering) }, 'hosted', findings);
+  };
+  const onRuling = (item: Case, ruling: Ruling, { testimonies, kill }: Heard = {}): void => {
+    if (job.strict && kill && ruling.status === 'Killed') kills.push({ item, ruling, kill });
+    report(item, ruling, { measured: testimonies && measure(root, item, testimonies) });
+  };
+
+  const coverage = indexCoverage(root, surveyed.hosted);
+  const standIns = builtStandIns(job, plans, reach);
+  const cases = plans.flatMap(({ file, mutants }) => {
+    const ofFile: Case[] = [];
+    for (const live of mutants) {
+      if ('verdict' in live) continue;
+      if (live.switch === undefined)
+        defer(
+          { ...live, covering: [] },
+          { because: 'a mutant in the config spans more than one statement, or a declaration' },
+        );
+      else ofFile.push({ ...live, switch: live.switch, covering: coverage.get(live.switch) ?? [] });
+    }
+    const built = standIns.get(file);
+    const surroundingsOf = surroundingsIn(job, file, ofFile, reach);
+    for (const item of ofFile.filter(({ covering }) => covering.length === 0)) {
+      if (built) report(item, pending(`The tests load the built ${built}, not this source file.`));
+      else report(item, { status: 'NoCoverage' }, { surroundings: surroundingsOf(item.mutant) });
+    }
+    return ofFile.filter(({ covering }) => covering.length > 0);
+  });
+
+  const { lanes, turns } = surveyed;
+  const shared = { ...job, root, lanes, turns, writable: [...reach.written] };
+  try {
+    await new HostedJudge({ ...shared, onRuling }).judge(cases);
+    const examiner = new KillExaminer(shared);
+    await shareOut(lanes, kills, async (lane, { item, ruling, kill }) => {
+      const failures = await examiner.examine(lane, item, kill);
+      if (failures) report(item, ruling, { failures });
+    });
+  } catch (error) {
+    if (!(error instanceof SessionEnded) || job.context.signal.aborted) throw error;
+    const because = `the main process of ${job.runner.name} died while a mutant ran`;
+    for (const item of cases) if (!ruled.has(item.mutant)) defer(item, { because });
+  }
+  return deferred;
+}
+
+function testsOf(covering: Case['covering']): Verdict['coveredBy'] {
+  return covering.flatMap(({ tests }) => tests);
+}
+
+/** For each file that the tests load only as build output, that output. */
+function builtStandIns(job: JudgingJob, plans: FilePlan[], reach: Reach): Map<string, string> {
+  const { root } = job.context;
+  const used = reach.used.map((file) => relativeTo(root, file));
+  const standIns = plans.flatMap(({ file }) => {
+    const built = builtStandIn(root, file, used, job.listed);
+    return built ? [[file, built] as const] : [];
+  });
+  for (const built of new Set(standIns.map(([, output]) => output))) {
+    job.onNote(
+      `The tests load the built ${built}, where no mutant can reach them. Import the source instead, or alias it in the ${job.runner.name} config.`,
+    );
+  }
+  return new Map(standIns.filter(([file]) => !used.includes(file)));
+}
+
+function surroundingsIn(
+  job: JudgingJob,
+  file: string,
+  cases: Case[],
+  reach: Reach,
+): (mutant: Mutant) => Surroundings {
+  const { root } = job.context;
+  const relative = (files: string[]): string[] => files.map((test) => relativeTo(root, test));
+  const known = new Map<string, Surroundings>();
+  return (mutant) => {
+    const earlier = known.get(mutant.symbol);
+    if (earlier) return earlier;
+    const loading = new Set(relative(reach.testsUsing(path.join(root, file))));
+    const siblings = cases.filter((item) => item.mutant.symbol === mutant.symbol);
+    const running = new Set(
+      siblings.flatMap(({ covering }) => covering.flatMap(({ tests }) => tests[0]?.file ?? [])),
+    );
+    const owners = job.ownersOf(mutant);
+    const nearest = nearestTest(file, relative(reach.testFiles), (test) => ({
+      owns: owners.includes(test),
+      runsFunction: running.has(test),
+      loadsFile: loading.has(test),
+    }));
+    const runs = running.size > 0 ? 'function' : loading.size > 0 ? 'file' : 'nothing';
+    known.set(mutant.symbol, { nearestTest: nearest, runs });
+    return { nearestTest: nearest, runs };
+  };
+}

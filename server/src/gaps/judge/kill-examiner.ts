@@ -1,0 +1,76 @@
+import type { KillingFailure } from '../classes/gap-class';
+import { sift } from '../classes/weak-kills';
+import type { Mutant } from '../model';
+import { OUTSIDE_TESTS, type Failure, type Place } from '../probe/protocol';
+import type { FileBaseline } from './baseline';
+import type { Heard } from './hosted-judge';
+import type { Lane } from './lane';
+import { assertionAt, testAt } from './measure';
+import { orderFor, type Case } from './orders';
+import type { Turns } from './turns';
+
+export interface KillExaminerOptions {
+  root: string;
+  turns: Turns;
+  writable: string[];
+  ownersOf(mutant: Mutant): string[];
+  /** For each side of the assertion at a place, whether it is written as a call into the mutant's file. */
+  callsInto(mutant: Mutant, place: Place): Promise<boolean[]>;
+}
+
+/** Finds out whether a kill is weak. That holds only if every failure is, so files run to their end. */
+export class KillExaminer {
+  constructor(private readonly options: KillExaminerOptions) {}
+
+  /** Every failure of a weak kill. Nothing for a sound one, or where not all failures can be known. */
+  async examine(
+    lane: Lane,
+    item: Case,
+    kill: NonNullable<Heard['kill']>,
+  ): Promise<KillingFailure[] | undefined> {
+    if (isSound([await this.describe(item, kill.baseline, kill.failure)])) return undefined;
+    const { turns, writable } = this.options;
+    const failures: KillingFailure[] = [];
+    for (const { baseline } of item.covering) {
+      const order = orderFor(baseline, writable, item, 'all');
+      const run = await turns.take(baseline.outside ? 'outside' : 'shared', () =>
+        baseline.warm ? lane.run(order) : lane.runClean(order),
+      );
+      for (const failure of run.failures ?? (run.failure ? [run.failure] : [])) {
+        if (!['error', 'unhandled', 'crash'].includes(failure.kind)) return undefined;
+        failures.push(await this.describe(item, baseline, failure));
+      }
+      if (run.refusedWrite || isSound(failures)) return undefined;
+    }
+    return failures;
+  }
+
+  private async describe(
+    { mutant, probe }: Case,
+    baseline: FileBaseline,
+    failure: Failure,
+  ): Promise<KillingFailure> {
+    const { root } = this.options;
+    const { kind, by, message, assertion } = failure;
+    const test = testAt(root, baseline, failure.test?.position ?? OUTSIDE_TESTS);
+    const { steadiness } = baseline;
+    const called = assertion?.place ? await this.options.callsInto(mutant, assertion.place) : [];
+    const owners = this.options.ownersOf(mutant);
+    return {
+      kind,
+      by,
+      message,
+      test,
+      assertion: assertion && assertionAt(root, assertion),
+      random: steadiness.isSteady(test.position, probe)
+        ? undefined
+        : { chance: steadiness.chanceIn(test.position) },
+      agreement: assertion?.changed.every((changed, side) => changed || called[side]) ?? false,
+      owners: owners.length > 0 && !owners.includes(test.file) ? owners : undefined,
+    };
+  }
+}
+
+function isSound(failures: KillingFailure[]): boolean {
+  return sift(failures).owned.length > 0;
+}

@@ -1,0 +1,101 @@
+import { relativeTo } from '../../source';
+import type { Measured } from '../classes/gap-class';
+import type { Evidence, TestCase } from '../model';
+import { OUTSIDE_TESTS, type Place, type Testimony } from '../probe/protocol';
+import type { FileBaseline } from './baseline';
+import type { Case } from './orders';
+
+/** Sets a survivor's runs against the baseline. Tests that are not deterministic count for nothing. */
+export function measure(
+  root: string,
+  { covering, probe }: Case,
+  testimonies: Map<FileBaseline, Testimony>,
+): Measured {
+  const measured: Measured = { steady: [], unsteady: [], seen: new Map(), operands: [] };
+  for (const { baseline, tests, shared } of covering) {
+    const { steadiness } = baseline;
+    const loadsAlike = !shared || steadiness.isSteady(OUTSIDE_TESTS, probe);
+    const steady = new Set(
+      tests.filter(({ position }) => loadsAlike && steadiness.isSteady(position, probe)),
+    );
+    for (const test of tests) {
+      if (!steady.has(test)) measured.unsteady.push({ test, chance: steadiness.chanceIn(test.position) });
+    }
+    const testimony = testimonies.get(baseline);
+    if (steady.size === 0 || !testimony) continue;
+    const witnesses = [...(shared ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
+    measured.steady = measured.steady.concat(witnesses);
+    compareAssertions(root, baseline, testimony, probe, measured);
+    if (probe !== undefined)
+      for (const test of witnesses) readProbe(baseline, testimony, test, probe, measured);
+  }
+  return measured;
+}
+
+function readProbe(
+  baseline: FileBaseline,
+  testimony: Testimony,
+  test: TestCase,
+  probe: number,
+  into: Measured,
+): void {
+  const { steadiness, recordings } = baseline;
+  const log = steadiness.logOf(test.position);
+  const before = new Map(steadiness.countsAt(test.position, probe));
+  for (const value of before.keys()) if (!into.seen.has(value)) into.seen.set(value, test);
+  for (const sample of recordings[0]?.sites[log]?.operands ?? [])
+    if (sample.site === probe) into.operands.push({ ...sample, test });
+
+  const after = new Map(testimony.sites[log]?.counts[probe]);
+  const lost = [...before].find(([value, count]) => count > (after.get(value) ?? 0))?.[0];
+  const gained = [...after].find(([value, count]) => count > (before.get(value) ?? 0))?.[0];
+  if (lost !== undefined || gained !== undefined) into.change ??= { test, before: lost, after: gained };
+}
+
+function compareAssertions(
+  root: string,
+  baseline: FileBaseline,
+  { changed, assertions }: Testimony,
+  probe: number | undefined,
+  into: Measured,
+): void {
+  const { steadiness, recordings } = baseline;
+  const made = recordings[0]?.observations ?? {};
+  const countsOf = (position: string): { before: number; after: number } => ({
+    before: made[position]?.length ?? 0,
+    after: assertions[position] ?? 0,
+  });
+  const isRecounted = (position: string): boolean => countsOf(position).before !== countsOf(position).after;
+
+  const earlier = changed && made[changed.test]?.[changed.index];
+  // With one assertion more or less, the n-th of each run need not be the same one.
+  if (changed && earlier && !isRecounted(changed.test) && steadiness.isSteady(changed.test, probe)) {
+    const sides = (['actual', 'expected'] as const).filter((side) => changed[side] !== earlier[side]);
+    const [side = 'actual'] = sides;
+    into.observation ??= {
+      test: testAt(root, baseline, changed.test),
+      assertion: assertionAt(root, changed),
+      before: earlier[side],
+      after: changed[side],
+      bothSides: sides.length > 1,
+    };
+  }
+  const recounted = Object.keys(steadiness.observations).find(
+    (position) =>
+      isRecounted(position) && steadiness.isSteady(position, probe) && !steadiness.usesChance(position),
+  );
+  if (recounted !== undefined)
+    into.assertions ??= { test: testAt(root, baseline, recounted), ...countsOf(recounted) };
+}
+
+export function testAt(root: string, { file, recordings }: FileBaseline, position: string): TestCase {
+  const titles = recordings[0]?.tests.find((test) => test.position === position)?.titles ?? [];
+  return { file: relativeTo(root, file.path), position, titles };
+}
+
+export function assertionAt(
+  root: string,
+  { matcher, place }: { matcher: string; place?: Place },
+): NonNullable<Evidence['assertion']> {
+  return { matcher, ...(place && { ...place, file: relativeTo(root, place.file) }) };
+}

@@ -1,0 +1,36 @@
+import type { LiveMutant } from '../plan-file';
+import type { MutantJob } from '../probe/protocol';
+import type { FileBaseline } from './baseline';
+import type { Covering } from './coverage';
+import type { Order } from './lane';
+
+/** A mutant with a switch that some test reaches. */
+export interface Case extends LiveMutant {
+  switch: number;
+  covering: Covering[];
+}
+
+const DEFAULT_TEST_TIMEOUT_MS = 5000;
+const MAX_TEST_TIMEOUT_MS = 120_000;
+
+/** One guarded run of a file; with no case, an unmutated one. */
+export function orderFor(
+  { file, recordings, steadiness, ms }: FileBaseline,
+  writable: string[],
+  item?: Case,
+  failures?: MutantJob['failures'],
+): Order {
+  const slowest = Math.max(...recordings.map((recording) => recording.testTimeoutMs));
+  const testTimeoutMs = Math.min(slowest || DEFAULT_TEST_TIMEOUT_MS, MAX_TEST_TIMEOUT_MS);
+  const mutant = item && {
+    switch: item.switch,
+    probe: item.probe,
+    baselineSteps: Math.max(...recordings.map(({ loopTurns, hits }) => loopTurns + (hits[item.switch] ?? 0))),
+    testTimeoutMs,
+    observations: steadiness.observations,
+    failures,
+  };
+  // The last resort, for what neither steps nor the runner's own timeouts end: a regular expression, say.
+  const limitMs = 5000 + testTimeoutMs + 5 * ms;
+  return { file, job: { file: file.path, mutant, writable }, limitMs };
+}

@@ -1,0 +1,43 @@
+import type { GapResults, JudgedMutant, Mutant, Ownership } from '../model';
+
+export function declaredOwners(
+  ownerships: readonly Ownership[],
+  { file, symbol }: Pick<Mutant, 'file' | 'symbol'>,
+): string[] {
+  const owning = ownerships.filter(
+    ({ path, symbols }) =>
+      (file === path || file.startsWith(`${path}/`)) && (symbols?.includes(symbol) ?? true),
+  );
+  return [...new Set(owning.map(({ test }) => test))];
+}
+
+/** Of the mutants of one function: its declared owners, or else the files that reach it. */
+export function ownersOf(ownerships: readonly Ownership[], mutants: readonly JudgedMutant[]): string[] {
+  const declared = mutants[0] ? declaredOwners(ownerships, mutants[0]) : [];
+  if (declared.length > 0) return declared;
+  const tests = new Map<string, number>();
+  for (const { coveredBy } of mutants)
+    for (const { file } of coveredBy) tests.set(file, (tests.get(file) ?? 0) + 1);
+  return [...tests].toSorted((a, b) => b[1] - a[1]).map(([file]) => file);
+}
+
+export interface UnownedFunction {
+  file: string;
+  symbol: string;
+  mutants: number;
+}
+
+/** None, until the project declares an owner. */
+export function unownedFunctions({
+  files,
+  ownerships,
+}: Pick<GapResults, 'files' | 'ownerships'>): UnownedFunction[] {
+  if (ownerships.length === 0) return [];
+  return Object.entries(files).flatMap(([file, { mutants }]) => {
+    const counts = new Map<string, number>();
+    for (const { symbol } of mutants) if (symbol) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
+    return Array.from(counts, ([symbol, count]) => ({ file, symbol, mutants: count })).filter(
+      (owned) => declaredOwners(ownerships, owned).length === 0,
+    );
+  });
+}

@@ -1,0 +1,87 @@
+import assert from 'node:assert';
+import { intercept } from '../intercept';
+
+/** One assertion that a test makes. */
+export interface Assertion {
+  matcher: string;
+  actual: unknown;
+  /** What it was compared with, if anything. */
+  expected: unknown[];
+  /** The position of its test, where several run at once. */
+  test?: string;
+  /** Made where the assertion is written, if it runs later. */
+  origin?: Error;
+}
+
+export interface AssertionListener {
+  /** Takes the values as they are now. What it returns is to be told whether the assertion passed. */
+  observe(assertion: Assertion): (passed: boolean) => void;
+}
+
+/** Tells a listener of each assertion, but not of those that a matcher makes in its turn. */
+export class AssertionWatch {
+  listener?: AssertionListener;
+  private busy = false;
+
+  /** `describe` may return nothing, and call its argument once the values are known. */
+  around(
+    describe: (late: (assertion: Assertion) => void) => Assertion | undefined,
+    proceed: () => unknown,
+  ): unknown {
+    const { listener } = this;
+    if (this.busy || !listener) return proceed();
+    let settle: ((passed: boolean) => void) | undefined;
+    const assertion = describe((late) => (settle = listener.observe(late)));
+    if (assertion) settle = listener.observe(assertion);
+    let passed = false;
+    this.busy = true;
+    try {
+      const result = proceed();
+      passed = true;
+      return result;
+    } finally {
+      this.busy = false;
+      settle?.(passed);
+    }
+  }
+}
+
+/** What a function throws is what `toThrow` judges, and the function must run only once. */
+export function notingThrow(subject: Function, note: (thrown: unknown) => void): Function {
+  return new Proxy(subject, {
+    apply(target, self: unknown, args: unknown[]): unknown {
+      try {
+        return Reflect.apply(target, self, args);
+      } catch (error) {
+        note(error);
+        throw error;
+      }
+    },
+  });
+}
+
+const COMPARING = /^(?:(?:not)?(?:deep|partialDeep)?(?:strict)?equal|match|doesNotMatch)$/i;
+
+export function watchNodeAssert(watch: AssertionWatch): void {
+  for (const owner of [assert, assert.strict]) {
+    for (const name of Object.keys(owner)) {
+      const matcher = `assert.${name}`;
+      if (name === 'ok' || COMPARING.test(name)) {
+        intercept(owner, name, (proceed, args) =>
+          watch.around(
+            () => ({ matcher, actual: args[0], expected: name === 'ok' ? [] : [args[1]] }),
+            proceed,
+          ),
+        );
+      }
+    }
+    intercept(owner, 'throws', (proceed, [subject, ...rest]) => {
+      let given = subject;
+      const describe = (late: (assertion: Assertion) => void): undefined => {
+        if (typeof subject === 'function')
+          given = notingThrow(subject, (actual) => late({ matcher: 'assert.throws', actual, expected: [] }));
+      };
+      return watch.around(describe, () => proceed([given, ...rest]));
+    });
+  }
+}

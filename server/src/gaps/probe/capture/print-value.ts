@@ -1,0 +1,157 @@
+import { types } from 'node:util';
+
+// Taken now, as tests replace them.
+const { apply, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+const { is, keys } = Object;
+const { isArray } = Array;
+const { stringify } = JSON;
+const { isDate, isMap, isModuleNamespaceObject, isNativeError, isProxy, isRegExp, isSet, isTypedArray } =
+  types;
+const { imul } = Math;
+const asText = String;
+
+/** A method or getter of the language itself, as a function of its receiver. */
+function builtIn<Result>(owner: object | null, name: string): (receiver: object) => Result {
+  // oxlint-disable-next-line typescript/unbound-method -- applied to the receiver
+  const { value, get } = getOwnPropertyDescriptor(owner ?? {}, name) ?? {};
+  return (receiver) => apply(value ?? get, receiver, []);
+}
+
+const timeOf = builtIn<number>(Date.prototype, 'getTime');
+const isoOf = builtIn<string>(Date.prototype, 'toISOString');
+const sourceOf = builtIn<string>(RegExp.prototype, 'source');
+const hrefOf = builtIn<string>(URL.prototype, 'href');
+const lengthOf = builtIn<number>(getPrototypeOf(Uint8Array.prototype), 'length');
+const entriesOf = builtIn<Iterable<[unknown, unknown]>>(Map.prototype, 'entries');
+const membersOf = builtIn<Iterable<unknown>>(Set.prototype, 'values');
+const URL_PROTOTYPE: object = URL.prototype;
+
+const MAX_DEPTH = 12;
+const MAX_HASHED = 65_536;
+
+export interface Limits {
+  /** How many values are printed in all, the nested ones included. */
+  values: number;
+  /** Past this, the rest of a string shows only as a hash. */
+  characters: number;
+}
+
+/** Prints a value so that its type shows. It calls no getter, `toString` or proxy trap. */
+export function printValue(value: unknown, limits: Limits): string {
+  if (typeof value !== 'object' && typeof value !== 'function') return printPrimitive(value, limits);
+  try {
+    return new Printer(limits).print(value);
+  } catch {
+    // An object that only looks like a built-in, or a stack that was nearly full.
+    return '[Object]';
+  }
+}
+
+export function hashText(text: string): number {
+  let hash = text.length;
+  for (let index = 0; index < text.length && index < MAX_HASHED; index++)
+    hash = imul(hash ^ text.charCodeAt(index), 16_777_619);
+  return hash | 0;
+}
+
+/** A date's time, read without its `valueOf`. */
+export function timeOfDate(value: unknown): number | undefined {
+  return isDate(value) ? timeOf(value) : undefined;
+}
+
+function printPrimitive(value: unknown, { characters }: Limits): string {
+  if (typeof value === 'string') {
+    if (value.length <= characters) return stringify(value);
+    return `${stringify(value.slice(0, characters))}…#${(hashText(value) >>> 0).toString(16)}`;
+  }
+  if (typeof value === 'bigint') return `${value}n`;
+  return is(value, -0) ? '-0' : asText(value);
+}
+
+class Printer {
+  private left: number;
+  private readonly ancestors: object[] = [];
+
+  constructor(private readonly limits: Limits) {
+    this.left = limits.values;
+  }
+
+  print(value: unknown): string {
+    this.left--;
+    if (value === null || (typeof value !== 'object' && typeof value !== 'function'))
+      return printPrimitive(value, this.limits);
+    if (isProxy(value)) return '[Proxy]';
+    if (typeof value === 'function') return `[Function ${nameOf(value) || 'anonymous'}]`;
+    if (this.ancestors.includes(value)) return '[Circular]';
+    if (this.ancestors.length >= MAX_DEPTH) return '…';
+    this.ancestors.push(value);
+    const text = this.printObject(value);
+    this.ancestors.pop();
+    return text;
+  }
+
+  private printObject(value: object): string {
+    if (isArray(value)) return `[${this.elements(value, value.length)}]`;
+    const prototype = getPrototypeOf(value);
+    const kind = prototype && !isProxy(prototype) ? nameOf(ownValue(prototype, 'constructor')) : '';
+    if (kind === 'Object') return this.fields(value);
+    if (isDate(value)) return `Date(${is(timeOf(value), NaN) ? 'NaN' : isoOf(value)})`;
+    if (isRegExp(value)) return `/${sourceOf(value)}/`;
+    if (isTypedArray(value)) return `${kind} [${this.elements(value, lengthOf(value))}]`;
+    if (isSet(value)) return `${kind} {${this.list(membersOf(value), (member) => this.print(member))}}`;
+    if (isMap(value))
+      return `${kind} {${this.list(entriesOf(value), ([key, item]) => `${this.print(key)} => ${this.print(item)}`)}}`;
+    if (prototype === URL_PROTOTYPE) return `URL(${hrefOf(value)})`;
+    if (isModuleNamespaceObject(value)) return '[Module]';
+    const fields = this.fields(value);
+    if (!isNativeError(value)) return kind ? `${kind} ${fields}` : fields;
+    return `${kind}(${this.member(value, 'message')})${fields === '{}' ? '' : ` ${fields}`}`;
+  }
+
+  private elements(array: object, length: number): string {
+    let text = '';
+    for (let index = 0; index < length; index++) {
+      if (index > 0) text += ', ';
+      if (this.left <= 0) return `${text}… ${length - index} more`;
+      text += this.member(array, index);
+    }
+    return text;
+  }
+
+  /** Frameworks keep their own state in `__` keys, React under a random name. Reading `stack` runs code. */
+  private fields(object: object): string {
+    const names = keys(object).filter((key) => !key.startsWith('__') && key !== 'stack');
+    const text = this.list(names, (key) => {
+      return `${/^[A-Za-z_$][\w$]*$/.test(key) ? key : this.print(key)}: ${this.member(object, key)}`;
+    });
+    return text ? `{ ${text} }` : '{}';
+  }
+
+  private list<Item>(items: Iterable<Item>, print: (item: Item) => string): string {
+    let text = '';
+    for (const item of items) {
+      if (text) text += ', ';
+      if (this.left <= 0) return `${text}…`;
+      text += print(item);
+    }
+    return text;
+  }
+
+  private member(object: object, key: PropertyKey): string {
+    const descriptor = getOwnPropertyDescriptor(object, key);
+    if (!descriptor || 'value' in descriptor) return this.print(descriptor?.value);
+    this.left--;
+    return '[Getter]';
+  }
+}
+
+/** Nothing for an accessor, or of a proxy. */
+export function ownValue(owner: unknown, key: PropertyKey): unknown {
+  const isPlain = (typeof owner === 'object' || typeof owner === 'function') && owner && !isProxy(owner);
+  return isPlain ? getOwnPropertyDescriptor(owner, key)?.value : undefined;
+}
+
+function nameOf(callable: unknown): string {
+  const name = ownValue(callable, 'name');
+  return typeof name === 'string' ? name : '';
+}

@@ -1,0 +1,72 @@
+import type { ChangedObservation, Failure, HostSettings, MutantJob, Testimony } from '../protocol';
+import type { Switchboard } from '../switchboard';
+import type { Assertion, AssertionListener } from './assertions';
+import { currentStack, placeIn } from './call-place';
+import { observationOf } from './observations';
+import { hashText } from './print-value';
+import { RunningTests } from './running-tests';
+
+/** Notes, for one run with a mutant on, the values at its probe and the first assertion that saw another value. */
+export class Witness implements AssertionListener {
+  private readonly tests: RunningTests;
+  /** By test, the assertion that failed last. */
+  private readonly failed = new Map<string, Failure['assertion']>();
+  private readonly counts = new Map<string, number>();
+  private changed?: ChangedObservation;
+
+  constructor(
+    private readonly settings: HostSettings,
+    private readonly switchboard: Switchboard,
+    private readonly job: MutantJob,
+  ) {
+    this.tests = new RunningTests(switchboard);
+  }
+
+  started(position: string): void {
+    this.tests.started(position);
+  }
+
+  ended(): void {
+    this.tests.ended();
+  }
+
+  observe(assertion: Assertion): (passed: boolean) => void {
+    const test = assertion.test ?? this.tests.current;
+    const index = this.counts.get(test) ?? 0;
+    const before = this.job.observations[test];
+    // Nothing can differ until the mutant has run.
+    const compares = before && before[index] !== null && this.switchboard.executed && !this.changed;
+    const now = compares || this.job.failures ? observationOf(assertion) : undefined;
+    const place = (): ChangedObservation['place'] =>
+      placeIn(this.settings.root, assertion.origin?.stack ?? currentStack());
+    return (passed) => {
+      if (passed) this.counts.set(test, index + 1);
+      if (!now) return;
+      const then = before?.[index];
+      const differs = (side: 0 | 1, text: string): boolean => then?.[side] !== hashText(text);
+      const changed: [boolean, boolean] = [differs(0, now.actual), differs(1, now.expected)];
+      if (!passed) {
+        if (this.job.failures)
+          this.failed.set(test, {
+            matcher: now.matcher,
+            place: place(),
+            changed: then ? changed : [false, false],
+          });
+      } else if (compares && changed.includes(true)) {
+        const found = place();
+        // The source's own assertions are not the tests'.
+        if (!found || !(found.file in this.settings.served))
+          this.changed = { ...now, test, index, place: found };
+      }
+    };
+  }
+
+  withAssertion(failure: Failure): Failure {
+    const assertion = failure.test && this.failed.get(failure.test.position);
+    return assertion ? { ...failure, by: 'assertion', assertion } : failure;
+  }
+
+  finish(): Testimony {
+    return { sites: this.tests.finish(), changed: this.changed, assertions: Object.fromEntries(this.counts) };
+  }
+}

@@ -1,0 +1,56 @@
+import { CLASSES } from '../classes';
+import { foldGaps, tally, type Tally } from '../gap';
+import type { FoldedGap, GapResults, JudgedMutant } from '../model';
+import { ownersOf, unownedFunctions, type UnownedFunction } from '../owners/owners';
+
+/** The gaps in one function, or in the code outside all functions of a file. */
+export interface FunctionGaps {
+  file: string;
+  symbol: string;
+  source: string;
+  owners: string[];
+  gaps: FoldedGap[];
+}
+
+/** Results as every report lays them out. */
+export interface Overview {
+  totals: Tally;
+  gaps: number;
+  /** The classes that occur. */
+  legend: { name: string; legend: string; count: number }[];
+  functions: FunctionGaps[];
+  unowned: UnownedFunction[];
+}
+
+export function overviewOf(results: GapResults): Overview {
+  const functions = Object.entries(results.files).flatMap(([file, result]) => {
+    const mutants = groupBySymbol(result.mutants, (mutant) => mutant);
+    const gaps = groupBySymbol(foldGaps(result), (gap) => gap.mutants[0]);
+    return Array.from(gaps, ([symbol, ofFunction]) => {
+      const owners = ownersOf(results.ownerships, mutants.get(symbol) ?? []);
+      return { file, symbol, source: result.source, owners, gaps: ofFunction };
+    });
+  });
+  const classes = functions.flatMap(({ gaps }) => gaps.map(({ mutants }) => mutants[0].gap.class));
+  const legend = CLASSES.map(({ name, legend: text }) => ({
+    name,
+    legend: text,
+    count: classes.filter((other) => other === name).length,
+  }));
+  return {
+    totals: tally(Object.values(results.files).flatMap(({ mutants }) => mutants)),
+    gaps: classes.length,
+    legend: legend.filter(({ count }) => count > 0),
+    functions,
+    unowned: unownedFunctions(results),
+  };
+}
+
+function groupBySymbol<Item>(items: Item[], mutantOf: (item: Item) => JudgedMutant): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const { symbol } = mutantOf(item);
+    if (!groups.get(symbol)?.push(item)) groups.set(symbol, [item]);
+  }
+  return groups;
+}

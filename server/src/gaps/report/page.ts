@@ -1,0 +1,68 @@
+// index.html: the directives, and below them the viewer of mutation-testing-elements. It loads nothing.
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { readText } from '../../source';
+import type { FoldedGap, GapResults } from '../model';
+import { splitQuoted } from '../quote';
+import { overviewOf, type FunctionGaps } from './overview';
+import type { Report } from './results-format';
+import { diffOf, functionName, gapLabel, headline, replayLine } from './wording';
+
+/** The build puts these beside the bundles. */
+const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
+
+export async function renderPage(results: GapResults, report: Report): Promise<string> {
+  const [viewer = '', script = '', style = ''] = await Promise.all(
+    ASSETS.map((name) => readText(path.join(__dirname, name))),
+  );
+  const overview = overviewOf(results);
+  const scripts = [viewer, script].map((text) => text.replace(/<\/script/gi, '<\\/script'));
+  const hashes = scripts.map((text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`);
+  const legend = overview.legend.map(
+    ({ name, legend: text, count }) => `<dt>${name} <span>${count}</span></dt><dd>${escape(text)}</dd>`,
+  );
+  return `<!doctype html>
+<!-- ts-oracle gap page, format 1 -->
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${hashes.join(' ')}; style-src 'unsafe-inline'; img-src data:">
+<title>Gap report</title>
+<style>${style}</style>
+<main>
+<h1>Gap report</h1>
+<p>${headline(overview)} <a href="#mutant">Browse every mutant in its file</a></p>
+<dl>${legend.join('')}</dl>
+${overview.functions.map(functionSection).join('\n')}
+</main>
+<mutation-test-report-app title-postfix="Gap report"></mutation-test-report-app>
+<script type="application/json" id="report">${JSON.stringify(report).replaceAll('<', '\\u003c')}</script>
+${scripts.map((text) => `<script>${text}</script>`).join('\n')}
+</html>
+`;
+}
+
+function functionSection({ source, owners, gaps, ...place }: FunctionGaps): string {
+  const href = `#mutant/${place.file.split('/').map(encodeURIComponent).join('/')}`;
+  return `<section>
+<h2><a href="${escape(href)}">${escape(functionName(place))}</a> <small>${escape(owners.join(', '))}</small></h2>
+${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
+</section>`;
+}
+
+function gapEntry(source: string, folded: FoldedGap): string {
+  const [mutant] = folded.mutants;
+  const directive = splitQuoted(mutant.gap.directive).map((part, at) =>
+    at % 2 ? `<code>${escape(part)}</code>` : escape(part),
+  );
+  const change = folded.kind === 'unreached' ? folded.code : diffOf(source, mutant);
+  const details = `<details><summary>Code and replay</summary><pre>${escape(change)}</pre><pre>${escape(replayLine(mutant))}</pre></details>`;
+  return `<article>
+<h3>Line ${folded.location.start.line} <b>${mutant.gap.class}</b> <code>${escape(gapLabel(folded))}</code></h3>
+<p>${directive.join('')}</p>${folded.kind === 'unapplied' ? '' : details}
+</article>`;
+}
+
+function escape(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,13 @@
+import { sidesCalling } from './assertion-sides';
+import { ownsComments, symbolsIn } from './owners/declarations';
+import { planFile } from './plan-file';
+
+/** The parts of a run that parse, and so belong on the parser's thread. */
+export const GAP_SYNTAX = { planFile, ownsComments, symbolsIn, sidesCalling };
+
+type Operations = typeof GAP_SYNTAX;
+
+export type Syntax = <Name extends keyof Operations>(
+  operation: Name,
+  argument: Parameters<Operations[Name]>[0],
+) => Promise<ReturnType<Operations[Name]>>;
