@@ -35,7 +35,9 @@ export function gapsText(run: GapRun, paint: Paint): string {
     overview.functions.flatMap(({ owners, gaps, ...place }) => [
       paint('bold', functionName(place)) +
         (owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''),
-      ...gaps.map((gap) => `  ${gap.location.start.line} ${gapLine(gap, paint)}`),
+      ...gaps.map(
+        (gap) => `  ${gap.location.start.line}:${gap.location.start.column} ${gapLine(gap, paint)}`,
+      ),
     ]),
     [
       ...unownedLines(overview, paint),

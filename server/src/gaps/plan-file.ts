@@ -7,6 +7,7 @@ import type { Mutant, Target, Verdict } from './model';
 import { findAuthored, type AuthoredMutant, type AuthoredMutation } from './mutants/authored';
 import { bySpan, findMutations, type Mutation } from './mutants/find';
 import { OPERATORS } from './mutants/operators';
+import type { ProbeNumbers } from './probe/protocol';
 import { namesMatching } from './symbols';
 
 export interface PlanRequest {
@@ -22,10 +23,9 @@ export interface PlanRequest {
 }
 
 /** A mutant that the tests will judge. With no switch, only the plain command can. */
-export interface LiveMutant {
+export interface LiveMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
-  probe?: number;
   facts: Facts;
 }
 
@@ -70,7 +70,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
       return { mutant, verdict: { status: 'CompileError', reason: mutation.syntaxError, coveredBy: [] } };
     const switched = {
       switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
-      probe: probes.get(mutant.id),
+      ...probes.get(mutant.id),
     };
     if ('substitution' in mutation) {
       const path = mutation.substitution?.path ?? { node: source.program, key: '', inList: false };

@@ -5,13 +5,12 @@ export const branchNeverTaken: GapClass = {
   name: 'branch-never-taken',
   legend: 'the condition only ever had the outcome that the mutant forces',
   worth: 8,
-  explain({ facts: { forces, code }, measured }) {
-    if (forces === undefined || !measured?.seen.has(String(forces)) || measured.seen.has(String(!forces)))
-      return undefined;
+  explain({ facts: { forced, code }, measured }) {
+    if (!forced || measured?.seen.size !== 1 || !measured.seen.has(String(forced.outcome))) return undefined;
     return {
-      seen: `${code} was always ${forces} in ${everyTest(measured.steady)}, so the other branch was never taken.`,
-      ...addTest(`where ${code} is ${!forces}`),
-      evidence: { outcome: forces },
+      seen: `The condition ${code} was always ${forced.outcome} in ${everyTest(measured.steady)}, so the other branch was never taken.`,
+      ...addTest(`where ${forced.otherwise}`),
+      evidence: { outcome: forced.outcome },
     };
   },
 };

@@ -57,8 +57,17 @@ export interface Measured {
   /** Each value that the probe saw with no mutant on, or relation if it is a comparison's, with a test that saw it. */
   seen: Map<string, TestCase>;
   operands: (OperandSample & { test: TestCase })[];
-  /** A value at the probe that the mutant changed. A side is absent where the code threw. */
-  change?: { test: TestCase; before?: string; after?: string };
+  /** A value at the probe that the mutant changed. */
+  change?: ValueChange;
+  /** A result of the mutant's function that it changed. */
+  result?: ValueChange;
+}
+
+/** A side is absent where the code threw, or ran less often. */
+export interface ValueChange {
+  test: TestCase;
+  before?: string;
+  after?: string;
 }
 
 export interface Surroundings {

@@ -9,9 +9,9 @@ export const notDistinguished: GapClass = {
   explain(subject) {
     const { status, mutant, facts, measured } = subject;
     if (status !== 'Survived') return undefined;
-    const { input, forces, code, effect } = facts;
+    const { input, forced, effect } = facts;
     if (!measured) {
-      const other = forces === undefined ? `that asserts on ${effect}` : `where ${code} is ${!forces}`;
+      const other = forced ? `where ${forced.otherwise}` : `that asserts on ${effect}`;
       return {
         seen: `The tests pass with ${theChange(mutant)}. They ran out of sight, so no values were recorded.`,
         ...addTest(input ?? other),
@@ -19,7 +19,7 @@ export const notDistinguished: GapClass = {
       };
     }
     // That a loop's condition held says nothing of whether its turns changed a value.
-    if (!input || (forces === undefined && changedValue(subject))) return undefined;
+    if (!input || measured.result || (!forced && changedValue(subject))) return undefined;
     return {
       seen: `No test showed a value that ${theChange(mutant)} changes.`,
       ...addTest(input),

@@ -1,36 +1,64 @@
-import type { GapClass, Measured, Subject } from './gap-class';
-import { aValue, boundaryStep, contrast, theChange, theOperands, theTest } from './phrases';
+import { quote } from '../quote';
+import type { Explanation, GapClass, Measured, Subject, ValueChange } from './gap-class';
+import { aValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
 
 export const notObserved: GapClass = {
   name: 'not-observed',
   legend: 'a value changed, and no assertion was handed another one',
   worth: 6,
   explain(subject) {
-    const { mutant, facts, measured } = subject;
-    const change = changedValue(subject);
-    const test = change?.test ?? measured?.steady[0];
-    if (!measured || !test) return undefined;
-    const { comparison, effect } = facts;
-    const operands = measured.operands.filter(({ relation }) => comparison?.differsWhen.includes(relation));
-    const [values] = operands.filter((sample) => sample.test === test);
-    const example = comparison && values ? ` (${theOperands(comparison, values)})` : '';
-    return {
-      seen: `In ${theTest(test)}, ${theChange(mutant)} ${whatChanged(subject, change)}${example}, and no assertion saw a difference.`,
-      step: `assert on ${effect}`,
-      inFull: `Observe that value: assert on ${effect}${occasion(subject)}.`,
-      ...boundaryStep(facts, operands),
-      evidence: {
-        test,
-        before: change?.before,
-        after: change?.after,
-        operands: values && [{ left: values.left, right: values.right }],
-      },
-    };
+    const { measured } = subject;
+    if (!measured) return undefined;
+    return measured.result ? changedResult(subject, measured.result) : changedInside(subject, measured);
   },
 };
 
+/** The change got as far as what its function returns, so the same call shows it. */
+function changedResult({ mutant, facts }: Subject, change: ValueChange): Explanation {
+  const { test, before, after } = change;
+  const own = `what ${quote(mutant.symbol)} returns`;
+  const caller = indirectEntry(mutant, facts);
+  const how = caller
+    ? `call ${quote(caller)} as that test does, and assert on the part of its result that holds ${own}`
+    : `make the same call, and assert on ${own}`;
+  return {
+    seen: `In ${theTest(test)}, ${theChange(mutant)} ${turned(change)} as the result of ${quote(mutant.symbol)}, and no assertion saw it.`,
+    step: `assert on ${own}`,
+    inFull: `Observe that value: ${how}, exactly.`,
+    evidence: { test, before, after },
+  };
+}
+
+function changedInside(subject: Subject, measured: Measured): Explanation | undefined {
+  const { mutant, facts } = subject;
+  const { comparison, effect, forced, input, occasion } = facts;
+  const change = changedValue(subject);
+  const test = change?.test ?? measured.steady[0];
+  if (!test) return undefined;
+  const operands = measured.operands.filter(({ relation }) => comparison?.differsWhen.includes(relation));
+  const values = operands.find((sample) => sample.test === test);
+  const what = comparison
+    ? `gave the other answer${values ? ` (${theOperands(comparison, values)})` : ''}`
+    : mutant.operator === 'body'
+      ? 'took away all that the function does'
+      : turned(change ?? {});
+  const where = forced ? `where ${forced.otherwise}` : input?.startsWith('where') ? input : occasion;
+  return {
+    seen: `In ${theTest(test)}, ${theChange(mutant)} ${what}, and no assertion saw a difference.`,
+    step: occasion ? `assert on the result ${occasion}` : `assert on ${effect}`,
+    inFull: `Observe that value: ${where ? `in a test ${where}, ` : ''}assert on ${effect}.`,
+    ...boundaryStep(facts, operands),
+    evidence: {
+      test,
+      before: change?.before,
+      after: change?.after,
+      operands: values && [{ left: values.left, right: values.right }],
+    },
+  };
+}
+
 /** A comparison's change is known from its operands in the baseline; any other from the mutant's own run. */
-export function changedValue({ facts: { comparison }, measured }: Subject): Measured['change'] {
+export function changedValue({ facts: { comparison }, measured }: Subject): ValueChange | undefined {
   if (!comparison || !measured) return measured?.change;
   const sample = measured.operands.find(({ relation }) => comparison.differsWhen.includes(relation));
   const test =
@@ -38,16 +66,8 @@ export function changedValue({ facts: { comparison }, measured }: Subject): Meas
   return test && { test };
 }
 
-function whatChanged({ mutant, facts }: Subject, change: Measured['change']): string {
-  const { before, after } = change ?? {};
-  if (facts.comparison) return 'gave the other answer';
+function turned({ before, after }: Partial<ValueChange>): string {
   if (before !== undefined && after !== undefined) return `turned ${contrast(before, after).join(' into ')}`;
-  if (before !== undefined) return `took away the value ${aValue(before)}`;
-  return mutant.operator === 'body' ? 'took away all that the function does' : 'changed a value';
-}
-
-/** The inputs on which the value changes, where that is not all of them. */
-function occasion({ facts: { forces, input } }: Subject): string {
-  if (forces !== undefined) return `, in a test where the condition is ${!forces}`;
-  return input?.startsWith('where') ? `, in a test ${input}` : '';
+  if (before !== undefined) return `took away ${aValue(before)}`;
+  return after === undefined ? 'changed a value' : `gave ${aValue(after)}`;
 }

@@ -1,6 +1,7 @@
 import type { Facts } from '../facts/facts';
 import type { Evidence, Mutant, TestCase } from '../model';
 import { quote, shorten } from '../quote';
+import { partsOf } from '../symbols';
 
 export function theChange({ label }: Mutant): string {
   return quote(label);
@@ -15,6 +16,11 @@ export function theTest({ file, titles }: TestCase): string {
 
 export function theAssertion({ matcher, file, line }: NonNullable<Evidence['assertion']>): string {
   return `${quote(matcher)}${file === undefined ? '' : ` at ${quote(`${file}:${line}`)}`}`;
+}
+
+/** The function to call, where a test cannot call the mutant's own. */
+export function indirectEntry({ symbol }: Mutant, { entry }: Facts): string | undefined {
+  return entry === partsOf(symbol).join('.') ? undefined : entry;
 }
 
 export function aValue(text: string): string {

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
-import { isFunction, type ParsedSource, type Path } from '../../source';
-import { isCall } from '../mutants/calls';
+import { isFunction, withWrappers, type ParsedSource, type Path } from '../../source';
+import { isCall, methodCall } from '../mutants/calls';
 import { quoted } from '../mutants/change';
 import { quote } from '../quote';
 
@@ -32,7 +32,30 @@ export function effectOf(source: ParsedSource, path: Path, symbol: string): stri
       return `what ${quoted(source, user.callee)} is given`;
     if (key === 'body' && user && isFunction(user) && !isTopLevel(parent)) return needing(user);
   }
+  if (statement?.type === 'ExpressionStatement') return needing(statement.expression);
   return `the part of what ${subject} returns that comes from ${quoted(source, path.node)}`;
+}
+
+const SEEKING = /^(?:includes|startsWith|endsWith|indexOf|lastIndexOf|has|split|replace|replaceAll)$/;
+
+/** The `'#'` of `hash === '#'` or of `url.includes('#')` matters only where it is met. */
+export function occasionOf(source: ParsedSource, path: Path): string | undefined {
+  const { node: use, parent, key } = withWrappers(path);
+  const user = parent?.node;
+  if (path.node.type !== 'StringLiteral' || !user) return undefined;
+  const literal = quoted(source, path.node);
+  if (user.type === 'BinaryExpression' && /^[!=]==?$/.test(user.operator))
+    return `where ${quoted(source, key === 'left' ? user.right : user.left)} is ${literal}`;
+  const subject = user.type === 'SwitchCase' && parent?.parent?.node;
+  if (subject && subject.type === 'SwitchStatement')
+    return `where ${quoted(source, subject.discriminant)} is ${literal}`;
+  const call = methodCall(user);
+  if (call?.firstArgument !== use) return undefined;
+  const receiver = quoted(source, call.receiver);
+  if (call.method.name === 'join') return `where ${receiver} has two elements or more`;
+  return SEEKING.test(call.method.name)
+    ? `where ${receiver} has ${literal}, and one where it has not`
+    : undefined;
 }
 
 function isTopLevel(path: Path | undefined): boolean {

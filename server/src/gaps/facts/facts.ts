@@ -4,9 +4,10 @@ import { quoted } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import type { Relation } from '../probe/protocol';
 import { quote, shorten } from '../quote';
-import { effectOf } from './effect';
+import { effectOf, occasionOf } from './effect';
 import { entryFinder } from './entry';
 import { guardOf } from './guard';
+import { hasOutcome } from './outcome';
 import { proofOfSameness, type Proof } from './proofs';
 import { boundaryChoice, type BoundaryChoice } from './zero-case';
 
@@ -21,7 +22,10 @@ export interface Facts {
   /** The mutated code itself. */
   code: string;
   input?: string;
-  forces?: boolean;
+  /** The outcome that the mutant forces, and the words for a condition that has the other one. */
+  forced?: { outcome: boolean; otherwise: string };
+  /** For a literal that is looked for in other values: the input in which it is found. */
+  occasion?: string;
   comparison?: { left: Operand; right: Operand; differsWhen: Relation[]; choice?: BoundaryChoice };
   proof?: Proof;
 }
@@ -48,7 +52,9 @@ export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
       effect: effectOf(source, path, mutant.symbol),
       code: quoted(source, node),
       input: input?.(),
-      forces,
+      forced:
+        forces === undefined ? undefined : { outcome: forces, otherwise: hasOutcome(source, node, !forces) },
+      occasion: occasionOf(source, path),
       comparison:
         left && right && differsWhen
           ? { left, right, differsWhen, choice: isBoundary ? boundaryChoice(source, path) : undefined }

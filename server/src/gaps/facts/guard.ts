@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { isFunction, spanOf, type ParsedSource, type Path } from '../../source';
 import { quoted } from '../mutants/change';
+import { hasOutcome } from './outcome';
 import { jumps, statementsIn } from './same-code';
 
 /** The nearest thing that must hold for this code to run, as the words that follow "where". */
@@ -18,11 +19,12 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
   switch (node.type) {
     case 'IfStatement':
     case 'ConditionalExpression':
-      return key === 'test' ? undefined : is(node.test, String(key === 'consequent'));
+      return key === 'test' ? undefined : hasOutcome(source, node.test, key === 'consequent');
     case 'LogicalExpression':
-      return key === 'right'
-        ? is(node.left, { '&&': 'true', '||': 'false', '??': 'undefined' }[node.operator])
-        : undefined;
+      if (key !== 'right') return undefined;
+      return node.operator === '??'
+        ? is(node.left, 'undefined')
+        : hasOutcome(source, node.left, node.operator === '&&');
     case 'AssignmentPattern':
       return key === 'right' ? is(node.left, 'not given') : undefined;
     case 'CatchClause':
@@ -36,12 +38,12 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
       return key === 'body' ? is(node.right, 'not empty') : undefined;
     case 'ForStatement':
     case 'WhileStatement':
-      return key !== 'init' && key !== 'test' && node.test ? is(node.test, 'true') : undefined;
+      return key !== 'init' && key !== 'test' && node.test ? hasOutcome(source, node.test, true) : undefined;
     case 'BlockStatement': {
       const exit = node.body.findLast(
         (other) => spanOf(other).end <= spanOf(child).start && exitsEarly(other),
       );
-      return exit?.type === 'IfStatement' ? is(exit.test, 'false') : undefined;
+      return exit?.type === 'IfStatement' ? hasOutcome(source, exit.test, false) : undefined;
     }
     default:
       return isFunction(node) && key === 'body' && isNested(owner)

@@ -3,7 +3,7 @@ import type { Mutant } from '../model';
 import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
-import { SWITCH } from '../probe/protocol';
+import { SWITCH, type ProbeNumbers } from '../probe/protocol';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
 import { impliedSemicolons } from './semicolons';
@@ -13,8 +13,8 @@ export interface Instrumented {
   text: string;
   /** For each mutant that is not in it, by id, the reason. */
   unplaced: Map<string, string>;
-  /** By the id of each mutant that has a probe, its number. */
-  probes: Map<string, number>;
+  /** By the id of each mutant. */
+  probes: Map<string, ProbeNumbers>;
 }
 
 export type Placeable = Mutation | { mutant: Mutant; substitution: Substitution };
@@ -29,10 +29,11 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
   const semicolons = impliedSemicolons(source, source.program);
   const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
     const probes = new Probes(source);
-    const numbers = new Map<string, number>();
+    const numbers = new Map<string, ProbeNumbers>();
     for (const { mutation, number } of switches) {
-      const probe = 'path' in mutation ? probes.add(mutation, number) : undefined;
-      if (probe !== undefined) numbers.set(mutation.mutant.id, probe);
+      const placed = 'path' in mutation ? mutation : mutation.substitution;
+      const result = mutation.mutant.symbol ? probes.addResults(placed, number) : undefined;
+      numbers.set(mutation.mutant.id, { probe: probes.add(placed, number), resultProbe: result });
     }
     const own = switches.map(({ wrapper }) => wrapper);
     // Of those with one span, the earlier goes around the later, and a statement around its expression.

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { spanOf, type ParsedSource } from '../../source';
+import { isFunction, spanOf, walk, type ParsedSource } from '../../source';
 import { findToken, type Probe } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { isOnlyTested } from '../mutants/tested';
@@ -13,6 +13,7 @@ export class Probes {
   /** These go inside them, as only the unmutated comparison is looked at. */
   readonly inner: Wrapper[] = [];
   private readonly sites = new Map<Node, Partial<Record<Probe, number>>>();
+  private readonly results = new Map<Node, number | undefined>();
 
   constructor(private readonly source: ParsedSource) {}
 
@@ -25,6 +26,21 @@ export class Probes {
     this.sites.set(anchor.node, ofNode);
     if (ofNode[kind] === undefined) this.wrap(anchor.node, kind, free);
     return (ofNode[kind] ??= free);
+  }
+
+  /** One probe for all that a top-level function returns. Its number is negative, so that no switch has it. */
+  addResults({ path }: Pick<Mutation, 'path'>, free: number): number | undefined {
+    let owner: Node | undefined;
+    for (let at = path.parent; at; at = at.parent) if (isFunction(at.node)) owner = at.node;
+    if (!owner || !isFunction(owner)) return undefined;
+    if (!this.results.has(owner)) {
+      const returned = returnedBy(owner.body);
+      this.results.set(owner, returned.length > 0 ? ~free : undefined);
+      // A result may be a sequence, whose commas would part arguments.
+      for (const node of returned)
+        this.outer.unshift({ ...spanOf(node), before: `(${SWITCH}.value(${~free}, (`, after: ')))' });
+    }
+    return this.results.get(owner);
   }
 
   private wrap(node: Node, kind: Probe, site: number): void {
@@ -42,4 +58,14 @@ export class Probes {
       replaces: { ...token, text: ',' },
     });
   }
+}
+
+function returnedBy(body: Node): Node[] {
+  if (body.type !== 'BlockStatement') return [body];
+  const returned: Node[] = [];
+  walk(body, ({ node }) => {
+    if (node.type === 'ReturnStatement' && node.argument) returned.push(node.argument);
+    return node.type.endsWith('Statement') || node.type === 'SwitchCase' || node.type === 'CatchClause';
+  });
+  return returned;
 }

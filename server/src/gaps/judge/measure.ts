@@ -1,5 +1,5 @@
 import { relativeTo } from '../../source';
-import type { Measured } from '../classes/gap-class';
+import type { Measured, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
 import { OUTSIDE_TESTS, type Place, type Testimony } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
@@ -8,7 +8,7 @@ import type { Case } from './orders';
 /** Sets a survivor's runs against the baseline. Tests that are not deterministic count for nothing. */
 export function measure(
   root: string,
-  { covering, probe }: Case,
+  { mutant, covering, probe, resultProbe }: Case,
   testimonies: Map<FileBaseline, Testimony>,
 ): Measured {
   const measured: Measured = { steady: [], unsteady: [], seen: new Map(), operands: [] };
@@ -26,30 +26,45 @@ export function measure(
     const witnesses = [...(shared ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
     measured.steady = measured.steady.concat(witnesses);
     compareAssertions(root, baseline, testimony, probe, measured);
-    if (probe !== undefined)
-      for (const test of witnesses) readProbe(baseline, testimony, test, probe, measured);
+    for (const test of witnesses) {
+      if (probe !== undefined) {
+        readProbe(baseline, test, probe, measured);
+        measured.change ??= changeAt(baseline, testimony, test, probe);
+      }
+      if (resultProbe === undefined || measured.result) continue;
+      const result = changeAt(baseline, testimony, test, resultProbe);
+      // A function that is only called more or less often has not been seen to give another result.
+      const isReplaced =
+        result?.before !== undefined && (result.after !== undefined || mutant.operator === 'body');
+      if (isReplaced && steadiness.isSteady(test.position, resultProbe)) measured.result = result;
+    }
   }
   return measured;
 }
 
 function readProbe(
-  baseline: FileBaseline,
-  testimony: Testimony,
+  { steadiness, recordings }: FileBaseline,
   test: TestCase,
   probe: number,
   into: Measured,
 ): void {
-  const { steadiness, recordings } = baseline;
-  const log = steadiness.logOf(test.position);
-  const before = new Map(steadiness.countsAt(test.position, probe));
-  for (const value of before.keys()) if (!into.seen.has(value)) into.seen.set(value, test);
-  for (const sample of recordings[0]?.sites[log]?.operands ?? [])
+  for (const [value] of steadiness.countsAt(test.position, probe))
+    if (!into.seen.has(value)) into.seen.set(value, test);
+  for (const sample of recordings[0]?.sites[steadiness.logOf(test.position)]?.operands ?? [])
     if (sample.site === probe) into.operands.push({ ...sample, test });
+}
 
-  const after = new Map(testimony.sites[log]?.counts[probe]);
+function changeAt(
+  { steadiness }: FileBaseline,
+  { sites }: Testimony,
+  test: TestCase,
+  probe: number,
+): ValueChange | undefined {
+  const before = new Map(steadiness.countsAt(test.position, probe));
+  const after = new Map(sites[steadiness.logOf(test.position)]?.counts[probe]);
   const lost = [...before].find(([value, count]) => count > (after.get(value) ?? 0))?.[0];
   const gained = [...after].find(([value, count]) => count > (before.get(value) ?? 0))?.[0];
-  if (lost !== undefined || gained !== undefined) into.change ??= { test, before: lost, after: gained };
+  return lost === undefined && gained === undefined ? undefined : { test, before: lost, after: gained };
 }
 
 function compareAssertions(

@@ -25,6 +25,7 @@ export function orderFor(
   const mutant = item && {
     switch: item.switch,
     probe: item.probe,
+    resultProbe: item.resultProbe,
     baselineSteps: Math.max(...recordings.map(({ loopTurns, hits }) => loopTurns + (hits[item.switch] ?? 0))),
     testTimeoutMs,
     observations: steadiness.observations,

@@ -28,9 +28,14 @@ export interface Job {
   writable?: string[];
 }
 
-export interface MutantJob {
-  switch: number;
+/** The probes that bear on a mutant: at its own place, and at what its function returns. */
+export interface ProbeNumbers {
   probe?: number;
+  resultProbe?: number;
+}
+
+export interface MutantJob extends ProbeNumbers {
+  switch: number;
   baselineSteps: number;
   testTimeoutMs: number;
   /** For each test that gives evidence, the hashes of both sides of each assertion in the baseline. */

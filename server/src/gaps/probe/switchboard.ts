@@ -9,6 +9,7 @@ const SPARE_TURNS = 100_000;
 /** Cheap turns get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
 const SPARE_CPU_MS = 200;
 const SPARE_BYTES = 256 * 2 ** 20;
+const NO_PROBE = 2 ** 29;
 
 const cpuUsage = process.cpuUsage.bind(process);
 
@@ -28,7 +29,8 @@ export class Switchboard {
   readonly served = new Set<string>();
 
   private active = -1;
-  private probe = -1;
+  private probe = NO_PROBE;
+  private resultProbe = NO_PROBE;
   /** Turns of loops and executions of the mutant, in this stretch. */
   private steps = 0;
   private turns = 0;
@@ -47,7 +49,8 @@ export class Switchboard {
       if (this.reached) this.reach(this.reached, number);
       return false;
     };
-    const watches = (site: number): boolean => site === this.probe || this.reached !== undefined;
+    const watches = (site: number): boolean =>
+      site === this.probe || site === this.resultProbe || this.reached !== undefined;
     Object.defineProperty(globalThis, SWITCH, {
       value: Object.assign(isOn, {
         step: () => {
@@ -76,7 +79,8 @@ export class Switchboard {
     this.mutant = mutant;
     this.active = mutant?.switch ?? -1;
     this.reached = record ? new Map() : undefined;
-    this.probe = mutant?.probe ?? -1;
+    this.probe = mutant?.probe ?? NO_PROBE;
+    this.resultProbe = mutant?.resultProbe ?? NO_PROBE;
     this.log = undefined;
     this.executed = this.reachedAny = false;
     this.endless = undefined;
