@@ -1,3 +1,4 @@
+// @owns src/cart.ts
 import { beforeEach, describe, expect, it } from 'vitest';
 import { Cart } from '../src/cart';
 

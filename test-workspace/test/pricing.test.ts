@@ -1,3 +1,4 @@
+// @owns src/pricing.ts
 import { describe, expect, it } from 'vitest';
 import { bulkDiscount, couponDiscount, formatPrice, percentOf } from '../src/pricing';
 

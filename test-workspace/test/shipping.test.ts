@@ -1,3 +1,4 @@
+// @owns src/shipping.ts
 import { describe, expect, it } from 'vitest';
 import { shippingCost } from '../src/shipping';
 

@@ -7,13 +7,15 @@ import vm from 'node:vm';
 import { transformSync } from 'esbuild';
 import * as fc from 'fast-check';
 import { planFile } from '../../src/gaps';
+import { compare } from '../../src/gaps/probe/capture/site-log';
 import { SWITCH } from '../../src/gaps/probe/protocol';
 import { parseSource } from '../../src/source';
 import { applied } from '../support/mutants';
 import { REPOSITORY } from '../support/project';
 
-function plan(text: string, file = 'a.ts') {
-  return planFile({ file, text, parts: [{}], firstSwitch: 0 });
+function plan(text: string, file = 'a.ts', changes: string[][] = []) {
+  const authored = changes.map(([find, replace]) => ({ name: find, file, find, replace }));
+  return planFile({ file, text, parts: [{}], authored, firstSwitch: 0 });
 }
 
 /** Compiles and runs a program. Gives all that it passed to `log`, and the kind of error that ended it. */
@@ -26,7 +28,14 @@ async function behaviour(text: string, file: string, on = -1) {
   const seen: string[] = [];
   const log = (...values: unknown[]) => (seen.push(inspect(values, { depth: 9 })), values[0]);
   const nothing = () => undefined;
-  const isOn = Object.assign((number: number) => number === on, { step: nothing, served: nothing });
+  const same = (_: number, value: unknown) => value;
+  const isOn = Object.assign((number: number) => number === on, {
+    step: nothing,
+    served: nothing,
+    truth: same,
+    value: same,
+    operands: (_: number, ...comparison: Parameters<typeof compare>) => compare(...comparison),
+  });
   const context = { log, h: (...parts: unknown[]) => parts, [SWITCH]: isOn };
   try {
     await vm.runInNewContext(`(async () => {${code.replace(/^#!.*/, '')}\n})()`, context);
@@ -37,11 +46,14 @@ async function behaviour(text: string, file: string, on = -1) {
 }
 
 /** With no switch on it acts as written, and with one on, as that mutant's plain text. */
-async function assertFaithful(text: string, file = 'a.ts', keepsLines = true) {
-  const { instrumented, mutants } = plan(text, file);
+async function assertFaithful(text: string, file = 'a.ts', keepsLines = true, authored: string[][] = []) {
+  const { instrumented, mutants } = plan(text, file, authored);
   assert.deepEqual(await behaviour(instrumented, file), await behaviour(text, file), instrumented);
   for (const planned of mutants) {
-    assert.ok('switch' in planned, `${planned.mutant.label} was not placed in ${text}`);
+    assert.ok(
+      'switch' in planned && planned.switch !== undefined,
+      `${planned.mutant.label} was not placed in ${text}`,
+    );
     const plain = applied(text, planned.mutant);
     assert.deepEqual(
       await behaviour(instrumented, file, planned.switch),
@@ -70,7 +82,7 @@ const PROGRAMS: Record<string, string> = {
     let a = 1, i = 0
     a > 0 && a < 2 && log('between')
     i++
-    [1].length > 0 || log('none')
+    ;[1].length > 0 || log('none')
     !(a > 1) && log('not')
     let f
     f ||= () => { return 1 }
@@ -79,17 +91,17 @@ const PROGRAMS: Record<string, string> = {
     else log('else')
     if (a) do log('once')
     while (log(0))
-    else log('else')`.replace('[1].length', ';[1].length'),
+    else log('else')`,
   'function names': `
     const f = () => 1, o = { g: () => 2, ['h']: function () {} }; let l; l ??= () => 3;
     const C = class { m = () => 4 }; const d = (p = () => 5) => p.name;
     log(f.name, o.g?.name, o.h?.name, l?.name, C.name, new C().m.name, d())`,
   classes: `
-    class A { static s = 1 + 1; static { log(A.s > 1) } #p = [1]
+    class A { static s = 1 + 1; static { log(A.s > 1) } #p = [1];
       ['k'] = true
       constructor(public n = 2 * 2) { log(n) } get p() { return #p in this && this.#p } }
     class B extends A { constructor(private m: number) { log(m - 1); super(m + 1); log(this.m) } get p() { return super.p || 0 } }
-    log(new B(3).p, new A())`.replace('#p = [1]', '#p = [1];'),
+    log(new B(3).p, new A())`,
   'await, yield and labels': `
     function* g() { const x = (yield 1 + 1) ?? 5; yield x > 1 ? 'a' : 'b' }
     async function h() { 'use strict'
@@ -100,6 +112,10 @@ const PROGRAMS: Record<string, string> = {
     const dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
     const open = (name) => ({ [dispose]: () => log(name) });
     { using file = open('file'); log(1 < 2) }`,
+  'results and operands that count their uses': `
+    const n = { valueOf: () => log(1) }, f = (a) => { if (a > 1) return log(a), 2; switch (a) { case 0: return-a } }
+    const g = () => ({ a: n < 2, b: n == 1, c: typeof none === 'undefined' })
+    log(f(2), f(0), f(1), g())`,
   'object fields': `
     const base = { inherited: 1 }, s = { t: 1 }, k = 2;
     const o = { __proto__: base, k, ...s, [log('key')]: log(3), get g() { return super.inherited }, k: 4 };
@@ -143,6 +159,25 @@ describe('instrumented code', () => {
     for (const file of ['a.tsx', 'a.jsx']) await assertFaithful(text, file);
   });
 
+  it("is faithful: the user's own mutants", async () => {
+    const text = `function f(a, b) {
+        if (a) log(a + b * 2)
+        else log([a,
+          b])
+        for (const x of [a]) log(x)
+        return a ? b : 0
+      }
+      log(f(1, 2), f(0, 3))`;
+    await assertFaithful(text, 'a.ts', true, [
+      ['a + b', '(a + b)'],
+      ['b * 2', 'b ? 1 : 2'],
+      ['log(a + b * 2)', 'return 7'],
+      ['[a,\n          b]', '[b,\n a]'],
+      ['log(x)', 'break'],
+      ['? b :', '&& b ||'],
+    ]);
+  });
+
   it('keeps the line breaks that a tagged template can see', async () => {
     await assertFaithful('log(log(1) && String.raw`a\n\\b`)', 'a.ts', false);
   });
@@ -178,7 +213,9 @@ describe('instrumented code', () => {
   it('leaves out a mutant that cannot be placed, with the reason, and keeps the others', async () => {
     const text = `let a = 1; log(${Array.from({ length: 150 }, () => 'a').join(' * ')})`;
     const { mutants, instrumented } = plan(text);
-    const reasons = new Set(mutants.map((planned) => ('ignored' in planned ? planned.ignored : 'placed')));
+    const reasons = new Set(
+      mutants.map((planned) => ('verdict' in planned ? planned.verdict.reason : 'placed')),
+    );
     assert.deepEqual([...reasons], ['placed', 'Could not be placed: it is inside 100 other mutants.']);
     assert.deepEqual(await behaviour(instrumented, 'a.ts'), ['[ 1 ]']);
   });
@@ -196,7 +233,7 @@ describe('on a large real code base', () => {
       const text = readFileSync(path.join(sources, file), 'utf8');
       const { mutants, instrumented } = plan(text, file);
       assert.deepEqual(
-        mutants.filter((planned) => 'ignored' in planned),
+        mutants.filter((planned) => 'verdict' in planned),
         [],
       );
       assert.equal(instrumented.split('\n').length, text.split('\n').length + 2, file);
@@ -215,8 +252,13 @@ describe('on a large real code base', () => {
   it('the instrumented library acts as the original', async () => {
     const { build } = await import('esbuild');
     const exercise = `import { z } from './v3/index.ts';
-      const schema = z.object({ id: z.string().uuid(), tags: z.set(z.enum(['a', 'b'])).max(1), n: z.number().int().gte(2).optional(), u: z.union([z.date(), z.tuple([z.string().email()])]) }).strict();
-      for (const input of [null, {}, { id: 'x', tags: new Set(['a', 'c']), n: 1.5, u: ['a@b'], more: 1 }, { id: '123e4567-e89b-12d3-a456-426614174000', tags: new Set(), u: ['a@b.cd'] }]) log(JSON.stringify(schema.safeParse(input)));`;
+      const schema = z.object({
+        id: z.string().uuid(), tags: z.set(z.enum(['a', 'b'])).max(1), n: z.number().int().gte(2).optional(),
+        u: z.union([z.date(), z.tuple([z.string().email()])]),
+      }).strict();
+      const bad = { id: 'x', tags: new Set(['a', 'c']), n: 1.5, u: ['a@b'], more: 1 };
+      const good = { id: '123e4567-e89b-12d3-a456-426614174000', tags: new Set(), u: ['a@b.cd'] };
+      for (const input of [null, {}, bad, good]) log(JSON.stringify(schema.safeParse(input)));`;
     const bundle = async (change: (text: string) => string) => {
       const { outputFiles } = await build({
         stdin: { contents: exercise, resolveDir: sources },

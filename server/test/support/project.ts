@@ -14,6 +14,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import type { Gap } from '../../src/gaps';
 
 export const REPOSITORY = path.join(__dirname, '..', '..', '..');
 export const CLI = path.join(REPOSITORY, 'dist', 'cli.js');
@@ -133,5 +134,5 @@ export interface StoredMutant {
   replacement: string;
   coveredBy: string[];
   killedBy?: string[];
-  gap?: { class: string; directive: string };
+  gap?: Gap;
 }

@@ -15,10 +15,12 @@ import type { DriverApi, SessionApi } from '../messages';
 import { describe } from './discovery';
 import { parseModuleId } from './module-id';
 import type { Project, Specification, Vitest, VitestNode } from './main-api';
+import { prefetch } from './prefetch';
 import { Workers } from './workers';
 
 /** We decide how many hosts run, so vitest's own limit must never queue one. */
 const NO_LIMIT = 512;
+const PREFETCH_DELAY_MS = 20;
 
 const switchboard = new Switchboard();
 const workers = new Workers();
@@ -72,7 +74,11 @@ const api: DriverApi = {
     const found = specifications.find((other) => other.moduleId === file && other.project.name === project);
     // The line filter is the one value of a specification that every version hands to its worker.
     const specification = found?.project.createSpecification(file, [ticket], found.pool);
-    if (specification) await vitest?.pool?.runTests([specification], []).catch(() => undefined);
+    if (!found || !specification) return;
+    const ended = vitest?.pool?.runTests([specification], []).catch(() => undefined);
+    // After the pool has had its turn to start the process.
+    setTimeout(() => void prefetch(found.project, file), PREFETCH_DELAY_MS);
+    await ended;
   },
 
   stopHost: (host) => workers.stop(host),

@@ -30,7 +30,10 @@ export interface Project {
   config: ProjectConfig;
   vite: {
     config: { configFile?: string; configFileDependencies: string[]; server: { fs: { allow: string[] } } };
-    environments?: Record<string, { pluginContainer: object }>;
+    environments?: Record<
+      string,
+      { pluginContainer: object; transformRequest(url: string): Promise<{ deps?: string[] } | null> }
+    >;
     /** All that Vite 5 has. */
     pluginContainer: object;
   };

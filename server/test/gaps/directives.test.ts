@@ -1,0 +1,208 @@
+import assert from 'node:assert/strict';
+import vm from 'node:vm';
+import * as fc from 'fast-check';
+import { planFile } from '../../src/gaps';
+import { classify, CLASSES } from '../../src/gaps/classes';
+import { unapplied } from '../../src/gaps/classes/does-not-apply';
+import type { Subject } from '../../src/gaps/classes/gap-class';
+import { applied } from '../support/mutants';
+
+function liveIn(text: string) {
+  const { mutants } = planFile({ file: 'src/ignore?.ts', text, parts: [{}], firstSwitch: 0 });
+  return mutants.filter((planned) => 'facts' in planned);
+}
+
+/** Every operator and every kind of fact, in the very words that a directive must not use. */
+const HOSTILE = liveIn(`
+  export function approve(ignore, equivalent = 'why?') {
+    if (ignore && ignore) return ignore < equivalent ? ignore : equivalent;
+    if (ignore === \`ignore \${equivalent}?\`) throw new Error('approve \`this\`?');
+    for (let i = 0; i < ignore?.length; i++) ignore.push(-i * 1, { equivalent: true, ...ignore });
+    switch (ignore) { case 'approve': ignore ??= helper(ignore.trim(), []); }
+    return /^ignore?$/.test(ignore) ? (ignore > 3 ? 3 : ignore) : equivalent.includes('?');
+  }
+  const helper = (approve) => Math.min(approve, 1) + approve;
+`);
+
+const text = fc.oneof(
+  fc.constantFrom('ignore', 'is it equivalent?', '`approve`', '``', '', 'a\nb'),
+  fc.string(),
+);
+const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined });
+const test = fc.record({ file: text, position: fc.constant('0'), titles: fc.array(text, { maxLength: 2 }) });
+const assertion = fc.record({ matcher: text, file: maybe(text), line: fc.nat() });
+const change = fc.record({ test, before: maybe(text), after: maybe(text) });
+const relation = fc.constantFrom('less', 'equal', 'greater', 'unequal', 'unordered', 'unknown');
+const rarely = <T>(value: fc.Arbitrary<T>) =>
+  fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary: value });
+const measured = fc
+  .record({
+    steady: fc.array(test, { maxLength: 3 }),
+    unsteady: fc.array(fc.record({ test, chance: maybe(text) }), { maxLength: 2 }),
+    observation: rarely(fc.record({ test, assertion, before: text, after: text, bothSides: fc.boolean() })),
+    assertions: rarely(fc.record({ test, before: fc.nat(), after: fc.nat() })),
+    seen: fc
+      .array(fc.tuple(fc.oneof(relation, fc.constantFrom('true', 'false')), test), { maxLength: 2 })
+      .map((pairs) => new Map(pairs)),
+    operands: fc.array(
+      fc.record({
+        site: fc.constant(0),
+        relation,
+        left: fc.oneof(text, fc.constant('1')),
+        right: text,
+        test,
+      }),
+      { maxLength: 2 },
+    ),
+    change: maybe(change),
+    result: rarely(change),
+  })
+  // A survivor was run by some test.
+  .filter(({ steady, unsteady }) => steady.length + unsteady.length > 0);
+const failure = fc.record({
+  kind: fc.constantFrom('error', 'unhandled', 'crash'),
+  by: maybe(fc.constantFrom('assertion', 'assertion', 'test', 'hook', 'import')),
+  message: text,
+  test,
+  assertion: maybe(assertion),
+  random: rarely(fc.record({ chance: maybe(text) })),
+  agreement: fc.boolean(),
+  owners: fc.array(text, { minLength: 1, maxLength: 2 }),
+});
+const findings = fc.oneof(
+  { weight: 6, arbitrary: fc.record({ status: fc.constant('Survived'), measured: maybe(measured) }) },
+  {
+    weight: 1,
+    arbitrary: fc.record({
+      status: fc.constant('NoCoverage'),
+      surroundings: maybe(
+        fc.record({ nearestTest: maybe(text), runs: fc.constantFrom('nothing', 'file', 'function') }),
+      ),
+    }),
+  },
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      status: fc.constant('Killed'),
+      failures: fc.array(failure, { minLength: 1, maxLength: 2 }),
+    }),
+  },
+);
+
+describe('any gap', () => {
+  it('has exactly one class, and a directive that offers no way out', () => {
+    const occurred = new Set<string>();
+    const property = fc.property(
+      fc.constantFrom(...HOSTILE),
+      findings,
+      maybe(fc.nat()),
+      (live, found, matches) => {
+        for (const gap of [classify({ ...live, ...found } as Subject), unapplied(live.mutant, matches).gap]) {
+          assert.ok(gap, 'no class applies');
+          assert.equal(CLASSES.filter(({ name }) => name === gap.class).length, 1);
+          occurred.add(gap.class);
+          for (const words of [gap.directive, gap.step]) {
+            const ours = words.replace(/`[^`]+`/g, '_');
+            assert.doesNotMatch(
+              ours,
+              /equivalent|ignor|approv|[?`\n<>[\]*]|undefined[.,]? (?!is)\b_|\bNaN\b/i,
+              words,
+            );
+          }
+          assert.match(gap.directive, /\.$/);
+        }
+      },
+    );
+    fc.assert(property, { seed: 4004, numRuns: 3000 });
+    assert.deepEqual([...occurred].toSorted(), CLASSES.map(({ name }) => name).toSorted());
+  });
+});
+
+describe('a proof of dead code', () => {
+  const proven = (body: string) => liveIn(`function f(a, b) { ${body} }`).filter(({ facts }) => facts.proof);
+  const INPUTS = [
+    '0',
+    '-0',
+    '1',
+    '2.5',
+    'NaN',
+    "''",
+    "'3'",
+    '3n',
+    'null',
+    'undefined',
+    'true',
+    '[2]',
+    '({ b: 1 })',
+  ];
+  const outcome = (program: string, a: string, b: string) =>
+    vm.runInThisContext(
+      `(() => { ${program}; try { return f(${a}, ${b}) } catch (error) { return error.name } })()`,
+    );
+
+  for (const body of [
+    'return a && a',
+    'return (a || (a)) + 1',
+    'return a ?? a',
+    "return typeof a === 'string' && !b ? b : b",
+    'if (a) return b; return b',
+    'if (a !== b) {} else {}',
+    'return a * 1',
+    'a /= 1; return a',
+    'return a << 0',
+    'return a && a?.b',
+    'return',
+  ]) {
+    it(`holds for ${body}`, () => {
+      const source = `function f(a, b) { ${body} }`;
+      assert.notDeepEqual(proven(body), []);
+      for (const { mutant } of proven(body))
+        for (const a of INPUTS)
+          for (const b of INPUTS)
+            assert.deepEqual(outcome(applied(source, mutant), a, b), outcome(source, a, b));
+    });
+  }
+
+  for (const body of [
+    'return a.b && a.b',
+    'return a() || a()',
+    'return a() ? b : b',
+    'return a > 1 ? b : b',
+    'if (a) b(); b()',
+    'return a + 0',
+    'return 1 * a',
+    'return a % 1',
+    'return a || a?.b',
+    'return b && a?.b',
+    'return a < b ? a : b',
+  ]) {
+    it(`is not claimed for ${body}`, () => assert.deepEqual(proven(body), []));
+  }
+});
+
+describe("a regular expression's input", () => {
+  for (const literal of [
+    /^ab$/,
+    /\bcat\b/,
+    /^\d+$/,
+    /^[^/]*\.ts$/,
+    /^colou?r$/i,
+    /^(?:a|bc{2,3})$/,
+    /^\s*x/,
+  ]) {
+    it(`tells each mutant of ${literal} apart`, () => {
+      for (const { mutant, facts } of liveIn(`x = ${literal}`)) {
+        const example = JSON.parse(/like `(".*?")`/.exec(facts.input ?? '')?.[1] ?? assert.fail(facts.input));
+        assert.notEqual(
+          literal.exec(example)?.[0],
+          vm.runInThisContext(mutant.replacement).exec(example)?.[0],
+        );
+      }
+    });
+  }
+
+  it('is not looked for long in a pattern that blows up', () => {
+    const [{ facts }] = liveIn('x = /^(?:a{40}|a*a*a*a*a*a*a*a*a*a*a*a*)*(?=b)/');
+    assert.match(facts.input ?? '', /match different parts/);
+  });
+});
