@@ -76,7 +76,7 @@ describe('a target', () => {
 describe('the ignore comment', () => {
   const ignored = (text: string) =>
     plan(text).mutants.flatMap((planned) =>
-      'ignored' in planned ? `${planned.mutant.label}: ${planned.ignored}` : [],
+      'verdict' in planned ? `${planned.mutant.label}: ${planned.verdict.reason}` : [],
     );
 
   it('covers the named operators in the next statement alone', () => {

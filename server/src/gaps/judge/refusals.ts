@@ -1,8 +1,9 @@
 import { Refusal, relativeTo } from '../../source';
 import type { GapEvent } from '../model';
 import type { Failure } from '../probe/protocol';
+import { shorten } from '../quote';
 import { testName } from '../report/wording';
-import type { TestRunner } from '../runners/runner';
+import type { TestFile, TestRunner } from '../runners/runner';
 
 type PlacedFailure = Failure & { file?: string };
 
@@ -31,6 +32,15 @@ export function failingTest(
 ): GapEvent {
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
   return { kind: 'failing', test: place, message, replay: runner.replayLine(root, place) };
+}
+
+/** For tests that fail in a host, and pass with the plain command. */
+export function whyUnhosted(root: string, failing: { file: TestFile; failure: Failure }[]): string {
+  const examples = failing.slice(0, 1).map(({ file, failure: { test, message } }) => {
+    const name = testName({ file: relativeTo(root, file.path), titles: test?.titles ?? [] });
+    return ` (${name}: ${shorten(message, 160)})`;
+  });
+  return `a test fails once the mutants are in the code, as when a function is passed on as text${examples.join('')}`;
 }
 
 export class NoTests extends Refusal {}

@@ -5,7 +5,7 @@ import type { PlainRun, RunnerContext, Session, TestRunner } from '../runners/ru
 import { measureBaseline, type FileBaseline } from './baseline';
 import { Lane } from './lane';
 import { plainBaseline } from './plain-judge';
-import { failingTest, flakyBaseline, noTests } from './refusals';
+import { failingTest, flakyBaseline, noTests, whyUnhosted } from './refusals';
 import { Turns } from './turns';
 
 /** Test files that only the plain command can run. */
@@ -80,10 +80,9 @@ export async function survey(
     if (outcome.kind === 'passing') return finish({ session, lanes, turns, hosted: outcome.files, unhosted });
     if (outcome.kind === 'flaky')
       throw flakyBaseline(context.root, runner, { ...outcome.failure, file: outcome.file.path });
-    const because = 'a test fails once the mutants are in the code, as when a function is passed on as text';
     await leaveToPlain(
       session,
-      because,
+      whyUnhosted(context.root, outcome.files),
       outcome.files.map(({ file }) => file.path),
     ).catch((error: unknown) => {
       // The plain command stops at its first failure, which the refusal names.

@@ -17,7 +17,7 @@ export function regexInput(literal: string, mutated: string, removed: Span): str
   );
   const texts = [
     ...samples,
-    ...['x', '!', ' ', '0', '\n'].flatMap((extra) => samples.flatMap((text) => [extra + text, text + extra])),
+    ...['x', '!', ...CHARACTERS].flatMap((extra) => samples.flatMap((text) => [extra + text, text + extra])),
     ...samples.flatMap((text) => [`${text}x${text}`, `x${text}x`]),
   ].filter((text) => text.length > 0 && text.length <= MAX_EXAMPLE);
 

@@ -63,17 +63,15 @@ export function notingThrow(subject: Function, note: (thrown: unknown) => void):
 const COMPARING = /^(?:(?:not)?(?:deep|partialDeep)?(?:strict)?equal|match|doesNotMatch)$/i;
 
 export function watchNodeAssert(watch: AssertionWatch): void {
+  const originals = new Map(Object.entries(assert));
   for (const owner of [assert, assert.strict]) {
-    for (const name of Object.keys(owner)) {
-      const matcher = `assert.${name}`;
-      if (name === 'ok' || COMPARING.test(name)) {
-        intercept(owner, name, (proceed, args) =>
-          watch.around(
-            () => ({ matcher, actual: args[0], expected: name === 'ok' ? [] : [args[1]] }),
-            proceed,
-          ),
-        );
-      }
+    for (const name of Object.keys(owner).filter((other) => other === 'ok' || COMPARING.test(other))) {
+      intercept(owner, name, (proceed, [actual, expected]) =>
+        watch.around(
+          () => ({ matcher: `assert.${name}`, actual, expected: name === 'ok' ? [] : [expected] }),
+          () => whileUnwatched(name, originals.get(name), proceed),
+        ),
+      );
     }
     intercept(owner, 'throws', (proceed, [subject, ...rest]) => {
       let given = subject;
@@ -83,5 +81,16 @@ export function watchNodeAssert(watch: AssertionWatch): void {
       };
       return watch.around(describe, () => proceed([given, ...rest]));
     });
+  }
+}
+
+/** Node tells `match` from `doesNotMatch` by comparing the running function with `assert.match`. */
+function whileUnwatched(name: string, original: unknown, proceed: () => unknown): unknown {
+  const watched: unknown = Reflect.get(assert, name);
+  Reflect.set(assert, name, original);
+  try {
+    return proceed();
+  } finally {
+    Reflect.set(assert, name, watched);
   }
 }
