@@ -15,11 +15,31 @@ const common = {
   logLevel: watch ? 'info' : 'warning',
 };
 
+/** What is imported on demand stays in a bundle of its own, so that no other command pays for reading it. */
+const ON_DEMAND = { '../lsp': 'lsp', './type-actions': 'type-actions' };
+
+const loadOnDemand = {
+  name: 'load-on-demand',
+  setup(build) {
+    build.onResolve({ filter: /^\./ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && path in ON_DEMAND
+        ? { path: ON_DEMAND[path], namespace: 'bundle' }
+        : undefined,
+    );
+    // Through `require`, as `import()` would first scan the whole bundle for its exports.
+    build.onResolve({ filter: /./, namespace: 'bundle' }, ({ path }) => ({ path, external: true }));
+    build.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
+      contents: `module.exports = require('./${path}.js');`,
+    }));
+  },
+};
+
 const builds = [
   {
     ...common,
     format: 'cjs',
     external: ['vscode'],
+    plugins: [loadOnDemand],
     // Bundled ES modules pass this to `createRequire`, which takes a path as well.
     define: { 'import.meta.url': '__filename' },
     entryPoints: {
@@ -27,6 +47,9 @@ const builds = [
       server: 'server/src/lsp/main.ts',
       cli: 'server/src/cli/main.ts',
       'syntax-worker': 'server/src/workspace/syntax-worker.ts',
+      'compiler-worker': 'server/src/workspace/compiler-worker.ts',
+      lsp: 'server/src/lsp/index.ts',
+      'type-actions': 'server/src/cli/type-actions.ts',
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/preload.ts',
       'module-hooks': 'server/src/gaps/probe/module-hooks.ts',

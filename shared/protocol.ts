@@ -1,5 +1,5 @@
 // What the server offers beyond standard LSP.
-import { RequestType, RequestType0, type Range } from 'vscode-languageserver-protocol';
+import { NotificationType, RequestType, RequestType0, type Range } from 'vscode-languageserver-protocol';
 
 /** Run with `workspace/executeCommand`. */
 export const ServerCommand = {
@@ -51,3 +51,21 @@ export const ReportRequest = new RequestType<{ uri: string }, string | null, voi
 
 /** What was detected in each workspace folder, as plain text. */
 export const DoctorRequest = new RequestType0<string, void>('ts-oracle/doctor');
+
+/** The `source` of every diagnostic. The compiler's have a number as their `code`, and the rest a name. */
+export const DIAGNOSTIC_SOURCE = 'ts-oracle';
+
+export type CompilerStatus =
+  | {
+      status: 'ready';
+      version: string;
+      /** Absent when no config applies. `name` is root-relative. */
+      config?: { uri: string; name: string; includesFile: boolean; isBroken: boolean };
+    }
+  | { status: 'off' }
+  | Failure;
+
+/** Who answers for an open document. Sent after each check of it. */
+export const CompilerStatusNotification = new NotificationType<{ uri: string; compiler: CompilerStatus }>(
+  'ts-oracle/compilerStatus',
+);

@@ -8,6 +8,15 @@ export interface Settings {
     /** Absent leaves it to the project. */
     workers?: number;
   };
+  types: {
+    /** The compiler's errors. */
+    diagnostics: boolean;
+    findings: boolean;
+    hover: boolean;
+    completions: boolean;
+  };
+  /** The client sets this where other TypeScript support is at work: hovers and completions then only add to it. */
+  besideTypeScript: boolean;
   /** The Node program that runs the project's tests. */
   nodePath: string;
 }

@@ -1,6 +1,7 @@
 import { commands, type ExtensionContext, type Uri } from 'vscode';
 import { ServerCommand } from '../../shared/protocol';
 import { Command } from './commands';
+import { CompilerItem } from './compiler-item';
 import { GapFinder } from './find-gaps';
 import { GapViewer } from './gap-viewer';
 import { ReadOnlyDocuments } from './read-only-documents';
@@ -26,6 +27,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     server,
     statusBar,
     documents,
+    new CompilerItem(server.onCompilerStatus),
     commands.registerCommand(Command.findGapsInFunction, () => finder.inFunction()),
     commands.registerCommand(Command.findGapsInFile, (uri?: Uri) => finder.inFile(uri)),
     commands.registerCommand(Command.findGapsInFolder, (uri: Uri) => finder.inFolder(uri)),

@@ -1,4 +1,4 @@
-import { window, workspace, type ExtensionContext } from 'vscode';
+import { EventEmitter, window, workspace, type ExtensionContext } from 'vscode';
 import {
   type Disposable,
   DidChangeConfigurationNotification,
@@ -9,11 +9,14 @@ import {
   TransportKind,
   type Middleware,
 } from 'vscode-languageclient/node';
+import { CompilerStatusNotification, type CompilerStatus } from '../../shared/protocol';
 import { SETTINGS_SECTION } from '../../shared/settings';
+import { hasBuiltInSupport } from './built-in';
 import { Command } from './commands';
 import { CODE_DOCUMENTS } from './languages';
 import { notify } from './notify';
 import { asPlainText } from './plain-text';
+import { RepeatFilter } from './repeat-filter';
 
 /** `.vscode/launch.json` attaches here. */
 const DEBUG_PORT = 6009;
@@ -24,11 +27,14 @@ export type CommandOverride = NonNullable<Middleware['executeCommand']>;
 /** The language server's process. It never starts in Restricted Mode. */
 export class Server implements Disposable {
   readonly output = window.createOutputChannel('TS Oracle', { log: true });
+  private readonly compilerStatus = new EventEmitter<{ uri: string; compiler: CompilerStatus }>();
+  readonly onCompilerStatus = this.compilerStatus.event;
   private readonly client: LanguageClient;
   private readonly subscriptions: Disposable[];
 
   constructor(context: ExtensionContext, executeCommand: CommandOverride) {
     const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.stdio };
+    const repeats = new RepeatFilter();
     this.client = new LanguageClient(
       SETTINGS_SECTION,
       'TS Oracle',
@@ -38,11 +44,20 @@ export class Server implements Disposable {
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: currentSettings,
-        middleware: { ...KEEP_TEXT_PLAIN, executeCommand },
+        middleware: {
+          ...KEEP_TEXT_PLAIN,
+          executeCommand,
+          handleDiagnostics: (uri, diagnostics, show) =>
+            hasBuiltInSupport() ? repeats.handle(uri, diagnostics, show) : show(uri, diagnostics),
+        },
       },
     );
     this.subscriptions = [
       this.output,
+      this.compilerStatus,
+      repeats,
+      this.client.onDidChangeState(() => repeats.clear()),
+      this.client.onNotification(CompilerStatusNotification, (status) => this.compilerStatus.fire(status)),
       this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
         const severity =
           type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
@@ -66,7 +81,7 @@ export class Server implements Disposable {
   async connect(): Promise<LanguageClient | undefined> {
     await this.start();
     if (workspace.isTrusted) return this.client;
-    notify('warning', "TS Oracle runs this project's tests, so it is off in Restricted Mode.", {
+    notify('warning', "TS Oracle runs this project's compiler and tests, so it is off in Restricted Mode.", {
       title: 'Manage Workspace Trust',
       command: 'workbench.trust.manage',
     });
@@ -89,7 +104,8 @@ export class Server implements Disposable {
 }
 
 function currentSettings(): object {
-  return { [SETTINGS_SECTION]: workspace.getConfiguration().get(SETTINGS_SECTION) };
+  const chosen = workspace.getConfiguration().get<object>(SETTINGS_SECTION);
+  return { [SETTINGS_SECTION]: { ...chosen, besideTypeScript: hasBuiltInSupport() } };
 }
 
 const KEEP_TEXT_PLAIN: Middleware = {

@@ -18,7 +18,7 @@ const LOOKS = {
   running: { text: '$(debug-stop) Stop Oracle', tooltip: 'Stop finding gaps', command: ServerCommand.stop },
   restricted: {
     text: '$(shield) Oracle is off',
-    tooltip: "TS Oracle runs this project's tests, so it is off in Restricted Mode.",
+    tooltip: "TS Oracle runs this project's compiler and tests, so it is off in Restricted Mode.",
     command: 'workbench.trust.manage',
   },
 };

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { diagnose, formatDiagnosis } from '../gaps';
+import { findCompilers, formatCompilers } from '../workspace';
 import { EXIT, inProject, type CommonOptions } from './outcome';
 import { printable, printJson } from './terminal';
 
@@ -11,8 +12,10 @@ export function addDoctorCommand(program: Command): void {
       const options = command.optsWithGlobals<CommonOptions>();
       return inProject(options, async (root) => {
         const diagnosis = await diagnose(root, process.execPath);
-        if (options.json) printJson(diagnosis);
-        else process.stdout.write(`${printable(formatDiagnosis(diagnosis))}\n`);
+        const compilers = await findCompilers(root);
+        const text = `${formatCompilers(compilers)}\n${formatDiagnosis(diagnosis)}`;
+        if (options.json) printJson({ ...diagnosis, compilers });
+        else process.stdout.write(`${printable(text)}\n`);
         return diagnosis.problems.length > 0 ? EXIT.refused : EXIT.done;
       });
     });

@@ -5,6 +5,8 @@ import { codeOf } from '../source';
 import { addDoctorCommand } from './doctor-command';
 import { addGapsCommand } from './gaps-command';
 import { EXIT } from './outcome';
+import { addServeCommand } from './serve-command';
+import { addTypeCommands } from './type-commands';
 
 const program = new Command('ts-oracle')
   .description('Shows where a TypeScript project is unguarded.')
@@ -18,6 +20,8 @@ const program = new Command('ts-oracle')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
 addGapsCommand(program);
+addTypeCommands(program);
+addServeCommand(program);
 addDoctorCommand(program);
 program
   .command('lsp')

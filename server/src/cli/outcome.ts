@@ -22,8 +22,10 @@ export async function inProject(
     const fix = refused
       ? error.fix
       : `This is a fault in TS Oracle. Please report it${log ? `, with ${log}` : ''}.`;
-    process.stderr.write(`${painterFor(process.stderr)('red', cause)}\n${printable(fix)}\n`);
-    if (options.json) printJson({ status: refused ? 'refused' : 'error', cause, fix });
+    const kind = refused ? error.kind : undefined;
+    const headline = kind ? `${kind}: ${cause}` : cause;
+    process.stderr.write(`${painterFor(process.stderr)('red', headline)}\n${printable(fix)}\n`);
+    if (options.json) printJson({ status: refused ? 'refused' : 'error', kind, cause, fix });
     process.exitCode = refused ? EXIT.refused : EXIT.internal;
   };
   process.once('uncaughtException', (error) => void fail(error).finally(() => process.exit()));

@@ -1,4 +1,5 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { DIAGNOSTIC_SOURCE } from '../../../shared/protocol';
 import { nameRegion, plural } from '../gaps';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
@@ -8,7 +9,7 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   return {
     range: toLspRange(gap.location),
     severity: DiagnosticSeverity.Information,
-    source: 'ts-oracle',
+    source: DIAGNOSTIC_SOURCE,
     code: gap.kind,
     message: (gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + describe(gap),
   };

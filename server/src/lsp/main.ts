@@ -1,7 +1,7 @@
 // The entry that the extension starts.
-import { startLanguageServer } from './server';
 
 // The editor sets this to run us on its own Electron. The project's tests must not inherit it.
 delete process.env['ELECTRON_RUN_AS_NODE'];
 
-startLanguageServer();
+// On demand, so that this entry and the command line share one bundle.
+void import('../lsp').then(({ startLanguageServer }) => startLanguageServer());

@@ -6,6 +6,7 @@ import { uriOf } from './convert';
 import { gapDiagnostic } from './diagnostics';
 import { logFailure } from './failures';
 import { openDocumentAt, type Session } from './session';
+import type { TypeChecks } from './type-checks';
 
 /** VS Code asks for lenses once refreshes have paused for 250 ms, so quicker ones would show nothing. */
 const THROTTLE_MS = 400;
@@ -21,7 +22,10 @@ export class Publisher {
   private timer?: NodeJS.Timeout;
   private readonly flushing = new Mutex();
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    private readonly typeChecks: TypeChecks,
+  ) {}
 
   /** Clients fetch lenses after an edit by themselves. */
   noteText(absolute: string): void {
@@ -35,6 +39,11 @@ export class Publisher {
     else this.changedPaths.add(absolute);
     this.lensesChanged = true;
     this.schedule();
+  }
+
+  /** At once, as the user has been waiting for the compiler. */
+  async noteTypes(absolute: string): Promise<void> {
+    await this.flushing.runExclusive(() => this.publish(absolute));
   }
 
   flush(): Promise<void> {
@@ -76,10 +85,12 @@ export class Publisher {
   private async publish(absolute: string): Promise<void> {
     const document = openDocumentAt(this.session, absolute);
     const version = document?.version;
-    const diagnostics = await this.diagnosticsOf(absolute, document?.getText());
-    // That edit has scheduled another round.
-    if (document?.version !== version) return;
+    const gaps = await this.gapsIn(absolute, document?.getText());
+    const types = this.typeChecks.diagnosticsOf(absolute);
+    // Another round will come, after that edit or once the compiler has answered.
+    if (document?.version !== version || !types) return;
 
+    const diagnostics = [...gaps, ...types];
     const previous = this.published.get(absolute);
     if (diagnostics.length === 0 && !previous) return;
     // After an edit the client may have moved or dropped what it had, so only a repeat for the same text is spared.
@@ -93,7 +104,7 @@ export class Publisher {
     await this.session.connection.sendDiagnostics({ uri: state.uri, version, diagnostics });
   }
 
-  private async diagnosticsOf(absolute: string, openText: string | undefined): Promise<Diagnostic[]> {
+  private async gapsIn(absolute: string, openText: string | undefined): Promise<Diagnostic[]> {
     const { connection, roots, settings } = this.session;
     const located = await roots.showing(absolute);
     if (!settings.gaps.diagnostics || !located) return [];

@@ -6,6 +6,7 @@ import {
 } from 'vscode-languageserver/node';
 import type { RunOutcome } from '../../../shared/protocol';
 import { foldGaps, tally, type GapEvent, type GapRun } from '../gaps';
+import { abortWhenCancelled } from './convert';
 import { showFailure, showMessage } from './failures';
 import { resolveTarget, type RunTarget } from './run-target';
 import type { Session } from './session';
@@ -69,11 +70,6 @@ export class Runs {
     connection.console.info(outcome.summary);
     return outcome;
   }
-}
-
-function abortWhenCancelled(controller: AbortController, token: CancellationToken): void {
-  if (token.isCancellationRequested) controller.abort();
-  token.onCancellationRequested(() => controller.abort());
 }
 
 function reportProgress(progress: WorkDoneProgressReporter): (event: GapEvent) => void {

@@ -1,4 +1,5 @@
 import {
+  CodeActionKind,
   createConnection,
   DidChangeWatchedFilesNotification,
   ErrorCodes,
@@ -10,9 +11,12 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { DoctorRequest, GapDetailsRequest, ReportRequest, ServerCommand } from '../../../shared/protocol';
 import { STATE_FOLDER } from '../source';
+import { findCompilers, formatCompilers } from '../workspace';
+import { provideCompletions } from './completions';
 import { pathOf } from './convert';
 import { logFailure } from './failures';
 import { gapDetails, showGap } from './gap-details';
+import { provideHover } from './hover';
 import { provideLenses } from './lenses';
 import { Publisher } from './publisher';
 import { doctorReport, gapReportUri } from './reports';
@@ -20,16 +24,23 @@ import { Roots } from './roots';
 import { Runs } from './runs';
 import type { Session } from './session';
 import { readSettings } from './settings';
+import { TypeChecks } from './type-checks';
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeLensProvider: {},
+  hoverProvider: true,
+  completionProvider: { triggerCharacters: ['.'] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   executeCommandProvider: { commands: Object.values(ServerCommand), workDoneProgress: true },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
 /** Folders that change all the time and hold nothing that a verdict depends on. */
 const NOISY_FOLDERS = new Set([STATE_FOLDER, '.git', 'node_modules']);
+
+/** Of git's own files, only those that tell of a commit or a switch of branch count. */
+const OF_NO_CONCERN_TO_TYPES = /(?:^|\/)(?:\.ts-oracle(?:\/|$)|\.git\/(?!HEAD$|refs\/heads\/|reftable\/))/;
 
 /** Serves one client, over the transport that the process's arguments name. */
 export function startLanguageServer(): void {
@@ -44,16 +55,17 @@ export function startLanguageServer(): void {
     capabilities: {},
     settings: readSettings(undefined),
   };
-  const publisher = new Publisher(session);
+  const typeChecks = new TypeChecks(session, (path) => publisher.noteTypes(path));
+  const publisher: Publisher = new Publisher(session, typeChecks);
 
-  handleLifecycle(session, publisher);
-  handleChanges(session, publisher);
-  handleRequests(session, publisher);
+  handleLifecycle(session, publisher, typeChecks);
+  handleChanges(session, publisher, typeChecks);
+  handleRequests(session, publisher, typeChecks);
   session.documents.listen(connection);
   connection.listen();
 }
 
-function handleLifecycle(session: Session, publisher: Publisher): void {
+function handleLifecycle(session: Session, publisher: Publisher, typeChecks: TypeChecks): void {
   const { connection, roots } = session;
   connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders, rootUri }) => {
     session.capabilities = capabilities;
@@ -67,6 +79,7 @@ function handleLifecycle(session: Session, publisher: Publisher): void {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
         for (const { uri } of removed) void roots.remove(uri);
         for (const { uri } of added) roots.add(uri);
+        typeChecks.noteSetUp();
       });
     }
     if (didChangeWatchedFiles?.dynamicRegistration) {
@@ -79,20 +92,31 @@ function handleLifecycle(session: Session, publisher: Publisher): void {
     if (!settings) return;
     session.settings = readSettings(settings);
     publisher.noteResults();
+    typeChecks.noteSetUp();
   });
-  connection.onShutdown(() => roots.close());
+  connection.onShutdown(() => {
+    typeChecks.stop();
+    return roots.close();
+  });
   // The library exits the process when the connection is lost.
   process.once('exit', () => void roots.close());
 }
 
-function handleChanges({ connection, documents, roots }: Session, publisher: Publisher): void {
+function handleChanges(
+  { connection, documents, roots }: Session,
+  publisher: Publisher,
+  typeChecks: TypeChecks,
+): void {
   const noteText = (uri: string): void => {
     const path = pathOf(uri);
-    if (path !== undefined) publisher.noteText(path);
+    if (path === undefined) return;
+    typeChecks.noteText(path);
+    publisher.noteText(path);
   };
   const noteDisk = (uri: string): void => {
     for (const { workspace, file } of roots.holding(pathOf(uri))) {
       if (!file.split('/').some((name) => NOISY_FOLDERS.has(name))) workspace.noteDiskChange();
+      if (!OF_NO_CONCERN_TO_TYPES.test(file)) typeChecks.noteDisk();
     }
   };
   documents.onDidChangeContent(({ document }) => noteText(document.uri));
@@ -104,13 +128,19 @@ function handleChanges({ connection, documents, roots }: Session, publisher: Pub
   connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => noteDisk(uri)));
 }
 
-function handleRequests(session: Session, publisher: Publisher): void {
+function handleRequests(session: Session, publisher: Publisher, typeChecks: TypeChecks): void {
   const { connection } = session;
   const runs = new Runs(session);
   connection.onCodeLens((params) => provideLenses(session, params));
+  connection.onHover((params, token) => provideHover(session, params, token));
+  connection.onCompletion((params, token) => provideCompletions(session, params, token));
+  connection.onCodeAction((params) => typeChecks.quickFixes(params));
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
   connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
-  connection.onRequest(DoctorRequest, () => doctorReport(session));
+  connection.onRequest(DoctorRequest, async () => {
+    const compilers = await Promise.all(session.roots.all.map(({ root }) => findCompilers(root)));
+    return `${formatCompilers(compilers.flat())}\n${await doctorReport(session)}`.trimStart();
+  });
   connection.onExecuteCommand(({ command, arguments: commandArguments }, token, progress) => {
     switch (command) {
       case ServerCommand.findGaps:

@@ -7,8 +7,17 @@ const gaps = z.object({
   workers: z.int().min(1).max(64).optional().catch(undefined),
 });
 
+const types = z.object({
+  diagnostics: z.boolean().catch(true),
+  findings: z.boolean().catch(true),
+  hover: z.boolean().catch(true),
+  completions: z.boolean().catch(true),
+});
+
 const settings = z.object({
   gaps: gaps.catch(gaps.parse({})),
+  types: types.catch(types.parse({})),
+  besideTypeScript: z.boolean().catch(false),
   nodePath: z.string().trim().min(1).catch('node'),
 });
 

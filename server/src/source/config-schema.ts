@@ -30,6 +30,27 @@ export const configSchema = z.strictObject({
     })
     .prefault({})
     .describe('Finding the changes that no test notices.'),
+  types: z
+    .strictObject({
+      cellsDir: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('A folder, relative to this file. Each folder in it is a cell.'),
+      seam: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('The one file of a cell that other cells may import. By default, "index".'),
+      timeoutSeconds: z
+        .number()
+        .positive()
+        .max(3600)
+        .optional()
+        .describe('How long the compiler may take over one answer before it is replaced. By default, 120.'),
+    })
+    .optional()
+    .describe('Finding where the types stop protecting.'),
 });
 
 export type Config = z.infer<typeof configSchema>;

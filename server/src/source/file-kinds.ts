@@ -4,6 +4,10 @@ export function isCodeFile(file: string): boolean {
   return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file);
 }
 
+export function isTypeScriptFile(file: string): boolean {
+  return /\.(?:[cm]?ts|tsx)$/.test(file);
+}
+
 /** A test, a benchmark, or something that only they use. */
 export function isTestFile(file: string): boolean {
   return (

@@ -1,12 +1,21 @@
+export { CommittedFiles } from './committed-files';
 export { CONFIG_FILE, findRoot, loadConfig, matchesAny, parseConfig } from './config';
 export { configJsonSchema, type Config } from './config-schema';
-export { isCodeFile, isConfigFile, isDeclarationFile, isSourceFile, isTestFile } from './file-kinds';
+export {
+  isCodeFile,
+  isConfigFile,
+  isDeclarationFile,
+  isSourceFile,
+  isTestFile,
+  isTypeScriptFile,
+} from './file-kinds';
 export { ignoreComments, type IgnoreComment } from './ignores';
 export { Lines, type Position, type Range } from './lines';
-export { callableAt, isFunction, outline, type Callable } from './outline';
+export { callableAt, isFunction, outline, qualifiedName, type Callable } from './outline';
+export { addCommand, packageManagerOf } from './package-manager';
 export { parseSource, spanOf, textOf, type ParsedSource } from './parse';
-export { findUp, isInPackages, isOutside, listProjectFiles, relativeTo } from './project-files';
-export { codeOf, messageOf, Refusal } from './refusal';
+export { findUp, isInPackages, isOutside, listProjectFiles, relativeTo, withSlashes } from './project-files';
+export { codeOf, messageOf, Refusal, type RefusalKind } from './refusal';
 export {
   logInternalError,
   openFolder,
@@ -16,4 +25,5 @@ export {
   writeAtomically,
 } from './state-folder';
 export { applyEdits, contains, digest, readText, readTextIfPresent, type Edit, type Span } from './text';
+export type { AnyUse, ForeignBrandCast, TypeFacts } from './type-facts';
 export { unwrap, walk, withWrappers, type Path } from './walk';

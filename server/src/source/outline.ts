@@ -21,7 +21,7 @@ export function outline(source: ParsedSource): Callable[] {
     const previous = callables.at(-1);
     // `const f = wrap(() => 1, () => 2)` is one declaration.
     if (!declaration || (previous && contains(previous.span, spanOf(path.node)))) return false;
-    const name = qualifiedName(source, path);
+    const name = qualifiedName(source, path) || 'default';
     const count = (seen.get(name) ?? 0) + 1;
     seen.set(name, count);
     callables.push({ name: count > 1 ? `${name}~${count}` : name, span: spanOf(declaration.node) });
@@ -69,7 +69,8 @@ function declaresOnly(node: Node): boolean {
     : node.type.startsWith('Export');
 }
 
-function qualifiedName(source: ParsedSource, path: Path): string {
+/** The names on the way to a node, as in `Cart.add`. Empty outside every declaration. */
+export function qualifiedName(source: ParsedSource, path: Path): string {
   const parts: string[] = [];
   for (let at: Path | undefined = path; at; at = at.parent) {
     const name = nameNodeOf(at.node);
@@ -79,12 +80,22 @@ function qualifiedName(source: ParsedSource, path: Path): string {
     const text = name.type === 'StringLiteral' ? name.value : textOf(source, name).replace(/\s+/g, '');
     parts.unshift(accessor + text);
   }
-  return parts.join('.') || 'default';
+  return parts.join('.');
 }
 
 function nameNodeOf(node: Node): Node | null | undefined {
   if (node.type === 'AssignmentExpression') return unwrap(node.left);
   if ('key' in node) return node.key;
-  const declares = ['FunctionDeclaration', 'ClassDeclaration', 'VariableDeclarator', 'TSModuleDeclaration'];
-  return declares.includes(node.type) && 'id' in node ? node.id : undefined;
+  return DECLARATIONS.has(node.type) && 'id' in node ? node.id : undefined;
 }
+
+const DECLARATIONS = new Set([
+  'FunctionDeclaration',
+  'ClassDeclaration',
+  'VariableDeclarator',
+  'TSModuleDeclaration',
+  'TSDeclareFunction',
+  'TSInterfaceDeclaration',
+  'TSTypeAliasDeclaration',
+  'TSEnumDeclaration',
+]);

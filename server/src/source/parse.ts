@@ -1,5 +1,6 @@
 import { parse, type ParseError, type ParserPlugin } from '@babel/parser';
 import type { Comment, Node, Program } from '@babel/types';
+import { isDeclarationFile, isTypeScriptFile } from './file-kinds';
 import { Lines } from './lines';
 import { messageOf, Refusal } from './refusal';
 import type { Span } from './text';
@@ -55,7 +56,7 @@ const TOLERATED = new Set(['UnsupportedParameterDecorator', 'VarRedeclaration', 
 function pluginsFor(file: string): ParserPlugin[] {
   const common: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
   if (file.endsWith('.tsx')) return [...common, 'typescript', 'jsx'];
-  return [...common, /\.[cm]?ts$/.test(file) ? 'typescript' : 'jsx'];
+  return [...common, isTypeScriptFile(file) ? ['typescript', { dts: isDeclarationFile(file) }] : 'jsx'];
 }
 
 function isParseError(error: unknown): error is ParseError {

@@ -34,7 +34,11 @@ export function isInPackages(file: string): boolean {
 
 /** Root-relative with `/`; it starts with `../` for a path outside the root. */
 export function relativeTo(root: string, absolute: string): string {
-  return path.relative(root, absolute).split(path.sep).join('/');
+  return withSlashes(path.relative(root, absolute));
+}
+
+export function withSlashes(file: string): string {
+  return file.split(path.sep).join('/');
 }
 
 export function isOutside(relative: string): boolean {

@@ -1,3 +1,6 @@
+/** For the refusals that a program may want to tell from the rest. */
+export type RefusalKind = 'typescript-unresolvable' | 'timeout';
+
 /** Work that cannot be done as asked. Unlike an internal error, the user can put it right. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
@@ -5,6 +8,7 @@ export class Refusal extends Error {
   constructor(
     cause: string,
     readonly fix: string,
+    readonly kind?: RefusalKind,
   ) {
     super(cause);
   }

@@ -22,11 +22,11 @@ export function walk(root: Node, visit: (path: Path) => boolean | void): void {
 
 function childrenOf(parent: Path): Path[] {
   const children: Path[] = [];
-  for (const [key, value] of Object.entries<unknown>({ ...parent.node })) {
-    const inList = Array.isArray(value);
-    for (const node of inList ? value : [value]) {
-      if (isNode(node)) children.push({ node, parent, key, inList });
-    }
+  for (const key of Object.keys(parent.node)) {
+    const value: unknown = Reflect.get(parent.node, key);
+    if (isNode(value)) children.push({ node: value, parent, key, inList: false });
+    if (!Array.isArray(value)) continue;
+    for (const node of value) if (isNode(node)) children.push({ node, parent, key, inList: true });
   }
   return children;
 }

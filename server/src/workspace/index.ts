@@ -1,3 +1,7 @@
 export type { FunctionStatus, PlacedGap, Staleness } from './gap-view';
 export { LiveWorkspace, type JudgedGap } from './live-workspace';
 export { Workspace, type RunObserver } from './workspace';
+export type { DatedFinding } from './baselines';
+export { findCompilers, formatCompilers } from './compiler-report';
+export { readCode, withinLimit } from './subject-text';
+export type { Question, TypeService, Validation } from './type-service';

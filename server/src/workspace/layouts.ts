@@ -28,6 +28,8 @@ export class Layouts {
       return result;
     });
     this.latest.set(file, { text, withMutants, layout });
+    // A failure says nothing of the text, so the next request tries again.
+    layout.catch(() => this.latest.get(file)?.layout === layout && this.latest.delete(file));
     return layout;
   }
 
@@ -35,6 +37,7 @@ export class Layouts {
     const layout =
       this.judged.get(basis) ?? this.syntax.call('layOut', { file, text: basis.source, withMutants: false });
     this.judged.set(basis, layout);
+    layout.catch(() => this.judged.delete(basis));
     return layout;
   }
 

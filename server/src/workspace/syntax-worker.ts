@@ -1,32 +1,12 @@
 // The entry of the thread that parses, so that the thread that answers the user never waits on it.
-import { parentPort } from 'node:worker_threads';
 import { planFile } from '../gaps';
-import { Refusal } from '../source';
 import { layOut } from './layout';
+import { checkSource, readSource } from './source-checks';
 import { placeTests } from './test-places';
+import { answerCalls } from './worker-calls';
 
-const operations = { planFile, layOut, placeTests };
+const operations = { planFile, layOut, placeTests, readSource, checkSource };
 
-export type Operations = typeof operations;
+export type SyntaxOperations = typeof operations;
 
-export interface Call {
-  id: number;
-  operation: keyof Operations;
-  argument: never;
-}
-
-export type Answer = { id: number } & (
-  { result: unknown } | { refusal: { cause: string; fix: string } } | { error: unknown }
-);
-
-function answer({ id, operation, argument }: Call): Answer {
-  try {
-    return { id, result: operations[operation](argument) };
-  } catch (error) {
-    return error instanceof Refusal
-      ? { id, refusal: { cause: error.message, fix: error.fix } }
-      : { id, error };
-  }
-}
-
-parentPort?.on('message', (call: Call) => parentPort?.postMessage(answer(call)));
+answerCalls(operations);

@@ -1,5 +1,6 @@
 import { runGaps, type GapEvent, type GapRequest, type GapRun } from '../gaps';
 import { SyntaxThread } from './syntax-thread';
+import { TypeService } from './type-service';
 
 export interface RunObserver {
   /** Stops the run. What was judged until then is kept. */
@@ -10,8 +11,11 @@ export interface RunObserver {
 /** One project root, and the workers that it owns. */
 export class Workspace {
   protected readonly syntax = new SyntaxThread();
+  readonly types: TypeService;
 
-  constructor(readonly root: string) {}
+  constructor(readonly root: string) {
+    this.types = new TypeService(root, this.syntax);
+  }
 
   findGaps(request: GapRequest, observer: RunObserver): Promise<GapRun> {
     return runGaps(this.root, request, {
@@ -23,5 +27,6 @@ export class Workspace {
 
   dispose(): void {
     this.syntax.release();
+    this.types.dispose();
   }
 }

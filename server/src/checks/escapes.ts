@@ -1,0 +1,50 @@
+// The ways of telling the compiler to look away.
+import type { Comment, Node } from '@babel/types';
+import { spanOf, type ParsedSource, type Span } from '../source';
+import type { IndexedSource } from './indexed-source';
+import type { EscapeKind } from './model';
+
+export type Cast = Extract<Node, { type: 'TSAsExpression' | 'TSTypeAssertion' }>;
+
+export interface Suppression {
+  kind: Extract<EscapeKind, `ts-${string}`>;
+  /** Of the directive, from its `@`. */
+  span: Span;
+  reason: string;
+}
+
+const DIRECTIVES = ['ts-ignore', 'ts-nocheck', 'ts-expect-error'] as const;
+
+/** `as const` only narrows. */
+export function castsIn(file: IndexedSource): Cast[] {
+  return [...file.ofType('TSAsExpression'), ...file.ofType('TSTypeAssertion')]
+    .map(({ node }) => node)
+    .filter(
+      ({ typeAnnotation: type }) =>
+        !(
+          type.type === 'TSTypeReference' &&
+          type.typeName.type === 'Identifier' &&
+          type.typeName.name === 'const'
+        ),
+    );
+}
+
+export function suppressionsIn({ comments }: ParsedSource): Suppression[] {
+  return comments.flatMap((comment) => suppressionIn(comment) ?? []);
+}
+
+/** As the compiler reads it: at the start of a line comment, or of a block comment's last line. */
+function suppressionIn(comment: Comment): Suppression | undefined {
+  const lineStart = comment.value.lastIndexOf('\n') + 1;
+  const [, lead = '', name, rest = ''] =
+    /^([\s/*]*)@([a-z-]+)(.*)/.exec(comment.value.slice(lineStart)) ?? [];
+  const kind = DIRECTIVES.find((directive) => directive === name);
+  if (!kind || (kind === 'ts-nocheck' && comment.type !== 'CommentLine')) return undefined;
+  const start = spanOf(comment).start + '//'.length + lineStart + lead.length;
+  return { kind, span: { start, end: start + kind.length + 1 }, reason: reasonIn(rest) };
+}
+
+/** Without the colon or dash that people put before a reason. */
+export function reasonIn(text: string): string {
+  return text.replace(/^[\s:\p{Pd}*]+/u, '').trim();
+}

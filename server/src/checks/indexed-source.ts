@@ -1,0 +1,64 @@
+import type { Node } from '@babel/types';
+import {
+  contains,
+  isFunction,
+  qualifiedName,
+  spanOf,
+  walk,
+  type ParsedSource,
+  type Path,
+  type Span,
+} from '../source';
+
+type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
+
+/** A parsed file, walked once for all rules. */
+export class IndexedSource {
+  /** By where they start; of those that start together, the largest first. */
+  private readonly paths: Path[] = [];
+  private readonly byType = new Map<string, Path[]>();
+
+  constructor(readonly source: ParsedSource) {
+    walk(source.program, (path) => {
+      if (path.parent) this.paths.push(path);
+    });
+    this.paths.sort((a, b) => (a.node.start ?? 0) - (b.node.start ?? 0));
+    for (const path of this.paths) {
+      const same = this.byType.get(path.node.type);
+      if (same) same.push(path);
+      else this.byType.set(path.node.type, [path]);
+    }
+  }
+
+  ofType<Type extends Node['type']>(type: Type): Path<NodeOf<Type>>[] {
+    return (this.byType.get(type) ?? []).filter(
+      (path): path is Path<NodeOf<Type>> => path.node.type === type,
+    );
+  }
+
+  /** The largest node that comes next after a comment, within the comment's own block. */
+  after(comment: Span): Path | undefined {
+    const next = this.paths[this.countBefore(comment.end)];
+    const holder = next?.parent?.node;
+    return holder && (holder.type === 'Program' || contains(spanOf(holder), comment)) ? next : undefined;
+  }
+
+  /** The top-level function, member or declaration that holds a span. Empty if there is none. */
+  symbolAround(span: Span): string {
+    let holder: Path | undefined;
+    for (let path = this.paths[this.countBefore(span.start + 1) - 1]; path; path = path.parent) {
+      if (contains(spanOf(path.node), span) && (!holder || isFunction(path.node))) holder = path;
+    }
+    return holder ? qualifiedName(this.source, holder) : '';
+  }
+
+  private countBefore(offset: number): number {
+    let [low, high] = [0, this.paths.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.paths[middle]?.node.start ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,19 @@
+import { spanOf, textOf } from '../../source';
+import { defineRule } from '../rule';
+
+export const unsafeNonNull = defineRule({
+  id: 'unsafe/non-null',
+  messages: {
+    asserted: {
+      message: '`!` claims that `{value}` is never null or undefined, and nothing checks it.',
+      help: 'Handle the missing case, with a test or with `?.` and `??`.',
+    },
+  },
+  exemptsTests: true,
+  check: (file) =>
+    file.ofType('TSNonNullExpression').map(({ node }) => {
+      const span = spanOf(node);
+      const data = { value: textOf(file.source, node.expression) };
+      return { messageId: 'asserted', data, span, focus: { start: span.end - 1, end: span.end } };
+    }),
+});

@@ -1,0 +1,121 @@
+// The part of a type checker that the queries use. Nodes, types and symbols are the compiler's own objects.
+import type * as ts from 'typescript-6';
+
+/** Their values differ between versions, so they are read from the loaded compiler. */
+export interface Enums {
+  Syntax: Record<SyntaxName, number>;
+  Node: Record<'Const', number>;
+  Type: Record<TypeFlagName, number>;
+  Symbol: Record<SymbolFlagName, number>;
+}
+
+type SyntaxName = keyof typeof ts.SyntaxKind & keyof typeof import('typescript/ast').SyntaxKind;
+type TypeFlagName = keyof typeof ts.TypeFlags & keyof typeof import('typescript/sync').TypeFlags;
+type SymbolFlagName = keyof typeof ts.SymbolFlags & keyof typeof import('typescript/sync').SymbolFlags;
+
+/** Any syntax node, with the children that some kinds have. */
+export interface Node {
+  readonly kind: number;
+  readonly flags: number;
+  readonly pos: number;
+  readonly end: number;
+  readonly parent: Node;
+  readonly name?: Node;
+  readonly expression?: Node;
+  readonly initializer?: Node;
+  readonly type?: Node;
+  readonly body?: Node;
+  readonly right?: Node;
+  readonly operatorToken?: Node;
+  readonly typeName?: Node;
+  readonly typeArguments?: readonly Node[];
+  readonly typeParameters?: readonly Node[];
+  readonly types?: readonly Node[];
+  getStart(): number;
+  getText(): string;
+  getSourceFile(): SourceFile;
+  forEachChild(visit: (child: Node) => unknown): unknown;
+}
+
+export interface SourceFile extends Node {
+  readonly fileName: string;
+  readonly text: string;
+  /** Every module specifier. */
+  readonly imports?: readonly Node[];
+}
+
+export interface Type {
+  readonly flags: number;
+}
+
+export interface TypeSymbol {
+  readonly name: string;
+  /** `__@key@12` for a property whose key is a symbol. */
+  readonly escapedName: unknown;
+  readonly flags: number;
+}
+
+export type Signature = object;
+
+/** The native compiler must send a whole file to give one node of it, so that waits until it is needed. */
+export interface Declaration {
+  kind: number;
+  /** Good for telling where it lies. On some systems it has lost its case. */
+  path: string;
+  node(): Node | undefined;
+}
+
+export interface CompletionCandidate {
+  name: string;
+  sortText: string;
+  isKeyword: boolean;
+  symbol: TypeSymbol | undefined;
+}
+
+/** Methods that take lists cost the native compiler one round trip. */
+export interface Checker {
+  readonly enums: Enums;
+
+  sourceFile(file: string): SourceFile | undefined;
+  resolveModules(specifiers: readonly Node[]): (string | undefined)[];
+  completionsAt(file: string, offset: number): CompletionCandidate[];
+
+  symbolAt(node: Node): TypeSymbol | undefined;
+  symbolsInScope(node: Node, meaning: number): readonly TypeSymbol[];
+  exportsOf(module: TypeSymbol): readonly TypeSymbol[];
+  /** What an import or export stands for, and any other symbol itself. Nothing if it does not resolve. */
+  targetOf(symbol: TypeSymbol): TypeSymbol | undefined;
+  declarationsOf(symbol: TypeSymbol): Declaration[];
+  documentationOf(symbol: TypeSymbol): string;
+
+  typesAt(nodes: readonly Node[]): readonly Type[];
+  typesOf(symbols: readonly TypeSymbol[]): readonly Type[];
+  declaredTypeOf(symbol: TypeSymbol): Type;
+  expectedTypesAt(nodes: readonly Node[]): readonly (Type | undefined)[];
+
+  /** The compiler's stand-in for a type that it could not find. Its flags are those of `any`. */
+  isUnresolved(type: Type): boolean;
+  isArrayOrTuple(type: Type): boolean;
+  symbolOf(type: Type): TypeSymbol | undefined;
+  aliasOf(type: Type): TypeSymbol | undefined;
+  stringValueOf(type: Type): string | undefined;
+  /** Of a union or an intersection. */
+  membersOf(type: Type): readonly Type[];
+  propertiesOf(type: Type): readonly TypeSymbol[];
+  propertyOf(type: Type, name: string): TypeSymbol | undefined;
+  typeArgumentsOf(type: Type): readonly Type[];
+  indexedTypesOf(type: Type): readonly Type[];
+  awaitedTypeOf(type: Type): Type | undefined;
+  signaturesOf(type: Type): readonly Signature[];
+
+  signatureOfCall(call: Node): Signature | undefined;
+  parametersOf(signature: Signature): readonly TypeSymbol[];
+  returnTypeOf(signature: Signature): Type;
+  /** The `T` of `value is T` and `asserts value is T`. */
+  guardedTypeOf(signature: Signature): Type | undefined;
+
+  print(types: readonly Type[]): string[];
+  /** What an alias stands for, instead of its name. */
+  printExpanded(type: Type): string;
+  printSignature(signature: Signature): string;
+}

@@ -1,0 +1,40 @@
+// What the engine needs of a compiler. `classic.ts` gives it for 5.0 to 6.x, and `native.ts` for 7.1 and later.
+import type { Span } from '../../source';
+import type { Changes } from '../files';
+import type { Checker } from './checker';
+
+export interface Compiler {
+  readonly version: string;
+  readConfig(config: string): ParsedConfig;
+  /** Loads the config's program if need be. It is good until the next `update`. */
+  open(config: string): Program;
+  close(config: string): void;
+  update(changes: Changes): void;
+}
+
+export interface ParsedConfig {
+  files: string[];
+  /** Config files, or folders that hold a `tsconfig.json`. */
+  references: string[];
+}
+
+export interface Program {
+  readonly checker: Checker;
+  has(file: string): boolean;
+  fileNames(): readonly string[];
+  configDiagnostics(): RawDiagnostic[];
+  syntaxDiagnostics(file: string): RawDiagnostic[];
+  /** With those of the declaration output, where the config asks for one. */
+  typeDiagnostics(file: string): RawDiagnostic[];
+}
+
+export interface RawDiagnostic {
+  file: string | undefined;
+  span: Span;
+  code: number;
+  /** The name in the compiler's own `DiagnosticCategory`. */
+  category: string | undefined;
+  message: string;
+  unused: boolean;
+  related: RawDiagnostic[];
+}

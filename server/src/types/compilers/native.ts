@@ -1,0 +1,118 @@
+import type * as ast from 'typescript/ast';
+import type * as fs from 'typescript/fs';
+import type * as sync from 'typescript/sync';
+import type { Changes, Files } from '../files';
+import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
+import { NativeChecker } from './native-checker';
+
+export interface NativeModules {
+  sync: typeof sync;
+  ast: typeof ast;
+  fs: typeof fs;
+}
+
+/** Without it, completions outside a member access fail. */
+const userPreferences = { includeCompletionsForModuleExports: false };
+
+/** TypeScript 7.1 and later: a process of its own, which asks us about each file that it wants. */
+export class NativeCompiler implements Compiler {
+  private readonly api: sync.API;
+  private snapshot: sync.Snapshot;
+  private readonly configs = new Map<string, ParsedConfig>();
+
+  constructor(
+    readonly version: string,
+    private readonly modules: NativeModules,
+    files: Files,
+  ) {
+    this.api = new modules.sync.API({ fs: callbacksOver(files, modules.fs.serverFS) });
+    this.snapshot = this.api.createSnapshot({ userPreferences });
+  }
+
+  readConfig(config: string): ParsedConfig {
+    let parsed = this.configs.get(config);
+    if (!parsed) {
+      const { fileNames, projectReferences = [] } = this.api.parseConfigFile(config);
+      parsed = { files: fileNames, references: projectReferences.map(({ path }) => path) };
+      this.configs.set(config, parsed);
+    }
+    return parsed;
+  }
+
+  open(config: string): Program {
+    const known = this.snapshot.getConfiguredProject(config);
+    if (!known) this.advance({ openProjects: [config] });
+    else if (known.dirty) this.advance({ ensurePrograms: [known.id] });
+    const project = this.snapshot.getConfiguredProject(config);
+    if (!project) throw new Error(`The compiler made no program of ${config}.`);
+
+    const { program } = project;
+    const { declaration, composite } = program.getCompilerOptions();
+    const convert = (all: readonly sync.Diagnostic[]): RawDiagnostic[] => all.map((one) => this.convert(one));
+    return {
+      checker: new NativeChecker(this.modules, this.api, project),
+      has: (file) => program.getSourceFileMetadata(file) !== undefined,
+      fileNames: () => program.getSourceFileNames(),
+      configDiagnostics: () =>
+        convert([...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics()]),
+      syntaxDiagnostics: (file) => convert(program.getSyntacticDiagnostics(file)),
+      typeDiagnostics: (file) =>
+        convert([
+          ...program.getSemanticDiagnostics(file),
+          ...(declaration || composite ? program.getDeclarationDiagnostics(file) : []),
+        ]),
+    };
+  }
+
+  close(config: string): void {
+    this.advance({ closeProjects: [config] });
+  }
+
+  update({ edited, reshaped }: Changes): void {
+    if (reshaped) {
+      this.configs.clear();
+      // The new snapshot starts with no project, and each is loaded again when it is next asked for.
+      this.replaceSnapshot(this.api.createSnapshot({ userPreferences }));
+    } else if (edited.length > 0) {
+      this.advance({ fileNotifications: { changed: edited } });
+    }
+  }
+
+  private advance(changes: sync.CreateSnapshotParams): void {
+    this.replaceSnapshot(this.snapshot.update({ ...changes, userPreferences }));
+  }
+
+  private replaceSnapshot(next: sync.Snapshot): void {
+    this.snapshot.dispose();
+    this.snapshot = next;
+  }
+
+  private convert(diagnostic: sync.Diagnostic): RawDiagnostic {
+    const { fileName, pos, end, code, category, relatedInformation = [] } = diagnostic;
+    return {
+      file: fileName,
+      span: { start: Math.max(pos, 0), end: Math.max(end, 0) },
+      code,
+      category: this.modules.sync.DiagnosticCategory[category],
+      message: this.modules.sync.flattenDiagnosticMessage(diagnostic, '\n'),
+      unused: diagnostic.reportsUnnecessary ?? false,
+      related: relatedInformation.map((related) => this.convert(related)),
+    };
+  }
+}
+
+function callbacksOver(files: Files, server: typeof fs.serverFS): fs.FileSystemCallbacks {
+  return {
+    fileExists: (file) => files.kindOf(file) === 'file',
+    directoryExists: (folder) => files.kindOf(folder) === 'folder',
+    getAccessibleEntries: (folder) => ({ ...files.list(folder), symlinks: undefined }),
+    readFile(file) {
+      const overlay = files.standIn(file);
+      return overlay === undefined ? server.useOS : (overlay ?? undefined);
+    },
+    realpath: server.useOS,
+    stat: server.fakeStat,
+    writeFile: server.error,
+    removeFile: server.error,
+  };
+}

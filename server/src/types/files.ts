@@ -1,0 +1,189 @@
+import { posix } from 'node:path';
+import { isCodeFile, isInPackages } from '../source';
+import { entriesOnDisk, kindOnDisk, stampOf, type EntryKind, type Stamp } from './disk';
+
+/** An overlay's text; `null` stands for a file that is deleted. */
+export type Overlay = string | null;
+
+export interface Changes {
+  /** The files that the compiler has read, and whose text is now another. */
+  edited: string[];
+  /** Files came or went, or a config or manifest changed, so any import may resolve anew. */
+  reshaped: boolean;
+}
+
+interface SeenFile {
+  stamp: Stamp;
+  version: number;
+  /** Kept for the project's own files, to tell a new text from one that was only written again. */
+  text?: string;
+}
+
+interface SeenFolder {
+  stamp: Stamp;
+  /** By path, what the compiler was told when it asked whether something is there. */
+  probes: Map<string, EntryKind | undefined>;
+  listing?: string;
+}
+
+/**
+ * The files as a compiler sees them: overlays over the disk. It remembers all that the compiler has looked at
+ * or looked for, so that it can tell exactly what has changed since, with no watcher that could be late.
+ */
+export class Files {
+  private readonly overlays = new Map<string, Overlay>();
+  /** Files of our own making, which never change. */
+  private readonly invented = new Map<string, string>();
+  private readonly files = new Map<string, SeenFile>();
+  private readonly folders = new Map<string, SeenFolder>();
+  private lastVersion = 0;
+
+  constructor(private readonly readDisk: (file: string) => string | undefined) {}
+
+  read(file: string): string | undefined {
+    const standIn = this.standIn(file);
+    if (standIn !== undefined) return standIn ?? undefined;
+    return this.see(file).text ?? this.readDisk(file);
+  }
+
+  /** For a compiler that reads the disk by itself: the text that stands in for a file, if any. */
+  standIn(file: string): Overlay | undefined {
+    const invented = this.invented.get(file);
+    if (invented !== undefined) return invented;
+    this.see(file);
+    return this.overlays.get(file);
+  }
+
+  /** It moves only when the text does, and never repeats. */
+  versionOf(file: string): number {
+    return this.see(file).version;
+  }
+
+  kindOf(file: string): EntryKind | undefined {
+    if (this.invented.has(file)) return 'file';
+    const { probes } = this.seeFolder(posix.dirname(file));
+    if (!probes.has(file)) probes.set(file, this.currentKind(file));
+    return probes.get(file);
+  }
+
+  list(folder: string): { files: string[]; directories: string[] } {
+    const seen = this.seeFolder(folder.replace(/(?<=.)\/$/, ''));
+    const entries = this.currentEntries(folder);
+    seen.listing = summarise(entries);
+    const named = (wanted: EntryKind): string[] =>
+      [...entries.keys()].filter((name) => entries.get(name) === wanted).toSorted();
+    return { files: named('file'), directories: named('folder') };
+  }
+
+  invent(file: string, text: string): void {
+    this.invented.set(file, text);
+  }
+
+  /** Takes in new overlays, where `undefined` clears one, and whatever has happened on disk. */
+  refresh(overlays: ReadonlyMap<string, Overlay | undefined>): Changes {
+    const touchedFolders = new Set<string>();
+    for (const [file, overlay] of overlays) {
+      const typedIn = typeof overlay === 'string' && typeof this.overlays.get(file) === 'string';
+      if (!typedIn) for (const folder of foldersAbove(file)) touchedFolders.add(folder);
+      if (overlay === undefined) this.overlays.delete(file);
+      else this.overlays.set(file, overlay);
+    }
+    const edited = [...this.files].flatMap(([file, seen]) =>
+      this.refreshFile(file, seen, overlays.has(file)) ? file : [],
+    );
+    const changedFolders = [...this.folders].filter(([folder, seen]) =>
+      this.refreshFolder(folder, seen, touchedFolders.has(folder)),
+    );
+    return { edited, reshaped: changedFolders.length > 0 || edited.some((file) => !isCodeFile(file)) };
+  }
+
+  private refreshFile(file: string, seen: SeenFile, overlayChanged: boolean): boolean {
+    const stamp = stampOf(file);
+    if (!overlayChanged && (stamp === seen.stamp || this.overlays.has(file))) return false;
+    const text = this.textToKeep(file);
+    const same = text === seen.text && (text !== undefined || !(overlayChanged || stamp !== seen.stamp));
+    Object.assign(seen, { stamp, text });
+    if (!same) seen.version = ++this.lastVersion;
+    return !same;
+  }
+
+  private refreshFolder(folder: string, seen: SeenFolder, overlayChanged: boolean): boolean {
+    const stamp = stampOf(folder);
+    if (stamp === seen.stamp && !overlayChanged) return false;
+    const probes = new Map([...seen.probes.keys()].map((file) => [file, this.currentKind(file)]));
+    const listing = seen.listing === undefined ? undefined : summarise(this.currentEntries(folder));
+    const changed =
+      listing !== seen.listing || [...probes].some(([file, is]) => is !== seen.probes.get(file));
+    Object.assign(seen, { stamp, probes, listing });
+    return changed;
+  }
+
+  private see(file: string): SeenFile {
+    let seen = this.files.get(file);
+    if (!seen) {
+      seen = { stamp: stampOf(file), version: ++this.lastVersion, text: this.textToKeep(file) };
+      this.files.set(file, seen);
+    }
+    return seen;
+  }
+
+  private seeFolder(folder: string): SeenFolder {
+    let seen = this.folders.get(folder);
+    if (!seen) {
+      seen = { stamp: stampOf(folder), probes: new Map() };
+      this.folders.set(folder, seen);
+    }
+    return seen;
+  }
+
+  private textToKeep(file: string): string | undefined {
+    if (this.overlays.has(file)) return this.overlays.get(file) ?? undefined;
+    return isInPackages(file) ? undefined : this.readDisk(file);
+  }
+
+  private currentKind(file: string): EntryKind | undefined {
+    const overlay = this.overlays.get(file);
+    if (overlay !== undefined) return overlay === null ? undefined : 'file';
+    return (
+      kindOnDisk(file) ?? (this.overlaysBelow(file).some(([, text]) => text !== null) ? 'folder' : undefined)
+    );
+  }
+
+  private currentEntries(folder: string): Map<string, EntryKind> {
+    const entries = entriesOnDisk(folder);
+    for (const [below, overlay] of this.overlaysBelow(folder)) {
+      const [name = '', deeper] = below.split('/');
+      if (overlay !== null) entries.set(name, deeper === undefined ? 'file' : 'folder');
+      else if (deeper === undefined) entries.delete(name);
+    }
+    return entries;
+  }
+
+  /** With paths relative to the folder. */
+  private overlaysBelow(folder: string): [string, Overlay][] {
+    const prefix = folder.endsWith('/') ? folder : `${folder}/`;
+    const below: [string, Overlay][] = [];
+    for (const [file, overlay] of this.overlays) {
+      if (file.startsWith(prefix)) below.push([file.slice(prefix.length), overlay]);
+    }
+    return below;
+  }
+}
+
+/** Only what an `include` could match, so that a log or an editor's backup reloads nothing. */
+function summarise(entries: Map<string, EntryKind>): string {
+  return [...entries]
+    .filter(
+      ([name, kind]) =>
+        !name.startsWith('.') && (kind === 'folder' || isCodeFile(name) || name.endsWith('.json')),
+    )
+    .map(([name, kind]) => `${name} ${kind}`)
+    .toSorted()
+    .join('/');
+}
+
+/** Nearest first. */
+export function foldersAbove(file: string): string[] {
+  const folder = posix.dirname(file);
+  return folder === file || folder === '.' ? [] : [folder, ...foldersAbove(folder)];
+}

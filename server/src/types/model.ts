@@ -1,0 +1,117 @@
+// What the type engine answers with. Paths are absolute, with `/`.
+import type { Range } from '../source';
+
+/** A `typescript` package that a project has installed. */
+export type Installation =
+  | { kind: 'folder'; home: string; version: string }
+  /** Yarn Plug'n'Play: only its `loader` knows what `typescript` means in the package `from`. Each install writes it anew. */
+  | { kind: 'pnp'; loader: string; from: string; written: number };
+
+export interface Place {
+  file: string;
+  range: Range;
+}
+
+export interface CompilerDiagnostic extends Place {
+  code: number;
+  category: 'error' | 'warning' | 'suggestion' | 'message';
+  message: string;
+  /** It marks code that nothing uses. */
+  unused: boolean;
+  related: (Place & { message: string })[];
+}
+
+/** Who answers for a file. */
+export interface Owner {
+  version: string;
+  /** Absent when no config applies, and defaults are used. */
+  config?: string;
+  /** What is wrong with the config. Answers still come, but may be off. */
+  configDiagnostics: CompilerDiagnostic[];
+}
+
+export interface Survey extends Owner {
+  rootFiles: number;
+}
+
+export interface Diagnosed extends Owner {
+  /** Whether the config's program holds the file. If not, the config only lends its options. */
+  included: boolean;
+  /** As with `tsc`, a file with syntax errors has only those. */
+  diagnostics: CompilerDiagnostic[];
+  parses: boolean;
+}
+
+export interface Brand {
+  name: string;
+  base: string;
+  /** It is a guess from how the type is written, because the checker could not resolve it. */
+  heuristic: boolean;
+  /** Absent when no declaration gives it a name. */
+  declaration?: Place;
+}
+
+export interface BrandDetails extends Brand {
+  /** The functions that make one out of something else. */
+  makers: (Place & { name: string })[];
+}
+
+export type SymbolKind =
+  | 'const'
+  | 'let'
+  | 'var'
+  | 'parameter'
+  | 'function'
+  | 'method'
+  | 'property'
+  | 'class'
+  | 'interface'
+  | 'type'
+  | 'type parameter'
+  | 'enum'
+  | 'enum member'
+  | 'module'
+  | 'alias';
+
+export interface ScopeSymbol {
+  name: string;
+  kind: SymbolKind;
+  typeText: string;
+}
+
+export interface Scope {
+  symbols: ScopeSymbol[];
+  brands: (Brand & { exportedBy: string })[];
+}
+
+export interface Completion {
+  name: string;
+  kind: SymbolKind | 'keyword' | 'text';
+  typeText: string;
+  /** The compiler's rank: lower comes first. */
+  sortText: string;
+  /** Why it is unsafe, as in "returns a promise of any". */
+  unsafe?: string;
+}
+
+export interface CompletionFilter {
+  /** Names must start with this. */
+  prefix?: string;
+  /** Names must hold these characters in order, in any case, as an editor matches them. */
+  typed?: string;
+  /** How many names are looked at. */
+  max: number;
+}
+
+export interface Completions {
+  entries: Completion[];
+  /** More names matched than were looked at. */
+  cut: boolean;
+}
+
+export interface TypeInfo {
+  range: Range;
+  display: string;
+  documentation: string;
+  brand?: BrandDetails;
+}

@@ -1,0 +1,146 @@
+import { isInPackages, isTypeScriptFile, type TypeFacts } from '../source';
+import type { SourceFile } from './compilers/checker';
+import type { Compiler, Program } from './compilers/compiler';
+import { loadCompiler } from './compilers/load';
+import { placeDiagnostics } from './diagnostics';
+import type { Files, Overlay } from './files';
+import type {
+  CompilerDiagnostic,
+  CompletionFilter,
+  Completions,
+  Diagnosed,
+  Installation,
+  Scope,
+  Survey,
+  TypeInfo,
+} from './model';
+import { Projects, type Project } from './projects';
+import { findAnyUses } from './queries/any-uses';
+import { Brands } from './queries/brands';
+import { complete } from './queries/completions';
+import { importsOf, symbolsInScope } from './queries/scope';
+import { typeInfoAt } from './queries/type-info';
+
+/** "No inputs were found" and "The 'files' list is empty": a file that is asked about is input enough. */
+const NO_INPUTS = new Set([18002, 18003]);
+
+export interface About {
+  file: string;
+  /** A config to ask before those above the file. */
+  config?: string;
+}
+
+/** One compiler, and the questions that it answers. Each call blocks, so it belongs on a thread of its own. */
+export class Oracle {
+  readonly projects: Projects;
+
+  static async load(installation: Installation, isCancelled: () => boolean): Promise<Oracle> {
+    const { compiler, files } = await loadCompiler(installation, isCancelled);
+    return new Oracle(compiler, files);
+  }
+
+  private constructor(
+    private readonly compiler: Compiler,
+    private readonly files: Files,
+  ) {
+    this.projects = new Projects(compiler, files);
+  }
+
+  /** Takes in changed overlays, where `undefined` clears one, and whatever has happened on disk. */
+  refresh(overlays: ReadonlyMap<string, Overlay | undefined>): void {
+    this.compiler.update(this.files.refresh(overlays));
+  }
+
+  /** The config nearest to a file, and how many files it lists together with its references. */
+  survey({ file, config = this.projects.configsAbove(file)[0] }: About): Survey {
+    const { version } = this.compiler;
+    if (config === undefined) return { version, rootFiles: 0, configDiagnostics: [] };
+    const listed = [...this.projects.withReferences(config)].flatMap(
+      (one) => this.compiler.readConfig(one).files,
+    );
+    const configDiagnostics = this.configDiagnostics({
+      program: this.projects.open(config),
+      config,
+      included: true,
+    });
+    return { version, config, rootFiles: new Set(listed).size, configDiagnostics };
+  }
+
+  diagnose({ file, config: preferred }: About): Diagnosed {
+    const project = this.projects.owning(file, preferred);
+    const { program, config, included } = project;
+    const syntax = program.syntaxDiagnostics(file);
+    const parses = syntax.length === 0;
+    const diagnostics = placeDiagnostics(this.files, parses ? program.typeDiagnostics(file) : syntax, file);
+    const configDiagnostics = this.configDiagnostics(project);
+    return { version: this.compiler.version, config, included, configDiagnostics, diagnostics, parses };
+  }
+
+  facts(about: About): TypeFacts {
+    const { program, source } = this.open(about);
+    const { checker } = program;
+    // In JavaScript nearly every parameter is `any`, and there are no casts.
+    const isTyped = isTypeScriptFile(about.file);
+    return {
+      anyUses: isTyped ? findAnyUses(checker, source) : [],
+      brandCasts: isTyped ? new Brands(program, this.files).foreignCasts(source) : [],
+      imports: importsOf(checker, source),
+    };
+  }
+
+  /** The brands are those that `seams` export, then the file itself, then the project files that it imports. */
+  scope({ offset, seams, ...about }: About & { offset?: number; seams: string[] }): Scope {
+    const { program, source } = this.open(about);
+    const symbols = symbolsInScope(program.checker, source, offset);
+    const imported = [...importsOf(program.checker, source).values()].filter((file) => !isInPackages(file));
+    const modules = [...new Set([...seams, about.file, ...imported])];
+    const brandsOf = (file: string, holder: Program): Scope['brands'] => {
+      const module = holder.checker.sourceFile(file);
+      const brands = module ? new Brands(holder, this.files).exportedBy(module) : [];
+      return brands.map((brand) => ({ ...brand, exportedBy: file }));
+    };
+    // Opening another program ends this one's turn, so what it holds is read first.
+    const held = new Map(
+      modules.filter((file) => program.has(file)).map((file) => [file, brandsOf(file, program)]),
+    );
+    const brands = new Map<string, Scope['brands'][number]>();
+    for (const file of modules) {
+      const found =
+        held.get(file) ?? (seams.includes(file) ? brandsOf(file, this.projects.owning(file).program) : []);
+      for (const brand of found) {
+        const key = JSON.stringify([brand.name, brand.declaration]);
+        if (!brands.has(key)) brands.set(key, brand);
+      }
+    }
+    return { symbols, brands: [...brands.values()] };
+  }
+
+  complete({
+    offset,
+    filter,
+    file,
+    config,
+  }: About & { offset: number; filter: CompletionFilter }): Completions {
+    return complete(this.projects.owning(file, config).program.checker, file, offset, filter);
+  }
+
+  typeAt({ offset, ...about }: About & { offset: number }): TypeInfo | undefined {
+    const { program, source } = this.open(about);
+    return typeInfoAt(program.checker, new Brands(program, this.files), source, offset);
+  }
+
+  private open({ file, config }: About): { program: Program; source: SourceFile } {
+    const { program } = this.projects.owning(file, config);
+    const source = program.checker.sourceFile(file);
+    if (!source) throw new Error(`The compiler did not take ${file}.`);
+    return { program, source };
+  }
+
+  private configDiagnostics({ program, config, included }: Project): CompilerDiagnostic[] {
+    if (config === undefined) return [];
+    // What is wrong with a config that we made up around a file is nothing that the user could put right.
+    const own = included ? program : this.projects.open(config);
+    const diagnostics = own.configDiagnostics().filter(({ code }) => !NO_INPUTS.has(code));
+    return placeDiagnostics(this.files, diagnostics, config);
+  }
+}

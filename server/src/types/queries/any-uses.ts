@@ -1,0 +1,153 @@
+import type { AnyUse } from '../../source';
+import type { Checker, Enums, Node, SourceFile, Type } from '../compilers/checker';
+import { spanOfNode, visitNodes } from './nodes';
+import { alternativesOf, isAny } from './symbols';
+
+type Syntax = Enums['Syntax'];
+
+interface Site {
+  node: Node;
+  use: AnyUse['use'];
+}
+
+/**
+ * Where an `any` value is called, read from, passed on or returned. A member or the result of an `any` is one
+ * too, so only the outermost link of a chain is asked for its type, and only the first `any` in it is reported.
+ */
+export function findAnyUses(checker: Checker, source: SourceFile): AnyUse[] {
+  const { Syntax } = checker.enums;
+  const kinds = kindsThatMayBeAny(Syntax);
+  const sites: Site[] = [];
+  const asked = new Set<Node>();
+  visitNodes(source, (node) => {
+    if (!kinds.has(node.kind)) return;
+    const use = useOf(Syntax, node);
+    if (!use) return;
+    if (!asked.has(node)) sites.push({ node, use });
+    const link = innerLink(Syntax, node);
+    if (link) asked.add(link);
+  });
+
+  const origins = traceToOrigins(checker, keepAny(checker, sites));
+  const expectations = checker.expectedTypesAt(origins.map(({ node }) => node));
+  const reported = origins.flatMap(({ node, use }, index) => {
+    const expected = expectations[index];
+    return isHarmless(checker, use, expected)
+      ? []
+      : { node, use, expected: use === 'pass' ? expected : undefined };
+  });
+  const texts = checker.print(reported.flatMap(({ expected }) => expected ?? []));
+  return reported.map(({ node, use, expected }) => ({
+    span: spanOfNode(node),
+    use,
+    expected: expected && texts.shift(),
+  }));
+}
+
+function keepAny<Kept extends Site>(checker: Checker, sites: Kept[]): Kept[] {
+  const types = checker.typesAt(sites.map(({ node }) => node));
+  return sites.filter((_, index) => isAny(checker, types[index]));
+}
+
+/** Goes down each chain for as long as the next link is `any` too. */
+function traceToOrigins(checker: Checker, outermost: Site[]): Site[] {
+  const { Syntax } = checker.enums;
+  const origins = new Set(outermost);
+  for (let level = outermost; level.length > 0;) {
+    const links = level.flatMap((outer) => {
+      const node = innerLink(Syntax, outer.node);
+      const use = node && useOf(Syntax, node);
+      return node && use ? { node, use, outer } : [];
+    });
+    const deeper = keepAny(checker, links);
+    for (const link of deeper) origins.add(link).delete(link.outer);
+    level = deeper;
+  }
+  return [...origins];
+}
+
+/** `a` for `a.b`, `a[0]`, `a()` and `(await a.b)!`. */
+function innerLink(Syntax: Syntax, node: Node): Node | undefined {
+  switch (node.kind) {
+    case Syntax.ParenthesizedExpression:
+    case Syntax.NonNullExpression:
+    case Syntax.AwaitExpression:
+      return node.expression && innerLink(Syntax, node.expression);
+    case Syntax.PropertyAccessExpression:
+    case Syntax.ElementAccessExpression:
+    case Syntax.CallExpression:
+    case Syntax.NewExpression:
+      return node.expression?.kind === Syntax.ImportKeyword || node.expression?.kind === Syntax.SuperKeyword
+        ? undefined
+        : node.expression;
+    default:
+      return undefined;
+  }
+}
+
+function useOf(Syntax: Syntax, node: Node): AnyUse['use'] | undefined {
+  const { parent } = node;
+  switch (parent.kind) {
+    case Syntax.CallExpression:
+    case Syntax.NewExpression:
+      return parent.expression === node ? 'call' : 'pass';
+    case Syntax.TaggedTemplateExpression:
+      return 'call';
+    case Syntax.PropertyAccessExpression:
+    case Syntax.ElementAccessExpression:
+    case Syntax.ForOfStatement:
+    case Syntax.SpreadElement:
+    case Syntax.SpreadAssignment:
+      return parent.expression === node ? 'read' : undefined;
+    case Syntax.VariableDeclaration:
+    case Syntax.PropertyDeclaration:
+    case Syntax.Parameter:
+      if (parent.initializer !== node) return undefined;
+      return parent.type ? 'pass' : isPattern(Syntax, parent.name) ? 'read' : undefined;
+    case Syntax.PropertyAssignment:
+      return parent.initializer === node ? 'pass' : undefined;
+    case Syntax.BinaryExpression:
+      return parent.right === node && parent.operatorToken?.kind === Syntax.EqualsToken ? 'pass' : undefined;
+    case Syntax.ShorthandPropertyAssignment:
+    case Syntax.ArrayLiteralExpression:
+    case Syntax.JsxExpression:
+      return 'pass';
+    case Syntax.ReturnStatement:
+      return 'return';
+    case Syntax.ArrowFunction:
+      return parent.body === node ? 'return' : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function isPattern(Syntax: Syntax, name: Node | undefined): boolean {
+  return name?.kind === Syntax.ObjectBindingPattern || name?.kind === Syntax.ArrayBindingPattern;
+}
+
+/** Nothing is lost where the receiver assumes nothing of the value. */
+function isHarmless(checker: Checker, use: AnyUse['use'], expected: Type | undefined): boolean {
+  const { Any, Unknown, Void } = checker.enums.Type;
+  if (use === 'pass') return !expected || (expected.flags & (Any | Unknown)) !== 0;
+  if (use !== 'return' || !expected) return false;
+  return alternativesOf(checker, expected).some(({ flags }) => flags & (Unknown | Void));
+}
+
+function kindsThatMayBeAny(Syntax: Syntax): Set<number> {
+  return new Set([
+    Syntax.Identifier,
+    Syntax.ThisKeyword,
+    Syntax.PropertyAccessExpression,
+    Syntax.ElementAccessExpression,
+    Syntax.CallExpression,
+    Syntax.NewExpression,
+    Syntax.TaggedTemplateExpression,
+    Syntax.AwaitExpression,
+    Syntax.AsExpression,
+    Syntax.TypeAssertionExpression,
+    Syntax.NonNullExpression,
+    Syntax.ParenthesizedExpression,
+    Syntax.ConditionalExpression,
+    Syntax.BinaryExpression,
+  ]);
+}

@@ -1,0 +1,60 @@
+import type { Checker, Node, Signature, Type, TypeSymbol } from '../compilers/checker';
+import { carries, type BrandShape } from './brand-shape';
+import { alternativesOf, isValue, typeOf } from './symbols';
+
+/** How a schema of zod or Effect makes a value. */
+const SCHEMA_METHODS = ['parse', 'make'];
+/** Deep enough for `Promise<Result<UserId>>`. */
+const MOST_WRAPPERS = 2;
+
+export interface Maker {
+  name: string;
+  declaration: Node;
+}
+
+/** The ways to get the brand from one declaration: by calling it, or a member such as `UserId.parse`. */
+export function makersIn(checker: Checker, declaration: Node, shape: BrandShape): Maker[] {
+  const symbol = declaration.name && checker.symbolAt(declaration.name);
+  if (!symbol || !isValue(checker, symbol)) return [];
+  const makes = (type: Type): boolean =>
+    checker.signaturesOf(type).some((signature) => makesBrand(checker, signature, shape));
+  const type = typeOf(checker, symbol);
+  if (makes(type)) return [{ name: symbol.name, declaration }];
+  if (!(type.flags & (checker.enums.Type.Object | checker.enums.Type.Intersection))) return [];
+
+  return checker.propertiesOf(type).flatMap((member) => {
+    const own = declarationWithin(checker, member, declaration);
+    if (!(own || SCHEMA_METHODS.includes(member.name)) || !makes(typeOf(checker, member))) return [];
+    return { name: `${symbol.name}.${member.name}`, declaration: own ?? declaration };
+  });
+}
+
+/** What a schema gives, or nothing for any other value. */
+export function outputOfSchema(checker: Checker, type: Type): Type | undefined {
+  const [method] = SCHEMA_METHODS.flatMap((name) => checker.propertyOf(type, name) ?? []);
+  const [signature] = method ? checker.signaturesOf(typeOf(checker, method)) : [];
+  return signature && checker.returnTypeOf(signature);
+}
+
+function declarationWithin(checker: Checker, member: TypeSymbol, outer: Node): Node | undefined {
+  const file = outer.getSourceFile().fileName.toLowerCase();
+  const node = checker
+    .declarationsOf(member)
+    .find(({ path }) => path.toLowerCase() === file)
+    ?.node();
+  return node && outer.pos <= node.pos && node.end <= outer.end ? node : undefined;
+}
+
+/** A function that needs the brand only hands it on. */
+function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): boolean {
+  const holds = (type: Type, wrappersLeft: number): boolean =>
+    carries(checker, type, shape) ||
+    (wrappersLeft > 0 &&
+      alternativesOf(checker, type)
+        .flatMap((alternative) => checker.typeArgumentsOf(alternative))
+        .some((inner) => holds(inner, wrappersLeft - 1)));
+  return (
+    holds(checker.guardedTypeOf(signature) ?? checker.returnTypeOf(signature), MOST_WRAPPERS) &&
+    !checker.typesOf(checker.parametersOf(signature)).some((type) => holds(type, MOST_WRAPPERS))
+  );
+}

@@ -1,0 +1,176 @@
+import { isInPackages, type ForeignBrandCast } from '../../source';
+import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
+import type { Program } from '../compilers/compiler';
+import type { Files } from '../files';
+import type { Brand, BrandDetails } from '../model';
+import { guessBrand } from './brand-guess';
+import { makersIn, outputOfSchema } from './brand-makers';
+import { brandShapeOf, carries, isSameBrand, keyOf, printBase, tagsOf, type BrandShape } from './brand-shape';
+import { placeOf, spanOfNode, visitNodes } from './nodes';
+import { typeDeclarationOf, typeOf } from './symbols';
+
+/** How many of the files that mention a brand's tag are searched for its declaration. */
+const MOST_SEARCHED = 20;
+
+/** Finds the brands of one program, with their names, declarations and makers. */
+export class Brands {
+  private readonly checker: Checker;
+  private readonly details = new Map<Type, BrandDetails>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly files: Files,
+  ) {
+    this.checker = program.checker;
+  }
+
+  /** `named` is the declaration that the type was reached through, if any. */
+  of(type: Type, named?: TypeSymbol): BrandDetails | undefined {
+    const shape = brandShapeOf(this.checker, type);
+    if (shape) return this.describe(shape);
+    const guess = this.guess(type, named ?? this.checker.aliasOf(type));
+    return guess && { ...guess, makers: [] };
+  }
+
+  /** Its types that are brands, and the brands that its schemas make. */
+  exportedBy(source: SourceFile): Brand[] {
+    const { checker } = this;
+    const module = checker.symbolAt(source);
+    return (module ? checker.exportsOf(module) : []).flatMap((exported) => {
+      const symbol = checker.targetOf(exported);
+      const type = symbol && this.typeNamedBy(symbol);
+      const brand = type && this.of(type, symbol);
+      return brand
+        ? { name: brand.name, base: brand.base, heuristic: brand.heuristic, declaration: brand.declaration }
+        : [];
+    });
+  }
+
+  /** The casts that give a value a brand which another module declares. */
+  foreignCasts(source: SourceFile): ForeignBrandCast[] {
+    const { checker } = this;
+    const { AsExpression, TypeAssertionExpression, AnyKeyword, UnknownKeyword } = checker.enums.Syntax;
+    const casts: { cast: Node; target: Node; value: Node }[] = [];
+    visitNodes(source, (cast) => {
+      if (cast.kind !== AsExpression && cast.kind !== TypeAssertionExpression) return;
+      const { type: target, expression: value } = cast;
+      if (!target || !value || target.kind === AnyKeyword || target.kind === UnknownKeyword) return;
+      if (target.getText() !== 'const') casts.push({ cast, target, value });
+    });
+    const types = checker.typesAt(casts.map(({ target }) => target));
+    return casts.flatMap(({ cast, value }, index) => {
+      const type = types[index];
+      const shape = type && brandShapeOf(checker, type);
+      if (!shape || checker.typesAt([value]).some((from) => carries(checker, from, shape))) return [];
+      const { name, declaration, makers } = this.describe(shape);
+      if (!declaration || declaration.file === source.fileName) return [];
+      return {
+        span: spanOfNode(cast),
+        brand: name,
+        declaredIn: declaration.file,
+        makers: makers.map((maker) => maker.name),
+      };
+    });
+  }
+
+  private describe(shape: BrandShape): BrandDetails {
+    const known = this.details.get(shape.type);
+    if (known) return known;
+    const { checker } = this;
+    const tags = tagsOf(checker, shape);
+    const clues = tags.length > 0 ? tags : shape.phantoms.map(keyOf);
+    const declaration = this.declarationOf(shape, clues);
+    const homes = new Set([
+      ...(declaration ? [declaration.getSourceFile().fileName] : []),
+      ...this.filesNaming(tags).quoted,
+    ]);
+    const makers = [...homes]
+      .flatMap((file) => this.declarationsIn(file))
+      .flatMap((candidate) => makersIn(checker, candidate, shape));
+    const details = {
+      name: declaration?.name?.getText() ?? clues.join(' & '),
+      base: printBase(checker, shape),
+      heuristic: false,
+      declaration: declaration && placeOf(declaration),
+      // Each overload is a declaration.
+      makers: makers
+        .filter(({ name }, index) => makers.findIndex((other) => other.name === name) === index)
+        .map(({ name, declaration: at }) => ({ name, ...placeOf(at) })),
+    };
+    this.details.set(shape.type, details);
+    return details;
+  }
+
+  /** A brand that is inferred, as zod's are, does not know its own name, so that is searched for by its tag. */
+  private declarationOf(shape: BrandShape, clues: string[]): Node | undefined {
+    const { checker } = this;
+    const own =
+      checker.aliasOf(shape.type) ?? (shape.bases.length === 0 ? checker.symbolOf(shape.type) : undefined);
+    const declaration = own && typeDeclarationOf(checker, own);
+    if (declaration && !declaration.typeParameters) return declaration;
+
+    const { quoted, bare } = this.filesNaming(clues);
+    const candidates = [...quoted, ...bare]
+      .slice(0, MOST_SEARCHED)
+      .flatMap((file) => this.declarationsIn(file));
+    const isAlias = (node: Node): boolean => node.kind === checker.enums.Syntax.TypeAliasDeclaration;
+    const found = candidates
+      .toSorted((a, b) => Number(isAlias(b)) - Number(isAlias(a)))
+      .find((candidate) => {
+        const symbol = candidate.name && checker.symbolAt(candidate.name);
+        const type = symbol && this.typeNamedBy(symbol);
+        const other = type && brandShapeOf(checker, type);
+        return other && isSameBrand(other, shape);
+      });
+    // `Id<User>` is declared by `Id`, but `Brand<string, 'Id'>` not by the helper.
+    return found ?? (own && brandShapeOf(checker, checker.declaredTypeOf(own)) ? declaration : undefined);
+  }
+
+  private typeNamedBy(symbol: TypeSymbol): Type | undefined {
+    const { checker } = this;
+    const { TypeAlias, Interface, Variable } = checker.enums.Symbol;
+    if (symbol.flags & (TypeAlias | Interface)) return checker.declaredTypeOf(symbol);
+    return symbol.flags & Variable ? outputOfSchema(checker, typeOf(checker, symbol)) : undefined;
+  }
+
+  private guess(type: Type, symbol: TypeSymbol | undefined): Brand | undefined {
+    const declaration =
+      symbol && type.flags & this.checker.enums.Type.Any
+        ? typeDeclarationOf(this.checker, symbol)
+        : undefined;
+    return declaration && guessBrand(this.checker, declaration);
+  }
+
+  /** The project's own files that hold one of the words: as a string, or in any other way. */
+  private filesNaming(words: string[]): { quoted: string[]; bare: string[] } {
+    const found = { quoted: [] as string[], bare: [] as string[] };
+    for (const file of words.length > 0 ? this.program.fileNames() : []) {
+      const text = isInPackages(file) ? undefined : this.files.read(file);
+      const held = words.filter((word) => text?.includes(word));
+      const isQuoted = held.some((word) => text?.includes(`'${word}'`) || text?.includes(`"${word}"`));
+      if (held.length > 0) found[isQuoted ? 'quoted' : 'bare'].push(file);
+    }
+    return { quoted: found.quoted.slice(0, MOST_SEARCHED), bare: found.bare };
+  }
+
+  /** Those at the top level, and in namespaces. */
+  private declarationsIn(file: string): Node[] {
+    const { Syntax } = this.checker.enums;
+    const containers = [
+      Syntax.SourceFile,
+      Syntax.VariableStatement,
+      Syntax.VariableDeclarationList,
+      Syntax.ModuleDeclaration,
+      Syntax.ModuleBlock,
+    ];
+    const source = this.checker.sourceFile(file);
+    const declarations: Node[] = [];
+    if (!source) return declarations;
+    visitNodes(source, (node) => {
+      if (containers.includes(node.kind)) return true;
+      if (node.name?.kind === Syntax.Identifier) declarations.push(node);
+      return false;
+    });
+    return declarations;
+  }
+}

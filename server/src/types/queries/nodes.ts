@@ -1,0 +1,39 @@
+import { Lines, type Span } from '../../source';
+import type { Node, SourceFile } from '../compilers/checker';
+import type { Place } from '../model';
+
+export function spanOfNode(node: Node): Span {
+  return { start: node.getStart(), end: node.end };
+}
+
+/** Of its name, if it has one. */
+export function placeOf(declaration: Node): Place {
+  const { fileName, text } = declaration.getSourceFile();
+  return { file: fileName, range: new Lines(text).rangeOf(spanOfNode(declaration.name ?? declaration)) };
+}
+
+export function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  node.forEachChild((child) => void children.push(child));
+  return children;
+}
+
+/** Parents come before their children. Returning `false` passes over a node's children. */
+export function visitNodes(root: Node, visit: (node: Node) => boolean | void): void {
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (visit(node) !== false) for (const child of childrenOf(node).toReversed()) pending.push(child);
+  }
+}
+
+/** The innermost node that holds the offset, or else ends at it. */
+export function nodeAt(source: SourceFile, offset: number): Node {
+  for (let node: Node = source; ;) {
+    const near = childrenOf(node).filter(
+      (child) => child.pos <= offset && offset <= child.end && child.pos < child.end,
+    );
+    const inner = near.findLast((child) => child.getStart() <= offset);
+    if (!inner) return node;
+    node = inner;
+  }
+}

@@ -1,0 +1,36 @@
+import { isInPackages } from '../../source';
+import type { Checker, SourceFile } from '../compilers/checker';
+import type { ScopeSymbol } from '../model';
+import { nodeAt } from './nodes';
+import { describeSymbols } from './symbols';
+
+/** By name. The globals of the standard library and of packages, which run to thousands, are left out. */
+export function symbolsInScope(checker: Checker, source: SourceFile, offset?: number): ScopeSymbol[] {
+  const { Value, Type, Namespace, Alias } = checker.enums.Symbol;
+  const node = offset === undefined ? source : nodeAt(source, offset);
+  const isOwn = (path: string): boolean =>
+    !isInPackages(path) || path.toLowerCase() === source.fileName.toLowerCase();
+  const symbols = checker.symbolsInScope(node, Value | Type | Namespace | Alias).filter((symbol) => {
+    const declarations = checker.declarationsOf(symbol);
+    // A name in quotes is a `declare module`.
+    return (
+      declarations.length > 0 && declarations.every(({ path }) => isOwn(path)) && !symbol.name.startsWith('"')
+    );
+  });
+  return describeSymbols(checker, symbols)
+    .map(({ kind, typeText }, index) => ({ name: symbols[index]?.name ?? '', kind, typeText }))
+    .toSorted((a, b) => a.name.localeCompare(b.name, 'en'));
+}
+
+/** The file that each module specifier means. */
+export function importsOf(checker: Checker, source: SourceFile): Map<string, string> {
+  // The compiler adds imports of its own, such as the JSX runtime, which are nowhere in the text.
+  const specifiers = (source.imports ?? []).filter(({ pos }) => pos >= 0);
+  const targets = checker.resolveModules(specifiers);
+  const imports = new Map<string, string>();
+  specifiers.forEach((specifier, index) => {
+    const target = targets[index];
+    if (target !== undefined) imports.set(specifier.getText().slice(1, -1), target);
+  });
+  return imports;
+}

@@ -1,0 +1,71 @@
+import type { Checker, Type } from '../compilers/checker';
+import { alternativesOf, isAny } from './symbols';
+
+/** Deep enough for `() => Promise<Record<string, any[]>>`, and an end for types that hold themselves. */
+const MOST_STEPS = 4;
+
+/** The standard library's containers, and which of their type arguments is the element. */
+const ELEMENT_ARGUMENT = new Map([
+  ...['Set', 'ReadonlySet', 'Iterable', 'Iterator', 'IterableIterator', 'Generator'].map(
+    (name) => [name, 0] as const,
+  ),
+  ...['AsyncIterable', 'AsyncIterator', 'AsyncIterableIterator', 'AsyncGenerator'].map(
+    (name) => [name, 0] as const,
+  ),
+  ...['ArrayIterator', 'SetIterator', 'MapIterator'].map((name) => [name, 0] as const),
+  ...['Map', 'ReadonlyMap', 'WeakMap'].map((name) => [name, 1] as const),
+]);
+
+type Step = 'element' | 'return' | 'awaited' | 'overload';
+
+/** Why using a value of this type gives `any`, as in "returns a promise of any". Nothing if it does not. */
+export function whyUnsafe(checker: Checker, type: Type): string | undefined {
+  const steps = wayToAny(checker, type, MOST_STEPS);
+  if (!steps) return undefined;
+  const [first] = steps;
+  if (first === 'return') return `returns ${describe(steps.slice(1))}`;
+  if (first === 'overload') return `an overload returns ${describe(steps.slice(1))}`;
+  return `is ${describe(steps)}`;
+}
+
+const NOUNS: Record<Step, string> = {
+  element: 'a collection of',
+  awaited: 'a promise of',
+  return: 'a function that returns',
+  overload: 'a function that can return',
+};
+
+function describe(steps: readonly Step[]): string {
+  return [...steps.map((step) => NOUNS[step]), 'any'].join(' ');
+}
+
+function wayToAny(checker: Checker, type: Type, stepsLeft: number): Step[] | undefined {
+  if (isAny(checker, type)) return [];
+  if (stepsLeft === 0) return undefined;
+  const { Object, Intersection } = checker.enums.Type;
+  for (const alternative of alternativesOf(checker, type)) {
+    if (!(alternative.flags & (Object | Intersection))) continue;
+    const inner = typesInside(checker, alternative);
+    const ways = inner.map(([, inside]) => wayToAny(checker, inside, stepsLeft - 1));
+    const found = ways.findIndex(Boolean);
+    const [step] = inner[found] ?? [];
+    if (step) return [step === 'return' && !ways.every(Boolean) ? 'overload' : step, ...(ways[found] ?? [])];
+  }
+  return undefined;
+}
+
+function typesInside(checker: Checker, type: Type): [Step, Type][] {
+  if (checker.isArrayOrTuple(type))
+    return checker.typeArgumentsOf(type).map((element) => ['element', element]);
+  const signatures = checker.signaturesOf(type);
+  if (signatures.length > 0)
+    return signatures.map((signature) => ['return', checker.returnTypeOf(signature)]);
+  const awaited = checker.propertyOf(type, 'then') && checker.awaitedTypeOf(type);
+  if (awaited && awaited !== type) return [['awaited', awaited]];
+  const index = ELEMENT_ARGUMENT.get(checker.symbolOf(type)?.name ?? '');
+  const elements =
+    index === undefined
+      ? checker.indexedTypesOf(type)
+      : checker.typeArgumentsOf(type).slice(index, index + 1);
+  return elements.map((element) => ['element', element]);
+}

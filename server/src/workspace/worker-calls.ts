@@ -1,0 +1,60 @@
+// The worker's side of `WorkerThread`.
+import { ChildProcess } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
+import { parentPort, workerData } from 'node:worker_threads';
+import { Refusal } from '../source';
+
+export type Operations = Record<string, (argument: never) => unknown>;
+
+export interface Call {
+  operation: string;
+  argument: never;
+}
+
+export type Answer =
+  | { result: unknown }
+  | { refusal: ConstructorParameters<typeof Refusal> }
+  | { error: unknown }
+  | { cancelled: true };
+
+/** A process that the worker has started, or that has ended. */
+export interface ChildNews {
+  child: number;
+  alive: boolean;
+}
+
+export interface WorkerData {
+  /** Holds 1 while the current call is no longer wanted. Shared, as a busy thread reads no messages. */
+  cancelled: Int32Array;
+}
+
+export function isCancelled(): boolean {
+  const { cancelled }: WorkerData = workerData;
+  return Atomics.load(cancelled, 0) === 1;
+}
+
+export function answerCalls(operations: Operations): void {
+  const answer = async ({ operation, argument }: Call): Promise<Answer> => {
+    try {
+      return { result: await operations[operation]?.(argument) };
+    } catch (error) {
+      if (error instanceof Refusal) return { refusal: [error.message, error.fix, error.kind] };
+      // A compiler gives up by throwing an object that is no `Error`.
+      return isCancelled() && !(error instanceof Error) ? { cancelled: true } : { error };
+    }
+  };
+  parentPort?.on(
+    'message',
+    (call: Call) => void answer(call).then((reply) => parentPort?.postMessage(reply)),
+  );
+}
+
+/** A thread that waits for a hung process cannot be terminated, so its owner must know whom to end. */
+export function reportChildProcesses(): void {
+  subscribe('child_process', (event) => {
+    const child = event instanceof Object && 'process' in event ? event.process : undefined;
+    if (!(child instanceof ChildProcess)) return;
+    const report = (alive: boolean): void => parentPort?.postMessage({ child: child.pid, alive });
+    child.once('spawn', () => report(true)).once('exit', () => report(false));
+  });
+}

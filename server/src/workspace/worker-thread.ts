@@ -1,0 +1,141 @@
+import path from 'node:path';
+import { Worker, type ResourceLimits } from 'node:worker_threads';
+import { Mutex } from 'async-mutex';
+import { Refusal } from '../source';
+import type { Answer, ChildNews, Operations, WorkerData } from './worker-calls';
+
+const HUNG_MS = 120_000;
+/** A thread whose process was killed is given this long to collect it. */
+const REAP_MS = 2000;
+
+export interface ThreadOptions {
+  /** As messages call it: "The parser". */
+  name: string;
+  /** The bundle beside this one. */
+  script: string;
+  idleMs: number;
+  endsOnRefusal?: boolean;
+  resourceLimits: ResourceLimits;
+}
+
+export interface CallOptions {
+  /** A call that has not had its turn is dropped, and one under way is asked to give up. */
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+export class WorkerTimeout extends Error {}
+
+interface Running {
+  worker: Worker;
+  cancelled: Int32Array;
+  children: Set<number>;
+}
+
+/**
+ * A worker thread that takes one call at a time. It starts on demand and is released when idle.
+ * If it throws, hangs or dies, only the call at hand fails, and the next one gets a new thread.
+ */
+export class WorkerThread<Offered extends Operations> {
+  private running?: Running;
+  private settle?: (answer: Answer) => void;
+  private timer?: NodeJS.Timeout;
+  private readonly turns = new Mutex();
+
+  constructor(private readonly options: ThreadOptions) {}
+
+  call<Name extends keyof Offered & string>(
+    operation: Name,
+    argument: Parameters<Offered[Name]>[0],
+    options?: CallOptions,
+  ): Promise<Awaited<ReturnType<Offered[Name]>>> {
+    return this.callWith(operation, () => argument, options);
+  }
+
+  /** The argument is made when the call has its turn, and may depend on whether the thread is new. */
+  callWith<Name extends keyof Offered & string>(
+    operation: Name,
+    makeArgument: (isNew: boolean) => Parameters<Offered[Name]>[0],
+    options?: CallOptions,
+  ): Promise<Awaited<ReturnType<Offered[Name]>>>;
+  callWith(
+    operation: string,
+    makeArgument: (isNew: boolean) => unknown,
+    options: CallOptions = {},
+  ): Promise<unknown> {
+    return this.turns.runExclusive(async () => {
+      options.signal?.throwIfAborted();
+      const answer = await this.exchange({ operation, argument: makeArgument(!this.running) }, options);
+      if ('error' in answer || ('refusal' in answer && this.options.endsOnRefusal)) this.stop();
+      this.setTimer(this.options.idleMs, () => this.stop());
+      options.signal?.throwIfAborted();
+      if ('result' in answer) return answer.result;
+      if ('refusal' in answer) throw new Refusal(...answer.refusal);
+      throw 'error' in answer ? answer.error : new Error(`${this.options.name} gave up.`);
+    });
+  }
+
+  /** Fails every call, and ends the thread. */
+  release(): void {
+    this.turns.cancel();
+    this.settle?.({ error: new Error(`${this.options.name} was stopped.`) });
+    this.stop();
+  }
+
+  private exchange(call: object, { signal, timeoutMs = HUNG_MS }: CallOptions): Promise<Answer> {
+    const { worker, cancelled } = (this.running ??= this.start());
+    const cancel = (): void => void Atomics.store(cancelled, 0, 1);
+    Atomics.store(cancelled, 0, 0);
+    signal?.addEventListener('abort', cancel);
+    return new Promise<Answer>((resolve) => {
+      this.settle = resolve;
+      const late = `${this.options.name} did not answer within ${timeoutMs / 1000} s.`;
+      this.setTimer(timeoutMs, () => resolve({ error: new WorkerTimeout(late) }));
+      worker.postMessage(call);
+    }).finally(() => signal?.removeEventListener('abort', cancel));
+  }
+
+  private start(): Running {
+    const { name, script, resourceLimits } = this.options;
+    const workerData: WorkerData = { cancelled: new Int32Array(new SharedArrayBuffer(4)) };
+    const worker = new Worker(path.join(__dirname, script), { resourceLimits, workerData });
+    const running = { worker, ...workerData, children: new Set<number>() };
+    const fail = (error: unknown): void => {
+      if (running !== this.running) return;
+      this.settle?.({ error });
+      this.stop();
+    };
+    worker.on('error', fail).on('exit', (code) => fail(new Error(`${name} ended with code ${code}.`)));
+    worker.on('message', (message: Answer | ChildNews) => {
+      if (!('child' in message)) return running === this.running && this.settle?.(message);
+      if (message.alive) return running.children.add(message.child);
+      running.children.delete(message.child);
+      fail(new Error(`${name}'s process ended.`));
+      return void worker.terminate();
+    });
+    return running;
+  }
+
+  private stop(): void {
+    clearTimeout(this.timer);
+    if (!this.running) return;
+    const { worker, children } = this.running;
+    this.running = undefined;
+    for (const child of children) kill(child);
+    if (children.size === 0) void worker.terminate();
+    else setTimeout(() => void worker.terminate(), REAP_MS).unref();
+  }
+
+  private setTimer(delayMs: number, then: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(then, delayMs).unref();
+  }
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended by itself.
+  }
+}

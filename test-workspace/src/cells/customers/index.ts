@@ -1,0 +1,2 @@
+export { isEmail, parseEmail, type Email } from './email';
+export { Profile } from './profile';

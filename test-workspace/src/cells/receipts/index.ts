@@ -1,0 +1,1 @@
+export { receiptFor, type Receipt } from './receipt';
