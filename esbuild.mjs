@@ -48,6 +48,7 @@ const builds = [
       cli: 'server/src/cli/main.ts',
       'syntax-worker': 'server/src/workspace/syntax-worker.ts',
       'compiler-worker': 'server/src/workspace/compiler-worker.ts',
+      'tether-watch': 'server/src/workspace/tether-watch.ts',
       lsp: 'server/src/lsp/index.ts',
       'type-actions': 'server/src/cli/type-actions.ts',
       // These run inside the project's own processes.

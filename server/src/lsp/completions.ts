@@ -4,6 +4,7 @@ import {
   type CompletionItem,
   type CompletionList,
   type CompletionParams,
+  type Range,
 } from 'vscode-languageserver';
 import type { Completion } from '../types';
 import { askTypes } from './ask-types';
@@ -12,6 +13,13 @@ import type { Session } from './session';
 
 /** Each needs its type. The client asks again as the word grows. */
 const MOST_ENTRIES = 200;
+const LONGEST_WORD = 100;
+
+/** The word before the cursor, with any `.` or `?.` before it. */
+interface Access {
+  dot: string;
+  range: Range;
+}
 
 const KINDS: Record<Completion['kind'], CompletionItemKind> = {
   const: CompletionItemKind.Variable,
@@ -42,31 +50,45 @@ export async function provideCompletions(
   if (!settings.types.completions) return null;
   const before =
     documents.get(uri)?.getText({ start: { line: position.line, character: 0 }, end: position }) ?? '';
-  const typed = /[\p{ID_Continue}$#]*$/u.exec(before.slice(-100))?.[0];
+  const [, dot = '', typed = ''] = /(\??\.)?([\p{ID_Continue}$#]*)$/u.exec(before.slice(-LONGEST_WORD)) ?? [];
+  const start = { line: position.line, character: position.character - dot.length - typed.length };
+  const access = { dot, range: { start, end: position } };
   return askTypes(session, uri, token, async (types, question) => {
     const { entries, cut } = await types.complete(question, fromLspPosition(position), {
       typed,
       max: MOST_ENTRIES,
     });
     const items = settings.besideTypeScript
-      ? entries.filter(({ unsafe }) => unsafe).map(repeatedItem)
-      : entries.map(item);
+      ? entries.filter(({ unsafe }) => unsafe).map((entry) => repeatedItem(entry, access))
+      : entries.map((entry) => ({
+          ...itemOf(entry),
+          ...(entry.needsOptionalChain && replacing(entry, access)),
+        }));
     return { items, isIncomplete: cut };
   });
 }
 
-function item({ name, kind, typeText, sortText, unsafe }: Completion): CompletionItem {
-  const entry = { label: name, kind: KINDS[kind], sortText, detail: typeText || undefined };
-  if (!unsafe) return entry;
+function itemOf({ name, kind, typeText, sortText, unsafe }: Completion): CompletionItem {
+  const item = { label: name, kind: KINDS[kind], sortText, detail: typeText || undefined };
+  if (!unsafe) return item;
   return {
-    ...entry,
+    ...item,
     detail: `${typeText} (unsafe: ${unsafe})`,
     labelDetails: { description: `unsafe: ${unsafe}` },
   };
 }
 
-/** A longer label with the same rank puts it right below the editor's own entry, which stays the one selected. */
-function repeatedItem(completion: Completion): CompletionItem {
-  const { name } = completion;
-  return { ...item(completion), label: `${name} ⚠`, filterText: name, insertText: name, preselect: false };
+/**
+ * It is matched and ranked as VS Code's own entry is, dot and all. Its longer label then puts it right below
+ * that entry, which stays the one selected.
+ */
+function repeatedItem(entry: Completion, access: Access): CompletionItem {
+  return { ...itemOf(entry), ...replacing(entry, access), label: `${entry.name} ⚠`, preselect: false };
+}
+
+function replacing(
+  { name, needsOptionalChain }: Completion,
+  { dot, range }: Access,
+): Partial<CompletionItem> {
+  return { filterText: dot + name, textEdit: { range, newText: (needsOptionalChain ? '?.' : dot) + name } };
 }

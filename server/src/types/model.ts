@@ -90,6 +90,8 @@ export interface Completion {
   typeText: string;
   /** The compiler's rank: lower comes first. */
   sortText: string;
+  /** It is a member of a value that may be missing, so the dot before it must become `?.`. */
+  needsOptionalChain?: boolean;
   /** Why it is unsafe, as in "returns a promise of any". */
   unsafe?: string;
 }

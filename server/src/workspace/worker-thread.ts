@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Worker, type ResourceLimits } from 'node:worker_threads';
 import { Mutex } from 'async-mutex';
 import { Refusal } from '../source';
+import { tether } from './tether';
 import type { Answer, ChildNews, Operations, WorkerData } from './worker-calls';
 
 const HUNG_MS = 120_000;
@@ -29,7 +30,8 @@ export class WorkerTimeout extends Error {}
 interface Running {
   worker: Worker;
   cancelled: Int32Array;
-  children: Set<number>;
+  /** By id, the processes that the thread has started, each with the way to untether it. */
+  children: Map<number, () => void>;
 }
 
 /**
@@ -99,7 +101,7 @@ export class WorkerThread<Offered extends Operations> {
     const { name, script, resourceLimits } = this.options;
     const workerData: WorkerData = { cancelled: new Int32Array(new SharedArrayBuffer(4)) };
     const worker = new Worker(path.join(__dirname, script), { resourceLimits, workerData });
-    const running = { worker, ...workerData, children: new Set<number>() };
+    const running = { worker, ...workerData, children: new Map<number, () => void>() };
     const fail = (error: unknown): void => {
       if (running !== this.running) return;
       this.settle?.({ error });
@@ -107,11 +109,16 @@ export class WorkerThread<Offered extends Operations> {
     };
     worker.on('error', fail).on('exit', (code) => fail(new Error(`${name} ended with code ${code}.`)));
     worker.on('message', (message: Answer | ChildNews) => {
-      if (!('child' in message)) return running === this.running && this.settle?.(message);
-      if (message.alive) return running.children.add(message.child);
-      running.children.delete(message.child);
-      fail(new Error(`${name}'s process ended.`));
-      return void worker.terminate();
+      if (!('child' in message)) {
+        if (running === this.running) this.settle?.(message);
+      } else if (message.alive) {
+        running.children.set(message.child, tether(message.child));
+      } else {
+        running.children.get(message.child)?.();
+        running.children.delete(message.child);
+        fail(new Error(`${name}'s process ended.`));
+        void worker.terminate();
+      }
     });
     return running;
   }
@@ -121,7 +128,10 @@ export class WorkerThread<Offered extends Operations> {
     if (!this.running) return;
     const { worker, children } = this.running;
     this.running = undefined;
-    for (const child of children) kill(child);
+    for (const [child, untether] of children) {
+      kill(child);
+      untether();
+    }
     if (children.size === 0) void worker.terminate();
     else setTimeout(() => void worker.terminate(), REAP_MS).unref();
   }

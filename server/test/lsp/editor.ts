@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import type { RunOutcome } from '../../../shared/protocol';
+import type { CompilerStatus, RunOutcome } from '../../../shared/protocol';
 import { REPOSITORY } from '../support/project';
 
 export const CLI = path.join(REPOSITORY, 'dist/cli.js');
@@ -30,6 +30,10 @@ export class Editor {
   readonly messages: lsp.ShowMessageParams[] = [];
   readonly progress: (Progress & { token: lsp.ProgressToken })[] = [];
   readonly registered: string[] = [];
+  /** By URI. */
+  readonly compilers = new Map<string, CompilerStatus>();
+  /** Every list of diagnostics that was sent, in order. */
+  readonly published: lsp.PublishDiagnosticsParams[] = [];
   lensRefreshes = 0;
   private readonly diagnostics = new Map<string, lsp.Diagnostic[]>();
   private readonly documents = new Map<string, TextDocument>();
@@ -56,8 +60,12 @@ export class Editor {
     this.connection = lsp.createMessageConnection(this.server.stdout, this.server.stdin);
     const { connection } = this;
     connection.onNotification('window/showMessage', (message) => void this.messages.push(message));
-    connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
-      this.diagnostics.set(fileURLToPath(uri), diagnostics);
+    connection.onNotification('textDocument/publishDiagnostics', (params) => {
+      this.published.push(params);
+      this.diagnostics.set(fileURLToPath(params.uri), params.diagnostics);
+    });
+    connection.onNotification('ts-oracle/compilerStatus', ({ uri, compiler }) => {
+      this.compilers.set(uri, compiler);
     });
     connection.onUnhandledProgress(({ token, value }) => this.progress.push({ token, ...value }));
     connection.onRequest('window/workDoneProgress/create', () => null);
@@ -121,6 +129,12 @@ export class Editor {
 
   findGaps(...commandArguments: unknown[]) {
     return this.execute<RunOutcome>('ts-oracle.findGaps', commandArguments);
+  }
+
+  /** A request about the place where the first occurrence of `text` ends. */
+  askAfter<Result>(method: string, uri: string, text: string, token = lsp.CancellationToken.None) {
+    const params = { textDocument: { uri }, position: this.rangeOf(uri, text).end };
+    return this.connection.sendRequest<Result>(`textDocument/${method}`, params, token);
   }
 
   lenses(uri: string) {

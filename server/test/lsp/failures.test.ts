@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { copyFileSync } from 'node:fs';
+import path from 'node:path';
 import { CLI, Editor } from './editor';
 import { Project } from '../support/project';
 import { SIZES, SOURCE } from './sizes';
@@ -11,6 +12,7 @@ describe('language server: an internal error', () => {
     // A damaged installation: the program without its parser thread.
     const program = project.path('../cli.js');
     copyFileSync(CLI, program);
+    copyFileSync(path.join(CLI, '../lsp.js'), project.path('../lsp.js'));
     const editor = await Editor.start([project.uri()], {}, program);
     try {
       const outcome = await editor.findGaps(uri);

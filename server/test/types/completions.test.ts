@@ -99,6 +99,14 @@ describeEachCompiler('complete, scope and type', FILES, (served) => {
     );
   });
 
+  it('completes the members of a value that may be missing', async () => {
+    const entries = await served.serve.complete('main.ts', 'declare const a: { raw: any } | undefined;\na.‸');
+    assert.deepEqual(
+      entries.map(({ name, unsafe }) => [name, unsafe]),
+      [['raw', true]],
+    );
+  });
+
   it('takes neither a type-only import nor an unresolved one for any', async () => {
     const marked = `${IMPORT}import { Stock } from './gone';\nexport let a: Sto‸`;
     assert.deepEqual(await served.serve.complete('main.ts', marked, { prefix: 'Sto' }), [

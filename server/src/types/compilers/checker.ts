@@ -69,6 +69,8 @@ export interface CompletionCandidate {
   name: string;
   sortText: string;
   isKeyword: boolean;
+  /** What must be written for it, where that is more than its name: `?.size`, `['a-b']`. */
+  insertText: string | undefined;
   symbol: TypeSymbol | undefined;
 }
 

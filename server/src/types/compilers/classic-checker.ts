@@ -30,13 +30,19 @@ export class ClassicChecker implements Checker {
   }
 
   completionsAt(file: string, offset: number): CompletionCandidate[] {
-    const entries =
-      this.service.getCompletionsAtPosition(file, offset, { includeSymbol: true })?.entries ?? [];
+    const preferences = { includeSymbol: true, includeCompletionsWithInsertText: true };
+    const entries = this.service.getCompletionsAtPosition(file, offset, preferences)?.entries ?? [];
     const { keyword, warning } = this.module.ScriptElementKind;
     // In JavaScript, every word of the file is offered as a "warning".
     return entries
       .filter(({ kind }) => kind !== warning)
-      .map(({ name, sortText, kind, symbol }) => ({ name, sortText, isKeyword: kind === keyword, symbol }));
+      .map(({ name, sortText, insertText, kind, symbol }) => ({
+        name,
+        sortText,
+        insertText,
+        isKeyword: kind === keyword,
+        symbol,
+      }));
   }
 
   symbolAt(node: ts.Node): ts.Symbol | undefined {

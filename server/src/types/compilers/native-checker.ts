@@ -33,10 +33,11 @@ export class NativeChecker implements Checker {
     // In JavaScript, every word of the file is offered as text.
     return (list?.entries ?? [])
       .filter(({ kind }) => kind !== Text)
-      .map(({ name, sortText = '', kind, symbol }) => ({
+      .map(({ name, sortText = '', insertText, kind, symbol }) => ({
         // These are labels, which mark an optional member.
         name: symbol && name === `${symbol.name}?` ? symbol.name : name,
         sortText,
+        insertText,
         isKeyword: kind === Keyword,
         symbol,
       }));

@@ -16,6 +16,7 @@ export function complete(
     `${name.toLowerCase().startsWith(wanted) ? 0 : 1} ${sortText} ${name.toLowerCase()} ${name}`;
   const matching = checker
     .completionsAt(file, offset)
+    .filter(({ name, insertText = name }) => insertText === name || insertText === `?.${name}`)
     .filter(({ name }) => name.startsWith(prefix) && holdsInOrder(name.toLowerCase(), wanted))
     .map((candidate) => ({ ...candidate, rank: rank(candidate) }))
     .toSorted((a, b) => (a.rank < b.rank ? -1 : 1));
@@ -25,11 +26,12 @@ export function complete(
   const descriptions = new Map(
     describeSymbols(checker, symbols).map((described, index) => [symbols[index], described]),
   );
-  const entries = chosen.map(({ name, sortText, isKeyword, symbol }): Completion => {
+  const entries = chosen.map(({ name, sortText, insertText, isKeyword, symbol }): Completion => {
     const described = descriptions.get(symbol);
     if (!described) return { name, kind: isKeyword ? 'keyword' : 'text', typeText: '', sortText };
     const { kind, type, typeText } = described;
-    return { name, kind, typeText, sortText, unsafe: type && whyUnsafe(checker, type) };
+    const needsOptionalChain = insertText === `?.${name}`;
+    return { name, kind, typeText, sortText, needsOptionalChain, unsafe: type && whyUnsafe(checker, type) };
   });
   return { entries, cut: matching.length > max };
 }
