@@ -1,4 +1,5 @@
 import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver';
+import { DIAGNOSTIC_SOURCE } from '../../../shared/protocol';
 import type { PlacedGap } from '../workspace';
 import { toLspRange } from './convert';
 import { whyStale } from './wording';
@@ -7,7 +8,7 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
   return {
     range: toLspRange(gap.location),
     severity: DiagnosticSeverity.Information,
-    source: 'ts-oracle',
+    source: DIAGNOSTIC_SOURCE,
     code: gap.mutants[0].gap.class,
     message: (gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + gap.mutants[0].gap.directive,
   };
