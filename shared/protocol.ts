@@ -1,12 +1,25 @@
 // What the server offers beyond standard LSP.
-import { NotificationType, RequestType, RequestType0, type Range } from 'vscode-languageserver-protocol';
+import {
+  NotificationType,
+  NotificationType0,
+  RequestType,
+  RequestType0,
+  type Command,
+  type Range,
+} from 'vscode-languageserver-protocol';
 
 /** Run with `workspace/executeCommand`. */
 export const ServerCommand = {
   /** `[uri, range?, functionName?]`, answered with a `RunOutcome` when the run ends. */
   findGaps: 'ts-oracle.findGaps',
-  /** `[uri, mutantIds]`, as a gap's lens gives them. */
+  /** This and the next four take `[uri, mutantIds]`, as a gap's lens and code actions give them. */
   showGap: 'ts-oracle.showGap',
+  showDiff: 'ts-oracle.showDiff',
+  openOwner: 'ts-oracle.openOwner',
+  /** Answered with a `RunOutcome`. */
+  judgeAgain: 'ts-oracle.judgeAgain',
+  /** Answered with the prompt. */
+  copyPrompt: 'ts-oracle.copyPrompt',
   stop: 'ts-oracle.stop',
 } as const;
 
@@ -24,27 +37,68 @@ export interface TestLink {
   range: Range;
 }
 
+export type GapKind = 'survivor' | 'unreached' | 'weak-kill' | 'unapplied';
+
 export interface MutantDetails {
   id: string;
   label: string;
-  operator: string;
   /** Where the mutant is in the judged text. */
   range: Range;
   /** The judged text with the mutant in it. */
   mutated: string;
-  reached: boolean;
-  tests: TestLink[];
 }
 
 export interface GapDetails {
+  kind: GapKind;
+  /** Its class and its change. */
+  title: string;
+  step: string;
   /** The text that was judged, whatever the file holds by now. */
   source: string;
+  /** Several only where code is unreached. */
   mutants: MutantDetails[];
+  /** Those that ran the mutant. */
+  tests: TestLink[];
+  actions: Command[];
 }
 
-export const GapDetailsRequest = new RequestType<{ uri: string; ids: string[] }, GapDetails | null, void>(
+/** The gaps that hold the given mutants, in that order. */
+export const GapDetailsRequest = new RequestType<{ uri: string; ids: string[] }, GapDetails[], void>(
   'ts-oracle/gapDetails',
 );
+
+export interface FileWithGaps {
+  uri: string;
+  gaps: number;
+}
+
+export interface ListedGap {
+  /** Of its first mutant. */
+  id: string;
+  kind: GapKind;
+  class: string;
+  label: string;
+  step: string;
+  directive: string;
+  range: Range;
+  /** Why it may no longer hold. */
+  stale?: string;
+}
+
+export interface FunctionWithGaps {
+  /** Empty for the code outside all functions. */
+  name: string;
+  gaps: ListedGap[];
+}
+
+/** Both lists have what is most worth closing first. */
+export const FilesWithGapsRequest = new RequestType0<FileWithGaps[], void>('ts-oracle/filesWithGaps');
+export const FunctionsWithGapsRequest = new RequestType<{ uri: string }, FunctionWithGaps[], void>(
+  'ts-oracle/functionsWithGaps',
+);
+
+/** Either list may have changed. Sent only to the extension. */
+export const GapsChangedNotification = new NotificationType0('ts-oracle/gapsChanged');
 
 /** The URI of a workspace folder's `summary.md`, once a run has written it. */
 export const ReportRequest = new RequestType<{ uri: string }, string | null, void>('ts-oracle/report');

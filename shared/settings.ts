@@ -5,6 +5,9 @@ export interface Settings {
   gaps: {
     codeLens: boolean;
     diagnostics: boolean;
+    hover: boolean;
+    /** Weak kills are gaps too. */
+    strict: boolean;
     /** Absent leaves it to the project. */
     workers?: number;
   };
@@ -17,6 +20,8 @@ export interface Settings {
   };
   /** The client sets this where other TypeScript support is at work: hovers and completions then only add to it. */
   besideTypeScript: boolean;
+  /** The extension sets this: it has a Gaps view, copies prompts, and follows links to commands. */
+  ownClient: boolean;
   /** The Node program that runs the project's tests. */
   nodePath: string;
 }

@@ -1,59 +1,64 @@
+// What a click on a gap's lens shows.
 import path from 'node:path';
 import { MessageType, Range } from 'vscode-languageserver';
-import * as z from 'zod';
 import type { GapDetails } from '../../../shared/protocol';
-import { diffOf, testName } from '../gaps';
+import { diffOf, gapLabel, plainStep, testName } from '../gaps';
 import { applyEdits } from '../source';
-import { pathOf, toLspRange, uriOf } from './convert';
+import type { JudgedGap } from '../workspace';
+import { toLspRange, uriOf } from './convert';
 import { showMessage } from './failures';
+import { gapActions } from './gap-actions';
+import { gapsNamed, withGaps } from './gap-lookup';
 import type { Session } from './session';
-
-const showGapArguments = z.tuple([z.string(), z.array(z.string())]);
+import { className } from './wording';
 
 /** How many tests a message names. */
 const NAMED_TESTS = 5;
 
-export async function gapDetails(session: Session, uri: string, ids: string[]): Promise<GapDetails | null> {
-  const located = await session.roots.showing(pathOf(uri));
-  const gap = located?.workspace.judgedGap(located.file, ids);
-  if (!located || !gap) return null;
-  const { workspace } = located;
-  const places = await workspace.placeTests(gap.mutants.flatMap(({ coveredBy }) => coveredBy));
-  const mutants = gap.mutants.map(
-    ({ id, label, operator, span, location, replacement, status, coveredBy }) => ({
+export async function gapDetails(session: Session, uri: string, ids: string[]): Promise<GapDetails[]> {
+  const named = await gapsNamed(session, [uri, ids]);
+  if (!named) return [];
+  const { workspace, gaps } = named;
+  const places = await workspace.placeTests(gaps.flatMap(({ gap }) => gap.mutants[0].coveredBy));
+  return gaps.map(({ source, gap }) => ({
+    kind: gap.kind,
+    title: `${className(gap)}: ${gapLabel(gap)}`,
+    step: plainStep(gap.mutants[0].gap),
+    source,
+    mutants: gap.mutants.map(({ id, label, span, location, replacement }) => ({
       id,
       label,
-      operator,
       range: toLspRange(location),
-      mutated: applyEdits(gap.source, [{ ...span, text: replacement }]),
-      reached: status !== 'NoCoverage',
-      tests: coveredBy.map((test) => {
-        const place = places.get(test);
-        return {
-          name: test.titles.join(' › '),
-          file: test.file,
-          uri: uriOf(path.join(workspace.root, test.file)),
-          range: place ? toLspRange(place) : Range.create(0, 0, 0, 0),
-        };
-      }),
+      mutated: applyEdits(source, [{ ...span, text: replacement }]),
+    })),
+    tests: gap.mutants[0].coveredBy.map((test) => {
+      const place = places.get(test);
+      return {
+        name: test.titles.join(' › '),
+        file: test.file,
+        uri: uriOf(path.join(workspace.root, test.file)),
+        range: place ? toLspRange(place) : Range.create(0, 0, 0, 0),
+      };
     }),
-  );
-  return { source: gap.source, mutants };
+    actions: gapActions(uri, gap),
+  }));
 }
 
-/** A click on a gap's lens, in a client that has no view of its own for it. */
-export async function showGap(session: Session, commandArguments: unknown): Promise<void> {
-  const [uri = '', ids = []] = showGapArguments.safeParse(commandArguments).data ?? [];
-  const located = await session.roots.showing(pathOf(uri));
-  const gap = located?.workspace.judgedGap(located.file, ids);
-  const paragraphs = gap?.mutants.map((mutant) => {
-    const names = mutant.coveredBy.slice(0, NAMED_TESTS).map(testName);
-    const more = mutant.coveredBy.length - names.length;
-    const tests = [...names, ...(more > 0 ? [`and ${more} more`] : [])].map((name) => `\n  ${name}`).join('');
-    const verdict =
-      mutant.status === 'NoCoverage' ? 'No test runs this code.' : `The tests pass with it.${tests}`;
-    return `${diffOf(gap.source, mutant)}\n${verdict}`;
-  });
-  const message = paragraphs?.join('\n\n') ?? 'That gap is no longer in the results. Find gaps again.';
-  showMessage(session.connection, MessageType.Info, message);
+/** For a client that has no view of its own for a gap. */
+export function showGap(session: Session, commandArguments: unknown): Promise<void> {
+  return withGaps(session, commandArguments, ({ gaps }) =>
+    showMessage(session.connection, MessageType.Info, gaps.map(inPlainText).join('\n\n')),
+  );
+}
+
+function inPlainText({ source, gap: { kind, mutants } }: JudgedGap): string {
+  const [mutant] = mutants;
+  const names = mutant.coveredBy.slice(0, NAMED_TESTS).map(testName);
+  const more = mutant.coveredBy.length - names.length;
+  return [
+    ...(kind === 'unapplied' ? [] : [diffOf(source, mutant)]),
+    mutant.gap.directive,
+    ...names.map((name) => `  ${name}`),
+    ...(more > 0 ? [`  and ${more} more`] : []),
+  ].join('\n');
 }

@@ -68,7 +68,7 @@ function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
       title: [...stale, gapTitle(first), ...more].join(' · '),
       tooltip: ranked.map(({ mutants }) => mutants[0].gap.directive).join('\n\n'),
       command: ServerCommand.showGap,
-      arguments: [uri, ranked.flatMap(({ mutants }) => mutants.map(({ id }) => id))],
+      arguments: [uri, ranked.map(({ mutants }) => mutants[0].id)],
     });
   });
 }

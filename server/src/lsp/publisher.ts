@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { CodeLensRefreshRequest, type Diagnostic } from 'vscode-languageserver';
+import { GapsChangedNotification } from '../../../shared/protocol';
 import { readTextIfPresent } from '../source';
 import { uriOf } from './convert';
-import { gapDiagnostic } from './diagnostics';
+import { gapDiagnostic, unownedDiagnostic } from './diagnostics';
 import { logFailure } from './failures';
 import { openDocumentAt, type Session } from './session';
 import type { TypeChecks } from './type-checks';
@@ -51,6 +52,8 @@ export class Publisher {
     this.timer = undefined;
     this.lastFlush = performance.now();
     this.refreshLenses();
+    if (this.session.settings.ownClient)
+      void this.session.connection.sendNotification(GapsChangedNotification);
     return this.flushing.runExclusive(async () => {
       for (const absolute of await this.takeChangedPaths()) await this.publish(absolute);
     });
@@ -111,8 +114,8 @@ export class Publisher {
     const { workspace, file } = located;
     const text = openText ?? (await readTextIfPresent(absolute));
     if (text === undefined) return [];
-    return workspace.gapsIn(file, text).then(
-      (gaps) => gaps.map(gapDiagnostic),
+    return Promise.all([workspace.gapsIn(file, text), workspace.unownedIn(file, text)]).then(
+      ([gaps, unowned]) => [...gaps.map(gapDiagnostic), ...unowned.map(unownedDiagnostic)],
       (error: unknown) => logFailure(connection, workspace.root, error).then(() => []),
     );
   }

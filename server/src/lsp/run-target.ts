@@ -4,6 +4,7 @@ import type { Target } from '../gaps';
 import { readTextIfPresent, Refusal, type Position } from '../source';
 import type { LiveWorkspace } from '../workspace';
 import { pathOf } from './convert';
+import { GAP_IS_GONE, gapsNamed } from './gap-lookup';
 import type { Located } from './roots';
 import { openDocumentAt, type Session } from './session';
 
@@ -17,6 +18,8 @@ export interface RunTarget {
   targets: Target[];
   /** What the user would call it. */
   name: string;
+  /** The run looks for weak kills, whatever the settings say. */
+  strict?: boolean;
 }
 
 /** Reads the arguments of the `findGaps` command. */
@@ -50,6 +53,24 @@ export async function resolveTarget(session: Session, commandArguments: unknown)
   // A selection of whole lines ends at the start of the next one.
   const lines = { from: start.line, to: end.column === 1 ? end.line - 1 : end.line };
   return { workspace, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
+}
+
+/** Reads the arguments of `judgeAgain`. A test that closes one gap often closes others in its function. */
+export async function targetOfGap(session: Session, commandArguments: unknown): Promise<RunTarget> {
+  const named = await gapsNamed(session, commandArguments);
+  if (!named) throw new Refusal(...GAP_IS_GONE);
+  const { workspace, file, gaps } = named;
+  const [{ id, symbol }] = gaps[0].gap.mutants;
+  const text = await savedText(session, named);
+  // Only a run on everything looks at the mutants in the config whose file is gone.
+  if (text === undefined) return { workspace, targets: [], name: path.basename(workspace.root) };
+
+  const run = { workspace, strict: gaps[0].gap.kind === 'weak-kill' };
+  if (symbol) return { ...run, targets: [{ path: file, symbol }], name: symbol };
+  const placed = (await workspace.gapsIn(file, text)).find(({ mutants }) => mutants[0].id === id);
+  if (!placed || placed.kind === 'unapplied') return { ...run, targets: [{ path: file }], name: file };
+  const lines = { from: placed.location.start.line, to: placed.location.end.line };
+  return { ...run, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
 }
 
 /** Nothing for a folder, or for a file that is missing: the run names that cause itself. */

@@ -8,7 +8,7 @@ import type { RunOutcome } from '../../../shared/protocol';
 import { foldGaps, tally, type GapEvent, type GapRun } from '../gaps';
 import { abortWhenCancelled } from './convert';
 import { showFailure, showMessage } from './failures';
-import { resolveTarget, type RunTarget } from './run-target';
+import type { RunTarget } from './run-target';
 import type { Session } from './session';
 import { describeCounts } from './wording';
 
@@ -21,7 +21,7 @@ export class Runs {
   constructor(private readonly session: Session) {}
 
   async findGaps(
-    commandArguments: unknown,
+    resolve: () => Promise<RunTarget>,
     token: CancellationToken,
     attached: WorkDoneProgressReporter,
   ): Promise<RunOutcome> {
@@ -30,7 +30,7 @@ export class Runs {
     abortWhenCancelled(controller, token);
     let target: RunTarget | undefined;
     try {
-      target = await resolveTarget(this.session, commandArguments);
+      target = await resolve();
       const progress = WorkDoneProgressReporter.isNullInstance(attached)
         ? await this.createProgress(controller)
         : attached;
@@ -53,7 +53,7 @@ export class Runs {
   }
 
   private async run(
-    { workspace, targets, name }: RunTarget,
+    { workspace, targets, name, strict }: RunTarget,
     signal: AbortSignal,
     progress: WorkDoneProgressReporter,
   ): Promise<RunOutcome> {
@@ -61,7 +61,12 @@ export class Runs {
     progress.begin(`Finding gaps in ${name}`, 0, 'waiting to start', true);
     const run = await workspace
       .queueRun(
-        { targets, node: settings.nodePath, workers: settings.gaps.workers },
+        {
+          targets,
+          node: settings.nodePath,
+          workers: settings.gaps.workers,
+          strict: strict || settings.gaps.strict,
+        },
         { signal, onEvent: reportProgress(progress) },
       )
       .finally(() => progress.done());

@@ -9,18 +9,29 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { DoctorRequest, GapDetailsRequest, ReportRequest, ServerCommand } from '../../../shared/protocol';
+import {
+  DoctorRequest,
+  FilesWithGapsRequest,
+  FunctionsWithGapsRequest,
+  GapDetailsRequest,
+  ReportRequest,
+  ServerCommand,
+} from '../../../shared/protocol';
 import { STATE_FOLDER } from '../source';
 import { findCompilers, formatCompilers } from '../workspace';
 import { provideCompletions } from './completions';
 import { pathOf } from './convert';
 import { logFailure } from './failures';
+import { copyPrompt, gapCodeActions, openOwner } from './gap-actions';
 import { gapDetails, showGap } from './gap-details';
+import { gapHover } from './gap-hover';
+import { filesWithGaps, functionsWithGaps } from './gap-list';
 import { provideHover } from './hover';
 import { provideLenses } from './lenses';
 import { Publisher } from './publisher';
 import { doctorReport, gapReportUri } from './reports';
 import { Roots } from './roots';
+import { resolveTarget, targetOfGap } from './run-target';
 import { Runs } from './runs';
 import type { Session } from './session';
 import { readSettings } from './settings';
@@ -136,18 +147,31 @@ function handleRequests(session: Session, publisher: Publisher, typeChecks: Type
   connection.onCompletion((params, token) => provideCompletions(session, params, token));
   connection.onCodeAction((params) => typeChecks.quickFixes(params));
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
+  connection.onRequest(FilesWithGapsRequest, () => filesWithGaps(session));
+  connection.onRequest(FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));
   connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
   connection.onRequest(DoctorRequest, async () => {
     const compilers = await Promise.all(session.roots.all.map(({ root }) => findCompilers(root)));
     return `${formatCompilers(compilers.flat())}\n${await doctorReport(session)}`.trimStart();
   });
   connection.onExecuteCommand(({ command, arguments: commandArguments }, token, progress) => {
+    // Whoever waits for the answer finds the diagnostics complete.
+    const run = (resolve: typeof resolveTarget): Promise<unknown> =>
+      runs
+        .findGaps(() => resolve(session, commandArguments), token, progress)
+        .finally(() => publisher.flush());
     switch (command) {
       case ServerCommand.findGaps:
-        // Whoever waits for the answer finds the diagnostics complete.
-        return runs.findGaps(commandArguments, token, progress).finally(() => publisher.flush());
+        return run(resolveTarget);
+      case ServerCommand.judgeAgain:
+        return run(targetOfGap);
       case ServerCommand.showGap:
+      case ServerCommand.showDiff:
         return showGap(session, commandArguments);
+      case ServerCommand.openOwner:
+        return openOwner(session, commandArguments);
+      case ServerCommand.copyPrompt:
+        return copyPrompt(session, commandArguments);
       case ServerCommand.stop:
         return runs.stopAll();
       default:

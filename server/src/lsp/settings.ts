@@ -4,6 +4,8 @@ import { SETTINGS_SECTION, type Settings } from '../../../shared/settings';
 const gaps = z.object({
   codeLens: z.boolean().catch(true),
   diagnostics: z.boolean().catch(true),
+  hover: z.boolean().catch(true),
+  strict: z.boolean().catch(false),
   workers: z.int().min(1).max(64).optional().catch(undefined),
 });
 
@@ -18,6 +20,7 @@ const settings = z.object({
   gaps: gaps.catch(gaps.parse({})),
   types: types.catch(types.parse({})),
   besideTypeScript: z.boolean().catch(false),
+  ownClient: z.boolean().catch(false),
   nodePath: z.string().trim().min(1).catch('node'),
 });
 

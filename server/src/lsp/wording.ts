@@ -6,7 +6,11 @@ const STEP_LENGTH = 90;
 /** As in `not infected: > → >= · add a test where total equals limit`. */
 export function gapTitle(folded: FoldedGap): string {
   const { gap } = folded.mutants[0];
-  return `${gap.class.replaceAll('-', ' ')}: ${gapLabel(folded)} · ${shorten(plainStep(gap), STEP_LENGTH)}`;
+  return `${className(folded)}: ${gapLabel(folded)} · ${shorten(plainStep(gap), STEP_LENGTH)}`;
+}
+
+export function className({ mutants: [{ gap }] }: FoldedGap): string {
+  return gap.class.replaceAll('-', ' ');
 }
 
 export function whyStale(stale: Staleness): string {

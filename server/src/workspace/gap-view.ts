@@ -1,5 +1,5 @@
 // Joins verdicts, which are about the text that was judged, with the text that the user sees now.
-import { foldGaps, tally, type FoldedGap, type JudgedMutant } from '../gaps';
+import { foldGaps, partsOf, tally, type FoldedGap, type JudgedMutant } from '../gaps';
 import { Lines, type Range } from '../source';
 import type { Layout } from './layout';
 import type { Part } from './result-store';
@@ -15,6 +15,13 @@ export interface PlacedPart extends Pick<Part, 'symbol' | 'waiting'> {
 
 export interface PlacedGap extends FoldedGap {
   stale?: Staleness;
+}
+
+/** At its name, or else at the start of its first line. */
+export interface UnownedFunction {
+  file: string;
+  symbol: string;
+  location: Range;
 }
 
 export type FunctionStatus = { name: string; location: Range } & (
@@ -46,6 +53,24 @@ export function gapsOf(parts: readonly PlacedPart[], text: string): PlacedGap[] 
     ...gap,
     stale: gap.mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
   }));
+}
+
+export function placeUnowned(
+  file: string,
+  symbols: string[],
+  layout: Layout,
+  text: string,
+): UnownedFunction[] {
+  const lines = new Lines(text);
+  return layout.functions
+    .filter(({ name }) => symbols.includes(name))
+    .map(({ name: symbol, span }) => {
+      const [head = ''] = text.slice(span.start, span.end).split(/[\r\n]/, 1);
+      const name = partsOf(symbol).at(-1);
+      const word = [...head.matchAll(/[#$\p{ID_Continue}]+/gu)].find(([other]) => other === name);
+      const start = span.start + (word?.index ?? 0);
+      return { file, symbol, location: lines.rangeOf({ start, end: start + (word?.[0] ?? head).length }) };
+    });
 }
 
 /** `requested` names the functions that a run has been asked for. */

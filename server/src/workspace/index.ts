@@ -1,4 +1,4 @@
-export type { FunctionStatus, PlacedGap, Staleness } from './gap-view';
+export type { FunctionStatus, PlacedGap, Staleness, UnownedFunction } from './gap-view';
 export { LiveWorkspace, type JudgedGap } from './live-workspace';
 export { Workspace, type RunObserver } from './workspace';
 export type { DatedFinding } from './baselines';

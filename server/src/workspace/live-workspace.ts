@@ -5,11 +5,12 @@ import {
   inputChecker,
   isGap,
   loadResults,
+  ownersOf,
   reportPaths,
+  type FoldedGap,
   type GapEvent,
   type GapRequest,
   type GapRun,
-  type JudgedMutant,
   type TestCase,
 } from '../gaps';
 import { Lines, readTextIfPresent, type Range } from '../source';
@@ -18,10 +19,12 @@ import {
   functionsOf,
   gapsOf,
   moveMutants,
+  placeUnowned,
   type FunctionStatus,
   type PlacedGap,
   type PlacedPart,
   type Staleness,
+  type UnownedFunction,
 } from './gap-view';
 import { Layouts } from './layouts';
 import { ResultStore, type Basis } from './result-store';
@@ -36,10 +39,11 @@ export interface WorkspaceListener {
   onError(error: unknown): void;
 }
 
-/** Mutants at their places in the text that was judged. */
+/** A gap at its place in the text that was judged. */
 export interface JudgedGap {
   source: string;
-  mutants: JudgedMutant[];
+  gap: FoldedGap;
+  owners: string[];
 }
 
 /** A workspace that stays open: it holds the results in memory, and follows the text as it changes. */
@@ -102,12 +106,36 @@ export class LiveWorkspace extends Workspace {
     return hasGaps ? gapsOf(await this.place(file, text), text) : [];
   }
 
-  judgedGap(file: string, ids: readonly string[]): JudgedGap | undefined {
-    const parts = this.store.partsOf(file).filter((part) => ids.some((id) => part.mutants.has(id)));
-    const source = parts[0]?.basis.source;
-    if (source === undefined) return undefined;
-    const ofSource = parts.filter((part) => part.basis.source === source);
-    return { source, mutants: ids.flatMap((id) => ofSource.flatMap((part) => part.mutants.get(id) ?? [])) };
+  /** None in code whose results are stale: the edit may have been the declaration. */
+  async unownedIn(file: string, text: string): Promise<UnownedFunction[]> {
+    await this.loading.waitForUnlock();
+    const symbols: string[] = [];
+    for (const { symbol, basis } of this.store.unownedParts(file))
+      if (!(await this.staleInput(file, basis))) symbols.push(symbol);
+    if (symbols.length === 0) return [];
+    const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
+    return placeUnowned(file, symbols, layout, text);
+  }
+
+  /** As they were judged, whatever the files hold by now. */
+  async gapsByFile(): Promise<[file: string, gaps: FoldedGap[]][]> {
+    await this.loading.waitForUnlock();
+    return this.store.files
+      .map((file): [string, FoldedGap[]] => [file, this.store.gapsOf(file).map(({ gap }) => gap)])
+      .filter(([, gaps]) => gaps.length > 0);
+  }
+
+  /** The gaps that hold the given mutants. */
+  judgedGaps(file: string, ids: readonly string[]): JudgedGap[] {
+    const gaps = this.store.gapsOf(file);
+    const named = ids.flatMap(
+      (id) => gaps.find(({ gap }) => gap.mutants.some((other) => other.id === id)) ?? [],
+    );
+    return Array.from(new Set(named), ({ gap, part: { basis, mutants } }) => ({
+      source: basis.source,
+      gap,
+      owners: ownersOf(basis.results?.ownerships ?? [], [...mutants.values()]),
+    }));
   }
 
   /** Where each of the tests is written, as far as its title tells. */
@@ -170,7 +198,7 @@ export class LiveWorkspace extends Workspace {
       if (!saved) this.store.clear();
       if (ownRun) for (const file of Object.keys(ownRun.results.files)) this.store.add(file, ownRun.results);
       for (const [file, { source }] of Object.entries(saved?.files ?? {})) {
-        const matches = source === (await readTextIfPresent(path.join(this.root, file)));
+        const matches = source === ((await readTextIfPresent(path.join(this.root, file))) ?? '');
         if (saved && matches) this.store.add(file, saved);
       }
       this.listener.onResultsChanged();

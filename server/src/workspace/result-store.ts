@@ -1,4 +1,12 @@
-import type { GapEvent, GapResults, JudgedMutant, Mutant } from '../gaps';
+import {
+  declaredOwners,
+  foldGaps,
+  type FoldedGap,
+  type GapEvent,
+  type GapResults,
+  type JudgedMutant,
+  type Mutant,
+} from '../gaps';
 
 /** What some verdicts are true for. */
 export interface Basis {
@@ -32,6 +40,27 @@ export class ResultStore {
 
   partsOf(file: string): Part[] {
     return [...new Map([...(this.finished.get(file) ?? []), ...(this.running.get(file) ?? [])]).values()];
+  }
+
+  gapsOf(file: string): { gap: FoldedGap; part: Part }[] {
+    const parts = this.partsOf(file);
+    // A stretch of unreached code ends at any other mutant, so the parts of one text are folded together.
+    return [...new Set(parts.map(({ basis }) => basis.source))].flatMap((source) => {
+      const ofSource = parts.filter(({ basis }) => basis.source === source);
+      const mutants = ofSource.flatMap((part) => [...part.mutants.values()]);
+      return foldGaps({ source, mutants }).flatMap((gap) => {
+        const part = ofSource.find(({ symbol }) => symbol === gap.mutants[0].symbol);
+        return part ? { gap, part } : [];
+      });
+    });
+  }
+
+  /** None, until the project declares an owner. */
+  unownedParts(file: string): Part[] {
+    return this.partsOf(file).filter(
+      ({ symbol, basis: { results: { ownerships = [] } = {} } }) =>
+        symbol && ownerships.length > 0 && declaredOwners(ownerships, { file, symbol }).length === 0,
+    );
   }
 
   add(file: string, { files, ...shared }: GapResults): void {

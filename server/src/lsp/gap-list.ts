@@ -1,0 +1,58 @@
+// The Gaps view: files, their functions, and the gaps in those, each with the most worth closing first.
+import path from 'node:path';
+import type { FileWithGaps, FunctionWithGaps } from '../../../shared/protocol';
+import { gapLabel, plainStep, worthOf, type FoldedGap } from '../gaps';
+import { readTextIfPresent } from '../source';
+import { pathOf, toLspRange, uriOf } from './convert';
+import { openDocumentAt, type Session } from './session';
+import { className, whyStale } from './wording';
+
+export async function filesWithGaps({ roots }: Session): Promise<FileWithGaps[]> {
+  const files: (FileWithGaps & { all: FoldedGap[] })[] = [];
+  for (const workspace of roots.all) {
+    for (const [file, all] of await workspace.gapsByFile()) {
+      const absolute = path.join(workspace.root, file);
+      const isShownHere = (await roots.showing(absolute))?.workspace === workspace;
+      if (isShownHere) files.push({ uri: uriOf(absolute), gaps: all.length, all });
+    }
+  }
+  return worthiestFirst(files, ({ all }) => all).map(({ uri, gaps }) => ({ uri, gaps }));
+}
+
+export async function functionsWithGaps(session: Session, uri: string): Promise<FunctionWithGaps[]> {
+  const located = await session.roots.showing(pathOf(uri));
+  if (!located) return [];
+  const { workspace, file } = located;
+  const absolute = path.join(workspace.root, file);
+  // A mutant in the config may name a file that is gone.
+  const text = openDocumentAt(session, absolute)?.getText() ?? (await readTextIfPresent(absolute)) ?? '';
+  const gaps = worthiestFirst(await workspace.gapsIn(file, text), (gap) => [gap]);
+  const functions = [...new Set(gaps.map(({ mutants }) => mutants[0].symbol))].map((name) => ({
+    name,
+    own: gaps.filter(({ mutants }) => mutants[0].symbol === name),
+  }));
+  return worthiestFirst(functions, ({ own }) => own).map(({ name, own }) => ({
+    name,
+    gaps: own.map((gap) => ({
+      id: gap.mutants[0].id,
+      kind: gap.kind,
+      class: className(gap),
+      label: gapLabel(gap),
+      step: plainStep(gap.mutants[0].gap),
+      directive: gap.mutants[0].gap.directive,
+      range: toLspRange(gap.location),
+      stale: gap.stale && whyStale(gap.stale),
+    })),
+  }));
+}
+
+/** By the worthiest gap of each, and then by all its gaps together. */
+function worthiestFirst<Item>(items: Item[], gapsOf: (item: Item) => FoldedGap[]): Item[] {
+  return items
+    .map((item) => {
+      const worths = gapsOf(item).map(worthOf);
+      return { item, best: Math.max(...worths), sum: worths.reduce((sum, worth) => sum + worth, 0) };
+    })
+    .toSorted((a, b) => b.best - a.best || b.sum - a.sum)
+    .map(({ item }) => item);
+}
