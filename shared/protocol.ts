@@ -69,3 +69,6 @@ export type CompilerStatus =
 export const CompilerStatusNotification = new NotificationType<{ uri: string; compiler: CompilerStatus }>(
   'ts-oracle/compilerStatus',
 );
+
+/** Answered once the document's diagnostics take in every change that the server has heard of. */
+export const CheckedRequest = new RequestType<{ uri: string }, null, void>('ts-oracle/checked');

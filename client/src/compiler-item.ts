@@ -32,13 +32,18 @@ export class CompilerItem implements Disposable {
     ];
   }
 
+  /** Nothing while it is hidden. */
+  get text(): string | undefined {
+    return this.item.text || undefined;
+  }
+
   dispose(): void {
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private render(): void {
     const status = this.statuses.get(window.activeTextEditor?.document.uri.toString() ?? '');
-    if (!status || status.status === 'off') this.item.hide();
+    if (!status || status.status === 'off') Object.assign(this.item, { text: '' }).hide();
     else Object.assign(this.item, lookOf(status)).show();
   }
 }

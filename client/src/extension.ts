@@ -11,7 +11,12 @@ import { showMenu, StatusBar } from './status-bar';
 
 let running: Server | undefined;
 
-export async function activate(context: ExtensionContext): Promise<void> {
+/** What VS Code gives no other way to read back. */
+export interface ExtensionApi {
+  compilerItemText: () => string | undefined;
+}
+
+export async function activate(context: ExtensionContext): Promise<ExtensionApi> {
   const server = new Server(context, (command, commandArguments, next) => {
     if (command === ServerCommand.findGaps) return finder.at(commandArguments);
     if (command === ServerCommand.showGap) return viewer.show(commandArguments[0], commandArguments[1]);
@@ -19,6 +24,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     return next(command, []);
   });
   const statusBar = new StatusBar();
+  const compilerItem = new CompilerItem(server.onCompilerStatus);
   const documents = new ReadOnlyDocuments();
   const finder: GapFinder = new GapFinder(server, statusBar);
   const viewer: GapViewer = new GapViewer(server, documents);
@@ -27,7 +33,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     server,
     statusBar,
     documents,
-    new CompilerItem(server.onCompilerStatus),
+    compilerItem,
     commands.registerCommand(Command.findGapsInFunction, () => finder.inFunction()),
     commands.registerCommand(Command.findGapsInFile, (uri?: Uri) => finder.inFile(uri)),
     commands.registerCommand(Command.findGapsInFolder, (uri: Uri) => finder.inFolder(uri)),
@@ -41,6 +47,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
   );
   running = server;
   await server.start();
+  return { compilerItemText: () => compilerItem.text };
 }
 
 export async function deactivate(): Promise<void> {

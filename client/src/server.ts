@@ -9,7 +9,7 @@ import {
   TransportKind,
   type Middleware,
 } from 'vscode-languageclient/node';
-import { CompilerStatusNotification, type CompilerStatus } from '../../shared/protocol';
+import { CheckedRequest, CompilerStatusNotification, type CompilerStatus } from '../../shared/protocol';
 import { SETTINGS_SECTION } from '../../shared/settings';
 import { hasBuiltInSupport } from './built-in';
 import { Command } from './commands';
@@ -34,7 +34,9 @@ export class Server implements Disposable {
 
   constructor(context: ExtensionContext, executeCommand: CommandOverride) {
     const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.stdio };
-    const repeats = new RepeatFilter();
+    const repeats = new RepeatFilter((uri) =>
+      this.client.sendRequest(CheckedRequest, { uri: uri.toString() }),
+    );
     this.client = new LanguageClient(
       SETTINGS_SECTION,
       'TS Oracle',

@@ -1,4 +1,5 @@
 // Runs the editor suite on a copy of test-workspace: in code-server if CODE_SERVER_PREFIX is set, else in desktop VS Code.
+// An argument, such as `types`, names the one test file to run.
 import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -16,8 +17,12 @@ const development = {
 };
 
 async function main() {
+  rmSync(path.dirname(development.extensionTestsPath), { recursive: true, force: true });
   buildSync({
-    entryPoints: [path.join(__dirname, 'suite.ts'), path.join(__dirname, '*.test.ts')],
+    entryPoints: [
+      path.join(__dirname, 'suite.ts'),
+      path.join(__dirname, `${process.argv[2] ?? '*'}.test.ts`),
+    ],
     outdir: path.dirname(development.extensionTestsPath),
     bundle: true,
     platform: 'node',

@@ -38,9 +38,11 @@ export class IndexedSource {
 
   /** The largest node that comes next after a comment, within the comment's own block. */
   after(comment: Span): Path | undefined {
-    const next = this.paths[this.countBefore(comment.end)];
-    const holder = next?.parent?.node;
-    return holder && (holder.type === 'Program' || contains(spanOf(holder), comment)) ? next : undefined;
+    const count = this.countBefore(comment.end);
+    let holder = this.paths[count - 1];
+    while (holder && !contains(spanOf(holder.node), comment)) holder = holder.parent;
+    const next = this.paths[count];
+    return next && (!holder || contains(spanOf(holder.node), spanOf(next.node))) ? next : undefined;
   }
 
   /** The top-level function, member or declaration that holds a span. Empty if there is none. */

@@ -9,7 +9,13 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { DoctorRequest, GapDetailsRequest, ReportRequest, ServerCommand } from '../../../shared/protocol';
+import {
+  CheckedRequest,
+  DoctorRequest,
+  GapDetailsRequest,
+  ReportRequest,
+  ServerCommand,
+} from '../../../shared/protocol';
 import { STATE_FOLDER } from '../source';
 import { findCompilers, formatCompilers } from '../workspace';
 import { provideCompletions } from './completions';
@@ -135,6 +141,9 @@ function handleRequests(session: Session, publisher: Publisher, typeChecks: Type
   connection.onHover((params, token) => provideHover(session, params, token));
   connection.onCompletion((params, token) => provideCompletions(session, params, token));
   connection.onCodeAction((params) => typeChecks.quickFixes(params));
+  connection.onRequest(CheckedRequest, ({ uri }) =>
+    typeChecks.whenChecked(pathOf(uri) ?? '').then(() => null),
+  );
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
   connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
   connection.onRequest(DoctorRequest, async () => {

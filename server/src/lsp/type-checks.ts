@@ -18,12 +18,13 @@ interface Checked extends DocumentCheck {
 
 /** Keeps the compiler's diagnostics and the findings of the open documents up to date, one document at a time. */
 export class TypeChecks {
-  /** These three hold paths. */
+  /** These four hold paths. */
   private readonly results = new Map<string, Checked>();
   private readonly edited = new Set<string>();
   private readonly outdated = new Set<string>();
+  private readonly waiting = new Map<string, (() => void)[]>();
   private timer?: NodeJS.Timeout;
-  private current?: AbortController;
+  private current?: { path: string; controller: AbortController };
 
   constructor(
     private readonly session: Session,
@@ -36,7 +37,7 @@ export class TypeChecks {
     const result = this.results.get(path);
     if (result) result.isOfEarlierText = true;
     this.edited.add(path);
-    this.current?.abort();
+    this.current?.controller.abort();
     this.outdateAll();
     this.schedule(TYPING_MS);
   }
@@ -55,7 +56,7 @@ export class TypeChecks {
   stop(): void {
     this.edited.clear();
     this.outdated.clear();
-    this.current?.abort();
+    this.current?.controller.abort();
   }
 
   /** Nothing while those on show are of an earlier text: clearing them until the answer comes would flicker. */
@@ -66,6 +67,14 @@ export class TypeChecks {
     return (
       [...this.results.values()].map(({ configDiagnostics }) => configDiagnostics.get(path)).find(Boolean) ??
       []
+    );
+  }
+
+  /** Resolves once what has been published for a path takes in every change so far. */
+  async whenChecked(path: string): Promise<void> {
+    if (!this.edited.has(path) && !this.outdated.has(path) && this.current?.path !== path) return;
+    await new Promise<void>((resolve) =>
+      this.waiting.set(path, [...(this.waiting.get(path) ?? []), resolve]),
     );
   }
 
@@ -102,13 +111,17 @@ export class TypeChecks {
     if (path === undefined) return;
     const wasEdited = this.edited.delete(path);
     this.outdated.delete(path);
-    const controller = (this.current = new AbortController());
+    const controller = new AbortController();
+    this.current = { path, controller };
     await this.check(path, controller.signal).catch((error: unknown) =>
       controller.signal.aborted ? undefined : logFailure(this.session.connection, undefined, error),
     );
-    if (this.current === controller) this.current = undefined;
+    if (this.current?.controller === controller) this.current = undefined;
     // The edit that cancelled it has scheduled the next round.
-    if (!controller.signal.aborted) this.schedule(wasEdited && this.edited.size === 0 ? SETTLED_MS : 0);
+    if (controller.signal.aborted) return;
+    for (const resolve of this.waiting.get(path) ?? []) resolve();
+    this.waiting.delete(path);
+    this.schedule(wasEdited && this.edited.size === 0 ? SETTLED_MS : 0);
   }
 
   private async check(path: string, signal: AbortSignal): Promise<void> {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cellsOf, checkFile, IndexedSource } from '../../src/checks';
 import { applyEdits, parseSource } from '../../src/source';
 
