@@ -35,11 +35,16 @@ export class GapFinder {
     const outcome = await this.run(() => [uri.toString()]);
     if (outcome?.status !== 'done') return showBriefly(outcome);
     // Most of these gaps are in files that are not open.
-    notify('info', outcome.summary, {
-      title: 'Show Gap Report',
-      command: Command.showGapReport,
-      arguments: [uri],
-    });
+    notify(
+      'info',
+      outcome.summary,
+      { title: 'Show Gaps', command: Command.showGaps },
+      {
+        title: 'Show Gap Report',
+        command: Command.showGapReport,
+        arguments: [uri],
+      },
+    );
     return outcome;
   }
 
@@ -63,12 +68,19 @@ export class GapFinder {
     return showBriefly(await this.run(() => [uri, lspRange, ...rest]));
   }
 
-  private async run(commandArguments: () => unknown[]): Promise<RunOutcome | undefined> {
+  async again(uri: string, ids: string[]): Promise<RunOutcome | undefined> {
+    return showBriefly(await this.run(() => [uri, ids], ServerCommand.judgeAgain));
+  }
+
+  private async run(
+    commandArguments: () => unknown[],
+    command: string = ServerCommand.findGaps,
+  ): Promise<RunOutcome | undefined> {
     const client = await this.server.connect();
     if (!client) return undefined;
     // The tests run on what is on disk, and any file may be one that they load.
     await workspace.saveAll(false);
-    const params = { command: ServerCommand.findGaps, arguments: commandArguments() };
+    const params = { command, arguments: commandArguments() };
     return this.statusBar.whileRunning(() => client.sendRequest(ExecuteCommandRequest.type, params));
   }
 }

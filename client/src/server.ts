@@ -9,7 +9,13 @@ import {
   TransportKind,
   type Middleware,
 } from 'vscode-languageclient/node';
-import { CompilerStatusNotification, type CompilerStatus } from '../../shared/protocol';
+import {
+  CheckedRequest,
+  CompilerStatusNotification,
+  GapsChangedNotification,
+  ServerCommand,
+  type CompilerStatus,
+} from '../../shared/protocol';
 import { SETTINGS_SECTION } from '../../shared/settings';
 import { hasBuiltInSupport } from './built-in';
 import { Command } from './commands';
@@ -21,6 +27,14 @@ import { RepeatFilter } from './repeat-filter';
 /** `.vscode/launch.json` attaches here. */
 const DEBUG_PORT = 6009;
 
+/** Those that a gap's hover links to. */
+const LINKED_COMMANDS = [
+  ServerCommand.openOwner,
+  ServerCommand.showDiff,
+  ServerCommand.judgeAgain,
+  ServerCommand.copyPrompt,
+];
+
 /** What the extension does itself when a lens or a script runs one of the server's commands. */
 export type CommandOverride = NonNullable<Middleware['executeCommand']>;
 
@@ -29,12 +43,16 @@ export class Server implements Disposable {
   readonly output = window.createOutputChannel('TS Oracle', { log: true });
   private readonly compilerStatus = new EventEmitter<{ uri: string; compiler: CompilerStatus }>();
   readonly onCompilerStatus = this.compilerStatus.event;
+  private readonly gapsChanged = new EventEmitter<void>();
+  readonly onGapsChanged = this.gapsChanged.event;
   private readonly client: LanguageClient;
   private readonly subscriptions: Disposable[];
 
   constructor(context: ExtensionContext, executeCommand: CommandOverride) {
     const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.stdio };
-    const repeats = new RepeatFilter();
+    const repeats = new RepeatFilter((uri) =>
+      this.client.sendRequest(CheckedRequest, { uri: uri.toString() }),
+    );
     this.client = new LanguageClient(
       SETTINGS_SECTION,
       'TS Oracle',
@@ -44,6 +62,7 @@ export class Server implements Disposable {
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: currentSettings,
+        markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
         middleware: {
           ...KEEP_TEXT_PLAIN,
           executeCommand,
@@ -55,7 +74,10 @@ export class Server implements Disposable {
     this.subscriptions = [
       this.output,
       this.compilerStatus,
+      this.gapsChanged,
       repeats,
+      this.client.onDidChangeState(() => this.gapsChanged.fire()),
+      this.client.onNotification(GapsChangedNotification, () => this.gapsChanged.fire()),
       this.client.onDidChangeState(() => repeats.clear()),
       this.client.onNotification(CompilerStatusNotification, (status) => this.compilerStatus.fire(status)),
       this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
@@ -71,6 +93,10 @@ export class Server implements Disposable {
         await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
       }),
     ];
+  }
+
+  get running(): LanguageClient | undefined {
+    return this.client.isRunning() ? this.client : undefined;
   }
 
   async start(): Promise<void> {
@@ -105,7 +131,7 @@ export class Server implements Disposable {
 
 function currentSettings(): object {
   const chosen = workspace.getConfiguration().get<object>(SETTINGS_SECTION);
-  return { [SETTINGS_SECTION]: { ...chosen, besideTypeScript: hasBuiltInSupport() } };
+  return { [SETTINGS_SECTION]: { ...chosen, besideTypeScript: hasBuiltInSupport(), ownClient: true } };
 }
 
 const KEEP_TEXT_PLAIN: Middleware = {

@@ -7,6 +7,7 @@ const MENU = [
   { label: '$(symbol-function) Find Gaps in Function', command: Command.findGapsInFunction },
   { label: '$(file-code) Find Gaps in File', command: Command.findGapsInFile },
   { label: '$(root-folder) Find Gaps in Workspace', command: Command.findGapsInWorkspace },
+  { label: '$(list-tree) Show Gaps', command: Command.showGaps },
   { label: '$(preview) Show Gap Report', command: Command.showGapReport },
   { label: '$(pulse) Doctor', command: Command.doctor },
   { label: '$(debug-restart) Restart', command: Command.restart },

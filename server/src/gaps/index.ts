@@ -3,6 +3,7 @@ export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { foldGaps, isGap, tally, worthOf, type Tally } from './gap';
 export { inputChecker } from './inputs';
 export type * from './model';
+export { AUTHORED } from './mutants/authored';
 export { findMutants } from './mutants/find';
 export { declaredOwners, ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';

@@ -23,9 +23,12 @@ export async function gapHover(
     const stale = placed.find(({ mutants }) => mutants.some((mutant) => mutant.id === id))?.stale;
     return blocksFor(session, uri, judged, stale).join('\n\n');
   });
+  // Without links, this Markdown also reads well as plain text.
+  const formats = session.capabilities.textDocument?.hover?.contentFormat ?? [MarkupKind.Markdown];
+  const kind = formats.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
   return {
     range: toLspRange(first.location),
-    contents: { kind: MarkupKind.Markdown, value: sections.join('\n\n---\n\n') },
+    contents: { kind, value: sections.join('\n\n---\n\n') },
   };
 }
 

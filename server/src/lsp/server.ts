@@ -10,6 +10,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
+  CheckedRequest,
   DoctorRequest,
   FilesWithGapsRequest,
   FunctionsWithGapsRequest,
@@ -27,6 +28,7 @@ import { gapDetails, showGap } from './gap-details';
 import { gapHover } from './gap-hover';
 import { filesWithGaps, functionsWithGaps } from './gap-list';
 import { provideHover } from './hover';
+import { joinHovers } from './join-hovers';
 import { provideLenses } from './lenses';
 import { Publisher } from './publisher';
 import { doctorReport, gapReportUri } from './reports';
@@ -143,9 +145,17 @@ function handleRequests(session: Session, publisher: Publisher, typeChecks: Type
   const { connection } = session;
   const runs = new Runs(session);
   connection.onCodeLens((params) => provideLenses(session, params));
-  connection.onHover((params, token) => provideHover(session, params, token));
+  connection.onHover((params, token) =>
+    Promise.all([provideHover(session, params, token), gapHover(session, params)]).then(joinHovers),
+  );
   connection.onCompletion((params, token) => provideCompletions(session, params, token));
-  connection.onCodeAction((params) => typeChecks.quickFixes(params));
+  connection.onCodeAction(async (params) => [
+    ...typeChecks.quickFixes(params),
+    ...(await gapCodeActions(session, params)),
+  ]);
+  connection.onRequest(CheckedRequest, ({ uri }) =>
+    typeChecks.whenChecked(pathOf(uri) ?? '').then(() => null),
+  );
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
   connection.onRequest(FilesWithGapsRequest, () => filesWithGaps(session));
   connection.onRequest(FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));

@@ -1,6 +1,6 @@
 // Joins verdicts, which are about the text that was judged, with the text that the user sees now.
-import { foldGaps, partsOf, tally, type FoldedGap, type JudgedMutant } from '../gaps';
-import { Lines, type Range } from '../source';
+import { AUTHORED, foldGaps, partsOf, tally, type FoldedGap, type JudgedMutant } from '../gaps';
+import { Lines, type Range, type Span } from '../source';
 import type { Layout } from './layout';
 import type { Part } from './result-store';
 
@@ -32,11 +32,21 @@ export type FunctionStatus = { name: string; location: Range } & (
   | { state: 'judged'; gaps: number; detected: number; unknown: number; total: number; reasons: string[] }
 );
 
-export function moveMutants(part: Part, layout: Layout, lines: Lines): JudgedMutant[] {
+export function moveMutants(part: Part, layout: Layout, text: string, lines: Lines): JudgedMutant[] {
   return [...part.mutants.values()].flatMap((mutant) => {
-    const span = layout.mutants.get(mutant.id)?.span;
+    const span =
+      mutant.operator === AUTHORED
+        ? onlyMatch(text, part.basis.source.slice(mutant.span.start, mutant.span.end))
+        : layout.mutants.get(mutant.id)?.span;
     return span ? { ...mutant, span, location: lines.rangeOf(span) } : [];
   });
+}
+
+/** A mutant from the config is wherever its text is. One that did not apply has none, and stays at the start. */
+function onlyMatch(text: string, wanted: string): Span | undefined {
+  const start = text.indexOf(wanted);
+  const isOnly = wanted === '' || (start >= 0 && start === text.lastIndexOf(wanted));
+  return isOnly ? { start, end: start + wanted.length } : undefined;
 }
 
 export function editSince(judged: Layout, now: Layout, symbol: string): Staleness | undefined {

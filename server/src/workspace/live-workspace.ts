@@ -215,7 +215,7 @@ export class LiveWorkspace extends Workspace {
 
       const now = await this.layouts.ofText(file, text, basis);
       const edit = editSince(await this.layouts.ofBasis(file, basis), now, symbol);
-      return { symbol, waiting, mutants: moveMutants(part, now, lines), stale: edit ?? input };
+      return { symbol, waiting, mutants: moveMutants(part, now, text, lines), stale: edit ?? input };
     });
     return Promise.all(parts);
   }

@@ -12,7 +12,7 @@ export function effectOf(source: ParsedSource, path: Path, symbol: string): stri
     return `what ${isTopLevel(path.parent) ? subject : 'this inner function'} returns or changes`;
 
   const ancestors: Path[] = [];
-  for (let at: Path | undefined = path; at && !/Statement$/.test(at.node.type); at = at.parent)
+  for (let at: Path | undefined = path; at && !at.node.type.endsWith('Statement'); at = at.parent)
     ancestors.push(at);
   const statement = ancestors.at(-1)?.parent?.node;
   const inFunction = ancestors.slice(1).some(({ node }) => isFunction(node));

@@ -11,7 +11,7 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
   walk(source.program, ({ node, parent }) => {
     const isPrivate =
       node.type === 'ClassPrivateMethod' ||
-      (node.type === 'ClassMethod' && /^pr/.test(node.accessibility ?? ''));
+      (node.type === 'ClassMethod' && (node.accessibility ?? 'public') !== 'public');
     if (node.type !== 'Identifier' && !isPrivate) return;
     const user = callableAt(callables, spanOf(node))?.name;
     if (user === undefined) return;

@@ -96,7 +96,7 @@ const api: DriverApi = {
  */
 function serveFromMemory(projects: Project[], served: Served): void {
   const loading: string[] = [];
-  const containers = projects.flatMap(({ vite }) =>
+  const containers = projects.flatMap(({ vite }): { pluginContainer: object }[] =>
     vite.environments ? Object.values(vite.environments) : [vite],
   );
   for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
