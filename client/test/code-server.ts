@@ -1,11 +1,11 @@
 // A real VS Code where the desktop one cannot be downloaded: code-server, shown in a headless Chromium.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { chromium } from 'playwright-core';
 import { URI } from 'vscode-uri';
+import { launchChromium } from '../../server/test/support/chromium';
 
 export interface CodeServerOptions {
   /** The conda prefix that code-server is installed in. */
@@ -32,10 +32,7 @@ export async function startCodeServer({ prefix, home, settings, trusted, vsix }:
   const env = { ...process.env, EXTENSIONS_GALLERY: '{}' };
   if (vsix) execFileSync(node, [...program, '--install-extension', vsix], { env });
 
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+  const browser = await launchChromium();
   const flags = [
     '--bind-addr=127.0.0.1:0',
     '--auth=none',
@@ -79,13 +76,4 @@ export async function startCodeServer({ prefix, home, settings, trusted, vsix }:
       await exited;
     },
   };
-}
-
-function findChromium() {
-  const candidates = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, 'chromium'));
-  const found = process.env.CHROMIUM_PATH ?? candidates.find((file) => existsSync(file));
-  if (!found) throw new Error('There is no chromium on PATH. Install it, or set CHROMIUM_PATH.');
-  return found;
 }

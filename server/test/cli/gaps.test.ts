@@ -32,11 +32,36 @@ describe('ts-oracle gaps', () => {
 
   it('prints the gaps by function, and exits 0', () => {
     assert.equal(first.code, 0);
-    assert.equal(
-      first.stdout,
-      `src/tax.ts#isFree\n  1:43    > → >=  ${survivor().id}\n\nsrc/tax.ts#unused\n  2:27    no test runs lines 2-4 (2 mutants)\n\n` +
-        '7 mutants: 4 detected, 1 survived, 2 unreached.\nReport: .ts-oracle/gaps/results.json\nReport: .ts-oracle/gaps/summary.md\n',
-    );
+    assert.deepEqual(first.stdout.split('\n'), [
+      '2 gaps in 7 mutants: 4 detected, 1 survived, 2 unreached.',
+      '',
+      'unreached (1): no test runs this code',
+      "not-infected (1): the mutated comparison had the original's value every time",
+      '',
+      'src/tax.ts#isFree (tax.test.ts)',
+      '  1:43 not-infected: > → >= · add a test where total equals 100',
+      'src/tax.ts#unused',
+      '  2:27 unreached: lines 2-4 · add a test that calls unused',
+      '',
+      ...['results.json', 'summary.md', 'index.html'].map((name) => `Report: .ts-oracle/gaps/${name}`),
+      '',
+    ]);
+  });
+
+  it('streams each test file, each gap once, and a count', () => {
+    const lines = first.stderr
+      .replaceAll(/\d+ ms/g, 'N ms')
+      .trimEnd()
+      .split('\n');
+    assert.deepEqual(lines.slice(0, 2).toSorted(), [
+      'pass sum.test.ts (1 test, N ms)',
+      'pass tax.test.ts (1 test, N ms)',
+    ]);
+    assert.deepEqual(lines.slice(2), [
+      'src/tax.ts:2 unreached: lines 2-4 · add a test that calls unused',
+      'src/tax.ts:1 not-infected: > → >= · add a test where total equals 100',
+      'Judging mutants: 7/7, 1 survived',
+    ]);
   });
 
   it('writes a report that dashboards read, in a folder that git ignores', () => {
@@ -63,7 +88,7 @@ describe('ts-oracle gaps', () => {
     const { stdout } = await project.run('gaps', '--mutant', survivor().id);
     assert.match(
       stdout,
-      /\+ .*total >= 100;\nSurvived\n {2}passed: tax\.test\.ts > is not free\nVerified 1 verdict .* 0 disagreements/,
+      /\+ .*total >= 100;\nSurvived\nnot-infected: .*\n {2}passed: tax\.test\.ts > is not free\nVerified 1 verdict .* 0 disagreements/,
     );
     assert.equal(project.stored().length, 7);
   });
@@ -115,6 +140,26 @@ describe('a partial run', () => {
     });
     await project.run('gaps', 'src/tax.ts#unused');
     assert.deepEqual(symbols(), ['unused']);
+  });
+});
+
+describe('a later run', () => {
+  it('tells what was closed and what is new, in the code that it judged', async () => {
+    const project = new Project(SHOP);
+    await project.run('gaps');
+    project.write({
+      'tax.test.ts': `${project.read('tax.test.ts')}it('is not free at 100', () => expect(isFree(100)).toBe(false));`,
+      'src/sum.ts': 'export const sum = (a, b) => (a < 0 ? b : a + b);',
+    });
+    assert.match(
+      (await project.run('gaps', 'src/tax.ts')).stdout,
+      /^Since the last run: 1 closed, 0 new\.\n {2}closed: src\/tax\.ts:1 > → >=\nReport/m,
+    );
+    await project.run('gaps');
+    project.write({ 'tax.test.ts': project.read('tax.test.ts').replace('isFree(100)', 'isFree(99)') });
+    const { since, mutants } = JSON.parse((await project.run('gaps', '--json')).stdout);
+    const { id } = mutants.find(({ label }: { label: string }) => label === '> → >=');
+    assert.deepEqual(since, { closed: [], new: [id] });
   });
 });
 
@@ -222,7 +267,7 @@ describe('packages below a root', () => {
       'tools/a.ts': 'export const a = true;',
     });
     const { stdout, stderr } = await project.run('gaps');
-    assert.match(stdout, /packages\/shop\/src\/tax\.ts#isFree[^]*7 mutants: 4 detected/);
+    assert.match(stdout, /7 mutants: 4 detected[^]*packages\/shop\/src\/tax\.ts#isFree/);
     assert.match(stderr, /Left out 1 file .* such as tools\/a\.ts/);
     assert.match(stderr, /Left out a package: vitest found no tests .*empty/);
 

@@ -9,15 +9,16 @@ const IS_LARGE = 'export function isLarge(total: number): boolean {';
 const IN_RANGE = 'export function inRange(value: number): boolean {';
 const DOUBLE = 'export function double(value: number): number {';
 const CLAMP = 'clamp(value: number): number {';
+const BOUNDARY = 'not infected: > → >= · add a test where total equals LIMIT';
 
 const JUDGED = [
   [IS_LARGE, '1 gap · N mutants detected · Find gaps again'],
   [IN_RANGE, '2 gaps · N mutants detected · Find gaps again'],
   [DOUBLE, 'No gaps · N mutants detected · Find gaps again'],
   [CLAMP, '1 gap · N mutants detected · Find gaps again'],
-  ['return total > LIMIT;', 'survived: > → >='],
-  ['return value >= 1 && value <= 9;', '2 survived: >= → >\u2003·\u2003<= → <'],
-  [CLAMP, 'unreached: no test runs lines N'],
+  ['return total > LIMIT;', BOUNDARY],
+  ['return value >= 1 && value <= 9;', 'not infected: >= → > · add a test where value equals 1 · +1 more'],
+  [CLAMP, 'unreached: lines N · add a test that calls Scale.clamp'],
 ];
 
 describe('language server: before a run', () => {
@@ -95,17 +96,25 @@ describe('language server: after a run', () => {
     assert.ok(editor.lensRefreshes > 0);
   });
 
-  it('gives the lines of an unreached region', () => {
-    assert.match(editor.problems(uri)[3]!.message, /^No test runs lines 16-19\. Add a test/);
+  it('underlines the whole of an unreached region', () => {
+    const { range, message } = editor.problems(uri)[3]!;
+    assert.deepEqual([range.start.line, range.end.line], [15, 18]);
+    assert.match(message, /^No test runs `Scale.clamp`\. Add a test to `test\/size.test.ts`/);
   });
 
   it('lists each gap as information', () => {
     const problems = editor.problems(uri);
     assert.deepEqual(
       problems.map(({ code, severity }) => [code, severity]),
-      ['survivor', 'survivor', 'survivor', 'unreached'].map((code) => [code, DiagnosticSeverity.Information]),
+      ['not-infected', 'not-infected', 'not-infected', 'unreached'].map((code) => [
+        code,
+        DiagnosticSeverity.Information,
+      ]),
     );
-    assert.match(problems[0]!.message, /^A mutant survived 1 test\. Add a test .*> → >=/);
+    assert.match(
+      problems[0]!.message,
+      /^`> → >=` gave the same answer .* Add a test where `total` equals `LIMIT`/,
+    );
     assert.equal(editor.text(uri, problems[0]!.range), 'total > LIMIT');
   });
 
@@ -124,11 +133,11 @@ describe('language server: after a run', () => {
 
   it('gives the mutated text and the place of each test', async () => {
     const [, ids] = (await editor.lensAt(uri, 'total > LIMIT')).arguments!;
-    const gap = await editor.connection.sendRequest<GapDetails>('ts-oracle/gapDetails', { uri, ids });
+    const [gap] = await editor.connection.sendRequest<GapDetails[]>('ts-oracle/gapDetails', { uri, ids });
     assert.equal(gap.source, SOURCE);
     assert.equal(gap.mutants[0]!.mutated, SOURCE.replace('total > LIMIT', 'total >= LIMIT'));
     assert.deepEqual(
-      gap.mutants[0]!.tests.map(({ name, file, range }) => [name, file, range.start]),
+      gap.tests.map(({ name, file, range }) => [name, file, range.start]),
       [['isLarge › tells large from small', 'test/size.test.ts', { line: 4, character: 5 }]],
     );
   });
@@ -153,7 +162,7 @@ describe('language server: after a run', () => {
     await editor.replace(uri, 'export class', `${isLarge}export class`);
     assert.deepEqual(await editor.titlesAt(uri, 'isBig'), ['Find gaps']);
     assert.deepEqual(await editor.titlesAt(uri, '// copy'), []);
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [BOUNDARY]);
     assert.deepEqual(await staleLines(), []);
   });
 
@@ -164,7 +173,7 @@ describe('language server: after a run', () => {
 
     await editor.replace(uri, '  void 0;\n', '');
     assert.deepEqual(await editor.view(uri), JUDGED);
-    await eventually(() => assert.match(editor.problems(uri)[0]!.message, /^A mutant/));
+    await eventually(() => assert.match(editor.problems(uri)[0]!.message, /^`> → >=`/));
   });
 
   it('drops the lens of code that is gone', async () => {

@@ -1,7 +1,7 @@
 import type { TestCase } from '../model';
-import { quote, shorten } from '../quote';
+import { quote } from '../quote';
 import type { Explanation, GapClass } from './gap-class';
-import { theTest } from './phrases';
+import { theTest, theTitle } from './phrases';
 
 export const indeterminate: GapClass = {
   name: 'indeterminate',
@@ -23,7 +23,7 @@ export function makeDeterministic(test: TestCase, chance: string | undefined): O
     ? `put fixed values in place of ${quote(chance)}`
     : 'give it the same inputs in each run';
   return {
-    step: `make ${quote(shorten(test.titles.at(-1) ?? test.file))} deterministic`,
+    step: `make the test ${theTitle(test)} deterministic`,
     inFull: `Make that test deterministic: ${cure}, and assert on the exact result.`,
     evidence: { test, chance },
   };

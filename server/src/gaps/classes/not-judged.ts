@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { quote, shorten } from '../quote';
+import { quote } from '../quote';
 import type { Explanation, GapClass, Measured } from './gap-class';
-import { contrast, theAssertion, theChange, theTest } from './phrases';
+import { contrast, theAssertion, theChange, theTest, theTitle } from './phrases';
 
 export const notJudged: GapClass = {
   name: 'not-judged',
@@ -13,7 +13,7 @@ export const notJudged: GapClass = {
     const { test, before, after } = measured.assertions;
     return {
       seen: `With ${theChange(mutant)}, the number of assertions that ran in ${theTest(test)} went from ${before} to ${after}, and it still passed.`,
-      step: `count the assertions of ${quote(shorten(test.titles.at(-1) ?? test.file))}`,
+      step: `count the assertions of the test ${theTitle(test)}`,
       inFull: `Tighten that test: assert on the whole result, outside any loop, callback or branch, or on how many assertions ran.`,
       evidence: { test, before: String(before), after: String(after) },
     };

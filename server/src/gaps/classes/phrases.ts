@@ -14,6 +14,11 @@ export function theTest({ file, titles }: TestCase): string {
     : `the test ${quote(shorten(title, 60))} in ${quote(file)}`;
 }
 
+/** For a step, which is also shown without its backticks. */
+export function theTitle({ file, titles }: TestCase): string {
+  return quote(`"${shorten(titles.at(-1) ?? file)}"`);
+}
+
 export function theAssertion({ matcher, file, line }: NonNullable<Evidence['assertion']>): string {
   return `${quote(matcher)}${file === undefined ? '' : ` at ${quote(`${file}:${line}`)}`}`;
 }
