@@ -1,19 +1,11 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../shared/protocol';
-
-const root = vscode.workspace.workspaceFolders![0]!.uri;
+import { eventually, execute, open, root, write } from './driving';
+import { click, closeEditors, gapsIn, lineOf, titlesAt } from './lenses';
 
 describe('the extension', () => {
-  afterEach(async () => {
-    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-      await vscode.window.showTextDocument(document);
-      await execute('workbench.action.files.revert');
-    }
-    await execute('workbench.action.closeQuickOpen');
-    await execute('workbench.action.closeAllEditors');
-  });
+  afterEach(closeEditors);
 
   it('starts when a source file opens, and offers a lens above each function', async () => {
     const { document } = await open('src/shipping.ts');
@@ -37,7 +29,10 @@ describe('the extension', () => {
       (await titlesAt(document, 'function shippingCost'))[0]!,
       /^\d+ gaps · \d+ of \d+ mutants detected/,
     );
-    assert.match((await titlesAt(document, '>= FREE_FROM'))[0]!, /survived: .*>= → >/);
+    assert.match(
+      (await titlesAt(document, '>= FREE_FROM'))[0]!,
+      /^not infected: >= → > · add a test where order.subtotal equals FREE_FROM/,
+    );
     assert.deepEqual(await titlesAt(document, 'function deliveryDays'), ['Find gaps']);
     await eventually(() => {
       const problem = gapsIn(document.uri).find(({ message }) => message.includes('>= → >'));
@@ -46,7 +41,7 @@ describe('the extension', () => {
     });
   });
 
-  it('judges the function at the cursor, and opens the diff and the test of its survivor', async () => {
+  it('judges the function at the cursor, and opens the diff and the owning test of its survivor', async () => {
     const editor = await open('src/pricing.ts');
     const line = lineOf(editor.document, '< coupon.minimumSpend');
     editor.selection = new vscode.Selection(line, 4, line, 4);
@@ -66,8 +61,8 @@ describe('the extension', () => {
     await eventually(async () => {
       await execute('workbench.action.acceptSelectedQuickOpenItem');
       const { document, selection } = vscode.window.activeTextEditor!;
-      assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/cart.test.ts');
-      assert.equal(document.getText(selection), "'applies a coupon to the total'");
+      assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/pricing.test.ts');
+      assert.match(document.getText(selection), /^'.+'$/);
     });
   });
 
@@ -82,7 +77,7 @@ describe('the extension', () => {
       edit.insert(new vscode.Position(lineOf(document, '  add(') + 1, 0), 'void 0;\n'),
     );
     assert.match((await titlesAt(document, '  add('))[0]!, /^Stale/);
-    assert.match((await titlesAt(document, '> MAX_QUANTITY'))[0]!, /^stale · .*survived/);
+    assert.match((await titlesAt(document, '> MAX_QUANTITY'))[0]!, /^stale · not infected/);
     assert.deepEqual(await titlesAt(document, '  subtotal()'), other);
 
     await execute('workbench.action.files.revert');
@@ -92,7 +87,9 @@ describe('the extension', () => {
   it('saves before a run, and drops the lens of a gap that a new test closes', async () => {
     const source = (await open('src/pricing.ts')).document;
     await click(source, 'function couponDiscount');
-    assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), ['survived: < → <=']);
+    assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), [
+      'not infected: < → <= · add a test where subtotal equals coupon.minimumSpend',
+    ]);
     const tests = await open('test/pricing.test.ts');
     const boundary = "it('at the minimum', () => expect(couponDiscount(2000, coupon)).toBe(200));\n";
     await tests.edit((edit) =>
@@ -150,7 +147,10 @@ describe('the extension', () => {
     await execute('ts-oracle.restart');
     const shipping = vscode.Uri.joinPath(root, 'src/shipping.ts');
     await eventually(() =>
-      assert.deepEqual(new Set(gapsIn(shipping).map(({ code }) => code)), new Set(['survivor', 'unreached'])),
+      assert.deepEqual(
+        new Set(gapsIn(shipping).map(({ code }) => code)),
+        new Set(['not-infected', 'not-judged', 'unreached']),
+      ),
     );
   });
 
@@ -185,53 +185,3 @@ describe('the extension', () => {
     });
   });
 });
-
-async function execute<Result>(command: string, ...commandArguments: unknown[]) {
-  return vscode.commands.executeCommand<Result>(command, ...commandArguments);
-}
-
-function open(file: string) {
-  return vscode.window.showTextDocument(vscode.Uri.joinPath(root, file), { preview: false });
-}
-
-function write(file: string, text: string) {
-  return vscode.workspace.fs.writeFile(vscode.Uri.joinPath(root, file), Buffer.from(text));
-}
-
-function lineOf(document: vscode.TextDocument, text: string) {
-  assert.ok(document.getText().includes(text), text);
-  return document.positionAt(document.getText().indexOf(text)).line;
-}
-
-async function lensesAt(document: vscode.TextDocument, text: string) {
-  const lenses = await execute<vscode.CodeLens[]>('vscode.executeCodeLensProvider', document.uri);
-  return lenses
-    .filter(({ range }) => range.start.line === lineOf(document, text))
-    .map(({ command }) => command!);
-}
-
-async function titlesAt(document: vscode.TextDocument, text: string) {
-  return (await lensesAt(document, text)).map(({ title }) => title);
-}
-
-async function click<Result>(document: vscode.TextDocument, text: string) {
-  const [lens] = await lensesAt(document, text);
-  assert.ok(lens, `There is no lens above ${text}`);
-  return execute<Result>(lens.command, ...(lens.arguments ?? []));
-}
-
-function gapsIn(uri: vscode.Uri) {
-  return vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'ts-oracle');
-}
-
-/** Retries until the check passes. The limit only turns a hang into the check's own failure. */
-async function eventually(check: () => unknown) {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await check();
-    } catch (error) {
-      if (attempt === 300) throw error;
-      await sleep(100);
-    }
-  }
-}

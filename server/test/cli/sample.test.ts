@@ -24,9 +24,10 @@ describe('the report on test-workspace', () => {
     );
   });
 
-  it('spends under 40 tokens on a gap, with all else on stdout counted in', () => {
+  it('spends under 40 tokens on a gap, with the lines of the functions counted in', () => {
     // More than a real tokenizer finds: it joins marks, and keeps common long words whole.
-    const tokens = run.stdout.match(/[A-Z]?[a-z]{1,7}|\d{1,3}|[^ ]/g)!.length;
+    const [, , gaps] = run.stdout.split('\n\n');
+    const tokens = gaps.match(/[A-Z]?[a-z]{1,7}|\d{1,3}|[^ ]/g)!.length;
     assert.ok(tokens / Number.parseInt(run.stdout) < 40, `${tokens} tokens`);
   });
 

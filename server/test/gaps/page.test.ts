@@ -57,4 +57,12 @@ describe('index.html, in a browser', () => {
       .first()
       .waitFor();
   });
+
+  it('leads back to the directives, by its link and by the history', async () => {
+    await page.getByRole('link', { name: 'The gaps, with their directives' }).click();
+    await page.getByRole('link', { name: 'Browse every mutant' }).click();
+    await page.getByRole('link', { name: 'other.ts' }).waitFor();
+    await page.goBack();
+    await page.getByRole('heading', { name: 'Gap report' }).waitFor();
+  });
 });

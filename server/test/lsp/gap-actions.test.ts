@@ -17,17 +17,17 @@ const SHOP = `
   }
   --- src/small.ts
   export const isSmall = (total: number) => total < 5;
-  export const LIMITS = [1, 2].map((n) => n <= 9);
+  export const FITS = 2 <= 9;
   --- a.test.ts
   // @owns src/a (1%).ts#isLarge, src/a (1%).ts#label, src/small.ts
   import { expect, it } from 'vitest';
   import { isLarge, label } from './src/a (1%)';
-  import { isSmall, LIMITS } from './src/small';
+  import { FITS, isSmall } from './src/small';
   it('is large', () => expect([isLarge(120), isLarge(20)]).toEqual([true, false]));
   it('labels', () => {
     expect(label('tea')).toContain('tea');
   });
-  it('is small', () => expect([isSmall(1), isSmall(9), LIMITS]).toEqual([true, false, [true, true]]));
+  it('is small', () => expect([isSmall(1), isSmall(9), FITS]).toEqual([true, false, true]));
   --- ts-oracle.json
   { "gaps": { "mutants": [
     { "name": "another limit", "file": "src/small.ts", "find": "< 5", "replace": "< 6" },
@@ -133,7 +133,7 @@ describe('language server: what can be done about a gap', () => {
       [
         ['gone.ts', 1],
         ['a (1%).ts', 3],
-        ['small.ts', 4],
+        ['small.ts', 3],
       ],
     );
     assert.deepEqual(
@@ -177,7 +177,7 @@ describe('language server: what can be done about a gap', () => {
     const small = project.uri('src/small.ts');
     await editor.open(small, project.read('src/small.ts'));
     assert.match(
-      (await act<{ summary: string }>('n <= 9', 'Judge again', small)).summary,
+      (await act<{ summary: string }>('2 <= 9', 'Judge again', small)).summary,
       /^src\/small\.ts:2-2:/,
     );
   });
@@ -204,7 +204,7 @@ describe('language server: weak kills', () => {
   it('are gaps with the strict setting, and stay so when one is judged again without it', async () => {
     const project = new Project(`
       --- src/a.ts
-      export const size = (text) => text.trim().length;
+      export const size = (text) => { const word = text.trim(); return word.length; };
       --- a.test.ts
       import { expect, it } from 'vitest';
       import { size } from './src/a';

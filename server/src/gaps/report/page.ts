@@ -1,4 +1,4 @@
-// index.html: the directives, and below them the viewer of mutation-testing-elements. It loads nothing.
+// index.html: the directives, and behind a link the viewer of mutation-testing-elements. It loads nothing.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { readText } from '../../source';
@@ -16,6 +16,7 @@ export async function renderPage(results: GapResults, report: Report): Promise<s
     ASSETS.map((name) => readText(path.join(__dirname, name))),
   );
   const overview = overviewOf(results);
+  const shared = sharedFolders(Object.keys(report.files));
   const scripts = [viewer, script].map((text) => text.replace(/<\/script/gi, '<\\/script'));
   const hashes = scripts.map((text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`);
   const legend = overview.legend.map(
@@ -33,17 +34,24 @@ export async function renderPage(results: GapResults, report: Report): Promise<s
 <h1>Gap report</h1>
 <p>${headline(overview)} <a href="#mutant">Browse every mutant in its file</a></p>
 <dl>${legend.join('')}</dl>
-${overview.functions.map(functionSection).join('\n')}
+${overview.functions.map((gaps) => functionSection(gaps, shared)).join('\n')}
 </main>
-<mutation-test-report-app title-postfix="Gap report"></mutation-test-report-app>
+<aside hidden><a href="#">← The gaps, with their directives</a></aside>
 <script type="application/json" id="report">${JSON.stringify(report).replaceAll('<', '\\u003c')}</script>
 ${scripts.map((text) => `<script>${text}</script>`).join('\n')}
 </html>
 `;
 }
 
-function functionSection({ source, owners, gaps, ...place }: FunctionGaps): string {
-  const href = `#mutant/${place.file.split('/').map(encodeURIComponent).join('/')}`;
+/** How many leading folders all files have in common. The viewer leaves those out of its routes. */
+function sharedFolders(files: string[]): number {
+  const [first = [], ...others] = files.map((file) => file.split('/').slice(0, -1));
+  const differing = first.findIndex((name, depth) => others.some((folders) => folders[depth] !== name));
+  return differing < 0 ? first.length : differing;
+}
+
+function functionSection({ source, owners, gaps, ...place }: FunctionGaps, shared: number): string {
+  const href = `#mutant/${place.file.split('/').slice(shared).map(encodeURIComponent).join('/')}`;
   return `<section>
 <h2><a href="${escape(href)}">${escape(functionName(place))}</a> <small>${escape(owners.join(', '))}</small></h2>
 ${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
