@@ -152,6 +152,8 @@ describe('a proof of dead code', () => {
     'return a << 0',
     'return a && a?.b',
     'return',
+    `if (!a || a === '#') return 1; return a === '' ? 2 : 3`,
+    'const c = a; if (c == null) { if (c) return 1 } return 2',
   ]) {
     it(`holds for ${body}`, () => {
       const source = `function f(a, b) { ${body} }`;
@@ -162,6 +164,39 @@ describe('a proof of dead code', () => {
             assert.deepEqual(outcome(applied(source, mutant), a, b), outcome(source, a, b));
     });
   }
+
+  it('holds wherever it is claimed for a condition after earlier checks', () => {
+    const atom = fc.constantFrom(
+      'a',
+      'b',
+      'a == null',
+      'a != null',
+      'a === null',
+      "a === ''",
+      'a !== 0',
+      'a === 1',
+      'a === true',
+    );
+    const pair = fc.tuple(atom, fc.constantFrom(' && ', ' || '), atom).map((parts) => parts.join(''));
+    const check = fc.oneof(
+      atom,
+      pair,
+      fc.oneof(atom, pair).map((inner) => `!(${inner})`),
+    );
+    let claims = 0;
+    const property = fc.property(check, check, check, (first, second, third) => {
+      const body = `if (${first}) return 1; return ${second} ? (${third} ? 2 : 3) : 4`;
+      const source = `function f(a, b) { ${body} }`;
+      for (const { mutant } of proven(body)) {
+        claims++;
+        for (const a of [...INPUTS, 'false', '0n'])
+          for (const b of ['0', '1'])
+            assert.equal(outcome(applied(source, mutant), a, b), outcome(source, a, b));
+      }
+    });
+    fc.assert(property, { seed: 4005, numRuns: 300 });
+    assert.ok(claims > 50, `${claims} claims`);
+  });
 
   for (const body of [
     'return a.b && a.b',
@@ -175,6 +210,13 @@ describe('a proof of dead code', () => {
     'return a || a?.b',
     'return b && a?.b',
     'return a < b ? a : b',
+    'if (!a) return 1; a = b; return a ? 2 : 3',
+    'if (!a) return 1; arguments[0] = b; return a ? 2 : 3',
+    'if (!a) return 1; { const a = b; return a ? 2 : 3 }',
+    'if (!c) return 1; { const c = b; return c ? 2 : 3 }',
+    'const c = g(); if (!a) return c; function g() { return a ? 2 : 3 }',
+    'if (a == 0) return 1; return a == 0 ? 2 : 3',
+    'if (a === null) return 1; return a == null ? 2 : 3',
   ]) {
     it(`is not claimed for ${body}`, () => assert.deepEqual(proven(body), []));
   }

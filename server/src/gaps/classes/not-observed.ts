@@ -43,9 +43,10 @@ function changedInside(subject: Subject, measured: Measured): Explanation | unde
       ? 'took away all that the function does'
       : turned(change ?? {});
   const where = forced ? `where ${forced.otherwise}` : input?.startsWith('where') ? input : occasion;
+  const moment = comparison ? where : occasion;
   return {
     seen: `In ${theTest(test)}, ${theChange(mutant)} ${what}, and no assertion saw a difference.`,
-    step: occasion ? `assert on the result ${occasion}` : `assert on ${effect}`,
+    step: moment ? `assert on the result ${moment}` : `assert on ${effect}`,
     inFull: `Observe that value: ${where ? `in a test ${where}, ` : ''}assert on ${effect}.`,
     ...boundaryStep(facts, operands),
     evidence: {

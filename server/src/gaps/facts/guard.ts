@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { isFunction, spanOf, type ParsedSource, type Path } from '../../source';
 import { quoted } from '../mutants/change';
 import { hasOutcome } from './outcome';
-import { jumps, statementsIn } from './same-code';
+import { exitsEarly } from './same-code';
 
 /** The nearest thing that must hold for this code to run, as the words that follow "where". */
 export function guardOf(source: ParsedSource, path: Path): string | undefined {
@@ -50,10 +50,6 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
         ? `the function on line ${source.lines.positionAt(spanOf(node).start).line} is called`
         : undefined;
   }
-}
-
-function exitsEarly(node: Node): boolean {
-  return node.type === 'IfStatement' && !node.alternate && jumps(statementsIn(node.consequent));
 }
 
 function isNested({ parent }: Path): boolean {

@@ -3,6 +3,7 @@ import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../.
 import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
 import { branchesOf, isIf, isSameCode } from './same-code';
+import { checksSettling } from './settled';
 
 /** Why no input can tell a mutant from the original, and the edit that leaves no such mutant. */
 export interface Proof {
@@ -10,13 +11,24 @@ export interface Proof {
   edit: string;
 }
 
-type Prover = (source: ParsedSource, path: Path, operator: string) => Proof | undefined;
+type Prover = (source: ParsedSource, path: Path, operator: string, replacement: string) => Proof | undefined;
 
 // Each holds for every value. None relies on a type, and none lets a getter, a `valueOf` or a call run differently.
-const PROVERS: Prover[] = [repeatedOperand, sameBranches, neutralNumber, guardedChain, emptyBody];
+const PROVERS: Prover[] = [
+  repeatedOperand,
+  sameBranches,
+  settledCondition,
+  neutralNumber,
+  guardedChain,
+  emptyBody,
+];
 
-export function proofOfSameness(source: ParsedSource, path: Path, { operator }: Mutant): Proof | undefined {
-  return PROVERS.map((prove) => prove(source, path, operator)).find(Boolean);
+export function proofOfSameness(
+  source: ParsedSource,
+  path: Path,
+  { operator, replacement }: Mutant,
+): Proof | undefined {
+  return PROVERS.map((prove) => prove(source, path, operator, replacement)).find(Boolean);
 }
 
 /** `a && a` */
@@ -50,6 +62,24 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
     );
   if (!same) return undefined;
   return { because: 'both branches do the same', edit: `remove the check of ${quoted(source, test.node)}` };
+}
+
+/** The second check of `if (!a) return; if (a === '') …` */
+function settledCondition(
+  source: ParsedSource,
+  path: Path,
+  operator: string,
+  replacement: string,
+): Proof | undefined {
+  if (operator !== 'condition') return undefined;
+  const outcome = replacement.includes('true');
+  const checks = checksSettling(path, outcome).map((check) => quoted(source, check));
+  if (checks.length === 0) return undefined;
+  const condition = quoted(source, path.node);
+  return {
+    because: `${condition} is always ${outcome} after the check of ${checks.join(' and ')}`,
+    edit: `remove the check of ${condition}, and the branch that it never takes`,
+  };
 }
 
 const NEUTRAL: Record<string, number> = { '*': 1, '/': 1, '**': 1, '<<': 0, '>>': 0 };

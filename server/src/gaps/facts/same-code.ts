@@ -16,11 +16,15 @@ export function branchesOf({ node, parent }: Path<IfStatement>): [Node[], Node[]
   return [consequent, next && jumps(consequent) ? [next] : []];
 }
 
-export function statementsIn(node: Node): Node[] {
+export function exitsEarly(node: Node): node is IfStatement {
+  return node.type === 'IfStatement' && !node.alternate && jumps(statementsIn(node.consequent));
+}
+
+function statementsIn(node: Node): Node[] {
   return node.type === 'BlockStatement' ? node.body : [node];
 }
 
-export function jumps(statements: Node[]): boolean {
+function jumps(statements: Node[]): boolean {
   return /^(?:Return|Throw|Break|Continue)Statement$/.test(statements.at(-1)?.type ?? '');
 }
 
