@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { CLASSES } from '../../src/gaps/classes';
 import { OPERATORS } from '../../src/gaps/mutants/operators';
 import { parseConfig } from '../../src/source';
 import { programs } from '../support/mutants';
@@ -23,7 +24,15 @@ describe('the manual', () => {
       assert.ok(programs(name, before).includes(after), `${before} → ${after}`);
   });
 
-  it('has a valid config', () => {
+  it('has a row for each class, in their order', () => {
+    assert.deepEqual(
+      page('gaps.md').match(/(?<=^\| `)[a-z-]+/gm),
+      CLASSES.map(({ name }) => name),
+    );
+  });
+
+  it('has valid configs', () => {
+    assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('gaps.md'))![1]).gaps.mutants?.length, 1);
     assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('cli.md'))![1]).gaps.workers, 4);
   });
 });

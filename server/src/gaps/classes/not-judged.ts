@@ -25,9 +25,10 @@ function looseAssertion(change: string, observation: NonNullable<Measured['obser
   const [was, is] = contrast(before, after);
   const place =
     assertion.file === undefined ? '' : ` at ${quote(`${path.basename(assertion.file)}:${assertion.line}`)}`;
-  const where = assertion.file === undefined ? ` in ${theTest(test)}` : '';
+  // In a table of cases, one assertion serves many tests.
+  const where = assertion.file === undefined ? theTest(test) : `the test ${theTitle(test)}`;
   return {
-    seen: `With ${change}, ${theAssertion(assertion)}${where} got ${is} instead of ${was}, and still passed.`,
+    seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was} in ${where}, and still passed.`,
     step: `tighten ${quote(assertion.matcher)}${place}`,
     inFull: `Tighten that assertion: ${tightening(assertion.matcher, bothSides)}.`,
     evidence: { test, assertion, before, after },
