@@ -48,13 +48,14 @@ function blocksFor(
   };
   return [
     `**${className(gap)}**: ${classNamed(mutant.gap.class)?.legend ?? ''}`,
+    // Near the top, as a long hover is cut off.
+    ...(settings.ownClient ? [gapActions(uri, gap).map(commandLink).join(' · ')] : []),
     // An editor shows the message of a diagnostic in the same hover.
     ...(settings.gaps.diagnostics ? [] : [mutant.gap.directive]),
     ...(['survivor', 'weak-kill'].includes(gap.kind) ? [fenced('diff', diffOf(source, mutant))] : []),
     Object.entries(rows)
       .flatMap(([name, value]) => (value ? `- ${name}: ${value}` : []))
       .join('\n'),
-    ...(settings.ownClient ? [gapActions(uri, gap).map(commandLink).join(' · ')] : []),
   ];
 }
 

@@ -97,12 +97,7 @@ describe('language server: what can be done about a gap', () => {
       hover.includes('- Without the change: `` "[x](command:bad) `*tea" ``\n- With it: `"tea"`'),
       hover,
     );
-    const links = [
-      ...hover
-        .split('\n')
-        .at(-1)!
-        .matchAll(/\(command:([^?]+)\?([^()]+)\)/g),
-    ];
+    const links = [...hover.split('\n\n')[1].matchAll(/\(command:([^?]+)\?([^()]+)\)/g)];
     assert.deepEqual(
       links.map(([, command]) => command),
       ['openOwner', 'showDiff', 'judgeAgain', 'copyPrompt'].map((name) => `ts-oracle.${name}`),

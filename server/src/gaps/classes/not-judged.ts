@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { quote } from '../quote';
+import { quote, shorten } from '../quote';
 import type { Explanation, GapClass, Measured } from './gap-class';
 import { contrast, theAssertion, theChange, theTest, theTitle } from './phrases';
 
@@ -26,7 +26,8 @@ function looseAssertion(change: string, observation: NonNullable<Measured['obser
   const place =
     assertion.file === undefined ? '' : ` at ${quote(`${path.basename(assertion.file)}:${assertion.line}`)}`;
   // In a table of cases, one assertion serves many tests.
-  const where = assertion.file === undefined ? theTest(test) : `the test ${theTitle(test)}`;
+  const title = assertion.file === test.file && test.titles.at(-1);
+  const where = title ? `the test ${quote(shorten(title, 60))}` : theTest(test);
   return {
     seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was} in ${where}, and still passed.`,
     step: `tighten ${quote(assertion.matcher)}${place}`,
