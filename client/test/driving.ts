@@ -67,6 +67,8 @@ export async function oursWhile(document: vscode.TextDocument, act: () => Promis
   note();
   const listener = vscode.languages.onDidChangeDiagnostics(note);
   await act().finally(() => listener.dispose());
+  // The event comes a little after the change.
+  note();
   return states;
 }
 

@@ -22,7 +22,7 @@ import {
 
 const extension = vscode.extensions.getExtension('ts-oracle.ts-oracle')!;
 
-const RECEIPT = 'src/cells/receipts/receipt.ts';
+const WELCOME = 'src/cells/newsletter/welcome.ts';
 /** A package on TypeScript 5.0, which lacks `NoInfer`. The editor's own compiler has it. */
 const OLD = 'old';
 const OURS_ALONE = 'export type Same = NoInfer<string>;\n';
@@ -48,7 +48,7 @@ describe('types, beside the built-in TypeScript support', () => {
   after(() => rmSync(path.join(root.fsPath, OLD), { recursive: true }));
 
   it('lists the findings of a file, each with a link to its rule', async () => {
-    const { document } = await open(RECEIPT);
+    const { document } = await open(WELCOME);
     await shows(document, ['cell/isolation', 'unsafe/any-value', 'unsafe/cast', 'unsafe/forged-brand']);
     for (const { code } of vscode.languages.getDiagnostics(document.uri)) {
       assert.ok(typeof code === 'object');
@@ -111,10 +111,10 @@ describe('types, beside the built-in TypeScript support', () => {
   });
 
   it("adds only the brand's part to a hover", async () => {
-    const { document } = await open(RECEIPT);
+    const { document } = await open(WELCOME);
     await eventually(async () => {
       const hovers = await hoversAt(document, 'to: Email');
-      assert.equal(hovers.filter((text) => text.includes('Receipt.to: Email')).length, 1);
+      assert.equal(hovers.filter((text) => text.includes('Letter.to: Email')).length, 1);
       assert.match(
         hovers.find((text) => text.startsWith('**Brand**'))!,
         /^\*\*Brand\*\* `Email` of `string`.*email\.ts#L4,\d+\).*\[`isEmail`\].*\[`parseEmail`\]/s,
@@ -124,7 +124,7 @@ describe('types, beside the built-in TypeScript support', () => {
   });
 
   it('repeats only the unsafe completions, and leaves the choice to the built-in entry', async () => {
-    const editor = await open(RECEIPT);
+    const editor = await open(WELCOME);
     const { document } = editor;
     await eventually(async () => {
       const items = await completionsAt(document, 'load()');
@@ -143,12 +143,12 @@ describe('types, beside the built-in TypeScript support', () => {
     await withSetting('tsOracle.types.findings', false, () => shows(document, ['2304']));
     await withSetting('tsOracle.types.diagnostics', false, () => shows(document, ['unsafe/any']));
 
-    const receipt = (await open(RECEIPT)).document;
+    const welcome = (await open(WELCOME)).document;
     const has = (texts: string[], word: string) => texts.some((text) => text.includes(word));
     const offered = (hover: boolean, completion: boolean) =>
       eventually(async () => {
-        assert.equal(has(await hoversAt(receipt, 'to: Email'), 'Brand'), hover);
-        assert.equal(has((await completionsAt(receipt, 'load()')).map(labelOf), 'unsafe'), completion);
+        assert.equal(has(await hoversAt(welcome, 'to: Email'), 'Brand'), hover);
+        assert.equal(has((await completionsAt(welcome, 'load()')).map(labelOf), 'unsafe'), completion);
       });
     await withSetting('tsOracle.types.hover', false, () => offered(false, true));
     await withSetting('tsOracle.types.completions', false, () => offered(true, false));
@@ -157,7 +157,7 @@ describe('types, beside the built-in TypeScript support', () => {
   it('names the compiler and the config of the current file in the status bar', async () => {
     const { compilerItemText } = (await extension.activate()) as ExtensionApi;
     const reads = (text: RegExp) => eventually(() => assert.match(compilerItemText() ?? 'hidden', text));
-    await open(RECEIPT);
+    await open(WELCOME);
     await reads(/^TS 7\.1\.\d+ · tsconfig\.json$/);
     await create('named.ts', 'export {};\n');
     await reads(/^TS 5\.0\.\d+ · old\/tsconfig\.json$/);

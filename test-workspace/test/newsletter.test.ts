@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { parseEmail, Profile } from '../src/cells/customers';
-import { receiptFor } from '../src/cells/receipts';
+import { welcomeFor } from '../src/cells/newsletter';
 
 /** @verifies spec://checkout/customers#email */
 it('takes only an address as an email', () => {
@@ -8,7 +8,7 @@ it('takes only an address as an email', () => {
   expect(parseEmail('shopper')).toBeUndefined();
 });
 
-it('sends the receipt to the saved address', async () => {
+it('sends the letter to the saved address', async () => {
   const profile = new Profile('shopper', '{ "email": "shopper@example.com" }');
-  expect(await receiptFor(profile)).toEqual({ to: 'shopper@example.com', greeting: 'Thank you, shopper' });
+  expect(await welcomeFor(profile)).toEqual({ to: 'shopper@example.com', greeting: 'Welcome, shopper' });
 });

@@ -1,0 +1,1 @@
+export { welcomeFor, type Letter } from './welcome';

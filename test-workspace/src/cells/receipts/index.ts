@@ -1,1 +1,0 @@
-export { receiptFor, type Receipt } from './receipt';
