@@ -3,8 +3,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { runOracle, runStryker, warmUpStryker, type Job, type Outcome } from './tools';
+import { benchTypes } from './types';
 
 async function main([given, ...targets]: string[]): Promise<void> {
+  if (given === 'types') return benchTypes(targets);
   if (given === undefined || targets.length === 0) {
     throw new Error('Name a vitest project and what to mutate: npm run bench -- PROJECT FILE[:FROM-TO]...');
   }
