@@ -7,6 +7,7 @@ import {
   type Range,
 } from 'vscode-languageserver';
 import type { Completion } from '../types';
+import type { Question, TypeService } from '../workspace';
 import { askTypes } from './ask-types';
 import { fromLspPosition } from './convert';
 import type { Session } from './session';
@@ -14,6 +15,8 @@ import type { Session } from './session';
 /** Each needs its type. The client asks again as the word grows. */
 const MOST_ENTRIES = 200;
 const LONGEST_WORD = 100;
+/** VS Code shows no list until every source has answered, so a busy compiler must not hold up the built-in one. */
+const PATIENCE_MS = 1000;
 
 /** The word before the cursor, with any `.` or `?.` before it. */
 interface Access {
@@ -53,7 +56,7 @@ export async function provideCompletions(
   const [, dot = '', typed = ''] = /(\??\.)?([\p{ID_Continue}$#]*)$/u.exec(before.slice(-LONGEST_WORD)) ?? [];
   const start = { line: position.line, character: position.character - dot.length - typed.length };
   const access = { dot, range: { start, end: position } };
-  return askTypes(session, uri, token, async (types, question) => {
+  const list = async (types: TypeService, question: Question): Promise<CompletionList> => {
     const { entries, cut } = await types.complete(question, fromLspPosition(position), {
       typed,
       max: MOST_ENTRIES,
@@ -65,6 +68,27 @@ export async function provideCompletions(
           ...(entry.needsOptionalChain && replacing(entry, access)),
         }));
     return { items, isIncomplete: cut };
+  };
+  return askTypes(session, uri, token, (types, question) =>
+    settings.besideTypeScript ? inTime(question, (hurried) => list(types, hurried)) : list(types, question),
+  );
+}
+
+/** A late list is given as empty and incomplete, so the client asks again at the next key. */
+function inTime(
+  question: Question,
+  ask: (question: Question) => Promise<CompletionList>,
+): Promise<CompletionList> {
+  const late = new AbortController();
+  const signal = AbortSignal.any([late.signal, ...(question.signal ? [question.signal] : [])]);
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      resolve({ items: [], isIncomplete: true });
+      late.abort();
+    }, PATIENCE_MS);
+    void ask({ ...question, signal })
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
   });
 }
 

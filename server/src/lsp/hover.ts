@@ -64,7 +64,7 @@ function describeBrand(types: TypeService, brand: BrandDetails, format: Format):
     declaration && link(`${types.relative(declaration.file)}:${declaration.range.start.line}`, declaration);
   const title = `${format.strong('Brand')} ${format.code(name)} of ${format.code(base)}${where ? `, declared in ${where}` : ''}.`;
   if (heuristic) return [title, 'This is a guess from how it is written: its type does not resolve.'];
-  if (makers.length === 0) return [title, ...(where ? ['No function in that file makes one.'] : [])];
+  if (makers.length === 0) return [title, ...(where ? ['No function that makes one was found.'] : [])];
   const links = makers.slice(0, MOST_MAKERS).map((maker) => link(maker.name, maker));
   const more = makers.length > MOST_MAKERS ? ` and ${makers.length - MOST_MAKERS} more` : '';
   return [title, `Made by ${links.join(', ')}${more}.`];

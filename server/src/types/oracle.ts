@@ -18,6 +18,7 @@ import { Projects, type Project } from './projects';
 import { findAnyUses } from './queries/any-uses';
 import { Brands } from './queries/brands';
 import { complete } from './queries/completions';
+import { runTimeNodes } from './queries/nodes';
 import { importsOf, symbolsInScope } from './queries/scope';
 import { typeInfoAt } from './queries/type-info';
 
@@ -80,10 +81,10 @@ export class Oracle {
     const { program, source } = this.open(about);
     const { checker } = program;
     // In JavaScript nearly every parameter is `any`, and there are no casts.
-    const isTyped = isTypeScriptFile(about.file);
+    const nodes = isTypeScriptFile(about.file) ? runTimeNodes(checker.enums.Syntax, source) : [];
     return {
-      anyUses: isTyped ? findAnyUses(checker, source) : [],
-      brandCasts: isTyped ? new Brands(program, this.files).foreignCasts(source) : [],
+      anyUses: findAnyUses(checker, nodes),
+      brandCasts: new Brands(program, this.files).foreignCasts(source, nodes),
       imports: importsOf(checker, source),
     };
   }

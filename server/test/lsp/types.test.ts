@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol';
-import { commitAll, tsconfig, typedProject } from '../support/compilers';
+import { CheckedRequest } from '../../../shared/protocol';
+import { commitAll, ENDLESS, tsconfig, typedProject } from '../support/compilers';
 import { Editor, eventually } from './editor';
 
 const FILES = `
@@ -148,6 +149,27 @@ describe('language server: types', () => {
         textEdit?.newText,
       ]),
       [['load ⚠', false, '.load']],
+    );
+  });
+
+  it("does not hold up the other support's completions while the compiler is busy", async () => {
+    const { project, main } = await start('7.1', { besideTypeScript: true });
+    await editor.open(project.uri('src/endless.ts'), ENDLESS);
+    await eventually(async () =>
+      assert.deepEqual(await editor.askAfter('completion', main, 'store.'), {
+        items: [],
+        isIncomplete: true,
+      }),
+    );
+  });
+
+  it('tells when the diagnostics of a document take in an edit to another', async () => {
+    const { project, main, id } = await start();
+    await editor.open(id, project.read('src/id.ts').replace('size: 1', "size: ''"));
+    await editor.connection.sendRequest(CheckedRequest, { uri: main });
+    assert.deepEqual(
+      editor.problems(main).map(({ code }) => code),
+      [2322],
     );
   });
 

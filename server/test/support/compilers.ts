@@ -26,6 +26,15 @@ export const OPTIONS = {
   skipLibCheck: true,
 };
 
+/** Minutes of work for any compiler: each line spells out 10,000 strings. */
+export const ENDLESS = [
+  'type D = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9;',
+  ...Array.from(
+    { length: 20_000 },
+    (_, n) => `export let v${n}: Exclude<\`${n}\${D}\${D}\${D}\${D}\`, \`\${string}1\`>;`,
+  ),
+].join('\n');
+
 export function tsconfig(compilerOptions: object = {}, rest: object = {}) {
   return JSON.stringify({ compilerOptions: { ...OPTIONS, ...compilerOptions }, ...rest });
 }

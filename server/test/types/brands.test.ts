@@ -140,6 +140,34 @@ describeEachCompiler('brands', FILES, (served) => {
     );
   });
 
+  it('are also made by the exported functions of other files that assert them', async () => {
+    served.project.write({
+      'keyed.ts': `import type { Keyed } from './ids';
+        export const toKeyed = (n: number) => n as Keyed;
+        function isKeyed(n: number): n is Keyed { return n > 0; }
+        export { isKeyed };
+        const hidden = (n: number) => n as Keyed;
+        export const keyOf = (row: { key: Keyed }): Keyed => row.key;
+        export const next = (key: Keyed) => (key + 1) as Keyed;`,
+      'keyed.test.ts': "import type { Keyed } from './ids';\nexport const fake = () => 1 as Keyed;",
+    });
+    const { brand } = await served.serve.type(
+      'main.ts',
+      "import type { Keyed } from './ids';\nlet ‸a: Keyed;",
+    );
+    assert.deepEqual(brand?.makers, [
+      { name: 'toKeyed', file: 'keyed.ts', line: 2 },
+      { name: 'isKeyed', file: 'keyed.ts', line: 3 },
+    ]);
+  });
+
+  it("are not a library's interfaces that the project adds a member to", async () => {
+    const code =
+      "export {};\ndeclare global { interface ArrayBuffer { _brand?: 'ArrayBuffer' } }\nlet ‸a: ArrayBuffer;";
+    const { display, brand } = await served.serve.type('main.ts', code);
+    assert.deepEqual([display, brand], ['let a: ArrayBuffer', undefined]);
+  });
+
   it('are forged by a cast in any module but their own', async () => {
     const findings = await forged(`import type { Helped, Id, Keyed, Plain, Token } from './ids';
       type Own = string & { __brand: 'Own' };

@@ -3,17 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { locateCompiler, Oracle } from '../../src/types';
 import { eventually } from '../lsp/editor';
-import { tsconfig, typedProject, TYPESCRIPT } from '../support/compilers';
+import { ENDLESS, tsconfig, typedProject, TYPESCRIPT } from '../support/compilers';
 import { Serve } from '../support/serve';
-
-/** Minutes of work for any compiler: each line spells out 10,000 strings. */
-const ENDLESS = [
-  'type D = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9;',
-  ...Array.from(
-    { length: 20_000 },
-    (_, n) => `export let v${n}: Exclude<\`${n}\${D}\${D}\${D}\${D}\`, \`\${string}1\`>;`,
-  ),
-].join('\n');
 
 const FILES = {
   'a.ts': "import { b } from './b';\nexport const a: string = b;\n",

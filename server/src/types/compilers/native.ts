@@ -19,6 +19,8 @@ export class NativeCompiler implements Compiler {
   private readonly api: sync.API;
   private snapshot: sync.Snapshot;
   private readonly configs = new Map<string, ParsedConfig>();
+  /** Edits that the process has not heard of. They go with the next change, which spares it a snapshot. */
+  private readonly untold = new Set<string>();
 
   constructor(
     readonly version: string,
@@ -42,7 +44,7 @@ export class NativeCompiler implements Compiler {
   open(config: string): Program {
     const known = this.snapshot.getConfiguredProject(config);
     if (!known) this.advance({ openProjects: [config] });
-    else if (known.dirty) this.advance({ ensurePrograms: [known.id] });
+    else if (known.dirty || this.untold.size > 0) this.advance({ ensurePrograms: [known.id] });
     const project = this.snapshot.getConfiguredProject(config);
     if (!project) throw new Error(`The compiler made no program of ${config}.`);
 
@@ -71,15 +73,18 @@ export class NativeCompiler implements Compiler {
   update({ edited, reshaped }: Changes): void {
     if (reshaped) {
       this.configs.clear();
+      this.untold.clear();
       // The new snapshot starts with no project, and each is loaded again when it is next asked for.
       this.replaceSnapshot(this.api.createSnapshot({ userPreferences }));
-    } else if (edited.length > 0) {
-      this.advance({ fileNotifications: { changed: edited } });
+    } else {
+      for (const file of edited) this.untold.add(file);
     }
   }
 
   private advance(changes: sync.CreateSnapshotParams): void {
-    this.replaceSnapshot(this.snapshot.update({ ...changes, userPreferences }));
+    const fileNotifications = this.untold.size > 0 ? { changed: [...this.untold] } : undefined;
+    this.replaceSnapshot(this.snapshot.update({ ...changes, fileNotifications, userPreferences }));
+    this.untold.clear();
   }
 
   private replaceSnapshot(next: sync.Snapshot): void {

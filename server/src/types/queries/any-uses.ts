@@ -1,6 +1,6 @@
 import type { AnyUse } from '../../source';
-import type { Checker, Enums, Node, SourceFile, Type } from '../compilers/checker';
-import { spanOfNode, visitNodes } from './nodes';
+import type { Checker, Enums, Node, Type } from '../compilers/checker';
+import { spanOfNode } from './nodes';
 import { alternativesOf, isAny } from './symbols';
 
 type Syntax = Enums['Syntax'];
@@ -14,19 +14,18 @@ interface Site {
  * Where an `any` value is called, read from, passed on or returned. A member or the result of an `any` is one
  * too, so only the outermost link of a chain is asked for its type, and only the first `any` in it is reported.
  */
-export function findAnyUses(checker: Checker, source: SourceFile): AnyUse[] {
+export function findAnyUses(checker: Checker, nodes: readonly Node[]): AnyUse[] {
   const { Syntax } = checker.enums;
   const kinds = kindsThatMayBeAny(Syntax);
   const sites: Site[] = [];
   const asked = new Set<Node>();
-  visitNodes(source, (node) => {
-    if (!kinds.has(node.kind)) return;
-    const use = useOf(Syntax, node);
-    if (!use) return;
+  for (const node of nodes) {
+    const use = kinds.has(node.kind) && useOf(Syntax, node);
+    if (!use) continue;
     if (!asked.has(node)) sites.push({ node, use });
     const link = innerLink(Syntax, node);
     if (link) asked.add(link);
-  });
+  }
 
   const origins = traceToOrigins(checker, keepAny(checker, sites));
   const expectations = checker.expectedTypesAt(origins.map(({ node }) => node));

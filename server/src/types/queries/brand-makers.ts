@@ -29,6 +29,13 @@ export function makersIn(checker: Checker, declaration: Node, shape: BrandShape)
   });
 }
 
+export function isExported(checker: Checker, declaration: Node): boolean {
+  const module = checker.symbolAt(declaration.getSourceFile());
+  const symbol = declaration.name && checker.symbolAt(declaration.name);
+  const own = symbol && checker.targetOf(symbol);
+  return Boolean(module && own && checker.exportsOf(module).some((one) => checker.targetOf(one) === own));
+}
+
 /** What a schema gives, or nothing for any other value. */
 export function outputOfSchema(checker: Checker, type: Type): Type | undefined {
   const [method] = SCHEMA_METHODS.flatMap((name) => checker.propertyOf(type, name) ?? []);

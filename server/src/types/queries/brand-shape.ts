@@ -1,5 +1,5 @@
 // Whether a type is a brand, by what the checker makes of it and not by how it is written.
-import { isDeclarationFile } from '../../source';
+import { isDeclarationFile, isInPackages } from '../../source';
 import type { Checker, Type, TypeSymbol } from '../compilers/checker';
 import { alternativesOf, typeOf } from './symbols';
 
@@ -98,8 +98,16 @@ function shapeOfInterface(checker: Checker, type: Type): BrandShape | undefined 
       ? BRAND_WORD.test(`_${keyOf(property)}`) || hasAmbientKey(checker, property)
       : BRAND_WORD.test(property.name),
   );
-  const isBrand = phantoms.length > 0 && phantoms.length < properties.length;
+  const isBrand =
+    phantoms.length > 0 && phantoms.length < properties.length && !isAugmented(checker, type, phantoms);
   return isBrand ? { type, marks: [type], phantoms, bases: [] } : undefined;
+}
+
+/** A member that the project adds to a library's interface, such as `Uint8Array`, is on every value of it. */
+function isAugmented(checker: Checker, type: Type, phantoms: TypeSymbol[]): boolean {
+  const isFromPackage = (symbol: TypeSymbol | undefined): boolean =>
+    symbol !== undefined && checker.declarationsOf(symbol).some(({ path }) => isInPackages(path));
+  return isFromPackage(checker.symbolOf(type)) && !phantoms.some(isFromPackage);
 }
 
 /** Its key is a `declare const` in a source file. In a declaration file, real symbols look like that too. */

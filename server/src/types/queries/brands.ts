@@ -1,10 +1,11 @@
-import { isInPackages, type ForeignBrandCast } from '../../source';
+import { posix } from 'node:path';
+import { isInPackages, isTestFile, type ForeignBrandCast } from '../../source';
 import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
 import type { Program } from '../compilers/compiler';
 import type { Files } from '../files';
 import type { Brand, BrandDetails } from '../model';
 import { guessBrand } from './brand-guess';
-import { makersIn, outputOfSchema } from './brand-makers';
+import { isExported, makersIn, outputOfSchema, type Maker } from './brand-makers';
 import { brandShapeOf, carries, isSameBrand, keyOf, printBase, tagsOf, type BrandShape } from './brand-shape';
 import { placeOf, spanOfNode, visitNodes } from './nodes';
 import { typeDeclarationOf, typeOf } from './symbols';
@@ -27,9 +28,12 @@ export class Brands {
   /** `named` is the declaration that the type was reached through, if any. */
   of(type: Type, named?: TypeSymbol): BrandDetails | undefined {
     const shape = brandShapeOf(this.checker, type);
-    if (shape) return this.describe(shape);
-    const guess = this.guess(type, named ?? this.checker.aliasOf(type));
-    return guess && { ...guess, makers: [] };
+    if (!shape) {
+      const guess = this.guess(type, named ?? this.checker.aliasOf(type));
+      return guess && { ...guess, makers: [] };
+    }
+    const details = this.describe(shape);
+    return { ...details, makers: distinct([...details.makers, ...this.makersElsewhere(shape, details)]) };
   }
 
   /** Its types that are brands, and the brands that its schemas make. */
@@ -39,7 +43,8 @@ export class Brands {
     return (module ? checker.exportsOf(module) : []).flatMap((exported) => {
       const symbol = checker.targetOf(exported);
       const type = symbol && this.typeNamedBy(symbol);
-      const brand = type && this.of(type, symbol);
+      const shape = type && brandShapeOf(checker, type);
+      const brand = shape ? this.describe(shape) : type && this.guess(type, symbol);
       return brand
         ? { name: brand.name, base: brand.base, heuristic: brand.heuristic, declaration: brand.declaration }
         : [];
@@ -47,16 +52,16 @@ export class Brands {
   }
 
   /** The casts that give a value a brand which another module declares. */
-  foreignCasts(source: SourceFile): ForeignBrandCast[] {
+  foreignCasts(source: SourceFile, nodes: readonly Node[]): ForeignBrandCast[] {
     const { checker } = this;
     const { AsExpression, TypeAssertionExpression, AnyKeyword, UnknownKeyword } = checker.enums.Syntax;
-    const casts: { cast: Node; target: Node; value: Node }[] = [];
-    visitNodes(source, (cast) => {
-      if (cast.kind !== AsExpression && cast.kind !== TypeAssertionExpression) return;
-      const { type: target, expression: value } = cast;
-      if (!target || !value || target.kind === AnyKeyword || target.kind === UnknownKeyword) return;
-      if (target.getText() !== 'const') casts.push({ cast, target, value });
-    });
+    const casts = nodes
+      .filter(({ kind }) => kind === AsExpression || kind === TypeAssertionExpression)
+      .flatMap((cast) => {
+        const { type: target, expression: value } = cast;
+        if (!target || !value || target.kind === AnyKeyword || target.kind === UnknownKeyword) return [];
+        return target.getText() === 'const' ? [] : { cast, target, value };
+      });
     const types = checker.typesAt(casts.map(({ target }) => target));
     return casts.flatMap(({ cast, value }, index) => {
       const type = types[index];
@@ -92,13 +97,34 @@ export class Brands {
       base: printBase(checker, shape),
       heuristic: false,
       declaration: declaration && placeOf(declaration),
-      // Each overload is a declaration.
-      makers: makers
-        .filter(({ name }, index) => makers.findIndex((other) => other.name === name) === index)
-        .map(({ name, declaration: at }) => ({ name, ...placeOf(at) })),
+      makers: distinct(makers.map(placeMaker)),
     };
     this.details.set(shape.type, details);
     return details;
+  }
+
+  /**
+   * Many projects keep their types in one file and their functions in others. There, an exported function
+   * makes the brand only if it asserts it, as any getter would otherwise count.
+   */
+  private makersElsewhere(shape: BrandShape, { name, declaration }: Brand): BrandDetails['makers'] {
+    if (!declaration) return [];
+    const asserts = new RegExp(`\\b(?:as|is)\\s+${name.replaceAll('$', '\\$')}(?![\\w$])`);
+    const distance = (file: string): number => posix.relative(declaration.file, file).split('/').length;
+    return this.program
+      .fileNames()
+      .filter(
+        (file) =>
+          !isInPackages(file) &&
+          !isTestFile(posix.basename(file)) &&
+          asserts.test(this.files.read(file) ?? ''),
+      )
+      .toSorted((a, b) => distance(a) - distance(b) || a.localeCompare(b, 'en'))
+      .slice(0, MOST_SEARCHED)
+      .flatMap((file) => this.declarationsIn(file))
+      .filter((candidate) => asserts.test(candidate.getText()) && isExported(this.checker, candidate))
+      .flatMap((candidate) => makersIn(this.checker, candidate, shape))
+      .map(placeMaker);
   }
 
   /** A brand that is inferred, as zod's are, does not know its own name, so that is searched for by its tag. */
@@ -173,4 +199,16 @@ export class Brands {
     });
     return declarations;
   }
+}
+
+function placeMaker({ name, declaration }: Maker): BrandDetails['makers'][number] {
+  return { name, ...placeOf(declaration) };
+}
+
+/** Each overload is a declaration. */
+function distinct(makers: BrandDetails['makers']): BrandDetails['makers'] {
+  return makers.filter(
+    ({ name, file }, index) =>
+      makers.findIndex((other) => other.name === name && other.file === file) === index,
+  );
 }

@@ -1,5 +1,5 @@
 import { Lines, type Span } from '../../source';
-import type { Node, SourceFile } from '../compilers/checker';
+import type { Enums, Node, SourceFile } from '../compilers/checker';
 import type { Place } from '../model';
 
 export function spanOfNode(node: Node): Span {
@@ -21,9 +21,28 @@ export function childrenOf(node: Node): Node[] {
 /** Parents come before their children. Returning `false` passes over a node's children. */
 export function visitNodes(root: Node, visit: (node: Node) => boolean | void): void {
   const pending = [root];
+  const children: Node[] = [];
+  const collect = (child: Node): void => void children.push(child);
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (visit(node) !== false) for (const child of childrenOf(node).toReversed()) pending.push(child);
+    if (visit(node) !== false) node.forEachChild(collect);
+    for (let child = children.pop(); child; child = children.pop()) pending.push(child);
   }
+}
+
+/** The nodes of a file that are not part of a type or an import, parents first. */
+export function runTimeNodes(Syntax: Enums['Syntax'], source: SourceFile): Node[] {
+  const { FirstTypeNode, LastTypeNode, InterfaceDeclaration, TypeAliasDeclaration, ImportDeclaration } =
+    Syntax;
+  const nodes: Node[] = [];
+  visitNodes(source, (node) => {
+    const { kind } = node;
+    if (kind >= FirstTypeNode && kind <= LastTypeNode) return false;
+    if (kind === InterfaceDeclaration || kind === TypeAliasDeclaration || kind === ImportDeclaration)
+      return false;
+    nodes.push(node);
+    return true;
+  });
+  return nodes;
 }
 
 /** The innermost node that holds the offset, or else ends at it. */
