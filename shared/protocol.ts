@@ -62,10 +62,12 @@ export type CompilerStatus =
       /** Absent when no config applies. `name` is root-relative. */
       config?: { uri: string; name: string; includesFile: boolean; isBroken: boolean };
     }
+  /** Its first check has begun, which may have to load a whole project. */
+  | { status: 'loading' }
   | { status: 'off' }
   | Failure;
 
-/** Who answers for an open document. Sent after each check of it. */
+/** Who answers for an open document. Sent before its first check, and after each. */
 export const CompilerStatusNotification = new NotificationType<{ uri: string; compiler: CompilerStatus }>(
   'ts-oracle/compilerStatus',
 );

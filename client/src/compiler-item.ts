@@ -49,6 +49,13 @@ export class CompilerItem implements Disposable {
 }
 
 function lookOf(compiler: Exclude<CompilerStatus, { status: 'off' }>): Look {
+  if (compiler.status === 'loading') {
+    return {
+      text: '$(loading~spin) Types',
+      tooltip: "TS Oracle is loading this file's project.",
+      command: Command.showOutput,
+    };
+  }
   if (compiler.status === 'refused') {
     return {
       text: '$(warning) No types',

@@ -34,7 +34,10 @@ describe('types, beside the built-in TypeScript support', () => {
     const compiler = path.dirname(createRequire(toolchain).resolve('typescript/package.json'));
     mkdirSync(path.join(root.fsPath, OLD, 'node_modules'), { recursive: true });
     symlinkSync(compiler, path.join(root.fsPath, OLD, 'node_modules/typescript'), 'junction');
-    await write(`${OLD}/tsconfig.json`, '{ "compilerOptions": { "lib": ["es2022"], "types": [] } }');
+    await write(
+      `${OLD}/tsconfig.json`,
+      '{ "compilerOptions": { "strict": true, "lib": ["es2022"], "types": [] } }',
+    );
   });
 
   afterEach(async () => {
@@ -53,7 +56,7 @@ describe('types, beside the built-in TypeScript support', () => {
     for (const { code } of vscode.languages.getDiagnostics(document.uri)) {
       assert.ok(typeof code === 'object');
       const page = await vscode.workspace.openTextDocument(code.target.with({ fragment: '' }));
-      assert.ok(page.getText().includes(`## ${code.value}\n`));
+      assert.equal(page.lineAt(Number(code.target.fragment.slice(1)) - 1).text, `## ${code.value}`);
     }
   });
 
@@ -123,18 +126,49 @@ describe('types, beside the built-in TypeScript support', () => {
     assert.equal((await hoversAt(document, 'greeting: string')).length, 1);
   });
 
-  it('repeats only the unsafe completions, and leaves the choice to the built-in entry', async () => {
-    const editor = await open(WELCOME);
-    const { document } = editor;
+  it("repeats only the unsafe completions, each right below the built-in support's entry", async () => {
+    const members = 'extra?: any; load(): Promise<any>; loadName(): string; safe: unknown';
+    const { document } = await create(
+      'list.ts',
+      `declare const store: { ${members} };\nstore.safe;\nexport {};\n`,
+    );
     await eventually(async () => {
-      const items = await completionsAt(document, 'load()');
-      assert.deepEqual(items.map(labelOf).toSorted(), [
+      const items = await completionsAt(document, 'safe;');
+      assert.deepEqual(items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Snippet).map(labelOf), [
+        'extra?',
+        'extra? ⚠ unsafe: is any',
         'load',
         'load ⚠ unsafe: returns a promise of any',
-        'name',
+        'loadName',
+        'safe',
       ]);
       assert.ok(items.every(({ preselect }) => !preselect));
     });
+  });
+
+  it("has a repeat matched as the built-in support's entry is, so that it never ranks higher", async () => {
+    const uses = ['sure.‸;', 'sure.lo‸;', 'sure.‸load;', 'sure?.‸;', 'maybe.‸;', 'maybe.lo‸;', 'lo‸;'];
+    const declared = 'declare const load: any, sure: { load: any }, maybe: { load: any } | undefined;';
+    const { document } = await create(
+      'ranks.ts',
+      [...uses, declared, 'export {};'].join('\n').replaceAll('‸', ''),
+    );
+    for (const [line, use] of uses.entries()) {
+      await eventually(async () => {
+        const at = new vscode.Position(line, use.indexOf('‸'));
+        const { items } = await execute<vscode.CompletionList>(
+          'vscode.executeCompletionItemProvider',
+          document.uri,
+          at,
+        );
+        const [theirs, ours] = ['load', 'load ⚠ unsafe: is any'].map((label) => {
+          const { range, sortText, filterText = 'load' } = items.find((item) => labelOf(item) === label)!;
+          const { start } = range instanceof vscode.Range ? range : range!.inserting;
+          return [use, start.character, sortText, filterText];
+        });
+        assert.deepEqual(ours, theirs);
+      });
+    }
   });
 
   it('has an off switch for each feature', async () => {

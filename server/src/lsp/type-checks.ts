@@ -1,5 +1,5 @@
 import type { CodeAction, CodeActionParams, Diagnostic } from 'vscode-languageserver';
-import { CompilerStatusNotification } from '../../../shared/protocol';
+import { CompilerStatusNotification, type CompilerStatus } from '../../../shared/protocol';
 import { isCodeFile } from '../source';
 import { checkDocument, NOT_CHECKED, type DocumentCheck } from './check-document';
 import { pathOf, toLspRange, touches } from './convert';
@@ -131,16 +131,16 @@ export class TypeChecks {
     let after: Checked | undefined;
     if (document) {
       const [located] = isCodeFile(path) ? roots.holding(path) : [];
+      const tell = (compiler: CompilerStatus): Promise<void> =>
+        connection.sendNotification(CompilerStatusNotification, { uri: document.uri, compiler });
+      if (located && !before) await tell({ status: 'loading' });
       const check = located
         ? await checkDocument(this.session, located.workspace.types, { file: located.file, signal })
         : NOT_CHECKED;
       signal.throwIfAborted();
       after = { ...check, isOfEarlierText: false };
       this.results.set(path, after);
-      await connection.sendNotification(CompilerStatusNotification, {
-        uri: document.uri,
-        compiler: after.compiler,
-      });
+      await tell(after.compiler);
     } else {
       this.results.delete(path);
     }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import {
   CodeActionKind,
   DiagnosticSeverity,
@@ -10,8 +9,7 @@ import { DIAGNOSTIC_SOURCE } from '../../../shared/protocol';
 import type { CompilerDiagnostic } from '../types';
 import type { DatedFinding, TypeService } from '../workspace';
 import { toLspRange, uriOf } from './convert';
-
-const RULES_PAGE = uriOf(path.join(__dirname, '..', 'docs', 'rules.md'));
+import { linkToRule } from './rule-links';
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -43,7 +41,7 @@ export function findingDiagnostic({ rule, message, help, range, introduced }: Da
     severity: introduced ? DiagnosticSeverity.Warning : DiagnosticSeverity.Hint,
     source: DIAGNOSTIC_SOURCE,
     code: rule,
-    codeDescription: { href: `${RULES_PAGE}#${rule.replace('/', '')}` },
+    codeDescription: { href: linkToRule(rule) },
     message: `${message} ${help}`,
   };
 }

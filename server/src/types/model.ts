@@ -92,6 +92,7 @@ export interface Completion {
   sortText: string;
   /** It is a member of a value that may be missing, so the dot before it must become `?.`. */
   needsOptionalChain?: boolean;
+  isOptional?: boolean;
   /** Why it is unsafe, as in "returns a promise of any". */
   unsafe?: string;
 }

@@ -89,8 +89,8 @@ describe('language server: types', () => {
     await shows(id, ['unsafe/cast', 'unsafe/any']);
     const [, { severity, codeDescription, range }] = editor.problems(id);
     const page = new URL(codeDescription!.href);
-    assert.deepEqual([severity, page.hash], [lsp.DiagnosticSeverity.Warning, '#unsafeany']);
-    assert.match(readFileSync(page, 'utf8'), /^## unsafe\/any$/m);
+    const heading = readFileSync(page, 'utf8').split('\n')[Number(page.hash.slice('#L'.length)) - 1];
+    assert.deepEqual([severity, heading], [lsp.DiagnosticSeverity.Warning, '## unsafe/any']);
 
     const params = { textDocument: { uri: id }, range, context: { diagnostics: [] } };
     const fixes = await editor.connection.sendRequest<lsp.CodeAction[]>('textDocument/codeAction', params);
@@ -148,13 +148,16 @@ describe('language server: types', () => {
         preselect,
         textEdit?.newText,
       ]),
-      [['load ⚠', false, '.load']],
+      [['load ⚠', false, 'load']],
     );
   });
 
   it("does not hold up the other support's completions while the compiler is busy", async () => {
     const { project, main } = await start('7.1', { besideTypeScript: true });
     await editor.open(project.uri('src/endless.ts'), ENDLESS);
+    await eventually(() =>
+      assert.deepEqual(editor.compilers.get(project.uri('src/endless.ts')), { status: 'loading' }),
+    );
     await eventually(async () =>
       assert.deepEqual(await editor.askAfter('completion', main, 'store.'), {
         items: [],

@@ -31,7 +31,9 @@ export function complete(
     if (!described) return { name, kind: isKeyword ? 'keyword' : 'text', typeText: '', sortText };
     const { kind, type, typeText } = described;
     const needsOptionalChain = insertText === `?.${name}`;
-    return { name, kind, typeText, sortText, needsOptionalChain, unsafe: type && whyUnsafe(checker, type) };
+    const isOptional = Boolean(symbol && symbol.flags & checker.enums.Symbol.Optional);
+    const unsafe = type && whyUnsafe(checker, type);
+    return { name, kind, typeText, sortText, needsOptionalChain, isOptional, unsafe };
   });
   return { entries, cut: matching.length > max };
 }
