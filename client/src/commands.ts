@@ -5,6 +5,8 @@ export const Command = {
   findGapsInFolder: 'ts-oracle.findGapsInFolder',
   findGapsInWorkspace: 'ts-oracle.findGapsInWorkspace',
   showGapReport: 'ts-oracle.showGapReport',
+  /** VS Code makes this one for the view. */
+  showGaps: 'ts-oracle.gaps.focus',
   showTests: 'ts-oracle.showTests',
   doctor: 'ts-oracle.doctor',
   restart: 'ts-oracle.restart',

@@ -1,12 +1,13 @@
-import { commands, type ExtensionContext, type Uri } from 'vscode';
-import { ServerCommand } from '../../shared/protocol';
+import { commands, Uri, type ExtensionContext } from 'vscode';
 import { Command } from './commands';
 import { CompilerItem } from './compiler-item';
 import { GapFinder } from './find-gaps';
 import { GapViewer } from './gap-viewer';
+import { GapsView } from './gaps-view';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { showDoctorReport, showGapReport } from './reports';
 import { Server } from './server';
+import { runServerCommand } from './server-commands';
 import { showMenu, StatusBar } from './status-bar';
 
 let running: Server | undefined;
@@ -14,22 +15,20 @@ let running: Server | undefined;
 /** What VS Code gives no other way to read back. */
 export interface ExtensionApi {
   compilerItemText: () => string | undefined;
+  gapsView: GapsView;
 }
 
 export async function activate(context: ExtensionContext): Promise<ExtensionApi> {
-  const server = new Server(context, (command, commandArguments, next) => {
-    if (command === ServerCommand.findGaps) return finder.at(commandArguments);
-    if (command === ServerCommand.showGap) return viewer.show(commandArguments[0], commandArguments[1]);
-    // A menu passes the editor's URI, which is of no use to the server.
-    return next(command, []);
-  });
+  const server = new Server(context, (...call) => runServerCommand({ finder, viewer }, ...call));
   const statusBar = new StatusBar();
   const compilerItem = new CompilerItem(server.onCompilerStatus);
   const documents = new ReadOnlyDocuments();
   const finder: GapFinder = new GapFinder(server, statusBar);
   const viewer: GapViewer = new GapViewer(server, documents);
+  const gapsView = new GapsView(server);
 
   context.subscriptions.push(
+    gapsView,
     server,
     statusBar,
     documents,
@@ -38,7 +37,9 @@ export async function activate(context: ExtensionContext): Promise<ExtensionApi>
     commands.registerCommand(Command.findGapsInFile, (uri?: Uri) => finder.inFile(uri)),
     commands.registerCommand(Command.findGapsInFolder, (uri: Uri) => finder.inFolder(uri)),
     commands.registerCommand(Command.findGapsInWorkspace, () => finder.inWorkspace()),
-    commands.registerCommand(Command.showGapReport, (uri?: Uri) => showGapReport(server, uri)),
+    commands.registerCommand(Command.showGapReport, (near?: unknown) =>
+      showGapReport(server, near instanceof Uri ? near : undefined),
+    ),
     commands.registerCommand(Command.showTests, (uri?: Uri) => viewer.showTests(uri)),
     commands.registerCommand(Command.doctor, () => showDoctorReport(server, documents)),
     commands.registerCommand(Command.restart, () => server.restart()),
@@ -46,8 +47,9 @@ export async function activate(context: ExtensionContext): Promise<ExtensionApi>
     commands.registerCommand(Command.showMenu, showMenu),
   );
   running = server;
+  void commands.executeCommand('setContext', 'tsOracle.active', true);
   await server.start();
-  return { compilerItemText: () => compilerItem.text };
+  return { compilerItemText: () => compilerItem.text, gapsView };
 }
 
 export async function deactivate(): Promise<void> {

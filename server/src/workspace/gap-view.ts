@@ -1,6 +1,6 @@
 // Joins verdicts, which are about the text that was judged, with the text that the user sees now.
-import { foldGaps, tally, type FoldedGap, type JudgedMutant } from '../gaps';
-import { Lines, type Range } from '../source';
+import { AUTHORED, foldGaps, partsOf, tally, type FoldedGap, type JudgedMutant } from '../gaps';
+import { Lines, type Range, type Span } from '../source';
 import type { Layout } from './layout';
 import type { Part } from './result-store';
 
@@ -17,6 +17,13 @@ export interface PlacedGap extends FoldedGap {
   stale?: Staleness;
 }
 
+/** At its name, or else at the start of its first line. */
+export interface UnownedFunction {
+  file: string;
+  symbol: string;
+  location: Range;
+}
+
 export type FunctionStatus = { name: string; location: Range } & (
   | { state: 'unjudged' }
   | { state: 'starting' }
@@ -25,11 +32,21 @@ export type FunctionStatus = { name: string; location: Range } & (
   | { state: 'judged'; gaps: number; detected: number; unknown: number; total: number; reasons: string[] }
 );
 
-export function moveMutants(part: Part, layout: Layout, lines: Lines): JudgedMutant[] {
+export function moveMutants(part: Part, layout: Layout, text: string, lines: Lines): JudgedMutant[] {
   return [...part.mutants.values()].flatMap((mutant) => {
-    const span = layout.mutants.get(mutant.id)?.span;
+    const span =
+      mutant.operator === AUTHORED
+        ? onlyMatch(text, part.basis.source.slice(mutant.span.start, mutant.span.end))
+        : layout.mutants.get(mutant.id)?.span;
     return span ? { ...mutant, span, location: lines.rangeOf(span) } : [];
   });
+}
+
+/** A mutant from the config is wherever its text is. One that did not apply has none, and stays at the start. */
+function onlyMatch(text: string, wanted: string): Span | undefined {
+  const start = text.indexOf(wanted);
+  const isOnly = wanted === '' || (start >= 0 && start === text.lastIndexOf(wanted));
+  return isOnly ? { start, end: start + wanted.length } : undefined;
 }
 
 export function editSince(judged: Layout, now: Layout, symbol: string): Staleness | undefined {
@@ -46,6 +63,24 @@ export function gapsOf(parts: readonly PlacedPart[], text: string): PlacedGap[] 
     ...gap,
     stale: gap.mutants.map(({ symbol }) => staleness.get(symbol)).find(Boolean),
   }));
+}
+
+export function placeUnowned(
+  file: string,
+  symbols: string[],
+  layout: Layout,
+  text: string,
+): UnownedFunction[] {
+  const lines = new Lines(text);
+  return layout.functions
+    .filter(({ name }) => symbols.includes(name))
+    .map(({ name: symbol, span }) => {
+      const [head = ''] = text.slice(span.start, span.end).split(/[\r\n]/, 1);
+      const name = partsOf(symbol).at(-1);
+      const word = [...head.matchAll(/[#$\p{ID_Continue}]+/gu)].find(([other]) => other === name);
+      const start = span.start + (word?.index ?? 0);
+      return { file, symbol, location: lines.rangeOf({ start, end: start + (word?.[0] ?? head).length }) };
+    });
 }
 
 /** `requested` names the functions that a run has been asked for. */

@@ -11,6 +11,7 @@ const { imul } = Math;
 const asText = String;
 
 /** A method or getter of the language itself, as a function of its receiver. */
+// oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- the caller knows what the name returns
 function builtIn<Result>(owner: object | null, name: string): (receiver: object) => Result {
   // oxlint-disable-next-line typescript/unbound-method -- applied to the receiver
   const { value, get } = getOwnPropertyDescriptor(owner ?? {}, name) ?? {};

@@ -37,12 +37,14 @@ export class SiteLog {
 
   value(site: number, value: unknown): void {
     const counts = this.countsOf(site);
-    if (!isReference(value)) return this.count(counts, is(value, -0) ? NEGATIVE_ZERO : value);
-    if (counts.objectsSeen++ >= MAX_OBJECTS) return;
-    const text = printValue(value, LIMITS);
-    const printed = counts.objects.get(text) ?? new Printed(text);
-    counts.objects.set(text, printed);
-    this.count(counts, printed);
+    if (!isReference(value)) {
+      this.count(counts, is(value, -0) ? NEGATIVE_ZERO : value);
+    } else if (counts.objectsSeen++ < MAX_OBJECTS) {
+      const text = printValue(value, LIMITS);
+      const printed = counts.objects.get(text) ?? new Printed(text);
+      counts.objects.set(text, printed);
+      this.count(counts, printed);
+    }
   }
 
   operands(site: number, operator: Comparison, left: unknown, right: unknown, result: boolean): void {
