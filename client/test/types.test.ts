@@ -19,6 +19,7 @@ import {
   withSetting,
   write,
 } from './driving';
+import { closeEditors } from './lenses';
 
 const extension = vscode.extensions.getExtension('ts-oracle.ts-oracle')!;
 
@@ -40,13 +41,7 @@ describe('types, beside the built-in TypeScript support', () => {
     );
   });
 
-  afterEach(async () => {
-    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-      await vscode.window.showTextDocument(document);
-      await execute('workbench.action.files.revert');
-    }
-    await execute('workbench.action.closeAllEditors');
-  });
+  afterEach(closeEditors);
 
   after(() => rmSync(path.join(root.fsPath, OLD), { recursive: true }));
 

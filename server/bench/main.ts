@@ -6,7 +6,6 @@ import { runOracle, runStryker, warmUpStryker, type Job, type Outcome } from './
 import { benchTypes } from './types';
 
 async function main([given, ...targets]: string[]): Promise<void> {
-  if (given === 'types') return benchTypes(targets);
   if (given === undefined || targets.length === 0) {
     throw new Error('Name a vitest project and what to mutate: npm run bench -- PROJECT FILE[:FROM-TO]...');
   }
@@ -50,7 +49,8 @@ function row({ mutants, judged, wallMs, cpuMs, peakBytes, peakProcessBytes }: Ou
   };
 }
 
-main(process.argv.slice(2)).catch((error: Error) => {
+const args = process.argv.slice(2);
+(args[0] === 'types' ? benchTypes(args.slice(1)) : main(args)).catch((error: Error) => {
   console.error(error.message);
   process.exitCode = 2;
 });

@@ -12,7 +12,7 @@ export async function subjectText(
 ): Promise<string> {
   if (!isCodeFile(file)) {
     throw new Refusal(
-      `${file} is not a TypeScript or JavaScript file.`,
+      `${file || absolute} is not a TypeScript or JavaScript file.`,
       'Name a file that ends in .ts, .tsx, .js or the like.',
     );
   }

@@ -145,6 +145,7 @@ describe('the one-shot commands', () => {
         /^typescript-unresolvable: No typescript .*\nRun "npm install -D typescript"/,
       ],
       [['validate', 'wide.ts'], /not in UTF-8\.\nSave it as UTF-8/],
+      [['validate', '.'], /^\S.* is not a TypeScript or JavaScript file/],
       [['type', 'src/a.ts', '--position', '0:1'], /Lines count from 1/],
       [['complete', 'src/a.ts'], /required option '--position/],
       [['scope', 'src/a.ts', '--content-from', 'src'], /src cannot be read/],
