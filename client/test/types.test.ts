@@ -19,10 +19,11 @@ import {
   withSetting,
   write,
 } from './driving';
+import { closeEditors } from './lenses';
 
 const extension = vscode.extensions.getExtension('ts-oracle.ts-oracle')!;
 
-const RECEIPT = 'src/cells/receipts/receipt.ts';
+const WELCOME = 'src/cells/newsletter/welcome.ts';
 /** A package on TypeScript 5.0, which lacks `NoInfer`. The editor's own compiler has it. */
 const OLD = 'old';
 const OURS_ALONE = 'export type Same = NoInfer<string>;\n';
@@ -34,26 +35,23 @@ describe('types, beside the built-in TypeScript support', () => {
     const compiler = path.dirname(createRequire(toolchain).resolve('typescript/package.json'));
     mkdirSync(path.join(root.fsPath, OLD, 'node_modules'), { recursive: true });
     symlinkSync(compiler, path.join(root.fsPath, OLD, 'node_modules/typescript'), 'junction');
-    await write(`${OLD}/tsconfig.json`, '{ "compilerOptions": { "lib": ["es2022"], "types": [] } }');
+    await write(
+      `${OLD}/tsconfig.json`,
+      '{ "compilerOptions": { "strict": true, "lib": ["es2022"], "types": [] } }',
+    );
   });
 
-  afterEach(async () => {
-    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-      await vscode.window.showTextDocument(document);
-      await execute('workbench.action.files.revert');
-    }
-    await execute('workbench.action.closeAllEditors');
-  });
+  afterEach(closeEditors);
 
   after(() => rmSync(path.join(root.fsPath, OLD), { recursive: true }));
 
   it('lists the findings of a file, each with a link to its rule', async () => {
-    const { document } = await open(RECEIPT);
+    const { document } = await open(WELCOME);
     await shows(document, ['cell/isolation', 'unsafe/any-value', 'unsafe/cast', 'unsafe/forged-brand']);
     for (const { code } of vscode.languages.getDiagnostics(document.uri)) {
       assert.ok(typeof code === 'object');
       const page = await vscode.workspace.openTextDocument(code.target.with({ fragment: '' }));
-      assert.ok(page.getText().includes(`## ${code.value}\n`));
+      assert.equal(page.lineAt(Number(code.target.fragment.slice(1)) - 1).text, `## ${code.value}`);
     }
   });
 
@@ -111,10 +109,10 @@ describe('types, beside the built-in TypeScript support', () => {
   });
 
   it("adds only the brand's part to a hover", async () => {
-    const { document } = await open(RECEIPT);
+    const { document } = await open(WELCOME);
     await eventually(async () => {
       const hovers = await hoversAt(document, 'to: Email');
-      assert.equal(hovers.filter((text) => text.includes('Receipt.to: Email')).length, 1);
+      assert.equal(hovers.filter((text) => text.includes('Letter.to: Email')).length, 1);
       assert.match(
         hovers.find((text) => text.startsWith('**Brand**'))!,
         /^\*\*Brand\*\* `Email` of `string`.*email\.ts#L4,\d+\).*\[`isEmail`\].*\[`parseEmail`\]/s,
@@ -123,18 +121,49 @@ describe('types, beside the built-in TypeScript support', () => {
     assert.equal((await hoversAt(document, 'greeting: string')).length, 1);
   });
 
-  it('repeats only the unsafe completions, and leaves the choice to the built-in entry', async () => {
-    const editor = await open(RECEIPT);
-    const { document } = editor;
+  it("repeats only the unsafe completions, each right below the built-in support's entry", async () => {
+    const members = 'extra?: any; load(): Promise<any>; loadName(): string; safe: unknown';
+    const { document } = await create(
+      'list.ts',
+      `declare const store: { ${members} };\nstore.safe;\nexport {};\n`,
+    );
     await eventually(async () => {
-      const items = await completionsAt(document, 'load()');
-      assert.deepEqual(items.map(labelOf).toSorted(), [
+      const items = await completionsAt(document, 'safe;');
+      assert.deepEqual(items.filter(({ kind }) => kind !== vscode.CompletionItemKind.Snippet).map(labelOf), [
+        'extra?',
+        'extra? ⚠ unsafe: is any',
         'load',
         'load ⚠ unsafe: returns a promise of any',
-        'name',
+        'loadName',
+        'safe',
       ]);
       assert.ok(items.every(({ preselect }) => !preselect));
     });
+  });
+
+  it("has a repeat matched as the built-in support's entry is, so that it never ranks higher", async () => {
+    const uses = ['sure.‸;', 'sure.lo‸;', 'sure.‸load;', 'sure?.‸;', 'maybe.‸;', 'maybe.lo‸;', 'lo‸;'];
+    const declared = 'declare const load: any, sure: { load: any }, maybe: { load: any } | undefined;';
+    const { document } = await create(
+      'ranks.ts',
+      [...uses, declared, 'export {};'].join('\n').replaceAll('‸', ''),
+    );
+    for (const [line, use] of uses.entries()) {
+      await eventually(async () => {
+        const at = new vscode.Position(line, use.indexOf('‸'));
+        const { items } = await execute<vscode.CompletionList>(
+          'vscode.executeCompletionItemProvider',
+          document.uri,
+          at,
+        );
+        const [theirs, ours] = ['load', 'load ⚠ unsafe: is any'].map((label) => {
+          const { range, sortText, filterText = 'load' } = items.find((item) => labelOf(item) === label)!;
+          const { start } = range instanceof vscode.Range ? range : range!.inserting;
+          return [use, start.character, sortText, filterText];
+        });
+        assert.deepEqual(ours, theirs);
+      });
+    }
   });
 
   it('has an off switch for each feature', async () => {
@@ -143,12 +172,12 @@ describe('types, beside the built-in TypeScript support', () => {
     await withSetting('tsOracle.types.findings', false, () => shows(document, ['2304']));
     await withSetting('tsOracle.types.diagnostics', false, () => shows(document, ['unsafe/any']));
 
-    const receipt = (await open(RECEIPT)).document;
+    const welcome = (await open(WELCOME)).document;
     const has = (texts: string[], word: string) => texts.some((text) => text.includes(word));
     const offered = (hover: boolean, completion: boolean) =>
       eventually(async () => {
-        assert.equal(has(await hoversAt(receipt, 'to: Email'), 'Brand'), hover);
-        assert.equal(has((await completionsAt(receipt, 'load()')).map(labelOf), 'unsafe'), completion);
+        assert.equal(has(await hoversAt(welcome, 'to: Email'), 'Brand'), hover);
+        assert.equal(has((await completionsAt(welcome, 'load()')).map(labelOf), 'unsafe'), completion);
       });
     await withSetting('tsOracle.types.hover', false, () => offered(false, true));
     await withSetting('tsOracle.types.completions', false, () => offered(true, false));
@@ -157,7 +186,7 @@ describe('types, beside the built-in TypeScript support', () => {
   it('names the compiler and the config of the current file in the status bar', async () => {
     const { compilerItemText } = (await extension.activate()) as ExtensionApi;
     const reads = (text: RegExp) => eventually(() => assert.match(compilerItemText() ?? 'hidden', text));
-    await open(RECEIPT);
+    await open(WELCOME);
     await reads(/^TS 7\.1\.\d+ · tsconfig\.json$/);
     await create('named.ts', 'export {};\n');
     await reads(/^TS 5\.0\.\d+ · old\/tsconfig\.json$/);

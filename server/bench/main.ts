@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { runOracle, runStryker, warmUpStryker, type Job, type Outcome } from './tools';
+import { benchTypes } from './types';
 
 async function main([given, ...targets]: string[]): Promise<void> {
   if (given === undefined || targets.length === 0) {
@@ -48,7 +49,8 @@ function row({ mutants, judged, wallMs, cpuMs, peakBytes, peakProcessBytes }: Ou
   };
 }
 
-main(process.argv.slice(2)).catch((error: Error) => {
+const args = process.argv.slice(2);
+(args[0] === 'types' ? benchTypes(args.slice(1)) : main(args)).catch((error: Error) => {
   console.error(error.message);
   process.exitCode = 2;
 });
