@@ -12,6 +12,8 @@ import {
 export const ServerCommand = {
   /** `[uri, range?, functionName?]`, answered with a `RunOutcome` when the run ends. */
   findGaps: 'ts-oracle.findGaps',
+  /** `[uri, revision?]`, for the workspace folder that holds the URI. Answered like `findGaps`. */
+  findGapsSince: 'ts-oracle.findGapsSince',
   /** This and the next four take `[uri, mutantIds]`, as a gap's lens and code actions give them. */
   showGap: 'ts-oracle.showGap',
   showDiff: 'ts-oracle.showDiff',

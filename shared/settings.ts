@@ -6,6 +6,8 @@ export interface Settings {
     codeLens: boolean;
     diagnostics: boolean;
     hover: boolean;
+    /** A survivor that the compiler would reject is no gap. */
+    types: boolean;
     /** Weak kills are gaps too. */
     strict: boolean;
     /** Absent leaves it to the project. */

@@ -3,6 +3,7 @@ export const Command = {
   findGapsInFunction: 'ts-oracle.findGapsInFunction',
   findGapsInFile: 'ts-oracle.findGapsInFile',
   findGapsInFolder: 'ts-oracle.findGapsInFolder',
+  findGapsInChanges: 'ts-oracle.findGapsInChanges',
   findGapsInWorkspace: 'ts-oracle.findGapsInWorkspace',
   showGapReport: 'ts-oracle.showGapReport',
   /** VS Code makes this one for the view. */

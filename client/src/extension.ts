@@ -1,4 +1,5 @@
 import { commands, Uri, type ExtensionContext } from 'vscode';
+import { ServerCommand } from '../../shared/protocol';
 import { Command } from './commands';
 import { CompilerItem } from './compiler-item';
 import { GapFinder } from './find-gaps';
@@ -36,6 +37,9 @@ export async function activate(context: ExtensionContext): Promise<ExtensionApi>
     commands.registerCommand(Command.findGapsInFunction, () => finder.inFunction()),
     commands.registerCommand(Command.findGapsInFile, (uri?: Uri) => finder.inFile(uri)),
     commands.registerCommand(Command.findGapsInFolder, (uri: Uri) => finder.inFolder(uri)),
+    commands.registerCommand(Command.findGapsInChanges, () =>
+      finder.inWorkspace(ServerCommand.findGapsSince),
+    ),
     commands.registerCommand(Command.findGapsInWorkspace, () => finder.inWorkspace()),
     commands.registerCommand(Command.showGapReport, (near?: unknown) =>
       showGapReport(server, near instanceof Uri ? near : undefined),

@@ -31,8 +31,8 @@ export class GapFinder {
     return uri ? showBriefly(await this.run(() => [uri.toString()])) : askForFile();
   }
 
-  async inFolder(uri: Uri): Promise<RunOutcome | undefined> {
-    const outcome = await this.run(() => [uri.toString()]);
+  async inFolder(uri: Uri, command?: string): Promise<RunOutcome | undefined> {
+    const outcome = await this.run(() => [uri.toString()], command);
     if (outcome?.status !== 'done') return showBriefly(outcome);
     // Most of these gaps are in files that are not open.
     notify(
@@ -48,24 +48,24 @@ export class GapFinder {
     return outcome;
   }
 
-  async inWorkspace(): Promise<RunOutcome[]> {
+  async inWorkspace(command?: string): Promise<RunOutcome[]> {
     const folders = workspace.workspaceFolders ?? [];
     if (folders.length === 0) notify('info', "No folder is open. Open your project's folder.");
     const outcomes: RunOutcome[] = [];
     // In turn, as each run takes every core.
     for (const { uri } of folders) {
-      const outcome = await this.inFolder(uri);
+      const outcome = await this.inFolder(uri, command);
       if (outcome) outcomes.push(outcome);
       if (!outcome || outcome.status === 'stopped') break;
     }
     return outcomes;
   }
 
-  /** The server's own command, as a lens or a script gives it. */
-  async at([target, range, ...rest]: unknown[]): Promise<RunOutcome | undefined> {
+  /** The server's own commands, as a lens or a script gives it. */
+  async at(command: string, [target, range, ...rest]: unknown[]): Promise<RunOutcome | undefined> {
     const uri = target instanceof Uri ? target.toString() : target;
     const lspRange = range instanceof Range ? { start: range.start, end: range.end } : range;
-    return showBriefly(await this.run(() => [uri, lspRange, ...rest]));
+    return showBriefly(await this.run(() => [uri, lspRange, ...rest], command));
   }
 
   async again(uri: string, ids: string[]): Promise<RunOutcome | undefined> {

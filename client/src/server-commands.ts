@@ -12,7 +12,8 @@ export async function runServerCommand(
   { finder, viewer }: { finder: GapFinder; viewer: GapViewer },
   ...[command, given, next]: Parameters<CommandOverride>
 ): Promise<unknown> {
-  if (command === ServerCommand.findGaps) return finder.at(given);
+  if (command === ServerCommand.findGaps || command === ServerCommand.findGapsSince)
+    return finder.at(command, given);
   // A menu passes the editor's URI, which is of no use to the server.
   if (command === ServerCommand.stop) return next(command, []);
 

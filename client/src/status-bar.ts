@@ -6,6 +6,7 @@ import { CODE_DOCUMENTS } from './languages';
 const MENU = [
   { label: '$(symbol-function) Find Gaps in Function', command: Command.findGapsInFunction },
   { label: '$(file-code) Find Gaps in File', command: Command.findGapsInFile },
+  { label: '$(git-compare) Find Gaps in Changes', command: Command.findGapsInChanges },
   { label: '$(root-folder) Find Gaps in Workspace', command: Command.findGapsInWorkspace },
   { label: '$(list-tree) Show Gaps', command: Command.showGaps },
   { label: '$(preview) Show Gap Report', command: Command.showGapReport },

@@ -4,6 +4,7 @@ import { version } from '../../../package.json';
 import { codeOf } from '../source';
 import { addDoctorCommand } from './doctor-command';
 import { addGapsCommand } from './gaps-command';
+import { addMergeCommand } from './merge-command';
 import { EXIT } from './outcome';
 import { addServeCommand } from './serve-command';
 import { addTypeCommands } from './type-commands';
@@ -20,6 +21,7 @@ const program = new Command('ts-oracle')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
 addGapsCommand(program);
+addMergeCommand(program);
 addTypeCommands(program);
 addServeCommand(program);
 addDoctorCommand(program);

@@ -16,7 +16,9 @@ import {
 import { workersFor } from './run';
 import { assignRunners, noRunner, packageManagerOf } from './runners/detect';
 import { cannotStart } from './runners/process-group';
+import { shellWord } from './runners/test-script';
 import { defaultSources } from './select';
+import { readStrykerGlobs, type StrykerGlobs } from './stryker-config';
 
 /** What a run would find, learnt without running any of the project's code. */
 export interface Diagnosis {
@@ -28,6 +30,8 @@ export interface Diagnosis {
   sourceFiles: number;
   testFiles: number;
   runners: { name: string; version: string; folder: string; commands: string[]; sourceFiles: number }[];
+  /** Until the project has a config of its own. */
+  stryker?: StrykerGlobs;
   problems: { cause: string; fix: string }[];
 }
 
@@ -47,9 +51,10 @@ export async function diagnose(givenRoot: string, node: string): Promise<Diagnos
     ({ stdout }) => stdout.trim(),
     (error: Error) => report(cannotStart(node, error)),
   );
+  const hasConfig = existsSync(path.join(root, CONFIG_FILE));
   return {
     root,
-    config: existsSync(path.join(root, CONFIG_FILE)) ? CONFIG_FILE : null,
+    config: hasConfig ? CONFIG_FILE : null,
     node: { program: node, version: version ?? null },
     packageManager: packageManagerOf(root),
     workers: workersFor(config),
@@ -62,6 +67,7 @@ export async function diagnose(givenRoot: string, node: string): Promise<Diagnos
       commands: runner.commands,
       sourceFiles: Math.min(files.length, sources.length),
     })),
+    stryker: hasConfig ? undefined : await readStrykerGlobs(root, listed),
     problems,
   };
 }
@@ -79,8 +85,28 @@ export function formatDiagnosis(diagnosis: Diagnosis): string {
       ['Runner', `${name} ${version}${folder === '.' ? '' : ` in ${folder}`}`],
       ...commands.map((command) => ['  judged as', command]),
     ]),
+    ...strykerRows(diagnosis),
   ];
   const findings = problems.flatMap(({ cause, fix }) => [`Problem: ${cause}`, `Fix: ${fix}`]);
   const table = rows.map(([name = '', value]) => `${name.padEnd(12)}${value}`);
   return [...table, '', ...(findings.length > 0 ? findings : ['No problems found.'])].join('\n');
+}
+
+function strykerRows({ stryker }: Diagnosis): string[][] {
+  if (!stryker) return [];
+  const { file, config, targets } = stryker;
+  if (!config)
+    return [
+      [
+        'Stryker',
+        `"mutate" in ${file} is not a plain list. Copy its globs to "gaps.include" in ${CONFIG_FILE}.`,
+      ],
+    ];
+  return [
+    ['Stryker', `to mutate what ${file} does, write this in ${CONFIG_FILE}:`],
+    ['', JSON.stringify(config)],
+    ...(targets.length > 0
+      ? [['', `and give its ranges as targets: ${targets.map(shellWord).join(' ')}`]]
+      : []),
+  ];
 }

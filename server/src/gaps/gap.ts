@@ -13,6 +13,8 @@ export interface Tally {
   unreached: number;
   pending: number;
   ignored: number;
+  /** By the compiler. */
+  rejected: number;
 }
 
 export function tally(mutants: readonly Verdict[]): Tally {
@@ -24,7 +26,8 @@ export function tally(mutants: readonly Verdict[]): Tally {
     survived: count('Survived'),
     unreached: count('NoCoverage'),
     pending: count('Pending'),
-    ignored: count('Ignored', 'CompileError'),
+    ignored: count('Ignored'),
+    rejected: count('CompileError'),
   };
 }
 

@@ -2,6 +2,7 @@ export { classNamed } from './classes';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { foldGaps, isGap, tally, worthOf, type Tally } from './gap';
 export { inputChecker } from './inputs';
+export { mergeShards } from './merge';
 export type * from './model';
 export { AUTHORED } from './mutants/authored';
 export { findMutants } from './mutants/find';

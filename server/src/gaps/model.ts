@@ -96,6 +96,17 @@ export interface GapResults {
   /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
   testFiles: Record<string, string>;
   ownerships: Ownership[];
+  /** Where these are one part of a run. */
+  shard?: Shard;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+  /** A digest of what all the shards together are to judge. */
+  work: string;
+  complete: boolean;
 }
 
 /** A file or folder, or some lines or a function of a file. */
@@ -108,6 +119,11 @@ export interface Target {
 export interface GapRequest {
   /** None means every source file. */
   targets: Target[];
+  /** Of those, only what has changed since this git revision, or whose tests have. */
+  since?: string;
+  shard?: Pick<Shard, 'index' | 'count'>;
+  /** Survivors go to the project's compiler. Only where one is `expected` is its absence worth a note. */
+  types?: 'expected' | 'if-installed';
   /** Judges this mutant alone, and checks the verdict in a fresh runner. */
   mutantId?: string;
   /** Checks every verdict again in a fresh runner. */

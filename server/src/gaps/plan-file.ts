@@ -4,9 +4,10 @@ import { unapplied } from './classes/does-not-apply';
 import { authoredFacts, factFinder, type Facts } from './facts/facts';
 import { instrument, type Placeable } from './instrument/instrument';
 import type { Mutant, Target, Verdict } from './model';
-import { findAuthored, type AuthoredMutant, type AuthoredMutation } from './mutants/authored';
+import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } from './mutants/authored';
 import { bySpan, findMutations, type Mutation } from './mutants/find';
 import { OPERATORS } from './mutants/operators';
+import { strykerIgnores } from './mutants/stryker-comments';
 import type { ProbeNumbers } from './probe/protocol';
 import { namesMatching } from './symbols';
 
@@ -139,9 +140,11 @@ function readIgnores(source: ParsedSource): {
     if (unknown === undefined) return [];
     return `${lead} on "${unknown}", which is no operator. The nearest is "${closest(unknown, operators)}".`;
   });
-  const reasonToIgnore = ({ operator, span }: Mutant): string | undefined =>
+  const strykerReason = strykerIgnores(source);
+  const reasonToIgnore = (mutant: Mutant): string | undefined =>
     comments.find(
-      ({ names, reason, covers }) => reason && names.includes(operator) && covers && contains(covers, span),
-    )?.reason;
+      ({ names, reason, covers }) =>
+        reason && names.includes(mutant.operator) && covers && contains(covers, mutant.span),
+    )?.reason ?? (mutant.operator === AUTHORED ? undefined : strykerReason(mutant));
   return { reasonToIgnore, notes };
 }

@@ -1,21 +1,33 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isSourceFile, readText, Refusal, relativeTo } from '../source';
+import { isSourceFile, messageOf, readText, Refusal, relativeTo } from '../source';
+import type { ChangeScope } from './change-scope';
+import { CompileCheck, type CompilerErrors } from './compile-check';
 import { Digests, importsOfTests, inputChecker, readTestFiles } from './inputs';
 import { judgePackage } from './judge/judge-package';
 import type { Reach } from './judge/reach';
 import { verify, type VerifyJob } from './judge/verify';
-import type { FileResult, GapEvent, GapRequest, GapResults, GapRun, Mutant, Ownership } from './model';
+import type {
+  FileResult,
+  GapEvent,
+  GapRequest,
+  GapResults,
+  GapRun,
+  Mutant,
+  Ownership,
+  Verdict,
+} from './model';
 import type { AuthoredMutant } from './mutants/authored';
 import { declaredOwners } from './owners/owners';
 import { readOwnerships } from './owners/read';
 import type { FilePlan } from './plan-file';
 import { planFiles, planOrphans } from './planner';
 import type { Place } from './probe/protocol';
-import { saveResults } from './report/store';
+import { replaceResults, saveResults } from './report/store';
 import { RunRecord } from './run-record';
 import type { RunnerContext, TestRunner } from './runners/runner';
 import type { Selection } from './select';
+import { shardOf, workDigest } from './shards';
 import { partsOf } from './symbols';
 import type { Syntax } from './syntax';
 import { watchFiles } from './tree-watch';
@@ -24,7 +36,10 @@ export interface RunServices {
   signal: AbortSignal;
   emit: (event: GapEvent) => void;
   syntax: Syntax;
+  compilerErrors: CompilerErrors;
 }
+
+type Request = GapRequest & { workers: number; authored: AuthoredMutant[]; scope?: ChangeScope };
 
 /** One run, from its first package to its reports. */
 export class RunInProgress {
@@ -36,12 +51,15 @@ export class RunInProgress {
   /** By the folder of each package whose baseline has run. */
   private readonly reaches = new Map<string, Reach>();
   private readonly assertionSides = new Map<string, Promise<boolean[]>>();
+  /** What all the shards together judge. */
+  private readonly work: FilePlan[] = [];
+  private readonly compileCheck?: CompileCheck;
   private ownerships?: Ownership[];
   private verification: GapRun['verification'];
 
   constructor(
     private readonly context: RunnerContext,
-    private readonly request: GapRequest & { workers: number; authored: AuthoredMutant[] },
+    private readonly request: Request,
     private readonly services: RunServices,
     private readonly listed: ReadonlySet<string>,
   ) {
@@ -49,6 +67,8 @@ export class RunInProgress {
     this.digests = new Digests(context.root);
     this.changedInput = inputChecker(context.root);
     this.testTexts = readTestFiles(context.root, listed);
+    this.compileCheck =
+      request.types && new CompileCheck(services.compilerErrors, (failure) => this.noteUnchecked(failure));
   }
 
   /** Reports each of the user's own mutants whose file is gone. */
@@ -57,8 +77,7 @@ export class RunInProgress {
       this.request.authored,
       (file) => this.listed.has(file) && isSourceFile(file),
     )) {
-      this.record.announce(plan);
-      this.record.settle(plan);
+      this.record.settle(this.takeOn(plan));
       this.inputs.set(plan.file, {});
     }
   }
@@ -77,28 +96,37 @@ export class RunInProgress {
         plan: async (isTest) => (plans = await this.plan(selections, isTest)),
         strict: request.strict ?? false,
         emit: this.services.emit,
+        isWanted: (mutant) => record.has(mutant),
         ownersOf: (mutant) => declaredOwners(this.ownerships ?? [], mutant),
         callsInto: (mutant, place) => this.callsInto(mutant, place),
         onBaseline: async (reach) => {
           this.reaches.set(runner.folder, reach);
-          for (const { file } of plans)
-            this.inputs.set(file, await this.inputsOf(file, runner.folder, reach));
+          const own = this.ownPartOf(plans, reach);
+          for (const { file } of own) this.inputs.set(file, await this.inputsOf(file, runner.folder, reach));
           changedFiles = watchFiles(context.root, this.listed, (file) =>
             reach.written.has(path.join(context.root, file)),
           );
-          for (const plan of plans) record.settle(plan);
+          for (const plan of own) record.settle(plan);
         },
         onVerdict: (mutant, verdict, how, findings) => {
-          const judged = record.record(mutant, verdict, findings);
           const source = record.planOf(mutant.file)?.source ?? '';
-          if (how === 'hosted' && verdict.status !== 'Pending')
-            toVerify.set(mutant.id, { mutant: judged, source });
+          const keep = (final: Verdict): void => {
+            const judged = record.record(mutant, final, final.status === 'CompileError' ? {} : findings);
+            if (how === 'hosted' && final.status !== 'Pending')
+              toVerify.set(mutant.id, { mutant: judged, source });
+          };
+          if (this.compileCheck && verdict.status === 'Survived')
+            this.compileCheck.add(mutant, source, verdict, keep);
+          else keep(verdict);
         },
         onNote: (text) => record.note(text),
       });
+      await this.compileCheck?.done();
       if (request.verify || request.mutantId !== undefined)
         await this.verify(runner, [...toVerify.values()], plainWorkers);
     } finally {
+      // After an error, too, no verdict may come once the run has ended.
+      await this.compileCheck?.done();
       const changed = changedFiles();
       if (changed.length > 0) {
         const more = changed.length > 5 ? ` and ${changed.length - 5} more` : '';
@@ -109,13 +137,18 @@ export class RunInProgress {
     }
   }
 
-  async finish(): Promise<GapRun> {
-    const { record, context, verification } = this;
+  /** `isWhole` is false where an error has ended the run early. */
+  async finish(isWhole: boolean): Promise<GapRun> {
+    const { record, context, request, verification } = this;
     const testFiles = importsOfTests(await this.testTexts);
     const results = { files: record.files(this.inputs), testFiles, ownerships: this.ownerships ?? [] };
     const stopped = context.signal.aborted;
     const run = { results, stopped, notes: record.notes, verification };
     if (stopped && record.judged === 0) return run;
+    if (request.shard) {
+      const shard = { ...request.shard, work: workDigest(this.work, request), complete: isWhole && !stopped };
+      return { ...run, reports: await replaceResults(context.root, request.out, { ...results, shard }) };
+    }
     const saved = await saveResults(context.root, this.request.out, {
       fresh: results,
       unjudged: record.unjudged,
@@ -150,8 +183,32 @@ export class RunInProgress {
     const plans = planned.filter(
       ({ file, source }) => !isOnlyTest(file) || source.includes('import.meta.vitest'),
     );
-    for (const plan of plans) this.record.announce(plan);
+    if (!this.request.scope) for (const plan of plans) this.takeOn(plan);
     return plans;
+  }
+
+  /** Which mutants a change bears on is known only from the baseline. */
+  private ownPartOf(plans: FilePlan[], reach: Reach): FilePlan[] {
+    const bearsOn = this.request.scope?.selector(reach);
+    if (!bearsOn) return plans.flatMap(({ file }) => this.record.planOf(file) ?? []);
+    return plans.flatMap((plan) => {
+      const mutants = plan.mutants.filter((one) =>
+        bearsOn(one.mutant, 'switch' in one ? one.switch : undefined),
+      );
+      return mutants.length > 0 ? this.takeOn({ ...plan, mutants }) : [];
+    });
+  }
+
+  /** Announces the part of a plan that falls to this shard. */
+  private takeOn(plan: FilePlan): FilePlan {
+    const { index, count } = this.request.shard ?? { index: 1, count: 1 };
+    const own = {
+      ...plan,
+      mutants: plan.mutants.filter((_, at) => count === 1 || shardOf(plan.file, at, count) === index),
+    };
+    this.work.push(plan);
+    this.record.announce(own);
+    return own;
   }
 
   private async verify(runner: TestRunner, verdicts: VerifyJob['verdicts'], workers: number): Promise<void> {
@@ -171,6 +228,15 @@ export class RunInProgress {
         this.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
       },
     });
+  }
+
+  private noteUnchecked(failure: unknown): void {
+    const refusal = failure instanceof Refusal ? failure : undefined;
+    const isNoNews = refusal?.kind === 'typescript-unresolvable' && this.request.types === 'if-installed';
+    if (!isNoNews && !this.context.signal.aborted)
+      this.record.note(
+        `Some survivors were not type-checked: ${messageOf(failure)} ${refusal?.fix ?? ''}`.trimEnd(),
+      );
   }
 
   private callsInto(mutant: Mutant, { file, ...position }: Place): Promise<boolean[]> {

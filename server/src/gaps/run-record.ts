@@ -19,7 +19,7 @@ export class RunRecord {
   private readonly facts = new Map<string, Facts>();
   /** The files with unreached mutants that are being passed on as regions. */
   private readonly unfolded = new Set<string>();
-  private total = 0;
+  private readonly announced = new Set<string>();
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
 
@@ -28,8 +28,11 @@ export class RunRecord {
   }
 
   get unjudged(): Set<string> {
-    const planned = [...this.plans.values()].flatMap((plan) => plan.mutants.map(({ mutant }) => mutant.id));
-    return new Set(planned.filter((id) => !this.verdicts.has(id)));
+    return new Set([...this.announced].filter((id) => !this.verdicts.has(id)));
+  }
+
+  has({ id }: Mutant): boolean {
+    return this.announced.has(id);
   }
 
   note(text: string): void {
@@ -39,7 +42,7 @@ export class RunRecord {
 
   announce(plan: FilePlan): void {
     this.plans.set(plan.file, plan);
-    this.total += plan.mutants.length;
+    for (const { mutant } of plan.mutants) this.announced.add(mutant.id);
     for (const planned of plan.mutants)
       if ('facts' in planned) this.facts.set(planned.mutant.id, planned.facts);
     this.emit({
@@ -68,7 +71,8 @@ export class RunRecord {
     this.verdicts.set(mutant.id, judged);
     this.emit({ kind: 'verdict', mutant: judged });
     this.passOnGap(judged);
-    if (isNew) this.emit({ kind: 'progress', phase: 'mutants', done: this.verdicts.size, total: this.total });
+    if (isNew)
+      this.emit({ kind: 'progress', phase: 'mutants', done: this.verdicts.size, total: this.announced.size });
     return judged;
   }
 

@@ -2,6 +2,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import path from 'node:path';
 import { listProjectFiles, loadConfig, Refusal, type Config } from '../source';
+import { ChangeScope } from './change-scope';
 import { NoTests } from './judge/refusals';
 import type { GapRequest, GapRun } from './model';
 import { authoredIn } from './mutants/authored';
@@ -32,6 +33,7 @@ export async function runGaps(
     selections.map(({ file }) => file),
   );
   if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
+  const scope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
   // Now, so that no run is lost to a folder that cannot be written.
   await openReportFolder(root, request.out);
 
@@ -39,7 +41,7 @@ export async function runGaps(
   const context = { root, scratch, node: request.node, signal: services.signal };
   const run = new RunInProgress(
     context,
-    { ...request, workers: request.workers ?? workersFor(config), authored: authoredIn(root, config) },
+    { ...request, scope, workers: request.workers ?? workersFor(config), authored: authoredIn(root, config) },
     services,
     new Set(listed),
   );
@@ -50,7 +52,8 @@ export async function runGaps(
   try {
     const untested: Refusal[] = [];
     for (const [runner, files] of runners) {
-      const own = new Set(files);
+      const own = new Set(files.filter((file) => scope?.mayBearOn(file) ?? true));
+      if (own.size === 0) continue;
       await run
         .judge(
           runner,
@@ -61,7 +64,7 @@ export async function runGaps(
         });
     }
     for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
-    if (request.targets.length === 0 && request.mutantId === undefined) run.judgeOrphans();
+    if (request.targets.length === 0 && request.mutantId === undefined && !scope) run.judgeOrphans();
     if (request.mutantId !== undefined && run.record.judged === 0) {
       throw new Refusal(
         `No mutant has the id "${request.mutantId}" in the code as it is now.`,
@@ -71,11 +74,11 @@ export async function runGaps(
   } catch (error) {
     if (!services.signal.aborted) {
       // The verdicts of earlier packages are not lost to a later one.
-      if (run.record.judged > 0) await run.finish();
+      if (run.record.judged > 0) await run.finish(false);
       throw error;
     }
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-  return run.finish();
+  return run.finish(true);
 }

@@ -11,11 +11,13 @@ import { openDocumentAt, type Session } from './session';
 const position = z.object({ line: z.int().min(0), character: z.int().min(0) });
 const range = z.object({ start: position, end: position });
 const findGapsArguments = z.tuple([z.string(), range.nullish(), z.string().nullish()]);
+const findGapsSinceArguments = z.tuple([z.string(), z.string().nullish()]);
 
 export interface RunTarget {
   workspace: LiveWorkspace;
   /** None means the whole root. */
   targets: Target[];
+  since?: string;
   /** What the user would call it. */
   name: string;
   /** The run looks for weak kills, whatever the settings say. */
@@ -32,13 +34,7 @@ export async function resolveTarget(session: Session, commandArguments: unknown)
     );
   }
   const [uri, selection, functionName] = parsed.data;
-  const [located] = session.roots.holding(pathOf(uri));
-  if (!located) {
-    throw new Refusal(
-      `${pathOf(uri) ?? uri} is not in a workspace folder.`,
-      "Open its project's folder in the editor.",
-    );
-  }
+  const located = locate(session, uri);
   const { workspace, file } = located;
   if (file === '') return { workspace, targets: [], name: path.basename(workspace.root) };
 
@@ -53,6 +49,24 @@ export async function resolveTarget(session: Session, commandArguments: unknown)
   // A selection of whole lines ends at the start of the next one.
   const lines = { from: start.line, to: end.column === 1 ? end.line - 1 : end.line };
   return { workspace, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
+}
+
+/** Reads the arguments of `findGapsSince`. */
+export async function targetOfChanges(session: Session, commandArguments: unknown): Promise<RunTarget> {
+  const [uri, revision] = findGapsSinceArguments.safeParse(commandArguments).data ?? [];
+  if (uri === undefined) {
+    throw new Refusal(
+      'The arguments of ts-oracle.findGapsSince are not valid.',
+      'Pass the URI of a folder, and optionally a git revision.',
+    );
+  }
+  const { workspace } = locate(session, uri);
+  return {
+    workspace,
+    targets: [],
+    since: revision ?? 'HEAD',
+    name: `the changes to ${path.basename(workspace.root)}`,
+  };
 }
 
 /** Reads the arguments of `judgeAgain`. A test that closes one gap often closes others in its function. */
@@ -71,6 +85,17 @@ export async function targetOfGap(session: Session, commandArguments: unknown): 
   if (!placed || placed.kind === 'unapplied') return { ...run, targets: [{ path: file }], name: file };
   const lines = { from: placed.location.start.line, to: placed.location.end.line };
   return { ...run, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
+}
+
+function locate(session: Session, uri: string): Located {
+  const [located] = session.roots.holding(pathOf(uri));
+  if (!located) {
+    throw new Refusal(
+      `${pathOf(uri) ?? uri} is not in a workspace folder.`,
+      "Open its project's folder in the editor.",
+    );
+  }
+  return located;
 }
 
 /** Nothing for a folder, or for a file that is missing: the run names that cause itself. */

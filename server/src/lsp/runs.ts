@@ -53,7 +53,7 @@ export class Runs {
   }
 
   private async run(
-    { workspace, targets, name, strict }: RunTarget,
+    { workspace, targets, since, name, strict }: RunTarget,
     signal: AbortSignal,
     progress: WorkDoneProgressReporter,
   ): Promise<RunOutcome> {
@@ -63,6 +63,8 @@ export class Runs {
       .queueRun(
         {
           targets,
+          since,
+          types: settings.gaps.types ? 'if-installed' : undefined,
           node: settings.nodePath,
           workers: settings.gaps.workers,
           strict: strict || settings.gaps.strict,
@@ -95,8 +97,8 @@ function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, {
   }
   const files = Object.values(run.results.files);
   const gaps = files.flatMap(foldGaps).length;
-  const { total, detected, pending, ignored } = tally(files.flatMap(({ mutants }) => mutants));
-  const counts = describeCounts({ gaps, detected, unknown: pending, total: total - ignored });
+  const { total, detected, pending, ignored, rejected } = tally(files.flatMap(({ mutants }) => mutants));
+  const counts = describeCounts({ gaps, detected, unknown: pending, total: total - ignored - rejected });
   return {
     status: run.stopped ? 'stopped' : 'done',
     gaps,

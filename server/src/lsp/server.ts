@@ -33,7 +33,7 @@ import { provideLenses } from './lenses';
 import { Publisher } from './publisher';
 import { doctorReport, gapReportUri } from './reports';
 import { Roots } from './roots';
-import { resolveTarget, targetOfGap } from './run-target';
+import { resolveTarget, targetOfChanges, targetOfGap } from './run-target';
 import { Runs } from './runs';
 import type { Session } from './session';
 import { readSettings } from './settings';
@@ -173,6 +173,8 @@ function handleRequests(session: Session, publisher: Publisher, typeChecks: Type
     switch (command) {
       case ServerCommand.findGaps:
         return run(resolveTarget);
+      case ServerCommand.findGapsSince:
+        return run(targetOfChanges);
       case ServerCommand.judgeAgain:
         return run(targetOfGap);
       case ServerCommand.showGap:

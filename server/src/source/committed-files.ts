@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
+import { git } from './git';
 import { findUp, relativeTo } from './project-files';
 
 const KEPT_FILES = 100;
@@ -19,7 +18,7 @@ export class CommittedFiles {
     const known = this.known.get(absolute);
     if (known?.head === head) return known.text;
 
-    const text = git(top, 'cat-file', 'blob', `HEAD:${relativeTo(top, absolute)}`);
+    const text = git(top, 'cat-file', 'blob', `HEAD:${relativeTo(top, absolute)}`).catch(() => undefined);
     if (this.known.size >= KEPT_FILES) this.known.clear();
     this.known.set(absolute, { head, text });
     return text;
@@ -53,14 +52,6 @@ function stampOf(file: string): string {
 
 /** The worktree's own folder, and the one that all worktrees share. */
 async function gitFoldersOf(top: string): Promise<string[]> {
-  const output = (await git(top, 'rev-parse', '--git-dir', '--git-common-dir')) ?? '';
+  const output = await git(top, 'rev-parse', '--git-dir', '--git-common-dir').catch(() => '');
   return output.split('\n').flatMap((folder) => (folder ? path.resolve(top, folder) : []));
-}
-
-function git(cwd: string, ...args: string[]): Promise<string | undefined> {
-  const env = { ...process.env, GIT_NO_LAZY_FETCH: '1' };
-  return promisify(execFile)('git', args, { cwd, env, encoding: 'buffer', maxBuffer: Infinity }).then(
-    ({ stdout }) => new TextDecoder().decode(stdout),
-    () => undefined,
-  );
 }

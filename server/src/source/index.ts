@@ -1,3 +1,4 @@
+export { changedSince } from './changes';
 export { CommittedFiles } from './committed-files';
 export { CONFIG_FILE, findRoot, loadConfig, matchesAny, parseConfig } from './config';
 export { configJsonSchema, type Config } from './config-schema';

@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
 import { existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { glob } from 'tinyglobby';
+import { git } from './git';
 
 /** The regular files below the root that git does not ignore, root-relative and sorted. */
 export async function listProjectFiles(root: string): Promise<string[]> {
@@ -16,11 +15,10 @@ export async function listProjectFiles(root: string): Promise<string[]> {
 }
 
 async function listWithGit(root: string): Promise<string[]> {
-  const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  return promisify(execFile)('git', args, { cwd: root, maxBuffer: Infinity }).then(
-    ({ stdout }) => stdout.split('\0').filter(Boolean),
-    () => [],
+  const listed = await git(root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').catch(
+    () => '',
   );
+  return listed.split('\0').filter(Boolean);
 }
 
 function listWithoutGit(root: string): Promise<string[]> {

@@ -107,7 +107,7 @@ export function functionsOf(
     }
     if (stale) return { ...place, state: 'stale', stale };
 
-    const { detected, pending, ignored } = tally(mutants);
+    const { detected, pending, ignored, rejected } = tally(mutants);
     const authored = mutants.filter(({ id }) => !layout.mutants.has(id)).length;
     const reasons = mutants.flatMap(({ status, reason }) => (status === 'Pending' && reason ? reason : []));
     return {
@@ -117,7 +117,7 @@ export function functionsOf(
       detected,
       // A run on some of its lines must not read as a verdict on the whole function.
       unknown: pending + size + authored - mutants.length,
-      total: size + authored - ignored,
+      total: size + authored - ignored - rejected,
       reasons: [...new Set(reasons)],
     };
   });

@@ -22,6 +22,10 @@ export class Workspace {
       signal: observer.signal,
       emit: (event) => observer.onEvent(event),
       syntax: (operation, argument) => this.syntax.call(operation, argument),
+      compilerErrors: async (file, content) => {
+        const { diagnostics } = await this.types.diagnose({ file, content, signal: observer.signal });
+        return diagnostics.filter(({ category }) => category === 'error');
+      },
     });
   }
 

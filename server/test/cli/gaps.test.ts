@@ -106,6 +106,7 @@ describe('ts-oracle gaps', () => {
       unreached: 0,
       pending: 0,
       ignored: 0,
+      rejected: 0,
     });
     assert.equal(project.stored('out').length, 3);
   });

@@ -101,6 +101,21 @@ export class Project {
     return execFileSync('git', args, { cwd: this.root, encoding: 'utf8', stdio: 'pipe' });
   }
 
+  commit() {
+    this.git('add', '.');
+    this.git(
+      '-c',
+      'user.name=test',
+      '-c',
+      'user.email=test@example.com',
+      'commit',
+      '--quiet',
+      '--no-gpg-sign',
+      '-m',
+      'A commit',
+    );
+  }
+
   start(args: string[], cwd = '.') {
     const child = spawn(process.execPath, [CLI, ...args], { cwd: this.path(cwd) });
     const output = { stdout: '', stderr: '' };

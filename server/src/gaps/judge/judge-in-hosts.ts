@@ -23,6 +23,8 @@ export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'call
   /** The project's files that git does not ignore. */
   listed: ReadonlySet<string>;
   strict: boolean;
+  /** The others have a switch too, so that what is measured does not depend on how the work is split. */
+  isWanted(mutant: Mutant): boolean;
   /** A kill that proves weak is reported a second time. */
   onVerdict(mutant: Mutant, verdict: Verdict, how: 'hosted' | 'plain', findings?: Findings): void;
   onNote(text: string): void;
@@ -70,20 +72,22 @@ export async function judgeInHosts(
     const ofFile: Case[] = [];
     for (const live of mutants) {
       if ('verdict' in live) continue;
-      if (live.switch === undefined)
+      if (live.switch !== undefined)
+        ofFile.push({ ...live, switch: live.switch, covering: coverage.get(live.switch) ?? [] });
+      else if (job.isWanted(live.mutant))
         defer(
           { ...live, covering: [] },
           { because: 'a mutant in the config spans more than one statement, or a declaration' },
         );
-      else ofFile.push({ ...live, switch: live.switch, covering: coverage.get(live.switch) ?? [] });
     }
     const built = standIns.get(file);
     const surroundingsOf = surroundingsIn(job, file, ofFile, reach);
-    for (const item of ofFile.filter(({ covering }) => covering.length === 0)) {
+    const wanted = ofFile.filter(({ mutant }) => job.isWanted(mutant));
+    for (const item of wanted.filter(({ covering }) => covering.length === 0)) {
       if (built) report(item, pending(`The tests load the built ${built}, not this source file.`));
       else report(item, { status: 'NoCoverage' }, { surroundings: surroundingsOf(item.mutant) });
     }
-    return ofFile.filter(({ covering }) => covering.length > 0);
+    return wanted.filter(({ covering }) => covering.length > 0);
   });
 
   const { lanes, turns } = surveyed;

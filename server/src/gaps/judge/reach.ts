@@ -66,6 +66,20 @@ export class Reach {
     return this.groups.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
   }
 
+  /** Tells whether code is run by a test that uses any of some files. Out of the hosts' sight, loading it is enough. */
+  runByTestsUsing(isAmong: (file: string) => boolean): (file: string, number?: number) => boolean {
+    const groups = this.groups.filter(({ used }) => [...used].some(isAmong));
+    const tests = new Set(groups.flatMap((group) => group.tests ?? []));
+    const hits = this.survey.hosted
+      .filter(({ file }) => tests.has(file.path))
+      .flatMap(({ recordings }) => recordings.map((recording) => recording.hits));
+    return (file, number) =>
+      number === undefined
+        ? groups.some(({ used }) => used.has(file))
+        : hits.some((reached) => number in reached) ||
+          groups.some(({ tests: own, blind }) => own && blind.has(file));
+  }
+
   /** The files that can change a verdict in `file`: the tests that use it, all that they use, and what all share. */
   inputsOf(file: string): string[] {
     const { configFiles, setupFiles } = this.survey.session;

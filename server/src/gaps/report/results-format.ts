@@ -69,6 +69,7 @@ const stored = z.object({
     owners: z.array(
       z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
     ),
+    shard: z.object({ index: z.int(), count: z.int(), work: z.string(), complete: z.boolean() }).optional(),
   }),
 });
 
@@ -89,6 +90,7 @@ export function encodeResults(results: GapResults): Report {
       inputs: {},
       testImports: results.testFiles,
       owners: results.ownerships,
+      shard: results.shard,
     },
   };
   const testIds = new Map<string, string>();
@@ -159,6 +161,6 @@ export function decodeResults(text: string): GapResults {
       return [file, { source, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} }];
     },
   );
-  const { testImports, owners } = report.tsOracle;
-  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners };
+  const { testImports, owners, shard } = report.tsOracle;
+  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners, shard };
 }

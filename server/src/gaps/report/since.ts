@@ -28,7 +28,7 @@ function closedIn(before: FileResult, now: FileResult, rerun: Rerun): FoldedGap[
   const isClosed = (earlier: JudgedMutant): boolean => {
     const mutant = present.get(earlier.id);
     if (!mutant) return !rerun.exists(earlier);
-    if (mutant.status === 'Pending' || (earlier.status === 'Killed' && !rerun.strict)) return false;
+    if (isUnknown(mutant) || (earlier.status === 'Killed' && !rerun.strict)) return false;
     return !mutant.gap || (earlier.status === 'NoCoverage' && mutant.status !== 'NoCoverage');
   };
   return foldGaps(before).filter(({ mutants }) => mutants.every(isClosed));
@@ -39,12 +39,17 @@ function addedIn(before: FileResult, now: FileResult): FoldedGap[] {
   const judged = new Set(before.mutants.map(({ symbol }) => symbol));
   const isNew = ({ id, symbol, status }: JudgedMutant): boolean => {
     const earlier = past.get(id);
-    if (earlier) return earlier.status !== status && earlier.status !== 'Pending';
+    if (earlier) return earlier.status !== status && !isUnknown(earlier);
     // It may only have been outside the last run's targets.
     const isNewFunction = !before.source.includes(partsOf(symbol).at(-1) ?? '');
     return before.source !== now.source && (judged.has(symbol) || isNewFunction);
   };
   return foldGaps(now).filter(({ mutants }) => mutants.some(isNew));
+}
+
+/** Whether a survivor shows as a `CompileError` depends on the options of the run. */
+function isUnknown({ status }: JudgedMutant): boolean {
+  return status === 'Pending' || status === 'CompileError';
 }
 
 function byId({ mutants }: FileResult): Map<string, JudgedMutant> {

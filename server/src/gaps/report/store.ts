@@ -51,19 +51,42 @@ export async function saveResults(
   out: string | undefined,
   update: Update,
 ): Promise<Pick<GapRun, 'reports' | 'since'>> {
-  const folder = await openReportFolder(root, out);
-  const paths = reportPaths(root, out);
-  return whileLocked(paths.results, async () => {
+  await openReportFolder(root, out);
+  return whileLocked(reportPaths(root, out).results, async () => {
     const stored = await loadResults(root, out);
-    const merged = await merge(root, stored, update);
-    const report = encodeResults(merged);
-    await Promise.all([
-      writeAtomically(paths.results, `${JSON.stringify(report)}\n`),
-      writeAtomically(paths.summary, renderSummary(merged, relativeTo(folder, root) || '.')),
-      renderPage(merged, report).then((page) => writeAtomically(paths.page, page)),
-    ]);
-    return { reports: paths, since: stored && changesSince(stored, update) };
+    const reports = await writeReports(root, out, await merge(root, stored, update));
+    return { reports, since: stored && changesSince(stored, update) };
   });
+}
+
+/** For a shard, which must hold nothing but its own part, and for all of them joined. */
+export async function replaceResults(
+  root: string,
+  out: string | undefined,
+  results: GapResults,
+): Promise<GapRun['reports']> {
+  await openReportFolder(root, out);
+  return whileLocked(reportPaths(root, out).results, () => writeReports(root, out, results));
+}
+
+async function writeReports(
+  root: string,
+  out: string | undefined,
+  given: GapResults,
+): Promise<GapRun['reports']> {
+  const paths = reportPaths(root, out);
+  const files = Object.entries(given.files).toSorted(([a], [b]) => (a < b ? -1 : 1));
+  const results = { ...given, files: Object.fromEntries(files) };
+  const report = encodeResults(results);
+  await Promise.all([
+    writeAtomically(paths.results, `${JSON.stringify(report)}\n`),
+    writeAtomically(
+      paths.summary,
+      renderSummary(results, relativeTo(path.dirname(paths.summary), root) || '.'),
+    ),
+    renderPage(results, report).then((page) => writeAtomically(paths.page, page)),
+  ]);
+  return paths;
 }
 
 async function merge(root: string, stored: GapResults | undefined, update: Update): Promise<GapResults> {
@@ -83,6 +106,5 @@ async function merge(root: string, stored: GapResults | undefined, update: Updat
       mutants: [...new Map(latestLast.map((mutant) => [mutant.id, mutant])).values()].toSorted(bySpan),
     };
   }
-  const sorted = Object.entries(files).toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return { ...fresh, files: Object.fromEntries(sorted) };
+  return { ...fresh, files };
 }

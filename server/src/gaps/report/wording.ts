@@ -12,8 +12,18 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function totalsLine({ total, detected, survived, unreached, pending, ignored }: Tally): string {
-  const rare = Object.entries({ pending, ignored }).filter(([, count]) => count > 0);
+export function totalsLine({
+  total,
+  detected,
+  survived,
+  unreached,
+  pending,
+  ignored,
+  rejected,
+}: Tally): string {
+  const rare = Object.entries({ pending, ignored, 'rejected by the compiler': rejected }).filter(
+    ([, count]) => count > 0,
+  );
   const parts = [...Object.entries({ detected, survived, unreached }), ...rare].map(
     ([name, count]) => `${count} ${name}`,
   );
