@@ -79,7 +79,8 @@ export class RunRecord {
   /** A file with no inputs was stopped before its baseline, and has nothing to show. */
   files(inputs: ReadonlyMap<string, FileResult['inputs']>): Record<string, FileResult> {
     const files: Record<string, FileResult> = {};
-    for (const [file, known] of inputs) files[file] = { ...this.soFar(file), inputs: known };
+    for (const [file, known] of [...inputs].toSorted(([a], [b]) => (a < b ? -1 : 1)))
+      files[file] = { ...this.soFar(file), inputs: known };
     return files;
   }
 
