@@ -84,12 +84,13 @@ function unownedLines({ unowned }: Overview, paint: Paint): string[] {
 
 function sinceLines({ since }: GapRun, paint: Paint): string[] {
   if (!since) return [];
-  const { closed, added } = since;
+  const { closed, added, uncompared } = since;
   const line = (title: string, gaps: FoldedGap[]): string[] => {
     const names = gaps.map((gap) => `${gap.mutants[0].file}:${gap.location.start.line} ${gapLabel(gap)}`);
     return gaps.length > 0 ? [printable(`  ${title}: ${some(names, NAMED, '; ')}`)] : [];
   };
-  const lead = paint('bold', `Since the last run: ${closed.length} closed, ${added.length} new.`);
+  const rest = uncompared > 0 ? `; ${plural(uncompared, 'file')} had no results to compare with` : '';
+  const lead = paint('bold', `Since the last run: ${closed.length} closed, ${added.length} new${rest}.`);
   return [lead, ...line('closed', closed), ...line('new', added)];
 }
 

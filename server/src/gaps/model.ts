@@ -87,6 +87,8 @@ export interface FileResult {
   source: string;
   /** In source order. A run on part of a file leaves the other mutants out. */
   mutants: JudgedMutant[];
+  /** The names of all its functions, judged or not. */
+  symbols: string[];
   /** The digest of every other file that the verdicts depend on: tests, what they load, configs. */
   inputs: Record<string, string>;
 }
@@ -96,6 +98,8 @@ export interface GapResults {
   /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
   testFiles: Record<string, string>;
   ownerships: Ownership[];
+  /** Every source file that there was, judged or not, to tell new code from code that was only left out. */
+  sourceFiles: string[];
   /** Where these are one part of a run. */
   shard?: Shard;
 }
@@ -173,6 +177,10 @@ export interface GapRun {
   verification?: { checked: number; disagreements: Disagreement[] };
   /** Absolute paths. Absent when the run was stopped before its first verdict. */
   reports?: { results: string; summary: string; page: string };
-  /** Against the stored results, for the code that this run judged. Absent if none of it had any. */
-  since?: { closed: FoldedGap[]; added: FoldedGap[] };
+  /** Against the stored results, for the code that this run judged. Absent if there were none. */
+  since?: {
+    closed: FoldedGap[];
+    added: FoldedGap[];
+    /** Files that are not new, and had no results. */ uncompared: number;
+  };
 }

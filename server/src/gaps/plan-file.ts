@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { contains, ignoreComments, outline, parseSource, Refusal, type ParsedSource } from '../source';
-import { unapplied } from './classes/does-not-apply';
+import { unapplied, unparsable } from './classes/does-not-apply';
 import { authoredFacts, factFinder, type Facts } from './facts/facts';
 import { instrument, type Placeable } from './instrument/instrument';
 import type { Mutant, Target, Verdict } from './model';
@@ -67,8 +67,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   const mutants = mutations.map((mutation): LiveMutant | SettledMutant => {
     const { mutant } = mutation;
     if ('matches' in mutation) return { mutant, verdict: unapplied(mutant, mutation.matches) };
-    if ('syntaxError' in mutation)
-      return { mutant, verdict: { status: 'CompileError', reason: mutation.syntaxError, coveredBy: [] } };
+    if ('syntaxError' in mutation) return { mutant, verdict: unparsable(mutant, mutation.syntaxError) };
     const switched = {
       switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
       ...probes.get(mutant.id),

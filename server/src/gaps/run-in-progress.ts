@@ -72,13 +72,13 @@ export class RunInProgress {
   }
 
   /** Reports each of the user's own mutants whose file is gone. */
-  judgeOrphans(): void {
+  async judgeOrphans(): Promise<void> {
     for (const plan of planOrphans(
       this.request.authored,
       (file) => this.listed.has(file) && isSourceFile(file),
     )) {
       this.record.settle(this.takeOn(plan));
-      this.inputs.set(plan.file, {});
+      this.inputs.set(plan.file, await this.digests.ofInputs(this.context.root, []));
     }
   }
 
@@ -141,7 +141,12 @@ export class RunInProgress {
   async finish(isWhole: boolean): Promise<GapRun> {
     const { record, context, request, verification } = this;
     const testFiles = importsOfTests(await this.testTexts);
-    const results = { files: record.files(this.inputs), testFiles, ownerships: this.ownerships ?? [] };
+    const results = {
+      files: record.files(this.inputs),
+      testFiles,
+      ownerships: this.ownerships ?? [],
+      sourceFiles: [...this.listed].filter(isSourceFile),
+    };
     const stopped = context.signal.aborted;
     const run = { results, stopped, notes: record.notes, verification };
     if (stopped && record.judged === 0) return run;
@@ -268,7 +273,7 @@ export class RunInProgress {
   private async stillHolds(file: string, earlier: FileResult, all: GapResults): Promise<boolean> {
     const { root } = this.context;
     const owner = [...this.reaches].find(([folder]) => path.join(root, file).startsWith(folder + path.sep));
-    if (!owner) return (await this.changedInput(all, file)) === undefined;
+    if (!owner || earlier.source === '') return (await this.changedInput(all, file)) === undefined;
     return isDeepStrictEqual(await this.inputsOf(file, ...owner), earlier.inputs);
   }
 }

@@ -85,9 +85,10 @@ export class RunRecord {
   }
 
   private soFar(file: string): Omit<FileResult, 'inputs'> {
-    const { source = '', mutants = [] } = this.plans.get(file) ?? {};
+    const { source = '', symbols = [], mutants = [] } = this.plans.get(file) ?? {};
     return {
       source,
+      symbols,
       mutants: mutants.map(({ mutant }) => this.verdicts.get(mutant.id) ?? { ...mutant, ...UNJUDGED }),
     };
   }

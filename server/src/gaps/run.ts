@@ -64,7 +64,7 @@ export async function runGaps(
         });
     }
     for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
-    if (request.targets.length === 0 && request.mutantId === undefined && !scope) run.judgeOrphans();
+    if (request.targets.length === 0 && request.mutantId === undefined && !scope) await run.judgeOrphans();
     if (request.mutantId !== undefined && run.record.judged === 0) {
       throw new Refusal(
         `No mutant has the id "${request.mutantId}" in the code as it is now.`,

@@ -41,12 +41,12 @@ export function joinShards(given: readonly NamedResults[]): GapResults {
     if (another)
       throw new Refusal(`${one.name} and ${another.name} are both shard ${name}.`, 'Name each shard once.');
   }
-  const { files, testFiles, ownerships } = first.results;
+  const { files, ...rest } = first.results;
   const joined = Object.entries(files).map(([file, result]) => [
     file,
     { ...result, mutants: dealtBack(file, shards) },
   ]);
-  return { files: Object.fromEntries(joined), testFiles, ownerships };
+  return { files: Object.fromEntries(joined), ...rest, shard: undefined };
 }
 
 function asShard({ name, results }: NamedResults): NamedResults & Shard {

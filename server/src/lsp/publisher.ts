@@ -112,8 +112,8 @@ export class Publisher {
     const located = await roots.showing(absolute);
     if (!settings.gaps.diagnostics || !located) return [];
     const { workspace, file } = located;
-    const text = openText ?? (await readTextIfPresent(absolute));
-    if (text === undefined) return [];
+    // A mutant in the config may name a file that is gone.
+    const text = openText ?? (await readTextIfPresent(absolute)) ?? '';
     return Promise.all([workspace.gapsIn(file, text), workspace.unownedIn(file, text)]).then(
       ([gaps, unowned]) => [...gaps.map(gapDiagnostic), ...unowned.map(unownedDiagnostic)],
       (error: unknown) => logFailure(connection, workspace.root, error).then(() => []),

@@ -2,12 +2,14 @@ import * as z from 'zod';
 
 const globs = z.array(z.string().min(1));
 
-const authoredMutant = z.strictObject({
-  name: z.string().min(1).describe('What the fault is called in reports.'),
-  file: z.string().min(1).describe('The source file, relative to this file.'),
-  find: z.string().min(1).describe('Text that occurs exactly once in that file.'),
-  replace: z.string().describe('What takes its place.'),
-});
+const authoredMutant = z
+  .strictObject({
+    name: z.string().min(1).describe('What the fault is called in reports.'),
+    file: z.string().min(1).describe('The source file, relative to this file.'),
+    find: z.string().min(1).describe('Text that occurs exactly once in that file.'),
+    replace: z.string().describe('What takes its place.'),
+  })
+  .refine(({ find, replace }) => find !== replace, { path: ['replace'], error: 'the same text as "find"' });
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),

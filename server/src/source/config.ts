@@ -66,7 +66,11 @@ function repeatedKey(node: json.Node): json.Node | undefined {
 
 function keysAt(at: json.JSONPath): string[] {
   let schema: z.core.JSONSchema._JSONSchema | undefined = z.toJSONSchema(configSchema, { io: 'input' });
-  for (const key of at) schema = typeof schema === 'object' ? schema.properties?.[key] : undefined;
+  for (const key of at) {
+    if (typeof schema !== 'object') return [];
+    const { items, properties }: z.core.JSONSchema.JSONSchema = schema;
+    schema = typeof key === 'number' && !Array.isArray(items) ? items : properties?.[key];
+  }
   return typeof schema === 'object' ? Object.keys(schema.properties ?? {}) : [];
 }
 

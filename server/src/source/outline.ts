@@ -17,6 +17,7 @@ export function outline(source: ParsedSource): Callable[] {
   walk(source.program, (path) => {
     if (!isFunction(path.node)) return path.node.type !== 'Decorator';
     if (isModuleWrapper(path)) return true;
+    if (isArrayCallback(path)) return false;
     const declaration = declarationOf(path);
     const previous = callables.at(-1);
     // `const f = wrap(() => 1, () => 2)` is one declaration.
@@ -51,6 +52,17 @@ const FUNCTIONS = [
 function isModuleWrapper(path: Path): boolean {
   const call = path.parent?.node.type === 'ParenthesizedExpression' ? path.parent : path;
   return call.key === 'callee';
+}
+
+/** `const TABLE = rows.map(…)` is data, unlike `const f = memoize(…)`. */
+function isArrayCallback({ key, parent }: Path): boolean {
+  const callee =
+    key === 'arguments' && parent?.node.type === 'CallExpression' ? parent.node.callee : undefined;
+  const method = callee?.type === 'MemberExpression' ? callee.property : undefined;
+  return (
+    method?.type === 'Identifier' &&
+    /^(?:map|flatMap|filter|find|reduce|some|every|sort|toSorted|from)$/.test(method.name)
+  );
 }
 
 /** The nearest node that gives the function a name, widened over its `const` and `export`. */

@@ -196,6 +196,9 @@ export class LiveWorkspace extends Workspace {
       // New results may be true for a disk that is newer than the last look at it.
       this.changedInput = inputChecker(this.root);
       if (!saved) this.store.clear();
+      const exists = new Set(saved?.sourceFiles);
+      for (const file of this.store.files)
+        if (!exists.has(file) && !saved?.files[file]) this.store.forget(file);
       if (ownRun) for (const file of Object.keys(ownRun.results.files)) this.store.add(file, ownRun.results);
       for (const [file, { source }] of Object.entries(saved?.files ?? {})) {
         const matches = source === ((await readTextIfPresent(path.join(this.root, file))) ?? '');

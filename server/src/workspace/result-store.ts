@@ -7,6 +7,7 @@ import {
   type JudgedMutant,
   type Mutant,
 } from '../gaps';
+import { CONFIG_FILE } from '../source';
 
 /** What some verdicts are true for. */
 export interface Basis {
@@ -68,7 +69,22 @@ export class ResultStore {
     if (!result) return;
     // Only this file's share is kept, so that one old function does not hold a whole old report in memory.
     const basis = { source: result.source, results: { files: { [file]: result }, ...shared } };
-    this.finished.set(file, new Map([...(this.finished.get(file) ?? []), ...split(result.mutants, basis)]));
+    // A function that is gone has no gaps, and with another config neither may the user's own mutants.
+    const kept = [...(this.finished.get(file) ?? [])].filter(
+      ([
+        symbol,
+        {
+          basis: { results },
+        },
+      ]) =>
+        (symbol === '' || result.symbols.includes(symbol)) &&
+        results?.files[file]?.inputs[CONFIG_FILE] === result.inputs[CONFIG_FILE],
+    );
+    this.finished.set(file, new Map([...kept, ...split(result.mutants, basis)]));
+  }
+
+  forget(file: string): void {
+    this.finished.delete(file);
   }
 
   clear(): void {

@@ -162,6 +162,21 @@ describe('a later run', () => {
     const { id } = mutants.find(({ label }: { label: string }) => label === '> → >=');
     assert.deepEqual(since, { closed: [], new: [id] });
   });
+
+  it('counts new and deleted files and functions, and says what it could not compare', async () => {
+    const project = new Project(SHOP);
+    const since = async (...targets: string[]) =>
+      /^Since the last run: (.*)/m.exec((await project.run('gaps', ...targets)).stdout)?.[1];
+    assert.equal(await since('src/sum.ts'), undefined);
+    assert.equal(await since(), '0 closed, 0 new; 1 file had no results to compare with.');
+    project.write({
+      'src/b.ts': 'export const b = true;',
+      'src/sum.ts': `${project.read('src/sum.ts')}export const a = () => {  return 1; };`,
+    });
+    assert.equal(await since(), '0 closed, 2 new.');
+    project.delete('src/b.ts');
+    assert.equal(await since(), '1 closed, 0 new.');
+  });
 });
 
 describe('text from the project', () => {

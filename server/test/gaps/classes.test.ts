@@ -23,6 +23,15 @@ describe('the class of a gap', () => {
       export const loosely = (a, b) => a < b;
       export const least = (a, b) => (a < b ? a : b);
       export const clamp = (a) => (a > 10 ? 10 : a);
+      export const capped = (a) => (a > LIMIT ? LIMIT : a);
+      export const floored = (a) => (a < -1 ? -1 : a);
+      export const shorter = (a, b) => (a.length < b.length ? a.length : b.length);
+      export const positive = (a) => (a < 0 ? 0 : a);
+      export const doubled = (n) => 2 * n;
+      export const TABLE = [1, 2].map((n) => n * 3);
+      function inner() { return true; }
+      export { inner as outer };
+      export const first = (a) => a && a?.[0];
       export const earlier = (a, b) => a < b;
       export const cheaper = (a, b) => a < b;
       export const either = (a, b) => (a || b ? 1 : 0);
@@ -62,6 +71,9 @@ describe('the class of a gap', () => {
         expect([a.either(1, 1), a.either(0, 0), a.scaled(3, 1), a.isPath('/a'), a.isPath('a')]).toEqual([1, 0, 3, true, false]);
         expect([a.drain([]), a.spin(2), a.noted(() => {})]).toEqual([1, 1, 1]);
       });
+      it('bounds', () => {
+        expect([a.capped(1), a.floored(1), a.shorter('a', 'bc'), a.positive(1), a.doubled(1), a.first([1])]).toEqual([1, 1, 1, 1, 2, 1]);
+      });
       it('halves', () => expect(a.pair(8).kept).toBe(8));
     `);
     run = await judged(project);
@@ -75,6 +87,7 @@ describe('the class of a gap', () => {
       'No test runs `unused`',
       'to `test/a.test.ts` that calls `unused`',
     );
+    run.expectGap('inner: true → false', 'unreached', 'calls `outer`');
     run.expectGap('helper: * → /', 'unreached', 'calls `viaHelper` so that it runs `helper`');
     run.expectGap("guarded: 'negative' → ''", 'unreached', 'this part of `guarded`', 'where `n < 0` is true');
     run.expectGap(
@@ -112,6 +125,7 @@ describe('the class of a gap', () => {
 
   it('dead-code needs a proof', () => {
     run.expectGap('both: && → ||', 'dead-code', 'remove the second `a`');
+    run.expectGap('first: drop ?. after a', 'dead-code', 'remove the `?.` after `a`');
     run.expectGap('getter: && → ||', 'not-distinguished');
   });
 
@@ -138,12 +152,15 @@ describe('the class of a gap', () => {
 
   it('adds the case of -0 where nothing else tells', () => {
     run.expectGap('least: < → <=', 'not-infected', '`a` is `-0` and `b` is `0`');
-    run.expectGap('clamp: > → >=', 'not-infected', '`Math.min`');
+    run.expectGap('positive: < → <=', 'not-infected', '`a` is `0`, and one where it is `-0`');
+    for (const name of ['clamp: > → >=', 'capped: > → >=', 'floored: < → <=', 'shorter: < → <='])
+      run.expectGap(name, 'not-infected', '`Math.min`');
   });
 
   it('not-distinguished names the input', () => {
     run.expectGap('either: || → &&', 'not-distinguished', 'only one of `a` and `b` holds');
     run.expectGap('scaled: * → /', 'not-distinguished', '`by` is more than 2');
+    run.expectGap('doubled: * → /', 'not-distinguished', 'a test where `n` is more than 2');
     run.expectGap('isPath: regex without ^', 'not-distinguished', '`"x/"`', 'must not match');
     run.expectGap('spin: i < n → false', 'not-distinguished');
     run.expectGap("noted: skip log('seen')", 'not-distinguished', "what `log('seen')` does");
@@ -156,6 +173,7 @@ describe('the class of a gap', () => {
       '`halves`',
       '`{ kept: 8, half: 4 }` into `{ kept: 8, half: 16 }`',
     );
+    run.expectGap(': * → /', 'not-observed', 'a result that depends on');
     run.expectGap("noted: 'seen' → ''", 'not-observed', '`combines`', 'what `log` is given');
   });
 

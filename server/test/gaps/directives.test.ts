@@ -149,6 +149,7 @@ describe('a proof of dead code', () => {
     'if (a !== b) {} else {}',
     'return a * 1',
     'a /= 1; return a',
+    'return a * -1',
     'return a << 0',
     'return a && a?.b',
     'return',

@@ -100,3 +100,43 @@ describe('capture', () => {
     );
   });
 });
+
+describe('observations, where they could go wrong', () => {
+  it("leave Node's messages and a test's own stack hook alone, and blame no other test or assertion", async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const hooked = (n) => n * 2;
+      export const early = (n) => n + 1;
+      export const late = () => ({ size: 1 });
+      export const returned = () => 'a' + 1;
+      --- a.test.ts
+      import assert from 'node:assert';
+      import { expect, it, vi } from 'vitest';
+      import * as a from './src/a';
+      const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+      it('has its message', () => expect(() => assert.ok(0)).not.toThrow('Reflect'));
+      it('counts stacks', () => {
+        const hook = vi.spyOn(Error, 'prepareStackTrace');
+        expect(a.hooked(3)).toBeTruthy();
+        const { length } = hook.mock.calls;
+        hook.mockRestore();
+        expect(length).toBe(0);
+      });
+      it.concurrent('first', async () => { await wait(5); expect(a.early(5)).toBeGreaterThan(0); });
+      it.concurrent('second', () => wait(40));
+      it('waits', async () => {
+        let tries = 0;
+        await vi.waitFor(() => expect(++tries).toBe(2), { interval: 5 });
+        a.late().size;
+      });
+      it('returns', () => { const spy = vi.fn(a.returned); spy(); expect(spy).toHaveReturned(); });
+    `);
+    const run = await judged(project, '--strict');
+    assertHosted(run);
+    run.expectGap('hooked: * → /', 'not-judged', 'the test `counts stacks`');
+    run.expectGap('early: + → -', 'not-judged', '`a.test.ts:13` got `4` instead of `6`, and still');
+    assert.equal(run.named('early: n + 1 → undefined').gap, undefined);
+    run.expectGap('late: { size: 1 } → undefined', 'crashed');
+    run.expectGap("returned: 'a' → ''", 'not-judged');
+  });
+});

@@ -25,11 +25,12 @@ describe('owners', () => {
     const project = new Project({
       'src/cart.ts': SOURCE,
       'test/a.test.ts': `${TEST}const text = \`\n// @owns src/cart.ts#other\n\`;\n`,
-      'test/b.test.ts': `\uFEFF/**\r\n * @owns ../src/cart.ts#total, src\\cart.ts#Cart\r\n */\r\n// @owns src/crat.ts\r\n// @owns src/cart.ts#totl\r\n${TEST}`,
+      'test/b.test.ts': `\uFEFF/**\r\n * @owns ../src/cart.ts#total, src\\cart.ts#Cart,\r\n */\r\n// @owns src/crat.ts\r\n// @owns src/cart.ts#totl\r\n${TEST}`,
     });
     const { stdout, stderr } = await judged(project);
     assert.match(stdout, /^src\/cart\.ts#total \(test\/b\.test\.ts\)$/m);
     assert.match(stdout, /^Warning: 1 function unowned: src\/cart\.ts#other \(2 mutants\)\.$/m);
+    assert.equal(stderr.match(/has no effect/g)?.length, 2);
     assert.match(stderr, /test\/b\.test\.ts:4: this @owns has no effect.*"@owns src\/cart\.ts"/);
     assert.match(stderr, /test\/b\.test\.ts:5: this @owns has no effect.*The nearest name is "total"/);
   });
@@ -52,6 +53,15 @@ describe("the user's own mutants", () => {
     { name: 'moved', file: 'src/basket.ts', find: 'a', replace: 'b' },
   ];
 
+  it('are refused where they change nothing', async () => {
+    const config = JSON.stringify({ gaps: { mutants: [{ ...mutants[0], replace: 'a + fee' }] } });
+    const { code, stderr } = await new Project({ 'src/cart.ts': SOURCE, 'ts-oracle.json': config }).run(
+      'gaps',
+    );
+    assert.equal(code, 2);
+    assert.match(stderr, /replace.*the same text as "find"/);
+  });
+
   it('are judged like any other, whatever the line ends, or reported as not applying', async () => {
     const project = new Project({
       'src/cart.ts': SOURCE.replaceAll('\n', '\r\n'),
@@ -63,7 +73,7 @@ describe("the user's own mutants", () => {
     run.expectGap('total: fee doubles', 'not-distinguished', '`a * fee` in place of `a + fee`');
     run.expectGap('Cart.add: not reached', 'unreached');
     assert.equal(run.expectGap('total: two statements', 'not-distinguished').evidence.unmeasured, true);
-    assert.equal(run.named('other: broken').status, 'CompileError');
+    run.expectGap('other: broken', 'does-not-apply', 'does not parse', 'its `replace`');
     run.expectGap(': twice', 'does-not-apply', 'occurs 2 times');
     run.expectGap(': gone', 'does-not-apply', 'occurs 0 times');
     run.expectGap(': moved', 'does-not-apply', 'no such source file');

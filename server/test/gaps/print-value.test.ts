@@ -19,7 +19,8 @@ describe('a printed value', () => {
     [null, 'null'],
     [Symbol('s'), 'Symbol(s)'],
     [[1, ['a']], '[1, ["a"]]'],
-    [{ 'a b': -0, __hidden: 1 }, '{ "a b": -0 }'],
+    [{ 'a b': -0, __reactFiber$x: 1, __typename: 2, stack: [] }, '{ "a b": -0, __typename: 2, stack: [] }'],
+    [new URLSearchParams('a=1'), 'URLSearchParams("a=1")'],
     [new Point(), 'Point { x: 1 }'],
     [Object.create(null), '{}'],
     [new Map([[1, new Set([2])]]), 'Map {1 => Set {2}}'],
@@ -27,7 +28,7 @@ describe('a printed value', () => {
     [new Date(NaN), 'Date(NaN)'],
     [new URL('file:///a'), 'URL(file:///a)'],
     [Buffer.from([1]), 'Buffer [1]'],
-    [/a/, '/a/'],
+    [/a/gi, '/a/gi'],
     [circular, '{ self: [Circular] }'],
     [Object.create(URL.prototype), '[Object]'],
   ];

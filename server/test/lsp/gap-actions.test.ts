@@ -193,6 +193,25 @@ describe('language server: what can be done about a gap', () => {
     await eventually(() => assert.match(editor.messages.at(-1)!.message, /no longer in the results/));
     assert.equal((await editor.execute<RunOutcome>('ts-oracle.judgeAgain', ['nonsense'])).status, 'refused');
   });
+
+  it('forgets the gaps of a function, a file and a config entry that are gone', async () => {
+    assert.equal(editor.problems(project.uri('src/gone.ts'))[0]?.code, 'does-not-apply');
+    await editor.close(uri);
+    await editor.close(project.uri('src/small.ts'));
+    project.write({
+      [FILE]: project.read(FILE).replace(/export function unused[^]*/, ''),
+      'a.test.ts': project.read('a.test.ts').replace(/.*isSmall.*\n/g, ''),
+      'ts-oracle.json': '{}',
+    });
+    project.delete('src/small.ts');
+    await editor.findGaps(project.uri());
+    const files = await editor.connection.sendRequest<FileWithGaps[]>('ts-oracle/filesWithGaps');
+    assert.deepEqual(
+      files.map(({ gaps }) => gaps),
+      [1],
+    );
+    assert.deepEqual(editor.problems(project.uri('src/gone.ts')), []);
+  });
 });
 
 describe('language server: weak kills', () => {

@@ -17,6 +17,11 @@ describe('the config', () => {
       /nearest valid key is "workers"/,
     ],
     ['{ "exlude": [] }', /:1:3: unknown key "exlude"/, /"exclude"/],
+    [
+      '{ "gaps": { "mutants": [{ "name": "a", "file": "a", "find": "a", "replace": "", "fnd": 1 }] } }',
+      /unknown key "fnd"/,
+      /"find"/,
+    ],
     ['{ "gaps": { "workers": 1,\n"workers": 2 } }', /:2:1: "workers" is set twice/, /Keep one/],
     ['{ "gaps": { "workers": "2" } }', /:1:24: gaps\.workers: .*expected number/, /Correct/],
     ['{ "exclude": ["a" "b"] }', /:1:19: comma expected/, /Correct the JSON/],

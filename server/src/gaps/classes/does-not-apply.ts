@@ -1,5 +1,5 @@
 import { CONFIG_FILE } from '../../source';
-import type { Mutant, Verdict } from '../model';
+import type { Gap, Mutant, Verdict } from '../model';
 import { quote } from '../quote';
 import type { GapClass } from './gap-class';
 import { sentence, theChange } from './phrases';
@@ -7,7 +7,7 @@ import { sentence, theChange } from './phrases';
 /** It is found before any test runs, so no run explains it. */
 export const doesNotApply: GapClass = {
   name: 'does-not-apply',
-  legend: 'a mutant in the config no longer matches exactly once',
+  legend: 'a mutant in the config does not match exactly once, or does not parse',
   worth: 9,
   explain: () => undefined,
 };
@@ -21,10 +21,16 @@ export function unapplied(mutant: Mutant, matches?: number): Verdict {
       : `The text that the mutant ${theChange(mutant)} replaces occurs ${matches} times in ${file}.`;
   const step = `correct its ${matches === undefined ? '`file`' : '`find`'} in ${quote(CONFIG_FILE)}`;
   const directive = `${seen} ${sentence(matches === undefined ? step : `${step}, so that it matches exactly once`)}`;
-  return {
-    status: 'Pending',
-    reason: 'A mutant in the config does not match exactly once.',
-    coveredBy: [],
-    gap: { class: doesNotApply.name, directive, step, evidence: { matches: matches ?? 0 } },
-  };
+  return verdictOf({ directive, step, evidence: { matches: matches ?? 0 } });
+}
+
+export function unparsable(mutant: Mutant, error: string): Verdict {
+  const step = `correct its \`replace\` in ${quote(CONFIG_FILE)}`;
+  const directive = `With the mutant ${theChange(mutant)} the file is no program: ${quote(error)}. ${sentence(step)}`;
+  return verdictOf({ directive, step, evidence: { error } });
+}
+
+function verdictOf(gap: Omit<Gap, 'class'>): Verdict {
+  const reason = 'A mutant in the config does not apply.';
+  return { status: 'Pending', reason, coveredBy: [], gap: { class: doesNotApply.name, ...gap } };
 }

@@ -46,7 +46,8 @@ export interface Measured {
   unsteady: { test: TestCase; chance?: string }[];
   /** An assertion that was handed another value, and passed. */
   observation?: {
-    test: TestCase;
+    /** Absent among concurrent tests, where only the assertion's place is known. */
+    test?: TestCase;
     assertion: NonNullable<Evidence['assertion']>;
     before: string;
     after: string;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { TestCase } from '../model';
 import { quote, shorten } from '../quote';
 import type { Explanation, GapClass, Measured } from './gap-class';
 import { contrast, theAssertion, theChange, theTest, theTitle } from './phrases';
@@ -25,15 +26,18 @@ function looseAssertion(change: string, observation: NonNullable<Measured['obser
   const [was, is] = contrast(before, after);
   const place =
     assertion.file === undefined ? '' : ` at ${quote(`${path.basename(assertion.file)}:${assertion.line}`)}`;
-  // In a table of cases, one assertion serves many tests.
-  const title = assertion.file === test.file && test.titles.at(-1);
-  const where = title ? `the test ${quote(shorten(title, 60))}` : theTest(test);
   return {
-    seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was} in ${where}, and still passed.`,
+    seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was}${test ? ` in ${briefly(test, assertion.file)}` : ''}, and still passed.`,
     step: `tighten ${quote(assertion.matcher)}${place}`,
     inFull: `Tighten that assertion: ${tightening(assertion.matcher, bothSides)}.`,
     evidence: { test, assertion, before, after },
   };
+}
+
+/** In a table of cases, one assertion serves many tests. */
+function briefly(test: TestCase, namedFile: string | undefined): string {
+  const title = namedFile === test.file && test.titles.at(-1);
+  return title ? `the test ${quote(shorten(title, 60))}` : theTest(test);
 }
 
 function tightening(matcher: string, bothSides: boolean): string {

@@ -42,7 +42,9 @@ function changedInside(subject: Subject, measured: Measured): Explanation | unde
     : mutant.operator === 'body'
       ? 'took away all that the function does'
       : turned(change ?? {});
-  const where = forced ? `where ${forced.otherwise}` : input?.startsWith('where') ? input : occasion;
+  // A negated comparison gives the other answer for any input that a test would use.
+  const needed = input?.startsWith('where') && (comparison?.differsWhen.length ?? 1) === 1 ? input : occasion;
+  const where = forced ? `where ${forced.otherwise}` : needed;
   const moment = comparison ? where : occasion;
   return {
     seen: `In ${theTest(test)}, ${theChange(mutant)} ${what}, and no assertion saw a difference.`,

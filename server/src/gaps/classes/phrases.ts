@@ -64,20 +64,22 @@ export function theOperands(
 /** The one test or edit that can close a gap at the boundary of `a < b ? a : b`. */
 export function boundaryStep(
   { comparison }: Facts,
-  seen: { left: string }[],
+  seen: { left: string; right: string }[],
 ): { step: string; inFull: string } | undefined {
   const areNumbers = seen.every(({ left }) => left === 'NaN' || !Number.isNaN(Number(left)));
   if (!comparison?.choice || !areNumbers) return undefined;
   const { left, right, choice } = comparison;
-  if (choice === 'none') {
+  const isNeverZero = (side: 'left' | 'right'): boolean =>
+    comparison[side].isConstant && seen.some((values) => Number(values[side]) !== 0);
+  if (choice === 'none' || isNeverZero('left') || isNeverZero('right')) {
     const step = 'write the choice with `Math.min` or `Math.max`';
     return {
       step,
       inFull: `Both branches give the same number where ${left.code} equals ${right.code}, so ${step}.`,
     };
   }
-  const [varying, other] = left.isLiteral ? [right, left] : [left, right];
-  const step = other.isLiteral
+  const [varying, other] = left.isConstant ? [right, left] : [left, right];
+  const step = other.isConstant
     ? `add a test where ${varying.code} is \`0\`, and one where it is \`-0\``
     : `add a test where ${varying.code} is \`-0\` and ${other.code} is \`0\``;
   return {

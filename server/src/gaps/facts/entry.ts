@@ -6,6 +6,7 @@ import { partsOf } from '../symbols';
 export function entryFinder(source: ParsedSource): (symbol: string) => string | undefined {
   const callables = outline(source);
   const exported = new Set(source.program.body.flatMap(exportedBy));
+  const aliases = new Map(source.program.body.flatMap(aliasesIn));
   const hidden = new Set<string>();
   const users = new Map<string, Set<string>>();
   walk(source.program, ({ node, parent }) => {
@@ -28,7 +29,9 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
   return (symbol) => {
     const nearestFirst = new Set([symbol]);
     for (const name of nearestFirst) {
-      if (name === '' || isOffered(name)) return partsOf(name).join('.') || undefined;
+      const [first = '', ...members] = partsOf(name);
+      if (name === '' || isOffered(name))
+        return [aliases.get(first) ?? first, ...members].join('.') || undefined;
       const own = partsOf(name).findLast((part) => part !== 'constructor') ?? '';
       for (const user of users.get(own) ?? []) nearestFirst.add(user);
     }
@@ -40,6 +43,15 @@ function exportedBy(node: Node): string[] {
   if (node.type === 'ExportDefaultDeclaration') return ['default', ...namesIn(node.declaration)];
   if (node.type !== 'ExportNamedDeclaration') return [];
   return [...node.specifiers, node.declaration].flatMap((part) => (part ? namesIn(part) : []));
+}
+
+/** `export { inner as outer }` */
+function aliasesIn(node: Node): [local: string, exported: string][] {
+  if (node.type !== 'ExportNamedDeclaration' || node.source) return [];
+  return node.specifiers.flatMap((specifier): [string, string][] => {
+    const [name = 'default'] = namesIn(specifier.exported);
+    return name === 'default' ? [] : namesIn(specifier).map((local) => [local, name]);
+  });
 }
 
 function namesIn(node: Node): string[] {

@@ -1,6 +1,7 @@
 import { unwrap, type ParsedSource, type Path } from '../../source';
 import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
+import { constantFinder, isLiteral } from '../mutants/constants';
 import type { Mutation } from '../mutants/find';
 import type { Relation } from '../probe/protocol';
 import { quote, shorten } from '../quote';
@@ -33,17 +34,20 @@ export interface Facts {
 export interface Operand {
   code: string;
   isLiteral: boolean;
+  isConstant: boolean;
 }
 
 type Known = Partial<Mutation> & { mutant: Mutant; path: Path };
 
 export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
   const entryOf = entryFinder(source);
+  const isConstant = constantFinder(source);
   return ({ mutant, path, input, forces, differsWhen }) => {
     const { node } = path;
     const [left, right] = (node.type === 'BinaryExpression' ? [node.left, node.right] : []).map((side) => ({
       code: quoted(source, unwrap(side)),
-      isLiteral: /^(?:Numeric|String|BigInt|Null|Boolean)Literal$/.test(unwrap(side).type),
+      isLiteral: isLiteral(side),
+      isConstant: isConstant(side),
     }));
     const isBoundary = differsWhen?.length === 1;
     return {

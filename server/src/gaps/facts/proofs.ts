@@ -89,6 +89,11 @@ function neutralNumber(source: ParsedSource, { node }: Path, operator: string): 
   const isSwap = operator === 'arithmetic' || operator === 'assignment';
   if (!isSwap || (node.type !== 'BinaryExpression' && node.type !== 'AssignmentExpression')) return undefined;
   const right = unwrap(node.right);
+  if (/^[*/]=?$/.test(node.operator) && textOf(source, right) === '-1')
+    return {
+      because: 'to multiply and to divide by `-1` is the same',
+      edit: `write it as a minus before ${quoted(source, node.left)}`,
+    };
   if (right.type !== 'NumericLiteral' || right.value !== NEUTRAL[node.operator.replace(/=$/, '')])
     return undefined;
   const idle = `\`${node.operator} ${right.value}\``;
@@ -109,7 +114,10 @@ function guardedChain(source: ParsedSource, path: Path, operator: string): Proof
   if (chain.key !== 'right' || user?.type !== 'LogicalExpression' || user.operator !== '&&') return undefined;
   if (object.type !== 'Identifier' || !isSameCode(source, user.left, object)) return undefined;
   const name = quoted(source, object);
-  return { because: `${name} has just been found truthy`, edit: `remove the \`?\` after ${name}` };
+  return {
+    because: `${name} has just been found truthy`,
+    edit: `remove the \`${path.node.computed ? '?.' : '?'}\` after ${name}`,
+  };
 }
 
 /** `{ return; }` */

@@ -4,8 +4,8 @@ import { branchesOf, isIf, isSameCode } from './same-code';
 
 /**
  * A comparison that only chooses between its own operands, as in `a < b ? a : b`, or between one and its negation.
- * At the boundary both choices are equal, so only the sign of a zero can show which was taken; and with a bound
- * that is a literal other than 0, not even that.
+ * At the boundary both choices are equal, so only the sign of a zero can show which was taken; and where neither
+ * operand can be `-0`, not even that.
  */
 export type BoundaryChoice = 'zero' | 'none';
 
@@ -23,7 +23,12 @@ export function boundaryChoice(source: ParsedSource, path: Path): BoundaryChoice
       choice.operator === '-' &&
       isOperand(choice.argument));
   if (choices.length !== 2 || !choices.map(unwrap).every(isOperand)) return undefined;
-  return bound && bound.value !== 0 ? 'none' : 'zero';
+  return operands.every((operand) => operand.type === 'NumericLiteral' || isCount(operand)) ? 'none' : 'zero';
+}
+
+function isCount(node: Node): boolean {
+  const member = node.type === 'MemberExpression' && !node.computed ? node.property : undefined;
+  return member?.type === 'Identifier' && ['length', 'size'].includes(member.name);
 }
 
 function choicesOf(path: Path): Node[] {

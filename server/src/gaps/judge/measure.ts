@@ -88,7 +88,7 @@ function compareAssertions(
     const sides = (['actual', 'expected'] as const).filter((side) => changed[side] !== earlier[side]);
     const [side = 'actual'] = sides;
     into.observation ??= {
-      test: testAt(root, baseline, changed.test),
+      test: changed.isAttributed || !changed.place ? testAt(root, baseline, changed.test) : undefined,
       assertion: assertionAt(root, changed),
       before: earlier[side],
       after: changed[side],

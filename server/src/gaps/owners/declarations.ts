@@ -13,7 +13,12 @@ export function ownsComments({ file, text }: SourceText): { target: string; line
     comment.value.split(/\r\n?|\n/).flatMap((content, offset) => {
       const named = /^[\s*/]*@owns(?![\w-])(.*)/.exec(content)?.[1];
       const line = lines.positionAt(spanOf(comment).start).line + offset;
-      return named?.split(',').map((target) => ({ target: target.trim(), line })) ?? [];
+      return (
+        named
+          ?.replace(/,\s*$/, '')
+          .split(',')
+          .map((target) => ({ target: target.trim(), line })) ?? []
+      );
     }),
   );
 }

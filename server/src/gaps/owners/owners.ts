@@ -11,10 +11,10 @@ export function declaredOwners(
   return [...new Set(owning.map(({ test }) => test))];
 }
 
-/** Of the mutants of one function: its declared owners, or else the files that reach it. */
+/** Of the mutants of one function: its declared owners, or in a project that declares none, the files that reach it. */
 export function ownersOf(ownerships: readonly Ownership[], mutants: readonly JudgedMutant[]): string[] {
   const declared = mutants[0] ? declaredOwners(ownerships, mutants[0]) : [];
-  if (declared.length > 0) return declared;
+  if (ownerships.length > 0) return declared;
   const tests = new Map<string, number>();
   for (const { coveredBy } of mutants)
     for (const { file } of coveredBy) tests.set(file, (tests.get(file) ?? 0) + 1);

@@ -17,7 +17,7 @@ export function owningTest(
   if (file !== undefined && line !== undefined) return { file, position: { line, column: column ?? 1 } };
   if (testFile !== undefined) return { file: testFile };
   const [owner] = owners;
-  const test = named ?? mutant.coveredBy.find((other) => other.file === owner);
+  const test = named ?? mutant.coveredBy.find((other) => owner === undefined || other.file === owner);
   if (test) return { file: test.file, test };
   return owner === undefined ? undefined : { file: owner };
 }

@@ -133,6 +133,8 @@ export interface Observation {
 
 export interface ChangedObservation extends Observation {
   test: string;
+  /** False where it may have been made by another test that ran at the same time. */
+  isAttributed: boolean;
   /** Among the assertions of its test. */
   index: number;
   place?: Place;

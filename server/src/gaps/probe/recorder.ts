@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Assertion, AssertionListener } from './capture/assertions';
+import type { Assertion, AssertionListener, Settle } from './capture/assertions';
 import { observationOf } from './capture/observations';
 import { RunningTests } from './capture/running-tests';
 import { Samples } from './capture/site-log';
@@ -34,13 +34,13 @@ export class Recorder implements AssertionListener {
     this.logs = new RunningTests(switchboard, new Samples());
   }
 
-  observe(assertion: Assertion): (passed: boolean) => void {
+  observe(assertion: Assertion): Settle {
     const made = (this.observations[assertion.test ?? this.logs.current] ??= []);
     const matters =
       this.switchboard.reachedAny && made.length < MAX_OBSERVATIONS && this.observed < MAX_OBSERVED;
     const observation = matters ? observationOf(assertion) : null;
     if (observation) this.observed += observation.actual.length + observation.expected.length;
-    return (passed) => passed && made.push(observation);
+    return (failed) => failed ?? made.push(observation);
   }
 
   usedChance(source: string): void {

@@ -57,6 +57,7 @@ const stored = z.object({
       language: z.string(),
       source: z.string(),
       mutants: z.array(storedMutant),
+      symbols: z.array(z.string()),
       inputs: z.string(),
     }),
   ),
@@ -66,6 +67,7 @@ const stored = z.object({
     /** Many files have the same inputs, so each set is stored once. */
     inputs: z.record(z.string(), digests),
     testImports: digests,
+    sourceFiles: z.array(z.string()),
     owners: z.array(
       z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
     ),
@@ -89,6 +91,7 @@ export function encodeResults(results: GapResults): Report {
       format: FORMAT_VERSION,
       inputs: {},
       testImports: results.testFiles,
+      sourceFiles: results.sourceFiles,
       owners: results.ownerships,
       shard: results.shard,
     },
@@ -107,12 +110,13 @@ export function encodeResults(results: GapResults): Report {
     testIds.set(key, id);
     return id;
   };
-  for (const [file, { source, mutants, inputs }] of Object.entries(results.files)) {
+  for (const [file, { source, symbols, mutants, inputs }] of Object.entries(results.files)) {
     const inputsId = digest(JSON.stringify(inputs));
     report.tsOracle.inputs[inputsId] = inputs;
     report.files[file] = {
       language: /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript',
       source,
+      symbols,
       inputs: inputsId,
       mutants: mutants.map((mutant) => ({
         id: mutant.id,
@@ -144,7 +148,7 @@ export function decodeResults(text: string): GapResults {
     ),
   );
   const files = Object.entries(report.files).map(
-    ([file, { source, mutants, inputs }]): [string, FileResult] => {
+    ([file, { source, symbols, mutants, inputs }]): [string, FileResult] => {
       const lines = new Lines(source);
       const judged = mutants.map(
         ({ mutatorName, description, statusReason, coveredBy, killedBy, ...same }) => ({
@@ -158,9 +162,9 @@ export function decodeResults(text: string): GapResults {
           killedBy: tests.get(killedBy?.[0] ?? ''),
         }),
       );
-      return [file, { source, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} }];
+      return [file, { source, symbols, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} }];
     },
   );
-  const { testImports, owners, shard } = report.tsOracle;
-  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners, shard };
+  const { testImports, owners, sourceFiles, shard } = report.tsOracle;
+  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners, sourceFiles, shard };
 }

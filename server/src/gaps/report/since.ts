@@ -1,6 +1,5 @@
 import { foldGaps } from '../gap';
 import type { FileResult, FoldedGap, GapResults, GapRun, JudgedMutant, Mutant } from '../model';
-import { partsOf } from '../symbols';
 
 export interface Rerun {
   fresh: GapResults;
@@ -12,15 +11,18 @@ export interface Rerun {
 
 /** The gaps that a run closed, and those that it found in code where the stored results had none. */
 export function changesSince(stored: GapResults, rerun: Rerun): GapRun['since'] {
-  const pairs = Object.entries(rerun.fresh.files).flatMap(([file, now]) => {
+  const { files, sourceFiles } = rerun.fresh;
+  const [existed, exists] = [new Set(stored.sourceFiles), new Set(sourceFiles)];
+  const since: NonNullable<GapRun['since']> = { closed: [], added: [], uncompared: 0 };
+  for (const [file, before] of Object.entries(stored.files))
+    if (existed.has(file) && !exists.has(file)) since.closed.push(...foldGaps(before));
+  for (const [file, now] of Object.entries(files)) {
     const before = stored.files[file];
-    return before ? [{ before, now }] : [];
-  });
-  if (pairs.length === 0) return undefined;
-  return {
-    closed: pairs.flatMap(({ before, now }) => closedIn(before, now, rerun)),
-    added: pairs.flatMap(({ before, now }) => addedIn(before, now)),
-  };
+    if (before) since.closed.push(...closedIn(before, now, rerun));
+    if (before || !existed.has(file)) since.added.push(...(before ? addedIn(before, now) : foldGaps(now)));
+    else if (now.mutants.length > 0) since.uncompared++;
+  }
+  return since;
 }
 
 function closedIn(before: FileResult, now: FileResult, rerun: Rerun): FoldedGap[] {
@@ -41,7 +43,7 @@ function addedIn(before: FileResult, now: FileResult): FoldedGap[] {
     const earlier = past.get(id);
     if (earlier) return earlier.status !== status && !isUnknown(earlier);
     // It may only have been outside the last run's targets.
-    const isNewFunction = !before.source.includes(partsOf(symbol).at(-1) ?? '');
+    const isNewFunction = symbol !== '' && !before.symbols.includes(symbol);
     return before.source !== now.source && (judged.has(symbol) || isNewFunction);
   };
   return foldGaps(now).filter(({ mutants }) => mutants.some(isNew));

@@ -94,7 +94,7 @@ async function merge(root: string, stored: GapResults | undefined, update: Updat
   const files = { ...fresh.files };
   for (const [file, earlier] of Object.entries(stored?.files ?? {})) {
     const now = fresh.files[file];
-    const source = now?.source ?? (await readTextIfPresent(path.join(root, file)));
+    const source = now?.source ?? (await readTextIfPresent(path.join(root, file))) ?? '';
     if (!stored || source !== earlier.source || !(await update.stillHolds(file, earlier, stored))) continue;
     const latestLast = [
       ...(now?.mutants ?? []),

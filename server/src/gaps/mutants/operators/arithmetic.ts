@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { unwrap } from '../../../source';
 import type { Change, Operator } from '../change';
+import { isLiteral } from '../constants';
 import { swapOperator, type Swap } from '../swap-operator';
 
 export const ARITHMETIC_SWAPS = {
@@ -26,13 +27,16 @@ export const arithmetic: Operator = {
 };
 
 export function describeArithmetic({ from, left, right, node }: Swap): Pick<Change, 'input'> {
-  const input = (): string => {
-    if (/^[-+]/.test(from)) return `where ${right()} is not 0`;
-    if (/^[&|^]/.test(from)) return `where ${left()} and ${right()} share some of their bits, but not all`;
-    const varies = unwrap(node.right).type !== 'NumericLiteral';
-    return `where ${left()} is ${varies ? `not 0 and ${right()} is more than 2` : 'not 0'}`;
-  };
-  return { input };
+  if (/^[&|^]/.test(from))
+    return { input: () => `where ${left()} and ${right()} share some of their bits, but not all` };
+  const needs = /^[-+]/.test(from)
+    ? [{ operand: node.right, words: () => `${right()} is not 0` }]
+    : [
+        { operand: node.left, words: () => `${left()} is not 0` },
+        { operand: node.right, words: () => `${right()} is more than 2` },
+      ];
+  const open = needs.filter(({ operand }) => !isLiteral(operand));
+  return open.length > 0 ? { input: () => `where ${open.map(({ words }) => words()).join(' and ')}` } : {};
 }
 
 /** `'/' + name + suffix`: nobody subtracts text by mistake. */

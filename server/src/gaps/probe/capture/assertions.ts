@@ -13,9 +13,12 @@ export interface Assertion {
   origin?: Error;
 }
 
+/** Is told what the assertion threw, if it failed. */
+export type Settle = (failed?: { error: unknown }) => void;
+
 export interface AssertionListener {
-  /** Takes the values as they are now. What it returns is to be told whether the assertion passed. */
-  observe(assertion: Assertion): (passed: boolean) => void;
+  /** Takes the values as they are now. */
+  observe(assertion: Assertion): Settle;
 }
 
 /** Tells a listener of each assertion, but not of those that a matcher makes in its turn. */
@@ -30,18 +33,19 @@ export class AssertionWatch {
   ): unknown {
     const { listener } = this;
     if (this.busy || !listener) return proceed();
-    let settle: ((passed: boolean) => void) | undefined;
+    let settle: Settle | undefined;
     const assertion = describe((late) => (settle = listener.observe(late)));
     if (assertion) settle = listener.observe(assertion);
-    let passed = false;
+    let failed: { error: unknown } | undefined;
     this.busy = true;
     try {
-      const result = proceed();
-      passed = true;
-      return result;
+      return proceed();
+    } catch (error) {
+      failed = { error };
+      throw error;
     } finally {
       this.busy = false;
-      settle?.(passed);
+      settle?.(failed);
     }
   }
 }
@@ -60,15 +64,16 @@ export function notingThrow(subject: Function, note: (thrown: unknown) => void):
   });
 }
 
+/** Not `ok`: it words its error from the source of its caller, which would be us. */
 const COMPARING = /^(?:(?:not)?(?:deep|partialDeep)?(?:strict)?equal|match|doesNotMatch)$/i;
 
 export function watchNodeAssert(watch: AssertionWatch): void {
   const originals = new Map(Object.entries(assert));
   for (const owner of [assert, assert.strict]) {
-    for (const name of Object.keys(owner).filter((other) => other === 'ok' || COMPARING.test(other))) {
+    for (const name of Object.keys(owner).filter((other) => COMPARING.test(other))) {
       intercept(owner, name, (proceed, [actual, expected]) =>
         watch.around(
-          () => ({ matcher: `assert.${name}`, actual, expected: name === 'ok' ? [] : [expected] }),
+          () => ({ matcher: `assert.${name}`, actual, expected: [expected] }),
           () => whileUnwatched(name, originals.get(name), proceed),
         ),
       );

@@ -18,6 +18,11 @@ export function placeIn(root: string, stack: unknown): Place | undefined {
   return undefined;
 }
 
+/** Reading a stack runs this, so where a test has put in its own, no stack is read. */
+export function stackHook(): unknown {
+  return Reflect.get(RealError, 'prepareStackTrace');
+}
+
 export function currentStack(): unknown {
   const limit = RealError.stackTraceLimit;
   RealError.stackTraceLimit = 24;

@@ -25,7 +25,18 @@ const hrefOf = builtIn<string>(URL.prototype, 'href');
 const lengthOf = builtIn<number>(getPrototypeOf(Uint8Array.prototype), 'length');
 const entriesOf = builtIn<Iterable<[unknown, unknown]>>(Map.prototype, 'entries');
 const membersOf = builtIn<Iterable<unknown>>(Set.prototype, 'values');
+const queryOf = builtIn<string>(URLSearchParams.prototype, 'toString');
 const URL_PROTOTYPE: object = URL.prototype;
+const QUERY_PROTOTYPE: object = URLSearchParams.prototype;
+/** The getter `flags` would read these through the object, whose class may replace them. */
+const FLAGS = Object.entries({
+  g: 'global',
+  i: 'ignoreCase',
+  m: 'multiline',
+  s: 'dotAll',
+  u: 'unicode',
+  y: 'sticky',
+}).map(([flag, name]) => ({ flag, isOn: builtIn<boolean>(RegExp.prototype, name) }));
 
 const MAX_DEPTH = 12;
 const MAX_HASHED = 65_536;
@@ -97,12 +108,14 @@ class Printer {
     const kind = prototype && !isProxy(prototype) ? nameOf(ownValue(prototype, 'constructor')) : '';
     if (kind === 'Object') return this.fields(value);
     if (isDate(value)) return `Date(${is(timeOf(value), NaN) ? 'NaN' : isoOf(value)})`;
-    if (isRegExp(value)) return `/${sourceOf(value)}/`;
+    if (isRegExp(value))
+      return `/${sourceOf(value)}/${FLAGS.map(({ flag, isOn }) => (isOn(value) ? flag : '')).join('')}`;
     if (isTypedArray(value)) return `${kind} [${this.elements(value, lengthOf(value))}]`;
     if (isSet(value)) return `${kind} {${this.list(membersOf(value), (member) => this.print(member))}}`;
     if (isMap(value))
       return `${kind} {${this.list(entriesOf(value), ([key, item]) => `${this.print(key)} => ${this.print(item)}`)}}`;
     if (prototype === URL_PROTOTYPE) return `URL(${hrefOf(value)})`;
+    if (prototype === QUERY_PROTOTYPE) return `URLSearchParams(${this.print(queryOf(value))})`;
     if (isModuleNamespaceObject(value)) return '[Module]';
     const fields = this.fields(value);
     if (!isNativeError(value)) return kind ? `${kind} ${fields}` : fields;
@@ -119,9 +132,11 @@ class Printer {
     return text;
   }
 
-  /** Frameworks keep their own state in `__` keys, React under a random name. Reading `stack` runs code. */
+  /** React and Vue keep their own state on objects, React under a random name. Reading an error's `stack` runs code. */
   private fields(object: object): string {
-    const names = keys(object).filter((key) => !key.startsWith('__') && key !== 'stack');
+    const names = keys(object).filter(
+      (key) => !/^__(?:react|v_|vue|vnode)/.test(key) && !(key === 'stack' && isNativeError(object)),
+    );
     const text = this.list(names, (key) => {
       return `${/^[A-Za-z_$][\w$]*$/.test(key) ? key : this.print(key)}: ${this.member(object, key)}`;
     });

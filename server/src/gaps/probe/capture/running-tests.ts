@@ -8,6 +8,8 @@ export class RunningTests {
   current = OUTSIDE_TESTS;
   /** The position that the present log is kept under. */
   logKey = OUTSIDE_TESTS;
+  /** Whether several tests have run at once since none did. `current` is then only a key, and may name another. */
+  overlap = false;
   private running = 0;
   private readonly logs = new Map<string, SiteLog>();
 
@@ -20,11 +22,14 @@ export class RunningTests {
 
   started(position: string): void {
     this.current = position;
+    this.overlap = this.running > 0;
     if (this.running++ === 0) this.logKey = position;
   }
 
   ended(): void {
-    if (--this.running === 0) this.current = this.logKey = OUTSIDE_TESTS;
+    if (--this.running > 0) return;
+    this.current = this.logKey = OUTSIDE_TESTS;
+    this.overlap = false;
   }
 
   finish(): Record<string, SiteValues> {

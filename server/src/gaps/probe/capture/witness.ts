@@ -1,16 +1,18 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { ChangedObservation, Failure, HostSettings, MutantJob, Testimony } from '../protocol';
 import type { Switchboard } from '../switchboard';
-import type { Assertion, AssertionListener } from './assertions';
-import { currentStack, placeIn } from './call-place';
+import type { Assertion, AssertionListener, Settle } from './assertions';
+import { currentStack, placeIn, stackHook } from './call-place';
 import { observationOf } from './observations';
-import { hashText } from './print-value';
+import { hashText, ownValue } from './print-value';
 import { RunningTests } from './running-tests';
 
 /** Notes, for one run with a mutant on, the values at its probe and the first assertion that saw another value. */
 export class Witness implements AssertionListener {
   private readonly tests: RunningTests;
-  /** By test, the assertion that failed last. */
+  /** By how their error's message starts: a test may catch one, and concurrent tests cannot be told apart. */
   private readonly failed = new Map<string, Failure['assertion']>();
+  private readonly stackHook = stackHook();
   private readonly counts = new Map<string, number>();
   private changed?: ChangedObservation;
 
@@ -30,7 +32,7 @@ export class Witness implements AssertionListener {
     this.tests.ended();
   }
 
-  observe(assertion: Assertion): (passed: boolean) => void {
+  observe(assertion: Assertion): Settle {
     const test = assertion.test ?? this.tests.current;
     const index = this.counts.get(test) ?? 0;
     const before = this.job.observations[test];
@@ -38,16 +40,20 @@ export class Witness implements AssertionListener {
     const compares = before && before[index] !== null && this.switchboard.executed && !this.changed;
     const now = compares || this.job.failures ? observationOf(assertion) : undefined;
     const place = (): ChangedObservation['place'] =>
-      placeIn(this.settings.root, assertion.origin?.stack ?? currentStack());
-    return (passed) => {
-      if (passed) this.counts.set(test, index + 1);
+      stackHook() === this.stackHook
+        ? placeIn(this.settings.root, assertion.origin?.stack ?? currentStack())
+        : undefined;
+    // A runner that cannot tell names the test that started last.
+    const isAttributed = !this.tests.overlap || test !== this.tests.current;
+    return (failed) => {
+      if (!failed) this.counts.set(test, index + 1);
       if (!now) return;
       const then = before?.[index];
       const differs = (side: 0 | 1, text: string): boolean => then?.[side] !== hashText(text);
       const changed: [boolean, boolean] = [differs(0, now.actual), differs(1, now.expected)];
-      if (!passed) {
+      if (failed) {
         if (this.job.failures)
-          this.failed.set(test, {
+          this.failed.set(startOf(failed.error), {
             matcher: now.matcher,
             place: place(),
             changed: then ? changed : [false, false],
@@ -56,17 +62,23 @@ export class Witness implements AssertionListener {
         const found = place();
         // The source's own assertions are not the tests'.
         if (!found || !(found.file in this.settings.served))
-          this.changed = { ...now, test, index, place: found };
+          this.changed = { ...now, test, isAttributed, index, place: found };
       }
     };
   }
 
   withAssertion(failure: Failure): Failure {
-    const assertion = failure.test && this.failed.get(failure.test.position);
+    const assertion =
+      failure.test && [...this.failed].findLast(([start]) => failure.message.includes(start))?.[1];
     return assertion ? { ...failure, by: 'assertion', assertion } : failure;
   }
 
   finish(): Testimony {
     return { sites: this.tests.finish(), changed: this.changed, assertions: Object.fromEntries(this.counts) };
   }
+}
+
+function startOf(error: unknown): string {
+  const message = ownValue(error, 'message');
+  return typeof message === 'string' ? (/.{0,200}/.exec(stripVTControlCharacters(message))?.[0] ?? '') : '';
 }

@@ -50,16 +50,16 @@ function assertionOf(flags: Flags, matcher: string, expected: unknown[]): Assert
   const test = flags['vitest-test'];
   return {
     matcher,
-    actual: callsOf(flags.object) ?? flags.object,
+    actual: callsOf(flags.object, matcher) ?? flags.object,
     expected,
     test: test?.concurrent ? placeOf(test).position : undefined,
     origin: flags.promise ? flags.error : undefined,
   };
 }
 
-/** An assertion on a mock is about its calls. */
-function callsOf(subject: unknown): unknown {
+/** An assertion on a mock is about its calls, or their results. */
+function callsOf(subject: unknown, matcher: string): unknown {
   if (typeof subject !== 'function' || ownValue(subject, '_isMockFunction') !== true) return undefined;
   const state: unknown = Reflect.get(subject, 'mock');
-  return isObject(state) ? state.calls : undefined;
+  return isObject(state) ? state[/Return/.test(matcher) ? 'results' : 'calls'] : undefined;
 }

@@ -1,0 +1,25 @@
+import type { Node } from '@babel/types';
+import { unwrap, walk, type ParsedSource } from '../../source';
+
+/** `3`, `-1`, `'a'`, `null`. */
+export function isLiteral(wrapped: Node): boolean {
+  const node = unwrap(wrapped);
+  if (node.type === 'UnaryExpression') return node.operator === '-' && isLiteral(node.argument);
+  return /^(?:Numeric|String|BigInt|Null|Boolean)Literal$/.test(node.type);
+}
+
+/** Tells whether no test can choose an operand: a literal, a `const` that is one, or a name in capitals. */
+export function constantFinder(source: ParsedSource): (node: Node) => boolean {
+  const names = new Set<string>();
+  walk(source.program, ({ node }) => {
+    if (node.type !== 'VariableDeclaration' || node.kind !== 'const') return;
+    for (const { id, init } of node.declarations)
+      if (id.type === 'Identifier' && init && isLiteral(init)) names.add(id.name);
+  });
+  return (wrapped) => {
+    const node = unwrap(wrapped);
+    const last = node.type === 'MemberExpression' && !node.computed ? node.property : node;
+    if (last.type !== 'Identifier') return isLiteral(node);
+    return /^[A-Z][A-Z\d_]+$/.test(last.name) || (last === node && names.has(last.name));
+  };
+}
