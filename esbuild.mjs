@@ -57,6 +57,13 @@ const builds = [
       'module-hooks': 'server/src/gaps/probe/module-hooks.ts',
       'vitest-driver': 'server/src/gaps/runners/vitest/inside/driver.ts',
       'vitest-host': 'server/src/gaps/runners/vitest/inside/host-runner.ts',
+      'jest-host': 'server/src/gaps/runners/jest/inside/host.ts',
+      'jest-unchecked': 'server/src/gaps/runners/jest/inside/unchecked.ts',
+      'mocha-host': 'server/src/gaps/runners/mocha/inside/host.ts',
+      'mocha-reporter': 'server/src/gaps/runners/mocha/inside/reporter.ts',
+      'node-test-host': 'server/src/gaps/runners/node-test/inside/host.ts',
+      'node-test-discovery': 'server/src/gaps/runners/node-test/inside/discovery.ts',
+      'command-shell': 'server/src/gaps/runners/command/shell.ts',
     },
   },
   {
@@ -64,7 +71,10 @@ const builds = [
     format: 'esm',
     sourcemap: false,
     outExtension: { '.js': '.mjs' },
-    entryPoints: { 'vitest-runner': 'server/src/gaps/runners/vitest/inside/runner-entry.ts' },
+    entryPoints: {
+      'vitest-runner': 'server/src/gaps/runners/vitest/inside/runner-entry.ts',
+      'node-test-reporter': 'server/src/gaps/runners/node-test/inside/reporter.ts',
+    },
   },
 ];
 

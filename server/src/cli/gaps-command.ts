@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseTarget, type GapRequest, type GapRun, type Target } from '../gaps';
+import { parseTarget, RUNNER_NAMES, type GapRequest, type GapRun, type Target } from '../gaps';
 import { isOutside, relativeTo } from '../source';
 import { Workspace } from '../workspace';
 import { reportRun, withOutputOptions, type OutputOptions } from './gaps-output';
@@ -9,7 +9,9 @@ import { gapsText, mutantText } from './gaps-text';
 import { Progress } from './progress';
 
 interface GapsOptions
-  extends OutputOptions, Pick<GapRequest, 'workers' | 'verify' | 'strict' | 'since' | 'shard'> {
+  extends
+    OutputOptions,
+    Pick<GapRequest, 'workers' | 'verify' | 'strict' | 'since' | 'shard' | 'runner' | 'command'> {
   mutant?: string;
   types?: boolean;
 }
@@ -25,6 +27,10 @@ export function addGapsCommand(program: Command): void {
     .option('--strict', 'count weak kills as gaps too')
     .option('--types', "leave out the survivors that the project's compiler would reject")
     .option('--workers <n>', 'how many test processes run at once', parseWorkers)
+    .addOption(new Option('--runner <name>', 'in place of the one that is detected').choices(RUNNER_NAMES))
+    .addOption(
+      new Option('--command <cmd>', 'run the tests with any other command, slowly').conflicts('runner'),
+    )
     .option('--shard <i/n>', 'judge one of N equal parts, for "merge" to join', parseShard)
     .addOption(new Option('--mutant <id>', 'replay one mutant').conflicts(['since', 'shard']))
     .option('--verify', 'check every verdict the slow way, in a fresh runner');
@@ -36,13 +42,15 @@ export function addGapsCommand(program: Command): void {
 }
 
 function findGaps(root: string, targets: string[], options: GapsOptions): Promise<GapRun> {
-  const { verify, strict, workers, since, shard } = options;
+  const { verify, strict, workers, since, shard, runner, command } = options;
   const request: GapRequest = {
     verify,
     strict,
     workers,
     since,
     shard,
+    runner,
+    command,
     targets: targets.map((target) => resolveTarget(root, target)),
     mutantId: options.mutant,
     types: options.types ? 'expected' : undefined,

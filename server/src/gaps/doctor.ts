@@ -9,14 +9,15 @@ import {
   isTestFile,
   listProjectFiles,
   loadConfig,
+  packageManagerOf,
   parseConfig,
   Refusal,
   relativeTo,
 } from '../source';
 import { workersFor } from './run';
-import { assignRunners, noRunner, packageManagerOf } from './runners/detect';
+import { assignRunners, noRunner } from './runners/detect';
 import { cannotStart } from './runners/process-group';
-import { shellWord } from './runners/test-script';
+import { shellWord } from './runners/command-line';
 import { defaultSources } from './select';
 import { readStrykerGlobs, type StrykerGlobs } from './stryker-config';
 
@@ -45,7 +46,9 @@ export async function diagnose(givenRoot: string, node: string): Promise<Diagnos
   const config = (await loadConfig(root).catch(report)) ?? parseConfig('');
   const listed = await listProjectFiles(root);
   const sources = defaultSources(listed, config);
-  const assigned = await assignRunners(root, sources.length > 0 ? sources : ['index.js']).catch(report);
+  const assigned = await assignRunners(root, sources.length > 0 ? sources : ['index.js'], config.gaps).catch(
+    report,
+  );
   if (assigned?.runners.size === 0) report(await noRunner(root));
   const version = await promisify(execFile)(node, ['--version']).then(
     ({ stdout }) => stdout.trim(),

@@ -16,6 +16,7 @@ export { promptFor } from './report/prompt';
 export { loadResults, reportPaths } from './report/store';
 export { diffOf, functionName, gapLabel, headline, plainStep, plural, testName } from './report/wording';
 export { runGaps } from './run';
+export { RUNNER_NAMES } from './runners/detect';
 export { parseTarget } from './select';
 export { partsOf } from './symbols';
 export { GAP_SYNTAX } from './syntax';

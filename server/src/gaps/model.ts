@@ -135,6 +135,10 @@ export interface GapRequest {
   /** Weak kills are gaps too. */
   strict?: boolean;
   workers?: number;
+  /** In place of what would be detected. */
+  runner?: string;
+  /** A shell command that runs the tests, in place of any runner. */
+  command?: string;
   /** The Node program that runs the project's tests. */
   node: string;
   /** Where the reports go, instead of `.ts-oracle/gaps`. */

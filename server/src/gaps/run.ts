@@ -31,6 +31,7 @@ export async function runGaps(
   const { runners, without } = await assignRunners(
     root,
     selections.map(({ file }) => file),
+    (request.runner ?? request.command) === undefined ? config.gaps : request,
   );
   if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
   const scope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);

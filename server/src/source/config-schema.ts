@@ -19,6 +19,16 @@ export const configSchema = z.strictObject({
       include: globs
         .optional()
         .describe('Globs of the source files to mutate when no path is given. By default, all of them.'),
+      runner: z
+        .enum(['vitest', 'jest', 'mocha', 'node:test'])
+        .optional()
+        .describe('By default, the one that the test script calls.'),
+      command: z
+        .string()
+        .trim()
+        .min(1)
+        .optional()
+        .describe('A shell command that runs the tests in Node, for any other runner. It is slow.'),
       workers: z
         .int()
         .min(1)

@@ -17,13 +17,12 @@ export interface Covering {
 export function indexCoverage(root: string, baselines: FileBaseline[]): Map<number, Covering[]> {
   const index = new Map<number, Covering[]>();
   for (const baseline of baselines.toSorted((a, b) => a.file.path.localeCompare(b.file.path))) {
-    const file = relativeTo(root, baseline.file.path);
     const tests = new Map<string, TestCase>();
     const direct = new Map<number, Set<TestCase>>();
-    for (const { position, titles, switches } of baseline.recordings.flatMap(
+    for (const { position, titles, switches, file = baseline.file.path } of baseline.recordings.flatMap(
       (recording) => recording.tests,
     )) {
-      const test = tests.get(position) ?? { file, position, titles };
+      const test = tests.get(position) ?? { file: relativeTo(root, file), position, titles };
       tests.set(position, test);
       for (const number of switches) direct.set(number, (direct.get(number) ?? new Set()).add(test));
     }

@@ -89,7 +89,9 @@ export async function judgePackage(job: PackageJob): Promise<number> {
 
 function recognizer(root: string, { testFiles, setupFiles }: Session): (file: string) => boolean {
   const known = new Set(
-    [...testFiles.map((file) => file.path), ...setupFiles].map((file) => relativeTo(root, file)),
+    [...testFiles.flatMap((file) => file.members ?? file.path), ...setupFiles].map((file) =>
+      relativeTo(root, file),
+    ),
   );
   return (file) => known.has(file);
 }

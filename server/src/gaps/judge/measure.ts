@@ -104,8 +104,8 @@ function compareAssertions(
 }
 
 export function testAt(root: string, { file, recordings }: FileBaseline, position: string): TestCase {
-  const titles = recordings[0]?.tests.find((test) => test.position === position)?.titles ?? [];
-  return { file: relativeTo(root, file.path), position, titles };
+  const test = recordings[0]?.tests.find((other) => other.position === position);
+  return { file: relativeTo(root, test?.file ?? file.path), position, titles: test?.titles ?? [] };
 }
 
 export function assertionAt(

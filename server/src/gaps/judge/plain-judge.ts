@@ -42,6 +42,25 @@ export async function judgePlainly<Item extends PlainCase>(
   const limitMs = 15_000 + 3 * baseline.ms;
   const turns = new Turns();
 
+  // A tool may read a file and then run what its cache holds. So once for each file, a text that throws must fail the tests.
+  const canaries = new Map<string, Promise<boolean>>();
+  const isServed = (file: string, stage: string[] | undefined): Promise<boolean> => {
+    const job = {
+      served: { [file]: 'throw new Error("TS Oracle checks that this file is served.");' },
+      files: stage,
+      writable: baseline.written,
+      limitMs,
+    };
+    const fails =
+      canaries.get(file) ??
+      turns.take(
+        'shared',
+        async () => runner.servesSurely || (await runner.runPlain(context, job)).failure !== undefined,
+      );
+    canaries.set(file, fails);
+    return fails;
+  };
+
   const judge = async ({ mutant, source, stages }: PlainCase): Promise<Ruling> => {
     const file = path.join(root, mutant.file);
     const served = { [file]: applyEdits(source, [{ ...mutant.span, text: mutant.replacement }]) };
@@ -52,10 +71,12 @@ export async function judgePlainly<Item extends PlainCase>(
       if (last.failure?.kind === 'timeout' && options.workers > 1)
         last = await turns.take('alone', () => runner.runPlain(context, job));
       if (last.refusedWrite) return refusedWrite(root, last.refusedWrite);
-      if (last.failure) return detectedBy(root, last.failure.file, last.failure);
+      if (last.failure) return detectedBy(root, undefined, last.failure);
     }
     if (!last?.testsRun) return NO_TEST_RAN;
-    return last.read.includes(file) ? { status: 'Survived' } : NOT_SERVED;
+    return last.read.includes(file) && (await isServed(file, stages.at(-1)))
+      ? { status: 'Survived' }
+      : NOT_SERVED;
   };
   await shareOut(Array.from({ length: options.workers }), cases, async (_, item) =>
     options.onRuling(item, await judge(item)),

@@ -23,9 +23,10 @@ export class Reach {
   ) {
     const hosted = survey.hosted.map(({ file, recordings }) => {
       const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
-      const used = new Set([file.path, ...recordings.flatMap((recording) => recording.loaded), ...blind]);
+      const tests = file.members ?? [file.path];
+      const used = new Set([...tests, ...recordings.flatMap((recording) => recording.loaded), ...blind]);
       const because = `${relativeTo(root, file.path)} reads the source from disk, or runs it in another process`;
-      return { tests: [file.path], used, blind, spot: { because, files: [file.path] } };
+      return { tests, used, blind, spot: { because, files: tests } };
     });
     const unhosted = survey.unhosted.map(({ because, files, run }) => {
       const used = new Set([...run.testFiles, ...run.read]);
@@ -71,7 +72,7 @@ export class Reach {
     const groups = this.groups.filter(({ used }) => [...used].some(isAmong));
     const tests = new Set(groups.flatMap((group) => group.tests ?? []));
     const hits = this.survey.hosted
-      .filter(({ file }) => tests.has(file.path))
+      .filter(({ file }) => tests.has(file.members?.[0] ?? file.path))
       .flatMap(({ recordings }) => recordings.map((recording) => recording.hits));
     return (file, number) =>
       number === undefined

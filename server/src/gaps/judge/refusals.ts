@@ -5,10 +5,8 @@ import { shorten } from '../quote';
 import { testName } from '../report/wording';
 import type { TestFile, TestRunner } from '../runners/runner';
 
-type PlacedFailure = Failure & { file?: string };
-
-export function failingBaseline(root: string, runner: TestRunner, failure: PlacedFailure): Refusal {
-  if (failure.message.startsWith('No test files found')) return noTests(runner);
+export function failingBaseline(root: string, runner: TestRunner, failure: Failure): Refusal {
+  if (/No test(?:s| files) found/.test(failure.message)) return noTests(runner);
   const { subject, replay } = describe(root, runner, failure);
   return new Refusal(
     `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}`,
@@ -16,7 +14,7 @@ export function failingBaseline(root: string, runner: TestRunner, failure: Place
   );
 }
 
-export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedFailure): Refusal {
+export function flakyBaseline(root: string, runner: TestRunner, failure: Failure): Refusal {
   const { subject, replay } = describe(root, runner, failure);
   return new Refusal(
     `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
@@ -27,8 +25,8 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: PlacedF
 export function failingTest(
   root: string,
   runner: TestRunner,
-  file: string,
-  { test, message }: Failure,
+  unit: string,
+  { test, message, file = unit }: Failure,
 ): GapEvent {
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
   return { kind: 'failing', test: place, message, replay: runner.replayLine(root, place) };
@@ -59,7 +57,7 @@ function sentence(text: string): string {
 function describe(
   root: string,
   runner: TestRunner,
-  { file, test }: PlacedFailure,
+  { file, test }: Failure,
 ): { subject: string; replay: string } {
   if (file === undefined) return { subject: runner.name, replay: runner.commands.join('; ') };
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };

@@ -79,7 +79,7 @@ export async function survey(
     });
     if (outcome.kind === 'passing') return finish({ session, lanes, turns, hosted: outcome.files, unhosted });
     if (outcome.kind === 'flaky')
-      throw flakyBaseline(context.root, runner, { ...outcome.failure, file: outcome.file.path });
+      throw flakyBaseline(context.root, runner, { file: outcome.file.path, ...outcome.failure });
     await leaveToPlain(
       session,
       whyUnhosted(context.root, outcome.files),

@@ -9,11 +9,17 @@ export function pending(reason: string): Ruling {
   return { status: 'Pending', reason };
 }
 
-export function detectedBy(root: string, file: string | undefined, { kind, message, test }: Failure): Ruling {
+export function detectedBy(
+  root: string,
+  unit: string | undefined,
+  { kind, message, test, file = unit }: Failure,
+): Ruling {
   if (kind === 'starved') return pending('A test timed out twice while the machine was too busy to run it.');
   const timedOut = ['endless', 'stalled', 'timeout', 'hang'].includes(kind);
   const killedBy =
-    file === undefined ? undefined : { file: relativeTo(root, file), position: '', titles: [], ...test };
+    file === undefined
+      ? undefined
+      : { file: relativeTo(root, file), position: test?.position ?? '', titles: test?.titles ?? [] };
   return { status: timedOut ? 'Timeout' : 'Killed', reason: message, killedBy };
 }
 

@@ -22,7 +22,8 @@ export interface TestEvents {
   toEnd: boolean;
   started(test: TestPlace, timeoutMs: number): void;
   ended(test: TestPlace): void;
-  failed(failure: Failure): void;
+  /** A `summary` counts only if nothing else has failed. */
+  failed(failure: Failure, isSummary?: boolean): void;
   loaded(file: string, asText: boolean): void;
 }
 
@@ -30,6 +31,8 @@ export interface TestEvents {
 export interface HostServices {
   freshUrl: (id: string) => string;
   assertions: AssertionWatch;
+  usedChance: (source: string) => void;
+  unwatched: (work: () => unknown) => unknown;
 }
 
 /** What a test runner adds to a host. */
@@ -75,13 +78,24 @@ export class Host {
     private readonly settings: HostSettings,
     private readonly switchboard: Switchboard,
     createRunner: (services: HostServices) => FileRunner,
+    /** The runner gives each run its own modules and globals, and loads its own parts as it needs them. */
+    private readonly isSandboxed = false,
   ) {
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
-    this.native = new NativeModules(settings, scratchFile(settings.scratch, 'modules.jsonl'));
+    this.native = new NativeModules(
+      { ...settings, reusable: settings.reusable && !isSandboxed },
+      scratchFile(settings.scratch, 'modules.jsonl'),
+    );
     this.guard = new WriteGuard(settings.root);
-    this.runner = createRunner({ freshUrl: (id) => this.native.freshUrl(id), assertions: this.assertions });
+    const usedChance = (source: string): void => this.recorder?.usedChance(source);
+    this.runner = createRunner({
+      freshUrl: (id) => this.native.freshUrl(id),
+      unwatched: (work) => this.native.unwatched(work),
+      assertions: this.assertions,
+      usedChance,
+    });
     watchNodeAssert(this.assertions);
-    watchChance((source) => this.recorder?.usedChance(source));
+    watchChance(usedChance);
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();
@@ -120,8 +134,8 @@ export class Host {
       loaded: (module, asText) => {
         if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
       },
-      failed: (failure) => {
-        if (toEnd || failures.length === 0)
+      failed: (failure, isSummary) => {
+        if ((toEnd && !isSummary) || failures.length === 0)
           failures.push(this.explain(witness?.withAssertion(failure) ?? failure, stopwatch));
       },
     });
@@ -158,7 +172,12 @@ export class Host {
     try {
       if (!this.state) return false;
       await this.runner.reset();
-      const steps = [this.state.restore(), this.timers.clear(), this.native.forget(), this.world.release()];
+      const steps = [
+        this.state.restore(),
+        this.timers.clear(),
+        this.isSandboxed || this.native.forget(),
+        this.world.release(),
+      ];
       return (await this.drained()) && steps.every(Boolean);
     } finally {
       this.world.release();

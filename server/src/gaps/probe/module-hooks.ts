@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { openJournal } from './journal';
 import { isProjectFile } from './paths';
 import type { Served } from './protocol';
+import { readFileSync } from './real-fs';
 
 export interface HookSettings {
   root: string;
@@ -28,7 +29,7 @@ const STAMP = 'ts-oracle-run';
 
 /** The runner and the test environment stay loaded: tests must share their instances with the host. */
 const RUNNER =
-  /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|chai|tinyspy|jsdom|happy-dom)\/(?!.*node_modules)/;
+  /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|mocha|chai|tinyspy|jsdom|happy-dom)\/(?!.*node_modules)/;
 
 let settings: HookSettings;
 let note: ReturnType<typeof openJournal> | undefined;
@@ -68,9 +69,14 @@ export function load(url: string, context: object, next: Next<Loaded>): Loaded |
     if (!isProjectFile(settings.root, file)) return loaded;
     note?.({ event: 'read', path: file });
     const source = settings.served[file];
-    // With no source, the CommonJS loader reads the file itself.
-    return source !== undefined && loaded.source ? { ...loaded, source } : loaded;
+    // With no source, the CommonJS loader reads the file itself. One that a loader has compiled was served to it.
+    return source !== undefined && isAsOnDisk(loaded.source, file) ? { ...loaded, source } : loaded;
   });
+}
+
+function isAsOnDisk(source: unknown, file: string): boolean {
+  const text = source instanceof Uint8Array ? Buffer.from(source).toString() : source;
+  return typeof text === 'string' && text.trim() === readFileSync(file, 'utf8').trim();
 }
 
 /** The same hooks serve the synchronous and the asynchronous API. */

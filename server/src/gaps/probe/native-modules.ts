@@ -6,7 +6,7 @@ import { interceptReads } from './file-reads';
 import { intercept, isObject } from './intercept';
 import { takeJournal } from './journal';
 import { isRunnerModule, stamp } from './module-hooks';
-import { isProjectFile } from './paths';
+import { isProjectFile, isWithin } from './paths';
 import type { HostSettings } from './protocol';
 import { readFileSync } from './real-fs';
 import { registerModuleHooks } from './register-hooks';
@@ -20,6 +20,9 @@ const { cache } = createRequire(__filename);
 export class NativeModules {
   private readonly run = new Int32Array(new SharedArrayBuffer(4));
   private readonly permanent = new Set(Object.keys(cache));
+  /** They stay loaded, so every run uses them. */
+  private readonly ofSetup: string[];
+  private isWatching = true;
   private hooked = false;
   private hooksAdded = false;
   private loaded = new Set<string>();
@@ -30,17 +33,25 @@ export class NativeModules {
     private readonly journal: string,
   ) {
     const { root, served } = settings;
+    this.ofSetup = [...this.permanent].filter(
+      (file) => isProjectFile(root, file) && !isWithin(__dirname, file),
+    );
+    let loading: unknown;
     interceptReads((file) => {
-      if (isProjectFile(root, file)) this.read.add(file);
+      if (this.isWatching && file !== loading && isProjectFile(root, file)) this.read.add(file);
       return undefined;
     });
+    // Whether the served text got through a compiler shows in the receipt that it leaves.
+    intercept(Module.prototype, 'load', (proceed, [file]) => {
+      loading = file;
+      if (this.isWatching && typeof file === 'string' && isProjectFile(root, file)) this.loaded.add(file);
+      return proceed();
+    });
     intercept(Module.prototype, '_compile', (proceed, [content, file, ...rest]) => {
-      // Text that a test's own compiler has changed is not ours to replace; the file stays among those read.
-      if (typeof file !== 'string' || !isProjectFile(root, file)) return proceed();
-      if (content !== served[file] && content !== readFileSync(file, 'utf8')) return proceed();
-      this.read.delete(file);
-      this.loaded.add(file);
-      return proceed([served[file] ?? content, file, ...rest]);
+      loading = undefined;
+      const text = typeof file === 'string' ? served[file] : undefined;
+      const isAsOnDisk = text !== undefined && content === readFileSync(String(file), 'utf8');
+      return isAsOnDisk ? proceed([text, file, ...rest]) : proceed();
     });
     if (settings.reusable) bypassStaleResolutions();
     for (const name of ['register', 'registerHooks']) {
@@ -66,10 +77,21 @@ export class NativeModules {
     return this.settings.reusable ? stamp(url, Atomics.load(this.run, 0)) : id;
   }
 
+  /** What `work` reads and loads at once is not put down to the tests. */
+  unwatched(work: () => unknown): unknown {
+    const before = this.isWatching;
+    this.isWatching = false;
+    try {
+      return work();
+    } finally {
+      this.isWatching = before;
+    }
+  }
+
   /** The project files used since the last call. */
   takeFiles(): { loaded: string[]; read: string[] } {
     const imported = takeJournal(this.journal)('read');
-    const loaded = [...this.loaded, ...imported];
+    const loaded = [...this.ofSetup, ...this.loaded, ...imported];
     // Node's ES module loader reads through `node:fs` before our hook replaces the text.
     const read = [...this.read].filter((file) => !imported.includes(file));
     this.loaded = new Set();

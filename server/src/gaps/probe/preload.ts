@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { isMainThread, workerData } from 'node:worker_threads';
+import { serveToLoaders } from './commonjs';
 import { interceptReads } from './file-reads';
 import { isObject } from './intercept';
 import { openJournal } from './journal';
@@ -19,9 +20,16 @@ export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
 /** Makes this process see the served text as if it were on disk, and notes what the process does. */
 function observe(settingsFile: string): void {
   const { root, journal, served, writable }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
-  const note = openJournal(journal);
   // Node's own loader thread has no entry script, and must not register hooks in turn.
-  if (isMainThread || process.argv.length > 1) registerModuleHooks({ root, served, journal });
+  const isLoaderThread = !isMainThread && process.argv.length <= 1;
+  if (!isLoaderThread) registerModuleHooks({ root, served, journal });
+  if (journal === undefined) {
+    // In a host the served text is instrumented, so it is for loaders alone.
+    if (isLoaderThread) interceptReads((path) => served[path]);
+    else serveToLoaders(served);
+    return;
+  }
+  const note = openJournal(journal);
   interceptReads((path) => {
     if (isProjectFile(root, path)) note({ event: 'read', path });
     return served[path];

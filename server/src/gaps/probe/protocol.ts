@@ -20,6 +20,34 @@ export interface HostSettings {
   reusable: boolean;
 }
 
+/** What is run in one go: a test file, or where a runner's files share one process, all of them. */
+export interface Unit {
+  /** The file, or the folder that holds the `members`. */
+  path: string;
+  members?: string[];
+  /** Units of one group can share a host. */
+  group: string;
+  /** `single` needs a new host for each run, and `plain` cannot run in a host at all. */
+  hosting: 'reusable' | 'single' | 'plain';
+  /** What the runner would start its process with. */
+  nodeArgs?: string[];
+}
+
+/** What a runner's own command line would run. */
+export interface Found {
+  units: Unit[];
+  plainBecause?: string;
+  setupFiles: string[];
+  serial: boolean;
+}
+
+export type ProcessSessionApi = { hello(found: Found): void };
+
+export type ProcessHostApi = {
+  configure(settings: HostSettings): void;
+  run(job: Job): Promise<FileRun>;
+};
+
 export interface Job {
   file: string;
   /** Absent for a run with no mutant on. */
@@ -56,6 +84,8 @@ export const OUTSIDE_TESTS = '';
 export interface TestPlace {
   position: string;
   titles: string[];
+  /** Where its unit has several files. */
+  file?: string;
 }
 
 export interface Failure {
@@ -78,6 +108,8 @@ export interface Failure {
     | 'hang';
   message: string;
   test?: TestPlace;
+  /** Where more than one file ran. */
+  file?: string;
   /** For an `error`, what raised it: an assertion, other code in a test, a hook, or the loading of the file. */
   by?: 'assertion' | 'test' | 'hook' | 'import';
   /** `changed`: whether each of its sides differed from the baseline's. */
@@ -174,11 +206,11 @@ export interface Recording {
   written: string[];
 }
 
-/** For every Node process below a plain run, or started by a test in the baseline. */
+/** For every Node process below a plain run, or started by a test in the baseline, and for a host of its own. */
 export interface PreloadSettings {
   root: string;
-  /** The file that `JournalEntry` lines are appended to. */
-  journal: string;
+  /** The file that `JournalEntry` lines are appended to. Absent for a host, which keeps watch itself. */
+  journal?: string;
   served: Served;
   writable?: string[];
 }

@@ -9,6 +9,7 @@ export const {
   openSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
   writeSync,
 } = fs;

@@ -39,7 +39,14 @@ export class Switchboard {
   private overdue?: { steps: number; turns: number; bytes: number; cpu: NodeJS.CpuUsage };
   private reached: Map<number, number> | undefined = new Map();
 
-  constructor() {
+  private static instance?: Switchboard;
+
+  /** A thread has one, as it has one global for it. */
+  static shared(): Switchboard {
+    return (Switchboard.instance ??= new Switchboard());
+  }
+
+  private constructor() {
     const isOn = (number: number): boolean => {
       if (number === this.active) {
         this.executed = true;

@@ -1,41 +1,39 @@
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { findUp, Refusal, relativeTo } from '../../source';
-import { readManifest } from './manifest';
+import type { GapRequest } from '../model';
+import { commandRunner } from './command/runner';
+import { jest } from './jest/kind';
+import type { RunnerKind } from './kind';
+import { readManifest, type Manifest } from './manifest';
+import { mocha } from './mocha/kind';
+import { nodeTest } from './node-test/kind';
 import type { TestRunner } from './runner';
-import { detectVitest } from './vitest/detect';
+import { inTurn } from './several';
+import { invocationsOf, type Invocation } from './test-script';
+import { vitest } from './vitest/kind';
 
-const DETECTORS = [detectVitest];
+const KINDS = [vitest, jest, mocha, nodeTest];
 
-export const LOCK_FILES = {
-  'pnpm-lock.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-  'bun.lock': 'bun',
-  'package-lock.json': 'npm',
-};
+export const RUNNER_NAMES = KINDS.map(({ name }) => name);
 
-export async function detectRunner(folder: string): Promise<TestRunner | undefined> {
-  const manifest = await readManifest(folder);
-  if (!manifest) return undefined;
-  for (const detect of DETECTORS) {
-    const runner = await detect(folder, manifest, packageManagerOf(folder));
-    if (runner) return runner;
-  }
-  return undefined;
-}
+const OTHER_RUNNERS = /\b(?:ava|tap|uvu|jasmine|karma|(?:bun|deno|react-scripts) test)\b/;
+const RUNS_OTHER_PACKAGES = /\b(?:turbo|nx|lerna|workspaces?|recursive)\b|\s(?:-r|-ws|--filter)\b/;
 
-export function packageManagerOf(folder: string): string {
-  return Object.entries(LOCK_FILES).find(([lock]) => findUp(folder, lock))?.[1] ?? 'npm';
-}
+export type RunnerChoice = Pick<GapRequest, 'runner' | 'command'>;
 
 /** Groups files by the runner that tests them: their nearest package's, unless the root's covers the packages. */
 export async function assignRunners(
   root: string,
   files: string[],
+  { runner: wanted, command }: RunnerChoice,
 ): Promise<{ runners: Map<TestRunner, string[]>; without: string[] }> {
+  if (command !== undefined)
+    return { runners: new Map([[commandRunner(root, command), files]]), without: [] };
   const known = new Map<string, TestRunner | undefined>();
   const runnerOf = async (folder: string): Promise<TestRunner | undefined> => {
     if (!known.has(folder)) {
-      const own = await detectRunner(folder);
+      const own = await detectRunner(folder, wanted);
       known.set(folder, own ?? (folder === root ? undefined : await runnerOf(path.dirname(folder))));
     }
     return known.get(folder);
@@ -52,12 +50,47 @@ export async function assignRunners(
   return { runners, without };
 }
 
+async function detectRunner(folder: string, wanted: string | undefined): Promise<TestRunner | undefined> {
+  const manifest = await readManifest(folder);
+  if (!manifest) return undefined;
+  const kinds = KINDS.filter(({ name }) => name === (wanted ?? name));
+  const called = ['test', 'test:unit']
+    .map((script) =>
+      kinds
+        .map((kind) => ({ kind, calls: callsOf(kind, folder, manifest, script) }))
+        .filter(({ calls }) => calls.length > 0),
+    )
+    .find((found) => found.length > 0);
+  if (called) {
+    const runners = called.flatMap(({ kind, calls }) => {
+      const own = calls.filter(({ passedOver }) => !RUNS_OTHER_PACKAGES.test(passedOver.join(' ')));
+      return own.length > 0 ? kind.create(folder, own) : [];
+    });
+    return inTurn(await Promise.all(runners));
+  }
+
+  const script = manifest.scripts.test ?? '';
+  if (RUNS_OTHER_PACKAGES.test(script) || (wanted === undefined && OTHER_RUNNERS.test(script)))
+    return undefined;
+  const names = await readdir(folder);
+  const kind = kinds.find((other) => wanted !== undefined || other.isSetUpIn(names, manifest));
+  return kind?.create(folder, [
+    { args: script ? kind.assumed : [], variables: {}, nodeArgs: [], passedOver: [] },
+  ]);
+}
+
+function callsOf(kind: RunnerKind, folder: string, { scripts }: Manifest, script: string): Invocation[] {
+  return kind.programs
+    .flatMap((program) => invocationsOf(program, { folder, scripts }, script))
+    .flatMap((call) => kind.narrow(call) ?? []);
+}
+
 export async function noRunner(root: string, file = '.'): Promise<Refusal> {
   const folder = findUp(path.dirname(path.join(root, file, 'package.json')), 'package.json') ?? root;
   const script = (await readManifest(folder))?.scripts.test;
   const manifest = relativeTo(root, path.join(folder, 'package.json'));
   return new Refusal(
     `No supported test runner was found: ${script ? `the test script in ${manifest} is "${script}"` : `${manifest} has no test script`}.`,
-    'TS Oracle runs vitest. Install it, and call it from the test script.',
+    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or give any other command with "gaps --command".`,
   );
 }

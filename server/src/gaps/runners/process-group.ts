@@ -85,6 +85,11 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',
+    // A verdict is about the tests alone, and Babel's cache goes by a file's date, not by its text.
+    TS_NODE_TRANSPILE_ONLY: 'true',
+    BABEL_DISABLE_CACHE: '1',
+    // With it, a test runner below ours would take itself for a child of one.
+    NODE_TEST_CONTEXT: undefined,
     ELECTRON_RUN_AS_NODE: undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { TestCase } from '../model';
-import type { Failure, FileRun, Job, Served } from '../probe/protocol';
+import type { Failure, FileRun, Job, Served, Unit } from '../probe/protocol';
 
 // What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
 
@@ -14,6 +14,8 @@ export interface TestRunner {
   coversPackages: boolean;
   /** Parts of the test script that may bear on the tests, and that we do not run. */
   passedOver: string[];
+  /** Its loaders are known to run the text that they read. */
+  servesSurely?: true;
   /** Loads the project's config. Runs no test yet. */
   open(context: RunnerContext): Promise<Session>;
   /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
@@ -30,12 +32,7 @@ export interface RunnerContext {
   signal: AbortSignal;
 }
 
-export interface TestFile {
-  path: string;
-  /** Files of one group can share a host. */
-  group: string;
-  /** `single` needs a new host for each run, and `plain` cannot run in a host at all. */
-  hosting: 'reusable' | 'single' | 'plain';
+export interface TestFile extends Unit {
   startHost(reusable: boolean): Promise<HostHandle>;
 }
 
@@ -82,7 +79,7 @@ export interface PlainJob {
 }
 
 export interface PlainRun {
-  failure?: Failure & { file?: string };
+  failure?: Failure;
   testFiles: string[];
   testsRun: number;
   ms: number;
@@ -90,4 +87,18 @@ export interface PlainRun {
   read: string[];
   written: string[];
   refusedWrite?: string;
+}
+
+/** For tests that only their own command line can run. */
+export function plainSession(plainBecause: string): Session {
+  return {
+    testFiles: [],
+    plainBecause,
+    configFiles: [],
+    setupFiles: [],
+    serial: true,
+    start: async () => false,
+    mainProcessUse: async () => NO_MAIN_PROCESS_USE,
+    close: async () => undefined,
+  };
 }

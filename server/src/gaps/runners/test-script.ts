@@ -1,7 +1,10 @@
 import { parse } from 'shell-quote';
+import { globSync } from 'tinyglobby';
 
 /** One call of a program in a package script. */
 export interface Invocation {
+  /** Absent where the call is assumed. */
+  program?: string;
   args: string[];
   variables: Record<string, string>;
   nodeArgs: string[];
@@ -9,7 +12,12 @@ export interface Invocation {
   passedOver: string[];
 }
 
-export type Scripts = Record<string, string | undefined>;
+type Scripts = Record<string, string | undefined>;
+
+export interface Package {
+  folder: string;
+  scripts: Scripts;
+}
 
 const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun', 'node']);
 const SCRIPT_RUNNERS = new Set(['run-s', 'run-p', 'npm-run-all']);
@@ -18,7 +26,7 @@ const SEPARATORS = new Set(['&&', '||', ';', '|', '&']);
 /** The calls of `program` that a script makes, itself or through other scripts. */
 export function invocationsOf(
   program: string,
-  scripts: Scripts,
+  { folder, scripts }: Package,
   name: string,
   visiting: string[] = [],
 ): Invocation[] {
@@ -26,7 +34,7 @@ export function invocationsOf(
   if (script === undefined || visiting.includes(name)) return [];
   const exported: Record<string, string> = {};
   const moves: string[] = [];
-  return commandsIn(script).flatMap((words) => {
+  return commandsIn(script, folder).flatMap((words) => {
     if (words[0] === 'export') Object.assign(exported, assignmentsIn(words));
     if (words[0] === 'cd') moves.push(words.join(' '));
     const called = scriptsCalled(words, scripts).filter((other) => other !== name);
@@ -42,13 +50,14 @@ export function invocationsOf(
       nodeArgs: prefix.nodeArgs,
       passedOver: [...moves, ...prefix.passedOver],
     };
-    if (called.length === 0) return [{ ...outer, args: words.slice(at + 1) }];
+    if (called.length === 0) return [{ ...outer, program, args: words.slice(at + 1) }];
     const forwarded = SCRIPT_RUNNERS.has(words[at] ?? '')
       ? []
       : words.slice(words.indexOf(called[0] ?? '') + 1).filter((word) => word !== '--');
     return called
-      .flatMap((other) => invocationsOf(program, scripts, other, [...visiting, name]))
+      .flatMap((other) => invocationsOf(program, { folder, scripts }, other, [...visiting, name]))
       .map((inner) => ({
+        program,
         args: [...inner.args, ...forwarded],
         variables: { ...outer.variables, ...inner.variables },
         nodeArgs: [...outer.nodeArgs, ...inner.nodeArgs],
@@ -64,6 +73,8 @@ const LAUNCHERS = new Set(['npx', 'npm', 'pnpm', 'yarn', 'exec', 'run', 'cross-e
 function readPrefix(words: string[]): Omit<Invocation, 'args'> {
   const variables = assignmentsIn(words);
   const [first, ...rest] = words.filter((word) => !/^\w+=/.test(word) && !LAUNCHERS.has(word));
+  // They only measure coverage.
+  if (first === 'c8' || first === 'nyc') return { variables, nodeArgs: [], passedOver: [] };
   if (first === undefined || first === 'node') return { variables, nodeArgs: rest, passedOver: [] };
   if (first !== 'dotenv' || rest.some((word, index) => index % 2 === 0 && word !== '-e')) {
     return { variables, nodeArgs: [], passedOver: [[first, ...rest].join(' ')] };
@@ -73,7 +84,7 @@ function readPrefix(words: string[]): Omit<Invocation, 'args'> {
   return { variables, nodeArgs: files.map((file) => `--env-file=${file}`), passedOver: [] };
 }
 
-function commandsIn(script: string): string[][] {
+function commandsIn(script: string, folder: string): string[][] {
   const commands: string[][] = [[]];
   let redirected = false;
   for (const token of parse(script, process.env)) {
@@ -86,10 +97,20 @@ function commandsIn(script: string): string[][] {
       // The `2` of `2>&1`.
       if (/^\d$/.test(commands.at(-1)?.at(-1) ?? '') && operator === '>&') commands.at(-1)?.pop();
     } else if (!redirected && (typeof token === 'string' || 'pattern' in token)) {
-      commands.at(-1)?.push(typeof token === 'string' ? token : token.pattern);
+      commands.at(-1)?.push(...(typeof token === 'string' ? [token] : expanded(token.pattern, folder)));
     }
   }
   return commands;
+}
+
+/** As `sh` does it, which runs the scripts: `**` is one level, and a pattern that matches nothing stays. */
+function expanded(pattern: string, folder: string): string[] {
+  const matches = globSync(pattern.replaceAll('**', '*'), {
+    cwd: folder,
+    onlyFiles: false,
+    expandDirectories: false,
+  });
+  return matches.length > 0 ? matches.toSorted() : [pattern];
 }
 
 /** `npm run unit`, `pnpm unit`, `run-s lint test:*`. */
@@ -98,7 +119,7 @@ function scriptsCalled(words: string[], scripts: Scripts): string[] {
   const names = words
     .slice(at + 1)
     .filter((word) => !word.startsWith('-') && word !== 'run' && word !== 'run-script');
-  if (at < 0) return [];
+  if (at < 0 || (words[at] === 'node' && !words.includes('--run'))) return [];
   const wanted = SCRIPT_RUNNERS.has(words[at] ?? '') ? names : names.slice(0, 1);
   return wanted.flatMap((name) =>
     Object.keys(scripts).filter((script) =>
@@ -114,10 +135,4 @@ function assignmentsIn(words: string[]): Record<string, string> {
     return name ? [[name, value ?? '']] : [];
   });
   return Object.fromEntries(pairs);
-}
-
-/** A word as a POSIX shell or PowerShell needs it, so that it stays text. */
-export function shellWord(word: string): string {
-  if (/^[\w./:=@-]+$/.test(word)) return word;
-  return `'${word.replaceAll("'", process.platform === 'win32' ? "''" : `'\\''`)}'`;
 }

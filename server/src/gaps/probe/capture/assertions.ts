@@ -1,5 +1,6 @@
 import assert from 'node:assert';
-import { intercept } from '../intercept';
+import { intercept, isObject } from '../intercept';
+import { ownValue } from './print-value';
 
 /** One assertion that a test makes. */
 export interface Assertion {
@@ -98,4 +99,11 @@ function whileUnwatched(name: string, original: unknown, proceed: () => unknown)
   } finally {
     Reflect.set(assert, name, watched);
   }
+}
+
+/** An assertion on a mock is about its calls, or their results. */
+export function callsOf(subject: unknown, matcher: string): unknown {
+  if (typeof subject !== 'function' || ownValue(subject, '_isMockFunction') !== true) return undefined;
+  const state: unknown = Reflect.get(subject, 'mock');
+  return isObject(state) ? state[/Return/.test(matcher) ? 'results' : 'calls'] : undefined;
 }

@@ -1,13 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { createServer, type Server } from 'node:net';
 import path from 'node:path';
-import { Channel, ChannelClosed } from '../../probe/channel';
-import { SOCKET_VARIABLE, type Failure, type FileRun, type Served } from '../../probe/protocol';
+import { Channel } from '../../probe/channel';
+import { SOCKET_VARIABLE, type Served } from '../../probe/protocol';
+import { NEVER_STARTED, socketAddress, watchedHost } from '../host-handle';
 import { ProcessGroup } from '../process-group';
 import { SessionEnded, type HostHandle, type RunnerContext } from '../runner';
 import type { Invocation } from '../test-script';
 import { fixedArguments } from './arguments';
-import type { Vitest } from './detect';
+import type { Vitest } from './kind';
 import type { Discovery, DriverApi, HostApi, HostIdentity, SessionApi, Spec } from './messages';
 
 const TEARDOWN_MS = 10_000;
@@ -35,9 +35,7 @@ export class DriverHandle {
     private readonly invocation: Invocation,
     private readonly context: RunnerContext,
   ) {
-    const name = randomUUID().slice(0, 8);
-    const address =
-      process.platform === 'win32' ? `\\\\.\\pipe\\ts-oracle-${name}` : path.join(context.scratch, name);
+    const address = socketAddress(context);
     this.server = createServer().listen(address);
     this.group = new ProcessGroup(context, {
       args: [...invocation.nodeArgs, path.join(__dirname, 'vitest-driver.js')],
@@ -92,11 +90,7 @@ export class DriverHandle {
       );
     }).finally(() => this.expected.delete(ticket));
     signal.throwIfAborted();
-    if (!arrival)
-      return {
-        run: async () => lost({ kind: 'crash', message: 'The test process did not start.' }),
-        stop: async () => undefined,
-      };
+    if (!arrival) return NEVER_STARTED;
 
     const { channel, identity } = arrival;
     const stop = async (): Promise<void> => {
@@ -112,32 +106,7 @@ export class DriverHandle {
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,
     });
     configured.catch(() => undefined);
-    return {
-      stop,
-      async run(job, limitMs) {
-        let hung = false;
-        const timer = setTimeout(() => {
-          hung = true;
-          void stop();
-        }, limitMs);
-        try {
-          await configured;
-          return await channel.call('run', job);
-        } catch (error) {
-          signal.throwIfAborted();
-          if (hung)
-            return lost({
-              kind: 'hang',
-              message: `The tests had not ended after ${Math.round(limitMs / 1000)} s.`,
-            });
-          const message =
-            error instanceof ChannelClosed ? 'The test process ended.' : String(error).split('\n')[0];
-          return lost({ kind: 'crash', message: message ?? '' });
-        } finally {
-          clearTimeout(timer);
-        }
-      },
-    };
+    return watchedHost(this.context, (job) => configured.then(() => channel.call('run', job)), stop);
   }
 
   close(): Promise<void> {
@@ -160,8 +129,4 @@ export class DriverHandle {
     clearTimeout(timer);
     this.server.close();
   }
-}
-
-function lost(failure: Failure): FileRun {
-  return { failure, testsRun: 0, executed: false, outside: false, spent: true, ms: 0 };
 }

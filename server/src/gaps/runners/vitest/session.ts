@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Refusal } from '../../../source';
-import { NO_MAIN_PROCESS_USE, type RunnerContext, type Session, type TestFile } from '../runner';
-import type { Vitest } from './detect';
+import { plainSession, type RunnerContext, type Session, type TestFile } from '../runner';
+import type { Vitest } from './kind';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
 
@@ -49,18 +49,5 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
       };
     },
     close,
-  };
-}
-
-function plainSession(plainBecause: string): Session {
-  return {
-    testFiles: [],
-    plainBecause,
-    configFiles: [],
-    setupFiles: [],
-    serial: true,
-    start: async () => false,
-    mainProcessUse: async () => NO_MAIN_PROCESS_USE,
-    close: async () => undefined,
   };
 }

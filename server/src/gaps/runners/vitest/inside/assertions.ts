@@ -1,11 +1,10 @@
-import { notingThrow, type Assertion, type AssertionWatch } from '../../../probe/capture/assertions';
-import { ownValue } from '../../../probe/capture/print-value';
-import { intercept, isObject } from '../../../probe/intercept';
+import { callsOf, notingThrow, type Assertion, type AssertionWatch } from '../../../probe/capture/assertions';
+import { flagsOf, watchChaiStyles, type ChaiFlags } from '../../../probe/capture/chai';
+import { intercept } from '../../../probe/intercept';
 import { placeOf } from './tasks';
 import type { Task, WorkerApi } from './worker-api';
 
-interface Flags {
-  object?: unknown;
+interface Flags extends ChaiFlags {
   promise?: string;
   error?: Error;
   'vitest-test'?: Task;
@@ -19,7 +18,7 @@ export function watchChai({ chai }: WorkerApi, watch: AssertionWatch): void {
   const { prototype } = chai.Assertion;
   const watchMatcher = (matcher: string): void =>
     intercept(prototype, matcher, (proceed, expected, self) => {
-      const flags = flagsOf(self);
+      const flags: Flags = flagsOf(self);
       const subject = flags.object;
       return watch.around((late) => {
         const assertion = assertionOf(flags, matcher, expected);
@@ -36,14 +35,7 @@ export function watchChai({ chai }: WorkerApi, watch: AssertionWatch): void {
     for (const name of Object.keys(Object(matchers))) if (!/snapshot/i.test(name)) watchMatcher(name);
     return result;
   });
-  // Where every assertion in chai's own style ends.
-  intercept(prototype, 'assert', (proceed, args, self) =>
-    watch.around(() => assertionOf(flagsOf(self), 'assert', args.slice(3, 4)), proceed),
-  );
-}
-
-function flagsOf(assertion: unknown): Flags {
-  return Reflect.get(Object(assertion), '__flags') ?? {};
+  watchChaiStyles(chai, watch, assertionOf);
 }
 
 function assertionOf(flags: Flags, matcher: string, expected: unknown[]): Assertion {
@@ -55,11 +47,4 @@ function assertionOf(flags: Flags, matcher: string, expected: unknown[]): Assert
     test: test?.concurrent ? placeOf(test).position : undefined,
     origin: flags.promise ? flags.error : undefined,
   };
-}
-
-/** An assertion on a mock is about its calls, or their results. */
-function callsOf(subject: unknown, matcher: string): unknown {
-  if (typeof subject !== 'function' || ownValue(subject, '_isMockFunction') !== true) return undefined;
-  const state: unknown = Reflect.get(subject, 'mock');
-  return isObject(state) ? state[/Return/.test(matcher) ? 'results' : 'calls'] : undefined;
 }

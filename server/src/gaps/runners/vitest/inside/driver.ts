@@ -22,7 +22,7 @@ import { Workers } from './workers';
 const NO_LIMIT = 512;
 const PREFETCH_DELAY_MS = 20;
 
-const switchboard = new Switchboard();
+const switchboard = Switchboard.shared();
 const workers = new Workers();
 const world = new OutsideWorld(() => undefined);
 const loadedBySetup = new Set<string>();

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { summaryOf } from '../../../probe/failures';
 import type { FileRunner, HostServices, TestEvents } from '../../../probe/host';
 import { intercept, isObject } from '../../../probe/intercept';
 import { watchChai } from './assertions';
@@ -6,7 +7,7 @@ import { openWindow, removeFirstWindow } from './environment';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
-import { failureOf, hasFailed, placeOf, summaryOf } from './tasks';
+import { failureOf, hasFailed, placeOf } from './tasks';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
 
 export interface FileRunnerOptions extends HostServices {

@@ -13,7 +13,7 @@ import { moduleRunnerModules, type ModuleRunnerHost } from './modules-4';
 import { loadWorkerApi, workerState } from './worker-api';
 
 // Now, as vitest goes on to load project files of its own accord: serializers, for one.
-const switchboard = new Switchboard();
+const switchboard = Switchboard.shared();
 const exit = Reflect.get(process, 'reallyExit');
 
 export class HostRunner {

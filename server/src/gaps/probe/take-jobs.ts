@@ -1,0 +1,58 @@
+// The side of a host that is a whole process of its runner.
+import { connect } from 'node:net';
+import { Channel } from './channel';
+import { Host, type FileRunner, type HostServices } from './host';
+import { endProcessGroup } from './lifeline';
+import {
+  SETTINGS_VARIABLE,
+  SOCKET_VARIABLE,
+  type Found,
+  type HostSettings,
+  type ProcessHostApi,
+  type ProcessSessionApi,
+} from './protocol';
+import { Switchboard } from './switchboard';
+
+export interface ProcessServices extends HostServices {
+  settings: HostSettings;
+  /** Resolves when a plain run's process would end: nothing is left that keeps Node alive. */
+  untilIdle: () => Promise<void>;
+}
+
+const address = process.env[SOCKET_VARIABLE] ?? '';
+// They are for this process, and not for one that a test starts.
+delete process.env[SOCKET_VARIABLE];
+delete process.env[SETTINGS_VARIABLE];
+
+/** Says what the runner found, and then runs jobs until it is stopped. */
+export async function takeJobs(
+  found: Found,
+  createRunner: (services: ProcessServices) => FileRunner,
+  { isSandboxed = false } = {},
+): Promise<void> {
+  const socket = connect(address);
+  const untilIdle = (): Promise<void> =>
+    new Promise((resolve) => {
+      socket.unref();
+      process.once('beforeExit', () => {
+        socket.ref();
+        resolve();
+      });
+    });
+  let host: Host | undefined;
+  const api: ProcessHostApi = {
+    configure(settings) {
+      host = new Host(
+        settings,
+        Switchboard.shared(),
+        (services) => createRunner({ ...services, settings, untilIdle }),
+        isSandboxed,
+      );
+    },
+    run: (job) => host?.run(job) ?? Promise.reject(new Error('The host was not configured.')),
+  };
+  const channel = new Channel<ProcessSessionApi>(socket, api);
+  channel.call('hello', found).catch(() => undefined);
+  await channel.closed;
+  endProcessGroup();
+}

@@ -1,0 +1,28 @@
+import path from 'node:path';
+import { runCommands } from '../plain-run';
+import { plainSession, type TestRunner } from '../runner';
+
+/** Any command that runs the tests in Node. All that is known of a run is its exit code, and what it read. */
+export function commandRunner(root: string, command: string): TestRunner {
+  return {
+    name: 'the command',
+    version: '',
+    folder: root,
+    commands: [command],
+    coversPackages: true,
+    passedOver: [],
+    open: async () => plainSession('a command shows neither which tests reach a mutant nor what they see'),
+    runPlain: (context, job) =>
+      runCommands(context, job, [
+        {
+          launch: () => ({
+            args: [path.join(__dirname, 'command-shell.js'), command],
+            folder: root,
+            variables: {},
+          }),
+          read: () => ({ testFiles: [], testsRun: 1 }),
+        },
+      ]),
+    replayLine: () => command,
+  };
+}

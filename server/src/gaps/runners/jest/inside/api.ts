@@ -1,0 +1,77 @@
+// The parts of jest that a host uses, in versions 29 and 30.
+
+export interface GlobalConfig {
+  globalSetup?: string;
+  maxWorkers: number;
+  runInBand?: boolean;
+  testTimeout?: number;
+}
+
+export interface ProjectConfig {
+  id: string;
+  globalSetup?: string;
+  runtime?: string;
+  testRunner: string;
+  setupFiles: string[];
+  setupFilesAfterEnv: string[];
+}
+
+export interface Test {
+  path: string;
+  context: { config: ProjectConfig };
+}
+
+export interface TestResult {
+  testExecError?: unknown;
+  numFailingTests: number;
+  testResults: unknown[];
+}
+
+export interface TestRunner {
+  on(event: 'test-file-success', listener: (args: [Test, TestResult]) => void): void;
+  on(event: 'test-file-failure', listener: (args: [Test, unknown]) => void): void;
+  runTests(tests: Test[], watcher: object, options: { serial: true }): Promise<void>;
+}
+
+export type TestRunnerClass = new (globalConfig: GlobalConfig, context: object) => TestRunner;
+
+export interface Environment {
+  global: typeof globalThis;
+  handleTestEvent?: (event: CircusEvent, state: CircusState) => unknown;
+}
+
+export interface Block {
+  name: string;
+  parent?: Block;
+  children: object[];
+}
+
+export interface CircusTest {
+  name: string;
+  parent: Block;
+  mode?: string;
+  timeout?: number;
+  invocations: number;
+  /** An error, or an error and the one that remembers the place of its test or hook. */
+  errors: unknown[];
+}
+
+export interface CircusEvent {
+  name: string;
+  test?: CircusTest;
+  error?: unknown;
+}
+
+export interface CircusState {
+  testTimeout: number;
+  unhandledErrors: unknown[];
+}
+
+/** What jest hands a runtime, which is all that there is of one test file before any of its code runs. */
+export type RuntimeArguments = [
+  config: ProjectConfig,
+  environment: Environment,
+  resolver: object,
+  transformer: object,
+  texts: Map<string, string>,
+];

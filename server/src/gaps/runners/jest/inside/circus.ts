@@ -1,0 +1,55 @@
+import type { AssertionWatch } from '../../../probe/capture/assertions';
+import { failureFrom } from '../../../probe/failures';
+import type { TestEvents } from '../../../probe/host';
+import type { TestPlace } from '../../../probe/protocol';
+import type { Block, CircusEvent, CircusState, CircusTest, Environment } from './api';
+import { watchMatchers } from './matchers';
+
+const RETRY_TIMES = Symbol.for('RETRY_TIMES');
+
+/** Passes on what happens to the tests of one file, and skips those after the first failure. */
+export function followCircus(
+  environment: Environment,
+  file: string,
+  events: TestEvents,
+  assertions: AssertionWatch,
+): void {
+  const running = new Set<CircusTest>();
+  const inHook = new Set<CircusTest>();
+  let hasFailed = false;
+
+  const follow = ({ name, test }: CircusEvent, state: CircusState): void => {
+    // At `run_start` too, for the matchers that the file and its set-up have added.
+    if (name === 'setup' || name === 'run_start') watchMatchers(environment.global, assertions);
+    if (!test) return;
+    if (name === 'test_start' && hasFailed && !events.toEnd) test.mode = 'skip';
+    if (name === 'hook_failure') inHook.add(test);
+    if (name === 'test_started') {
+      running.add(test);
+      events.started(placeOf(test), test.timeout ?? state.testTimeout);
+    }
+    if (name !== 'test_done' || !running.delete(test)) return;
+    events.ended(placeOf(test));
+    const [error] = test.errors.flat();
+    const willRetry = test.invocations <= Number(Reflect.get(environment.global, RETRY_TIMES) ?? 0);
+    if (test.errors.length === 0 || willRetry) return;
+    hasFailed = true;
+    events.failed({ ...failureFrom(error, file, inHook.has(test) ? 'hook' : 'test'), test: placeOf(test) });
+  };
+
+  const own = environment.handleTestEvent?.bind(environment);
+  environment.handleTestEvent = (event, state) => {
+    follow(event, state);
+    return own?.(event, state);
+  };
+}
+
+function placeOf(child: CircusTest | Block): TestPlace {
+  const { parent, name } = child;
+  if (!parent) return { position: '', titles: [] };
+  const above = placeOf(parent);
+  return {
+    position: `${above.position}${above.position && '.'}${parent.children.indexOf(child)}`,
+    titles: [...above.titles, name],
+  };
+}

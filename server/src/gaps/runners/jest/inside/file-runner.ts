@@ -1,0 +1,94 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { watchChance } from '../../../probe/capture/chance';
+import { failureFrom, summaryOf } from '../../../probe/failures';
+import type { FileRunner, TestEvents } from '../../../probe/host';
+import { intercept } from '../../../probe/intercept';
+import { SWITCH } from '../../../probe/protocol';
+import type { ProcessServices } from '../../../probe/take-jobs';
+import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass } from './api';
+import { followCircus } from './circus';
+
+export interface JestRun {
+  /** Resolves as the package `jest-runner` does. */
+  fromRunner: NodeJS.Require;
+  globalConfig: GlobalConfig;
+  context: object;
+  tests: Test[];
+  watcher: object;
+}
+
+/** Runs a test file as jest's own runner does in band, but again and again. Jest gives each run a new sandbox. */
+export class JestFileRunner implements FileRunner {
+  readonly extensible = [];
+  private readonly TestRunner: TestRunnerClass;
+  private readonly storages = new Set<AsyncLocalStorage<unknown>>();
+  private current?: { file: string; events: TestEvents };
+
+  constructor(
+    private readonly jest: JestRun,
+    private readonly services: ProcessServices,
+  ) {
+    this.TestRunner = jest.fromRunner('./index.js').default;
+    const construct = (target: Function, args: RuntimeArguments): object => {
+      this.prepare(args);
+      return Reflect.construct(target, args);
+    };
+    const exported = jest.fromRunner('jest-runtime');
+    // The runner asks for it anew for each file.
+    const module = jest.fromRunner.cache[jest.fromRunner.resolve('jest-runtime')] ?? { exports: {} };
+    module.exports = { ...exported, __esModule: true, default: new Proxy(exported.default, { construct }) };
+    // Circus leaves one behind in each run, and each slows down every promise.
+    intercept(AsyncLocalStorage.prototype, 'run', (proceed, _, storage) => {
+      if (storage instanceof AsyncLocalStorage) this.storages.add(storage);
+      return proceed();
+    });
+    for (const event of ['uncaughtException', 'unhandledRejection'])
+      process.on(event, (error) =>
+        this.current?.events.failed({ kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` }),
+      );
+  }
+
+  async run(file: string, events: TestEvents): Promise<void> {
+    this.current = { file, events };
+    const { globalConfig, context, tests, watcher } = this.jest;
+    const runner = new this.TestRunner(globalConfig, context);
+    runner.on('test-file-failure', ([, error]) => events.failed(failureFrom(error, file, 'import'), true));
+    runner.on('test-file-success', ([, result]) => {
+      const error = errorOf(result);
+      if (error) events.failed(failureFrom(error, file, 'hook'), true);
+    });
+    await runner.runTests(
+      tests.filter(({ path }) => path === file),
+      watcher,
+      { serial: true },
+    );
+  }
+
+  async reset(): Promise<void> {
+    for (const storage of this.storages) storage.disable();
+    this.storages.clear();
+  }
+
+  private prepare([, environment, , transformer, texts]: RuntimeArguments): void {
+    if (!this.current) return;
+    const { file, events } = this.current;
+    const { settings, assertions, unwatched, usedChance } = this.services;
+    Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
+    watchChance(usedChance, environment.global);
+    followCircus(environment, file, events, assertions);
+    for (const [served, text] of Object.entries(settings.served)) texts.set(served, text);
+    for (const method of ['transform', 'transformAsync', 'transformJson']) {
+      intercept(transformer, method, (proceed, [module]) => {
+        events.loaded(String(module), false);
+        // A compiler reads the files that this one imports, which no test sees.
+        return unwatched(proceed);
+      });
+    }
+  }
+}
+
+/** What fails a file besides its tests. */
+function errorOf({ testExecError, testResults, numFailingTests }: TestResult): unknown {
+  if (testResults.length === 0) return testExecError ?? 'Your test suite must contain at least one test.';
+  return testExecError ?? (numFailingTests > 0 ? 'Jest counted a failure.' : undefined);
+}

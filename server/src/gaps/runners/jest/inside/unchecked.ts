@@ -1,0 +1,13 @@
+// Loaded into every process of jest. A verdict is about the tests alone, and ts-jest has no flag that turns its type check off.
+import Module from 'node:module';
+import { intercept, isObject } from '../../../probe/intercept';
+
+intercept(Module.prototype, 'load', (proceed, [file], module) => {
+  const result = proceed();
+  if (/[\\/]ts-jest[\\/].*[\\/]config-set\.js$/.test(String(file)) && module instanceof Module) {
+    const { ConfigSet }: Record<string, unknown> = module.exports;
+    if (isObject(ConfigSet) && isObject(ConfigSet.prototype))
+      ConfigSet.prototype.shouldReportDiagnostics = (): boolean => false;
+  }
+  return result;
+});

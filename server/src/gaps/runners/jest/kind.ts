@@ -1,0 +1,121 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { readText } from '../../../source';
+import { commandLine, escapePattern, fromRoot } from '../command-line';
+import { withoutFlags, type Flags } from '../flags';
+import { findInstalled } from '../installed';
+import { readJestReport } from '../jest-report';
+import type { RunnerKind } from '../kind';
+import { runCommands } from '../plain-run';
+import type { Launch } from '../process-group';
+import { openProcessSession } from '../process-session';
+import { plainSession, type RunnerContext } from '../runner';
+import type { Invocation } from '../test-script';
+
+/** Flags that only say how a run is shown, repeated, measured or saved, or which changes it is for. */
+const DROPPED: Flags = [
+  [
+    /^--(?:reporters|outputFile|bail|shard|changedSince|cacheDirectory|collectCoverageFrom|coverage[A-Z-][\w-]*)$/,
+    true,
+  ],
+  [
+    /^(?:--(?:no-)?(?:coverage|collectCoverage|watch(?:All|man)?|updateSnapshot|onlyChanged|ci|json|verbose|silent|colors?|cache|notify)|-[uob])$/,
+    false,
+  ],
+];
+
+const HOSTED_VERSIONS = /^(?:29|30)\./;
+
+export const jest: RunnerKind = {
+  name: 'jest',
+  programs: ['jest'],
+  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  isSetUpIn: (names, { dependencies, devDependencies }) =>
+    names.some((name) => name.startsWith('jest.config.')) ||
+    'jest' in { ...dependencies, ...devDependencies },
+  assumed: ['--passWithNoTests'],
+
+  async create(folder, invocations) {
+    const { home, version } = await findInstalled(folder, 'jest');
+    // The cache is the run's own, as it would otherwise remember files as compiled with no type check.
+    const launch = (
+      { scratch }: RunnerContext,
+      { args, variables, nodeArgs }: Invocation,
+      ours: string[],
+    ): Launch => ({
+      args: [
+        ...nodeArgs,
+        path.join(home, 'bin', 'jest.js'),
+        ...args,
+        '--ci',
+        '--coverage=false',
+        '--watchman=false',
+        '--silent',
+        `--cacheDirectory=${path.join(scratch, 'jest')}`,
+        ...ours,
+      ],
+      folder,
+      variables,
+      nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'jest-unchecked.js'))}`,
+    });
+    const lines = (more: string[]): string[] =>
+      invocations.map((call) =>
+        commandLine({ ...call, args: [...call.args, ...more] }, 'npx jest', 'node_modules/jest/bin/jest.js'),
+      );
+    return {
+      name: 'jest',
+      version,
+      folder,
+      commands: lines([]),
+      coversPackages: await configMentions(folder, /\bprojects"?\s*[:,}]/),
+      passedOver: invocations.flatMap(({ passedOver }) => passedOver),
+      servesSurely: true,
+      async open(context) {
+        if (!HOSTED_VERSIONS.test(version)) return plainSession(`jest ${version} is not 29 or 30`);
+        // Every host would run it, and none its teardown.
+        if (await configMentions(folder, /\b(?:globalSetup|runner)"?\s*[:,}]/))
+          return plainSession('the config of jest has a global setup, or a runner of its own');
+        const hosts = invocations.map((call) =>
+          launch(context, call, [`--runner=${path.join(__dirname, 'jest-host.js')}`]),
+        );
+        const calls = hosts.map((host) => ({ discover: host, host: () => host }));
+        return openProcessSession(
+          {
+            name: 'jest',
+            folder,
+            configs: /^(?:jest\.config|babel\.config|\.babelrc|\.swcrc|tsconfig\.)/,
+            servesNatively: false,
+            calls,
+          },
+          context,
+        );
+      },
+      runPlain(context, job) {
+        const files =
+          job.files && invocations.length === 1 && invocations[0]?.args.every((word) => word.startsWith('-'));
+        const only = files ? ['--runTestsByPath', ...(job.files ?? [])] : [];
+        const commands = invocations.map((call) => ({
+          launch: (report: string) =>
+            launch(context, call, ['--reporters=default', '--json', `--outputFile=${report}`, ...only]),
+          read: readJestReport,
+        }));
+        return runCommands(context, job, commands);
+      },
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, (target) =>
+          lines([
+            '--runTestsByPath',
+            target,
+            ...(titles.length > 0 ? ['-t', `^${escapePattern(titles.join(' '))}$`] : []),
+          ]),
+        ),
+    };
+  },
+};
+
+/** Read as text, as `doctor` runs none of the project's code. */
+async function configMentions(folder: string, option: RegExp): Promise<boolean> {
+  const configs = (await readdir(folder)).filter((name) => /^(?:jest\.config\.|package\.json$)/.test(name));
+  const texts = await Promise.all(configs.map((name) => readText(path.join(folder, name))));
+  return texts.some((text) => option.test(text.replace(/^\s*\/\/.*/gm, '')));
+}

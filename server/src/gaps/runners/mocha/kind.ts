@@ -1,0 +1,105 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { kindOf } from '../../probe/failures';
+import { commandLine, escapePattern, fromRoot } from '../command-line';
+import { withoutFlags, type Flags } from '../flags';
+import { findInstalled } from '../installed';
+import type { RunnerKind } from '../kind';
+import { runCommands, type Reported } from '../plain-run';
+import type { Launch } from '../process-group';
+import { openProcessSession } from '../process-session';
+import { plainSession } from '../runner';
+import type { Invocation } from '../test-script';
+
+/** Flags that only say how a run is shown or repeated. */
+const DROPPED: Flags = [
+  [/^(?:--reporter(?:-options?)?|-R|-O|--watch-(?:files|ignore))$/, true],
+  [/^(?:--(?:no-)?(?:watch|bail|colors?|growl|inspect(?:-brk)?)|-[wbcC])$/, false],
+];
+
+/** Earlier versions load their files in another way. */
+const FIRST_HOSTED_VERSION = 8;
+
+export const mocha: RunnerKind = {
+  name: 'mocha',
+  programs: ['mocha', '_mocha'],
+  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  isSetUpIn: (names) => names.some((name) => name.startsWith('.mocharc')),
+  assumed: [],
+
+  async create(folder, invocations) {
+    const { home, version } = await findInstalled(folder, 'mocha');
+    const launch = ({ args, variables, nodeArgs }: Invocation, ours: string[]): Launch => ({
+      // Node finds `mocha` in the old versions, and `mocha.js` in the new.
+      args: [...nodeArgs, path.join(home, 'bin', 'mocha'), ...ours, ...args, '--no-watch', '--bail'],
+      folder,
+      variables,
+    });
+    const hosts = invocations.map((call) =>
+      launch(call, ['--require', path.join(__dirname, 'mocha-host.js')]),
+    );
+    const lines = (more: string[]): string[] =>
+      invocations.map((call) =>
+        commandLine({ ...call, args: [...call.args, ...more] }, 'npx mocha', 'node_modules/mocha/bin/mocha'),
+      );
+    return {
+      name: 'mocha',
+      version,
+      folder,
+      commands: lines([]),
+      coversPackages: false,
+      passedOver: invocations.flatMap(({ passedOver }) => passedOver),
+      open: async (context) =>
+        Number.parseInt(version) < FIRST_HOSTED_VERSION
+          ? plainSession(`mocha ${version} is older than ${FIRST_HOSTED_VERSION}`)
+          : openProcessSession(
+              {
+                name: 'mocha',
+                folder,
+                configs: /^\.mocharc/,
+                servesNatively: true,
+                calls: hosts.map((host) => ({ discover: host, host: () => host })),
+              },
+              context,
+            ),
+      // Always the whole suite: its files share one process, and mocha adds those of its config to any that are named.
+      runPlain: (context, job) =>
+        runCommands(
+          context,
+          job,
+          invocations.map((call) => ({
+            launch: (report) =>
+              launch(call, [
+                '--reporter',
+                path.join(__dirname, 'mocha-reporter.js'),
+                '--reporter-option',
+                `report=${encodeURIComponent(report)}`,
+              ]),
+            read: readReport,
+          })),
+        ),
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, () =>
+          lines(titles.length > 0 ? ['--grep', `^${escapePattern(titles.join(' '))}$`] : []),
+        ),
+    };
+  },
+};
+
+const reportSchema = z.object({
+  testFiles: z.array(z.string()),
+  testsRun: z.int(),
+  failure: z
+    .object({ message: z.string(), file: z.string().optional(), titles: z.array(z.string()) })
+    .optional(),
+});
+
+export type MochaReport = z.infer<typeof reportSchema>;
+
+function readReport(text: string | undefined): Reported {
+  if (!text) return { testFiles: [], testsRun: 0 };
+  const { failure, ...counts } = reportSchema.parse(JSON.parse(text));
+  if (!failure) return counts;
+  const { message, file, titles } = failure;
+  return { ...counts, failure: { kind: kindOf(message), message, file, test: { position: '#0', titles } } };
+}

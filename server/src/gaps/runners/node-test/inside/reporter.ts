@@ -1,0 +1,51 @@
+// The reporter of node:test. In a plain run it writes one report; in a host it hands each failure over as it comes.
+import { failureFrom } from '../../../probe/failures';
+import { isObject } from '../../../probe/intercept';
+import type { Failure } from '../../../probe/protocol';
+import { HOST_LISTENER, type HostListener } from './listener';
+
+interface TestEvent {
+  type: string;
+  data: {
+    name: string;
+    nesting: number;
+    file?: string;
+    todo?: unknown;
+    skip?: unknown;
+    details?: { type?: string; error?: unknown };
+    message?: string;
+  };
+}
+
+const { stringify } = JSON;
+
+export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
+  const host: HostListener | undefined = Reflect.get(globalThis, HOST_LISTENER);
+  const titles: string[] = [];
+  const files = new Set<string>();
+  const failures: (Failure & { titles: string[] })[] = [];
+  let testsRun = 0;
+  let printed = '';
+  for await (const { type, data } of events) {
+    if (type === 'test:stderr') printed = /^\w*Error\b.*/m.exec(data.message ?? '')?.[0] ?? printed;
+    if (type === 'test:start') titles.splice(data.nesting, Infinity, data.name);
+    if ((type !== 'test:pass' && type !== 'test:fail') || data.skip !== undefined || data.todo !== undefined)
+      continue;
+    const { file = '', details: { error, type: kind } = {} } = data;
+    // A file that fails outside its tests, or has none, is reported as a test of that name.
+    const isFile = data.nesting === 0 && file.endsWith(data.name);
+    files.add(file);
+    if (kind !== 'suite' && !isFile) testsRun++;
+    if (!isObject(error) || error.failureType === 'subtestsFailed') continue;
+    const cause = isFile && printed ? printed : (error.cause ?? error);
+    const failure = {
+      ...failureFrom(cause, file, error.failureType === 'hookFailed' ? 'hook' : 'test'),
+      file,
+      titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name],
+    };
+    failures.push(failure);
+    host?.failed(failure);
+  }
+  host?.ended();
+  yield stringify({ testFiles: [...files], testsRun, failures });
+}

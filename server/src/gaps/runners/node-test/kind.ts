@@ -1,0 +1,129 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
+import { commandLine, escapePattern, fromRoot } from '../command-line';
+import { withoutFlags, type Flags } from '../flags';
+import { findInstalled } from '../installed';
+import type { RunnerKind } from '../kind';
+import { runCommands, type Reported } from '../plain-run';
+import type { Launch } from '../process-group';
+import { openProcessSession } from '../process-session';
+import type { Invocation } from '../test-script';
+
+/** Flags that only say how a run is shown, repeated, measured or saved. */
+const DROPPED: Flags = [
+  [/^--(?:test-reporter(?:-destination)?|test-coverage-\w+|test-shard|watch-path)$/, true],
+  [/^--(?:test|watch|experimental-test-coverage|test-update-snapshots|inspect(?:-brk)?)$/, false],
+];
+
+/** Node's flags whose value may be a word of its own. All other words that are no flags name the tests. */
+const WITH_VALUE =
+  /^(?:-[rC]|--(?:import|require|(?:experimental-)?loader|conditions|env-file(?:-if-exists)?|tsconfig|test-(?:concurrency|timeout|(?:name|skip)-pattern|isolation|global-setup)))$/;
+
+export const nodeTest: RunnerKind = {
+  name: 'node:test',
+  programs: ['node', 'tsx'],
+  narrow(call) {
+    if (!call.args.includes('--test')) return undefined;
+    const words = withoutFlags(call.args, DROPPED);
+    const isFlag = (word: string, at: number): boolean =>
+      word.startsWith('-') || WITH_VALUE.test(words[at - 1] ?? '');
+    return {
+      ...call,
+      nodeArgs: [...call.nodeArgs, ...words.filter(isFlag)],
+      args: words.filter((word, at) => !isFlag(word, at)),
+    };
+  },
+  isSetUpIn: () => false,
+  assumed: [],
+
+  async create(folder, invocations) {
+    const usesTsx = invocations.some(({ program }) => program === 'tsx');
+    const tsx = usesTsx ? path.join((await findInstalled(folder, 'tsx')).home, 'dist', 'cli.mjs') : '';
+    const launch = (
+      { program, nodeArgs, args, variables }: Invocation,
+      ours: string[],
+      files = args,
+    ): Launch => ({
+      args: [...(program === 'tsx' ? [tsx] : []), ...nodeArgs, '--test', ...ours, ...files],
+      folder,
+      variables,
+    });
+    const lines = (flags: string[], files?: string[]): string[] =>
+      invocations.map(({ program, nodeArgs, args, ...call }) =>
+        commandLine(
+          { ...call, nodeArgs: [], args: [...nodeArgs, '--test', ...flags, ...(files ?? args)] },
+          program === 'tsx' ? 'npx tsx' : 'node',
+          '',
+        ),
+      );
+    const reporter = `--test-reporter=${pathToFileURL(path.join(__dirname, 'node-test-reporter.mjs')).href}`;
+    const calls = invocations.map((call) => ({
+      discover: {
+        ...launch(call, []),
+        nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'node-test-discovery.js'))}`,
+      },
+      host: ({ nodeArgs = [] }: { nodeArgs?: string[] }): Launch => ({
+        args: [...nodeArgs, reporter, path.join(__dirname, 'node-test-host.js')],
+        folder,
+        variables: call.variables,
+      }),
+    }));
+    return {
+      name: 'node:test',
+      version: '',
+      folder,
+      commands: lines([]),
+      coversPackages: false,
+      passedOver: invocations.flatMap(({ passedOver }) => passedOver),
+      open: (context) =>
+        openProcessSession(
+          { name: 'node:test', folder, configs: /^tsconfig\./, servesNatively: true, calls },
+          context,
+        ),
+      runPlain(context, job) {
+        // From Node 22 on these are globs.
+        const named =
+          invocations.length === 1 && job.files?.every((file) => !/[*?[\]{}()]/.test(file))
+            ? job.files
+            : undefined;
+        const commands = invocations.map((call) => ({
+          launch: (report: string) =>
+            launch(call, [reporter, `--test-reporter-destination=${report}`], named),
+          read: readReport,
+        }));
+        return runCommands(context, job, commands);
+      },
+      // Node 20 matches a test's own name alone, and runs a suite only if that matches too.
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, (target) =>
+          lines(
+            titles.slice(-1).map((title) => `--test-name-pattern=^${escapePattern(title)}$`),
+            [target],
+          ),
+        ),
+    };
+  },
+};
+
+const reportSchema = z.object({
+  testFiles: z.array(z.string()),
+  testsRun: z.int(),
+  failures: z.array(
+    z.object({
+      kind: z.enum(['error', 'timeout']).catch('error'),
+      message: z.string(),
+      file: z.string().optional(),
+      titles: z.array(z.string()),
+    }),
+  ),
+});
+
+function readReport(text: string | undefined): Reported {
+  if (!text) return { testFiles: [], testsRun: 0 };
+  const {
+    failures: [first],
+    ...counts
+  } = reportSchema.parse(JSON.parse(text));
+  return { ...counts, failure: first && { ...first, test: { position: '#0', titles: first.titles } } };
+}

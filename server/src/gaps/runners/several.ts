@@ -1,0 +1,37 @@
+import { plainSession, type PlainRun, type TestRunner } from './runner';
+
+/** Where a test script calls several runners, a mutant must pass them all. */
+export function inTurn(runners: TestRunner[]): TestRunner | undefined {
+  const [first, second] = runners;
+  if (!first || !second) return first;
+  const name = runners.map((runner) => runner.name).join(' and ');
+  const commands = runners.flatMap((runner) => runner.commands);
+  return {
+    name,
+    version: runners.map(({ version }) => version).join(', '),
+    folder: first.folder,
+    commands,
+    coversPackages: runners.some(({ coversPackages }) => coversPackages),
+    passedOver: runners.flatMap(({ passedOver }) => passedOver),
+    open: async () => plainSession(`the test script calls ${name}; "--runner" names one alone`),
+    async runPlain(context, job) {
+      let sum = await first.runPlain(context, job);
+      for (const runner of runners.slice(1))
+        if (!sum.failure) sum = added(sum, await runner.runPlain(context, job));
+      return sum;
+    },
+    replayLine: () => commands.join('; '),
+  };
+}
+
+function added(a: PlainRun, b: PlainRun): PlainRun {
+  return {
+    failure: b.failure,
+    testFiles: [...a.testFiles, ...b.testFiles],
+    testsRun: a.testsRun + b.testsRun,
+    ms: a.ms + b.ms,
+    read: [...a.read, ...b.read],
+    written: [...a.written, ...b.written],
+    refusedWrite: a.refusedWrite ?? b.refusedWrite,
+  };
+}
