@@ -34,7 +34,7 @@ const CASES: [Record<string, string>, string[]][] = [
 describe('the test script', () => {
   for (const [scripts, expected] of CASES) {
     it(scripts.test, () => {
-      const found = invocationsOf('vitest', scripts, 'test').map(
+      const found = invocationsOf('vitest', { folder: __dirname, scripts }, 'test').map(
         ({ args, variables, nodeArgs, passedOver }) =>
           [
             ...Object.entries(variables).map((pair) => pair.join('=')),

@@ -73,5 +73,4 @@ export type RuntimeArguments = [
   environment: Environment,
   resolver: object,
   transformer: object,
-  texts: Map<string, string>,
 ];

@@ -69,19 +69,18 @@ export class JestFileRunner implements FileRunner {
     this.storages.clear();
   }
 
-  private prepare([, environment, , transformer, texts]: RuntimeArguments): void {
+  private prepare([, environment, , transformer]: RuntimeArguments): void {
     if (!this.current) return;
     const { file, events } = this.current;
     const { settings, assertions, unwatched, usedChance } = this.services;
     Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
     watchChance(usedChance, environment.global);
     followCircus(environment, file, events, assertions);
-    for (const [served, text] of Object.entries(settings.served)) texts.set(served, text);
     for (const method of ['transform', 'transformAsync', 'transformJson']) {
-      intercept(transformer, method, (proceed, [module]) => {
+      intercept(transformer, method, (proceed, [module, options, text]) => {
         events.loaded(String(module), false);
         // A compiler reads the files that this one imports, which no test sees.
-        return unwatched(proceed);
+        return unwatched(() => proceed([module, options, settings.served[String(module)] ?? text]));
       });
     }
   }

@@ -7,6 +7,11 @@ import type { TestPlace } from '../../../probe/protocol';
 import { takeJobs, type ProcessServices } from '../../../probe/take-jobs';
 import { HOST_LISTENER, type HostListener } from './listener';
 
+interface Started {
+  place: TestPlace;
+  context: TestContext;
+}
+
 function createRunner({ freshUrl, untilIdle }: ProcessServices): FileRunner {
   return {
     extensible: [],
@@ -14,9 +19,9 @@ function createRunner({ freshUrl, untilIdle }: ProcessServices): FileRunner {
     async run(file, events) {
       // Node takes the place of the snapshots from it.
       process.argv[1] = file;
-      const places: TestPlace[] = [];
-      const reported = listen(events, places);
-      await followTests(events, places);
+      const started: Started[] = [];
+      const reported = listen(events, started);
+      await followTests(events, started);
       try {
         await loadTestFile(file, freshUrl);
       } catch (error) {
@@ -31,13 +36,14 @@ function createRunner({ freshUrl, untilIdle }: ProcessServices): FileRunner {
 }
 
 /** Resolves at the end of the report, or at the failure that ends the run. */
-function listen(events: TestEvents, places: TestPlace[]): Promise<void> {
+function listen(events: TestEvents, started: Started[]): Promise<void> {
   return new Promise((ended) => {
     const listener: HostListener = {
       ended,
       failed({ titles, file: _, ...failure }) {
-        const test = places.findLast((place) => place.titles.join(' > ') === titles.join(' > '));
-        events.failed({ ...failure, test });
+        const named = started.filter(({ context }) => context.fullName === titles.join(' > '));
+        const test = named.find(({ context }) => Reflect.get(context, 'error')) ?? named[0];
+        events.failed({ ...failure, test: test?.place });
         if (!events.toEnd) ended();
       },
     };
@@ -46,12 +52,12 @@ function listen(events: TestEvents, places: TestPlace[]): Promise<void> {
 }
 
 /** A reporter hears of a test too late to tell what it reached. Tests go by the order in which they start. */
-async function followTests(events: TestEvents, places: TestPlace[]): Promise<void> {
+async function followTests(events: TestEvents, started: Started[]): Promise<void> {
   const { beforeEach } = await import('node:test');
   beforeEach((context: TestContext | object) => {
     if (!('fullName' in context)) return;
-    const place = { position: String(places.length), titles: context.fullName.split(' > ') };
-    places.push(place);
+    const place = { position: String(started.length), titles: context.fullName.split(' > ') };
+    started.push({ place, context });
     events.started(place, 0);
     context.after(() => events.ended(place));
   });
