@@ -136,7 +136,7 @@ describe('observations, where they could go wrong', () => {
     run.expectGap('hooked: * → /', 'not-judged', 'the test `counts stacks`');
     run.expectGap('early: + → -', 'not-judged', '`a.test.ts:13` got `4` instead of `6`, and still');
     assert.equal(run.named('early: n + 1 → undefined').gap, undefined);
-    run.expectGap('late: { size: 1 } → undefined', 'crashed');
+    run.expectGap('late: ({ size: 1 }) → undefined', 'crashed');
     run.expectGap("returned: 'a' → ''", 'not-judged');
   });
 });
