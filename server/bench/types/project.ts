@@ -7,7 +7,7 @@ import { Session } from './session';
 import { edited, percentile, timed } from './timing';
 
 const WARM_UPS = 15;
-const ROUNDS = 40;
+const ROUNDS = 60;
 const MEMORY_EDITS = 1000;
 const MEMORY_PERIOD = 200;
 const SAMPLE_EVERY = 10;
