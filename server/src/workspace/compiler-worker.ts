@@ -1,5 +1,4 @@
 // The entry of a thread that holds one of the project's compilers.
-import { setFlagsFromString } from 'node:v8';
 import type { TypeFacts } from '../source';
 import { Oracle, type About, type Diagnosed, type Installation, type Overlay } from '../types';
 import { answerCalls, isCancelled, reportChildProcesses } from './worker-calls';
@@ -44,8 +43,6 @@ const operations = {
 
 export type CompilerOperations = typeof operations;
 
-// Each edit leaves a whole checker behind, and with a limit this high V8 would let the heap grow fourfold.
-setFlagsFromString('--heap-growing-percent=100');
 // Standard output carries a protocol, and the compiler is the project's code.
 process.stdout.write = process.stderr.write.bind(process.stderr);
 reportChildProcesses();
