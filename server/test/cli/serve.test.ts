@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
-import { commitAll, typedProject } from '../support/compilers';
+import { typedProject } from '../support/compilers';
 import { Serve } from '../support/serve';
 
 const FILES = {
@@ -92,7 +92,7 @@ describe('ts-oracle serve', () => {
   it('takes cells from init, under a linked root with an odd name', async () => {
     const files = { 'c/[id]/-größe (1).ts': "import '../tax/table';\nlet a: any;", 'c/tax/table.ts': '' };
     const project = typedProject('7.1', files, 'my café');
-    commitAll(project);
+    project.commit();
     symlinkSync(project.root, project.path('../link'), 'junction');
     const serve = new Serve(project);
     await serve.ask('init', { root: '../link', cells_dir: 'c', seam: 'api' });
@@ -126,7 +126,7 @@ describe('the one-shot commands', () => {
 
   it('take content from a file or a pipe, and exit with 1 for an error or an introduced finding', async () => {
     const project = typedProject('7.1', { ...FILES, 'old.ts': 'export let a: any;' });
-    commitAll(project);
+    project.commit();
     const piped = project.start(['validate', 'src/new.ts', '--content-from', '-']);
     piped.child.stdin.end('\uFEFFexport let a: any;\r\n');
     const { code, stdout } = await piped.done;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import * as lsp from 'vscode-languageserver-protocol';
 import { CheckedRequest } from '../../../shared/protocol';
-import { commitAll, ENDLESS, tsconfig, typedProject } from '../support/compilers';
+import { ENDLESS, tsconfig, typedProject } from '../support/compilers';
 import { Editor, eventually } from './editor';
 
 const FILES = `
@@ -99,7 +99,7 @@ describe('language server: types', () => {
       [{ changes: { [id]: [{ range: editor.rangeOf(id, 'any'), newText: 'unknown' }] } }],
     );
 
-    commitAll(project);
+    project.commit();
     await editor.noteChangeOnDisk(project.uri('.git/refs/heads/main'));
     await eventually(() => assert.equal(editor.problems(id)[1].severity, lsp.DiagnosticSeverity.Hint));
   });

@@ -51,19 +51,6 @@ export function typedProject(
   return project;
 }
 
-export function commitAll(project: Project) {
-  project.git('add', '.');
-  project.git(
-    '-c',
-    'user.name=test',
-    '-c',
-    'user.email=test@example.invalid',
-    'commit',
-    '--quiet',
-    '--message=test',
-  );
-}
-
 export interface Served {
   version: string;
   project: Project;

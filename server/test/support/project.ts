@@ -107,7 +107,7 @@ export class Project {
       '-c',
       'user.name=test',
       '-c',
-      'user.email=test@example.com',
+      'user.email=test@example.invalid',
       'commit',
       '--quiet',
       '--no-gpg-sign',

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { commitAll, describeEachCompiler, tsconfig } from '../support/compilers';
+import { describeEachCompiler, tsconfig } from '../support/compilers';
 
 const FILES = {
   'tsconfig.json': tsconfig({ paths: { '@/*': ['./src/*'] } }),
@@ -83,7 +83,7 @@ describeEachCompiler('findings', FILES, (served) => {
       'export function a(x: any) {\n  x.go();\n}\nexport function b(y: Date) {\n  y.getTime();\n}\n';
     project.write({ 'src/main.ts': text });
     assert.deepEqual(await dated(), ['new unsafe/any', 'new unsafe/any-value']);
-    commitAll(project);
+    project.commit();
     const old = ['old unsafe/any', 'old unsafe/any-value'];
     assert.deepEqual(await dated(), old);
     assert.deepEqual(await dated(`// Moved, and saved on Windows.\n\n${text}`.replaceAll('\n', '\r\n')), old);
@@ -94,7 +94,7 @@ describeEachCompiler('findings', FILES, (served) => {
 
     project.write({ 'src/main.ts': text.replace('Date', 'any') });
     assert.deepEqual(await dated(), [...old, 'new unsafe/any', 'new unsafe/any-value']);
-    commitAll(project);
+    project.commit();
     assert.deepEqual(await dated(), [...old, ...old]);
   });
 });

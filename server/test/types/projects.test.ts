@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { commitAll, describeEachCompiler, tsconfig, typedProject, TYPESCRIPT } from '../support/compilers';
+import { describeEachCompiler, tsconfig, typedProject, TYPESCRIPT } from '../support/compilers';
 import { Serve } from '../support/serve';
 
 /** An error only where `strict` is on. */
@@ -83,7 +83,7 @@ describeEachCompiler('the config that answers', SOLUTION, (served) => {
     const codes = () => serve.codes('app/use.ts');
     project.write({ 'app/use.ts': USES_LIB, 'app/lib.ts': "export const value = '';" });
     assert.deepEqual(await codes(), []);
-    commitAll(project);
+    project.commit();
     project.git('switch', '--quiet', '--create', 'other');
     project.write({ 'app/lib.ts': 'export const value = 12;' });
     assert.deepEqual(await codes(), [2322]);
@@ -94,7 +94,7 @@ describeEachCompiler('the config that answers', SOLUTION, (served) => {
       'app/deep/er/flag.d.ts': 'declare const FLAG: 1;',
     });
     assert.deepEqual(await codes(), [2322]);
-    commitAll(project);
+    project.commit();
     project.git('switch', '--quiet', '-');
     assert.deepEqual(await codes(), []);
   });
