@@ -1,4 +1,5 @@
 import { MarkupKind, type CancellationToken, type Hover, type HoverParams } from 'vscode-languageserver';
+import { code, fenced } from '../gaps';
 import type { BrandDetails, Place } from '../types';
 import type { TypeService } from '../workspace';
 import { askTypes } from './ask-types';
@@ -9,8 +10,8 @@ const MOST_MAKERS = 8;
 
 interface Format {
   kind: MarkupKind;
-  block(code: string): string;
-  code(code: string): string;
+  block(text: string): string;
+  code(text: string): string;
   link(label: string, uri: string): string;
   strong(text: string): string;
 }
@@ -18,12 +19,9 @@ interface Format {
 /** Names and types are the user's text, so they only ever appear as code. */
 const MARKDOWN: Format = {
   kind: MarkupKind.Markdown,
-  block: (code) => `${fenceFor(code, 3)}typescript\n${code}\n${fenceFor(code, 3)}`,
-  code(code) {
-    const [fence, line] = [fenceFor(code, 1), code.replace(/\s+/g, ' ')];
-    return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
-  },
-  link: (label, uri) => `[${MARKDOWN.code(label)}](${uri})`,
+  block: (text) => fenced('typescript', text),
+  code,
+  link: (label, uri) => `[${code(label)}](${uri})`,
   strong: (text) => `**${text}**`,
 };
 
@@ -68,9 +66,4 @@ function describeBrand(types: TypeService, brand: BrandDetails, format: Format):
   const links = makers.slice(0, MOST_MAKERS).map((maker) => link(maker.name, maker));
   const more = makers.length > MOST_MAKERS ? ` and ${makers.length - MOST_MAKERS} more` : '';
   return [title, `Made by ${links.join(', ')}${more}.`];
-}
-
-function fenceFor(code: string, shortest: number): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(shortest, longest + 1));
 }
