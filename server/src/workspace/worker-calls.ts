@@ -3,6 +3,7 @@ import { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Refusal } from '../source';
+import { heapLimiter } from './heap-limit';
 
 export type Operations = Record<string, (argument: never) => unknown>;
 
@@ -43,9 +44,10 @@ export function answerCalls(operations: Operations): void {
       return isCancelled() && !(error instanceof Error) ? { cancelled: true } : { error };
     }
   };
+  const limitHeap = heapLimiter();
   parentPort?.on(
     'message',
-    (call: Call) => void answer(call).then((reply) => parentPort?.postMessage(reply)),
+    (call: Call) => void answer(call).then((reply) => parentPort?.postMessage(reply)).then(limitHeap),
   );
 }
 
