@@ -47,7 +47,10 @@ export function answerCalls(operations: Operations): void {
   const limitHeap = heapLimiter();
   parentPort?.on(
     'message',
-    (call: Call) => void answer(call).then((reply) => parentPort?.postMessage(reply)).then(limitHeap),
+    (call: Call) =>
+      void answer(call)
+        .then((reply) => parentPort?.postMessage(reply))
+        .then(limitHeap),
   );
 }
 

@@ -25,7 +25,14 @@ describe('owners', () => {
     const project = new Project({
       'src/cart.ts': SOURCE,
       'test/a.test.ts': `${TEST}const text = \`\n// @owns src/cart.ts#other\n\`;\n`,
-      'test/b.test.ts': `\uFEFF/**\r\n * @owns ../src/cart.ts#total, src\\cart.ts#Cart,\r\n */\r\n// @owns src/crat.ts\r\n// @owns src/cart.ts#totl\r\n${TEST}`,
+      'test/b.test.ts': [
+        '\uFEFF/**',
+        ' * @owns ../src/cart.ts#total, src\\cart.ts#Cart,',
+        ' */',
+        '// @owns src/crat.ts',
+        '// @owns src/cart.ts#totl',
+        TEST,
+      ].join('\r\n'),
     });
     const { stdout, stderr } = await judged(project);
     assert.match(stdout, /^src\/cart\.ts#total \(test\/b\.test\.ts\)$/m);

@@ -11,8 +11,9 @@ export const crashed: GapClass = {
     const failure = failures?.find(({ by, kind }) => by === 'test' || kind === 'unhandled');
     if (!failure || sift(failures).asserted.length > 0) return undefined;
     const { test, message } = failure;
+    const thrower = test.titles.length > 0 ? theTest(test) : quote(test.file);
     return {
-      seen: `With ${theChange(mutant)}, ${test.titles.length > 0 ? theTest(test) : quote(test.file)} threw ${quote(shorten(message, 120))} before any assertion judged the result.`,
+      seen: `With ${theChange(mutant)}, ${thrower} threw ${quote(shorten(message, 120))} before any assertion judged the result.`,
       step: 'assert that the call does not throw',
       inFull: 'Assert there that the call does not throw, and then on its exact result.',
       evidence: { test, error: message },

@@ -115,13 +115,31 @@ function scopeOf({ parent, key }: Path): Node | undefined {
   return isConstant ? declaration.parent?.node : undefined;
 }
 
-const READERS =
-  /^(?:(?:Binary|Logical|Unary|Conditional|(?:Optional)?(?:Call|Member)|New|Array|Await)Expression|(?:If|Return|Throw|Switch|While)Statement|TemplateLiteral|SpreadElement)$/;
+const READERS = new Set([
+  'ArrayExpression',
+  'AwaitExpression',
+  'BinaryExpression',
+  'CallExpression',
+  'ConditionalExpression',
+  'LogicalExpression',
+  'MemberExpression',
+  'NewExpression',
+  'OptionalCallExpression',
+  'OptionalMemberExpression',
+  'UnaryExpression',
+  'IfStatement',
+  'ReturnStatement',
+  'SwitchStatement',
+  'ThrowStatement',
+  'WhileStatement',
+  'SpreadElement',
+  'TemplateLiteral',
+]);
 
 function isRead(path: Path): boolean {
   const { parent, key } = withWrappers(path);
   return (
-    READERS.test(parent?.node.type ?? '') ||
+    READERS.has(parent?.node.type ?? '') ||
     key === 'init' ||
     key === 'right' ||
     (parent?.parent?.node.type === 'ObjectExpression' && parent.node.type === 'ObjectProperty')

@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { Project } from '../support/project';
+import { expectVerdicts } from '../support/verdicts';
+
+describe('where no switch can follow the tests', () => {
+  const SOURCE = `
+      --- src/a.js
+      export const same = (a, b) => a === b;`;
+
+  it('a function passed as text is judged by the plain command', async () => {
+    const project = new Project(`${SOURCE}
+      --- a.test.js
+      import vm from 'node:vm';
+      import { expect, it } from 'vitest';
+      import { same } from './src/a';
+      it('runs elsewhere', () => expect(vm.runInNewContext('(' + same + ')(1, 2)')).toBeFalsy());`);
+    const { stderr } = await expectVerdicts(project, {
+      '=== → !==': 'Killed',
+      'a === b → undefined': 'Survived',
+    });
+    assert.match(stderr, /each of 2 mutants, which is slow: .*passed on as text/);
+  });
+
+  it('so is code that a test runs in another process', async () => {
+    const project = new Project(`${SOURCE}
+      --- src/main.js
+      import { same } from './a.js';
+      process.exitCode = Number(same(1, 2) || 0);
+      --- a.test.js
+      import { execFileSync } from 'node:child_process';
+      import { it } from 'vitest';
+      it('runs', () => { execFileSync(process.execPath, ['src/main.js'], { env: {} }); });`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' }, 'src/a.js');
+  });
+
+  it('and code that the global setup runs, whose teardown still happens', async () => {
+    const project = new Project(`${SOURCE}
+      --- vitest.config.js
+      export default { test: { globalSetup: './start.js' } };
+      --- start.js
+      import fs from 'node:fs';
+      import { same } from './src/a';
+      export default ({ provide }) => { provide('same', !!same(1, 2)); fs.mkdirSync('held'); return () => fs.rmdirSync('held'); };
+      --- a.test.js
+      import { expect, inject, it } from 'vitest';
+      it('is given', () => expect(inject('same')).toBe(false));`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
+    assert.ok(!project.has('held'));
+  });
+
+  it('or that it runs in another process', async () => {
+    const project = new Project(`${SOURCE}
+      --- package.json
+      { "type": "module", "scripts": { "test": "vitest run --silent" } }
+      --- src/main.js
+      import { same } from './a.js';
+      console.log(same(1, 2) ? 'same' : 'other');
+      --- vitest.config.js
+      export default { test: { globalSetup: './start.js' } };
+      --- start.js
+      import { execFileSync } from 'node:child_process';
+      export default ({ provide }) => provide('said', String(execFileSync(process.execPath, ['src/main.js'])));
+      --- a.test.js
+      import { expect, inject, it } from 'vitest';
+      it('is given', () => expect(inject('said')).toContain('other'));`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' }, 'src/a.js');
+  });
+
+  it('and all code under a pool that has no hosts', async () => {
+    const project = new Project(`${SOURCE}
+      --- src/unused.js
+      export const unused = true;
+      --- vitest.config.js
+      export default { test: { pool: 'vmThreads' } };
+      --- a.test.js
+      import { expect, it } from 'vitest';
+      import { same } from './src/a';
+      it('differs', () => expect(same(1, 2)).toBeFalsy());`);
+    await expectVerdicts(project, {
+      '=== → !==': 'Killed',
+      'a === b → undefined': 'Survived',
+      'true → false': 'NoCoverage',
+    });
+  });
+
+  it('and what is left when a mutant in a thread takes the runner down', async () => {
+    const project = new Project(`${SOURCE}
+      --- vitest.config.js
+      export default { test: { pool: 'threads' } };
+      --- a.test.js
+      import { it } from 'vitest';
+      import { same } from './src/a';
+      it('ends the process', () => { if (same(1, 2)) process.kill(process.pid, 'SIGKILL'); });`);
+    await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' });
+  });
+
+  it('tests of built output are named, and no test is asked for', async () => {
+    const project = new Project(`${SOURCE}
+      --- dist/index.js
+      export const same = (a, b) => a === b;
+      --- a.test.js
+      import { expect, it } from 'vitest';
+      import { same } from './dist/index.js';
+      it('differs', () => expect(same(1, 2)).toBe(false));`);
+    const { stdout, stderr, mutants } = await expectVerdicts(project, { '=== → !==': 'Pending' });
+    assert.match(stderr, /load the built dist\/index\.js.*Import the source/);
+    assert.ok(mutants.every(({ gap }) => !gap));
+    assert.doesNotMatch(stdout, /no test runs/);
+  });
+});
+
+describe('--verify', () => {
+  it('lists a verdict that the plain command contradicts, and takes its word', async () => {
+    const project = new Project(`
+      --- src/a.ts
+      export const big = (n) => n > 100;
+      --- a.test.ts
+      import { expect, it } from 'vitest';
+      import { big } from './src/a';
+      it('tells a host from a plain run', () => expect(big('__tsOracle' in globalThis ? 1 : 100)).toBe(false));`);
+    const { stdout } = await expectVerdicts(project, { '> → >=': 'Killed' }, '--verify');
+    assert.match(
+      stdout,
+      /Verified 3 verdicts in a fresh runner: 1 disagreement\.\n.*> → >=.*reported Survived, but the plain run says Killed/,
+    );
+  });
+});
