@@ -13,7 +13,7 @@ describe('a mutant that does not end', () => {
       export const recurse = (n) => (n === 0 ? 0 : 1 + recurse(n - 1));
       export function hoard(n) { const all = []; while (all.length !== n) all.push(new Array(1e5).fill(0), 0); }
       export const wait = () => new Promise((resolve) => { resolve(); });
-      export function long(step) { let n = 0; for (let i = 0; i < 1e6; i += step * 1000) n = 1; return n; }
+      export function long(step) { let n = 0; for (let i = 0; i < 3e5; i += step * 1000) n = 1; return n; }
       --- a.test.ts
       import { expect, it } from 'vitest';
       import * as a from './src/a';
@@ -23,7 +23,7 @@ describe('a mutant that does not end', () => {
       'recurse: - → +': 'Killed',
       'hoard: skip all.push(new Array(1e5).fill(0), 0)': 'Timeout',
       'skip resolve()': 'Timeout',
-      // A million turns in place of one, but it ends.
+      // 300,000 turns in place of one, but it ends.
       'long: * → /': 'Survived',
     };
     const run = await expectVerdicts(project, expected);

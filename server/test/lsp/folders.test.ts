@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { Editor, eventually } from './editor';
 import { Project } from '../support/project';
-import { PACKAGE, SIZES, SOURCE, TESTS } from './sizes';
+import { AT_THE_LIMIT, PACKAGE, SIZES, SOURCE, TESTS } from './sizes';
 
 describe('language server: folders and files', () => {
   let editor: Editor;
@@ -43,7 +43,7 @@ describe('language server: folders and files', () => {
     await editor.open(uri, SOURCE);
     await editor.click(uri, 'function isLarge');
     assert.deepEqual([project.has('inner/.ts-oracle'), project.has('.ts-oracle')], [true, false]);
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
   });
 
   it("shows an outer root's results in an inner root that has none", async () => {
@@ -72,7 +72,7 @@ describe('language server: folders and files', () => {
     // Some clients pass the BOM on, and some even out line ends.
     await editor.close(uri);
     await editor.open(uri, `\uFEFF${text.replaceAll('\r\n', '\n')}`);
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
     assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^1 gap · N mutants detected · Find/);
   });
 });

@@ -3,20 +3,19 @@ import { DiagnosticSeverity, FileChangeType } from 'vscode-languageserver-protoc
 import type { GapDetails } from '../../../shared/protocol';
 import { Editor, eventually } from './editor';
 import { Project } from '../support/project';
-import { SIZES, SOURCE, TESTS } from './sizes';
+import { AT_THE_LIMIT, SIZES, SOURCE, TESTS } from './sizes';
 
 const IS_LARGE = 'export function isLarge(total: number): boolean {';
 const IN_RANGE = 'export function inRange(value: number): boolean {';
 const DOUBLE = 'export function double(value: number): number {';
 const CLAMP = 'clamp(value: number): number {';
-const BOUNDARY = 'not infected: > → >= · add a test where total equals LIMIT';
 
 const JUDGED = [
   [IS_LARGE, '1 gap · N mutants detected · Find gaps again'],
   [IN_RANGE, '2 gaps · N mutants detected · Find gaps again'],
   [DOUBLE, 'No gaps · N mutants detected · Find gaps again'],
   [CLAMP, '1 gap · N mutants detected · Find gaps again'],
-  ['return total > LIMIT;', BOUNDARY],
+  ['return total > LIMIT;', AT_THE_LIMIT],
   ['return value >= 1 && value <= 9;', 'not infected: >= → > · add a test where value equals 1 · +1 more'],
   [CLAMP, 'unreached: lines N · add a test that calls Scale.clamp'],
 ];
@@ -162,7 +161,7 @@ describe('language server: after a run', () => {
     await editor.replace(uri, 'export class', `${isLarge}export class`);
     assert.deepEqual(await editor.titlesAt(uri, 'isBig'), ['Find gaps']);
     assert.deepEqual(await editor.titlesAt(uri, '// copy'), []);
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [BOUNDARY]);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
     assert.deepEqual(await staleLines(), []);
   });
 

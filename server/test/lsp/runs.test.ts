@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { MessageType } from 'vscode-languageserver-protocol';
 import { CLI, Editor, eventually } from './editor';
 import { Project } from '../support/project';
-import { SIZES, SOURCE, TESTS } from './sizes';
+import { AT_THE_LIMIT, SIZES, SOURCE, TESTS } from './sizes';
 
 describe('language server: runs', () => {
   let project: Project;
@@ -33,12 +33,14 @@ describe('language server: runs', () => {
     project.write({ 'src/size.ts': editor.text(uri) });
     const cursor = editor.rangeOf(uri, 'value < 10').start;
     await editor.findGaps(uri, { start: cursor, end: cursor });
-    assert.deepEqual(await editor.titlesAt(uri, 'value < 10'), ['survived: >= → >']);
+    assert.deepEqual(await editor.titlesAt(uri, 'value < 10'), [
+      'not infected: >= → > · add a test where value equals 1',
+    ]);
     assert.equal(
       (await editor.titlesAt(uri, 'function inRange'))[1],
-      "unreached: no test runs `Number('5')`",
+      "unreached: Number('5') · add a test where value is not given",
     );
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
   });
 
   it('drops a gap that a new test closes, and keeps the others as stale', async () => {
@@ -50,7 +52,7 @@ describe('language server: runs', () => {
     await editor.click(uri, 'function isLarge');
     assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^No gaps/);
     assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), []);
-    assert.match((await editor.titlesAt(uri, 'value >= 1'))[0]!, /^stale · 2 survived/);
+    assert.match((await editor.titlesAt(uri, 'value >= 1'))[0]!, /^stale · not infected: .* · \+1 more$/);
   });
 
   it('does not call a function clean when only some of its lines were judged', async () => {
@@ -72,7 +74,7 @@ describe('language server: runs', () => {
       cwd: project.root,
     });
     await eventually(() => assert.equal(editor.problems(uri).length, 1));
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
   });
 
   describe('refuses, with a cause and a fix,', () => {

@@ -1,5 +1,7 @@
 export const PACKAGE = JSON.stringify({ type: 'module', scripts: { test: 'vitest run' } });
 
+export const AT_THE_LIMIT = 'not infected: > → >= · add a test where total equals LIMIT';
+
 export const SOURCE = `const LIMIT = 100;
 
 export function isLarge(total: number): boolean {

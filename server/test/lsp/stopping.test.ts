@@ -3,7 +3,7 @@ import { CancellationTokenSource } from 'vscode-languageserver-protocol';
 import type { RunOutcome } from '../../../shared/protocol';
 import { Editor, eventually } from './editor';
 import { Project } from '../support/project';
-import { SIZES, SOURCE } from './sizes';
+import { AT_THE_LIMIT, SIZES, SOURCE } from './sizes';
 
 /** With a mutant of `double` on, it waits for the file `go`, so a run stays half done for as long as needed. */
 const GATED_TESTS = `import { appendFileSync, existsSync } from 'node:fs';
@@ -41,7 +41,7 @@ describe('language server: during a run', () => {
     run = editor.execute('ts-oracle.findGaps', [uri], cancellation.token);
     // Some tests end the server before it answers.
     run.catch(() => undefined);
-    await eventually(() => assert.ok(editor.problems(uri).some(({ code }) => code === 'survivor')));
+    await eventually(() => assert.ok(editor.problems(uri).some(({ code }) => code === 'not-infected')));
     await eventually(async () =>
       assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^1 gap/),
     );
@@ -51,12 +51,12 @@ describe('language server: during a run', () => {
   });
 
   it('shows survivors as they are judged, and keeps them when its lens stops it', async () => {
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
     assert.deepEqual(await editor.titlesAt(uri, 'function double'), ['Judged N mutants… · Stop']);
 
     await editor.click(uri, 'function double');
     assert.equal((await run).status, 'stopped');
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
     assert.match((await editor.titlesAt(uri, 'function double'))[0]!, /^N mutants detected · \d+ not judged/);
     await assertTestsEnd();
   });
@@ -82,7 +82,7 @@ describe('language server: during a run', () => {
     await editor.replace(uri, '  return total', '  void 0;\n  return total');
     project.write({ 'signals/go': '' });
     assert.equal((await run).status, 'done');
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), ['stale · survived: > → >=']);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [`stale · ${AT_THE_LIMIT}`]);
     assert.match((await editor.titlesAt(uri, 'function double'))[0]!, /^No gaps/);
   });
 

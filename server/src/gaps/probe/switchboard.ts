@@ -49,8 +49,9 @@ export class Switchboard {
       if (this.reached) this.reach(this.reached, number);
       return false;
     };
+    // Recording must not use up an overdue test's spare time.
     const watches = (site: number): boolean =>
-      site === this.probe || site === this.resultProbe || this.reached !== undefined;
+      this.reached !== undefined || site === this.resultProbe || (site === this.probe && !this.overdue);
     Object.defineProperty(globalThis, SWITCH, {
       value: Object.assign(isOn, {
         step: () => {

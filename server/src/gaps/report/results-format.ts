@@ -129,7 +129,8 @@ export function encodeResults(results: GapResults): Report {
         statusReason: mutant.reason,
         coveredBy: mutant.coveredBy.map(idOf),
         killedBy: mutant.killedBy && [idOf(mutant.killedBy)],
-        gap: mutant.gap,
+        // In the schema's order of keys, so that merged shards give the bytes of one run.
+        gap: storedMutant.shape.gap.parse(mutant.gap),
       })),
     };
   }
