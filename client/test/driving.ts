@@ -28,12 +28,17 @@ export async function withSetting(key: string, value: unknown, check: () => Prom
   await check().finally(() => set(undefined));
 }
 
-/** Ours by their code, and the built-in support's as `ts 2322`, without its hints about unused names, and without gaps. */
-function problemsIn({ uri }: vscode.TextDocument) {
+/** Without gaps, and without the built-in support's hints about unused names. */
+export function typeDiagnostics({ uri }: vscode.TextDocument) {
   return vscode.languages
     .getDiagnostics(uri)
     .filter(({ source, severity }) => source !== 'ts' || severity !== vscode.DiagnosticSeverity.Hint)
-    .filter(({ severity, code }) => severity !== vscode.DiagnosticSeverity.Information && code !== 'unowned')
+    .filter(({ severity, code }) => severity !== vscode.DiagnosticSeverity.Information && code !== 'unowned');
+}
+
+/** Ours by their code, and the built-in support's as `ts 2322`. */
+function problemsIn(document: vscode.TextDocument) {
+  return typeDiagnostics(document)
     .map(({ source, code, range }) => ({
       name: `${source === 'ts' ? 'ts ' : ''}${typeof code === 'object' ? code.value : code}`,
       line: range.start.line,

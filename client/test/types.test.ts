@@ -16,6 +16,7 @@ import {
   oursWhile,
   root,
   shows,
+  typeDiagnostics,
   withSetting,
   write,
 } from './driving';
@@ -48,7 +49,7 @@ describe('types, beside the built-in TypeScript support', () => {
   it('lists the findings of a file, each with a link to its rule', async () => {
     const { document } = await open(WELCOME);
     await shows(document, ['cell/isolation', 'unsafe/any-value', 'unsafe/cast', 'unsafe/forged-brand']);
-    for (const { code } of vscode.languages.getDiagnostics(document.uri)) {
+    for (const { code } of typeDiagnostics(document)) {
       assert.ok(typeof code === 'object');
       const page = await vscode.workspace.openTextDocument(code.target.with({ fragment: '' }));
       assert.equal(page.lineAt(Number(code.target.fragment.slice(1)) - 1).text, `## ${code.value}`);
