@@ -26,8 +26,8 @@ export function checkFile(file: IndexedSource, surroundings: Surroundings): Chec
 
   const seen = new Map<string, number>();
   const findings = kept.map(({ rule, report }) => {
-    // Without its white space, so that reformatting introduces nothing.
-    const code = source.text.slice(report.span.start, report.span.end).replace(/\s+/g, '');
+    // Without what a formatter adds or changes, so that reformatting introduces nothing.
+    const code = source.text.slice(report.span.start, report.span.end).replace(/[\s,;'"()|]+/g, '');
     const identity = JSON.stringify([source.file, rule.id, file.symbolAround(report.span), code]);
     const order = seen.get(identity) ?? 0;
     seen.set(identity, order + 1);

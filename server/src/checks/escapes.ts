@@ -14,6 +14,8 @@ export interface Suppression {
 }
 
 const DIRECTIVES = ['ts-ignore', 'ts-nocheck', 'ts-expect-error'] as const;
+/** The compiler obeys `@ts-ignored` and `@TS-NOCHECK` too. */
+const DIRECTIVE = /^([\s/*]*)@(ts-ignore|ts-expect-error|ts-nocheck(?![^\s:]))(.*)/i;
 
 /** `as const` only narrows. */
 export function castsIn(file: IndexedSource): Cast[] {
@@ -36,9 +38,10 @@ export function suppressionsIn({ comments }: ParsedSource): Suppression[] {
 /** As the compiler reads it: at the start of a line comment, or of a block comment's last line. */
 function suppressionIn(comment: Comment): Suppression | undefined {
   const lineStart = comment.value.lastIndexOf('\n') + 1;
-  const [, lead = '', name, rest = ''] =
-    /^([\s/*]*)@([a-z-]+)(.*)/.exec(comment.value.slice(lineStart)) ?? [];
-  const kind = DIRECTIVES.find((directive) => directive === name);
+  const [, lead = '', name, rest = ''] = DIRECTIVE.exec(comment.value.slice(lineStart)) ?? [];
+  const kind = DIRECTIVES.find(
+    (directive) => directive === (directive === 'ts-nocheck' ? name?.toLowerCase() : name),
+  );
   if (!kind || (kind === 'ts-nocheck' && comment.type !== 'CommentLine')) return undefined;
   const start = spanOf(comment).start + '//'.length + lineStart + lead.length;
   return { kind, span: { start, end: start + kind.length + 1 }, reason: reasonIn(rest) };
@@ -46,5 +49,5 @@ function suppressionIn(comment: Comment): Suppression | undefined {
 
 /** Without the colon or dash that people put before a reason. */
 export function reasonIn(text: string): string {
-  return text.replace(/^[\s:\p{Pd}*]+/u, '').trim();
+  return text.replace(/^[\s:,;\p{Pd}*]+/u, '').trim();
 }

@@ -6,8 +6,8 @@ import type { Marker, MarkerTag } from './model';
 
 const TAGS: readonly MarkerTag[] = ['implements', 'verifies', 'documents', 'deviates', 'informs'];
 
-/** A tag, and a word after it on the same line that is meant as a spec URI, however badly. */
-const MARKER = /(?<=^|[\s*])@([a-z]+)[ \t]+(specs?(?::|\/\/)\S*)/gi;
+/** A tag, and the word after it if that is meant as a spec URI, however badly. */
+const MARKER = /(?<=^|[\s*])@([a-z]+)\s[\s*]*(specs?(?::|\/\/)\S*?)(?=[,;]?(?:\s|$))/gi;
 const SPEC_URI = /^spec:\/\/(?![/#?])[^\s"<>\\^`{|}#]+(?:#[^\s"<>\\^`{|}#]+)?$/;
 
 export interface WrittenMarker extends Marker {
@@ -20,7 +20,8 @@ export function markersIn(file: IndexedSource): WrittenMarker[] {
   return file.source.comments.filter(isDocComment).flatMap((comment) =>
     [...comment.value.matchAll(MARKER)].flatMap(({ 0: text, 1: name, 2: uri = '', index }) => {
       const tag = TAGS.find((known) => known === name);
-      if (!tag) return [];
+      const isInExample = comment.value.slice(0, index).split('```').length % 2 === 0;
+      if (!tag || isInExample) return [];
       const start = spanOf(comment).start + '/*'.length + index;
       const owner = file.after(spanOf(comment));
       return {

@@ -27,13 +27,16 @@ export type Frame = { proto: typeof PROTO; id: unknown } & (
 );
 
 const request = z.object({ proto: z.literal(PROTO), op: z.string(), params: z.unknown().optional() });
-const initParams = z.object({
+const initParams = z.strictObject({
   root: filePath,
   config: optional(filePath),
   cells_dir: optional(filePath),
   seam: optional(filePath),
 });
-const updateParams = z.object({ file: filePath, content: fileContent.nullable() });
+const updateParams = z.strictObject({
+  file: filePath,
+  content: z.union([fileContent, z.null()], 'expected the text, or null to clear the overlay'),
+});
 
 /** One client of the line protocol: it turns each line into the frame that answers it. */
 export class LineSession {
@@ -103,6 +106,8 @@ export class LineSession {
 
   private update(params: unknown): object {
     const { file, content } = updateParams.parse(params);
+    if (statSync(path.resolve(this.types.root, file), { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`${file} is a folder.`, 'Name a file.');
     return {
       version: this.types.setOverlay(file, content === null ? undefined : withinLimit(file, content)),
     };

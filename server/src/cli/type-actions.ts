@@ -20,13 +20,11 @@ export function askOnce(command: TypeCommand, given: string, options: TypeOption
     const content = contentFrom === undefined ? undefined : await readContent(contentFrom);
     const workspace = new Workspace(root);
     try {
-      const result = await OPS[command](workspace.types, {
-        file: locate(root, given),
-        content,
-        position,
-        prefix,
-        max,
-      });
+      const params = Object.entries({ file: locate(root, given), content, position, prefix, max });
+      const result = await OPS[command](
+        workspace.types,
+        Object.fromEntries(params.filter(([, value]) => value !== undefined)),
+      );
       printJson(result);
       return 'conform_findings' in result && blocks(result) ? EXIT.findings : EXIT.done;
     } finally {
@@ -35,9 +33,11 @@ export function askOnce(command: TypeCommand, given: string, options: TypeOption
   });
 }
 
-function blocks({ diagnostics, conform_findings: findings }: ValidateResult): boolean {
+function blocks({ diagnostics, conform_findings: findings, unchecked }: ValidateResult): boolean {
   return (
-    diagnostics.some(({ category }) => category === 'error') || findings.some(({ baselined }) => !baselined)
+    unchecked !== undefined ||
+    diagnostics.some(({ category }) => category === 'error') ||
+    findings.some(({ baselined }) => !baselined)
   );
 }
 

@@ -30,7 +30,8 @@ const position = z
   .object({ line: z.int().min(1), character: z.int().min(0) })
   .transform(({ line, character }): Position => ({ line, column: character + 1 }));
 
-const about = z.object({ file: filePath, content: optional(fileContent) });
+/** Strict, as a misspelt `content` would give an answer about the file on disk. */
+const about = z.strictObject({ file: filePath, content: optional(fileContent) });
 
 export async function validate(types: TypeService, params: unknown): Promise<ValidateResult> {
   const answer = await types.validate(about.parse(params));
@@ -52,6 +53,7 @@ export async function validate(types: TypeService, params: unknown): Promise<Val
     facts: answer.facts,
     markers: answer.markers,
     degraded: answer.degraded,
+    unchecked: answer.unchecked,
     ts_version: answer.version,
     config_file: answer.config === undefined ? null : types.relative(answer.config),
   };

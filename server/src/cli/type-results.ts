@@ -27,6 +27,7 @@ export interface ValidateResult {
   facts: Fact[];
   markers: Marker[];
   degraded: boolean;
+  unchecked?: string;
   ts_version: string;
   config_file: string | null;
 }

@@ -110,4 +110,5 @@ const DECLARATIONS = new Set([
   'TSInterfaceDeclaration',
   'TSTypeAliasDeclaration',
   'TSEnumDeclaration',
+  'TSEnumMember',
 ]);

@@ -15,8 +15,11 @@ export interface ParsedSource {
   comments: Comment[];
 }
 
-/** Throws a refusal that names the place when the text does not parse. */
-export function parseSource(file: string, text: string): ParsedSource {
+/**
+ * Throws a refusal that names the place when the text does not parse. `lenient` takes any tree that the parser
+ * recovers, as from `await` outside an async function, which to the compiler is no error of syntax.
+ */
+export function parseSource(file: string, text: string, { lenient = false } = {}): ParsedSource {
   const lines = new Lines(text);
   try {
     const { program, comments, errors } = parse(text, {
@@ -30,7 +33,7 @@ export function parseSource(file: string, text: string): ParsedSource {
       allowUndeclaredExports: true,
     });
     const fatal = errors?.find((error) => !TOLERATED.has(error.reasonCode));
-    if (fatal) throw fatal;
+    if (fatal && !lenient) throw fatal;
     return { file, text, lines, program, comments: comments ?? [] };
   } catch (error) {
     const { line, column } = lines.positionAt(isParseError(error) ? error.loc.index : 0);
@@ -54,7 +57,12 @@ export function textOf(source: ParsedSource, node: Node): string {
 const TOLERATED = new Set(['UnsupportedParameterDecorator', 'VarRedeclaration', 'DuplicateExport']);
 
 function pluginsFor(file: string): ParserPlugin[] {
-  const common: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
+  const common: ParserPlugin[] = [
+    'decorators',
+    'decoratorAutoAccessors',
+    'deferredImportEvaluation',
+    'deprecatedImportAssert',
+  ];
   if (file.endsWith('.tsx')) return [...common, 'typescript', 'jsx'];
   return [...common, isTypeScriptFile(file) ? ['typescript', { dts: isDeclarationFile(file) }] : 'jsx'];
 }

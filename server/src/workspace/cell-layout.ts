@@ -15,7 +15,7 @@ export function readCells(root: string, folder: string, seam: string | undefined
   if (statSync(path.join(root, cells.folder), { throwIfNoEntry: false })?.isDirectory()) return cells;
   throw new Refusal(
     `The folder of cells, "${folder}", is not in ${root}.`,
-    `Create it, or correct types.cellsDir in ${CONFIG_FILE}.`,
+    `Create it, or correct its name: types.cellsDir in ${CONFIG_FILE}, or cells_dir in init.`,
   );
 }
 

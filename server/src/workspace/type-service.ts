@@ -54,6 +54,8 @@ export interface Validation extends Diagnosed, Findings {
   markers: Marker[];
   /** The text does not parse or its config is broken, so the answer may be incomplete. */
   degraded: boolean;
+  /** Why the rules could not read the text. */
+  unchecked?: string;
 }
 
 /** A question with its text, overlays and config fixed, so that all parts of the answer are of one moment. */
@@ -121,9 +123,9 @@ export class TypeService {
       this.compilers.ask('inspect', about, options),
       this.syntax.call('readSource', { file, text }, { signal: options.signal }),
     ]);
-    const degraded = !read || !diagnosed.parses || diagnosed.configDiagnostics.length > 0;
-    const { facts = [], markers = [] } = read ?? {};
-    return { ...diagnosed, ...(await this.findings(fixed, types)), facts, markers, degraded };
+    const degraded =
+      read.unchecked !== undefined || !diagnosed.parses || diagnosed.configDiagnostics.length > 0;
+    return { ...diagnosed, ...(await this.findings(fixed, types)), ...read, degraded };
   }
 
   /** Without a position, at the file's top level. */

@@ -34,6 +34,7 @@ const CASES: Record<string, (string | [code: string, file: string])[]> = {
     '// «@ts-nocheck»\n//«@ts-ignore» with a reason\na;\n/// «@ts-ignore»\nb;',
     '// «@ts-expect-error»\na;\n/* «@ts-expect-error»: */\nb;\n/**\r\n * «@ts-ignore» */\nc;',
     "// @ts-expect-error - it is a test\na;\n// Never use @ts-ignore.\n'// @ts-ignore'; // @ts-check",
+    '// «@TS-NOCHECK»\n// «@ts-ignore»-next-line\na;\n// @TS-IGNORE\n// @ts-nochecks',
     ['<p>{/* «@ts-ignore» */}</p>;', 'a.test.jsx'],
   ],
   'cell/isolation': [
@@ -47,6 +48,7 @@ const CASES: Record<string, (string | [code: string, file: string])[]> = {
     '/** «@implements spec://» */ a; /** «@verifies spec:a/b» */ b; /** «@informs spec://a#b#c» */ c;',
     '/**\n * «@deviates spec://a»\n * @param b the reason of another tag\n */ function f(b) {}',
     '/** @deviates spec://a#b\n * on the next line */ a; /** @documents spec://a/b.c#D-1~r2 */ b;',
+    '/** «@implements\n * spec:a» */ a; /** @example\n * ```\n * @deviates spec://a\n * ```\n */ b;',
     '/** @implements {Shape} */ class A {} /** @implements Special */ class B {} // @implements spec:',
   ],
 };
@@ -76,6 +78,17 @@ describe('the rules', () => {
     assert.equal(
       applyEdits(text, edits),
       '// @ts-expect-error why\nlet a: unknown, b: keyof any, c: (...d: any[]) => unknown;',
+    );
+  });
+
+  it('offer no unknown where other types are matched against the any', () => {
+    const { findings } = check(`
+      type A<T extends (...a: readonly any[]) => void> = T extends (x: any) => infer R ? R : never;
+      type B = Record<any, 1> | { [key in any]: 1 } | ((...a: Array<any>) => void);
+      function f<T extends any>(a: Record<string, any>) {}`);
+    assert.deepEqual(
+      findings.map(({ fix }) => fix?.range.start.line),
+      [...Array(5).fill(undefined), 4, 4],
     );
   });
 
@@ -133,6 +146,13 @@ describe('a fingerprint', () => {
         },
       ),
       { seed: 3, numRuns: 40 },
+    );
+  });
+
+  it('stays when a formatter changes quotes and separators', () => {
+    assert.deepEqual(
+      fingerprints('f({ x: "a",\n} as { x: string; y: number; });'),
+      fingerprints("f({x:'a'} as {x:string, y:number})"),
     );
   });
 

@@ -76,6 +76,9 @@ describe('ts-oracle serve', () => {
       [request(9, 'init', { root: 'src/a.ts' }), 9, /is not a folder/],
       [request(10, 'init', { root: '.', config: 'gone.json' }), 10, /gone\.json is not a file/],
       [request(11, 'init', { root: '.', cells_dir: 'cels' }), 11, /folder of cells, "cels"/],
+      [request('a', 'validate', { file: 'src/a.ts', contents: '' }), 'a', /"contents"/],
+      [request('b', 'update', { file: 'src', content: '' }), 'b', /src is a folder/],
+      [request('c', 'update', { file: 'a.ts' }), 'c', /^content: .*null to clear/],
     ] as const;
     const good = [request(12, 'init', { root: '.' }), request(13, 'type', at(1))];
     const { frames } = await exchange([...bad.map(([line]) => line), ...good].join('\n'));

@@ -36,6 +36,17 @@ const FILES = `
   export const Helpers = { of: (text: string) => text as Helped, size: 1 };
   export function trim(helped: Helped): Helped { return helped; }
   export const toPhantom = (text: string) => text as Phantom;
+  export const tryHelped = (text: string | Helped): { ok: true; value: Helped } | { ok: false } => ({ ok: false });
+  export const helpedOf = (row: { id: Helped }) => row.id;
+  const hiddenHelped = (text: string) => text as Helped;
+  export class Helper { private static of(text: string) { return text as Helped; } }
+
+  declare class Sealed { private seal: never }
+  export type Locked = { a: 1 } & Sealed;
+  export interface Product { id: string; _brandId: number }
+  export type Kinded = { id: string } & { __kind: 'a' | 'b' };
+  export type Cached = { a: 1 } & { [state]: Map<string, number> };
+  export type Suggested = string & { _?: never };
   --- guessed.ts
   import type { Opaque, Simplify } from 'not-installed';
   export type Guessed = Opaque<string, 'Guessed'>;
@@ -82,6 +93,7 @@ describeEachCompiler('brands', FILES, (served) => {
       'Helped: string in ids.ts',
       'Id: string in ids.ts',
       'Keyed: number in ids.ts',
+      'Locked: { a: 1; } in ids.ts',
       'OrderId: string in cells/orders/index.ts',
       'Phantom: string in ids.ts',
       'Sorted: number[] in ids.ts',
@@ -114,6 +126,7 @@ describeEachCompiler('brands', FILES, (served) => {
       ['fetchHelped', 25],
       ['assertHelped', 26],
       ['Helpers.of', 27],
+      ['tryHelped', 30],
     ].map(([name, line]) => ({ name, file: 'ids.ts', line }));
     const expected = {
       name: 'Helped',
@@ -159,6 +172,11 @@ describeEachCompiler('brands', FILES, (served) => {
       { name: 'toKeyed', file: 'keyed.ts', line: 2 },
       { name: 'isKeyed', file: 'keyed.ts', line: 3 },
     ]);
+    const [{ message }] = await forged(
+      "import type { Keyed } from './ids';\nexport const own = () => 1 as Keyed;",
+    );
+    assert.match(message, /Use `toKeyed` or `isKeyed` instead/);
+    served.project.delete('keyed.ts');
   });
 
   it("are not a library's interfaces that the project adds a member to", async () => {
@@ -173,7 +191,7 @@ describeEachCompiler('brands', FILES, (served) => {
       type Own = string & { __brand: 'Own' };
       type Renamed = Helped;
       declare const maybe: Helped | undefined;
-      export const fine = ['' as Own, maybe as Helped, {} as Plain, [] as const];
+      export const fine = ['' as Own, maybe as Helped, {} as Plain, [] as const, <T extends Helped>(t: T) => t as Helped];
       'a' as Helped;
       <Keyed>1;
       'a' as unknown as Renamed | null;

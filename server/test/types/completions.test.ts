@@ -99,6 +99,22 @@ describeEachCompiler('complete, scope and type', FILES, (served) => {
     );
   });
 
+  it('knows a container by what it does, not by its name', async () => {
+    const entries = await served.serve.complete(
+      'main.ts',
+      `export interface Table extends Map<string, any> {}
+      interface Generator<T> { size: number }
+      function f<T extends any[]>(a: { table: Table; frozen: Readonly<Set<any>>; list: T; own: Generator<any>; more: Iterable<any> }) { a.‸ }`,
+    );
+    assert.deepEqual(
+      entries
+        .filter(({ unsafe }) => unsafe)
+        .map(({ name }) => name)
+        .toSorted(),
+      ['frozen', 'list', 'more', 'table'],
+    );
+  });
+
   it('completes the members of a value that may be missing', async () => {
     const entries = await served.serve.complete('main.ts', 'declare const a: { raw: any } | undefined;\na.‸');
     assert.deepEqual(

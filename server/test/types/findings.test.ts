@@ -34,6 +34,8 @@ const ANY_USES = [
   'async function m(): Promise<unknown> { return loose; }',
   'function n(value: unknown, many: { any: "any" }) { take(many.any); return value; }',
   'import { gone } from "./gone"; gone.a(); take(gone()); const o = () => gone;',
+  'async function q() { (await import("./gone")).a; const { b } = await import("./gone"); b(); }',
+  'function* r(n?: number): Generator<number> { yield «loose; n ??= «loose; }',
   'class P extends Error { constructor() { super(«loose); import("./main"); } }',
 ];
 
@@ -66,6 +68,39 @@ describeEachCompiler('findings', FILES, (served) => {
       [['cell/isolation', 2]],
     );
     assert.match(found[0].message, /Import from '@\/cells\/tax\/api\.js' instead/);
+  });
+
+  it('are there in all text that the compiler parses', async () => {
+    for (const before of ['function g() { await 1; }', 'const c;', "import defer * as n from './main';"]) {
+      const found = await findings('src/main.ts', `${before}\nexport let y: any;`);
+      assert.deepEqual(
+        found.map(({ rule }) => rule),
+        ['unsafe/any'],
+        before,
+      );
+    }
+  });
+
+  it('are missing with a reason from text that cannot be read', async () => {
+    const { unchecked, degraded } = await served.serve.validate('src/main.ts', 'let a: any = (;');
+    assert.deepEqual([unchecked, degraded], ['src/main.ts:1:15 does not parse: Unexpected token.', true]);
+  });
+
+  it('survive half of an emoji in an overlay', async () => {
+    await served.serve.ask('update', { file: 'src/half.ts', content: 'export const half = "\uD83D";' });
+    assert.deepEqual(
+      await served.serve.codes('src/main.ts', "import { half } from './half';\ntake(half.length);"),
+      [2345],
+    );
+    await served.serve.ask('update', { file: 'src/half.ts', content: null });
+  });
+
+  it('come with the errors that are in no file', async () => {
+    served.project.write({
+      'bare/tsconfig.json': '{ "compilerOptions": { "noLib": true, "types": [] } }',
+      'bare/a.ts': 'export {};',
+    });
+    assert.deepEqual([...new Set(await served.serve.codes('bare/a.ts'))], [2318]);
   });
 
   it('leave out excluded files, and the untyped values of JavaScript', async () => {

@@ -42,7 +42,10 @@ function targetByPath(cells: Cells, importer: string, specifier: string): string
 function seamSpecifier(cells: Cells, cell: string, importer: string, specifier: string): string {
   const extension = specifier.slice(withoutExtension(specifier).length).replace(/x$/, '');
   const parts = specifier.split('/');
-  const aliasLength = specifier.startsWith('.') ? 0 : parts.indexOf(cell) + 1;
+  const inFolder = parts.findIndex(
+    (part, index) => part === cell && parts[index - 1] === posix.basename(cells.folder),
+  );
+  const aliasLength = specifier.startsWith('.') ? 0 : (inFolder === -1 ? parts.indexOf(cell) : inFolder) + 1;
   const folder =
     aliasLength > 0
       ? parts.slice(0, aliasLength).join('/')

@@ -14,18 +14,28 @@ export const unsafeAny = defineRule({
     file.ofType('TSAnyKeyword').map((path) => {
       const span = spanOf(path.node);
       const fix = { ...span, text: 'unknown', title: "Change 'any' to 'unknown'" };
-      return { messageId: 'any', span, fix: isKeyofAny(path) || takesAnyFunction(path) ? undefined : fix };
+      return { messageId: 'any', span, fix: standsForKeys(path) || isPattern(path) ? undefined : fix };
     }),
 });
 
-/** `keyof any` is every key, and `keyof unknown` is none. */
-function isKeyofAny({ parent }: Path): boolean {
-  return parent?.node.type === 'TSTypeOperator' && parent.node.operator === 'keyof';
+/** `keyof any` is every key, and `keyof unknown` is none. Nor can `unknown` be a key. */
+function standsForKeys({ node, parent }: Path): boolean {
+  if (parent?.node.type === 'TSTypeOperator') return parent.node.operator === 'keyof';
+  if (parent?.node.type === 'TSTypeParameter' && parent.parent?.node.type === 'TSMappedType') return true;
+  const reference = parent?.parent?.node;
+  return (
+    reference?.type === 'TSTypeReference' &&
+    reference.typeName.type === 'Identifier' &&
+    reference.typeName.name === 'Record' &&
+    reference.typeParameters?.params[0] === node
+  );
 }
 
-/** `(...args: any[]) => void` fits every function, and with `unknown` hardly any. */
-function takesAnyFunction(path: Path): boolean {
-  const annotation = path.parent?.node.type === 'TSArrayType' ? path.parent.parent : path.parent;
-  const parameter = annotation?.parent;
-  return parameter?.node.type === 'RestElement' && parameter.key === 'parameters';
+/** Other types are matched against these, and `(value: unknown) => void` fits far fewer than with `any`. */
+function isPattern(path: Path): boolean {
+  for (let at: Path | undefined = path; at; at = at.parent) {
+    if (at.key === 'extendsType' || (at.key === 'parameters' && at.node.type === 'RestElement')) return true;
+    if (at.key === 'constraint') return at !== path;
+  }
+  return false;
 }

@@ -22,6 +22,7 @@ export interface Node {
   readonly parent: Node;
   readonly name?: Node;
   readonly expression?: Node;
+  readonly arguments?: readonly Node[];
   readonly initializer?: Node;
   readonly type?: Node;
   readonly body?: Node;
@@ -105,6 +106,8 @@ export interface Checker {
   membersOf(type: Type): readonly Type[];
   propertiesOf(type: Type): readonly TypeSymbol[];
   propertyOf(type: Type, name: string): TypeSymbol | undefined;
+  /** What a type parameter extends. */
+  constraintOf(type: Type): Type | undefined;
   typeArgumentsOf(type: Type): readonly Type[];
   indexedTypesOf(type: Type): readonly Type[];
   awaitedTypeOf(type: Type): Type | undefined;

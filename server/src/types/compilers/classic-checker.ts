@@ -124,6 +124,10 @@ export class ClassicChecker implements Checker {
     return this.checker.getPropertyOfType(type, name);
   }
 
+  constraintOf(type: ts.Type): ts.Type | undefined {
+    return this.checker.getBaseConstraintOfType(type);
+  }
+
   typeArgumentsOf(type: ts.TypeReference): readonly ts.Type[] {
     const isReference =
       type.flags & this.enums.Type.Object && type.objectFlags & this.module.ObjectFlags.Reference;

@@ -68,7 +68,9 @@ export class ClassicCompiler implements Compiler {
       configDiagnostics: () =>
         convert([...this.module.getConfigFileParsingDiagnostics(parsed), ...program.getOptionsDiagnostics()]),
       syntaxDiagnostics: (file) => convert(service.getSyntacticDiagnostics(file)),
-      typeDiagnostics: (file) => convert(service.getSemanticDiagnostics(file)),
+      // Checking a file can add errors that are in no file, such as a missing global type, and returns those too.
+      typeDiagnostics: (file) =>
+        convert([...new Set([...service.getSemanticDiagnostics(file), ...program.getGlobalDiagnostics()])]),
     };
   }
 

@@ -122,6 +122,10 @@ export class NativeChecker implements Checker {
     return this.checker.getPropertyOfType(type, name);
   }
 
+  constraintOf(type: sync.Type): sync.Type | undefined {
+    return this.checker.getBaseConstraintOfType(type);
+  }
+
   typeArgumentsOf(type: sync.Type): readonly sync.Type[] {
     return type.isTypeReference() ? this.checker.getTypeArguments(type) : [];
   }

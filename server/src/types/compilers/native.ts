@@ -62,6 +62,7 @@ export class NativeCompiler implements Compiler {
         convert([
           ...program.getSemanticDiagnostics(file),
           ...(declaration || composite ? program.getDeclarationDiagnostics(file) : []),
+          ...program.getGlobalDiagnostics(),
         ]),
     };
   }
@@ -113,7 +114,8 @@ function callbacksOver(files: Files, server: typeof fs.serverFS): fs.FileSystemC
     getAccessibleEntries: (folder) => ({ ...files.list(folder), symlinks: undefined }),
     readFile(file) {
       const overlay = files.standIn(file);
-      return overlay === undefined ? server.useOS : (overlay ?? undefined);
+      // Half of a surrogate pair would end the process.
+      return overlay === undefined ? server.useOS : overlay?.toWellFormed();
     },
     realpath: server.useOS,
     stat: server.fakeStat,

@@ -1,7 +1,7 @@
 import type { AnyUse } from '../../source';
 import type { Checker, Enums, Node, Type } from '../compilers/checker';
 import { spanOfNode } from './nodes';
-import { alternativesOf, isAny } from './symbols';
+import { alternativesOf, isAny, rootOfBinding } from './symbols';
 
 type Syntax = Enums['Syntax'];
 
@@ -27,7 +27,10 @@ export function findAnyUses(checker: Checker, nodes: readonly Node[]): AnyUse[] 
     if (link) asked.add(link);
   }
 
-  const origins = traceToOrigins(checker, keepAny(checker, sites));
+  const unresolved = unresolvedImports(checker, nodes);
+  const origins = traceToOrigins(checker, keepAny(checker, sites)).filter(
+    ({ node }) => unresolved.size === 0 || !comesFrom(checker, node, unresolved),
+  );
   const expectations = checker.expectedTypesAt(origins.map(({ node }) => node));
   const reported = origins.flatMap(({ node, use }, index) => {
     const expected = expectations[index];
@@ -41,6 +44,28 @@ export function findAnyUses(checker: Checker, nodes: readonly Node[]): AnyUse[] 
     use,
     expected: expected && texts.shift(),
   }));
+}
+
+/** The compiler takes what `import('./gone')` gives for a true `any`, unlike what an import declaration does. */
+function unresolvedImports(checker: Checker, nodes: readonly Node[]): Set<Node> {
+  const { ImportKeyword, StringLiteral } = checker.enums.Syntax;
+  return new Set(
+    nodes
+      .filter(({ kind, parent }) => kind === ImportKeyword && parent.arguments)
+      .flatMap(({ parent }) => {
+        const [specifier] = parent.arguments ?? [];
+        return specifier?.kind === StringLiteral && !checker.symbolAt(specifier) ? parent : [];
+      }),
+  );
+}
+
+/** Directly, or through one variable. */
+function comesFrom(checker: Checker, node: Node, calls: ReadonlySet<Node>): boolean {
+  const leadsThere = (from: Node | undefined): boolean =>
+    !!from && (calls.has(from) || leadsThere(from.expression));
+  const symbol = node.kind === checker.enums.Syntax.Identifier ? checker.symbolAt(node) : undefined;
+  const declaration = symbol && rootOfBinding(checker, checker.declarationsOf(symbol)[0]?.node());
+  return leadsThere(declaration?.initializer ?? node);
 }
 
 function keepAny<Kept extends Site>(checker: Checker, sites: Kept[]): Kept[] {
@@ -106,10 +131,11 @@ function useOf(Syntax: Syntax, node: Node): AnyUse['use'] | undefined {
     case Syntax.PropertyAssignment:
       return parent.initializer === node ? 'pass' : undefined;
     case Syntax.BinaryExpression:
-      return parent.right === node && parent.operatorToken?.kind === Syntax.EqualsToken ? 'pass' : undefined;
+      return parent.right === node && isAssignment(Syntax, parent.operatorToken) ? 'pass' : undefined;
     case Syntax.ShorthandPropertyAssignment:
     case Syntax.ArrayLiteralExpression:
     case Syntax.JsxExpression:
+    case Syntax.YieldExpression:
       return 'pass';
     case Syntax.ReturnStatement:
       return 'return';
@@ -118,6 +144,17 @@ function useOf(Syntax: Syntax, node: Node): AnyUse['use'] | undefined {
     default:
       return undefined;
   }
+}
+
+function isAssignment(Syntax: Syntax, operator: Node | undefined): boolean {
+  const { EqualsToken, BarBarEqualsToken, AmpersandAmpersandEqualsToken, QuestionQuestionEqualsToken } =
+    Syntax;
+  return [
+    EqualsToken,
+    BarBarEqualsToken,
+    AmpersandAmpersandEqualsToken,
+    QuestionQuestionEqualsToken,
+  ].includes(operator?.kind ?? -1);
 }
 
 function isPattern(Syntax: Syntax, name: Node | undefined): boolean {

@@ -1,11 +1,13 @@
 import type { Checker, Node, Signature, Type, TypeSymbol } from '../compilers/checker';
 import { carries, type BrandShape } from './brand-shape';
-import { alternativesOf, isValue, typeOf } from './symbols';
+import { alternativesOf, isPrivate, isValue, typeOf } from './symbols';
 
 /** How a schema of zod or Effect makes a value. */
 const SCHEMA_METHODS = ['parse', 'make'];
 /** Deep enough for `Promise<Result<UserId>>`. */
 const MOST_WRAPPERS = 2;
+/** Where a result such as `{ ok: true, value } | { ok: false }` has what was made. */
+const RESULT_MEMBERS = ['value', 'data'];
 
 export interface Maker {
   name: string;
@@ -24,12 +26,17 @@ export function makersIn(checker: Checker, declaration: Node, shape: BrandShape)
 
   return checker.propertiesOf(type).flatMap((member) => {
     const own = declarationWithin(checker, member, declaration);
-    if (!(own || SCHEMA_METHODS.includes(member.name)) || !makes(typeOf(checker, member))) return [];
+    const isOffered = own ? !isPrivate(own) : SCHEMA_METHODS.includes(member.name);
+    if (!isOffered || !makes(typeOf(checker, member))) return [];
     return { name: `${symbol.name}.${member.name}`, declaration: own ?? declaration };
   });
 }
 
+/** What is in a namespace counts as that does. */
 export function isExported(checker: Checker, declaration: Node): boolean {
+  const { ModuleDeclaration, SourceFile } = checker.enums.Syntax;
+  for (let outer = declaration.parent; outer.kind !== SourceFile; outer = outer.parent)
+    if (outer.kind === ModuleDeclaration) return isExported(checker, outer);
   const module = checker.symbolAt(declaration.getSourceFile());
   const symbol = declaration.name && checker.symbolAt(declaration.name);
   const own = symbol && checker.targetOf(symbol);
@@ -60,8 +67,23 @@ function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): 
       alternativesOf(checker, type)
         .flatMap((alternative) => checker.typeArgumentsOf(alternative))
         .some((inner) => holds(inner, wrappersLeft - 1)));
-  return (
-    holds(checker.guardedTypeOf(signature) ?? checker.returnTypeOf(signature), MOST_WRAPPERS) &&
-    !checker.typesOf(checker.parametersOf(signature)).some((type) => holds(type, MOST_WRAPPERS))
-  );
+  const isIn = (members: readonly TypeSymbol[]): boolean =>
+    checker.typesOf(members).some((type) => holds(type, 1));
+  const { Object, Intersection, Null, Undefined } = checker.enums.Type;
+  const isObject = ({ flags }: Type): boolean => (flags & (Object | Intersection)) !== 0;
+
+  const result = checker.guardedTypeOf(signature) ?? checker.returnTypeOf(signature);
+  const gives =
+    holds(result, MOST_WRAPPERS) ||
+    alternativesOf(checker, result)
+      .filter(isObject)
+      .some((one) => isIn(RESULT_MEMBERS.flatMap((name) => checker.propertyOf(one, name) ?? [])));
+  const needs = (parameter: Type): boolean => {
+    const present = alternativesOf(checker, parameter).filter(({ flags }) => !(flags & (Null | Undefined)));
+    return (
+      present.length > 0 &&
+      present.every((one) => holds(one, MOST_WRAPPERS) || (isObject(one) && isIn(checker.propertiesOf(one))))
+    );
+  };
+  return gives && !checker.typesOf(checker.parametersOf(signature)).some(needs);
 }

@@ -1,7 +1,7 @@
 // Whether a type is a brand, by what the checker makes of it and not by how it is written.
 import { isDeclarationFile, isInPackages } from '../../source';
 import type { Checker, Type, TypeSymbol } from '../compilers/checker';
-import { alternativesOf, typeOf } from './symbols';
+import { alternativesOf, isPrivate, typeOf, upperBoundOf } from './symbols';
 
 export interface BrandShape {
   /** Without `null` and `undefined`, where that leaves one type. */
@@ -38,9 +38,11 @@ export function isSameBrand(a: BrandShape, b: BrandShape): boolean {
 
 /** Whether a value of this type has, or may have, the brand. */
 export function carries(checker: Checker, type: Type, { marks }: BrandShape): boolean {
-  return alternativesOf(checker, type).some((alternative) =>
-    marks.every((mark) => mark === alternative || checker.membersOf(alternative).includes(mark)),
-  );
+  return alternativesOf(checker, type)
+    .flatMap((alternative) => alternativesOf(checker, upperBoundOf(checker, alternative)))
+    .some((alternative) =>
+      marks.every((mark) => mark === alternative || checker.membersOf(alternative).includes(mark)),
+    );
 }
 
 export function printBase(checker: Checker, { type, bases, phantoms }: BrandShape): string {
@@ -77,7 +79,9 @@ function shapeOfOne(checker: Checker, type: Type): BrandShape | undefined {
   );
   // A primitive can hold nothing of its own, so whatever is added to one is phantom.
   const isPhantom = (property: TypeSymbol): boolean =>
-    primitive ? !checker.propertyOf(primitive, property.name) : isPhantomOnObject(checker, property);
+    primitive
+      ? !checker.propertyOf(primitive, property.name) && !isVacuous(checker, property)
+      : isPhantomOnObject(checker, property);
   const marks = members.filter((member) => {
     const properties = member.flags & Is.Object ? checker.propertiesOf(member) : [];
     return properties.length > 0 && properties.every(isPhantom);
@@ -96,7 +100,7 @@ function shapeOfInterface(checker: Checker, type: Type): BrandShape | undefined 
   const phantoms = properties.filter((property) =>
     symbolKeyOf(property)
       ? BRAND_WORD.test(`_${keyOf(property)}`) || hasAmbientKey(checker, property)
-      : BRAND_WORD.test(property.name),
+      : BRAND_WORD.test(property.name) && !holdsData(checker, property),
   );
   const isBrand =
     phantoms.length > 0 && phantoms.length < properties.length && !isAugmented(checker, type, phantoms);
@@ -124,14 +128,42 @@ function hasAmbientKey(checker: Checker, property: TypeSymbol): boolean {
 function isPhantomOnObject(checker: Checker, property: TypeSymbol): boolean {
   const symbolKey = symbolKeyOf(property);
   if (symbolKey !== undefined) {
-    return !(symbolKey in Symbol) && checker.signaturesOf(typeOf(checker, property)).length === 0;
+    if (symbolKey in Symbol || checker.signaturesOf(typeOf(checker, property)).length > 0) return false;
+    return !holdsData(checker, property) || hasAmbientKey(checker, property);
   }
-  if (BRAND_WORD.test(property.name)) return true;
+  if (BRAND_WORD.test(property.name)) return !holdsData(checker, property);
+  if (isPrivateField(checker, property)) return true;
   if (!property.name.startsWith('__') || REAL_NAMES.has(property.name)) return false;
   const { Never, Void, Undefined, UniqueESSymbol, StringLiteral, BooleanLiteral } = checker.enums.Type;
   const holdsNothing = Never | Void | Undefined | UniqueESSymbol | StringLiteral | BooleanLiteral;
   const alternatives = presentAlternatives(checker, typeOf(checker, property));
   return alternatives.length <= 1 && alternatives.every(({ flags }) => flags & holdsNothing);
+}
+
+/** A tag is one value. `string`, a choice and a container are not. */
+function holdsData(checker: Checker, property: TypeSymbol): boolean {
+  const { String, Number, BigInt } = checker.enums.Type;
+  const alternatives = presentAlternatives(checker, typeOf(checker, property));
+  return (
+    alternatives.length > 1 ||
+    alternatives.some(
+      (type) => type.flags & (String | Number | BigInt) || checker.typeArgumentsOf(type).length > 0,
+    )
+  );
+}
+
+/** Every value fits `{ _?: never }`. It only keeps `'a' | string` from being reduced. */
+function isVacuous(checker: Checker, property: TypeSymbol): boolean {
+  const { Never, Undefined } = checker.enums.Type;
+  return (
+    (property.flags & checker.enums.Symbol.Optional) !== 0 &&
+    (typeOf(checker, property).flags & (Never | Undefined)) !== 0
+  );
+}
+
+function isPrivateField(checker: Checker, property: TypeSymbol): boolean {
+  const [declaration] = checker.declarationsOf(property);
+  return declaration?.kind === checker.enums.Syntax.PropertyDeclaration && isPrivate(declaration.node());
 }
 
 function symbolKeyOf({ escapedName }: TypeSymbol): string | undefined {

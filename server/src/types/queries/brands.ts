@@ -17,6 +17,7 @@ const MOST_SEARCHED = 20;
 export class Brands {
   private readonly checker: Checker;
   private readonly details = new Map<Type, BrandDetails>();
+  private readonly elsewhere = new Map<Type, BrandDetails['makers']>();
 
   constructor(
     private readonly program: Program,
@@ -33,7 +34,9 @@ export class Brands {
       return guess && { ...guess, makers: [] };
     }
     const details = this.describe(shape);
-    return { ...details, makers: distinct([...details.makers, ...this.makersElsewhere(shape, details)]) };
+    const elsewhere = this.elsewhere.get(shape.type) ?? this.makersElsewhere(shape, details);
+    this.elsewhere.set(shape.type, elsewhere);
+    return { ...details, makers: distinct([...details.makers, ...elsewhere]) };
   }
 
   /** Its types that are brands, and the brands that its schemas make. */
@@ -67,8 +70,10 @@ export class Brands {
       const type = types[index];
       const shape = type && brandShapeOf(checker, type);
       if (!shape || checker.typesAt([value]).some((from) => carries(checker, from, shape))) return [];
-      const { name, declaration, makers } = this.describe(shape);
+      const { name, declaration } = this.describe(shape);
       if (!declaration || declaration.file === source.fileName) return [];
+      // A function of this file may be the very one that forges it.
+      const makers = this.of(type)?.makers.filter(({ file }) => file !== source.fileName) ?? [];
       return {
         span: spanOfNode(cast),
         brand: name,
@@ -89,9 +94,13 @@ export class Brands {
       ...(declaration ? [declaration.getSourceFile().fileName] : []),
       ...this.filesNaming(tags).quoted,
     ]);
+    const isShared = declaration !== undefined && isExported(checker, declaration);
     const makers = [...homes]
       .flatMap((file) => this.declarationsIn(file))
-      .flatMap((candidate) => makersIn(checker, candidate, shape));
+      .flatMap((candidate) => {
+        const found = makersIn(checker, candidate, shape);
+        return found.length > 0 && isShared && !isExported(checker, candidate) ? [] : found;
+      });
     const details = {
       name: declaration?.name?.getText() ?? clues.join(' & '),
       base: printBase(checker, shape),

@@ -73,7 +73,7 @@ function isConstant(checker: Checker, symbol: TypeSymbol): boolean {
 }
 
 /** The variable or parameter that a name in a destructuring pattern belongs to. */
-function rootOfBinding(checker: Checker, node: Node | undefined): Node | undefined {
+export function rootOfBinding(checker: Checker, node: Node | undefined): Node | undefined {
   return node?.kind === checker.enums.Syntax.BindingElement
     ? rootOfBinding(checker, node.parent.parent)
     : node;
@@ -90,6 +90,15 @@ export function isAny(checker: Checker, type: Type | undefined): boolean {
 /** The members of a union, or else the type itself. */
 export function alternativesOf(checker: Checker, type: Type): readonly Type[] {
   return type.flags & checker.enums.Type.Union ? checker.membersOf(type) : [type];
+}
+
+/** For a type parameter, what it extends. */
+export function upperBoundOf(checker: Checker, type: Type): Type {
+  return (type.flags & checker.enums.Type.TypeParameter ? checker.constraintOf(type) : undefined) ?? type;
+}
+
+export function isPrivate(member: Node | undefined): boolean {
+  return /^(?:private\s|protected\s|(?:static\s+)?(?:readonly\s+)?#)/.test(member?.getText() ?? '');
 }
 
 export function typeDeclarationOf(checker: Checker, symbol: TypeSymbol): Node | undefined {

@@ -1,20 +1,20 @@
 import type { Checker, Type } from '../compilers/checker';
-import { alternativesOf, isAny } from './symbols';
+import { alternativesOf, isAny, typeOf, upperBoundOf } from './symbols';
 
 /** Deep enough for `() => Promise<Record<string, any[]>>`, and an end for types that hold themselves. */
 const MOST_STEPS = 4;
 
-/** The standard library's containers, and which of their type arguments is the element. */
+/** The standard library's containers that have no `forEach`, and which of their type arguments is the element. */
 const ELEMENT_ARGUMENT = new Map([
-  ...['Set', 'ReadonlySet', 'Iterable', 'Iterator', 'IterableIterator', 'Generator'].map(
-    (name) => [name, 0] as const,
-  ),
+  ...['Iterable', 'Iterator', 'IterableIterator', 'Generator'].map((name) => [name, 0] as const),
   ...['AsyncIterable', 'AsyncIterator', 'AsyncIterableIterator', 'AsyncGenerator'].map(
     (name) => [name, 0] as const,
   ),
   ...['ArrayIterator', 'SetIterator', 'MapIterator'].map((name) => [name, 0] as const),
-  ...['Map', 'ReadonlyMap', 'WeakMap'].map((name) => [name, 1] as const),
+  ['WeakMap', 1],
 ]);
+
+const LIBRARY_FILE = /\/lib\.[\w.]+\.d\.ts$/;
 
 type Step = 'element' | 'return' | 'awaited' | 'overload';
 
@@ -43,7 +43,7 @@ function wayToAny(checker: Checker, type: Type, stepsLeft: number): Step[] | und
   if (isAny(checker, type)) return [];
   if (stepsLeft === 0) return undefined;
   const { Object, Intersection } = checker.enums.Type;
-  for (const alternative of alternativesOf(checker, type)) {
+  for (const alternative of alternativesOf(checker, upperBoundOf(checker, type))) {
     if (!(alternative.flags & (Object | Intersection))) continue;
     const inner = typesInside(checker, alternative);
     const ways = inner.map(([, inside]) => wayToAny(checker, inside, stepsLeft - 1));
@@ -62,10 +62,27 @@ function typesInside(checker: Checker, type: Type): [Step, Type][] {
     return signatures.map((signature) => ['return', checker.returnTypeOf(signature)]);
   const awaited = checker.propertyOf(type, 'then') && checker.awaitedTypeOf(type);
   if (awaited && awaited !== type) return [['awaited', awaited]];
-  const index = ELEMENT_ARGUMENT.get(checker.symbolOf(type)?.name ?? '');
-  const elements =
-    index === undefined
-      ? checker.indexedTypesOf(type)
-      : checker.typeArgumentsOf(type).slice(index, index + 1);
-  return elements.map((element) => ['element', element]);
+  return elementsOf(checker, type).map((element) => ['element', element]);
+}
+
+function elementsOf(checker: Checker, type: Type): readonly Type[] {
+  const symbol = checker.symbolOf(type);
+  const index = ELEMENT_ARGUMENT.get(symbol?.name ?? '');
+  if (
+    symbol &&
+    index !== undefined &&
+    checker.declarationsOf(symbol).some(({ path }) => LIBRARY_FILE.test(path))
+  )
+    return checker.typeArgumentsOf(type).slice(index, index + 1);
+  // This also finds the elements of what extends or maps a `Map` or a `Set`.
+  const forEach = checker.propertyOf(type, 'forEach');
+  const callback = forEach && firstParameterOf(checker, typeOf(checker, forEach));
+  const element = callback && firstParameterOf(checker, callback);
+  return element ? [element] : checker.indexedTypesOf(type);
+}
+
+function firstParameterOf(checker: Checker, callable: Type): Type | undefined {
+  const [signature] = checker.signaturesOf(callable);
+  const [parameter] = signature ? checker.parametersOf(signature) : [];
+  return parameter && typeOf(checker, parameter);
 }
