@@ -58,11 +58,11 @@ export class NativeCompiler implements Compiler {
       configDiagnostics: () =>
         convert([...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics()]),
       syntaxDiagnostics: (file) => convert(program.getSyntacticDiagnostics(file)),
+      // Without `getGlobalDiagnostics`, which checks the whole program again after each edit.
       typeDiagnostics: (file) =>
         convert([
           ...program.getSemanticDiagnostics(file),
           ...(declaration || composite ? program.getDeclarationDiagnostics(file) : []),
-          ...program.getGlobalDiagnostics(),
         ]),
     };
   }
