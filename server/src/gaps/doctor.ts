@@ -9,12 +9,13 @@ import {
   isTestFile,
   listProjectFiles,
   loadConfig,
+  packageManagerOf,
   parseConfig,
   Refusal,
   relativeTo,
 } from '../source';
 import { workersFor } from './run';
-import { assignRunners, noRunner, packageManagerOf } from './runners/detect';
+import { assignRunners, noRunner } from './runners/detect';
 import { cannotStart } from './runners/process-group';
 import { shellWord } from './runners/test-script';
 import { defaultSources } from './select';

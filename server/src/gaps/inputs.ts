@@ -6,11 +6,11 @@ import {
   isOutside,
   isTestFile,
   listProjectFiles,
+  LOCK_FILES,
   readTextIfPresent,
   relativeTo,
 } from '../source';
 import type { FileResult, GapResults } from './model';
-import { LOCK_FILES } from './runners/detect';
 
 // What verdicts depend on besides their own file, and whether it still is what it was.
 

@@ -13,7 +13,7 @@ export {
 export { ignoreComments, type IgnoreComment } from './ignores';
 export { Lines, type Position, type Range } from './lines';
 export { callableAt, isFunction, outline, qualifiedName, type Callable } from './outline';
-export { addCommand, packageManagerOf } from './package-manager';
+export { addCommand, LOCK_FILES, packageManagerOf } from './package-manager';
 export { parseSource, spanOf, textOf, type ParsedSource } from './parse';
 export { findUp, isInPackages, isOutside, listProjectFiles, relativeTo, withSlashes } from './project-files';
 export { codeOf, messageOf, Refusal, type RefusalKind } from './refusal';

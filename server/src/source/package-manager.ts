@@ -1,6 +1,6 @@
 import { findUp } from './project-files';
 
-const LOCK_FILES = {
+export const LOCK_FILES = {
   'pnpm-lock.yaml': 'pnpm',
   'yarn.lock': 'yarn',
   'bun.lock': 'bun',

@@ -1,17 +1,10 @@
 import path from 'node:path';
-import { findUp, Refusal, relativeTo } from '../../source';
+import { findUp, packageManagerOf, Refusal, relativeTo } from '../../source';
 import { readManifest } from './manifest';
 import type { TestRunner } from './runner';
 import { detectVitest } from './vitest/detect';
 
 const DETECTORS = [detectVitest];
-
-export const LOCK_FILES = {
-  'pnpm-lock.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-  'bun.lock': 'bun',
-  'package-lock.json': 'npm',
-};
 
 export async function detectRunner(folder: string): Promise<TestRunner | undefined> {
   const manifest = await readManifest(folder);
@@ -21,10 +14,6 @@ export async function detectRunner(folder: string): Promise<TestRunner | undefin
     if (runner) return runner;
   }
   return undefined;
-}
-
-export function packageManagerOf(folder: string): string {
-  return Object.entries(LOCK_FILES).find(([lock]) => findUp(folder, lock))?.[1] ?? 'npm';
 }
 
 /** Groups files by the runner that tests them: their nearest package's, unless the root's covers the packages. */

@@ -1,6 +1,6 @@
 import type { Checker, Node, Signature, Type, TypeSymbol } from '../compilers/checker';
 import { carries, type BrandShape } from './brand-shape';
-import { alternativesOf, isPrivate, isValue, typeOf } from './symbols';
+import { alternativesOf, isPrivate, isValue, presentAlternatives, typeOf } from './symbols';
 
 /** How a schema of zod or Effect makes a value. */
 const SCHEMA_METHODS = ['parse', 'make'];
@@ -69,7 +69,7 @@ function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): 
         .some((inner) => holds(inner, wrappersLeft - 1)));
   const isIn = (members: readonly TypeSymbol[]): boolean =>
     checker.typesOf(members).some((type) => holds(type, 1));
-  const { Object, Intersection, Null, Undefined } = checker.enums.Type;
+  const { Object, Intersection } = checker.enums.Type;
   const isObject = ({ flags }: Type): boolean => (flags & (Object | Intersection)) !== 0;
 
   const result = checker.guardedTypeOf(signature) ?? checker.returnTypeOf(signature);
@@ -79,7 +79,7 @@ function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): 
       .filter(isObject)
       .some((one) => isIn(RESULT_MEMBERS.flatMap((name) => checker.propertyOf(one, name) ?? [])));
   const needs = (parameter: Type): boolean => {
-    const present = alternativesOf(checker, parameter).filter(({ flags }) => !(flags & (Null | Undefined)));
+    const present = presentAlternatives(checker, parameter);
     return (
       present.length > 0 &&
       present.every((one) => holds(one, MOST_WRAPPERS) || (isObject(one) && isIn(checker.propertiesOf(one))))

@@ -1,7 +1,7 @@
 // Whether a type is a brand, by what the checker makes of it and not by how it is written.
 import { isDeclarationFile, isInPackages } from '../../source';
 import type { Checker, Type, TypeSymbol } from '../compilers/checker';
-import { alternativesOf, isPrivate, typeOf, upperBoundOf } from './symbols';
+import { alternativesOf, isPrivate, presentAlternatives, typeOf, upperBoundOf } from './symbols';
 
 export interface BrandShape {
   /** Without `null` and `undefined`, where that leaves one type. */
@@ -168,11 +168,6 @@ function isPrivateField(checker: Checker, property: TypeSymbol): boolean {
 
 function symbolKeyOf({ escapedName }: TypeSymbol): string | undefined {
   return /^__@([^@]+)/.exec(String(escapedName))?.[1];
-}
-
-function presentAlternatives(checker: Checker, type: Type): Type[] {
-  const { Null, Undefined } = checker.enums.Type;
-  return alternativesOf(checker, type).filter(({ flags }) => !(flags & (Null | Undefined)));
 }
 
 function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {

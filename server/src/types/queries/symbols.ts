@@ -92,6 +92,12 @@ export function alternativesOf(checker: Checker, type: Type): readonly Type[] {
   return type.flags & checker.enums.Type.Union ? checker.membersOf(type) : [type];
 }
 
+/** Without `null` and `undefined`. */
+export function presentAlternatives(checker: Checker, type: Type): Type[] {
+  const { Null, Undefined } = checker.enums.Type;
+  return alternativesOf(checker, type).filter(({ flags }) => !(flags & (Null | Undefined)));
+}
+
 /** For a type parameter, what it extends. */
 export function upperBoundOf(checker: Checker, type: Type): Type {
   return (type.flags & checker.enums.Type.TypeParameter ? checker.constraintOf(type) : undefined) ?? type;
