@@ -25,6 +25,16 @@ export class FileUse {
     this.watch(LISTS, paths.sep);
   }
 
+  beginRun(): void {}
+
+  endRun(): void {}
+
+  /** For a runner that gives the tests their own `process`, and resolves their imports itself. */
+  watchSandbox(_sandbox: typeof globalThis, _resolver: object): void {}
+
+  /** For Vite's plugin container, which resolves imports. */
+  watchResolver(_container: object): void {}
+
   add(file: string): void {
     if (!file.includes(`${paths.sep}node_modules${paths.sep}`))
       (this.isRunner ? this.usedByRunner : this.used).add(file);

@@ -33,6 +33,7 @@ export interface TestEvents {
 export interface HostServices {
   freshUrl: (id: string) => string;
   assertions: AssertionWatch;
+  files: FileUse;
   usedChance: (source: string) => void;
   unwatched: (work: () => unknown) => unknown;
   /** Whether the tests have left an interval or a handle, which may keep a process alive for good. */
@@ -99,6 +100,7 @@ export class Host {
       unwatched: (work) => this.native.unwatched(() => this.files.byRunner(work)),
       hasLeftOpen: () => this.timers.repeating || openResources() > this.idleResources,
       assertions: this.assertions,
+      files: this.files,
       usedChance,
     });
     watchNodeAssert(this.assertions);
@@ -111,6 +113,7 @@ export class Host {
 
   async run({ file, mutant, writable }: Job): Promise<FileRun> {
     this.switchboard.begin(mutant, !writable);
+    this.files.beginRun();
     const recorder = writable ? undefined : new Recorder(this.settings, this.switchboard);
     const witness = mutant && new Witness(this.settings, this.switchboard, mutant);
     const stopwatch = new Stopwatch();
@@ -150,6 +153,7 @@ export class Host {
     // A rejection counts as unhandled only once the loop has turned.
     await nextTurn();
     const { ms } = stopwatch;
+    this.files.endRun();
     const asNew = await this.cleanUp().catch(() => false);
 
     const native = this.native.takeFiles();

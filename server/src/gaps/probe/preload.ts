@@ -14,6 +14,7 @@ import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from './pr
 import { registerModuleHooks } from './register-hooks';
 import { servedText } from './served-text';
 import { Switchboard } from './switchboard';
+import { watchVariables } from './variable-use';
 import { WriteGuard } from './write-guard';
 
 /** The globals before a test environment such as jsdom has added its own. */
@@ -59,4 +60,5 @@ if (isObject(data) && typeof data.lifeline === 'string' && require.main === modu
   holdLifeline(data.lifeline);
 if (scratch && isMainThread) startLifeline(__filename, scratch);
 // A process that outlives its run finds the settings gone.
+watchVariables();
 if (settingsFile && existsSync(settingsFile)) observe(settingsFile);

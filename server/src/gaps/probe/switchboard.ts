@@ -22,6 +22,8 @@ export class Switchboard {
   log?: () => SiteLog;
   /** Why the run was found to be endless. */
   endless?: string;
+  /** The run was ended although its loop may have been about to end, so only a plain run can judge the mutant. */
+  mayHaveEnded = false;
   /** The most turns of loops in one stretch, and for each switch, the most times that one stretch reached it. */
   loopTurns = 0;
   hits: Record<number, number> = {};

@@ -99,13 +99,14 @@ export class JestFileRunner implements FileRunner {
     Object(Reflect.get(process, 'moduleLoadList')).length = 0;
   }
 
-  private prepare([, environment, , transformer]: RuntimeArguments): void {
+  private prepare([, environment, resolver, transformer]: RuntimeArguments): void {
     if (!this.current) return;
     this.hasSandbox = true;
     const { file, events } = this.current;
     const { settings, assertions, unwatched, usedChance } = this.services;
     Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
     watchChance(usedChance, environment.global);
+    this.services.files.watchSandbox(environment.global, resolver);
     followCircus(environment, file, events, assertions);
     for (const method of ['transform', 'transformAsync', 'transformJson']) {
       intercept(transformer, method, (proceed, [module, options, text]) => {

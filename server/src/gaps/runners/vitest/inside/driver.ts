@@ -125,6 +125,7 @@ function serveFromMemory(projects: Project[]): void {
     vite.environments ? Object.values(vite.environments) : [vite],
   );
   for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
+    files.watchResolver(container);
     intercept(container, 'load', (proceed, [id]) => {
       const { file, asText } = parseModuleId(String(id));
       if (file && !asText && file in served) loading.push(file);
