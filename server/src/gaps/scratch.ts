@@ -1,14 +1,13 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { leftByEnded, taggedName, unwritable } from '../source';
+import { taggedName, unwritable } from '../source';
+import { cleanUpAbandoned, scratchPrefix } from './confine/abandoned';
 
-/** Makes a private temp folder, and removes those that killed runs have left. */
+/** Makes a private temp folder, and cleans up after runs that were killed. */
 export async function makeScratch(): Promise<string> {
-  const prefix = path.join(tmpdir(), 'ts-oracle');
-  // One of another user cannot be removed.
-  await Promise.allSettled((await leftByEnded(prefix)).map((left) => rm(left, { recursive: true })));
-  return mkdtemp(`${taggedName(prefix)}-`).catch((error: unknown) => {
+  await cleanUpAbandoned();
+  const folder = await mkdtemp(`${taggedName(scratchPrefix())}-`).catch((error: unknown) => {
     throw unwritable(tmpdir(), error);
   });
+  return realpath(folder);
 }

@@ -1,8 +1,11 @@
 import { relativeTo } from '../../source';
+import { FootprintLearner } from '../confine/footprint';
 import type { GapEvent } from '../model';
-import type { Failure, FileRun, Recording } from '../probe/protocol';
+import type { TimedEffect } from '../probe/guard/effects';
+import type { Failure, Recording } from '../probe/protocol';
 import type { TestFile } from '../runners/runner';
-import type { Lane, Order } from './lane';
+import type { TrackRecord } from './flakiness';
+import type { Lane, LaneRun, Order } from './lane';
 import { Steadiness } from './steadiness';
 import { shareOut, type Turns } from './turns';
 
@@ -12,6 +15,10 @@ export interface FileBaseline {
   /** One for each run that is relied on. They differ only where the tests depend on chance. */
   recordings: Recording[];
   steadiness: Steadiness;
+  /** What those runs did to the outside, and what a mutant may therefore do. */
+  effects: TimedEffect[];
+  learner: FootprintLearner;
+  record: TrackRecord;
   ms: number;
   outside: boolean;
   /** It starts a process or the like, which can read files unseen. */
@@ -41,11 +48,11 @@ export const BASELINE_LIMIT_MS = 30 * 60_000;
 
 export async function measureBaseline(files: TestFile[], options: BaselineOptions): Promise<Measurement> {
   const { lanes, turns } = options;
-  const runs = new Map<TestFile, FileRun[]>();
+  const runs = new Map<TestFile, LaneRun[]>();
 
   // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it,
   // and which of its tests depend on chance.
-  const measureTwice = async (lane: Lane, file: TestFile): Promise<[FileRun, ...FileRun[]]> => {
+  const measureTwice = async (lane: Lane, file: TestFile): Promise<[LaneRun, ...LaneRun[]]> => {
     const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(lane, file));
     if (first.failure || !reachesMutant(first)) return [first];
     return [
@@ -96,7 +103,7 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
 async function examine(
   lane: Lane,
   file: TestFile,
-  firstRuns: FileRun[],
+  firstRuns: LaneRun[],
   crowded: boolean,
 ): Promise<FileBaseline | { failure: Failure; always: boolean }> {
   const reusable = file.hosting === 'reusable';
@@ -117,33 +124,36 @@ async function examine(
   return baselineOf(file, byChance ? [...warm, ...clean] : clean, byChance);
 }
 
-function measure(lane: Lane, file: TestFile): Promise<FileRun> {
+function measure(lane: Lane, file: TestFile): Promise<LaneRun> {
   return file.hosting === 'reusable' ? lane.run(unmutated(file)) : lane.runClean(unmutated(file));
 }
 
-function allPass(runs: FileRun[]): boolean {
+function allPass(runs: LaneRun[]): boolean {
   return runs.every((run) => !run.failure);
 }
 
-function unmutated(file: TestFile): Order {
+export function unmutated(file: TestFile): Order {
   return { file, job: { file: file.path }, limitMs: BASELINE_LIMIT_MS };
 }
 
-function reachesMutant({ recording }: FileRun): boolean {
+function reachesMutant({ recording }: LaneRun): boolean {
   return Object.keys(recording?.hits ?? {}).length > 0;
 }
 
-function areAlike(runs: FileRun[]): boolean {
+function areAlike(runs: LaneRun[]): boolean {
   const shapes = runs.map(({ testsRun, recording }) => JSON.stringify([testsRun, recording?.hits]));
   return new Set(shapes).size === 1;
 }
 
-function baselineOf(file: TestFile, runs: FileRun[], warm: boolean): FileBaseline {
+function baselineOf(file: TestFile, runs: LaneRun[], warm: boolean): FileBaseline {
   const recordings = runs.flatMap((run) => run.recording ?? []);
   return {
     file,
     recordings,
     steadiness: new Steadiness(recordings),
+    effects: runs.flatMap((run) => run.effects),
+    record: { passes: runs.length, isFlaky: false },
+    learner: new FootprintLearner(runs.map((run) => run.effects)),
     ms: Math.min(...runs.map((run) => run.ms)),
     outside: runs.some((run) => run.outside),
     opaque: runs.some((run) => run.outside),

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Overstep } from '../probe/guard/effects';
 import type { Failure, Testimony } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import { isByChangedTest, type Covering } from './coverage';
-import type { Lane, LaneRun, Order } from './lane';
+import { tryFile, type FileOutcome } from './file-trial';
+import type { Lane } from './lane';
 import { orderFor, type Case } from './orders';
-import type { Turn, Turns } from './turns';
-import { detectedBy, NO_TEST_RAN, pending, refusedWrite, type Ruling } from './verdicts';
+import type { Turns } from './turns';
+import { detectedBy, NO_TEST_RAN, pending, type Ruling } from './verdicts';
 
 /** What the runs behind a ruling showed: for a survivor, that of each file; for a kill, its first failure. */
 export interface Heard {
@@ -17,12 +19,14 @@ interface HostedJudgeOptions {
   root: string;
   lanes: Lane[];
   turns: Turns;
-  writable: string[];
   /** A kill says which assertion failed. */
   strict: boolean;
   /** Once it is aborted, no more mutants are begun. */
   overtaken: AbortSignal;
   onRuling: (item: Case, ruling: Ruling, heard?: Heard) => void;
+  onStopped: (item: Case, overstep: Overstep) => void;
+  /** Only a plain run can judge it. */
+  onUndecided: (item: Case, because: string) => void;
 }
 
 /** A kill that two warm hosts could not uphold is judged in clean ones. */
@@ -65,25 +69,31 @@ export class HostedJudge {
     const { root, onRuling } = this.options;
     let executed = false;
     let testsRun = 0;
+    // Another file may still kill the mutant.
+    let open: FileOutcome | undefined;
     const testimonies = new Map<FileBaseline, Testimony>();
     for (const { baseline } of this.likelyKillersFirst(trial)) {
-      const { run, proven } = await this.runFile(lane, trial, baseline);
-      if (run.refusedWrite) return onRuling(trial, refusedWrite(root, run.refusedWrite));
+      const outcome = await this.runFile(lane, trial, baseline);
+      const { run } = outcome;
+      if (outcome.kind === 'failed' && run.failure) {
+        const heard = { kill: { baseline, failure: run.failure } };
+        const ruling = detectedBy(root, baseline.file.path, run.failure);
+        this.killers.set(keyOf(trial), [...new Set([baseline, ...(this.killers.get(keyOf(trial)) ?? [])])]);
+        if (outcome.isProven) return onRuling(trial, ruling, heard);
+        return lane.hold(orderFor(baseline), (upheld) => {
+          if (upheld) onRuling(trial, ruling, heard);
+          else this.queue.push({ ...trial, tries: trial.tries + 1 });
+        });
+      }
+      if (outcome.kind !== 'passed') open ??= outcome;
+      else if (run.testimony)
+        testimonies.set(baseline, await this.confirmed(lane, trial, baseline, run.testimony));
       executed ||= run.executed;
       testsRun += run.testsRun;
-      if (run.testimony)
-        testimonies.set(baseline, await this.confirmed(lane, trial, baseline, run.testimony));
-      if (!run.failure) continue;
-
-      const heard = { kill: { baseline, failure: run.failure } };
-      const ruling = detectedBy(root, baseline.file.path, run.failure);
-      this.killers.set(keyOf(trial), [...new Set([baseline, ...(this.killers.get(keyOf(trial)) ?? [])])]);
-      if (proven !== 'not yet') return onRuling(trial, proven === 'yes' ? ruling : proven, heard);
-      return lane.hold(this.order(baseline), (upheld) => {
-        if (upheld) onRuling(trial, ruling, heard);
-        else this.queue.push({ ...trial, tries: trial.tries + 1 });
-      });
     }
+    if (open?.kind === 'unknown') return onRuling(trial, open.ruling);
+    if (open?.kind === 'stopped') return this.options.onStopped(trial, open.overstep);
+    if (open?.kind === 'needs a plain run') return this.options.onUndecided(trial, open.because);
     if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
     if (executed) return onRuling(trial, { status: 'Survived' }, { testimonies });
     return onRuling(
@@ -107,59 +117,9 @@ export class HostedJudge {
       : { ...testimony, changed: undefined };
   }
 
-  /** Runs one file with the mutant on, and again with more care where the first answer cannot be believed. */
-  private async runFile(
-    lane: Lane,
-    trial: Trial,
-    baseline: FileBaseline,
-  ): Promise<{ run: LaneRun; proven: 'yes' | 'not yet' | Ruling }> {
-    const { turns } = this.options;
-    const order = this.order(baseline, trial);
-    const warm = baseline.warm && trial.tries < WARM_TRIES;
-    const runUsually = (what: Order): Promise<LaneRun> => (warm ? lane.run(what) : lane.runClean(what));
-
-    let turn: Turn = baseline.outside ? 'outside' : 'shared';
-    let run = await turns.take(turn, () => runUsually(order));
-    if (run.refusedWrite) return { run, proven: 'yes' };
-
-    const kind = run.failure?.kind;
-    const byClock = kind === 'timeout' || kind === 'starved' || kind === 'hang';
-    const byAccident = kind === 'crash' || kind === 'unhandled' || !run.executed;
-    if (byClock || (byAccident && (!run.clean || kind === 'crash'))) {
-      if (run.failure) lane.distrust(baseline.file);
-      turn = byClock || kind === 'crash' ? 'alone' : run.outside ? 'outside' : turn;
-      run = await turns.take(turn, () => lane.runClean({ ...order, limitMs: order.limitMs * 2 }));
-    }
-    if (!run.failure) return { run, proven: 'yes' };
-    if (!run.executed && run.failure.kind !== 'crash' && run.failure.kind !== 'hang') {
-      return {
-        run,
-        proven: pending(
-          `A test failed before the mutant was reached, so it is flaky: ${run.failure.message}`,
-        ),
-      };
-    }
-    if (!baseline.outside && !run.outside) return { run, proven: run.clean ? 'yes' : 'not yet' };
-
-    // A file or a port can hold what an earlier run left, and no new host clears that.
-    return turns.take(turn === 'alone' ? turn : 'outside', async () => {
-      let control = await runUsually(this.order(baseline));
-      if (control.failure && !control.clean) {
-        lane.distrust(baseline.file);
-        control = await runUsually(this.order(baseline));
-      }
-      if (!control.failure) return { run: await runUsually(order), proven: 'yes' };
-      return {
-        run,
-        proven: pending(
-          `The tests no longer pass without a mutant, as if one had left something behind: ${control.failure.message}`,
-        ),
-      };
-    });
-  }
-
-  private order(baseline: FileBaseline, trial?: Trial): Order {
-    return orderFor(baseline, this.options.writable, trial, this.options.strict ? 'first' : undefined);
+  private runFile(lane: Lane, item: Trial, baseline: FileBaseline): Promise<FileOutcome> {
+    const { turns, strict } = this.options;
+    return tryFile({ lane, turns, baseline, item, strict, warm: baseline.warm && item.tries < WARM_TRIES });
   }
 
   /** Files are reordered, never tests: tests in one file may share state. */

@@ -3,6 +3,7 @@ import { relativeTo } from '../../source';
 import type { Findings, Surroundings } from '../classes/gap-class';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
+import type { Overstep } from '../probe/guard/effects';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
 import { builtStandIn } from './built-output';
 import { indexCoverage, isByChangedTest } from './coverage';
@@ -10,12 +11,12 @@ import { HostedJudge, type Heard } from './hosted-judge';
 import { KillExaminer, type KillExaminerOptions } from './kill-examiner';
 import { measure } from './measure';
 import { nearestTest } from './nearest-test';
-import type { Case } from './orders';
-import type { PlainCase } from './plain-judge';
+import { testTimeoutIn, type Case } from './orders';
+import type { PlainCase } from './plain-trial';
 import type { BlindSpot, Reach } from './reach';
 import type { Survey } from './survey';
 import { shareOut } from './turns';
-import { isDetected, pending, type Ruling } from './verdicts';
+import { isAboutDisk, isDetected, pending, READ_BY_PROGRAM, stoppedAt, type Ruling } from './verdicts';
 
 /** The tests that could detect a mutant. */
 export interface Grounds {
@@ -62,11 +63,28 @@ export async function judgeInHosts(
 
   const defer = (
     { mutant, covering }: Pick<Case, 'mutant' | 'covering'>,
-    { files, because }: BlindSpot,
+    { files, because, isOnDisk }: BlindSpot,
     findings?: Findings,
+    withoutView = isOnDisk ? READ_BY_PROGRAM : undefined,
   ): void => {
-    const source = sources.get(mutant.file) ?? '';
-    deferred.push({ mutant, source, stages: [files], coveredBy: testsOf(covering), because, findings });
+    deferred.push({
+      mutant,
+      source: sources.get(mutant.file) ?? '',
+      stages: [files],
+      testTimeoutMs: testTimeoutIn(covering.flatMap(({ baseline }) => baseline.recordings)),
+      withoutView,
+      coveredBy: testsOf(covering),
+      because,
+      findings,
+    });
+  };
+  /** To all the tests that could detect it, as no host could tell what they do. */
+  const handOver = (item: Case, because: string, withoutView?: Ruling): void => {
+    ruled.add(item.mutant);
+    const spot = reach.blindSpot(path.join(root, item.mutant.file), item.switch);
+    const covering = item.covering.flatMap(({ baseline: { file } }) => file.members ?? file.path);
+    const files = spot && !spot.files ? undefined : [...new Set([...covering, ...(spot?.files ?? [])])];
+    defer(item, { ...spot, because, files }, undefined, withoutView);
   };
   const report = (item: Case, ruling: Ruling, findings?: Findings): void => {
     const { mutant, covering } = item;
@@ -79,6 +97,13 @@ export async function judgeInHosts(
   const onRuling = (item: Case, ruling: Ruling, { testimonies, kill }: Heard = {}): void => {
     if (job.strict && kill && ruling.status === 'Killed') kills.push({ item, ruling, kill });
     report(item, ruling, { measured: testimonies && measure(root, item, testimonies) });
+  };
+
+  const onStopped = (item: Case, overstep: Overstep): void => {
+    const ruling = stoppedAt(root, overstep);
+    if (isAboutDisk(overstep))
+      handOver(item, 'a mutant changes files or starts programs that the tests do not', ruling);
+    else report(item, ruling);
   };
 
   const isRecalled = ({ mutant, covering, switch: number }: Case): boolean => {
@@ -112,9 +137,11 @@ export async function judgeInHosts(
   });
 
   const { lanes, turns } = surveyed;
-  const shared = { ...job, root, lanes, turns, writable: [...reach.written] };
+  const shared = { ...job, root, lanes, turns };
   try {
-    await new HostedJudge({ ...shared, onRuling }).judge(awaitedFirst(job, cases));
+    await new HostedJudge({ ...shared, onRuling, onStopped, onUndecided: handOver }).judge(
+      awaitedFirst(job, cases),
+    );
     const examiner = new KillExaminer(shared);
     await shareOut(lanes, kills, async (lane, { item, ruling, kill }) => {
       if (job.overtaken.aborted) return;

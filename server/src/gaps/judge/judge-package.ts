@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { plural, relativeTo } from '../../source';
+import { findView } from '../confine/view';
 import type { GapEvent } from '../model';
 import type { FilePlan } from '../plan-file';
 import type { Served } from '../probe/protocol';
@@ -8,6 +9,7 @@ import { judgeInHosts, type Deferred, type JudgingJob } from './judge-in-hosts';
 import type { OpenSuite, Surveyed } from './open-suite';
 import { judgePlainly } from './plain-judge';
 import { Reach } from './reach';
+import type { Ruling } from './verdicts';
 
 interface PackageJob extends JudgingJob {
   suite: OpenSuite;
@@ -27,9 +29,10 @@ export async function judgePackage(job: PackageJob): Promise<number> {
   testFiles.catch(() => undefined);
   const plans = await job.plan(testFiles);
   if (plans.length === 0) return job.workers;
-  const surveyed = await suite.measure({ ...job, served: servedFor(context.root, plans) });
+  const served = servedFor(context.root, plans);
+  const surveyed = await suite.measure({ ...job, served });
   const { survey, mainProcess } = surveyed;
-  const reach = new Reach(context.root, survey, mainProcess);
+  const reach = new Reach(context.root, survey, mainProcess, Object.keys(served));
   await job.onBaseline(reach, surveyed);
   const cold = survey.hosted
     .filter(({ warm, file }) => !warm && file.hosting === 'reusable')
@@ -39,6 +42,10 @@ export async function judgePackage(job: PackageJob): Promise<number> {
       `Slow: ${plural(cold.length, 'test file')} cannot run twice in one process, such as ${cold.toSorted()[0]}.`,
     );
   const deferred = await judgeInHosts(job, plans, survey, reach);
+  for (const { file } of survey.hosted.filter(({ record }) => record.isFlaky))
+    job.onNote(
+      `A test in ${relativeTo(context.root, file.path)} fails by chance, with no mutant. Those failures have killed nothing.`,
+    );
   const selfContained =
     survey.unhosted.length === 0 &&
     mainProcess.loaded.length === 0 &&
@@ -58,7 +65,19 @@ export function testFilesOf(root: string, { testFiles, setupFiles }: Session): s
   );
 }
 
-async function judgeDeferred(job: PackageJob, deferred: Deferred[], workers: number): Promise<void> {
+async function judgeDeferred(job: PackageJob, all: Deferred[], workers: number): Promise<void> {
+  const onRuling = ({ mutant, coveredBy, findings }: Deferred, ruling: Ruling): void =>
+    job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', ruling.status === 'Survived' ? findings : {});
+  const lacksView = all.some(({ withoutView }) => withoutView) && !(await findView(job.context.root));
+  if (lacksView) {
+    for (const item of all) if (item.withoutView) onRuling(item, item.withoutView);
+    if (process.platform === 'linux')
+      job.onNote(
+        'Some pending mutants need a disposable view of the disk. Install bubblewrap 0.11 or later.',
+      );
+  }
+  const deferred = all.filter(({ withoutView }) => !(lacksView && withoutView));
+  if (deferred.length === 0) return;
   // Its global setup may hold what the plain command's needs.
   await job.suite.rest();
   for (const because of new Set(deferred.map((item) => item.because))) {
@@ -71,7 +90,6 @@ async function judgeDeferred(job: PackageJob, deferred: Deferred[], workers: num
   await judgePlainly(job.runner, { ...job.context, signal }, deferred, {
     workers,
     guessesKillers: true,
-    onRuling: ({ mutant, coveredBy, findings }, ruling) =>
-      job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', ruling.status === 'Survived' ? findings : {}),
+    onRuling,
   });
 }

@@ -1,6 +1,7 @@
 import type { KillingFailure } from '../classes/gap-class';
 import { sift } from '../classes/weak-kills';
 import type { Mutant } from '../model';
+import { overstepIn } from '../probe/guard/effects';
 import { OUTSIDE_TESTS, type Failure, type Place } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import type { Heard } from './hosted-judge';
@@ -12,7 +13,6 @@ import type { Turns } from './turns';
 export interface KillExaminerOptions {
   root: string;
   turns: Turns;
-  writable: string[];
   ownersOf(mutant: Mutant): string[];
   /** For each side of the assertion at a place, whether it is written as a call into the mutant's file. */
   callsInto(mutant: Mutant, place: Place): Promise<boolean[]>;
@@ -29,10 +29,10 @@ export class KillExaminer {
     kill: NonNullable<Heard['kill']>,
   ): Promise<KillingFailure[] | undefined> {
     if (isSound([await this.describe(item, kill.baseline, kill.failure)])) return undefined;
-    const { turns, writable } = this.options;
+    const { turns } = this.options;
     const failures: KillingFailure[] = [];
     for (const { baseline } of item.covering) {
-      const order = orderFor(baseline, writable, item, 'all');
+      const order = orderFor(baseline, item, 'all');
       const run = await turns.take(baseline.outside ? 'outside' : 'shared', () =>
         baseline.warm ? lane.run(order) : lane.runClean(order),
       );
@@ -40,7 +40,7 @@ export class KillExaminer {
         if (!['error', 'unhandled', 'crash'].includes(failure.kind)) return undefined;
         failures.push(await this.describe(item, baseline, failure));
       }
-      if (run.refusedWrite || isSound(failures)) return undefined;
+      if (overstepIn(run.effects) || isSound(failures)) return undefined;
     }
     return failures;
   }

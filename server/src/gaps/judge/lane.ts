@@ -1,16 +1,20 @@
+import { Journal } from '../confine/journal';
+import { writtenIn, type Ending, type TimedEffect } from '../probe/guard/effects';
 import type { FileRun, Job } from '../probe/protocol';
 import type { HostHandle, TestFile } from '../runners/runner';
 import type { UseLog } from './use-log';
 
 export interface Order {
   file: TestFile;
-  job: Job;
+  job: Omit<Job, 'journal'>;
   limitMs: number;
 }
 
 export interface LaneRun extends FileRun {
   /** Nothing had run in the host before, so nothing can have been left in it. */
   clean: boolean;
+  /** What it did to the outside, or was stopped from doing. */
+  effects: TimedEffect[];
 }
 
 interface Held {
@@ -40,7 +44,10 @@ const MAX_HELD = 64;
 export class Lane {
   private readonly hosts = new Map<string, WarmHost>();
 
-  constructor(private readonly use: UseLog) {}
+  constructor(
+    private readonly use: UseLog,
+    private readonly scratch: string,
+  ) {}
 
   async run({ file, job, limitMs }: Order): Promise<LaneRun> {
     const host = await this.hostFor(file);
@@ -48,12 +55,10 @@ export class Lane {
     return { ...(await this.runIn(host, { file, job, limitMs })), clean };
   }
 
-  async runClean({ file, job, limitMs }: Order): Promise<LaneRun> {
-    const handle = await file.startHost(false);
+  async runClean(order: Order): Promise<LaneRun> {
+    const handle = await order.file.startHost(false);
     try {
-      const run = await handle.run(job, limitMs);
-      this.use.note(file, run);
-      return { ...run, clean: true };
+      return { ...(await this.runAndUndo(handle, order)), clean: true };
     } finally {
       await handle.stop();
     }
@@ -76,9 +81,29 @@ export class Lane {
     if (host) host.spent = true;
   }
 
-  private async runIn(host: WarmHost, { file, job, limitMs }: Order): Promise<FileRun> {
-    const run = await host.handle.run(job, limitMs);
+  private async runAndUndo(
+    handle: HostHandle,
+    { file, job, limitMs }: Order,
+  ): Promise<Omit<LaneRun, 'clean'>> {
+    const journal = new Journal(this.scratch, 'run', job.footprint !== undefined);
+    const run = await handle
+      .run({ ...job, journal: journal.folder }, limitMs)
+      .catch(async (error: unknown) => {
+        await handle.stop();
+        journal.close('cut short');
+        throw error;
+      });
+    const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
+    if (isLost) await handle.stop();
+    const ending: Ending = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
+    const effects = journal.close(ending);
     this.use.note(file, run);
+    return { ...run, effects, recording: run.recording && { ...run.recording, written: writtenIn(effects) } };
+  }
+
+  private async runIn(host: WarmHost, order: Order): Promise<Omit<LaneRun, 'clean'>> {
+    const { file } = order;
+    const run = await this.runAndUndo(host.handle, order);
     host.runs++;
     host.spent ||= run.spent;
     if (!run.failure) release(host, file, true);

@@ -15,15 +15,18 @@ export interface Case extends LiveMutant {
 const DEFAULT_TEST_TIMEOUT_MS = 5000;
 const MAX_TEST_TIMEOUT_MS = 120_000;
 
+export function testTimeoutIn(recordings: FileBaseline['recordings']): number {
+  const slowest = Math.max(0, ...recordings.map((recording) => recording.testTimeoutMs));
+  return Math.min(slowest || DEFAULT_TEST_TIMEOUT_MS, MAX_TEST_TIMEOUT_MS);
+}
+
 /** One guarded run of a file; with no case, an unmutated one. */
 export function orderFor(
-  { file, recordings, steadiness, ms }: FileBaseline,
-  writable: string[],
+  { file, recordings, steadiness, ms, learner }: FileBaseline,
   item?: Case,
   failures?: MutantJob['failures'],
 ): Order {
-  const slowest = Math.max(...recordings.map((recording) => recording.testTimeoutMs));
-  const testTimeoutMs = Math.min(slowest || DEFAULT_TEST_TIMEOUT_MS, MAX_TEST_TIMEOUT_MS);
+  const testTimeoutMs = testTimeoutIn(recordings);
   const mutant = item && {
     switch: item.switch,
     probe: item.probe,
@@ -35,5 +38,5 @@ export function orderFor(
   };
   // The last resort, for what neither steps nor the runner's own timeouts end: a regular expression, say.
   const limitMs = 5000 + testTimeoutMs + 5 * ms;
-  return { file, job: { file: file.path, mutant, writable }, limitMs };
+  return { file, job: { file: file.path, mutant, footprint: learner.footprint }, limitMs };
 }

@@ -1,4 +1,5 @@
 import { relativeTo } from '../../source';
+import { handedSource } from '../confine/handed-source';
 import type { MainProcessUse } from '../runners/runner';
 import type { Survey } from './survey';
 
@@ -7,6 +8,8 @@ export interface BlindSpot {
   because: string;
   /** The test files concerned; absent for the whole suite. */
   files?: string[];
+  /** A program other than Node reads the file, so the mutant must be on disk. */
+  isOnDisk?: boolean;
 }
 
 /** Which tests use which project files, and how. It takes and gives absolute paths. */
@@ -20,7 +23,28 @@ export class Reach {
     root: string,
     private readonly survey: Survey,
     private readonly mainProcess: MainProcessUse,
+    /** The files that have mutants. */
+    sources: string[],
   ) {
+    const runs = [
+      ...survey.hosted.map(({ file, recordings, effects }) => ({
+        tests: file.members ?? [file.path],
+        isHanded: handedSource(
+          root,
+          effects,
+          recordings.flatMap((recording) => recording.readFromDisk),
+        ),
+      })),
+      ...survey.unhosted.map(({ files, run }) => ({
+        tests: files,
+        isHanded: handedSource(root, run.effects, run.read),
+      })),
+    ];
+    const ofPrograms = runs.flatMap(({ tests, isHanded }) => {
+      const used = new Set(sources.filter(isHanded));
+      const spot = { because: 'a program other than Node reads the source', files: tests, isOnDisk: true };
+      return used.size > 0 ? { tests, used: new Set([...used, ...(tests ?? [])]), blind: used, spot } : [];
+    });
     const hosted = survey.hosted.map(({ file, recordings }) => {
       const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
       const tests = file.members ?? [file.path];
@@ -44,7 +68,7 @@ export class Reach {
       blind: started,
       spot: { because: 'the global setup runs the source in another process' },
     };
-    this.groups = [...hosted, ...unhosted, ofConfig, ofSetup];
+    this.groups = [...ofPrograms, ...hosted, ...unhosted, ofConfig, ofSetup];
     const early = survey.hosted.flatMap(({ recordings }) =>
       recordings.flatMap((recording) => recording.earlySwitches),
     );
@@ -60,7 +84,7 @@ export class Reach {
   }
 
   get testFiles(): string[] {
-    return this.groups.flatMap(({ tests }) => tests ?? []);
+    return [...new Set(this.groups.flatMap(({ tests }) => tests ?? []))];
   }
 
   testsUsing(file: string): string[] {
@@ -95,6 +119,6 @@ export class Reach {
       return { because: 'the source runs before the tests do, as in a global setup' };
     const spots = this.groups.filter(({ blind }) => blind.has(file)).map(({ spot }) => spot);
     const files = spots.some((spot) => !spot.files) ? undefined : spots.flatMap((spot) => spot.files ?? []);
-    return spots[0] && { because: spots[0].because, files };
+    return spots[0] && { ...spots[0], files };
   }
 }

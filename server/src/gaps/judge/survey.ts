@@ -74,7 +74,7 @@ export async function survey(
       continue;
     }
 
-    const lanes = Array.from({ length: options.workers }, () => new Lane(use));
+    const lanes = Array.from({ length: options.workers }, () => new Lane(use, context.scratch));
     const outcome = await measureBaseline(open, {
       lanes,
       turns,

@@ -1,9 +1,12 @@
-import { relativeTo } from '../../source';
+import { isOutside, quote, relativeTo, shorten } from '../../source';
 import type { Verdict } from '../model';
+import type { Overstep } from '../probe/guard/effects';
 import type { Failure } from '../probe/protocol';
 
 /** A verdict before the tests that reach the mutant are added. */
 export type Ruling = Omit<Verdict, 'coveredBy'>;
+
+const MAX_SUBJECT = 200;
 
 export function pending(reason: string): Ruling {
   return { status: 'Pending', reason };
@@ -23,13 +26,36 @@ export function detectedBy(
   return { status: timedOut ? 'Timeout' : 'Killed', reason: message, killedBy };
 }
 
-/** Had the write gone through, the tests might have passed or failed. */
-export function refusedWrite(root: string, file: string): Ruling {
-  return pending(
-    `The mutant was stopped from changing ${relativeTo(root, file) || 'the project folder'}, so what the tests would say is unknown.`,
-  );
+/** Had it gone through, the tests might have passed or failed. */
+export function stoppedAt(root: string, { kind, subject, folder }: Overstep): Ruling {
+  const named = (file: string): string => {
+    const name = relativeTo(root, file);
+    return name === '' ? 'the project folder' : quote(isOutside(name) ? file : name);
+  };
+  const text = quote(shorten(subject, MAX_SUBJECT));
+  const attempt = {
+    write: () => `changing ${named(subject)}`,
+    program: () => `running ${text}${folder ? ` in ${named(folder)}` : ''}`,
+    input: () => `sending other input to ${text}`,
+    address: () => `connecting to ${text}`,
+    addon: () => `handing ${named(subject)} to native code`,
+    signal: () => `sending a signal to process ${subject}`,
+  }[kind]();
+  return pending(`The mutant was stopped from ${attempt}, which the unmutated tests do not do.`);
 }
 
+/** A disposable view can let such a mutant go on. It cannot stand in for a server, or for the user's processes. */
+export function isAboutDisk({ kind }: Overstep): boolean {
+  return kind !== 'address' && kind !== 'signal';
+}
+
+export function failsByChance(message: string): Ruling {
+  return pending(`With this mutant a test fails only on some runs: ${message}`);
+}
+
+export const READ_BY_PROGRAM = pending(
+  'A program other than Node, such as a bundler, reads this file from disk, where the mutant is not.',
+);
 export const NO_TEST_RAN = pending('No test ran with this mutant.');
 export const NOT_SERVED = pending('The tests did not load this file in a way that lets a mutant be served.');
 

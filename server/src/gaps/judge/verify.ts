@@ -18,6 +18,7 @@ export async function verify({ runner, context, workers, verdicts, ...job }: Ver
   const cases = verdicts.map(({ mutant, source }) => ({
     mutant,
     source,
+    isKnownKill: isDetected(mutant),
     stages: mutant.killedBy ? [[path.join(context.root, mutant.killedBy.file)], undefined] : [undefined],
   }));
   await judgePlainly(runner, context, cases, {

@@ -10,7 +10,7 @@ export function scratchFile(scratch: string, name: string): string {
   return paths.join(scratch, `${process.pid}-${threadId}-${name}`);
 }
 
-/** Learns which project files the Node processes that are started with its variables read and write. */
+/** Learns which project files the Node processes that are started with its variables read. */
 export class ChildWatch {
   readonly variables: Record<string, string>;
   private readonly journal: string;

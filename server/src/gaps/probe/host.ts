@@ -6,18 +6,18 @@ import { AssertionWatch } from './capture/assertions';
 import { watchChance } from './capture/chance';
 import { watchNodeAssert } from './capture/node-assert';
 import { Witness } from './capture/witness';
+import { ChanceUseWatch } from './chance-use';
 import { scratchFile } from './child-watch';
 import { FileUse } from './file-use';
+import { Guard } from './guard/guard';
 import { NativeModules } from './native-modules';
-import { OutsideWorld } from './outside-world';
-import { isProjectFile, toRealPath } from './paths';
+import { isProjectFile } from './paths';
 import { ProcessState } from './process-state';
 import type { Failure, FileRun, HostSettings, Job, TestPlace } from './protocol';
 import { Recorder } from './recorder';
 import { Stopwatch } from './stopwatch';
 import type { Switchboard } from './switchboard';
 import { Timers } from './timers';
-import { WriteGuard } from './write-guard';
 
 export interface TestEvents {
   /** Whether the file goes on after a failure. */
@@ -68,9 +68,9 @@ const activeResources = process.getActiveResourcesInfo.bind(process);
 /** A long-lived worker of the project's runner. It runs one test file at a time, and is as new after each. */
 export class Host {
   private readonly native: NativeModules;
-  private readonly guard: WriteGuard;
-  private readonly world = new OutsideWorld(() => (this.outside = true));
-  private readonly timers = new Timers();
+  private readonly guard = Guard.shared();
+  private readonly timers = new Timers(() => this.chance.note('timers'));
+  private readonly chance: ChanceUseWatch;
   private readonly files = new FileUse();
   private readonly runner: FileRunner;
   private readonly state?: ProcessState;
@@ -78,7 +78,6 @@ export class Host {
   private readonly earlySwitches: number[];
   private readonly assertions = new AssertionWatch();
   private recorder?: Recorder;
-  private outside = false;
 
   constructor(
     private readonly settings: HostSettings,
@@ -87,14 +86,18 @@ export class Host {
     /** The runner gives each run its own modules and globals, and loads its own parts as it needs them. */
     private readonly isSandboxed = false,
   ) {
+    this.chance = new ChanceUseWatch(settings.root);
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     this.native = new NativeModules(
       { ...settings, reusable: settings.reusable && !isSandboxed },
       scratchFile(settings.scratch, 'modules.jsonl'),
     );
-    this.guard = new WriteGuard(settings.root, toRealPath(settings.scratch));
+    this.guard.noteExits();
     this.files.watchLists();
-    const usedChance = (source: string): void => this.recorder?.usedChance(source);
+    const usedChance = (source: string): void => {
+      this.recorder?.usedChance(source);
+      this.chance.note('values', /random/i.test(source));
+    };
     this.runner = createRunner({
       freshUrl: (id) => this.native.freshUrl(id),
       unwatched: (work) => this.native.unwatched(() => this.files.byRunner(work)),
@@ -111,41 +114,41 @@ export class Host {
     this.earlySwitches = switchboard.endStretch();
   }
 
-  async run({ file, mutant, writable }: Job): Promise<FileRun> {
-    this.switchboard.begin(mutant, !writable);
+  async run({ file, mutant, footprint, journal }: Job): Promise<FileRun> {
+    this.switchboard.begin(mutant, !footprint);
     this.files.beginRun();
-    const recorder = writable ? undefined : new Recorder(this.settings, this.switchboard);
+    const recorder = footprint ? undefined : new Recorder(this.settings, this.switchboard);
     const witness = mutant && new Witness(this.settings, this.switchboard, mutant);
     const stopwatch = new Stopwatch();
     const failures: Failure[] = [];
-    const result: Pick<FileRun, 'testsRun' | 'refusedWrite'> = { testsRun: 0 };
-    this.outside = false;
+    let testsRun = 0;
+    let chanceUse: FileRun['chanceUse'];
+    this.chance.beginRun();
     this.recorder = recorder;
     this.assertions.listener = recorder ?? witness;
-    this.world.childVariables = recorder?.children.variables ?? {};
-    this.guard.begin(writable, {
-      wrote: (target, shared) => {
-        this.outside ||= shared;
-        recorder?.written.add(target);
-      },
-      refused: (target) => (result.refusedWrite ??= target),
-    });
+    this.guard.children.variables = recorder?.children.variables ?? {};
+    this.guard.begin({ journal, footprint });
 
     const toEnd = mutant?.failures === 'all';
     await this.runner.run(file, {
       toEnd,
       started: (test, timeoutMs) => {
-        result.testsRun++;
+        testsRun++;
+        this.chance.testStarted();
         witness?.started(test.position);
         if (recorder) recorder.started(test, timeoutMs);
         else this.switchboard.endStretch();
       },
-      ended: (test) => (recorder ?? witness)?.ended(test),
+      ended: (test) => {
+        this.chance.testEnded();
+        (recorder ?? witness)?.ended(test);
+      },
       loaded: (module, asText) => {
         this.files.add(module);
         if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
       },
       failed: (failure, isSummary) => {
+        if (failures.length === 0 && failure.kind === 'error') chanceUse = this.chance.use;
         if ((toEnd && !isSummary) || failures.length === 0)
           failures.push(this.explain(witness?.withAssertion(failure) ?? failure, stopwatch));
       },
@@ -153,20 +156,24 @@ export class Host {
     // A rejection counts as unhandled only once the loop has turned.
     await nextTurn();
     const { ms } = stopwatch;
+    const { awaitsExit } = this.guard;
     this.files.endRun();
     const asNew = await this.cleanUp().catch(() => false);
 
     const native = this.native.takeFiles();
     for (const module of native.loaded) this.files.add(module);
-    const { endless, executed } = this.switchboard;
+    const { endless, executed, mayHaveEnded } = this.switchboard;
     if (endless) failures.unshift({ kind: 'endless', message: endless, test: failures[0]?.test });
     return {
-      ...result,
+      testsRun,
+      awaitsExit,
+      mayHaveEnded,
+      chanceUse: endless ? undefined : chanceUse,
       ...this.files.take(),
       failure: failures[0],
       failures: toEnd ? failures : undefined,
       executed,
-      outside: this.outside,
+      outside: this.guard.isOutside,
       spent: !asNew || isLarge(),
       ms,
       recording: recorder?.finish(native, this.earlySwitches),
@@ -178,7 +185,7 @@ export class Host {
     if (failure.kind !== 'timeout') return failure;
     const { activity } = stopwatch;
     if (activity === 'starved') return { ...failure, kind: 'starved' };
-    const couldWake = this.outside || this.timers.pending || openResources() > this.idleResources;
+    const couldWake = this.guard.isOutside || this.timers.pending || openResources() > this.idleResources;
     return activity === 'idle' && !couldWake ? { ...failure, kind: 'stalled' } : failure;
   }
 
@@ -191,11 +198,10 @@ export class Host {
         this.state.restore(),
         this.timers.clear(),
         this.isSandboxed || this.native.forget(),
-        this.world.release(),
+        this.guard.release(),
       ];
       return (await this.drained()) && steps.every(Boolean);
     } finally {
-      this.world.release();
       this.guard.end();
     }
   }

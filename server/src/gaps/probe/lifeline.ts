@@ -1,27 +1,19 @@
-import { rmSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { Worker } from 'node:worker_threads';
 
 /** Time for a runner that is still alive to run its global teardown. */
-const GRACE_MS = 1500;
+export const GRACE_MS = 1500;
 
 /** Ends this process group when the parent is gone. On a thread of its own, as a mutant can block the main one. */
-export function startLifeline(entry: string, scratch: string): void {
-  new Worker(entry, { env: {}, execArgv: [], workerData: { lifeline: scratch } }).unref();
+export function startLifeline(entry: string): void {
+  new Worker(entry, { env: {}, execArgv: [], workerData: { lifeline: true } }).unref();
 }
 
 /** The parent holds the other end of descriptor 3, and the system closes it however the parent ends. */
-export function holdLifeline(scratch: string): void {
+export function holdLifeline(): void {
   const pipe = new Socket({ fd: 3, readable: true, writable: false });
   pipe.on('error', () => pipe.destroy()).resume();
-  pipe.once('close', () => {
-    setTimeout(endProcessGroup, GRACE_MS);
-    try {
-      rmSync(scratch, { recursive: true, force: true });
-    } catch {
-      // Another process still writes in there. The next run removes it.
-    }
-  });
+  pipe.once('close', () => setTimeout(endProcessGroup, GRACE_MS));
 }
 
 export function endProcessGroup(): void {

@@ -37,3 +37,9 @@ export function isWithin(folder: string, file: string): boolean {
 export function isProjectFile(root: string, file: string): boolean {
   return isWithin(root, file) && !file.includes(`${paths.sep}node_modules${paths.sep}`, root.length);
 }
+
+/** Whether the set holds the path, or a folder above it. */
+export function isWithinAny(folders: ReadonlySet<string>, file: string): boolean {
+  const above = paths.dirname(file);
+  return folders.size > 0 && (folders.has(file) || (above !== file && isWithinAny(folders, above)));
+}

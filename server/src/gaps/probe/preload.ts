@@ -4,10 +4,10 @@ import { syncBuiltinESMExports } from 'node:module';
 import { isMainThread, workerData } from 'node:worker_threads';
 import { serveToLoaders } from './commonjs';
 import { interceptReads } from './file-reads';
+import { Guard } from './guard/guard';
 import { isObject } from './intercept';
 import { openJournal, setUpJournal } from './journal';
 import { holdLifeline, startLifeline } from './lifeline';
-import { OutsideWorld } from './outside-world';
 import { isProjectFile } from './paths';
 import { preloadVariables } from './preload-variables';
 import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from './protocol';
@@ -15,16 +15,13 @@ import { registerModuleHooks } from './register-hooks';
 import { servedText } from './served-text';
 import { Switchboard } from './switchboard';
 import { watchVariables } from './variable-use';
-import { WriteGuard } from './write-guard';
 
 /** The globals before a test environment such as jsdom has added its own. */
 export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
 
 /** Makes this process see the served text as if it were on disk, and notes what the process does. */
-function observe(settingsFile: string): void {
-  const { root, journal, served, later, writable }: PreloadSettings = JSON.parse(
-    readFileSync(settingsFile, 'utf8'),
-  );
+function observe(settingsFile: string, guard: Guard | undefined): void {
+  const { root, journal, served, later }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
   // Node's own loader thread has no entry script, and must not register hooks in turn.
   const isLoaderThread = !isMainThread && process.argv.length <= 1;
   if (!isLoaderThread)
@@ -43,22 +40,18 @@ function observe(settingsFile: string): void {
     if (isProjectFile(root, path)) note({ event: 'read', path });
     return served[path];
   });
-  new WriteGuard(root).begin(writable, {
-    wrote: (path) => note({ event: 'wrote', path }),
-    refused: (path) => note({ event: 'refused', path }),
-  });
-  new OutsideWorld(() => undefined).childVariables = preloadVariables(settingsFile);
-  syncBuiltinESMExports();
+  if (guard) guard.children.variables = preloadVariables(settingsFile);
 }
 
 const data: unknown = workerData;
-const scratch = process.env[LIFELINE_VARIABLE];
+const isLeader = process.env[LIFELINE_VARIABLE] !== undefined;
 const settingsFile = process.env[SETTINGS_VARIABLE];
 delete process.env[LIFELINE_VARIABLE];
 
-if (isObject(data) && typeof data.lifeline === 'string' && require.main === module)
-  holdLifeline(data.lifeline);
-if (scratch && isMainThread) startLifeline(__filename, scratch);
-// A process that outlives its run finds the settings gone.
+if (isObject(data) && data.lifeline === true && require.main === module) holdLifeline();
+if (isLeader && isMainThread) startLifeline(__filename);
 watchVariables();
-if (settingsFile && existsSync(settingsFile)) observe(settingsFile);
+const guard = Guard.install();
+// A process that outlives its run finds the settings gone.
+if (settingsFile && existsSync(settingsFile)) observe(settingsFile, guard);
+syncBuiltinESMExports();

@@ -1,5 +1,6 @@
 // What passes between TS Oracle and the code in this folder, which runs inside the project's own processes.
 // Paths here are absolute and real.
+import type { Footprint } from './guard/effects';
 
 /** The global that instrumented code calls. */
 export const SWITCH = '__tsOracle';
@@ -60,8 +61,10 @@ export interface Job {
   file: string;
   /** Absent for a run with no mutant on. */
   mutant?: MutantJob;
-  /** What the baseline wrote. Absent in the baseline itself, which is recorded and not guarded. */
-  writable?: string[];
+  /** Absent in the baseline, which is recorded and never stopped. */
+  footprint?: Footprint;
+  /** The folder in which the run notes what it does to the outside. */
+  journal: string;
 }
 
 /** The probes that bear on a mutant: at its own place, and at what its function returns. */
@@ -124,6 +127,9 @@ export interface Failure {
   assertion?: { matcher: string; place?: Place; changed: [actual: boolean, expected: boolean] };
 }
 
+/** `values`: random numbers or the clock. */
+export type ChanceUse = 'values' | 'timers';
+
 /** One run of one test file. */
 export interface FileRun {
   failure?: Failure;
@@ -134,7 +140,12 @@ export interface FileRun {
   outside: boolean;
   /** The host cannot be made as new again. */
   spent: boolean;
-  refusedWrite?: string;
+  /** The tests have left clean-up for the end of their process. */
+  awaitsExit?: boolean;
+  /** A loop was ended that might have ended by itself, so only a plain run can judge the mutant. */
+  mayHaveEnded?: boolean;
+  /** What of chance the test that failed has used. */
+  chanceUse?: ChanceUse;
   /** The paths that the tests, and the runner for them, loaded, read, looked for or listed. See `FileUse`. */
   used?: string[];
   usedByRunner?: string[];
@@ -216,6 +227,7 @@ export interface Recording {
   loaded: string[];
   /** Project files that were used as they are on disk: read as data, or run by another process. */
   readFromDisk: string[];
+  /** Filled in from the run's journal. */
   written: string[];
 }
 
@@ -226,10 +238,9 @@ export interface PreloadSettings {
   journal?: string;
   served: Served;
   later?: ServedLater;
-  writable?: string[];
 }
 
 export interface JournalEntry {
-  event: 'read' | 'wrote' | 'refused';
+  event: 'read';
   path: string;
 }

@@ -16,7 +16,6 @@ export class Recorder implements AssertionListener {
   readonly children: ChildWatch;
   readonly loaded = new Set<string>();
   readonly read = new Set<string>();
-  readonly written = new Set<string>();
   private readonly tests = new Map<string, TestPlace & { switches: Set<number>; log: string }>();
   private readonly logs: RunningTests;
   private readonly observations: Recording['observations'] = {};
@@ -81,7 +80,7 @@ export class Recorder implements AssertionListener {
       testTimeoutMs: this.testTimeoutMs,
       loaded,
       readFromDisk: [...new Set([...unserved, ...this.read, ...native.read, ...ofChildren('read')])],
-      written: [...new Set([...this.written, ...ofChildren('wrote')])],
+      written: [],
     };
   }
 

@@ -1,6 +1,7 @@
 // The side of a host that is a whole process of its runner.
 import { connect } from 'node:net';
 import { Channel } from './channel';
+import { Guard } from './guard/guard';
 import { Host, type FileRunner, type HostServices } from './host';
 import { setUpJournal, takeJournal } from './journal';
 import { endProcessGroup } from './lifeline';
@@ -32,6 +33,8 @@ export async function takeJobs(
   createRunner: (services: ProcessServices) => FileRunner,
   { isSandboxed = false, isSingleUse = false } = {},
 ): Promise<void> {
+  const guard = Guard.shared();
+  if (!guard.awaitsExit) guard.note({ event: 'ending', ending: 'hooks ran' });
   const socket = connect(address);
   const untilIdle = (): Promise<void> =>
     new Promise((resolve) => {

@@ -9,14 +9,15 @@ export class Timers {
   private immediates: NodeJS.Immediate[] = [];
   private sleeping = 0;
 
-  constructor() {
+  constructor(onTimeout: () => void) {
     for (const owner of [globalThis, timers]) {
-      track(owner, 'setTimeout', (timer: NodeJS.Timeout) => this.timeouts.push(timer));
+      track(owner, 'setTimeout', (timer: NodeJS.Timeout) => (onTimeout(), this.timeouts.push(timer)));
       track(owner, 'setInterval', (timer: NodeJS.Timeout) => this.timeouts.push(timer));
       track(owner, 'setImmediate', (timer: NodeJS.Immediate) => this.immediates.push(timer));
     }
     track(timers.promises, 'setTimeout', (sleep: Promise<unknown>) => {
       const wake = (): number => this.sleeping--;
+      onTimeout();
       this.sleeping++;
       sleep.then(wake, wake);
     });

@@ -2,8 +2,11 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import path from 'node:path';
 import { readTextIfPresent } from '../../source';
+import { Journal } from '../confine/journal';
+import { blamesView, BUBBLEWRAP, viewArguments, type ViewJob } from '../confine/view';
+import { writtenIn, type Ending, type TimedEffect } from '../probe/guard/effects';
 import { takeJournal } from '../probe/journal';
-import type { PreloadSettings } from '../probe/protocol';
+import type { Failure, PreloadSettings } from '../probe/protocol';
 import { ProcessGroup, type Launch } from './process-group';
 import type { PlainJob, PlainRun, RunnerContext } from './runner';
 
@@ -11,6 +14,8 @@ const KILLED_IN_A_SHELL = 128 + constants.signals.SIGKILL;
 
 /** What a runner's report says. Its exit code, and not `failure`, decides whether the tests failed. */
 export type Reported = Pick<PlainRun, 'testFiles' | 'testsRun' | 'failure'>;
+
+type Outcome = Reported & Pick<PlainRun, 'inView'>;
 
 interface PlainCommand {
   launch(reportFile: string): Launch;
@@ -24,58 +29,93 @@ export async function runCommands(
   commands: PlainCommand[],
 ): Promise<PlainRun> {
   const started = performance.now();
-  const folder = await mkdtemp(path.join(context.scratch, 'plain-'));
-  const journal = path.join(folder, 'journal.jsonl');
-  const settings: PreloadSettings = {
-    root: context.root,
-    journal,
-    served: job.served,
-    writable: job.writable,
-  };
+  const { root, scratch } = context;
+  const { served, footprint, view } = job;
+  const folder = await mkdtemp(path.join(scratch, 'plain-'));
+  const reads = path.join(folder, 'reads.jsonl');
+  const settings: PreloadSettings = { root, journal: reads, served };
   await writeFile(path.join(folder, 'settings.json'), JSON.stringify(settings));
 
-  const outcomes: Reported[] = [];
-  for (const command of commands)
-    if (!outcomes.at(-1)?.failure) outcomes.push(await runCommand(context, job, command, folder));
-  const noted = takeJournal(journal);
+  const journal = new Journal(scratch, 'run', footprint !== undefined);
+  journal.create({ root, footprint, disposable: view?.disposable });
+  const outcomes: Outcome[] = [];
+  let ending: Ending = 'cut short';
+  let effects: TimedEffect[];
+  try {
+    for (const command of commands)
+      if (!outcomes.at(-1)?.failure)
+        outcomes.push(await runCommand(context, job, command, { folder, journal }));
+    if (!footprint) ending = endingAfter(outcomes.at(-1)?.failure);
+  } finally {
+    effects = journal.close(ending);
+  }
+  const read = takeJournal(reads)('read');
   await rm(folder, { recursive: true, force: true });
+  const sum = (count: (outcome: Outcome) => number): number =>
+    outcomes.reduce((all, one) => all + count(one), 0);
   return {
     failure: outcomes.at(-1)?.failure,
     testFiles: outcomes.flatMap(({ testFiles }) => testFiles),
-    testsRun: outcomes.reduce((sum, { testsRun }) => sum + testsRun, 0),
+    testsRun: sum(({ testsRun }) => testsRun),
     ms: performance.now() - started,
-    read: noted('read'),
-    written: noted('wrote'),
-    refusedWrite: noted('refused')[0],
+    read,
+    written: writtenIn(effects),
+    effects,
+    inView: view && {
+      failedConnections: sum(({ inView }) => inView?.failedConnections ?? 0),
+      isBlamed: outcomes.some(({ inView }) => inView?.isBlamed),
+    },
   };
+}
+
+/** After a failure, the tests that are left do not run, and one of them may have cleaned up. */
+function endingAfter(failure: Failure | undefined): Ending {
+  if (!failure) return 'finished';
+  return failure.kind === 'hang' || failure.kind === 'crash' ? 'cut short' : 'hooks ran';
 }
 
 async function runCommand(
   context: RunnerContext,
   job: PlainJob,
   command: PlainCommand,
-  folder: string,
-): Promise<Reported> {
+  { folder, journal }: { folder: string; journal: Journal },
+): Promise<Outcome> {
   context.signal.throwIfAborted();
   const reportFile = path.join(folder, 'report.json');
+  const countFile = path.join(folder, 'failed-connections');
   await rm(reportFile, { force: true });
-  const group = new ProcessGroup(context, {
-    ...command.launch(reportFile),
-    settingsFile: path.join(folder, 'settings.json'),
-  });
+  const launch = { ...command.launch(reportFile), settingsFile: path.join(folder, 'settings.json'), journal };
+  if (job.view) {
+    const jobFile = path.join(folder, 'view.json');
+    await writeFile(
+      jobFile,
+      JSON.stringify({ files: job.served, args: launch.args, countFile } satisfies ViewJob),
+    );
+    launch.wrapper = BUBBLEWRAP;
+    launch.args = viewArguments(job.view, [folder, journal.folder], context.node, jobFile);
+  }
+  const group = new ProcessGroup(context, launch);
   const deadline = AbortSignal.timeout(Math.ceil(job.limitMs));
   const kill = (): void => group.kill();
   for (const signal of [deadline, context.signal]) signal.addEventListener('abort', kill);
   const code = await group.exited.finally(() => context.signal.removeEventListener('abort', kill));
   context.signal.throwIfAborted();
+  const report = await readTextIfPresent(reportFile);
+  const inView = job.view && {
+    // A view that did not get to the end of its job has not counted.
+    failedConnections: Number((await readTextIfPresent(countFile)) ?? 0),
+    isBlamed: blamesView(`${group.output} ${report}`) || /^bwrap: /m.test(group.output),
+  };
   if (code !== 0 && deadline.aborted) {
     const message = `The tests had not ended after ${Math.round(job.limitMs / 1000)} s.`;
-    return { testFiles: [], testsRun: 0, failure: { kind: 'hang', message } };
+    return { testFiles: [], testsRun: 0, failure: { kind: 'hang', message }, inView };
   }
-  const reported = command.read(await readTextIfPresent(reportFile), group.output);
+  const reported = command.read(report, group.output);
   const wasKilled = code === null || code === KILLED_IN_A_SHELL;
   const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
-  return { ...reported, failure: code === 0 ? undefined : failure };
+  // Code that ends the process with 0 leaves no report, and the command has passed.
+  const testsRun = code === 0 && !report && job.footprint ? 1 : reported.testsRun;
+  return { ...reported, testsRun, failure: code === 0 ? undefined : failure, inView };
 }
 
 /** The line that says most of why a command failed. */

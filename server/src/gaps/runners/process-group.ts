@@ -3,6 +3,9 @@ import { constants, setPriority } from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, Refusal } from '../../source';
+import { hireJanitor } from '../confine/janitor';
+import { Journal } from '../confine/journal';
+import { GUARD_VARIABLE } from '../probe/guard/effects';
 import { preloadVariables } from '../probe/preload-variables';
 import { LIFELINE_VARIABLE } from '../probe/protocol';
 import type { RunnerContext } from './runner';
@@ -15,6 +18,10 @@ export interface Launch {
   nodeOptions?: string;
   /** A `PreloadSettings` file. */
   settingsFile?: string;
+  /** Where the processes note what they do to the outside. With none, the group has its own, and closes it. */
+  journal?: Journal;
+  /** In place of Node: a program that starts it, and that ends all that it has started when we end. */
+  wrapper?: string;
 }
 
 const KEPT_OUTPUT = 16_000;
@@ -28,9 +35,11 @@ export class ProcessGroup {
   private ended = false;
 
   constructor(context: RunnerContext, launch: Launch) {
-    this.child = spawn(context.node, launch.args, {
+    const journal = launch.journal ?? new Journal(context.scratch, 'process').create({ root: context.root });
+    const dismissJanitor = hireJanitor();
+    this.child = spawn(launch.wrapper ?? context.node, launch.args, {
       cwd: launch.folder,
-      env: environment(context, launch),
+      env: { ...environment(context, launch), [GUARD_VARIABLE]: journal.folder },
       // The fourth is the lifeline. Windows needs none: it ends a child that is not detached with its parent.
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
       detached: process.platform !== 'win32',
@@ -42,7 +51,7 @@ export class ProcessGroup {
         ?.setEncoding('utf8')
         .on('data', (text: string) => (this.tail = (this.tail + text).slice(-KEPT_OUTPUT)));
     }
-    this.exited = new Promise((resolve, reject) => {
+    const exited = new Promise<number | null>((resolve, reject) => {
       this.child.once('error', (error) => reject(codeOf(error) ? cannotStart(context.node, error) : error));
       this.child.once('close', resolve);
       this.child.once('exit', () => {
@@ -50,6 +59,10 @@ export class ProcessGroup {
         // A process that left the group can hold the pipes open for ever.
         setTimeout(() => this.child.stdio.forEach((stream) => stream?.destroy()), 500).unref();
       });
+    });
+    this.exited = exited.finally(() => {
+      dismissJanitor();
+      if (!launch.journal) journal.close();
     });
   }
 
@@ -92,7 +105,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     ...given,
     ...preload,
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
-    [LIFELINE_VARIABLE]: process.platform === 'win32' ? undefined : context.scratch,
+    [LIFELINE_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',

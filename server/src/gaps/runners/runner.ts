@@ -1,4 +1,6 @@
+import type { View } from '../confine/view';
 import type { TestCase } from '../model';
+import type { Footprint, TimedEffect } from '../probe/guard/effects';
 import type { Failure, FileRun, Job, Served, Unit } from '../probe/protocol';
 
 // What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
@@ -85,7 +87,10 @@ export interface PlainJob {
   served: Served;
   /** Absent for the whole suite. */
   files?: string[];
-  writable?: string[];
+  /** Absent for unmutated tests, which are recorded and never stopped. */
+  footprint?: Footprint;
+  /** Where to run, in place of the real machine. There the served text is on disk too. */
+  view?: View;
   limitMs: number;
 }
 
@@ -97,7 +102,10 @@ export interface PlainRun {
   /** Project files that any process of the run read or loaded. */
   read: string[];
   written: string[];
-  refusedWrite?: string;
+  /** All that its processes did to the outside, or were stopped from doing. */
+  effects: TimedEffect[];
+  /** In a view: how often a server could not be reached, and whether the view may have refused a change. */
+  inView?: { failedConnections: number; isBlamed: boolean };
 }
 
 /** For tests that only their own command line can run. */

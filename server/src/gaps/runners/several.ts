@@ -32,6 +32,10 @@ function added(a: PlainRun, b: PlainRun): PlainRun {
     ms: a.ms + b.ms,
     read: [...a.read, ...b.read],
     written: [...a.written, ...b.written],
-    refusedWrite: a.refusedWrite ?? b.refusedWrite,
+    effects: [...a.effects, ...b.effects],
+    inView: b.inView && {
+      failedConnections: (a.inView?.failedConnections ?? 0) + b.inView.failedConnections,
+      isBlamed: b.inView.isBlamed,
+    },
   };
 }

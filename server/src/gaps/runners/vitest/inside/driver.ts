@@ -8,9 +8,9 @@ import { Channel } from '../../../probe/channel';
 import { ChildWatch } from '../../../probe/child-watch';
 import { interceptReads } from '../../../probe/file-reads';
 import { FileUse } from '../../../probe/file-use';
+import { Guard } from '../../../probe/guard/guard';
 import { intercept } from '../../../probe/intercept';
 import { endProcessGroup } from '../../../probe/lifeline';
-import { OutsideWorld } from '../../../probe/outside-world';
 import { SOCKET_VARIABLE, type Served } from '../../../probe/protocol';
 import { Switchboard } from '../../../probe/switchboard';
 import type { DriverApi, SessionApi } from '../messages';
@@ -29,7 +29,7 @@ const API_TOKEN = '.vitest-secret-token';
 
 const switchboard = Switchboard.shared();
 const workers = new Workers();
-const world = new OutsideWorld(() => undefined);
+const guard = Guard.shared();
 const files = new FileUse({ looks: false });
 const pragmas = new Map<string, string>();
 const modules = new Set<string>();
@@ -76,11 +76,11 @@ const api: DriverApi = {
       process.removeAllListeners(event).on(event, console.error);
     inGlobalSetup = true;
     children = new ChildWatch(settings);
-    world.childVariables = children.variables;
+    guard.children.variables = children.variables;
     // With no files this runs nothing, and makes the pool.
     await vitest.runTestSpecifications([]);
     await vitest.initializeGlobalSetup(specifications);
-    world.childVariables = {};
+    guard.children.variables = {};
     inGlobalSetup = false;
   },
 
@@ -164,5 +164,6 @@ void channel.closed
     // Vitest would wait for the hosts before its global teardown. They end with the group.
     if (vitest) vitest.pool = undefined;
     await vitest?.close();
+    guard.note({ event: 'ending', ending: 'finished' });
   })
   .finally(endProcessGroup);

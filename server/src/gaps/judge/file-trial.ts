@@ -1,0 +1,124 @@
+// Runs one test file with one mutant on, and again with more care wherever the first answer cannot be believed.
+import { effectsOf, overstepIn, type Overstep } from '../probe/guard/effects';
+import { unmutated, type FileBaseline } from './baseline';
+import { failuresNeeded, PASSES_AFTER_A_DOUBT, PASSES_FOR_A_KILL } from './flakiness';
+import type { Lane, LaneRun, Order } from './lane';
+import { orderFor, type Case } from './orders';
+import type { Turn, Turns } from './turns';
+import { failsByChance, pending, type Ruling } from './verdicts';
+
+export interface FileTrial {
+  lane: Lane;
+  turns: Turns;
+  baseline: FileBaseline;
+  item: Case;
+  /** Whether a host that has run other mutants may be used. */
+  warm: boolean;
+  /** A kill says which assertion failed. */
+  strict: boolean;
+}
+
+export type FileOutcome = { run: LaneRun } & (
+  | { kind: 'passed' }
+  /** One that is not `isProven` counts once its host has passed the same file again. */
+  | { kind: 'failed'; isProven: boolean }
+  | { kind: 'stopped'; overstep: Overstep }
+  | { kind: 'needs a plain run'; because: string }
+  | { kind: 'unknown'; ruling: Ruling }
+);
+
+export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
+  const outcome = await runWithCare(trial);
+  if (outcome.kind === 'failed' && outcome.run.chanceUse) return ruleOutChance(trial, outcome);
+  if (outcome.kind !== 'stopped') return outcome;
+  const { turns, baseline } = trial;
+  const hasGrown = await baseline.learner.lookAgain(
+    async () => (await turns.take('outside', () => runUsually(trial, unmutated(baseline.file)))).effects,
+  );
+  return hasGrown ? tryFile(trial) : outcome;
+}
+
+async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
+  const { lane, turns, baseline } = trial;
+  const order = mutated(trial);
+  let turn = usualTurn(trial);
+  let run = await turns.take(turn, () => runUsually(trial, order));
+  const first = outcomeOf(run, false);
+  if (first.kind !== 'passed' && first.kind !== 'failed') return first;
+
+  const kind = run.failure?.kind;
+  const byClock = kind === 'timeout' || kind === 'starved' || kind === 'hang';
+  const byAccident = kind === 'crash' || kind === 'unhandled' || !run.executed;
+  if (byClock || (byAccident && (!run.clean || kind === 'crash'))) {
+    if (run.failure) lane.distrust(baseline.file);
+    turn = byClock || kind === 'crash' ? 'alone' : run.outside ? 'outside' : turn;
+    run = await turns.take(turn, () => lane.runClean({ ...order, limitMs: order.limitMs * 2 }));
+  }
+  const outcome = outcomeOf(run, run.clean);
+  if (outcome.kind !== 'failed' || !run.failure) return outcome;
+  if (!run.executed && run.failure.kind !== 'crash' && run.failure.kind !== 'hang') {
+    const reason = `A test failed before the mutant was reached, so it is flaky: ${run.failure.message}`;
+    return { kind: 'unknown', run, ruling: pending(reason) };
+  }
+  if (!baseline.outside && !run.outside) return outcome;
+
+  // A server or a port can hold what an earlier run left, and no new host clears that.
+  return turns.take(turn === 'alone' ? turn : 'outside', async (): Promise<FileOutcome> => {
+    let control = await runUsually(trial, orderFor(baseline));
+    if (control.failure && !control.clean) {
+      lane.distrust(baseline.file);
+      control = await runUsually(trial, orderFor(baseline));
+    }
+    if (!control.failure) return outcomeOf(await runUsually(trial, order), true);
+    const reason = `The tests no longer pass without a mutant, as if one had left something behind: ${control.failure.message}`;
+    return { kind: 'unknown', run, ruling: pending(reason) };
+  });
+}
+
+/** A test that uses random numbers, the clock or timers may have failed by itself. */
+async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<FileOutcome> {
+  const { turns, baseline } = trial;
+  const { chanceUse = 'values', failure } = first.run;
+  const runOnce = (order: Order): Promise<LaneRun> =>
+    turns.take(usualTurn(trial), () => runUsually(trial, order));
+  const runUnmutatedUpTo = async (passes: number): Promise<void> => {
+    while (baseline.record.passes < passes && !baseline.record.isFlaky) {
+      if ((await runOnce(orderFor(baseline))).failure) baseline.record.isFlaky = true;
+      else baseline.record.passes++;
+    }
+  };
+
+  if (chanceUse === 'values') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
+  for (let failures = 1; failures < failuresNeeded(chanceUse, baseline.record); failures++) {
+    const again = outcomeOf(await runOnce(mutated(trial)), false);
+    if (again.kind === 'failed') continue;
+    if (again.kind !== 'passed') return again;
+    await runUnmutatedUpTo(PASSES_AFTER_A_DOUBT);
+    return baseline.record.isFlaky
+      ? again
+      : { kind: 'unknown', run: again.run, ruling: failsByChance(failure?.message ?? '') };
+  }
+  return first;
+}
+
+function outcomeOf(run: LaneRun, isProven: boolean): FileOutcome {
+  const overstep = overstepIn(run.effects);
+  if (overstep) return { kind: 'stopped', run, overstep };
+  if (!run.failure) return { kind: 'passed', run };
+  if (run.mayHaveEnded) return { kind: 'needs a plain run', run, because: 'a mutant makes a loop very long' };
+  return effectsOf(run.effects, 'exited').some(({ code }) => code === 0)
+    ? { kind: 'needs a plain run', run, because: 'a mutant ends the test process with exit code 0' }
+    : { kind: 'failed', run, isProven };
+}
+
+function mutated({ baseline, item, strict }: FileTrial): Order {
+  return orderFor(baseline, item, strict ? 'first' : undefined);
+}
+
+function usualTurn({ baseline }: FileTrial): Turn {
+  return baseline.outside ? 'outside' : 'shared';
+}
+
+function runUsually({ lane, warm }: FileTrial, order: Order): Promise<LaneRun> {
+  return warm ? lane.run(order) : lane.runClean(order);
+}

@@ -1,0 +1,69 @@
+import { fileURLToPath } from 'node:url';
+import { isProjectFile, isWithin } from './paths';
+import type { ChanceUse } from './protocol';
+
+// Taken now, as tests replace them.
+const NativeError = Error;
+const captureStackTrace = Error.captureStackTrace.bind(Error);
+
+/** Finding the caller costs a stack trace, and packages read the clock all the time. */
+const MAX_LOOKS_PER_TEST = 20;
+const FRAMES = 10;
+
+/** Tells whether the outcome of the test in hand may depend on chance, so that its failure must be repeated. */
+export class ChanceUseWatch {
+  private inTest?: ChanceUse;
+  private outsideTests?: ChanceUse;
+  private running = 0;
+  private looks = 0;
+
+  constructor(private readonly root: string) {}
+
+  /** Of the test that ran last, and of the code that ran before the tests or between them. */
+  get use(): ChanceUse | undefined {
+    return this.inTest === 'values' ? 'values' : (this.outsideTests ?? this.inTest);
+  }
+
+  beginRun(): void {
+    this.inTest = this.outsideTests = undefined;
+    this.running = this.looks = 0;
+  }
+
+  testStarted(): void {
+    if (this.running++ > 0) return;
+    this.inTest = undefined;
+    this.looks = 0;
+  }
+
+  testEnded(): void {
+    this.running = Math.max(0, this.running - 1);
+  }
+
+  /** A package's random numbers count in a test, where it makes the test's data. At load it only makes ids. */
+  note(use: ChanceUse, isRandom = false): void {
+    const scope = this.running > 0 ? 'inTest' : 'outsideTests';
+    if (this[scope] === 'values' || this[scope] === use) return;
+    const counts =
+      (isRandom && scope === 'inTest') ||
+      ((isRandom || this.looks++ < MAX_LOOKS_PER_TEST) && isProjectFile(this.root, callerFile()));
+    if (counts) this[scope] = use;
+  }
+}
+
+/** The first file on the stack that is neither ours nor Node's. */
+function callerFile(): string {
+  const { stackTraceLimit } = NativeError;
+  const hook: unknown = Reflect.get(NativeError, 'prepareStackTrace');
+  const holder: { stack?: (string | null)[] } = {};
+  try {
+    NativeError.stackTraceLimit = FRAMES;
+    NativeError.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
+    captureStackTrace(holder);
+    const files = (holder.stack ?? []).map((file) =>
+      file?.startsWith('file:') ? fileURLToPath(file) : file,
+    );
+    return files.find((file) => file && !file.startsWith('node:') && !isWithin(__dirname, file)) ?? '';
+  } finally {
+    Object.assign(NativeError, { stackTraceLimit, prepareStackTrace: hook });
+  }
+}

@@ -1,0 +1,118 @@
+// Which paths a call of `node:fs` would change. A call that the system rejects by itself changes none.
+import { isObject } from '../intercept';
+import { paths, toPath, toRealParent, toRealPath } from '../paths';
+import { accessSync, constants, existsSync, lookAt, readdirSync, readlinkSync } from '../real-fs';
+import type { Extent } from './effects';
+
+export type PathChange = [file: string, extent: Extent];
+
+const MAX_LINKS = 40;
+
+/** By the name of each function that changes something, without `Sync`. */
+export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
+  appendFile: ([file, , options]) => opening(file, optionIn(options, 'flag') ?? 'a'),
+  writeFile: ([file, , options]) => opening(file, optionIn(options, 'flag') ?? 'w'),
+  open: ([file, flags]) => opening(file, flags),
+  truncate: ([file]) => opening(file, 'r+'),
+  copyFile: ([from, to]) => (existing(followed(from)).length > 0 ? opening(to, 'w') : []),
+  cp: ([from, to]) => copying(toPath(from), toPath(to)),
+  chmod: ([file]) => existing(followed(file)),
+  chown: ([file]) => existing(followed(file)),
+  utimes: ([file]) => existing(followed(file)),
+  lchmod: ([file]) => existing(itself(file)),
+  lchown: ([file]) => existing(itself(file)),
+  lutimes: ([file]) => existing(itself(file)),
+  mkdir: ([folder, options]) => adding(itself(folder), Boolean(optionIn(options, 'recursive'))),
+  symlink: ([, link]) => adding(itself(link)),
+  // A write to either name of a hard link changes both.
+  link: ([file, link]) => both(existing(followed(file)), adding(itself(link))),
+  rename: ([from, to]) => both(removing(itself(from), true), replacing(itself(to))),
+  rm: ([file, options]) => removing(itself(file), Boolean(optionIn(options, 'recursive'))),
+  rmdir: ([folder, options]) => removingFolder(itself(folder), Boolean(optionIn(options, 'recursive'))),
+  unlink: ([file]) => removing(itself(file), false),
+};
+
+function optionIn(options: unknown, name: string): unknown {
+  return isObject(options) ? options[name] : undefined;
+}
+
+/** The path that an argument names, with its last part as it is. The system finds no file by an empty name. */
+function itself(argument: unknown): string | undefined {
+  const file = toPath(argument);
+  if (file === undefined || String(argument) === '' || file.includes('\0')) return undefined;
+  return /^\/dev\/(?:std|fd\/|tty$)/.test(file) ? undefined : toRealParent(file);
+}
+
+/** A write through a link whose target is missing creates that target. */
+function followed(argument: unknown): string | undefined {
+  let file = itself(argument);
+  for (let links = 0; file !== undefined && links < MAX_LINKS && lookAt(file)?.isSymbolicLink(); links++)
+    file = toRealParent(paths.resolve(paths.dirname(file), readlinkSync(file)));
+  return file && toRealPath(file);
+}
+
+function opening(argument: unknown, flags: unknown): PathChange[] {
+  const has = (letters: RegExp, bits: number): boolean =>
+    typeof flags === 'number' ? (flags & bits) !== 0 : typeof flags === 'string' && letters.test(flags);
+  const { O_APPEND, O_CREAT, O_EXCL, O_RDWR, O_TRUNC, O_WRONLY } = constants;
+  const file = has(/[wa+]/, O_WRONLY | O_RDWR | O_CREAT | O_TRUNC) ? followed(argument) : undefined;
+  if (file === undefined) return [];
+  const stats = lookAt(file);
+  const succeeds = stats
+    ? !stats.isDirectory() && !has(/x/, O_EXCL) && mayWrite(file)
+    : has(/[wa]/, O_CREAT) && adding(file).length > 0;
+  return succeeds ? [[file, has(/a/, O_APPEND) && !has(/w/, O_TRUNC) ? 'log' : 'file']] : [];
+}
+
+/** A copy into a folder that exists changes only the files that it brings. */
+function copying(from: string | undefined, to: string | undefined): PathChange[] {
+  if (from === undefined || to === undefined || !lookAt(from)) return [];
+  const target = toRealPath(to);
+  if (!lookAt(target)) return adding(target, true);
+  if (!existsSync(`${from}${paths.sep}.`)) return [[toRealParent(to), 'file']];
+  return readdirSync(from).flatMap((name) => copying(paths.join(from, name), paths.join(target, name)));
+}
+
+function existing(file: string | undefined): PathChange[] {
+  return file !== undefined && lookAt(file) ? [[file, 'file']] : [];
+}
+
+function adding(file: string | undefined, withParents = false): PathChange[] {
+  if (file === undefined || lookAt(file)) return [];
+  const parent = paths.dirname(file);
+  const stats = lookAt(parent);
+  const succeeds = stats
+    ? stats.isDirectory() && mayWrite(parent)
+    : withParents && parent !== file && adding(parent, true).length > 0;
+  return succeeds ? [[file, 'tree']] : [];
+}
+
+function replacing(file: string | undefined): PathChange[] {
+  if (file === undefined || !lookAt(file)) return adding(file);
+  return lookAt(file)?.isDirectory() ? removingFolder(file, false) : removing(file, false);
+}
+
+function removing(file: string | undefined, isRecursive: boolean): PathChange[] {
+  const stats = file === undefined ? undefined : lookAt(file);
+  if (file === undefined || !stats) return [];
+  if (stats.isDirectory()) return isRecursive ? [[file, 'tree']] : [];
+  return mayWrite(paths.dirname(file)) ? [[file, 'file']] : [];
+}
+
+function removingFolder(folder: string | undefined, isRecursive: boolean): PathChange[] {
+  if (folder === undefined || !lookAt(folder)?.isDirectory()) return [];
+  return isRecursive || !mayWrite(folder) || readdirSync(folder).length === 0 ? [[folder, 'tree']] : [];
+}
+
+function both(first: PathChange[], second: PathChange[]): PathChange[] {
+  return first.length > 0 && second.length > 0 ? [...first, ...second] : [];
+}
+
+function mayWrite(file: string): boolean {
+  try {
+    accessSync(file, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

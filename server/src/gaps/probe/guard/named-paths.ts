@@ -1,0 +1,25 @@
+import { paths, toRealPath } from '../paths';
+
+const MAX_PATH = 1024;
+const MAX_NAMES = 200;
+
+/** The paths that some text may stand for: each text whole, and each word of it as a shell or a flag would have it. */
+export function pathsNamedIn(texts: string[], folder: string): string[] {
+  const names = texts.flatMap((text) => [
+    text,
+    ...(text.match(/(?<=')[^']+(?=')|(?<=")[^"]+(?=")|[^\s'"=;&|<>()]+/g) ?? []),
+  ]);
+  return pathsOf(names, folder);
+}
+
+/** Each name as a path, if it can be one. */
+export function pathsOf(names: string[], folder: string): string[] {
+  const possible = [...new Set(names)].filter(
+    (name) => name !== '' && name.length <= MAX_PATH && !/^-|[\0\r\n]/.test(name),
+  );
+  return possible
+    .slice(0, MAX_NAMES)
+    .map((name) =>
+      toRealPath(paths.resolve(folder, name.replace(/^(?:file|sqlite):(?:\/\/)?([^?]*).*/, '$1'))),
+    );
+}

@@ -1,0 +1,140 @@
+// What identifies the start of a program that is not Node, and what it is sent.
+import { hashText } from '../capture/print-value';
+import { paths } from '../paths';
+import { lookAt, readFileSync } from '../real-fs';
+import type { GuardedRun } from './guarded-run';
+import { pathsNamedIn, pathsOf } from './named-paths';
+
+export interface Program {
+  file: string;
+  args: string[];
+  folder: string;
+  env: Record<string, unknown>;
+  /** `file` and `args` are one line for a shell. */
+  isForShell: boolean;
+}
+
+/** Ours, the runners' and the shell's own. They differ between runs, and say nothing of what a program will do. */
+const BOOKKEEPING =
+  /^(?:TS_ORACLE_|NODE_(?:OPTIONS|CHANNEL_|TEST_|UNIQUE_ID)|VITEST|JEST_|TINYPOOL|MOCHA_|npm_|FORCE_|(?:_|SHLVL|PWD|OLDPWD|NO_COLOR)$)/i;
+const INTERPRETERS =
+  /^(?:(?:ba|z|da|k)?sh|python[\d.]*|perl|ruby|make|pwsh|powershell|cmd|psql|mysql|sqlite3)$/i;
+const MAX_TEXT = 4096;
+
+/** Throws unless the run may start it. Returns whether it is a program that does not guard itself. */
+export function admitProgram(run: GuardedRun, program: Program): boolean {
+  const { file, args, folder, env } = program;
+  if (isNode(program) || isEsbuild(program) || file === '' || !lookAt(folder)) return false;
+  const line = [file, ...args];
+  const named = pathsNamedIn(program.isForShell ? line : args, folder);
+  const words = [
+    ...line,
+    folder,
+    // Where a mutant skips `git init`, the same commands act on the repository around the folder.
+    repositoryOf(folder),
+    changedVariables(env, run.settings.inherited),
+    ownScripts(run, line, folder),
+  ];
+  run.call(
+    { kind: 'program', words, paths: [folder, ...named] },
+    { subject: commandLineOf(program), folder },
+  );
+  run.hand(named, 'program');
+  return true;
+}
+
+/** Throws unless the run may send the program that. A shell or a database's client takes its orders this way. */
+export function admitInput(run: GuardedRun, program: Program, input: unknown): void {
+  if (isNode(program) || (typeof input !== 'string' && !ArrayBuffer.isView(input))) return;
+  const bytes =
+    typeof input === 'string'
+      ? Buffer.from(input)
+      : Buffer.from(input.buffer, input.byteOffset, input.byteLength);
+  if (isEsbuild(program)) admitBuild(run, bytes, program.folder);
+  else admitText(run, program, bytes.toString());
+}
+
+function admitText(run: GuardedRun, program: Program, text: string): void {
+  const named = text.length > MAX_TEXT ? [] : pathsNamedIn([text], program.folder);
+  run.call(
+    { kind: 'input', words: [program.file, brief(text)], paths: named },
+    { subject: commandLineOf(program) },
+  );
+  run.hand(named, 'program');
+}
+
+export function hashVariables(env: Record<string, unknown>): Record<string, number> {
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, hashText(String(value))]));
+}
+
+/** A Node process guards itself, whatever its arguments. Only `--run` starts a shell past `node:child_process`. */
+function isNode({ file, args, isForShell }: Program): boolean {
+  const line = [file, ...args].join(' ');
+  const [, quoted, bare] = /^(?:"([^"]+)"|(\S+))[^;&|<>`$%()\r\n]*$/.exec(line) ?? [];
+  const first = isForShell ? (quoted ?? bare ?? '') : file;
+  return (first === process.execPath || nameOf(first) === 'node') && !/\s--run\b/.test(line);
+}
+
+/** Loaders start it whenever a text is not in their cache, as a mutant's never is. */
+function isEsbuild({ file, args }: Program): boolean {
+  return nameOf(file) === 'esbuild' && args.some((word) => word.startsWith('--service'));
+}
+
+/** Of esbuild's requests only a build uses the disk. Each string in one comes after its length, in four bytes. */
+function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
+  if (!request.includes('command\u0003\u0005\0\0\0build')) return;
+  const strings: string[] = [];
+  for (let at = 0; at + 4 < request.length; at++) {
+    const length = request.readUInt32LE(at);
+    if (length < MAX_TEXT) strings.push(request.toString('utf8', at + 4, at + 4 + length));
+  }
+  const base = strings[strings.indexOf('absWorkingDir') + 1] || folder;
+  const imported = strings.flatMap((text) => text.match(/(?<=['"])\.{1,2}\/[^'"]+/g) ?? []);
+  for (const file of pathsOf([...strings, ...imported], base)) run.handCode(file, true);
+  const outputs = strings.flatMap((text) => /^--out(?:dir|file)=(.+)/.exec(text)?.[1] ?? []);
+  if (outputs.length === 0 || request.includes('write\u0001\0')) return;
+  const named = pathsOf(outputs, base);
+  run.call(
+    { kind: 'input', words: ['esbuild', ...named], paths: named },
+    { subject: `esbuild ${outputs.join(' ')}` },
+  );
+  run.hand(named, 'program');
+}
+
+function changedVariables(env: Record<string, unknown>, inherited: Record<string, number>): string {
+  return [...new Set([...Object.keys(env), ...Object.keys(inherited)])]
+    .filter((name) => !BOOKKEEPING.test(name) && hashText(String(env[name])) !== inherited[name])
+    .toSorted()
+    .map((name) => `${name}=${brief(String(env[name]))}`)
+    .join('\n');
+}
+
+/** The text of each script that the run has written itself, and now starts. */
+function ownScripts(run: GuardedRun, line: string[], folder: string): string {
+  const isInterpreted = line
+    .flatMap((text) => text.split(/\s+/))
+    .some((word) => INTERPRETERS.test(nameOf(word)));
+  return pathsNamedIn(line, folder)
+    .filter((file) => run.journal.owns(file) && lookAt(file)?.isFile())
+    .map((file) => readFileSync(file).toString())
+    .filter((text) => isInterpreted || text.startsWith('#!'))
+    .map(brief)
+    .join('\n');
+}
+
+function repositoryOf(folder: string): string {
+  if (lookAt(paths.join(folder, '.git'))) return folder;
+  return paths.dirname(folder) === folder ? '' : repositoryOf(paths.dirname(folder));
+}
+
+function brief(text: string): string {
+  return text.length > MAX_TEXT ? String(hashText(text) >>> 0) : text;
+}
+
+function nameOf(file: string): string {
+  return paths.basename(file).replace(/\.exe$/i, '');
+}
+
+function commandLineOf({ file, args }: Program): string {
+  return [file, ...args].join(' ').trim();
+}

@@ -1,0 +1,141 @@
+import { performance } from 'node:perf_hooks';
+import { threadId } from 'node:worker_threads';
+import { isWithinAny, paths } from '../paths';
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeSync,
+} from '../real-fs';
+import { copyOver } from './copy';
+import { EFFECTS_FILE, parseEffects, SETTINGS_FILE, type Effect, type GuardSettings } from './effects';
+
+// Taken now, as tests replace them.
+const { stringify } = JSON;
+const sinceStart = performance.now.bind(performance);
+const { timeOrigin } = performance;
+
+export function now(): number {
+  return timeOrigin + sinceStart();
+}
+
+/** Makes the folder of a journal, from which every process and thread of the run takes its settings. */
+export function createJournal(settings: GuardSettings): void {
+  mkdirSync(settings.journal);
+  append(paths.join(settings.journal, SETTINGS_FILE), stringify(settings));
+}
+
+/** One thread's end of the journal that all processes of a run share. It tells what belongs to the run. */
+export class RunJournal {
+  /** These four hold what the other processes have noted only after `refresh`. */
+  readonly randomNames = new Set<string>();
+  readonly addresses = new Set<string>();
+  readonly pids = new Set([process.pid]);
+  private readonly own = new Set<string>();
+  hasStartedProgram = false;
+  private readonly savedTrees = new Set<string>();
+  private readonly noted = new Set<string>();
+  private readonly file: string;
+  private bytesRead = 0;
+  private copies = 0;
+
+  constructor(
+    private readonly settings: GuardSettings,
+    /** Most runs in a host do nothing to the outside, so its journal is made on first use. */
+    private exists: boolean,
+  ) {
+    this.file = paths.join(settings.journal, EFFECTS_FILE);
+  }
+
+  /** Throws once the run has been cleaned up, which keeps a process that is left from changing anything. */
+  note(effect: Effect): void {
+    const text = stringify(effect);
+    if (this.noted.has(text)) return;
+    this.open();
+    append(this.file, `${stringify({ ...effect, at: now() })}\n`);
+    this.noted.add(text);
+    this.takeIn(effect);
+  }
+
+  open(): void {
+    if (!this.exists) createJournal(this.settings);
+    this.exists = true;
+  }
+
+  refresh(): this {
+    if (!existsSync(this.file)) return this;
+    const descriptor = openSync(this.file, 'r');
+    const bytes = Buffer.alloc(fstatSync(descriptor).size - this.bytesRead);
+    readSync(descriptor, bytes, 0, bytes.length, this.bytesRead);
+    closeSync(descriptor);
+    this.bytesRead += bytes.lastIndexOf('\n') + 1;
+    for (const effect of parseEffects(bytes.toString())) this.takeIn(effect);
+    return this;
+  }
+
+  /** Whether the run has made the path, or a folder above it. */
+  owns(file: string): boolean {
+    return isWithinAny(this.own, file);
+  }
+
+  /** Whether the run has made this very path. */
+  hasMade(file: string): boolean {
+    return this.own.has(file);
+  }
+
+  /** For a path that is the run's own, and stays when the run ends. */
+  adopt(file: string): void {
+    this.own.add(file);
+  }
+
+  /** Keeps a copy of a path that exists. Of a folder that is not `whole`, that is only its mode. */
+  save(file: string, { whole = true, by }: { whole?: boolean; by?: 'program' | 'addon' } = {}): void {
+    const key = `saved ${whole} ${by} ${file}`;
+    if (this.noted.has(key) || isWithinAny(this.savedTrees, file)) return;
+    this.open();
+    const copy = paths.join(this.settings.journal, `${process.pid}-${threadId}-${this.copies++}`);
+    const stats = lstatSync(file);
+    if (stats.isDirectory() && !whole) {
+      mkdirSync(copy);
+      chmodSync(copy, stats.mode);
+    } else copyOver(file, copy);
+    if (existsSync(copy) || stats.isSymbolicLink()) {
+      const inScratch = paths.relative(this.settings.scratch, copy);
+      this.note({ event: 'saved', path: file, copy: inScratch, changedAt: stats.ctimeMs, by });
+    }
+    this.noted.add(key);
+    if (whole && !by) this.savedTrees.add(file);
+  }
+
+  /** Of a file that is only appended to, its size is all that must be kept. */
+  saveSize(file: string): void {
+    if (this.noted.has(`size ${file}`)) return;
+    this.note({ event: 'appended', path: file, size: lstatSync(file).size });
+    this.noted.add(`size ${file}`);
+  }
+
+  private takeIn(effect: Effect): void {
+    if (effect.event === 'created' || effect.event === 'expected') this.own.add(effect.path);
+    if (effect.event === 'created' && effect.isRandom) this.randomNames.add(paths.basename(effect.path));
+    if (effect.event === 'listening') this.addresses.add(effect.address);
+    if (effect.event === 'started') {
+      this.hasStartedProgram ||= effect.isForeign === true;
+      if (effect.pid !== undefined) this.pids.add(effect.pid);
+    }
+  }
+}
+
+/** In one write, so that the lines of several processes do not mix. */
+function append(file: string, text: string): void {
+  const descriptor = openSync(file, 'a');
+  try {
+    writeSync(descriptor, text);
+  } finally {
+    closeSync(descriptor);
+  }
+}
