@@ -1,20 +1,18 @@
 // A disposable view of the machine, from bubblewrap on Linux: the same files, and every change to them thrown away.
 import { execFile } from 'node:child_process';
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { glob } from 'tinyglobby';
 import { findUp, readTextIfPresent } from '../../source';
-import { isWithin } from '../probe/paths';
+import { isWithin, toRealPath } from '../probe/paths';
 import { lookAt } from '../probe/real-fs';
 
 export interface View {
   /** The folders that can be changed in it. The rest of the disk is read-only. */
   disposable: string[];
-  /** The arguments of `bwrap`. */
-  args: string[];
 }
 
 /** What `view-entry.ts` is to do inside a view. */
@@ -38,8 +36,8 @@ const ISOLATION = [
 /** Nothing where the system has no bubblewrap with overlays, or denies it namespaces. */
 export async function findView(root: string): Promise<View | undefined> {
   if (process.platform !== 'linux') return undefined;
-  const wanted = [findUp(root, '.git') ?? root, root, homedir(), tmpdir()].flatMap((folder) =>
-    folder !== '/' && lookAt(folder) ? realpathSync(folder) : [],
+  const wanted = [findUp(root, '.git') ?? root, root, homedir(), tmpdir(), '/tmp', '/var/tmp'].flatMap(
+    (folder) => (folder !== '/' && lookAt(folder) ? toRealPath(folder) : []),
   );
   const disposable: string[] = [];
   // An overlay hides what is mounted below it, so a folder on another device needs its own.
@@ -48,24 +46,35 @@ export async function findView(root: string): Promise<View | undefined> {
     const isCovered = above !== undefined && statSync(above).dev === statSync(folder).dev;
     if (!isCovered && (await works(overlays([...disposable, folder])))) disposable.push(folder);
   }
-  if (!disposable.some((folder) => isWithin(folder, root))) return undefined;
+  return disposable.some((folder) => isWithin(folder, root)) ? { disposable } : undefined;
+}
+
+/** The arguments of `bwrap` that run Node on a `ViewJob`. What is written in `kept` is real. */
+export async function viewArguments(
+  { disposable }: View,
+  kept: string[],
+  node: string,
+  jobFile: string,
+): Promise<string[]> {
   // A read-only socket still leads to its server. One below an overlay does not.
   const sockets = (await socketsOfServers()).filter(
     (file) => !disposable.some((other) => isWithin(other, file)),
   );
-  const args = [...overlays(disposable), ...sockets.flatMap((file) => ['--ro-bind', '/dev/null', file])];
-  return (await works(args)) ? { disposable, args: [...ISOLATION, ...args] } : undefined;
-}
-
-/** The arguments of `bwrap` that run Node on a `ViewJob`. What is written in `kept` is real. */
-export function viewArguments({ args }: View, kept: string[], node: string, jobFile: string): string[] {
-  const binds = kept.flatMap((folder) => ['--bind', folder, folder]);
-  return [...args, ...binds, '--', node, path.join(__dirname, 'view-entry.js'), jobFile];
+  return [
+    ...ISOLATION,
+    ...overlays(disposable),
+    ...sockets.flatMap((file) => ['--ro-bind', '/dev/null', file]),
+    ...kept.flatMap((folder) => ['--bind', folder, folder]),
+    '--',
+    node,
+    path.join(__dirname, 'view-entry.js'),
+    jobFile,
+  ];
 }
 
 /** Whether output shows a failure that the view may have caused, as the real disk would have taken the change. */
 export function blamesView(output: string): boolean {
-  return /\bE(?:ROFS|XDEV)\b|read-?only (?:file system|database)|cross-device link/i.test(output);
+  return /\bE(?:ROFS|XDEV)\b|read-?only (?:file system|database)|cross-device link|^bwrap: /im.test(output);
 }
 
 function overlays(folders: string[]): string[] {
@@ -90,5 +99,5 @@ async function socketsOfServers(): Promise<string[]> {
     ),
   );
   const sockets = [...bound, ...mounted, ...inRun.flat()].filter((file) => lookAt(file)?.isSocket());
-  return [...new Set(sockets.map((file) => realpathSync(file)))];
+  return [...new Set(sockets.map(toRealPath))];
 }

@@ -46,6 +46,8 @@ interface BaselineOptions {
 /** Nothing is known yet of how long the tests take. */
 export const BASELINE_LIMIT_MS = 30 * 60_000;
 
+const TRIES_IF_CHANCE = 5;
+
 export async function measureBaseline(files: TestFile[], options: BaselineOptions): Promise<Measurement> {
   const { lanes, turns } = options;
   const runs = new Map<TestFile, LaneRun[]>();
@@ -108,6 +110,10 @@ async function examine(
 ): Promise<FileBaseline | { failure: Failure; always: boolean }> {
   const reusable = file.hosting === 'reusable';
   let warm = firstRuns;
+  if (warm.some((run) => run.chanceUse === 'values')) {
+    const passing = await passingRuns(lane, file, warm);
+    if (passing) return { ...baselineOf(file, passing, reusable), record: { passes: 2, isFlaky: true } };
+  }
   if (crowded && !allPass(warm)) {
     lane.distrust(file);
     const again = [await measure(lane, file), await measure(lane, file)];
@@ -122,6 +128,16 @@ async function examine(
   // Where even clean runs differ, it is chance and not the host that made the warm ones differ.
   const byChance = allPass(warm) && !areAlike(clean) && reusable;
   return baselineOf(file, byChance ? [...warm, ...clean] : clean, byChance);
+}
+
+/** Two runs in which a test that has failed on a random number or the clock passes. Nothing if it hardly ever does. */
+async function passingRuns(lane: Lane, file: TestFile, firstRuns: LaneRun[]): Promise<LaneRun[] | undefined> {
+  const passing = firstRuns.filter((run) => !run.failure);
+  for (let tries = 0; tries < TRIES_IF_CHANCE && passing.length < 2; tries++) {
+    const run = await measure(lane, file);
+    if (!run.failure) passing.push(run);
+  }
+  return passing.length < 2 ? undefined : passing;
 }
 
 function measure(lane: Lane, file: TestFile): Promise<LaneRun> {

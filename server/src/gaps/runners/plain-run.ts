@@ -92,7 +92,7 @@ async function runCommand(
       JSON.stringify({ files: job.served, args: launch.args, countFile } satisfies ViewJob),
     );
     launch.wrapper = BUBBLEWRAP;
-    launch.args = viewArguments(job.view, [folder, journal.folder], context.node, jobFile);
+    launch.args = await viewArguments(job.view, [folder, journal.folder], context.node, jobFile);
   }
   const group = new ProcessGroup(context, launch);
   const deadline = AbortSignal.timeout(Math.ceil(job.limitMs));
@@ -104,7 +104,7 @@ async function runCommand(
   const inView = job.view && {
     // A view that did not get to the end of its job has not counted.
     failedConnections: Number((await readTextIfPresent(countFile)) ?? 0),
-    isBlamed: blamesView(`${group.output} ${report}`) || /^bwrap: /m.test(group.output),
+    isBlamed: blamesView(`${group.output} ${report}`),
   };
   if (code !== 0 && deadline.aborted) {
     const message = `The tests had not ended after ${Math.round(job.limitMs / 1000)} s.`;

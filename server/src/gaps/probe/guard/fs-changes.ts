@@ -1,7 +1,7 @@
 // Which paths a call of `node:fs` would change. A call that the system rejects by itself changes none.
 import { isObject } from '../intercept';
-import { paths, toPath, toRealParent, toRealPath } from '../paths';
-import { accessSync, constants, existsSync, lookAt, readdirSync, readlinkSync } from '../real-fs';
+import { isWithin, paths, toPath, toRealParent, toRealPath } from '../paths';
+import { accessSync, constants, lookAt, readdirSync, readlinkSync } from '../real-fs';
 import type { Extent } from './effects';
 
 export type PathChange = [file: string, extent: Extent];
@@ -15,7 +15,7 @@ export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
   open: ([file, flags]) => opening(file, flags),
   truncate: ([file]) => opening(file, 'r+'),
   copyFile: ([from, to]) => (existing(followed(from)).length > 0 ? opening(to, 'w') : []),
-  cp: ([from, to]) => copying(toPath(from), toPath(to)),
+  cp: ([from, to, options]) => copying(toPath(from), toPath(to), Boolean(optionIn(options, 'recursive'))),
   chmod: ([file]) => existing(followed(file)),
   chown: ([file]) => existing(followed(file)),
   utimes: ([file]) => existing(followed(file)),
@@ -65,11 +65,13 @@ function opening(argument: unknown, flags: unknown): PathChange[] {
 }
 
 /** A copy into a folder that exists changes only the files that it brings. */
-function copying(from: string | undefined, to: string | undefined): PathChange[] {
+function copying(from: string | undefined, to: string | undefined, isRecursive = true): PathChange[] {
   if (from === undefined || to === undefined || !lookAt(from)) return [];
   const target = toRealPath(to);
+  const isFolder = lookAt(toRealPath(from))?.isDirectory();
+  if (isWithin(toRealPath(from), target) || (lookAt(from)?.isDirectory() && !isRecursive)) return [];
   if (!lookAt(target)) return adding(target, true);
-  if (!existsSync(`${from}${paths.sep}.`)) return [[toRealParent(to), 'file']];
+  if (!isFolder) return [[toRealParent(to), 'file']];
   return readdirSync(from).flatMap((name) => copying(paths.join(from, name), paths.join(target, name)));
 }
 
