@@ -202,6 +202,7 @@ describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUP
       '> → <=': 'Survived',
       '* → /': 'Pending',
     };
+    project.withoutView();
     const run = await expectVerdicts(project, expected, `src/a.${extension}:1-3`, `src/built.${extension}`);
     assertHosted(run);
     assert.match(run.stderr, /The tests load the built dist\/built\.js/);

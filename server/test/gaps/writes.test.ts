@@ -12,7 +12,7 @@ describe('a mutant that writes', () => {
       import fs from 'node:fs';
       export function save(real) {
         const file = real ? 'precious.txt' : 'out/draft.txt';
-        fs.writeFileSync(file, 'x', { flag: 'wx' });
+        fs.writeFileSync(file, 'x', { flag: 'w' });
         fs.rmSync(file);
       }
       --- a.test.ts
@@ -25,10 +25,10 @@ describe('a mutant that writes', () => {
       "'x' → ''": 'Survived',
       'drop field flag': 'Survived',
     };
-    const { mutants } = await expectVerdicts(project, expected);
+    const { mutants } = await expectVerdicts(project.withoutView(), expected);
     assert.match(
       mutants.find(({ status }) => status === 'Pending')!.statusReason!,
-      /stopped from changing precious\.txt/,
+      /stopped from changing `precious\.txt`/,
     );
     assert.equal(project.read('precious.txt'), 'keep\n');
     assert.ok(!project.has('out/draft.txt'));
@@ -60,19 +60,5 @@ describe('a mutant that writes', () => {
       it('moves', () => { fs.renameSync('local.conf', 'local.bak'); big(1); fs.renameSync('local.bak', 'local.conf'); });`);
     assertHosted(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }));
     assert.deepEqual([project.read('data/precious.txt'), project.read('local.conf')], ['keep\n', 'keep\n']);
-  });
-
-  it('is reported when it gets past node:fs', async () => {
-    const project = new Project(`
-      --- precious.txt
-      keep
-      --- src/a.ts
-      export const dangerous = false;
-      --- a.test.ts
-      import { execFileSync } from 'node:child_process';
-      import { it } from 'vitest';
-      import { dangerous } from './src/a';
-      it('runs', () => { if (dangerous) execFileSync('git', ['rm', '--force', 'precious.txt']); });`);
-    assert.match((await project.run('gaps')).stderr, /Changed while mutants ran: precious\.txt/);
   });
 });

@@ -126,6 +126,19 @@ export class Project {
     return this;
   }
 
+  /** As on a system with no bubblewrap, or one that denies it namespaces. */
+  withoutView() {
+    const folder = this.path('../bin');
+    mkdirSync(folder);
+    writeFileSync(path.join(folder, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    return this.withVariables({ PATH: `${folder}${path.delimiter}${process.env.PATH}` });
+  }
+
+  withVariables(variables: Record<string, string>) {
+    this.env = { ...(this.env ?? process.env), ...variables };
+    return this;
+  }
+
   start(args: string[], cwd = '.') {
     const child = spawn(process.execPath, [CLI, ...args], { cwd: this.path(cwd), env: this.env });
     const output = { stdout: '', stderr: '' };

@@ -49,7 +49,8 @@ function stepsIn(folder: string, isRecent: boolean): Step[] {
   if (settings.disposable) return [];
   if (isRecent) endLeftovers(settings.journal, readEffects(folder));
   const effects = readEffects(folder);
-  return stepsFor(effects, endingIn(effects), settings.footprint !== undefined).filter(
+  const isMutated = settings.footprint !== undefined;
+  return stepsFor(effects, endingIn(effects), { scratch: path.dirname(folder), isMutated }).filter(
     (step) => isRecent || lastChangeIn(step.path) < lastNote + LAST_WRITE_MS,
   );
 }

@@ -54,17 +54,21 @@ export class Journal {
 
   /** Ends what is left running, puts back what the plain command would not have left, and returns all that happened. */
   close(ending?: Ending): TimedEffect[] {
+    const { scratch, isMutated } = this;
     open.delete(this);
     if (this.inherited.length === 0 && !existsSync(this.folder)) return [];
     if (!this.isDisposable) endLeftovers(this.folder, readEffects(this.folder));
     const effects = readEffects(this.folder);
     const touched = this.touchedByPrograms(effects);
     const how = ending ?? endingIn(effects);
-    const steps = [...this.inherited, ...(this.isDisposable ? [] : stepsFor(effects, how, this.isMutated))];
+    const steps = [
+      ...this.inherited,
+      ...(this.isDisposable ? [] : stepsFor(effects, how, { scratch, isMutated })),
+    ];
     const heir = this.heirOf(steps);
     const left = new Set(heir?.steps);
     const own = steps.filter((step) => !left.has(step));
-    const failed = undo(own, this.scratch);
+    const failed = undo(own, scratch);
     if (failed.length > 0) throw this.rescue(failed);
     if (heir) {
       heir.journal.inherited.push(...left);

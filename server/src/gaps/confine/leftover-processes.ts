@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { effectsOf, GUARD_VARIABLE, type TimedEffect } from '../probe/guard/effects';
+import { readdirSync } from 'node:fs';
+import { effectsOf, type TimedEffect } from '../probe/guard/effects';
+import { belongsToRun } from '../probe/guard/run-processes';
 
 /** Ends what a run has started outside its process group. */
 export function endLeftovers(journal: string, effects: TimedEffect[]): void {
@@ -19,12 +20,9 @@ function endTree(pid: number): void {
   );
 }
 
-/** A program can leave its group unseen, as a daemon does. Linux shows the variable that it has inherited. */
 function processesOf(journal: string): number[] {
-  if (process.platform !== 'linux') return [];
-  const isMarked = (pid: number): boolean | undefined =>
-    attempt(() => readFileSync(`/proc/${pid}/environ`).includes(`${GUARD_VARIABLE}=${journal}\0`));
-  return (attempt(() => readdirSync('/proc')) ?? []).map(Number).filter((pid) => pid > 0 && isMarked(pid));
+  const pids = (attempt(() => readdirSync('/proc')) ?? []).map(Number);
+  return pids.filter((pid) => pid > 0 && belongsToRun(pid, journal));
 }
 
 /** A process may end at any time, or be another user's. */

@@ -6,6 +6,7 @@ import { preloadVariables } from '../preload-variables';
 import { GUARD_VARIABLE } from './effects';
 import type { GuardedRun } from './guarded-run';
 import { admitInput, admitProgram, type Program } from './program-calls';
+import { belongsToRun } from './run-processes';
 
 // Taken now, as tests replace them.
 const kill = process.kill.bind(process);
@@ -154,8 +155,10 @@ function follow({ journal }: GuardedRun, child: ChildProcess, isDetached: boolea
 /** A negative id stands for a group of processes, 0 for our own group, and -1 for all of the user's. */
 function admitSignal(run: GuardedRun, pid: number): void {
   if (pid === 0 || run.journal.refresh().pids.has(Math.abs(pid)) || !exists(pid)) return;
-  const target = pid === process.ppid ? 'parent' : pid > 1 ? 'process' : pid < -1 ? 'group' : 'all';
-  run.call({ kind: 'signal', words: [target], paths: [] }, { subject: String(pid) });
+  if (belongsToRun(Math.abs(pid), run.settings.journal)) return;
+  // Elsewhere a daemon of the tests shows as an id that differs from run to run.
+  const target = pid === process.ppid ? 'parent' : pid === -1 ? 'all' : pid < 0 ? 'group' : 'process';
+  run.call({ kind: 'signal', words: [target, String(pid)], paths: [] }, { subject: String(pid) });
 }
 
 function exists(pid: number): boolean {

@@ -61,7 +61,7 @@ export type Change =
   | { event: 'expected'; path: string }
   | { event: 'appended'; path: string; size: number }
   /** `copy` is relative to the scratch folder. `by` is set where the file is only named, and may well just be read. */
-  | { event: 'saved'; path: string; copy: string; changedAt: number; by?: 'program' | 'addon' }
+  | { event: 'saved'; path: string; copy: string; inode: number; changedAt: number; by?: 'program' | 'addon' }
   /** A folder that a program is handed. It is too large to copy, but can be found again if it is moved. */
   | { event: 'seen'; path: string; inode: number };
 

@@ -14,7 +14,9 @@ export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
   writeFile: ([file, , options]) => opening(file, optionIn(options, 'flag') ?? 'w'),
   open: ([file, flags]) => opening(file, flags),
   truncate: ([file]) => opening(file, 'r+'),
-  copyFile: ([from, to]) => (existing(followed(from)).length > 0 ? opening(to, 'w') : []),
+  // A copy that fails removes its target, even one that is a link.
+  copyFile: ([from, to]) =>
+    existing(followed(from)).length > 0 ? [...opening(to, 'w'), ...removing(itself(to), false)] : [],
   cp: ([from, to, options]) => copying(toPath(from), toPath(to), Boolean(optionIn(options, 'recursive'))),
   chmod: ([file]) => existing(followed(file)),
   chown: ([file]) => existing(followed(file)),

@@ -6,6 +6,7 @@ import {
   closeSync,
   existsSync,
   fstatSync,
+  lookAt,
   lstatSync,
   mkdirSync,
   openSync,
@@ -104,9 +105,16 @@ export class RunJournal {
       mkdirSync(copy);
       chmodSync(copy, stats.mode);
     } else copyOver(file, copy);
-    if (existsSync(copy) || stats.isSymbolicLink()) {
+    if (lookAt(copy)) {
       const inScratch = paths.relative(this.settings.scratch, copy);
-      this.note({ event: 'saved', path: file, copy: inScratch, changedAt: stats.ctimeMs, by });
+      this.note({
+        event: 'saved',
+        path: file,
+        copy: inScratch,
+        inode: stats.ino,
+        changedAt: stats.ctimeMs,
+        by,
+      });
     }
     this.noted.add(key);
     if (whole && !by) this.savedTrees.add(file);
