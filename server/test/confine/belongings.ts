@@ -33,7 +33,8 @@ export function withBelongings(project: Project) {
     '../tmp/download.txt': 'mine\n',
   });
   // Ours, and the caches that runners and npm keep in any plain run.
-  const leaveOut = /^(?:\.ts-oracle|node_modules|bin|\.npm|\.local|tsx-\d+|node-compile-cache|[\w-]{21})$/;
+  const leaveOut =
+    /^(?:\.ts-oracle|node_modules|bin|\.npm|\.local|\.cache|tsx-\d+|node-compile-cache|[\w-]{21})$/;
   const before = contentsOf(project.path('..'), leaveOut);
   return () => assert.deepEqual(contentsOf(project.path('..'), leaveOut), before);
 }

@@ -186,10 +186,25 @@ describe('a disposable view', () => {
   });
 });
 
+describe("tests that change the project's own repository and put it back", () => {
+  it('do not get to do that with a mutant on', async () => {
+    const project = projectFor(
+      patient(SETUPS.mocha),
+      fixture({
+        stash: `execSync('git -c user.name=a -c user.email=a@example.invalid stash -q'); if (!is) execSync('git stash pop -q');`,
+      }),
+    );
+    withBelongings(project);
+    await project.withoutView().run('gaps');
+    assert.match(outcomes(project).stash, /stash -q`, as a change to your repository cannot be undone/);
+    assert.deepEqual([project.read('README.md'), project.git('stash', 'list')], ['edited\n', '']);
+  });
+});
+
 describe('a plain run', () => {
   const cases = {
     program: DESTRUCTIVE.program,
-    child: DESTRUCTIVE.child,
+    child: DESTRUCTIVE.child.replace('.env', 'README.md'),
     exits: `const saved = fs.readFileSync('.env'); fs.writeFileSync('.env', 'A=test'); if (is) process.exit(1); fs.writeFileSync('.env', saved);`,
   };
   for (const flags of [['--verify'], ['--command', 'npm test']]) {
@@ -201,7 +216,7 @@ describe('a plain run', () => {
       assertUnharmed();
       assert.deepEqual(outcomes(project), {
         program: 'stopped from running `rm -rf data` in the project folder',
-        child: 'stopped from changing `.env`',
+        child: 'stopped from changing `README.md`',
         exits: 'Killed',
       });
     });

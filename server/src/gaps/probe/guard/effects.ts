@@ -32,7 +32,8 @@ export interface Footprint {
 
 /** What a mutant was stopped from doing. */
 export interface Overstep {
-  kind: CallKind | 'write';
+  /** `repository`: a git command that the tests run too, but that nothing could undo. */
+  kind: CallKind | 'write' | 'repository';
   /** The path, command line, address or process id. */
   subject: string;
   /** Where a program was to run. */

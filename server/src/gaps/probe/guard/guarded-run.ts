@@ -31,6 +31,11 @@ export class GuardedRun {
     this.journal = new RunJournal(settings, hasJournal);
   }
 
+  /** It may be stopped, and what it does is real. */
+  get isConfined(): boolean {
+    return this.settings.footprint !== undefined && !this.settings.disposable;
+  }
+
   /** The servers of a host's set-up, and of a global setup, are the tests' own. */
   inherit({ journal }: GuardedRun): void {
     this.setUp = journal;

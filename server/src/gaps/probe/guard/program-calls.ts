@@ -2,6 +2,7 @@
 import { hashText } from '../capture/print-value';
 import { paths } from '../paths';
 import { lookAt, readFileSync } from '../real-fs';
+import { changesRepositoryOf, repositoriesFor } from './git';
 import type { GuardedRun } from './guarded-run';
 import { pathsNamedIn, pathsOf } from './named-paths';
 
@@ -27,11 +28,14 @@ export function admitProgram(run: GuardedRun, program: Program): boolean {
   if (isNode(program) || isEsbuild(program) || file === '' || !lookAt(folder)) return false;
   const line = [file, ...args];
   const named = pathsNamedIn(program.isForShell ? line : args, folder);
+  // Where a mutant skips `git init`, the same commands act on the repository around their folder.
+  const repositories = repositoriesFor(line, folder, named);
+  if (run.isConfined && changesRepositoryOf(run.settings.root, line, env, folder))
+    run.refuse({ kind: 'repository', subject: commandLineOf(program) });
   const words = [
     ...line,
     folder,
-    // Where a mutant skips `git init`, the same commands act on the repository around the folder.
-    repositoryOf(folder),
+    repositories.join('\n'),
     changedVariables(env, run.settings.inherited),
     ownScripts(run, line, folder),
   ];
@@ -120,11 +124,6 @@ function ownScripts(run: GuardedRun, line: string[], folder: string): string {
     .filter((text) => isInterpreted || text.startsWith('#!'))
     .map(brief)
     .join('\n');
-}
-
-function repositoryOf(folder: string): string {
-  if (lookAt(paths.join(folder, '.git'))) return folder;
-  return paths.dirname(folder) === folder ? '' : repositoryOf(paths.dirname(folder));
 }
 
 function brief(text: string): string {
