@@ -45,6 +45,8 @@ export interface Unit {
 export interface Found {
   units: Unit[];
   plainBecause?: string;
+  /** What the runner loaded for its config. */
+  configFiles?: string[];
   setupFiles: string[];
   serial: boolean;
 }
