@@ -18,6 +18,7 @@ import {
   type Span,
 } from '../../source';
 import type { Mutant } from '../model';
+import { hoistedIn } from './hoisted';
 import { isLeftAlone } from './left-alone';
 
 export const AUTHORED = 'authored';
@@ -102,7 +103,12 @@ function substitutionFor(source: ParsedSource, mutated: ParsedSource, span: Span
     if (isSwitchable(path, path.node) && isSwitchable(path, twin)) found = { path, mutated, twin };
     if (twin.type !== path.node.type) break;
   }
-  return found;
+  return found && !isHoisted(source, found.path.node) && !isHoisted(mutated, found.twin) ? found : undefined;
+}
+
+function isHoisted(source: ParsedSource, node: Node): boolean {
+  const { moved, around } = hoistedIn(source);
+  return moved.has(node) || around.has(node);
 }
 
 function pathsAround(source: ParsedSource, span: Span): Path[] {

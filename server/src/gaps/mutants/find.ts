@@ -12,6 +12,7 @@ import {
 import type { Mutant } from '../model';
 import type { Change, Probe } from './change';
 import { fit } from './fit';
+import { hoistedIn } from './hoisted';
 import { isLeftAlone } from './left-alone';
 import { OPERATORS } from './operators';
 
@@ -34,6 +35,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
   const mutations: Mutation[] = [];
   walk(source.program, (path) => {
     if (isLeftAlone(path, source)) return false;
+    if (hoistedIn(source).around.has(path.node)) return true;
     for (const operator of OPERATORS) {
       for (const { label, span = spanOf(path.node), ...change } of operator.changes(path, source)) {
         const original = source.text.slice(span.start, span.end);

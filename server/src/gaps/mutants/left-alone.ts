@@ -1,5 +1,7 @@
 import type { Node } from '@babel/types';
 import { textOf, type ParsedSource, type Path } from '../../source';
+import { hoistedIn } from './hoisted';
+import { inSourceTestsIn } from './in-source-tests';
 
 /** Code with no mutants anywhere in it. */
 export function isLeftAlone(path: Path, source: ParsedSource): boolean {
@@ -8,7 +10,8 @@ export function isLeftAlone(path: Path, source: ParsedSource): boolean {
     isTypeSyntax(node) ||
     isName(path) ||
     namesModule(node, source) ||
-    isInSourceTest(node, source) ||
+    inSourceTestsIn(source).has(node) ||
+    hoistedIn(source).moved.has(node) ||
     // Frameworks and compilers read a decorator's arguments as metadata.
     node.type === 'Decorator'
   );
@@ -46,11 +49,6 @@ function namesModule(node: Node, source: ParsedSource): boolean {
   if (node.type === 'CallExpression')
     return is(source, node.callee, /^(?:require(?:\.resolve)?|import\.meta\.\w+)$/);
   return ['ImportDeclaration', 'ExportAllDeclaration', 'ImportExpression'].includes(node.type);
-}
-
-/** `if (import.meta.vitest) { … }` */
-function isInSourceTest(node: Node, source: ParsedSource): boolean {
-  return node.type === 'IfStatement' && is(source, node.test, /^import\.meta\.vitest$/);
 }
 
 function is(source: ParsedSource, node: Node, pattern: RegExp): boolean {

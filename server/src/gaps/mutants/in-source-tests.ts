@@ -1,0 +1,150 @@
+// Vitest sets `import.meta.vitest` only in the file that it is running as a test.
+import type { BinaryExpression, Node, VariableDeclarator } from '@babel/types';
+import { boundBy, isFunction, unwrap, walk, type ParsedSource, type Path } from '../../source';
+import { oncePerSource } from './once-per-source';
+
+/** Whether an expression is truthy or falsy where it shows that the file runs as a test. Nothing if it never shows that. */
+type Sign = boolean | undefined;
+
+/** The sign of a variable. */
+type Lookup = (name: string) => Sign;
+
+/** The uses of `import.meta.vitest` and of variables made from it, and the code that runs only where it is set. */
+export const inSourceTestsIn = oncePerSource((source: ParsedSource): Set<Node> => {
+  const tests = new Set<Node>();
+  if (!source.text.includes('import.meta') || !source.text.includes('vitest')) return tests;
+  const signs = new Map<Node, Sign>();
+  const names = new Set<string>();
+
+  walk(source.program, (path) => {
+    const { node } = path;
+    if (tests.has(node)) return false;
+    const lookup: Lookup = (name) => {
+      const declaration = names.has(name) ? declarationOf(name, path) : undefined;
+      return declaration && signs.get(declaration);
+    };
+    if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') {
+      const sign = signOf(node.test, lookup);
+      for (const branch of sign === undefined ? [] : branchFor(path, sign)) tests.add(branch);
+      return true;
+    }
+    const value = node.type === 'VariableDeclarator' ? valueOf(node) : node;
+    const sign = value && signOf(value, lookup);
+    if (sign === undefined) return true;
+    if (node.type === 'VariableDeclarator') {
+      signs.set(node, sign);
+      for (const { name } of boundBy(node.id)) names.add(name);
+    }
+    tests.add(node);
+    return false;
+  });
+  return tests;
+});
+
+/** What runs only where the condition of an `if` or a ternary is `outcome`. */
+function branchFor({ node, parent }: Path, outcome: boolean): Node[] {
+  if (node.type !== 'IfStatement' && node.type !== 'ConditionalExpression') return [];
+  if (outcome) return [node.consequent];
+  if (node.alternate) return [node.alternate];
+  // After `if (!import.meta.vitest) return;`. A function declared there can be called from before it.
+  const last = node.consequent.type === 'BlockStatement' ? node.consequent.body.at(-1) : node.consequent;
+  const siblings: Node[] = parent?.node.type === 'BlockStatement' ? parent.node.body : [];
+  return last?.type === 'ReturnStatement'
+    ? siblings.slice(siblings.indexOf(node) + 1).filter((sibling) => !isFunction(sibling))
+    : [];
+}
+
+/** Without the fallback of `const { it } = import.meta.vitest ?? {}`. */
+function valueOf({ init }: VariableDeclarator): Node | undefined {
+  const value = init ? unwrap(init) : undefined;
+  const hasFallback = value?.type === 'LogicalExpression' && unwrap(value.right).type === 'ObjectExpression';
+  return hasFallback ? value.left : value;
+}
+
+/** Deeper than a condition is written, and far from the end of the stack in a generated chain. */
+const MAX_DEPTH = 32;
+
+function signOf(wrapped: Node, lookup: Lookup, depth = 0): Sign {
+  if (depth > MAX_DEPTH) return undefined;
+  const of = (inner: Node): Sign => signOf(inner, lookup, depth + 1);
+  const node = unwrap(wrapped);
+  switch (node.type) {
+    case 'Identifier':
+      return lookup(node.name);
+    case 'MemberExpression':
+    case 'OptionalMemberExpression':
+      return (
+        (unwrap(node.object).type === 'MetaProperty' && isNamed(node.property, 'vitest')) || of(node.object)
+      );
+    case 'CallExpression':
+    case 'OptionalCallExpression':
+      return of((isNamed(node.callee, 'Boolean') && node.arguments[0]) || node.callee);
+    case 'UnaryExpression':
+      return node.operator === '!' ? opposite(of(node.argument)) : undefined;
+    case 'BinaryExpression':
+      return signOfComparison(node, of);
+    case 'LogicalExpression': {
+      // One side is enough for `a && b` to be falsy, and for `a || b` to be truthy.
+      const decisive = node.operator === '&&';
+      const [left, right] = [of(node.left), of(node.right)];
+      if (node.operator !== '??' && (left === decisive || right === decisive)) return decisive;
+      return left === right ? left : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** `a != null`, `undefined === a`, `typeof a !== 'undefined'`, `typeof a === 'object'`. */
+function signOfComparison({ operator, left, right }: BinaryExpression, of: (node: Node) => Sign): Sign {
+  if (!/^[!=]==?$/.test(operator)) return undefined;
+  for (const [subject, other] of [
+    [left, right],
+    [right, left],
+  ] as const) {
+    const sign = of(
+      subject.type === 'UnaryExpression' && subject.operator === 'typeof' ? subject.argument : subject,
+    );
+    if (sign !== undefined) return operator.startsWith('!') === isNothing(other) ? sign : !sign;
+  }
+  return undefined;
+}
+
+function isNothing(node: Node): boolean {
+  if (node.type === 'StringLiteral') return node.value === 'undefined';
+  if (node.type === 'BooleanLiteral') return !node.value;
+  if (node.type === 'UnaryExpression') return node.operator === 'void';
+  return node.type === 'NullLiteral' || isNamed(node, 'undefined');
+}
+
+function opposite(sign: Sign): Sign {
+  return sign === undefined ? undefined : !sign;
+}
+
+function isNamed(node: Node, name: string): boolean {
+  return node.type === 'Identifier' && node.name === name;
+}
+
+/** The nearest declarator, parameter or function of that name. */
+function declarationOf(name: string, path: Path): Node | undefined {
+  for (let scope = path.parent; scope; scope = scope.parent) {
+    const found = declaredIn(scope.node).find((node) => {
+      const pattern = 'id' in node ? node.id : node;
+      return boundBy(pattern ?? null).some((bound) => bound.name === name);
+    });
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function declaredIn(scope: Node): Node[] {
+  if (isFunction(scope)) return scope.params;
+  const declared = (node: Node | null | undefined): Node[] => {
+    if (node?.type === 'ExportNamedDeclaration') return declared(node.declaration);
+    if (node?.type === 'VariableDeclaration') return node.declarations;
+    return node?.type === 'FunctionDeclaration' ? [node] : [];
+  };
+  if (scope.type === 'ForStatement') return declared(scope.init);
+  if (scope.type === 'ForOfStatement' || scope.type === 'ForInStatement') return declared(scope.left);
+  return scope.type === 'Program' || scope.type === 'BlockStatement' ? scope.body.flatMap(declared) : [];
+}

@@ -1,0 +1,13 @@
+import type { ParsedSource } from '../../source';
+
+/** For what is found in a whole file, and asked of each of its nodes. */
+export function oncePerSource<Found extends object>(
+  find: (source: ParsedSource) => Found,
+): (source: ParsedSource) => Found {
+  const known = new WeakMap<ParsedSource, Found>();
+  return (source) => {
+    const found = known.get(source) ?? find(source);
+    known.set(source, found);
+    return found;
+  };
+}
