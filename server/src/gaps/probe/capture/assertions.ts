@@ -26,6 +26,17 @@ export class AssertionWatch {
   listener?: AssertionListener;
   private busy = false;
 
+  /** For work of the runner's own, such as compiling, whose assertions are no test's. */
+  ignoring(work: () => unknown): unknown {
+    const wasBusy = this.busy;
+    this.busy = true;
+    try {
+      return work();
+    } finally {
+      this.busy = wasBusy;
+    }
+  }
+
   /** `describe` may return nothing, and call its argument once the values are known. */
   around(
     describe: (late: (assertion: Assertion) => void) => Assertion | undefined,

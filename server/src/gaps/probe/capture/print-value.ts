@@ -106,6 +106,7 @@ class Printer {
     if (isArray(value)) return `[${this.elements(value, value.length)}]`;
     const prototype = getPrototypeOf(value);
     const kind = prototype && !isProxy(prototype) ? nameOf(ownValue(prototype, 'constructor')) : '';
+    if (isTimer(value, kind)) return '[Timer]';
     if (kind === 'Object') return this.fields(value);
     if (isDate(value)) return `Date(${is(timeOf(value), NaN) ? 'NaN' : isoOf(value)})`;
     if (isRegExp(value))
@@ -159,6 +160,13 @@ class Printer {
     this.left--;
     return '[Getter]';
   }
+}
+
+/** Node's own, or a fake one. Its fields hold the time, a counter, or the other timers of the process. */
+function isTimer(value: object, kind: string): boolean {
+  if (kind === 'Timeout') return ownValue(value, '_idleStart') !== undefined;
+  if (kind === 'Immediate') return ownValue(value, '_onImmediate') !== undefined;
+  return typeof ownValue(value, 'hasRef') === 'function' && typeof ownValue(value, 'refresh') === 'function';
 }
 
 /** Nothing for an accessor, or of a proxy. */
