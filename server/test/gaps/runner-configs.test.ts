@@ -91,13 +91,13 @@ describe('nyc', () => {
 describe("what jest's config says", () => {
   const CASES: [string, Record<string, string>, string][] = [
     ['', { 'jest.config.js': 'module.exports = { maxWorkers: 1 };' }, 'hasOneWorker'],
-    ['', { 'jest.config.js': "module.exports = {\n// runner: 'a',\nmaxWorkers: '100%' };" }, ''],
+    ['', { 'jest.config.js': "module.exports = {\n// projects: ['a'],\nmaxWorkers: '100%' };" }, ''],
     ['-w 1', {}, 'hasOneWorker'],
     ['--run-in-band --projects a b', {}, 'listsProjects hasOneWorker'],
-    ['-c e2e.json', { 'e2e.json': '{ "globalSetup": "./a.js" }' }, 'takesOverTheRun'],
-    ['-c unit.json', { 'unit.json': '{}', 'jest.config.json': '{ "runner": "a" }' }, ''],
+    ['-c e2e.json', { 'e2e.json': '{ "maxWorkers": 1 }' }, 'hasOneWorker'],
+    ['-c unit.json', { 'unit.json': '{}', 'jest.config.json': '{ "maxWorkers": 1 }' }, ''],
+    ['', { 'package.json': '{ "jest": "./a.json" }', 'a.json': '{ "maxWorkers": 1 }' }, 'hasOneWorker'],
     ['', { 'package.json': '{ "jest": { "projects": ["a"] } }' }, 'listsProjects'],
-    ['', { 'package.json': '{ "jest": "./a.json" }', 'a.json': '{ "runner": "a" }' }, 'takesOverTheRun'],
     ['', { 'package.json': '{ "scripts": { "start:runner": "a" }, "nx": { "projects": [] } }' }, ''],
   ];
   for (const [args, files, expected] of CASES)

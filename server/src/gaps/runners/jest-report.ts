@@ -23,6 +23,9 @@ const reportSchema = z.object({
   ),
 });
 
+/** For these jest sets its exit code, and reports that all has passed. */
+const LATE = /Cannot log after tests are done\.|You are trying to .* torn down\./;
+
 export function readJestReport(report: string | undefined, output: string): Reported {
   const files = report ? reportSchema.parse(JSON.parse(report)).testResults : [];
   const file = files.find(({ status }) => status === 'failed');
@@ -31,7 +34,10 @@ export function readJestReport(report: string | undefined, output: string): Repo
   const lines = stripVTControlCharacters(test?.failureMessages?.[0] ?? file?.message ?? '').split('\n');
   const reported = lines.find((line) => /^\s*[^\s●]/.test(line))?.trim();
   // For a timeout, vitest's report holds only the error that it made to remember the test's place.
-  const message = reported && !reported.includes('STACK_TRACE_ERROR') ? reported : errorIn(output);
+  const message =
+    reported && !reported.includes('STACK_TRACE_ERROR')
+      ? reported
+      : (LATE.exec(output)?.[0] ?? errorIn(output));
   return {
     testFiles: files.map(({ name }) => path.resolve(name)),
     testsRun: files

@@ -37,13 +37,18 @@ export async function openProcessSession(
   );
   context.signal.throwIfAborted();
   const launches = calls.map((call) => ('host' in call ? call.host : call.discover));
-  const configFiles = [...own, ...launches.flatMap(({ folder, args }) => envFilesOf(folder, args))];
+  const configFiles = [
+    ...own,
+    ...found.flatMap((one) => one?.configFiles ?? []),
+    ...launches.flatMap(({ folder, args }) => envFilesOf(folder, args)),
+  ];
+  const setupFiles = found.flatMap((one) => one?.setupFiles ?? []);
   // The plain command will say in the runner's own words what is wrong, or show that nothing is.
   const failure = found.includes(undefined) ? `${name} could not be started as a host` : undefined;
   const plainBecause = failure ?? found.find((one) => one?.plainBecause)?.plainBecause;
   if (plainBecause) {
     await hosts.stop();
-    return { ...plainSession(plainBecause), configFiles };
+    return { ...plainSession(plainBecause), configFiles, setupFiles };
   }
 
   return {
@@ -55,7 +60,7 @@ export async function openProcessSession(
       })),
     ),
     configFiles,
-    setupFiles: found.flatMap((one) => one?.setupFiles ?? []),
+    setupFiles,
     serial: serial || found.some((one) => one?.serial),
     start: (served) => hosts.serve(served).then(() => true),
     refresh: ({ served }) => hosts.serve(served).then(() => true),

@@ -8,8 +8,6 @@ import type { Invocation } from '../test-script';
 interface JestConfig {
   files: string[];
   listsProjects: boolean;
-  /** A global setup, or a runner of its own. */
-  takesOverTheRun: boolean;
   hasOneWorker: boolean;
 }
 
@@ -30,7 +28,6 @@ export async function readJestConfig(folder: string, invocations: Invocation[]):
   return {
     files,
     listsProjects: isSet(/\bprojects["']?\s*[:,}]/, /^--projects$/),
-    takesOverTheRun: isSet(/\b(?:globalSetup|runner)["']?\s*[:,}]/, /^--(?:global-setup|runner)$/),
     hasOneWorker:
       isSet(/\bmaxWorkers["']?\s*:\s*["']?1(?![\d%])/, /^(?:-i|--run-in-band)$/) ||
       valuesOf(args, /^(?:-w|--max-workers)$/).includes('1'),

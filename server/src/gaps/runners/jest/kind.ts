@@ -8,14 +8,17 @@ import type { RunnerKind } from '../kind';
 import { runCommands } from '../plain-run';
 import type { Launch } from '../process-group';
 import { openProcessSession } from '../process-session';
-import { plainSession, type RunnerContext } from '../runner';
+import { plainSession, type PlainRun, type RunnerContext } from '../runner';
 import type { Invocation } from '../test-script';
 import { readJestConfig } from './config';
 
-/** Flags that only say how a run is shown, repeated, measured or saved, or which changes it is for. */
+/**
+ * Flags that only say how a run is shown, repeated, measured or saved, or which changes it is for.
+ * `--silent` and `--verbose` stay, as they decide which logs fail a run once its tests are done.
+ */
 const DROPPED: Flags = {
   switches:
-    /^(?:--(?:no-)?(?:bail|coverage|collect-coverage|watch(?:-all|man)?|update-snapshot|only-(?:changed|failures)|last-commit|changed-files-with-ancestor|ci|json|verbose|silent|colors?|cache|notify)|-[bfou])$/,
+    /^(?:--(?:no-)?(?:bail|coverage|collect-coverage|watch(?:-all|man)?|update-snapshot|only-(?:changed|failures)|last-commit|changed-files-with-ancestor|ci|json|colors?|cache|notify)|-[bfou])$/,
   withValue:
     /^--(?:output-file|shard|changed-since|cache-directory|collect-coverage-from|coverage-[\w-]+|test-results-processor)$/,
   withList: /^--(?:reporters|coverage-(?:reporters|path-ignore-patterns))$/,
@@ -40,15 +43,16 @@ export const jest: RunnerKind = {
       { scratch }: RunnerContext,
       { args, variables, nodeArgs }: Invocation,
       ours: string[],
+      starter: string[] = [],
     ): Launch => ({
       args: [
         ...nodeArgs,
+        ...starter,
         path.join(home, 'bin', 'jest.js'),
         ...args,
         '--ci',
         '--coverage=false',
         '--watchman=false',
-        '--silent',
         `--cacheDirectory=${path.join(scratch, 'jest')}`,
         ...ours,
       ],
@@ -69,11 +73,8 @@ export const jest: RunnerKind = {
       servesSurely: true,
       async open(context, workers) {
         if (!HOSTED_VERSIONS.test(version)) return plainSession(`jest ${version} is not 29 or 30`);
-        // Every host would run it, and none its teardown.
-        if (config.takesOverTheRun)
-          return plainSession('the config of jest has a global setup, or a runner of its own');
         const hosts = invocations.map((call) =>
-          launch(context, call, ['--reporters=summary', `--runner=${path.join(__dirname, 'jest-host.js')}`]),
+          launch(context, call, ['--reporters=summary'], [path.join(__dirname, 'jest-host.js')]),
         );
         const calls = hosts.map((host) => ({ host }));
         return openProcessSession(
@@ -91,16 +92,24 @@ export const jest: RunnerKind = {
           workers,
         );
       },
-      runPlain(context, job) {
-        const files =
-          job.files && invocations.length === 1 && invocations[0]?.args.every((word) => word.startsWith('-'));
-        const only = files ? ['--runTestsByPath', ...(job.files ?? [])] : [];
-        const commands = invocations.map((call) => ({
-          launch: (report: string) =>
-            launch(context, call, ['--reporters=default', '--json', `--outputFile=${report}`, ...only]),
-          read: readJestReport,
-        }));
-        return runCommands(context, job, commands);
+      async runPlain(context, job) {
+        const run = (only: string[]): Promise<PlainRun> =>
+          runCommands(
+            context,
+            job,
+            invocations.map((call) => ({
+              launch: (report: string) =>
+                launch(context, call, ['--reporters=default', '--json', `--outputFile=${report}`, ...only]),
+              read: readJestReport,
+            })),
+          );
+        const takesFiles =
+          invocations.length === 1 && invocations[0]?.args.every((word) => word.startsWith('-'));
+        if (!job.files || !takesFiles) return run([]);
+        const some = await run(['--runTestsByPath', ...job.files]);
+        // Jest runs one file in its main process and several in workers, where what comes after the tests fails nothing.
+        const failedAfterTests = some.failure && some.testsRun > 0 && !some.failure.file;
+        return failedAfterTests ? run([]) : some;
       },
       replayLine: (root, { file, titles }) =>
         fromRoot(root, folder, file, (target) =>

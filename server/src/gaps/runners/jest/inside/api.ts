@@ -1,17 +1,28 @@
 // The parts of jest that a host uses, in versions 29 and 30.
 
-export interface GlobalConfig {
+export interface GlobalHooks {
   globalSetup?: string;
+  globalTeardown?: string;
+}
+
+export interface Configs {
+  globalConfig: GlobalConfig;
+  configs: ProjectConfig[];
+}
+
+export interface GlobalConfig extends GlobalHooks {
+  detectOpenHandles?: boolean;
   forceExit?: boolean;
   maxWorkers: number;
   noStackTrace?: boolean;
   runInBand?: boolean;
   testTimeout?: number;
+  workerIdleMemoryLimit?: number;
 }
 
-export interface ProjectConfig {
+export interface ProjectConfig extends GlobalHooks {
   id: string;
-  globalSetup?: string;
+  runner: string;
   runtime?: string;
   testRunner: string;
   setupFiles: string[];

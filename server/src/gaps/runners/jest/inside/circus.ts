@@ -7,11 +7,18 @@ import { watchMatchers } from './matchers';
 
 const RETRY_TIMES = Symbol.for('RETRY_TIMES');
 
+/** One run of a test file in one project. */
+export interface ProjectRun {
+  file: string;
+  /** What the positions of its tests start with, where several projects have the file. */
+  position: string;
+  events: TestEvents;
+}
+
 /** Passes on what happens to the tests of one file, and skips those after the first failure. */
 export function followCircus(
   environment: Environment,
-  file: string,
-  events: TestEvents,
+  { file, position, events }: ProjectRun,
   assertions: AssertionWatch,
 ): void {
   const running = new Set<CircusTest>();
@@ -26,15 +33,18 @@ export function followCircus(
     if (name === 'hook_failure') inHook.add(test);
     if (name === 'test_started') {
       running.add(test);
-      events.started(placeOf(test), test.timeout ?? state.testTimeout);
+      events.started(placeOf(test, position), test.timeout ?? state.testTimeout);
     }
     if (name !== 'test_done' || !running.delete(test)) return;
-    events.ended(placeOf(test));
+    events.ended(placeOf(test, position));
     const [error] = test.errors.flat();
     const willRetry = test.invocations <= Number(Reflect.get(environment.global, RETRY_TIMES) ?? 0);
     if (test.errors.length === 0 || willRetry) return;
     hasFailed = true;
-    events.failed({ ...failureFrom(error, file, inHook.has(test) ? 'hook' : 'test'), test: placeOf(test) });
+    events.failed({
+      ...failureFrom(error, file, inHook.has(test) ? 'hook' : 'test'),
+      test: placeOf(test, position),
+    });
   };
 
   const own = environment.handleTestEvent?.bind(environment);
@@ -44,10 +54,10 @@ export function followCircus(
   };
 }
 
-function placeOf(child: CircusTest | Block): TestPlace {
+function placeOf(child: CircusTest | Block, root: string): TestPlace {
   const { parent, name } = child;
-  if (!parent) return { position: '', titles: [] };
-  const above = placeOf(parent);
+  if (!parent) return { position: root, titles: [] };
+  const above = placeOf(parent, root);
   return {
     position: `${above.position}${above.position && '.'}${parent.children.indexOf(child)}`,
     titles: [...above.titles, name],

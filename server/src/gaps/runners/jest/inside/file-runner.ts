@@ -8,7 +8,8 @@ import { intercept } from '../../../probe/intercept';
 import { SWITCH } from '../../../probe/protocol';
 import type { ProcessServices } from '../../../probe/take-jobs';
 import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass, Transformer } from './api';
-import { followCircus } from './circus';
+import { followCircus, type ProjectRun } from './circus';
+import { LateWork } from './late-work';
 import { hastenOwnModules } from './own-modules';
 import { hastenGlobals, reuseScripts } from './scripts';
 import { stacksFor, type Stacks } from './stacks';
@@ -30,7 +31,8 @@ export class JestFileRunner implements FileRunner {
   private readonly stacks: Stacks;
   private readonly texts = new Map<unknown, unknown>();
   private hasSandbox = false;
-  private current?: { file: string; events: TestEvents };
+  private readonly late: LateWork;
+  private current?: ProjectRun;
 
   constructor(
     private readonly jest: JestRun,
@@ -42,6 +44,7 @@ export class JestFileRunner implements FileRunner {
     }
     this.TestRunner = jest.fromRunner('./index.js').default;
     this.stacks = stacksFor(jest.fromRunner);
+    this.late = new LateWork(services);
     // Loading it adds a global that cannot be removed, which would cost the host after its first run.
     createRequire(jest.fromRunner.resolve('@jest/transform'))('write-file-atomic');
     const construct = (target: Function, args: RuntimeArguments): object => {
@@ -67,29 +70,19 @@ export class JestFileRunner implements FileRunner {
   }
 
   async run(file: string, events: TestEvents): Promise<void> {
-    this.current = { file, events };
-    this.hasSandbox = false;
-    const { globalConfig, context, tests, watcher } = this.jest;
-    // Nobody reads jest's own report of a failure, with its code frame.
-    const runner = new this.TestRunner({ ...globalConfig, noStackTrace: true }, context);
-    runner.on('test-file-failure', ([, error]) => events.failed(failureFrom(error, file, 'import'), true));
-    let hasFailed = true;
-    runner.on('test-file-success', ([, result]) => {
-      const error = errorOf(result);
-      hasFailed = error !== undefined;
-      if (error) events.failed(failureFrom(error, file, 'hook'), true);
-    });
-    listenForErrors(events);
-    await runner.runTests(
-      tests.filter(({ path }) => path === file),
-      watcher,
-      { serial: true },
-    );
-    // Circus has taken all listeners away.
-    listenForErrors(events);
-    // Jest ends its workers by force, but with none it waits for whatever the tests have left.
-    const waits = !globalConfig.forceExit && (globalConfig.maxWorkers <= 1 || tests.length === 1);
-    if (waits && !hasFailed && this.services.hasLeftOpen()) await this.services.untilIdle();
+    const { globalConfig, tests } = this.jest;
+    const inProjects = tests.filter(({ path }) => path === file);
+    this.late.begin();
+    let hasFailed = false;
+    for (const [index, test] of inProjects.entries()) {
+      const position = inProjects.length > 1 ? String(index) : '';
+      if (!(await this.passes(test, { file, position, events }))) hasFailed = true;
+      if (hasFailed && !events.toEnd) return;
+    }
+    // Jest ends its workers by force and ignores their exit codes. With none, it waits for whatever the tests have left.
+    if (hasFailed || globalConfig.forceExit || !runsInBand(globalConfig, tests)) return;
+    const failure = await this.late.finish();
+    if (failure) events.failed(failure, true);
   }
 
   async reset(): Promise<void> {
@@ -99,22 +92,45 @@ export class JestFileRunner implements FileRunner {
     Object(Reflect.get(process, 'moduleLoadList')).length = 0;
   }
 
+  private async passes(test: Test, run: ProjectRun): Promise<boolean> {
+    this.current = run;
+    this.hasSandbox = false;
+    const { file, events } = run;
+    const { globalConfig, context, watcher } = this.jest;
+    // Nobody reads jest's own report of a failure, with its code frame.
+    const runner = new this.TestRunner({ ...globalConfig, noStackTrace: true }, context);
+    runner.on('test-file-failure', ([, error]) => events.failed(failureFrom(error, file, 'import'), true));
+    let hasPassed = false;
+    runner.on('test-file-success', ([, result]) => {
+      const error = errorOf(result);
+      hasPassed = error === undefined;
+      if (error) events.failed(failureFrom(error, file, 'hook'), true);
+    });
+    listenForErrors(events);
+    await runner.runTests([test], watcher, { serial: true });
+    // Circus has taken all listeners away.
+    listenForErrors(events);
+    return hasPassed;
+  }
+
   private prepare([, environment, resolver, transformer]: RuntimeArguments): void {
     if (!this.current) return;
     this.hasSandbox = true;
-    const { file, events } = this.current;
+    const { events } = this.current;
     const { settings, assertions, unwatched, usedChance } = this.services;
     Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
     watchChance(usedChance, environment.global);
     this.services.files.watchSandbox(environment.global, resolver);
-    followCircus(environment, file, events, assertions);
+    followCircus(environment, this.current, assertions);
+    mute(environment.global.console);
+    this.late.watchSandbox(environment.global);
     for (const method of ['transform', 'transformAsync', 'transformJson']) {
       intercept(transformer, method, (proceed, [module, options, text]) => {
         events.loaded(String(module), false);
         const source = settings.served[String(module)] ?? text;
         this.forgetOtherText(transformer, module, source);
-        // A compiler reads the files that this one imports, which no test sees.
-        return unwatched(() => proceed([module, options, source]));
+        // A compiler reads the files that this one imports, which no test sees, and Babel calls `assert`.
+        return unwatched(() => assertions.ignoring(() => proceed([module, options, source])));
       });
     }
   }
@@ -127,6 +143,17 @@ export class JestFileRunner implements FileRunner {
     }
     this.texts.set(module, text);
   }
+}
+
+/** As jest decides it with an empty cache. */
+function runsInBand(config: GlobalConfig, tests: Test[]): boolean {
+  if (config.runInBand || config.detectOpenHandles) return true;
+  return !config.workerIdleMemoryLimit && (config.maxWorkers <= 1 || tests.length === 1);
+}
+
+/** Unlike `--silent`, this lets jest replace `_log` once the tests are done, with one that fails the run. */
+function mute(testConsole: object): void {
+  for (const method of ['_log', '_logError']) intercept(testConsole, method, () => undefined);
 }
 
 function listenForErrors(events: TestEvents): void {

@@ -9,5 +9,8 @@ intercept(Module.prototype, 'load', (proceed, [file], module) => {
     if (isObject(ConfigSet) && isObject(ConfigSet.prototype))
       ConfigSet.prototype.shouldReportDiagnostics = (): boolean => false;
   }
+  // With the timings of an earlier run, jest would run the next one in another order, or without workers.
+  if (/[\\/]@jest[\\/]test-sequencer[\\/]build[\\/]index\.js$/.test(String(file)) && module instanceof Module)
+    intercept(module.exports.default.prototype, 'cacheResults', () => undefined);
   return result;
 });

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import { intercept } from '../../../probe/intercept';
+import type { Configs, GlobalConfig, GlobalHooks, ProjectConfig } from './api';
+
+/** Jest's config with its presets, imports and projects resolved, before a host changed it. */
+export interface Original {
+  globalConfig?: GlobalConfig;
+  /** By the config that stands in for each. */
+  projects: Map<ProjectConfig, ProjectConfig>;
+  /** The project's own CommonJS modules that were loaded for it. */
+  files: string[];
+}
+
+/** Every host would run the setup, and none the teardown. */
+const NO_HOOKS: GlobalHooks = { globalSetup: undefined, globalTeardown: undefined };
+
+/** Makes jest hand its tests to `runner`, with no global setup run before. The result fills once jest reads its config. */
+export function takeOver(fromCore: NodeJS.Require, runner: string): Original {
+  const original: Original = { projects: new Map(), files: [] };
+  intercept(fromCore('jest-config'), 'readConfigs', async (proceed) => {
+    const before = new Set(Object.keys(fromCore.cache));
+    const read: Configs = Object(await proceed());
+    original.files = Object.keys(fromCore.cache).filter(
+      (file) => !before.has(file) && !file.split(path.sep).includes('node_modules'),
+    );
+    original.globalConfig = read.globalConfig;
+    for (const config of read.configs)
+      original.projects.set(Object.freeze({ ...config, ...NO_HOOKS, runner }), config);
+    return {
+      ...read,
+      globalConfig: Object.freeze({ ...read.globalConfig, ...NO_HOOKS }),
+      configs: [...original.projects.keys()],
+    };
+  });
+  return original;
+}
