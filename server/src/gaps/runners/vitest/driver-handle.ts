@@ -8,7 +8,7 @@ import { SessionEnded, type Change, type HostHandle, type RunnerContext } from '
 import type { Invocation } from '../test-script';
 import { fixedArguments } from './arguments';
 import type { Vitest } from './kind';
-import type { Discovery, DriverApi, HostApi, HostIdentity, SessionApi, Spec } from './messages';
+import type { Discovery, DriverApi, HostApi, HostIdentity, HostSpec, SessionApi } from './messages';
 
 const TEARDOWN_MS = 10_000;
 const STOP_MS = 1500;
@@ -87,7 +87,7 @@ export class DriverHandle {
     return (await this.connected).call('mainProcessUse', null);
   }
 
-  async startHost(spec: Spec, reusable: boolean): Promise<HostHandle> {
+  async startHost({ sequence, ...spec }: HostSpec, reusable: boolean): Promise<HostHandle> {
     const driver = await this.connected;
     const { root, scratch, signal } = this.context;
     const ticket = this.nextTicket++;
@@ -110,6 +110,7 @@ export class DriverHandle {
       root,
       scratch,
       reusable,
+      sequence,
       served: this.served,
       home: this.vitest.home,
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,

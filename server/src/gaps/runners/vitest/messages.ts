@@ -7,6 +7,24 @@ export interface Spec {
   project: string;
 }
 
+/** What one test file leaves for the next in its worker, besides globals. */
+export interface Carried {
+  modules: boolean;
+  mocks: boolean;
+  window: boolean;
+}
+
+/** Test files that share a worker, and so are run as one. */
+export interface Sequence {
+  members: { file: string; tags: string[] }[];
+  carried: Carried;
+}
+
+/** What a host is started for: the file, or the sequence that starts with it. */
+export interface HostSpec extends Spec {
+  sequence?: Sequence;
+}
+
 export interface HostIdentity {
   /** The number that the host was started with. */
   ticket: number;
@@ -15,7 +33,7 @@ export interface HostIdentity {
 }
 
 export interface Discovery {
-  specs: (Spec & { group: string; hosting: 'reusable' | 'single' | 'plain' })[];
+  specs: (HostSpec & { group: string; hosting: 'reusable' | 'single' | 'plain' })[];
   plainBecause?: string;
   configFiles: string[];
   setupFiles: string[];
@@ -36,7 +54,9 @@ export type DriverApi = {
 };
 
 export type HostApi = {
-  configure(settings: HostSettings & { home: string; ignoresUnhandledErrors: boolean }): Promise<void>;
+  configure(
+    settings: HostSettings & { home: string; ignoresUnhandledErrors: boolean; sequence?: Sequence },
+  ): Promise<void>;
   run(job: Job): Promise<FileRun>;
   forgetCode(files: string[]): void;
 };

@@ -1,5 +1,8 @@
+import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../../source';
+import { isWithin } from '../../probe/paths';
 import { envFilesOf } from '../config-files';
 import { plainSession, type RunnerContext, type Session, type TestFile } from '../runner';
 import type { Vitest } from './kind';
@@ -26,15 +29,21 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     // The plain command will say in vitest's own words what is wrong, or show that nothing is.
     return plainSession('vitest could not be started through its API');
   }
-  return {
-    testFiles: drivers.flatMap((driver, index) =>
-      (found[index]?.specs ?? []).map(({ file, project, group, hosting }): TestFile => ({
-        path: path.resolve(file),
+  const testFiles = drivers.flatMap((driver, index) =>
+    (found[index]?.specs ?? []).map(({ group, hosting, ...spec }): TestFile => {
+      const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
+      return {
+        path: members ? folderOf(members) : path.resolve(spec.file),
+        members,
         group: `${index} ${group}`,
         hosting,
-        startHost: (reusable) => driver.startHost({ file, project }, reusable),
-      })),
-    ),
+        startHost: (reusable) => driver.startHost(spec, reusable),
+      };
+    }),
+  );
+  const sizeOrder = await bySize(testFiles);
+  return {
+    testFiles,
     plainBecause: found.find((discovery) => discovery.plainBecause)?.plainBecause,
     configFiles: [
       ...found.flatMap((discovery) => discovery.configFiles.map((file) => path.resolve(file))),
@@ -45,6 +54,7 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     start: async (served) =>
       (await Promise.all(drivers.map((driver) => driver.start(served)))).every(Boolean),
     refresh: async (change) =>
+      isDeepStrictEqual(await bySize(testFiles), sizeOrder) &&
       (await Promise.all(drivers.map((driver) => driver.refresh(change)))).every(Boolean),
     async mainProcessUse() {
       const uses = await Promise.all(drivers.map((driver) => driver.mainProcessUse()));
@@ -57,4 +67,21 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     },
     close,
   };
+}
+
+function folderOf(files: string[]): string {
+  const isAbove = (folder: string): boolean => files.every((file) => isWithin(folder, file));
+  let folder = path.dirname(files[0] ?? '');
+  while (!isAbove(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
+  return folder;
+}
+
+/** Vitest starts the largest file first, so an edit can change which files share a worker, and in which order. */
+async function bySize(units: TestFile[]): Promise<string[]> {
+  if (!units.some(({ members }) => members)) return [];
+  const files = units.flatMap((unit) => unit.members ?? unit.path);
+  const sized = await Promise.all(
+    files.map(async (file) => ({ file, size: (await stat(file).catch(() => undefined))?.size ?? 0 })),
+  );
+  return sized.toSorted((a, b) => b.size - a.size).map(({ file }) => file);
 }

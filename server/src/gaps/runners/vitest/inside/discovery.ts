@@ -1,25 +1,27 @@
 import { readFileSync } from 'node:fs';
 import type { Discovery } from '../messages';
 import type { ProjectConfig, Specification, Vitest } from './main-api';
+import { sharedWorkers, type SharedWorker } from './sharing';
 
 /** The environments that a host can build anew for each run. */
 const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
-export function describe(vitest: Vitest, specifications: Specification[]): Discovery {
+export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
-  const reasons = specifications.map((specification) => whyNotHosted(vitest, specification));
+  const hosted = specifications.filter((specification) => !whyNotHosted(vitest, specification));
+  const shared = await sharedWorkers(vitest, hosted, (specification) =>
+    JSON.stringify([
+      environmentOf(specification),
+      pragmasOf(specification.moduleId).filter((pragma) => pragma.includes('-environment-options')),
+    ]),
+  );
+  const members = new Set(shared.flatMap((worker) => worker.specifications));
   return {
-    specs: specifications.map((specification, index) => {
-      const { moduleId: file, pool, project } = specification;
-      const pragmas = pragmasOf(file);
-      const environment =
-        /-environment\s+([\w-]+)/.exec(pragmas.join('\n'))?.[1] ?? project.config.environment;
-      const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
-      const renewable = RENEWABLE_ENVIRONMENTS.includes(environment) && !byGlob;
-      const hosting = reasons[index] ? 'plain' : renewable ? 'reusable' : 'single';
-      return { file, project: project.name, group: JSON.stringify([project.name, pool, pragmas]), hosting };
-    }),
-    plainBecause: reasons.find(Boolean),
+    specs: [
+      ...specifications.filter((one) => !members.has(one)).map((one) => specOf(vitest, one)),
+      ...shared.flatMap((worker) => sequenceOf(vitest, worker)),
+    ],
+    plainBecause: specifications.map((specification) => whyNotHosted(vitest, specification)).find(Boolean),
     configFiles: projects.flatMap(({ vite }) =>
       [vite.config.configFile ?? [], vite.config.configFileDependencies].flat(),
     ),
@@ -27,6 +29,40 @@ export function describe(vitest: Vitest, specifications: Specification[]): Disco
     serial: projects.some(({ config }) => isSerial(config)),
     ignoresUnhandledErrors: vitest.config.dangerouslyIgnoreUnhandledErrors === true,
   };
+}
+
+function specOf(vitest: Vitest, specification: Specification): Discovery['specs'][number] {
+  const { moduleId: file, pool, project } = specification;
+  const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
+  const renewable = RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
+  const hosting = whyNotHosted(vitest, specification) ? 'plain' : renewable ? 'reusable' : 'single';
+  return {
+    file,
+    project: project.name,
+    group: JSON.stringify([project.name, pool, pragmasOf(file)]),
+    hosting,
+  };
+}
+
+function sequenceOf(vitest: Vitest, { specifications, carried }: SharedWorker): Discovery['specs'] {
+  const members = specifications.map(({ moduleId: file }) => ({
+    file,
+    tags: pragmasOf(file).flatMap((pragma) => /^@module-tag\s+([\w/-]+)/.exec(pragma)?.[1] ?? []),
+  }));
+  return specifications.slice(0, 1).map((first) => {
+    const spec = specOf(vitest, first);
+    const window = carried.window || spec.hosting !== 'reusable';
+    // Its hosts run nothing else.
+    return {
+      ...spec,
+      group: `${spec.group} sequence`,
+      sequence: { members, carried: { ...carried, window } },
+    };
+  });
+}
+
+function environmentOf({ moduleId, project }: Specification): string {
+  return /-environment\s+([\w-]+)/.exec(pragmasOf(moduleId).join('\n'))?.[1] ?? project.config.environment;
 }
 
 /** The comments with which a test file chooses its environment. */

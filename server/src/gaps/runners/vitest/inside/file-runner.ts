@@ -2,18 +2,21 @@ import path from 'node:path';
 import { summaryOf } from '../../../probe/failures';
 import type { FileRunner, HostServices, TestEvents } from '../../../probe/host';
 import { intercept, isObject } from '../../../probe/intercept';
+import type { Carried, Sequence } from '../messages';
 import { watchChai } from './assertions';
 import { openWindow, removeFirstWindow } from './environment';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
-import { failureOf, hasFailed, placeOf } from './tasks';
+import { failureOf, hasFailed, numberFiles, placeOf } from './tasks';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
 
 interface FileRunnerOptions extends HostServices {
   api: WorkerApi;
   reusable: boolean;
   ignoresUnhandledErrors: boolean;
+  /** What it runs, whichever file it is asked for. */
+  sequence?: Sequence;
   modules: (listener: ModuleListener) => Modules;
 }
 
@@ -24,17 +27,28 @@ export class VitestFileRunner implements FileRunner {
   private readonly api: WorkerApi;
   private readonly modules: Modules;
   private readonly renewsWindow: boolean;
+  private readonly sequence?: Sequence;
   private events?: TestEvents;
+  /** The member of the sequence that is running. */
+  private member?: string;
   private closeWindow?: () => Promise<void>;
 
-  constructor({ api, reusable, ignoresUnhandledErrors, freshUrl, assertions, modules }: FileRunnerOptions) {
+  constructor(options: FileRunnerOptions) {
+    const { api, reusable, ignoresUnhandledErrors, sequence, freshUrl, assertions, modules } = options;
     this.api = api;
+    this.sequence = sequence;
+    if (sequence) numberFiles(sequence.members.map(({ file }) => file));
     this.modules = modules({ evaluating: (id) => this.noteModule(id), external: freshUrl });
     divertRpc(this.state, (error) => {
       if (!ignoresUnhandledErrors)
-        this.events?.failed({ kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` });
+        this.events?.failed({
+          kind: 'unhandled',
+          message: `Unhandled: ${summaryOf(error)}`,
+          file: this.member,
+        });
     });
-    this.renewsWindow = reusable && this.state.environment.name !== 'node';
+    this.renewsWindow =
+      (reusable || sequence?.carried.window === false) && this.state.environment.name !== 'node';
     if (this.renewsWindow) removeFirstWindow();
     this.limitSerializersToTheirRun();
     watchChai(api, assertions);
@@ -54,17 +68,28 @@ export class VitestFileRunner implements FileRunner {
   }
 
   async run(file: string, events: TestEvents): Promise<void> {
-    const filepath = file.replaceAll(path.sep, '/');
     this.events = events;
     this.modules.reset();
     if (this.renewsWindow) this.closeWindow = await openWindow(this.state);
-    this.state.filepath = filepath;
     const cleanups: (() => unknown)[] = [];
-    const spec = { ...this.state.ctx.files[0], filepath, testLocations: undefined };
     const report = failureReporter(events);
-    const [task] = await this.api.startTests([spec], this.createRunner(events, report, cleanups));
-    if (task) reportBelow(task, report);
-    // Fixtures with the scope of a worker end with the file, as a worker of a plain run does.
+    const runner = this.createRunner(events, report, cleanups);
+    const specs = this.sequence?.members.map(({ file: filepath, tags }) => ({
+      filepath,
+      fileTags: tags,
+    })) ?? [{ filepath: file.replaceAll(path.sep, '/') }];
+    for (const [index, spec] of specs.entries()) {
+      if (this.sequence && index > 0) await this.prepareNext(this.sequence.carried);
+      this.member = this.sequence && path.resolve(spec.filepath);
+      this.state.filepath = spec.filepath;
+      const [task] = await this.api.startTests(
+        [{ ...this.state.ctx.files[0], ...spec, testLocations: undefined }],
+        runner,
+      );
+      if (task) reportBelow(task, report);
+      if (task && hasFailed(task) && !events.toEnd) break;
+    }
+    // Fixtures with the scope of a worker end with the run, as a worker of a plain run does.
     for (const cleanup of cleanups) await cleanup();
   }
 
@@ -77,6 +102,17 @@ export class VitestFileRunner implements FileRunner {
     vi.resetConfig();
     mocks?.clear();
     await this.closeWindow?.();
+  }
+
+  /** What vitest does between two files in one worker. */
+  private async prepareNext(carried: Carried): Promise<void> {
+    this.api.vi.resetConfig();
+    this.api.vi.restoreAllMocks();
+    if (!carried.modules) this.modules.reset();
+    else if (!carried.mocks) this.modules.resetMocks();
+    if (carried.window || !this.renewsWindow) return;
+    await this.closeWindow?.();
+    this.closeWindow = await openWindow(this.state);
   }
 
   private createRunner(

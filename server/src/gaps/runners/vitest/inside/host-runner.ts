@@ -36,11 +36,12 @@ export class HostRunner {
     let host: Host | undefined;
     let loader: Modules | undefined;
     const api: HostApi = {
-      configure: async ({ home, ignoresUnhandledErrors, ...settings }) => {
+      configure: async ({ home, ignoresUnhandledErrors, sequence, ...settings }) => {
         const options = {
           api: await loadWorkerApi(home),
           reusable: settings.reusable,
           ignoresUnhandledErrors,
+          sequence,
         };
         const modules = (listener: ModuleListener): Modules => (loader = this.modules(listener));
         host = new Host(

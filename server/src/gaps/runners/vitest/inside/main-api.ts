@@ -7,7 +7,12 @@ export interface VitestNode {
 
 export interface Vitest {
   version: string;
-  config: ProjectConfig;
+  config: ProjectConfig & {
+    root: string;
+    sequence: { sequencer: new (vitest: Vitest) => { sort(all: Specification[]): Promise<Specification[]> } };
+  };
+  /** Private. */
+  cache: { stats?: { populateStats?(root: string, specifications: Specification[]): Promise<void> } };
   projects: Project[];
   getRootProject(): Project;
   globTestSpecifications(filters: string[]): Promise<Specification[]>;
@@ -29,6 +34,8 @@ export interface Specification {
 export interface Project {
   name: string;
   config: ProjectConfig;
+  /** As a worker gets it. */
+  serializedConfig: Pick<ProjectConfig, 'poolOptions'>;
   vite: {
     config: { configFile?: string; configFileDependencies: string[]; server: { fs: { allow: string[] } } };
     environments?: Record<
@@ -55,6 +62,7 @@ export interface ProjectConfig {
     string,
     {
       execArgv?: string[];
+      isolate?: boolean;
       singleFork?: boolean;
       singleThread?: boolean;
       maxForks?: number;

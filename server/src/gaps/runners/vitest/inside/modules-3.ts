@@ -28,6 +28,7 @@ export function viteNodeModules(
     equip: (runner) => Object.assign(runner, { __vitest_executor: executor }),
     // An id here is as it was imported, which need not show its file.
     forgetCode: () => fetched.clear(),
+    resetMocks: () => executor.mocker.reset(),
     reset() {
       resetMocker(executor.mocker);
       for (const [id, module] of executor.moduleCache) {

@@ -33,6 +33,7 @@ export function moduleRunnerModules(
       for (const [id, node] of moduleRunner.evaluatedModules.idToModuleMap)
         if (isChanged(id)) node.meta = undefined;
     },
+    resetMocks: () => moduleRunner.mocker.reset(),
     reset() {
       resetMocker(moduleRunner.mocker);
       for (const [id, node] of moduleRunner.evaluatedModules.idToModuleMap) {

@@ -4,6 +4,8 @@ export interface Modules {
   equip(runner: object): void;
   /** Forgets every evaluated module and every mock, and keeps the transformed code. */
   reset(): void;
+  /** Forgets which modules are mocked. */
+  resetMocks(): void;
   /** The next import of a module whose id passes fetches its code anew. */
   forgetCode(isChanged: (id: string) => boolean): void;
 }

@@ -1,11 +1,19 @@
+import path from 'node:path';
 import { failureFrom } from '../../../probe/failures';
 import type { Failure, TestPlace } from '../../../probe/protocol';
 import type { Task } from './worker-api';
 
 const places = new WeakMap<Task, TestPlace>();
+const roots = new Map<string | undefined, TestPlace>();
+
+/** Gives the tests of files that are run as one positions that differ. */
+export function numberFiles(files: string[]): void {
+  for (const [index, file] of files.entries())
+    roots.set(file, { position: String(index), titles: [], file: path.resolve(file) });
+}
 
 export function placeOf(task: Task): TestPlace {
-  if (task === task.file) return { position: '', titles: [] };
+  if (task === task.file) return roots.get(task.filepath) ?? { position: '', titles: [] };
   const known = places.get(task);
   if (known) return known;
   const suite = task.suite ?? task.file;
@@ -13,6 +21,7 @@ export function placeOf(task: Task): TestPlace {
   const place = {
     position: `${above.position}${above.position && '.'}${suite.tasks?.indexOf(task)}`,
     titles: [...above.titles, task.name],
+    file: above.file,
   };
   places.set(task, place);
   return place;
@@ -25,7 +34,7 @@ export function failureOf(task: Task): Failure | undefined {
   const test = task.type === 'test' ? placeOf(task) : undefined;
   const inHook = Object.values(task.result.hooks ?? {}).includes('run');
   const raiser = inHook ? 'hook' : test ? 'test' : 'import';
-  return { ...failureFrom(error, task.file.filepath ?? '', raiser), test };
+  return { ...failureFrom(error, task.file.filepath ?? '', raiser), test, file: placeOf(task.file).file };
 }
 
 export function hasFailed(task: Task): boolean {

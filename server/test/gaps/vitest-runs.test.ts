@@ -1,0 +1,135 @@
+import assert from 'node:assert/strict';
+import { judged } from '../support/gaps';
+import { Project } from '../support/project';
+import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { describeEachVitest } from '../support/versions';
+import { assertAsWrittenIn } from '../support/written-in';
+
+/** The larger file runs first. Only the other one can tell that the lock was not released. */
+const LOCK = `
+  --- src/lock.js
+  export const held = new Set();
+  export const release = () => void held.clear();
+  --- test/takes.test.js
+  import { held, release } from '../src/lock.js';
+  it('takes the lock, and releases it without looking whether that has worked', () => { held.add(1); release(); });
+  --- test/free.test.js
+  import { held } from '../src/lock.js';
+  it('is free', () => expect(held.size).toBe(0));
+  `;
+
+const BY_NAME =
+  'sequence: { sequencer: class { sort = (all) => all.toSorted((a, b) => a.moduleId.localeCompare(b.moduleId)) } }';
+
+function withConfig(fixture: string, options: string, vitest: string) {
+  const project = new Project(fixture, { vitest });
+  project.write({ 'vitest.config.js': `export default { test: { globals: true, ${options} } };` });
+  project.git('add', '.');
+  return project;
+}
+
+describeEachVitest('what one test file leaves for the next', (vitest) => {
+  const SERIAL = 'isolate: false, fileParallelism: false';
+  const inProject = `fileParallelism: false, projects: [{ test: { name: 'a', globals: true, ${SERIAL} } }]`;
+  const CASES: Record<string, [options: string, status: string][]> = {
+    3: [
+      ['poolOptions: { forks: { isolate: false, singleFork: true } }', 'Killed'],
+      [
+        "pool: 'threads', poolOptions: { threads: { isolate: false, maxThreads: 1, minThreads: 1 } }",
+        'Killed',
+      ],
+      ['poolOptions: { forks: { singleFork: true } }', 'Survived'],
+      [inProject, 'Survived'],
+    ],
+    4.1: [
+      [`${SERIAL}, ${BY_NAME}`, 'Survived'],
+      ['isolate: false, maxWorkers: 2', 'Survived'],
+      [inProject, 'Killed'],
+    ],
+    5: [[inProject, 'Killed']],
+  };
+  for (const [options, status] of [[SERIAL, 'Killed'], ...(CASES[vitest] ?? [])])
+    it(`is ${status === 'Killed' ? 'seen' : 'not seen'} with ${options}`, async () => {
+      const project = withConfig(LOCK, options, vitest);
+      const run = await judged(project, 'src');
+      assertHosted(run);
+      assert.deepEqual([...new Set(run.mutants.map((mutant) => mutant.status))], [status]);
+      assertAsWrittenIn(project, run.mutants.slice(0, 1));
+    });
+});
+
+describe('vitest', () => {
+  it('names the file and the test that kill, where files are run as one', async () => {
+    const project = withConfig(LOCK, 'isolate: false, maxWorkers: 1', '4.1');
+    const [{ killedBy, coveredBy }] = (await judged(project, 'src')).mutants;
+    const { testFiles } = JSON.parse(project.read('.ts-oracle/gaps/results.json'));
+    const idsIn = (file: string) => testFiles[file].tests.map(({ id }: { id: string }) => id);
+    assert.deepEqual([coveredBy, killedBy], [idsIn('test/takes.test.js'), idsIn('test/free.test.js')]);
+  });
+
+  it('keeps globals from file to file in the single fork of version 3', async () => {
+    const fixture = LOCK.replace('held = new Set()', 'held = (globalThis.held ||= new Set())');
+    const project = withConfig(fixture, 'poolOptions: { forks: { singleFork: true } }', '3');
+    const { mutants } = await judged(project, 'src/lock.js:2');
+    assert.equal(mutants[0].status, 'Killed');
+    assertAsWrittenIn(project, mutants.slice(0, 1));
+  });
+
+  it('counts a test file in each project that has it', async () => {
+    const project = withConfig(
+      `
+      --- src/far.js
+      export const km = (n) => n + 1;
+      export const mi = (n) => n * 3;
+      --- test/far.test.js
+      import * as far from '../src/far.js';
+      it('converts', () => expect(far[process.env.UNIT](2)).toBe({ km: 3, mi: 6 }[process.env.UNIT]));
+      `,
+      "projects: ['km', 'mi'].map((UNIT) => ({ test: { name: UNIT, globals: true, env: { UNIT } } }))",
+      '4.1',
+    );
+    assertHosted(await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed' }, 'src'));
+  });
+
+  it('hoists the mocks of a mutated file, and runs its in-source tests', async () => {
+    const project = withConfig(
+      `
+      --- src/mail.js
+      import { writeFileSync } from 'node:fs';
+      export const send = () => writeFileSync('sent', '');
+      --- src/invite.js
+      import { vi } from 'vitest';
+      import { send } from './mail.js';
+      const { reply } = vi.hoisted(() => ({ reply: 'queued' }));
+      vi.mock('./mail.js', () => ({ send: () => reply }));
+      export const invite = () => send();
+      const { it, expect } = import.meta.vitest ?? {};
+      it?.('invites', () => expect(invite()).toBe('queued'));
+      `,
+      "includeSource: ['src/*.js']",
+      '4.1',
+    );
+    const run = await expectVerdicts(project, { 'send() → undefined': 'Killed' }, 'src/invite.js');
+    assertHosted(run);
+    assert.equal(run.mutants.length, 1);
+  });
+
+  it('takes a timer for the same value in each run, a fake one too', async () => {
+    const project = withConfig(
+      `
+      --- src/poll.js
+      export function real(tick) { return setTimeout(tick); }
+      export function fake(tick) { return setInterval(tick); }
+      --- test/poll.test.js
+      import { fake, real } from '../src/poll.js';
+      it('polls', () => clearTimeout(real(() => {})));
+      it('polls with fake timers', () => { vi.useFakeTimers(); fake(() => {}); });
+      `,
+      '',
+      '4.1',
+    );
+    const { expectGap } = await judged(project, 'src');
+    expectGap('real: setTimeout(tick) → undefined', 'not-observed', '[Timer]');
+    expectGap('fake: setInterval(tick) → undefined', 'not-observed', '[Timer]');
+  });
+});
