@@ -76,7 +76,10 @@ describe("jest's flags", () => {
     ['--reporters default jest-junit -i', '-i'],
     ['--coverageReporters text lcov --coverageDirectory out src', 'src'],
     ['--update-snapshot --watch-all=false --collect-coverage src', 'src'],
-    ['--onlyFailures --lastCommit --verbose false --env jsdom', '--env jsdom'],
+    [
+      '--onlyFailures --lastCommit --colors false --silent --verbose --env jsdom',
+      '--silent --verbose --env jsdom',
+    ],
   ])
     it(`${given} leaves ${kept}`, () => {
       const call = { args: given.split(' '), variables: {}, nodeArgs: [], passedOver: [] };
