@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 
 // Tests replace globals, and a mutant can stop them from putting these back.
 const { parse, stringify } = JSON;
@@ -24,9 +24,7 @@ export class Channel<Remote extends Api> {
     private readonly socket: Socket,
     private readonly local: Api,
   ) {
-    createInterface({ input: socket })
-      .on('line', (line) => void this.receive(parse(line)))
-      .on('error', () => socket.destroy());
+    readLines(socket, (line) => void this.receive(parse(line)));
     socket.on('error', () => socket.destroy());
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
     socket.once('close', () => this.waiting.forEach((waiter) => waiter.reject(new ChannelClosed())));
@@ -66,4 +64,20 @@ export class Channel<Remote extends Api> {
   private send(message: object): void {
     if (!this.socket.destroyed) this.socket.write(`${stringify(message)}\n`);
   }
+}
+
+/**
+ * Only a line feed ends a message: JSON allows U+2028 in a string, where `readline` splits. It does not `pipe`, which
+ * waits on `process.nextTick`, and which would pass on the half line of a peer that was killed.
+ */
+function readLines(socket: Socket, onLine: (line: string) => void): void {
+  const lines = split('\n', onLine, { decodeStrings: false }).on('error', () => socket.destroy());
+  let held = '';
+  socket.setEncoding('utf8').on('data', (text: string) => {
+    held += text;
+    // split2 searches its whole buffer at each write, which takes seconds for the source of a large project.
+    if (!text.includes('\n')) return;
+    lines.write(held);
+    held = '';
+  });
 }
