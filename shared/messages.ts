@@ -13,6 +13,7 @@ import type {
   GapDetails,
   HealthNews,
   LiveStatus,
+  UnknownCounts,
   VisibleDocument,
 } from './protocol';
 
@@ -27,7 +28,9 @@ export const FunctionsWithGapsRequest = new RequestType<{ uri: string }, Functio
   'ts-oracle/functionsWithGaps',
 );
 
-/** Either list may have changed. Sent only to the extension. */
+export const UnknownCountsRequest = new RequestType0<UnknownCounts, void>('ts-oracle/unknownCounts');
+
+/** Either list, or the unknown counts, may have changed. Sent only to the extension. */
 export const GapsChangedNotification = new NotificationType0('ts-oracle/gapsChanged');
 
 /** A test has closed a gap. Sent only to the extension. */

@@ -78,6 +78,14 @@ export interface FileWithGaps {
   gaps: number;
 }
 
+/** What the runs so far were to judge, and did not. */
+export interface UnknownCounts {
+  /** Mutants. */
+  pending: number;
+  /** Files. */
+  leftOut: number;
+}
+
 export interface ListedGap {
   /** Of its first mutant. */
   id: string;

@@ -32,6 +32,7 @@ import {
   LiveStatusNotification,
   QueryAtRequest,
   ReportRequest,
+  UnknownCountsRequest,
   VisibleNotification,
 } from '../../shared/messages';
 import {
@@ -42,6 +43,7 @@ import {
   type GapDetails,
   type HealthNews,
   type LiveStatus,
+  type UnknownCounts,
   type VisibleDocument,
 } from '../../shared/protocol';
 import { SETTINGS_SECTION } from '../../shared/settings';
@@ -159,6 +161,10 @@ export class Connection implements Disposable {
 
   functionsWithGaps(uri: string): Promise<FunctionWithGaps[]> {
     return this.client.sendRequest(FunctionsWithGapsRequest, { uri });
+  }
+
+  unknownCounts(): Promise<UnknownCounts> {
+    return this.client.sendRequest(UnknownCountsRequest);
   }
 
   queryAt(uri: Uri, { line, character }: Position): Promise<string | null> {

@@ -39,7 +39,7 @@ export async function pickNextStep(gap: GapDetails, preview: Preview): Promise<v
     ...actions,
     ...(gap.kind === 'unreached' ? changesOf(gap, preview) : testsOf(gap)),
   ];
-  await (await pick(entries, asPlainText(gap.title), gap.step))?.onChoose?.();
+  await (await pick(entries, asPlainText(gap.title), asPlainText(gap.step)))?.onChoose?.();
 }
 
 function changesOf(gap: GapDetails, preview: Preview): Entry[] {

@@ -10,13 +10,16 @@ import {
   window,
   workspace,
   type TreeDataProvider,
+  type TreeView,
 } from 'vscode';
+import { showControls } from '../../shared/escape';
 import {
   ServerCommand,
   type FileWithGaps,
   type FunctionWithGaps,
   type GapKind,
   type ListedGap,
+  type UnknownCounts,
 } from '../../shared/protocol';
 import { toRange } from './convert';
 import type { Server } from './server';
@@ -35,13 +38,15 @@ const ICONS: Record<GapKind, string> = {
 export class GapsView implements TreeDataProvider<TreeItem>, Disposable {
   private readonly changes = new EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
+  private readonly view: TreeView<TreeItem>;
   private readonly subscriptions: Disposable;
 
   constructor(private readonly server: Server) {
+    this.view = window.createTreeView('ts-oracle.gaps', { treeDataProvider: this });
     this.subscriptions = Disposable.from(
       this.changes,
       server.onGapsChanged(() => this.changes.fire(undefined)),
-      window.registerTreeDataProvider('ts-oracle.gaps', this),
+      this.view,
     );
   }
 
@@ -52,12 +57,16 @@ export class GapsView implements TreeDataProvider<TreeItem>, Disposable {
   async getChildren(parent?: TreeItem): Promise<TreeItem[]> {
     if (parent instanceof FunctionItem) return parent.gaps;
     const connection = this.server.running;
-    if (!connection) return [];
+    if (!connection) {
+      this.view.message = undefined;
+      return [];
+    }
     if (parent instanceof FileItem) {
       const functions = await connection.functionsWithGaps(parent.uri);
       return functions.map((gaps) => new FunctionItem(parent.uri, gaps));
     }
-    const files = await connection.filesWithGaps();
+    const [files, unknown] = await Promise.all([connection.filesWithGaps(), connection.unknownCounts()]);
+    this.view.message = describeUnknown(unknown);
     return files.map((file, rank) => new FileItem(file, rank < OPEN_FILES));
   }
 
@@ -74,7 +83,7 @@ class FileItem extends TreeItem {
     const folder = path.dirname(workspace.asRelativePath(Uri.parse(uri)));
     this.id = this.uri = uri;
     this.iconPath = ThemeIcon.File;
-    this.description = [...(folder === '.' ? [] : [folder]), count(gaps)].join(' · ');
+    this.description = [...(folder === '.' ? [] : [showControls(folder)]), count(gaps, 'gap')].join(' · ');
   }
 }
 
@@ -82,11 +91,11 @@ class FunctionItem extends TreeItem {
   readonly gaps: GapItem[];
 
   constructor(uri: string, { name, gaps }: FunctionWithGaps) {
-    super(name || 'outside the functions', TreeItemCollapsibleState.Expanded);
+    super(showControls(name) || 'outside the functions', TreeItemCollapsibleState.Expanded);
     this.gaps = gaps.map((gap) => new GapItem(uri, gap));
     this.id = `${uri}#${name}`;
     this.iconPath = new ThemeIcon(name ? 'symbol-function' : 'symbol-module');
-    this.description = count(gaps.length);
+    this.description = count(gaps.length, 'gap');
   }
 }
 
@@ -95,15 +104,15 @@ export class GapItem extends TreeItem {
   readonly commandArguments: [uri: string, ids: string[]];
 
   constructor(uri: string, { id, kind, class: name, label, step, directive, range, stale }: ListedGap) {
-    super(`${name}: ${label}`);
+    super(showControls(`${name}: ${label}`));
     this.commandArguments = [uri, [id]];
     this.id = `${uri}?${id}`;
     this.contextValue = kind === 'unapplied' ? 'gap' : 'gap with diff';
     this.iconPath = stale
       ? new ThemeIcon('history', new ThemeColor('disabledForeground'))
       : new ThemeIcon(ICONS[kind]);
-    this.description = stale ? `stale · ${step}` : step;
-    this.tooltip = stale ? `Stale (${stale}): ${directive}` : directive;
+    this.description = showControls(stale ? `stale · ${step}` : step);
+    this.tooltip = showControls(stale ? `Stale (${stale}): ${directive}` : directive);
     this.command =
       kind === 'unapplied'
         ? { title: 'Open', command: ServerCommand.openOwner, arguments: this.commandArguments }
@@ -115,6 +124,15 @@ export class GapItem extends TreeItem {
   }
 }
 
-function count(gaps: number): string {
-  return gaps === 1 ? '1 gap' : `${gaps} gaps`;
+/** Without it, a short or empty list would read as a verdict on all the code. */
+function describeUnknown({ pending, leftOut }: UnknownCounts): string | undefined {
+  const parts = [
+    ...(pending > 0 ? [`${count(pending, 'mutant')} pending`] : []),
+    ...(leftOut > 0 ? [`${count(leftOut, 'file')} left out`] : []),
+  ];
+  return parts.length > 0 ? `Unknown: ${parts.join(' and ')}. The gap report has the reasons.` : undefined;
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -1,3 +1,5 @@
+import { showControls } from '../../shared/escape';
+
 const ZERO_WIDTH_SPACE = '\u200B';
 
 /**
@@ -5,5 +7,5 @@ const ZERO_WIDTH_SPACE = '\u200B';
  * and make `[text](command:…)` in a notification a link.
  */
 export function asPlainText(text: string): string {
-  return text.replaceAll(/[$\]](?=\()/g, `$&${ZERO_WIDTH_SPACE}`);
+  return showControls(text).replaceAll(/[$\]](?=\()/g, `$&${ZERO_WIDTH_SPACE}`);
 }

@@ -1,3 +1,5 @@
+import { escapeHtml } from '../../../shared/escape';
+
 /** Markup. Whatever else goes into a template is text, and is escaped. */
 export class Html {
   constructor(readonly source: string) {}
@@ -22,7 +24,5 @@ export function time(iso: string): Html {
 function sourceOf(part: Part): string {
   if (part instanceof Html) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join('');
-  return part === false || part === undefined
-    ? ''
-    : String(part).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return part === false || part === undefined ? '' : escapeHtml(String(part));
 }

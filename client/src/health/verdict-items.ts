@@ -46,7 +46,7 @@ export class VerdictItems implements Disposable {
       review && !failure
         ? `${ICONS[review.verdict]} ${name}: ${review.verdict}`
         : `$(question) ${name}: unknown`;
-    item.tooltip = failure ? describeFailure(failure) : review?.why.replaceAll('`', '');
+    item.tooltip = asPlainText(failure ? describeFailure(failure) : (review?.why.replaceAll('`', '') ?? ''));
     item.show();
   }
 }

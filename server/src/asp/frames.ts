@@ -12,7 +12,7 @@ import {
   type ResponseMessage,
 } from 'vscode-jsonrpc/node';
 import * as z from 'zod';
-import { linesOf } from '../source';
+import { jsonLine, linesOf } from '../source';
 import { failure } from './failures';
 
 const envelope = z.looseObject({ jsonrpc: z.literal('2.0') });
@@ -64,7 +64,7 @@ function messageIn(line: string | undefined): Message | ResponseError<object> {
 
 class LineWriter extends AbstractMessageWriter {
   write(message: Message): Promise<void> {
-    return new Promise((resolve) => process.stdout.write(`${JSON.stringify(message)}\n`, () => resolve()));
+    return new Promise((resolve) => process.stdout.write(jsonLine(message), () => resolve()));
   }
 
   end(): void {}

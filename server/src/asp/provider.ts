@@ -6,7 +6,7 @@ import {
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import { version } from '../../../package.json';
-import { asOneLine, buildId, explain, messageOf, Refusal } from '../source';
+import { buildId, explain, messageOf, Refusal, terminalText } from '../source';
 import { CheckThread } from '../workspace';
 import { assessmentOf, CAPABILITY_VERSION, SOURCE, type Outcome } from './assessment';
 import { evaluateChange } from './evaluation';
@@ -41,7 +41,7 @@ class Provider {
       try {
         this.hear(method, params);
       } catch (error) {
-        process.stderr.write(`${asOneLine(`${method}: ${messageOf(error)}`)}\n`);
+        process.stderr.write(`${terminalText(`${method}: ${messageOf(error)}`)}\n`);
       }
     });
     this.connection.listen();

@@ -2,12 +2,12 @@ import { createReadStream } from 'node:fs';
 import { configJsonSchema, RULES, type CheckResult, type Workflow } from '../checks';
 import { parseEdits, Refusal, relativeTo, type View } from '../source';
 import { readCode, type CheckOptions } from '../workspace';
-import { checkGithub } from './check-github';
+import { printCheckAnnotations } from './check-github';
 import { checkSarif } from './check-sarif';
 import { checkText } from './check-text';
 import { locate } from './locate';
 import { EXIT, inProject, type CommonOptions } from './outcome';
-import { painterFor, printJson } from './terminal';
+import { printJson, printLines } from './terminal';
 import { withWorkspace } from './with-workspace';
 
 export interface CheckFlags extends CommonOptions {
@@ -62,7 +62,7 @@ export function listRules({ schema, json }: { schema?: boolean; json?: boolean }
       String(limit ?? '').padStart(4),
       summary + (needsTypes ? ' Needs types.' : ''),
     ];
-    process.stdout.write(`${columns.join('  ')}\n`);
+    printLines(process.stdout, [columns.join('  ')]);
   }
 }
 
@@ -97,8 +97,6 @@ function report(flags: CheckFlags, choose: (root: string) => Promise<CheckOption
 function print(result: CheckResult, format: CheckFlags['format'], root: string): void {
   if (format === 'json') printJson(result);
   else if (format === 'sarif') printJson(checkSarif(result, root));
-  else
-    process.stdout.write(
-      format === 'github' ? checkGithub(result, root) : checkText(result, painterFor(process.stdout)),
-    );
+  else if (format === 'github') printCheckAnnotations(result, root);
+  else printLines(process.stdout, checkText(result));
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { examine, formatExamination } from '../workspace';
 import { EXIT, inProject, type CommonOptions } from './outcome';
-import { printable, printJson } from './terminal';
+import { printJson, printLines } from './terminal';
 
 export function addDoctorCommand(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function addDoctorCommand(program: Command): void {
       return inProject(options, async (root) => {
         const examination = await examine(root, process.execPath);
         if (options.json) printJson(examination);
-        else process.stdout.write(`${printable(formatExamination(examination))}\n`);
+        else printLines(process.stdout, formatExamination(examination).split('\n'));
         return examination.problems.length > 0 ? EXIT.refused : EXIT.done;
       });
     });

@@ -1,16 +1,30 @@
 import { foldGaps, gapLabel, headline, overviewOf, worthOf, type GapRun } from '../gaps';
-import { annotator } from './github';
+import { plural } from '../source';
+import { printAnnotations, type Annotation } from './github';
 
-/** Workflow commands that annotate a pull request. GitHub shows only the first few, so the worthiest lead. */
-export function gapsGithub({ results }: GapRun, root: string): string {
-  const annotate = annotator(root);
+/** GitHub shows only the first few annotations, so the worthiest gaps lead. */
+export function printGapAnnotations({ results }: GapRun, root: string): void {
+  const overview = overviewOf(results);
   const gaps = Object.values(results.files)
     .flatMap(foldGaps)
-    .toSorted((a, b) => worthOf(b) - worthOf(a));
-  const annotations = gaps.map((folded) => {
-    const [{ file, gap }] = folded.mutants;
-    const title = `${gap.class}: ${gapLabel(folded)}`;
-    return annotate({ level: 'warning', file, range: folded.location, title, message: gap.directive });
-  });
-  return `${[...annotations, headline(overviewOf(results))].join('\n')}\n`;
+    .toSorted((a, b) => worthOf(b) - worthOf(a))
+    .map((folded): Annotation => {
+      const [{ file, gap }] = folded.mutants;
+      const title = `${gap.class}: ${gapLabel(folded)}`;
+      return { level: 'warning', file, range: folded.location, title, message: gap.directive };
+    });
+  const pending = overview.pending.map(({ reason, first, count }): Annotation => ({
+    level: 'warning',
+    file: first.file,
+    range: first.location,
+    title: `${plural(count, 'mutant')} pending`,
+    message: reason,
+  }));
+  const leftOut = overview.leftOut.map(({ file, reason }): Annotation => ({
+    level: 'warning',
+    file,
+    title: 'File left out',
+    message: reason,
+  }));
+  printAnnotations(root, [...gaps, ...pending, ...leftOut], headline(overview));
 }

@@ -1,10 +1,11 @@
 // What `gaps` and `merge` have in common: their options for output, what they print, and how they exit.
 import { Option, type Command } from 'commander';
-import { isGap, tally, unownedFunctions, type FoldedGap, type GapRun } from '../gaps';
-import { gapsGithub } from './gaps-github';
+import { isComplete, overviewOf, unknownCounts, type FoldedGap, type GapRun } from '../gaps';
+import { CONFIG_FILE } from '../source';
+import { printGapAnnotations } from './gaps-github';
 import { gapsText } from './gaps-text';
 import { EXIT, inProject, type CommonOptions } from './outcome';
-import { painterFor, printJson } from './terminal';
+import { paint, printJson, printLines } from './terminal';
 
 export interface OutputOptions extends CommonOptions {
   out?: string;
@@ -15,7 +16,7 @@ export interface OutputOptions extends CommonOptions {
 export function withOutputOptions(command: Command): Command {
   return command
     .option('--out <dir>', 'write the reports here, instead of .ts-oracle/gaps')
-    .option('--fail-on-gaps', 'exit with 1 if there is a gap')
+    .option('--fail-on-gaps', 'exit with 1 if there is a gap, or else with 2 if any code was not judged')
     .addOption(
       new Option('--format <format>', 'what stdout holds')
         .choices(['text', 'json', 'github'])
@@ -32,21 +33,33 @@ export function reportRun(
   return inProject({ ...options, json }, async (root) => {
     const run = await find(root);
     if (json) printJson(gapsJson(run));
-    else
-      process.stdout.write(
-        options.format === 'github' ? gapsGithub(run, root) : asText(run, painterFor(process.stdout)),
-      );
+    else if (options.format === 'github') printGapAnnotations(run, root);
+    else printLines(process.stdout, asText(run));
     if (run.stopped) return EXIT.refused;
-    const hasGaps = Object.values(run.results.files).some(({ mutants }) => mutants.some(isGap));
-    return options.failOnGaps && hasGaps ? EXIT.findings : EXIT.done;
+    return options.failOnGaps ? gate(run) : EXIT.done;
   });
+}
+
+/** Code that was not judged may have gaps, so it does not pass. */
+function gate({ results }: GapRun): number {
+  const overview = overviewOf(results);
+  if (overview.gaps > 0) return EXIT.findings;
+  if (isComplete(overview)) return EXIT.done;
+  printLines(process.stderr, [
+    paint('red', `--fail-on-gaps does not pass with ${unknownCounts(overview)}.`),
+    `Remove each cause, or leave that code out: a file with "exclude" in ${CONFIG_FILE}, a line with an ignore comment.`,
+  ]);
+  return EXIT.refused;
 }
 
 function gapsJson({ results, stopped, cached, notes, verification, reports, since }: GapRun): object {
   const mutants = Object.values(results.files).flatMap((file) => file.mutants);
+  const overview = overviewOf(results);
   return {
     status: stopped ? 'stopped' : 'done',
-    totals: tally(mutants),
+    complete: !stopped && isComplete(overview),
+    totals: overview.totals,
+    leftOut: overview.leftOut,
     cached,
     mutants: mutants.map(
       ({ id, file, symbol, operator, location, replacement, label, status, reason, killedBy, gap }) => ({
@@ -63,7 +76,7 @@ function gapsJson({ results, stopped, cached, notes, verification, reports, sinc
         gap,
       }),
     ),
-    unowned: unownedFunctions(results),
+    unowned: overview.unowned,
     since: since && { closed: idsOf(since.closed), new: idsOf(since.added) },
     notes,
     verification: verification && {

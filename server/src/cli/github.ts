@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { findUp, relativeTo, type Range } from '../source';
-import { printable } from './terminal';
+import { findUp, relativeTo, terminalText, type Range } from '../source';
+import { printLines } from './terminal';
 
-interface Annotation {
+export interface Annotation {
   level: 'error' | 'warning' | 'notice';
   /** Root-relative. */
   file: string;
@@ -17,25 +17,29 @@ export function fromRepository(root: string): (file: string) => string {
   return (file) => relativeTo(repository, path.join(root, file));
 }
 
-/** Writes the workflow commands that annotate a pull request. */
-export function annotator(root: string): (annotation: Annotation) => string {
+/** Prints the workflow commands that annotate a pull request, and then a line for the log. */
+export function printAnnotations(root: string, annotations: Annotation[], headline: string): void {
   const locate = fromRepository(root);
-  return ({ level, file, range, title, message }) => {
-    const properties = {
-      file: locate(file),
-      ...(range && { line: range.start.line, endLine: range.end.line }),
-      // GitHub takes columns only within one line.
-      ...(range &&
-        range.start.line === range.end.line && { col: range.start.column, endColumn: range.end.column }),
-      title,
-    };
-    const written = Object.entries(properties).map(
-      ([name, value]) => `${name}=${escape(String(value), /[%\n:,]/g)}`,
-    );
-    return `::${level} ${written.join(',')}::${escape(message, /[%\n]/g)}`;
+  const commands = annotations.map((one) => `${workflowCommand({ ...one, file: locate(one.file) })}\n`);
+  process.stdout.write(commands.join(''));
+  printLines(process.stdout, [headline]);
+}
+
+export function workflowCommand({ level, file, range, title, message }: Annotation): string {
+  const properties = {
+    file,
+    ...(range && { line: range.start.line, endLine: range.end.line }),
+    // GitHub takes columns only within one line.
+    ...(range &&
+      range.start.line === range.end.line && { col: range.start.column, endColumn: range.end.column }),
+    title,
   };
+  const written = Object.entries(properties).map(
+    ([name, value]) => `${name}=${escape(String(value), /[%:,]/g)}`,
+  );
+  return `::${level} ${written.join(',')}::${escape(message, /%/g)}`;
 }
 
 function escape(text: string, marks: RegExp): string {
-  return printable(text).replace(marks, encodeURIComponent);
+  return terminalText(text).replace(marks, encodeURIComponent);
 }

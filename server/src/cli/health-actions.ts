@@ -7,7 +7,7 @@ import type { HealthOptions } from './health-command';
 import { entryLines, gapsText, pendingText, reviewText, statusText, tickLine } from './health-text';
 import { EXIT } from './outcome';
 import { withProgress } from './progress';
-import { painterFor, printJson, type Paint } from './terminal';
+import { paint, printJson, printLines, type Line } from './terminal';
 import { untilStopped } from './with-workspace';
 
 const DEFAULT_INTERVAL_SECONDS = 300;
@@ -18,7 +18,7 @@ export async function review(root: string, options: HealthOptions): Promise<numb
   const found = await untilStopped(root, (workspace, signal) =>
     reviewHealth(workspace, { node, signal, dryRun }),
   );
-  print(options, found, (paint) => reviewText(found, { dryRun }, paint));
+  print(options, found, () => reviewText(found, { dryRun }));
   return exitFor(found.verdict, options);
 }
 
@@ -26,18 +26,18 @@ export async function gaps(root: string, options: HealthOptions): Promise<number
   const found = await untilStopped(root, (workspace, signal) =>
     reviewHealth(workspace, { node, signal, dryRun: true }),
   );
-  print(options, { verdict: found.verdict, gaps: found.gaps }, (paint) => gapsText(found, paint));
+  print(options, { verdict: found.verdict, gaps: found.gaps }, () => gapsText(found));
   return exitFor(found.verdict, options);
 }
 
 export async function status(root: string, options: HealthOptions): Promise<number> {
   const found = await health.readStatus(root);
-  return print(options, found, (paint) => statusText(found, paint));
+  return print(options, found, () => statusText(found));
 }
 
 export async function pending(root: string, options: HealthOptions): Promise<number> {
   const found = await health.readStatus(root);
-  return print(options, { pending: found.pending }, (paint) => pendingText(found.pending, paint));
+  return print(options, { pending: found.pending }, () => pendingText(found.pending));
 }
 
 export async function approve(root: string, options: HealthOptions, id: string): Promise<number> {
@@ -45,13 +45,13 @@ export async function approve(root: string, options: HealthOptions, id: string):
   const entry = await untilStopped(root, (workspace, signal) =>
     approveAction(workspace, id, testActions(workspace, signal), { node, signal, dryRun }),
   );
-  print(options, entry, (paint) => entryLines(entry, options, paint));
+  print(options, entry, () => entryLines(entry, options));
   return dryRun || entry.status === 'done' || entry.status === 'closed' ? EXIT.done : EXIT.refused;
 }
 
 export async function reject(root: string, options: HealthOptions, id: string): Promise<number> {
   const entry = await health.reject(root, id, { dryRun: options.dryRun ?? false });
-  return print(options, entry, (paint) => entryLines(entry, options, paint));
+  return print(options, entry, () => entryLines(entry, options));
 }
 
 export async function reconcile(root: string, options: HealthOptions): Promise<number> {
@@ -66,16 +66,15 @@ export async function start(root: string, options: HealthOptions): Promise<numbe
       'TS_ORACLE_HEALTH is "off", so no reviews were started.',
     ]);
   const seconds = options.interval ?? (await intervalOf(root));
-  const paint = painterFor(process.stderr);
   await untilStopped(root, (workspace, signal) =>
     health.keepTicking(root, seconds, signal, async () => {
       const line = await reviewHealth(workspace, { node, signal }).then(
-        (found) => tickLine(found, paint),
+        (found) => tickLine(found),
         // A full disk, or a file that will not hold still, may be over by the next review.
         (error: unknown) =>
           error instanceof Refusal ? paint('red', `${error.message} ${error.fix}`) : Promise.reject(error),
       );
-      if (!signal.aborted) process.stderr.write(`${line}\n`);
+      if (!signal.aborted) printLines(process.stderr, [line]);
     }),
   );
   return print(options, { status: 'stopped' }, () => []);
@@ -98,9 +97,9 @@ function testActions(workspace: Workspace, signal: AbortSignal): health.TestActi
   };
 }
 
-function print({ json }: HealthOptions, value: object, asText: (paint: Paint) => string[]): number {
+function print({ json }: HealthOptions, value: object, asText: () => Line[]): number {
   if (json) printJson(value);
-  else for (const line of asText(painterFor(process.stdout))) process.stdout.write(`${line}\n`);
+  else printLines(process.stdout, asText());
   return EXIT.done;
 }
 

@@ -1,7 +1,7 @@
 import type { HealthGap, Place, QueueEntry, Review, Severity, Verdict } from '../../../shared/health';
 import type { HealthStatus } from '../health';
 import { plural, shorten, splitQuoted } from '../source';
-import type { Paint } from './terminal';
+import { paint, styled, type Line } from './terminal';
 
 const COLOURS = {
   healthy: 'green',
@@ -18,34 +18,34 @@ const HOT_FILES = 3;
 const PLACES = 10;
 
 /** About 20 lines, whatever the project. */
-export function reviewText(review: Review, { dryRun }: { dryRun?: boolean }, paint: Paint): string[] {
+export function reviewText(review: Review, { dryRun }: { dryRun?: boolean }): Line[] {
   const { gaps, hotFiles, pending, recommendedActions, executed, signals } = review;
   const detailed = gaps.length <= GAPS_WITH_A_PLACE;
   const gapLines = gaps.flatMap((gap) => [
-    gapLine(gap, paint),
+    gapLine(gap),
     ...(detailed
-      ? [gap.places[0] ? placeLine(gap.places[0], paint) : `       ${paint('dim', line(gap.next))}`]
+      ? [gap.places[0] ? placeLine(gap.places[0]) : styled`       ${paint('dim', line(gap.next))}`]
       : []),
   ]);
   const hot = hotFiles
     .slice(0, HOT_FILES)
     .map(
       ({ path, gaps: count, commits, importers }) =>
-        `  ${paint('bold', line(path))} ${paint('dim', `${plural(count, 'gap')}, ${plural(commits, 'recent commit')}, ${plural(importers, 'importer')}`)}`,
+        styled`  ${paint('bold', line(path))} ${paint('dim', `${plural(count, 'gap')}, ${plural(commits, 'recent commit')}, ${plural(importers, 'importer')}`)}`,
     );
   const wouldAsk = recommendedActions
     .filter(({ policy }) => policy === 'approve')
     .map(({ summary }) => `  ${summary}`);
   const unknown = signals.filter(({ state }) => state === 'unknown' || state === 'damaged');
   return [
-    headline(review, paint),
+    headline(review),
     ...section(undefined, gapLines),
     ...section('Most worth attention:', hot),
     ...(dryRun
       ? section('Nothing was written. These need approval:', wouldAsk)
       : section(
           'Waiting for "ts-oracle health approve ID" or "reject ID":',
-          pending.map((entry) => `  ${entryLine(entry, paint)}`),
+          pending.map((entry) => styled`  ${entryLine(entry)}`),
         )),
     ...section(undefined, [
       ...executed
@@ -56,91 +56,83 @@ export function reviewText(review: Review, { dryRun }: { dryRun?: boolean }, pai
   ];
 }
 
-export function gapsText(review: Review, paint: Paint): string[] {
+export function gapsText(review: Review): Line[] {
   return [
-    headline(review, paint),
+    headline(review),
     ...review.gaps.flatMap((gap) => [
       '',
-      gapLine(gap, paint),
-      ...gap.places.slice(0, PLACES).map((place) => placeLine(place, paint, Infinity)),
+      gapLine(gap),
+      ...gap.places.slice(0, PLACES).map((place) => placeLine(place, Infinity)),
       ...(gap.count > PLACES ? [`       and ${gap.count - PLACES} more`] : []),
-      `       ${paint('bold', line(gap.next, Infinity))}`,
+      styled`       ${paint('bold', line(gap.next, Infinity))}`,
     ]),
   ];
 }
 
-export function pendingText(pending: QueueEntry[], paint: Paint): string[] {
-  return pending.length > 0
-    ? pending.map((entry) => entryLine(entry, paint))
-    : ['No action waits for a decision.'];
+export function pendingText(pending: QueueEntry[]): Line[] {
+  return pending.length > 0 ? pending.map((entry) => entryLine(entry)) : ['No action waits for a decision.'];
 }
 
-export function statusText(
-  { last, ticker, isOff, items, pending, decided }: HealthStatus,
-  paint: Paint,
-): string[] {
+export function statusText({ last, ticker, isOff, items, pending, decided }: HealthStatus): Line[] {
   const ticking = ticker
     ? `Process ${ticker.pid} reviews on an interval. Its last heartbeat was at ${ticker.heartbeatAt}.`
     : 'No process reviews on an interval.';
   const tracked = items.map(
     ({ gap, firstSeen, resolvedAt }) =>
-      `  ${paint(resolvedAt ? 'dim' : 'red', line(gap))} since ${firstSeen}${resolvedAt ? `, resolved at ${resolvedAt}` : ''}`,
+      styled`  ${paint(resolvedAt ? 'dim' : 'red', line(gap))} since ${firstSeen}${resolvedAt ? `, resolved at ${resolvedAt}` : ''}`,
   );
   return [
     last
-      ? `${headline(last, paint)} ${paint('dim', `(${last.time})`)}`
+      ? styled`${headline(last)} ${paint('dim', `(${last.time})`)}`
       : 'There has been no review. Run "ts-oracle health review".',
     `${ticking}${isOff ? ' TS_ORACLE_HEALTH is "off".' : ''}`,
     ...section('Tracked:', tracked),
     ...section(
       'Waiting:',
-      pending.map((entry) => `  ${entryLine(entry, paint)}`),
+      pending.map((entry) => styled`  ${entryLine(entry)}`),
     ),
     ...section(
       'Decided:',
-      decided.map((entry) => `  ${entryLine(entry, paint)}`),
+      decided.map((entry) => styled`  ${entryLine(entry)}`),
     ),
   ];
 }
 
-export function entryLines(entry: QueueEntry, { dryRun }: { dryRun?: boolean }, paint: Paint): string[] {
-  if (dryRun) return [entryLine(entry, paint), 'It still waits: a dry run decides nothing.'];
+export function entryLines(entry: QueueEntry, { dryRun }: { dryRun?: boolean }): Line[] {
+  if (dryRun) return [entryLine(entry), 'It still waits: a dry run decides nothing.'];
   const { outcome, ...rest } = entry;
-  return [
-    entryLine(rest, paint),
-    ...(outcome ? [paint(entry.status === 'failed' ? 'red' : 'dim', outcome)] : []),
-  ];
+  return [entryLine(rest), ...(outcome ? [paint(entry.status === 'failed' ? 'red' : 'dim', outcome)] : [])];
 }
 
-export function tickLine(review: Review, paint: Paint): string {
-  return `${paint('dim', review.time)} ${headline(review, paint)}`;
+export function tickLine(review: Review): Line {
+  return styled`${paint('dim', review.time)} ${headline(review)}`;
 }
 
-function headline({ verdict, why }: { verdict: Verdict; why: string }, paint: Paint): string {
-  return `${paint(COLOURS[verdict], verdict)}: ${paint('plain', line(why, Infinity))}`;
+function headline({ verdict, why }: { verdict: Verdict; why: string }): Line {
+  return styled`${paint(COLOURS[verdict], verdict)}: ${line(why, Infinity)}`;
 }
 
-function gapLine({ severity, id, detail }: HealthGap, paint: Paint): string {
-  return `${badge(severity, paint)} ${paint('bold', id)}: ${paint('plain', line(detail))}`;
+function gapLine({ severity, id, detail }: HealthGap): Line {
+  return styled`${badge(severity)} ${paint('bold', id)}: ${line(detail)}`;
 }
 
-function badge(severity: Severity, paint: Paint): string {
+function badge(severity: Severity): Line {
   return paint(COLOURS[severity], severity.padEnd(6));
 }
 
-function placeLine({ path, line: number, column, text }: Place, paint: Paint, width = WIDTH): string {
-  return `       ${paint('plain', `${path.replace(/\s+/g, ' ')}:${number}:${column}`)} ${paint('dim', line(text, width))}`;
+function placeLine({ path, line: number, column, text }: Place, width = WIDTH): Line {
+  return styled`       ${path}:${number}:${column} ${paint('dim', line(text, width))}`;
 }
 
-function entryLine({ id, kind, summary, status, outcome }: QueueEntry, paint: Paint): string {
+function entryLine({ id, kind, summary, status, outcome }: QueueEntry): Line {
   const state =
     status === 'pending'
       ? ''
-      : ` ${paint(status === 'done' ? 'green' : 'yellow', line(`(${status}${outcome ? `: ${outcome}` : ''})`))}`;
-  return `${paint('bold', id)} ${paint('plain', line(`${kind}: ${summary}`))}${state}`;
+      : styled` ${paint(status === 'done' ? 'green' : 'yellow', line(`(${status}${outcome ? `: ${outcome}` : ''})`))}`;
+  return styled`${paint('bold', id)} ${line(`${kind}: ${summary}`)}${state}`;
 }
 
-function section(title: string | undefined, lines: string[]): string[] {
+function section(title: string | undefined, lines: Line[]): Line[] {
   return lines.length === 0 ? [] : ['', ...(title ? [title] : []), ...lines];
 }
 

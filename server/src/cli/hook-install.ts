@@ -6,7 +6,7 @@ import { shellWord } from '../gaps';
 import { editJsonFile, findUp, withSlashes } from '../source';
 import { withHook, withoutHook } from './hook-settings';
 import { EXIT, fail, rootOf, type CommonOptions } from './outcome';
-import { printable, printJson } from './terminal';
+import { printJson, printLines } from './terminal';
 
 export const AGENT_NAMES = ['claude', 'codex'] as const;
 type AgentName = (typeof AGENT_NAMES)[number];
@@ -77,7 +77,7 @@ async function changeSettings(options: InstallOptions, change: Change): Promise<
       const file = path.join(folderOf(agent, root), AGENTS[agent].file);
       const { changed, said } = await change(agent, file, root);
       settings.push({ agent, file, changed });
-      if (!options.json) process.stdout.write(`${printable(said.join('\n'))}\n`);
+      if (!options.json) printLines(process.stdout, said);
     }
     if (options.json) printJson({ settings });
     process.exitCode = EXIT.done;

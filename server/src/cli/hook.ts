@@ -3,9 +3,10 @@ import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { briefOf } from '../checks';
-import { asOneLine, CONFIG_FILE, findUp, parseAs, Refusal } from '../source';
+import { CONFIG_FILE, findUp, parseAs, Refusal } from '../source';
 import { readCode, type Workspace } from '../workspace';
 import { EXIT, fail, inProject, type CommonOptions } from './outcome';
+import { printLines } from './terminal';
 import { withWorkspace } from './with-workspace';
 
 /** The event holds the tool's whole input and output. */
@@ -54,8 +55,7 @@ async function check({ root, checks }: Workspace): Promise<number> {
     const result = await checks.run({ workflow: 'post-edit', view: { kind: 'worktree' }, asGuest });
     if (result.status === 'clean') return EXIT.done;
     const [headline, ...rest] = briefOf(result);
-    const lines = [`TS Oracle compared ${root} with HEAD. ${headline}`, ...rest];
-    process.stderr.write(`${lines.map(asOneLine).join('\n')}\n`);
+    printLines(process.stderr, [`TS Oracle compared ${root} with HEAD. ${headline}`, ...rest]);
     return EXIT.refused;
   } catch (error) {
     if (error instanceof Refusal && error.kind === 'no-git') return EXIT.done;

@@ -10,6 +10,7 @@ import { addMergeCommand } from './merge-command';
 import { EXIT, rootOf, type CommonOptions } from './outcome';
 import { addQueryCommands, withQueryLast } from './query-commands';
 import { addServeCommand } from './serve-command';
+import { printLines } from './terminal';
 import { addTypeCommands } from './type-commands';
 
 const program = new Command('ts-oracle')
@@ -26,6 +27,10 @@ const program = new Command('ts-oracle')
     (self, sub) => void self.setOptionValue('logAs', sub.name() === 'health' ? undefined : sub.name()),
   )
   .configureHelp({ showGlobalOptions: true })
+  // An error repeats the argument, which may be a file name from a glob.
+  .configureOutput({
+    outputError: (text) => printLines(process.stderr, text.trimEnd().split(/\n(?=\(Did you mean .*$)/)),
+  })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
 addGapsCommand(program);

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { explain, findRoot, recordCrash, recordFailure, recordSuccess, Refusal } from '../source';
-import { painterFor, printable, printJson } from './terminal';
+import { paint, printJson, printLines } from './terminal';
 
 export const EXIT = { done: 0, findings: 1, refused: 2, internal: 3 };
 
@@ -33,7 +33,7 @@ export async function fail(options: CommonOptions, error: unknown, root?: string
   const refused = error instanceof Refusal;
   const kind = refused ? error.kind : undefined;
   const headline = kind ? `${kind}: ${cause}` : cause;
-  process.stderr.write(`${painterFor(process.stderr)('red', headline)}\n${printable(fix)}\n`);
+  printLines(process.stderr, [paint('red', headline), fix]);
   if (options.json) printJson({ status: refused ? 'refused' : 'error', kind, cause, fix });
   process.exitCode = refused ? EXIT.refused : EXIT.internal;
 }

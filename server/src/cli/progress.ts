@@ -1,7 +1,7 @@
 import { PHASES, testName, type GapEvent } from '../gaps';
 import { plural } from '../source';
 import { gapLine } from './gaps-text';
-import { painterFor, printable } from './terminal';
+import { paint, printLines, styled, type Line } from './terminal';
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
@@ -18,25 +18,24 @@ export function withProgress<Result>(
 /** Shows a run on stderr: each test file and gap as it comes, and a bar on a terminal or else a count now and then. */
 export class Progress {
   private readonly stream = process.stderr;
-  private readonly paint = painterFor(this.stream);
   private survivors = 0;
   private drawnAt = 0;
 
   show(event: GapEvent): void {
     if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors++;
-    const line = this.lineFor(event);
-    if (line !== undefined) this.print(line);
+    const lines = linesFor(event);
+    if (lines.length > 0) this.print(lines);
     if (event.kind !== 'progress') return;
     const { phase, done, total } = event;
     const count = `${done}/${total}${phase === 'mutants' ? `, ${this.survivors} survived` : ''}`;
     if (this.stream.isTTY) this.draw(PHASES[phase], done / total, count);
     else if (phase !== 'baseline' && total > 1 && (done === total || done % COUNT_EVERY === 0))
-      this.stream.write(`${PHASES[phase]}: ${count}\n`);
+      this.print([`${PHASES[phase]}: ${count}`]);
   }
 
-  print(line: string): void {
+  print(lines: Line[]): void {
     this.clear();
-    this.stream.write(`${line}\n`);
+    printLines(this.stream, lines);
     this.drawnAt = 0;
   }
 
@@ -46,22 +45,6 @@ export class Progress {
     this.stream.clearLine(0);
   }
 
-  private lineFor(event: GapEvent): string | undefined {
-    const { paint } = this;
-    switch (event.kind) {
-      case 'note':
-        return paint('yellow', event.text);
-      case 'baseline':
-        return `${paint('green', 'pass')} ${paint('dim', `${event.file} (${plural(event.tests, 'test')}, ${Math.round(event.ms)} ms)`)}`;
-      case 'failing':
-        return `${paint('red', 'FAIL')} ${printable(`${testName(event.test)}: ${event.message}\n  Replay: ${event.replay}`)}`;
-      case 'gap':
-        return `${printable(event.gap.mutants[0].file)}:${event.gap.location.start.line} ${gapLine(event.gap, paint)}`;
-      default:
-        return undefined;
-    }
-  }
-
   private draw(title: string, fraction: number, count: string): void {
     if (performance.now() - this.drawnAt < REDRAW_MS && fraction < 1) return;
     this.drawnAt = performance.now();
@@ -69,5 +52,25 @@ export class Progress {
     this.clear();
     // A line that wraps could not be cleared.
     this.stream.write(`${title} ${bar} ${count}`.slice(0, (this.stream.columns || 80) - 1));
+  }
+}
+
+function linesFor(event: GapEvent): Line[] {
+  switch (event.kind) {
+    case 'note':
+      return [paint('yellow', event.text)];
+    case 'baseline':
+      return [
+        styled`${paint('green', 'pass')} ${paint('dim', `${event.file} (${plural(event.tests, 'test')}, ${Math.round(event.ms)} ms)`)}`,
+      ];
+    case 'failing':
+      return [
+        styled`${paint('red', 'FAIL')} ${testName(event.test)}: ${event.message}`,
+        `  Replay: ${event.replay}`,
+      ];
+    case 'gap':
+      return [styled`${event.gap.mutants[0].file}:${event.gap.location.start.line} ${gapLine(event.gap)}`];
+    default:
+      return [];
   }
 }

@@ -3,7 +3,7 @@ import { ask, formalize, isQuery, Ledger, type Envelope } from '../query';
 import { loadConfig, plural } from '../source';
 import { querySources } from '../workspace';
 import { EXIT, inProject, type CommonOptions } from './outcome';
-import { printable, printJson } from './terminal';
+import { printJson, printLines } from './terminal';
 import { wholeNumber } from './whole-number';
 import { withWorkspace } from './with-workspace';
 
@@ -61,7 +61,7 @@ function add(parent: Command, usage: string, description: string, action: Action
       return inProject(options, async (root) => {
         const [value, lines] = await action(root, options, this.args);
         if (options.json || !lines) printJson(value);
-        else for (const line of lines) process.stdout.write(`${printable(line).replaceAll('\n', '\\n')}\n`);
+        else printLines(process.stdout, lines);
         return EXIT.done;
       });
     });

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { linesOf } from '../source';
+import { jsonLine, linesOf } from '../source';
 import { failureFrame, LineSession } from './line-session';
+import { printLines } from './terminal';
 
 const TOO_LONG = failureFrame(null, {
   kind: 'protocol',
@@ -16,9 +17,9 @@ export async function serve(root: string | undefined): Promise<void> {
       if (line === '') continue;
       const started = performance.now();
       const { op = 'unknown', frame } = line === undefined ? { frame: TOO_LONG } : await session.answer(line);
-      const flushed = process.stdout.write(`${JSON.stringify(frame)}\n`);
+      const flushed = process.stdout.write(jsonLine(frame));
       const outcome = frame.ok ? 'ok' : frame.error.kind;
-      process.stderr.write(`${op} ${outcome} ${(performance.now() - started).toFixed(1)} ms\n`);
+      printLines(process.stderr, [`${op} ${outcome} ${(performance.now() - started).toFixed(1)} ms`]);
       // A reader that has gone away makes this fail.
       const isHeard = flushed || (await once(process.stdout, 'drain').catch(() => false));
       if (session.ended || !isHeard) break;

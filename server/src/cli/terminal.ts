@@ -1,27 +1,60 @@
+// Where the commands print. Each line is escaped here, as a whole, so no caller can forget to.
 import { styleText } from 'node:util';
+import { terminalText } from '../source';
 
-type Style = 'plain' | 'bold' | 'dim' | 'red' | 'yellow' | 'green';
+type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green';
 
-/** Project text can hold escape sequences, which a terminal would obey. */
-export function printable(text: string): string {
-  return text.replace(
-    /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+interface Part {
+  text: string;
+  style?: Style;
 }
 
-export type Paint = (style: Style, text: string) => string;
+/** One line, whatever its text holds. */
+export type Line = string | { parts: Part[] };
 
-/** Makes text printable, and colours it only on a terminal. */
-export function painterFor(stream: NodeJS.WriteStream): Paint {
-  const coloured = stream.isTTY && !process.env.NO_COLOR && stream.hasColors();
-  return (style, text) =>
-    coloured && style !== 'plain'
-      ? styleText(style, printable(text), { validateStream: false })
-      : printable(text);
+export function paint(style: Style, text: string): Line {
+  return { parts: [{ text, style }] };
 }
 
-/** What `printable` escapes is still the same text to a reader of JSON. */
+/** A template for a line with painted parts. */
+export function styled(strings: TemplateStringsArray, ...values: (Line | number)[]): Line {
+  const parts: Part[] = [];
+  for (const part of strings.flatMap((text, at): Part[] => [{ text }, ...partsOf(values[at] ?? '')])) {
+    const last = parts.at(-1);
+    // Two harmless halves can make a workflow command.
+    if (last && last.style === part.style) last.text += part.text;
+    else parts.push({ ...part });
+  }
+  return { parts };
+}
+
+/** With an empty line between the blocks that have any lines. */
+export function paragraphs(blocks: Line[][]): Line[] {
+  return blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
+}
+
+/** It colours only on a terminal. */
+export function printLines(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
+  const isColoured = stream.isTTY && !process.env.NO_COLOR && stream.hasColors();
+  stream.write(lines.map((line) => `${(isColoured ? inColour : plain)(partsOf(line))}\n`).join(''));
+}
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${printable(JSON.stringify(value, undefined, 2))}\n`);
+  printLines(process.stdout, JSON.stringify(value, undefined, 2).split('\n'));
+}
+
+function partsOf(value: Line | number): Part[] {
+  return typeof value === 'object' ? value.parts : [{ text: String(value) }];
+}
+
+function plain(parts: Part[]): string {
+  return terminalText(parts.map(({ text }) => text).join(''));
+}
+
+function inColour(parts: Part[]): string {
+  return parts
+    .map(({ text, style }) =>
+      style ? styleText(style, terminalText(text), { validateStream: false }) : terminalText(text),
+    )
+    .join('');
 }

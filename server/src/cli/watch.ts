@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { headline, isGap, overviewOf, type GapEvent, type GapRequest, type GapRun } from '../gaps';
+import { closesGap, overviewOf, type GapEvent, type GapRequest, type GapRun } from '../gaps';
 import { Refusal } from '../source';
 import { LiveRuns, watchRoot, type Warmth, type Workspace } from '../workspace';
-import { gapsText, sinceLines } from './gaps-text';
+import { gapsText, headlines, sinceLines } from './gaps-text';
 import { Progress } from './progress';
-import { painterFor, printable } from './terminal';
+import { paint, printLines, styled } from './terminal';
 
 /** Judges again after each save, until `stop`. */
 export async function watchGaps(workspace: Workspace, request: GapRequest, stop: AbortSignal): Promise<void> {
@@ -38,17 +38,14 @@ function cannotWatch(error: unknown): Refusal {
 
 /** The first run prints the whole report, and each later one what has changed. */
 class Display {
-  private readonly paint = painterFor(process.stdout);
   private gaps?: Set<string>;
 
   async show(run: (onEvent: (event: GapEvent) => void) => Promise<GapRun>): Promise<void> {
     const progress = new Progress();
     const onEvent = (event: GapEvent): void => {
-      if (event.kind === 'verdict' && !isGap(event.mutant) && this.gaps?.delete(event.mutant.id)) {
+      if (event.kind === 'verdict' && closesGap(event.mutant) && this.gaps?.delete(event.mutant.id)) {
         const { file, location, label } = event.mutant;
-        progress.print(
-          `${this.paint('green', 'closed')} ${printable(`${file}:${location.start.line} ${label}`)}`,
-        );
+        progress.print([styled`${paint('green', 'closed')} ${file}:${location.start.line} ${label}`]);
       }
       if (!this.gaps || event.kind !== 'gap') progress.show(event);
     };
@@ -58,14 +55,14 @@ class Display {
       this.report(ended);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      process.stderr.write(`${painterFor(process.stderr)('red', error.message)}\n${printable(error.fix)}\n`);
+      printLines(process.stderr, [paint('red', error.message), error.fix]);
     }
-    process.stderr.write('Watching for changes. Ctrl-C ends it.\n');
+    printLines(process.stderr, ['Watching for changes. Ctrl-C ends it.']);
   }
 
   private report(run: GapRun): void {
-    const brief = [this.paint('bold', headline(overviewOf(run.results))), ...sinceLines(run, this.paint), ''];
-    process.stdout.write(this.gaps ? brief.join('\n') : gapsText(run, this.paint));
+    const brief = [...headlines(run, overviewOf(run.results)), ...sinceLines(run)];
+    printLines(process.stdout, this.gaps ? brief : gapsText(run));
     const mutants = Object.values(run.results.files).flatMap((file) => file.mutants);
     this.gaps = new Set(mutants.filter(({ status }) => status === 'Survived').map(({ id }) => id));
   }

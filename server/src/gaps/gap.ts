@@ -6,6 +6,11 @@ export function isGap<Judged extends Verdict>(mutant: Judged): mutant is Judged 
   return mutant.gap !== undefined;
 }
 
+/** Whether this verdict shows that an earlier gap is gone. A `Pending` one shows nothing. */
+export function closesGap(verdict: Verdict): boolean {
+  return verdict.status !== 'Pending' && !isGap(verdict);
+}
+
 export interface Tally {
   total: number;
   detected: number;

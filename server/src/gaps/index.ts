@@ -1,7 +1,7 @@
 export { classNamed } from './classes';
 export { unusedCache } from './cache/unused';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
-export { foldGaps, isGap, tally, worthOf } from './gap';
+export { closesGap, foldGaps, isGap, tally, worthOf } from './gap';
 export { inputChecker } from './inputs';
 export { KeptPackages } from './kept-packages';
 export { mergeShards } from './merge';
@@ -11,7 +11,7 @@ export { findMutants } from './mutants/find';
 export { declaredOwners, ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';
 export { planFile } from './plan-file';
-export { overviewOf, type Overview } from './report/overview';
+export { isComplete, overviewOf, type Overview } from './report/overview';
 export { promptFor } from './report/prompt';
 export { loadResults, reportPaths } from './report/store';
 export {
@@ -19,11 +19,12 @@ export {
   functionName,
   gapLabel,
   headline,
-  pendingLines,
   PHASES,
   plainStep,
   replayLine,
   testName,
+  unknownCounts,
+  unknownLines,
 } from './report/wording';
 export { rerunBaselines } from './rerun';
 export { UNJUDGED } from './run-record';

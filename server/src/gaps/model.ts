@@ -95,8 +95,15 @@ export interface FileResult {
   inputs: Record<string, string>;
 }
 
+/** A source file that a run was to judge, and has no results for. */
+export interface LeftOutFile {
+  file: string;
+  reason: string;
+}
+
 export interface GapResults {
   files: Record<string, FileResult>;
+  leftOut: LeftOutFile[];
   /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
   testFiles: Record<string, string>;
   ownerships: Ownership[];

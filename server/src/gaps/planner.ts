@@ -13,6 +13,7 @@ interface PlannerOptions {
   authored: AuthoredMutant[];
   plan(request: PlanRequest): Promise<FilePlan>;
   onNote(text: string): void;
+  onLeftOut(file: string, reason: string): void;
 }
 
 /** Reads and instruments files, giving each its own run of switch numbers. One that is asked for again keeps them. */
@@ -47,6 +48,7 @@ export class Planner {
       } catch (error) {
         if (selection.named || !(error instanceof Refusal)) throw error;
         options.onNote(`Left out: ${error.message}`);
+        options.onLeftOut(selection.file, error.message);
       }
     }
     return plans;

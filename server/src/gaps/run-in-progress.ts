@@ -15,6 +15,7 @@ import type {
   GapRequest,
   GapResults,
   GapRun,
+  LeftOutFile,
   Mutant,
   Ownership,
 } from './model';
@@ -23,6 +24,7 @@ import { readOwnerships } from './owners/read';
 import type { FilePlan } from './plan-file';
 import { planOrphans, type Planner } from './planner';
 import type { Place } from './probe/protocol';
+import { touchedSince } from './report/left-out';
 import { replaceResults, saveResults } from './report/store';
 import { RunRecord } from './run-record';
 import type { RunnerContext, TestRunner } from './runners/runner';
@@ -45,7 +47,13 @@ export interface RunServices {
   compilerErrors: CompilerErrors;
 }
 
-type Request = GapRequest & { workers: number; authored: AuthoredMutant[]; scope?: ChangeScope };
+type Request = GapRequest & {
+  workers: number;
+  authored: AuthoredMutant[];
+  scope?: ChangeScope;
+  /** The files that a run on everything would take. */
+  sources: ReadonlySet<string>;
+};
 
 /** Tells whether earlier inputs of a file are its present ones, if it knows those. */
 type InputJudge = (file: string, earlier: FileResult['inputs']) => boolean | undefined;
@@ -102,6 +110,7 @@ export class RunInProgress {
     const testFiles = importsOfTests(await this.testTexts);
     const results = {
       files: record.files(this.inputs),
+      leftOut: await this.leftOut(),
       testFiles,
       ownerships: this.ownerships,
       sourceFiles: [...this.tree.listed].filter(isSourceFile),
@@ -117,6 +126,7 @@ export class RunInProgress {
     const saved = await saveResults(context.root, this.request.out, {
       fresh: results,
       unjudged: record.unjudged,
+      isSource: (file) => request.sources.has(file),
       isRecalled: !this.hasTested,
       strict: this.request.strict ?? false,
       exists: ({ file, id }) => record.planOf(file)?.ids.has(id) ?? true,
@@ -138,6 +148,7 @@ export class RunInProgress {
         return syntax('planFile', request);
       },
       onNote,
+      onLeftOut: (file, reason) => this.record.leaveOut([file], reason),
     });
     this.readingOwners ??= readOwnerships(await this.testTexts, { ...this.tree, syntax, onNote });
     this.ownerships = await this.readingOwners;
@@ -210,6 +221,14 @@ export class RunInProgress {
         this.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
       },
     });
+  }
+
+  /** Of the files without results, those that the request was about. */
+  private async leftOut(): Promise<LeftOutFile[]> {
+    const { mutantId, since } = this.request;
+    const files = this.record.leftOut.filter(({ file }) => !this.inputs.has(file));
+    if (mutantId !== undefined || files.length === 0) return [];
+    return since === undefined ? files : touchedSince(this.context.root, since, files);
   }
 
   private noteUnchecked(failure: unknown): void {

@@ -2,7 +2,7 @@ import { classify } from './classes';
 import type { Findings } from './classes/gap-class';
 import type { Facts } from './facts/facts';
 import { foldGaps } from './gap';
-import type { FileResult, GapEvent, JudgedMutant, Mutant, Verdict } from './model';
+import type { FileResult, GapEvent, JudgedMutant, LeftOutFile, Mutant, Verdict } from './model';
 import type { FilePlan } from './plan-file';
 
 export const UNJUDGED: Verdict = {
@@ -20,6 +20,7 @@ export class RunRecord {
   /** The files with unreached mutants that are being passed on as regions. */
   private readonly unfolded = new Set<string>();
   private readonly announced = new Set<string>();
+  private readonly reasonsLeftOut = new Map<string, string>();
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
 
@@ -38,6 +39,15 @@ export class RunRecord {
   note(text: string): void {
     this.notes.push(text);
     this.emit({ kind: 'note', text });
+  }
+
+  /** The first reason for a file stands. */
+  leaveOut(files: readonly string[], reason: string): void {
+    for (const file of files) if (!this.reasonsLeftOut.has(file)) this.reasonsLeftOut.set(file, reason);
+  }
+
+  get leftOut(): LeftOutFile[] {
+    return Array.from(this.reasonsLeftOut, ([file, reason]) => ({ file, reason }));
   }
 
   announce(plan: FilePlan): void {

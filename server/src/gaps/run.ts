@@ -14,7 +14,7 @@ import { RunInProgress, type RunServices } from './run-in-progress';
 import { assignRunners, noRunner } from './runners/detect';
 import type { TestRunner } from './runners/runner';
 import { makeScratch } from './scratch';
-import { select, type Selection } from './select';
+import { defaultSources, select, type Selection } from './select';
 
 const MAX_DEFAULT_WORKERS = 8;
 
@@ -54,7 +54,13 @@ export async function runGaps(
   };
   const run = new RunInProgress(
     context,
-    { ...request, scope, workers: request.workers ?? workersFor(config), authored: authoredIn(root, config) },
+    {
+      ...request,
+      scope,
+      workers: request.workers ?? workersFor(config),
+      authored: authoredIn(root, config),
+      sources: new Set(defaultSources([...tree.listed], config)),
+    },
     services,
     tree,
     kept,
@@ -63,10 +69,17 @@ export async function runGaps(
     run.record.note(
       `Left out ${plural(without.length, 'file')} in packages with no supported test runner, such as ${without[0]}.`,
     );
+  run.record.leaveOut(without, 'Its package has no supported test runner.');
+  const unfinished = new Map(runners);
+  const finish = (isWhole: boolean): Promise<GapRun> => {
+    run.record.leaveOut([...unfinished.values()].flat(), 'The run ended before this file was judged.');
+    return run.finish(isWhole);
+  };
   try {
     const untested: Refusal[] = [];
     for (const [runner, files] of runners) {
       const own = new Set(files.filter((file) => scope?.mayBearOn(file) ?? true));
+      if (own.size === 0) unfinished.delete(runner);
       if (own.size === 0 || run.isStopped) continue;
       await judgeWith(
         run,
@@ -74,7 +87,9 @@ export async function runGaps(
         selections.filter(({ file }) => own.has(file)),
       ).catch((error: unknown) => {
         if (!(error instanceof NoTests) || untested.push(error) === runners.size) throw error;
+        run.record.leaveOut(files, error.message);
       });
+      if (!run.isStopped) unfinished.delete(runner);
     }
     for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
     if (isOnEverything(request) && request.mutantId === undefined && !scope) run.judgeOrphans();
@@ -87,13 +102,13 @@ export async function runGaps(
   } catch (error) {
     if (!run.isStopped) {
       // The verdicts of earlier packages are not lost to a later one.
-      if (run.record.judged > 0) await run.finish(false);
+      if (run.record.judged > 0) await finish(false);
       throw error;
     }
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-  return run.finish(true);
+  return finish(true);
 }
 
 function isOnEverything({ targets }: GapRequest): boolean {

@@ -27,8 +27,12 @@ const DESCRIBERS: Record<SignalName, (signals: Signals) => Summary> = {
     ofReading(gaps, 'There is no gap report.', ({ files, added, unjudged, gaps: { count } }) => {
       const stale = files.filter(({ staleBy }) => staleBy !== undefined).length;
       const judged = `${files.length} of ${plural(files.length + added.length + unjudged.length, 'file')}`;
+      const unknown = files
+        .flatMap(({ functions }) => functions)
+        .reduce((sum, one) => sum + one.pending + one.unjudged, 0);
+      const rest = unknown > 0 ? ` The verdict on ${plural(unknown, 'mutant')} is unknown.` : '';
       return {
-        text: `${plural(count, 'gap')} in ${judged} judged${stale > 0 ? `, ${stale} of them stale` : ''}.`,
+        text: `${plural(count, 'gap')} in ${judged} judged${stale > 0 ? `, ${stale} of them stale` : ''}.${rest}`,
       };
     }),
   baseline: ({ baseline }) =>

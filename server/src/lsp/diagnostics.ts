@@ -1,4 +1,5 @@
 import { DiagnosticSeverity, uinteger, type Diagnostic, type Range } from 'vscode-languageserver';
+import { showControls } from '../../../shared/escape';
 import { DIAGNOSTIC_SOURCE } from '../../../shared/protocol';
 import type { PlacedGap, UnownedFunction } from '../workspace';
 import { toLspRange } from './convert';
@@ -11,7 +12,7 @@ export function gapDiagnostic(gap: PlacedGap): Diagnostic {
     severity: DiagnosticSeverity.Information,
     source: DIAGNOSTIC_SOURCE,
     code,
-    message: (gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + directive,
+    message: showControls((gap.stale ? `Stale (${whyStale(gap.stale)}): ` : '') + directive),
   };
 }
 
@@ -21,7 +22,9 @@ export function unownedDiagnostic({ file, symbol, location }: UnownedFunction): 
     severity: DiagnosticSeverity.Warning,
     source: DIAGNOSTIC_SOURCE,
     code: 'unowned',
-    message: `No test file owns ${symbol}. Add "// @owns ${file}#${symbol}" to the one that is to answer for it.`,
+    message: showControls(
+      `No test file owns ${symbol}. Add "// @owns ${file}#${symbol}" to the one that is to answer for it.`,
+    ),
   };
 }
 

@@ -1,17 +1,19 @@
 import { inspect } from 'node:util';
 import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import { showControls } from '../../../shared/escape';
 import type { Failure } from '../../../shared/protocol';
 import { messageOf, recordCrash, recordFailure, Refusal } from '../source';
 import type { Session } from './session';
 
-/** Unlike `connection.window`, it does not ask the client for an answer. */
-export function showMessage(connection: Connection, type: MessageType, message: string): void {
+/** Unlike `connection.window`, it does not ask the client for an answer. Each text is one line. */
+export function showMessage(connection: Connection, type: MessageType, text: string | string[]): void {
+  const message = [text].flat().map(showControls).join('\n');
   connection.console.info(message);
   void connection.sendNotification(ShowMessageNotification.type, { type, message });
 }
 
 /** Most editors throw the answer to a command away. The extension shows each in a way of its own. */
-export function showAnswer({ connection, settings }: Session, answer: string): void {
+export function showAnswer({ connection, settings }: Session, answer: string | string[]): void {
   if (!settings.ownClient) showMessage(connection, MessageType.Info, answer);
 }
 
@@ -42,7 +44,7 @@ export async function logFailure(
 }
 
 export function describeFailure(failure: Failure): string {
-  if (failure.status === 'refused') return `${failure.cause} ${failure.fix}`;
+  if (failure.status === 'refused') return showControls(`${failure.cause} ${failure.fix}`);
   const [headline] = failure.cause.split('\n');
   return `TS Oracle had an internal error (${headline}). The details are in ${failure.log ?? 'its log'}.`;
 }

@@ -66,7 +66,7 @@ export function openOwner(session: Session, commandArguments: unknown): Promise<
 export function copyPrompt(session: Session, commandArguments: unknown): Promise<string | undefined> {
   return withGaps(session, commandArguments, ({ gaps: [{ source, gap, owners }] }) => {
     const prompt = promptFor(source, gap, owners);
-    showAnswer(session, prompt);
+    showAnswer(session, prompt.replaceAll('\t', '  ').split('\n'));
     return prompt;
   });
 }

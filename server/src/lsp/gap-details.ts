@@ -47,18 +47,22 @@ export async function gapDetails(session: Session, uri: string, ids: string[]): 
 /** For a client that has no view of its own for a gap. */
 export function showGap(session: Session, commandArguments: unknown): Promise<void> {
   return withGaps(session, commandArguments, ({ gaps }) =>
-    showMessage(session.connection, MessageType.Info, gaps.map(inPlainText).join('\n\n')),
+    showMessage(
+      session.connection,
+      MessageType.Info,
+      gaps.flatMap((gap) => ['', ...inPlainText(gap)]).slice(1),
+    ),
   );
 }
 
-function inPlainText({ source, gap: { kind, mutants } }: JudgedGap): string {
+function inPlainText({ source, gap: { kind, mutants } }: JudgedGap): string[] {
   const [mutant] = mutants;
   const names = mutant.coveredBy.slice(0, NAMED_TESTS).map(testName);
   const more = mutant.coveredBy.length - names.length;
   return [
-    ...(kind === 'unapplied' ? [] : [diffOf(source, mutant)]),
+    ...(kind === 'unapplied' ? [] : diffOf(source, mutant).replaceAll('\t', '  ').split('\n')),
     mutant.gap.directive,
     ...names.map((name) => `  ${name}`),
     ...(more > 0 ? [`  and ${more} more`] : []),
-  ].join('\n');
+  ];
 }

@@ -29,12 +29,13 @@ export async function gapHover(
 
 function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: PlacedGap['stale']): string[] {
   const { settings } = session;
-  const { block, code, strong } = hoverMarkup(session);
+  const markup = hoverMarkup(session);
+  const { block, code, sentence, strong } = markup;
   const { source, gap, owners } = judged;
   const [mutant] = gap.mutants;
   const rows = {
     Stale: stale && code(whyStale(stale)),
-    ...rowsOf(mutant.gap.evidence, code),
+    ...rowsOf(mutant.gap.evidence, markup),
     'Run by': mutant.coveredBy.length > 0 ? plural(mutant.coveredBy.length, 'test') : undefined,
     [owners.length > 1 ? 'Owners' : 'Owner']: owners.map(code).join(', '),
   };
@@ -43,7 +44,7 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Plac
     // Near the top, as a long hover is cut off.
     ...(settings.ownClient ? [gapActions(session, uri, gap).map(commandLink).join(' · ')] : []),
     // An editor shows the message of a diagnostic in the same hover.
-    ...(settings.gaps.diagnostics ? [] : [mutant.gap.directive]),
+    ...(settings.gaps.diagnostics ? [] : [sentence(mutant.gap.directive)]),
     ...(['survivor', 'weak-kill'].includes(gap.kind) ? [block('diff', diffOf(source, mutant))] : []),
     Object.entries(rows)
       .flatMap(([name, value]) => (value ? `- ${name}: ${value}` : []))
@@ -51,7 +52,7 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Plac
   ];
 }
 
-function rowsOf(evidence: Evidence, code: Markup['code']): Record<string, string | undefined> {
+function rowsOf(evidence: Evidence, { code, sentence }: Markup): Record<string, string | undefined> {
   const { test, assertion, operands, outcome, matches } = evidence;
   const asCode = (text: string | undefined): string | undefined => text && code(text);
   const place = assertion?.file === undefined ? '' : ` at ${code(`${assertion.file}:${assertion.line}`)}`;
@@ -62,7 +63,7 @@ function rowsOf(evidence: Evidence, code: Markup['code']): Record<string, string
     'With it': asCode(evidence.after),
     Operands: operands?.map(({ left, right }) => `${code(left)} and ${code(right)}`).join('; '),
     'Only outcome': outcome === undefined ? undefined : code(String(outcome)),
-    Proof: evidence.proof,
+    Proof: evidence.proof && sentence(evidence.proof),
     Error: asCode(evidence.error),
     'Source of chance': asCode(evidence.chance),
     'Function to call': asCode(evidence.call),

@@ -1,6 +1,6 @@
 // The Gaps view: files, their functions, and the gaps in those, each with the most worth closing first.
 import path from 'node:path';
-import type { FileWithGaps, FunctionWithGaps } from '../../../shared/protocol';
+import type { FileWithGaps, FunctionWithGaps, UnknownCounts } from '../../../shared/protocol';
 import { gapLabel, plainStep, worthOf, type FoldedGap } from '../gaps';
 import { pathOf, toLspRange, uriOf } from './convert';
 import { textAt, type Session } from './session';
@@ -16,6 +16,18 @@ export async function filesWithGaps({ roots }: Session): Promise<FileWithGaps[]>
     }
   }
   return worthiestFirst(files, ({ all }) => all).map(({ uri, gaps }) => ({ uri, gaps }));
+}
+
+export async function unknownCounts({ roots }: Session): Promise<UnknownCounts> {
+  const counts = { pending: 0, leftOut: 0 };
+  for (const { root, results } of roots.all) {
+    for (const { file, pending, isLeftOut } of await results.unknownByFile()) {
+      if ((await roots.showing(path.join(root, file)))?.workspace.root !== root) continue;
+      counts.pending += pending;
+      counts.leftOut += Number(isLeftOut);
+    }
+  }
+  return counts;
 }
 
 export async function functionsWithGaps(session: Session, uri: string): Promise<FunctionWithGaps[]> {

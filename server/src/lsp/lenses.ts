@@ -5,6 +5,7 @@ import {
   type CodeLensParams,
   type Command,
 } from 'vscode-languageserver';
+import { showControls } from '../../../shared/escape';
 import { ServerCommand } from '../../../shared/protocol';
 import { worthOf } from '../gaps';
 import { groupBy, isInPackages, isSourceFile, plural, type Range } from '../source';
@@ -42,12 +43,15 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
       // The name still finds the function after the save before a run has reformatted the file.
       arguments: [uri, toLspRange(status.location), status.name],
     });
-  const purpose = `Find the changes to ${status.name} that no test would notice`;
+  const purpose = `Find the changes to ${showControls(status.name)} that no test would notice`;
 
   if (status.state === 'unjudged') return run(['Find gaps'], purpose);
   if (status.state === 'stale') return run([`Stale: ${whyStale(status.stale)}`, 'Find gaps again'], purpose);
   if (status.state === 'judged') {
-    return run([...describeCounts(status), 'Find gaps again'], status.reasons.join('\n') || purpose);
+    return run(
+      [...describeCounts(status), 'Find gaps again'],
+      status.reasons.map(showControls).join('\n') || purpose,
+    );
   }
   const progress =
     status.state === 'starting' ? 'Starting' : `Judged ${status.done} of ${plural(status.total, 'mutant')}`;
@@ -65,7 +69,7 @@ function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
     const more = group.length > 1 ? [`+${group.length - 1} more`] : [];
     return lensAt(group[0]?.location ?? first.location, {
       title: [...stale, gapTitle(first), ...more].join(' · '),
-      tooltip: ranked.map(({ mutants }) => mutants[0].gap.directive).join('\n\n'),
+      tooltip: ranked.map(({ mutants }) => showControls(mutants[0].gap.directive)).join('\n\n'),
       command: ServerCommand.showGap,
       arguments: [uri, ranked.map(({ mutants }) => mutants[0].id)],
     });
@@ -74,5 +78,6 @@ function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
 
 /** A lens must not span lines. */
 function lensAt({ start, end }: Range, command: Command): CodeLens {
-  return { range: toLspRange({ start, end: end.line === start.line ? end : start }), command };
+  const range = toLspRange({ start, end: end.line === start.line ? end : start });
+  return { range, command: { ...command, title: showControls(command.title) } };
 }

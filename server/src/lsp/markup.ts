@@ -1,5 +1,6 @@
 import { MarkupKind, type Range } from 'vscode-languageserver';
-import { code, fenced } from '../source';
+import { showControls, showControlsInBlock } from '../../../shared/escape';
+import { code, fenced, inline } from '../source';
 import type { Session } from './session';
 
 /** One subject of a hover. */
@@ -14,6 +15,7 @@ export interface Markup {
   rule: string;
   block(this: void, language: string, text: string): string;
   code(this: void, text: string): string;
+  sentence(this: void, text: string): string;
   link(this: void, label: string, uri: string): string;
   strong(this: void, text: string): string;
 }
@@ -24,6 +26,7 @@ const MARKDOWN: Markup = {
   rule: '\n\n---\n\n',
   block: fenced,
   code,
+  sentence: inline,
   link: (label, uri) => `[${code(label)}](${uri})`,
   strong: (text) => `**${text}**`,
 };
@@ -31,9 +34,10 @@ const MARKDOWN: Markup = {
 const PLAIN: Markup = {
   kind: MarkupKind.PlainText,
   rule: '\n\n',
-  block: (_, text) => text,
-  code: String,
-  link: String,
+  block: (_, text) => showControlsInBlock(text),
+  code: showControls,
+  sentence: showControls,
+  link: showControls,
   strong: String,
 };
 

@@ -116,7 +116,7 @@ export async function answerQuery(
       typeof query === 'string' ? query : '',
       await querySources(workspace, signalOf(token)),
     );
-    showAnswer(session, JSON.stringify(answer, undefined, 2));
+    showAnswer(session, JSON.stringify(answer, undefined, 2).split('\n'));
     return answer;
   } catch (error) {
     if (token.isCancellationRequested) throw cancelled();

@@ -6,13 +6,14 @@ import {
   GapDetailsRequest,
   QueryAtRequest,
   ReportRequest,
+  UnknownCountsRequest,
 } from '../../../shared/messages';
 import { provideCodeActions } from './code-actions';
 import { provideCompletions } from './completions';
 import { pathOf } from './convert';
 import { fitCompletions } from './fit';
 import { gapDetails } from './gap-details';
-import { filesWithGaps, functionsWithGaps } from './gap-list';
+import { filesWithGaps, functionsWithGaps, unknownCounts } from './gap-list';
 import { provideHover } from './hover';
 import { provideLenses } from './lenses';
 import { isQueryFile, queryAt, queryCompletions, queryLenses } from './queries';
@@ -41,6 +42,7 @@ export function handleRequests(session: Session, services: Services): void {
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
   connection.onRequest(FilesWithGapsRequest, () => filesWithGaps(session));
   connection.onRequest(FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));
+  connection.onRequest(UnknownCountsRequest, () => unknownCounts(session));
   connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
   connection.onRequest(DoctorRequest, () => doctorReport(session));
 }

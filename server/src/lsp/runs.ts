@@ -1,4 +1,5 @@
 import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
+import { showControls } from '../../../shared/escape';
 import type { RunOutcome } from '../../../shared/protocol';
 import { foldGaps, tally, type GapEvent, type GapRun } from '../gaps';
 import { abortWhenCancelled } from './convert';
@@ -72,7 +73,7 @@ export class Runs {
       !attached || WorkDoneProgressReporter.isNullInstance(attached)
         ? await this.createProgress(controller)
         : attached;
-    progress?.begin(`Finding gaps in ${name}`, 0, 'waiting to start', true);
+    progress?.begin(showControls(`Finding gaps in ${name}`), 0, 'waiting to start', true);
     const run = await workspace
       .queueRun(
         { ...runOptions(settings), targets, since, fresh, strict: strict || settings.gaps.strict },
@@ -80,7 +81,7 @@ export class Runs {
       )
       .finally(() => progress?.done());
     for (const note of run?.notes ?? []) showMessage(connection, MessageType.Warning, note);
-    const outcome = outcomeOf(name, run);
+    const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);
     return outcome;
   }
@@ -105,7 +106,13 @@ function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, {
   const files = Object.values(run.results.files);
   const gaps = files.flatMap(foldGaps).length;
   const { total, detected, pending, ignored, rejected } = tally(files.flatMap(({ mutants }) => mutants));
-  const counts = describeCounts({ gaps, detected, unknown: pending, total: total - ignored - rejected });
+  const counts = describeCounts({
+    gaps,
+    detected,
+    unknown: pending,
+    total: total - ignored - rejected,
+    leftOut: run.results.leftOut.length,
+  });
   return {
     status: run.stopped ? 'stopped' : 'done',
     gaps,

@@ -7,6 +7,7 @@ import {
   type CodeAction,
   type Diagnostic,
 } from 'vscode-languageserver';
+import { showControls } from '../../../shared/escape';
 import { DIAGNOSTIC_SOURCE } from '../../../shared/protocol';
 import type { Finding } from '../checks';
 import type { CompilerDiagnostic } from '../types';
@@ -49,7 +50,7 @@ export function findingDiagnostic(root: string, finding: Finding): Diagnostic {
     source: DIAGNOSTIC_SOURCE,
     code: rule,
     codeDescription: { href: linkToRule(rule) },
-    message: `${message} ${help}`,
+    message: showControls(`${message} ${help}`),
     relatedInformation: related?.map((other) => ({
       location: { uri: uriOf(join(root, other.path)), range: toLspRange(other.range) },
       message: other.message,
@@ -64,7 +65,7 @@ export function notCheckedDiagnostic(reason: string): Diagnostic {
     severity: DiagnosticSeverity.Information,
     source: DIAGNOSTIC_SOURCE,
     code: 'not-checked',
-    message: `The rules have not checked this file. ${reason}`,
+    message: showControls(`The rules have not checked this file. ${reason}`),
   };
 }
 

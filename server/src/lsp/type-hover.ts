@@ -1,4 +1,5 @@
 import type { CancellationToken, HoverParams } from 'vscode-languageserver';
+import { showControlsInBlock } from '../../../shared/escape';
 import type { BrandDetails, Place } from '../types';
 import type { TypeService } from '../workspace';
 import { askTypes } from './ask-types';
@@ -23,9 +24,8 @@ export async function typeHover(
     const info = await types.typeAt(question, fromLspPosition(params.position));
     if (!info) return null;
     // The extension follows links to our commands, and a comment must not be able to write one.
-    const documentation = settings.ownClient
-      ? info.documentation.replace(LINK, '$&\u200B')
-      : info.documentation;
+    const written = showControlsInBlock(info.documentation);
+    const documentation = settings.ownClient ? written.replace(LINK, '$&\u200B') : written;
     const paragraphs = [
       ...(settings.besideTypeScript ? [] : [format.block('typescript', info.display), documentation]),
       ...(info.brand ? describeBrand(types, info.brand, format) : []),

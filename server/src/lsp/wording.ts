@@ -25,15 +25,19 @@ interface Counts {
   detected: number;
   unknown: number;
   total: number;
+  /** Files. */
+  leftOut?: number;
 }
 
 /** It says "no gaps" only when every mutant has a verdict. */
-export function describeCounts({ gaps, detected, unknown, total }: Counts): string[] {
-  if (total === 0) return ['No mutants to judge'];
+export function describeCounts({ gaps, detected, unknown, total, leftOut = 0 }: Counts): string[] {
+  const files = leftOut > 0 ? [`${plural(leftOut, 'file')} left out`] : [];
+  if (total === 0) return leftOut > 0 ? ['No mutants judged', ...files] : ['No mutants to judge'];
   return [
     ...(gaps > 0 ? [plural(gaps, 'gap')] : []),
-    ...(gaps === 0 && unknown === 0 ? ['No gaps'] : []),
+    ...(gaps + unknown + leftOut === 0 ? ['No gaps'] : []),
     `${detected} of ${plural(total, 'mutant')} detected`,
     ...(unknown > 0 ? [`${unknown} pending`] : []),
+    ...files,
   ];
 }

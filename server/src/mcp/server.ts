@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { displayName, name, version } from '../../../package.json';
-import { asOneLine, MOST_LINE_LENGTH } from '../source';
+import { MOST_LINE_LENGTH, terminalText } from '../source';
 import { Session } from './session';
 import { TOOLS } from './tools';
 
@@ -19,7 +19,7 @@ export async function startMcpServer(findRoot: () => string): Promise<void> {
   });
   const served = serveStdio(() => serverFor(session), {
     transport,
-    onerror: (error) => process.stderr.write(`${asOneLine(error.message)}\n`),
+    onerror: (error) => process.stderr.write(`${terminalText(error.message)}\n`),
   });
   await Promise.race([
     // The transport pauses its input when it closes, as after a message past the limit.

@@ -1,6 +1,7 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import { asOneLine, explain, recordFailure, recordSuccess, Refusal } from '../source';
+import { explain, recordFailure, recordSuccess, Refusal } from '../source';
 import { LiveRuns, Workspace } from '../workspace';
+import { contentOf } from './answer';
 import { Progress } from './progress';
 import type { Call, Tool } from './tool';
 
@@ -18,13 +19,13 @@ export class Session {
       const opened = (this.opened ??= this.open());
       const lines = await tool.run(input, { ...opened, signal, report: (text) => progress.report(text) });
       await recordSuccess(opened.workspace.root, 'mcp');
-      return { content: [{ type: 'text', text: lines.map(asOneLine).join('\n') }] };
+      return { content: contentOf(lines) };
     } catch (error) {
       signal.throwIfAborted();
       // An agent's slip is no news for the health review.
       const root = error instanceof Refusal ? undefined : this.opened?.workspace.root;
       const { cause, fix } = explain(error, root && (await recordFailure(root, 'mcp', error)));
-      return { isError: true, content: [{ type: 'text', text: `${cause}\n${fix}` }] };
+      return { isError: true, content: contentOf([cause, fix]) };
     } finally {
       progress.end();
     }

@@ -1,6 +1,7 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import type { LiveRuns, Workspace } from '../workspace';
+import type { AnswerLine } from './answer';
 
 export interface Call {
   workspace: Workspace;
@@ -18,7 +19,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   annotations: ToolAnnotations;
   /** The lines of the answer. */
-  run(input: z.output<Input>, call: Call): Promise<string[]>;
+  run(input: z.output<Input>, call: Call): Promise<AnswerLine[]>;
 }
 
 /** What it writes is under `.ts-oracle/`, which is ours. */

@@ -2,7 +2,7 @@ import type { Config } from '../source';
 import { MOST_LISTED, type Domain } from './domains/domain';
 
 /** Raise it when the fields of any built-in schema change. */
-const BUILT_IN_VERSION = 1;
+const BUILT_IN_VERSION = 2;
 
 export interface Schema {
   name: string;

@@ -1,32 +1,62 @@
-// Project text goes only inside code spans and blocks, whose fence is longer than any run of backticks in it.
-import { splitQuoted } from './wording';
+// Project text reaches Markdown only as code, where no markup applies. A fence is longer than any backticks inside it.
+import { showControls, showControlsInBlock } from '../../../shared/escape';
 
+/** A word ends at a space that is not between backticks. */
+const WORD = /(?:`[^`]+`|[^ ])+/g;
+const QUOTED = /(?<!`)`[^`]+`(?!`)/g;
+/** With a space on each side, these mean nothing. */
+const OPERATOR = /^[<>=*|&]+$/;
+const STARTS_BLOCK = /^(?:[#>+*=|:<[-]|\d+[.)]$)/;
+const MARKUP = new RegExp(
+  [
+    /[`*~<$|]|\]\(|&[#\w]|\\(?![a-z])/,
+    // An underscore inside a word is no emphasis.
+    /(?<![a-z\d])_|_(?![a-z\d])/,
+    // What GitHub makes a link, a mention, a reference or an emoji of.
+    /\/\/|www\.|@|#\d|:[a-z+-][\w+-]*:/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+/** Any text, as a code span. */
 export function code(text: string): string {
-  const fence = fenceFor(text, 1);
-  const padding = fence.length > 1 ? ' ' : '';
-  return fence + padding + text.replace(/\s+/g, ' ').replace(/\p{Cc}/gu, '\uFFFD') + padding + fence;
+  const shown = showControls(text) || ' ';
+  const fence = fenceFor(shown, 1);
+  // A parser takes one space off each end.
+  const padding = fence.length > 1 || (/^ .* $/.test(shown) && /[^ ]/.test(shown)) ? ' ' : '';
+  return fence + padding + shown + padding + fence;
 }
 
+/** Any text, as a code block. */
 export function fenced(language: string, text: string): string {
   const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${text}\n${fence}`;
+  return `${fence}${language}\n${showControlsInBlock(text)}\n${fence}`;
 }
 
-function fenceFor(text: string, shortest: number): string {
-  return '`'.repeat(Math.max(shortest, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length + 1)));
-}
-
-/** A sentence of ours, in which the project's own words stand between backticks. */
+/**
+ * Any sentence, as one line. What it has between backticks stays code, and so becomes each word that holds markup.
+ * Backslashes would do in a parser, but an agent reads the source, and must find a path or a type as it is written.
+ */
 export function inline(sentence: string): string {
-  const escaped = (prose: string): string =>
-    prose.replace(/\s+/g, ' ').replace(/[\\*_[\]<>&~|#!@$]|:(?=\/)/g, '\\$&');
-  return splitQuoted(sentence)
-    .map((part, index) => (index % 2 === 1 && part !== '' ? code(part) : escaped(part)))
-    .join('');
+  return showControls(sentence)
+    .trim()
+    .replace(WORD, (word, offset: number) => (hasMarkup(word, offset === 0) ? code(word) : word));
 }
 
 /** `path` is relative to the page, with `/`. */
 export function linkTo(path: string, line: number): string {
-  const url = path.split('/').map(encodeURIComponent).join('/');
+  const url = path.toWellFormed().split('/').map(encodeURIComponent).join('/');
   return `${url.replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}#L${line}`;
+}
+
+function hasMarkup(word: string, isFirst: boolean): boolean {
+  if (isFirst && STARTS_BLOCK.test(word)) return true;
+  return !OPERATOR.test(word) && MARKUP.test(word.replace(QUOTED, "'"));
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return '`'.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }

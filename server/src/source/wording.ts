@@ -27,8 +27,3 @@ export function splitQuoted(sentence: string): string[] {
 export function firstOf(lines: readonly string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : [...lines];
 }
-
-/** The project's text can hold line breaks and escape sequences, which would pass for lines of ours. */
-export function asOneLine(text: string): string {
-  return text.replace(/\s*[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069][\s\p{Cc}]*/gu, ' ');
-}

@@ -1,3 +1,4 @@
+import { showControls } from '../../../shared/escape';
 import { diagnose, formatDiagnosis, type Diagnosis } from '../gaps';
 import { examineChecks, formatChecks, type CheckReport } from './check-report';
 import { findCompilers, formatCompilers, type CompilerRow } from './compiler-report';
@@ -21,7 +22,11 @@ export async function examine(root: string, node: string): Promise<Examination> 
   return { ...diagnosis, problems: [...problems.values()], compilers, checks };
 }
 
-export function formatExamination(examination: Examination): string {
+/** Every line break in it is ours. */
+export function formatExamination(found: Examination): string {
+  const examination: Examination = JSON.parse(JSON.stringify(found), (_, value: unknown) =>
+    typeof value === 'string' ? showControls(value) : value,
+  );
   return [
     formatChecks(examination.checks),
     formatCompilers(examination.compilers),

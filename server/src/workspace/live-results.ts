@@ -7,6 +7,7 @@ import {
   loadResults,
   ownersOf,
   reportPaths,
+  tally,
   type FoldedGap,
   type GapEvent,
   type GapRequest,
@@ -52,6 +53,7 @@ export class LiveResults {
   private readonly layouts: Layouts;
   private readonly requests = new Set<GapRequest>();
   private readonly loading = new Mutex();
+  private leftOut: string[] = [];
   private changedInput: ReturnType<typeof inputChecker>;
   private changedInputs = new WeakMap<Basis, Promise<string | undefined>>();
 
@@ -110,6 +112,16 @@ export class LiveResults {
     return this.store.files
       .map((file): [string, FoldedGap[]] => [file, this.store.gapsOf(file).map(({ gap }) => gap)])
       .filter(([, gaps]) => gaps.length > 0);
+  }
+
+  /** The files with `Pending` mutants, and those that a run left out. */
+  async unknownByFile(): Promise<{ file: string; pending: number; isLeftOut: boolean }[]> {
+    await this.loading.waitForUnlock();
+    return [...new Set([...this.store.files, ...this.leftOut])].flatMap((file) => {
+      const { pending } = tally(this.store.partsOf(file).flatMap(({ mutants }) => [...mutants.values()]));
+      const isLeftOut = this.leftOut.includes(file);
+      return pending > 0 || isLeftOut ? { file, pending, isLeftOut } : [];
+    });
   }
 
   /** The gaps that hold the given mutants. */
@@ -182,6 +194,7 @@ export class LiveResults {
       // New results may be true for a disk that is newer than the last look at it.
       this.changedInput = inputChecker(this.root);
       if (!saved) this.store.clear();
+      this.leftOut = (saved?.leftOut ?? []).map(({ file }) => file);
       const exists = new Set(saved?.sourceFiles);
       for (const file of this.store.files)
         if (!exists.has(file) && !saved?.files[file]) this.store.forget(file);

@@ -1,4 +1,5 @@
 import {
+  closesGap,
   declaredOwners,
   foldGaps,
   isGap,
@@ -96,7 +97,7 @@ export class ResultStore {
 
   isClosedBy(mutant: JudgedMutant): boolean {
     const earlier = this.finished.get(mutant.file)?.get(mutant.symbol)?.mutants.get(mutant.id);
-    return earlier !== undefined && isGap(earlier) && !isGap(mutant);
+    return earlier !== undefined && isGap(earlier) && closesGap(mutant);
   }
 
   /**

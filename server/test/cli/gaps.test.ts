@@ -191,7 +191,10 @@ describe('text from the project', () => {
       import { text } from './src/a';
       it('calls', () => { text(); });`);
     assert.match((await project.run('gaps')).stdout, /'\\u001b\[2J```<b>' → ''/);
-    assert.match(project.read('.ts-oracle/gaps/summary.md'), /```` '.\[2J```<b>' → '' ````[^]*\n````diff\n/);
+    assert.match(
+      project.read('.ts-oracle/gaps/summary.md'),
+      /```` '\\u001b\[2J```<b>' → '' ````[^]*\n````diff\n/,
+    );
   });
 });
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../source';
 import { CLASSES } from '../classes';
 import { foldGaps, tally, type Tally } from '../gap';
-import type { FoldedGap, GapResults } from '../model';
+import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile } from '../model';
 import { ownersOf, unownedFunctions, type UnownedFunction } from '../owners/owners';
 
 /** The gaps in one function, or in the code outside all functions of a file. */
@@ -13,6 +13,13 @@ export interface FunctionGaps {
   gaps: FoldedGap[];
 }
 
+/** The mutants that are `Pending` for one reason. */
+interface PendingGroup {
+  reason: string;
+  first: JudgedMutant;
+  count: number;
+}
+
 /** Results as every report lays them out. */
 export interface Overview {
   totals: Tally;
@@ -21,6 +28,13 @@ export interface Overview {
   legend: { name: string; legend: string; count: number }[];
   functions: FunctionGaps[];
   unowned: UnownedFunction[];
+  pending: PendingGroup[];
+  leftOut: LeftOutFile[];
+}
+
+/** Only then does the absence of gaps mean that there are none. */
+export function isComplete({ totals, leftOut }: Overview): boolean {
+  return totals.pending === 0 && leftOut.length === 0;
 }
 
 export function overviewOf(results: GapResults): Overview {
@@ -38,11 +52,21 @@ export function overviewOf(results: GapResults): Overview {
     legend: text,
     count: classes.filter((other) => other === name).length,
   }));
+  const all = Object.values(results.files).flatMap(({ mutants }) => mutants);
   return {
-    totals: tally(Object.values(results.files).flatMap(({ mutants }) => mutants)),
+    totals: tally(all),
     gaps: classes.length,
     legend: legend.filter(({ count }) => count > 0),
     functions,
     unowned: unownedFunctions(results),
+    pending: pendingGroups(all),
+    leftOut: results.leftOut,
   };
+}
+
+function pendingGroups(mutants: JudgedMutant[]): PendingGroup[] {
+  const byReason = groupBy(mutants, ({ status, reason = '' }) => (status === 'Pending' ? [reason] : []));
+  return [...byReason].flatMap(([reason, [first, ...rest]]) =>
+    first ? { reason, first, count: rest.length + 1 } : [],
+  );
 }

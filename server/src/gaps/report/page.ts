@@ -1,11 +1,12 @@
 // index.html: the directives, and behind a link the viewer of mutation-testing-elements. It loads nothing.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { escapeHtml } from '../../../../shared/escape';
 import { readText, splitQuoted } from '../../source';
 import type { FoldedGap, GapResults } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
 import type { Report } from './results-format';
-import { diffOf, functionName, gapLabel, headline, replayLine } from './wording';
+import { diffOf, functionName, gapLabel, headline, replayLine, unknownLines } from './wording';
 
 /** The build puts these beside the bundles. */
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
@@ -20,8 +21,9 @@ export async function renderPage(results: GapResults, report: Report): Promise<s
   const scripts = [viewer, script].map((text) => text.replace(/<\/script/gi, '<\\/script'));
   const hashes = scripts.map((text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`);
   const legend = overview.legend.map(
-    ({ name, legend: text, count }) => `<dt>${name} <span>${count}</span></dt><dd>${escape(text)}</dd>`,
+    ({ name, legend: text, count }) => `<dt>${name} <span>${count}</span></dt><dd>${escapeHtml(text)}</dd>`,
   );
+  const unknown = unknownLines(overview, Infinity).map((line) => `<li>${escapeHtml(line)}</li>`);
   return `<!doctype html>
 <!-- ts-oracle gap page, format 1 -->
 <html lang="en">
@@ -33,7 +35,7 @@ export async function renderPage(results: GapResults, report: Report): Promise<s
 <main>
 <h1>Gap report</h1>
 <p>${headline(overview)} <a href="#mutant">Browse every mutant in its file</a></p>
-<dl>${legend.join('')}</dl>
+${unknown.length > 0 ? `<ul>${unknown.join('')}</ul>\n` : ''}<dl>${legend.join('')}</dl>
 ${overview.functions.map((gaps) => functionSection(gaps, shared)).join('\n')}
 </main>
 <aside hidden><a href="#">← The gaps, with their directives</a></aside>
@@ -51,9 +53,9 @@ function sharedFolders(files: string[]): number {
 }
 
 function functionSection({ source, owners, gaps, ...place }: FunctionGaps, shared: number): string {
-  const href = `#mutant/${place.file.split('/').slice(shared).map(encodeURIComponent).join('/')}`;
+  const href = `#mutant/${place.file.toWellFormed().split('/').slice(shared).map(encodeURIComponent).join('/')}`;
   return `<section>
-<h2><a href="${escape(href)}">${escape(functionName(place))}</a> <small>${escape(owners.join(', '))}</small></h2>
+<h2><a href="${escapeHtml(href)}">${escapeHtml(functionName(place))}</a> <small>${escapeHtml(owners.join(', '))}</small></h2>
 ${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
 </section>`;
 }
@@ -61,16 +63,12 @@ ${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
 function gapEntry(source: string, folded: FoldedGap): string {
   const [mutant] = folded.mutants;
   const directive = splitQuoted(mutant.gap.directive).map((part, at) =>
-    at % 2 ? `<code>${escape(part)}</code>` : escape(part),
+    at % 2 ? `<code>${escapeHtml(part)}</code>` : escapeHtml(part),
   );
   const change = folded.kind === 'unreached' ? folded.code : diffOf(source, mutant);
-  const details = `<details><summary>Code and replay</summary><pre>${escape(change)}</pre><pre>${escape(replayLine(mutant))}</pre></details>`;
+  const details = `<details><summary>Code and replay</summary><pre>${escapeHtml(change, { isBlock: true })}</pre><pre>${escapeHtml(replayLine(mutant))}</pre></details>`;
   return `<article>
-<h3>Line ${folded.location.start.line} <b>${mutant.gap.class}</b> <code>${escape(gapLabel(folded))}</code></h3>
+<h3>Line ${folded.location.start.line} <b>${mutant.gap.class}</b> <code>${escapeHtml(gapLabel(folded))}</code></h3>
 <p>${directive.join('')}</p>${folded.kind === 'unapplied' ? '' : details}
 </article>`;
-}
-
-function escape(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

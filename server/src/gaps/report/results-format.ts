@@ -69,6 +69,7 @@ const stored = z.object({
     inputs: z.record(z.string(), digests),
     testImports: digests,
     sourceFiles: z.array(z.string()),
+    leftOut: z.array(z.object({ file: z.string(), reason: z.string() })).optional(),
     owners: z.array(
       z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
     ),
@@ -93,6 +94,7 @@ export function encodeResults(results: GapResults): Report {
       inputs: {},
       testImports: results.testFiles,
       sourceFiles: results.sourceFiles,
+      leftOut: results.leftOut.length > 0 ? results.leftOut : undefined,
       owners: results.ownerships,
       shard: results.shard,
     },
@@ -171,6 +173,13 @@ export function decodeResults(text: string): GapResults {
       ];
     },
   );
-  const { testImports, owners, sourceFiles, shard } = report.tsOracle;
-  return { files: Object.fromEntries(files), testFiles: testImports, ownerships: owners, sourceFiles, shard };
+  const { testImports, owners, sourceFiles, leftOut = [], shard } = report.tsOracle;
+  return {
+    files: Object.fromEntries(files),
+    leftOut,
+    testFiles: testImports,
+    ownerships: owners,
+    sourceFiles,
+    shard,
+  };
 }

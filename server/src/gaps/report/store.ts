@@ -41,6 +41,8 @@ export function openReportFolder(root: string, out?: string): Promise<string> {
 interface Update extends Rerun {
   /** The ids of mutants that a stop kept the run from judging. */
   unjudged: ReadonlySet<string>;
+  /** Whether a run on everything would take this file. */
+  isSource(file: string): boolean;
   /** No test had to run, so the reports may be these very results. */
   isRecalled: boolean;
   /** Whether all that an earlier file's verdicts depend on, besides that file, is as it was. */
@@ -105,7 +107,8 @@ async function holdsAlready(paths: NonNullable<GapRun['reports']>, results: GapR
 
 function inOrder(results: GapResults): GapResults {
   const files = Object.entries(results.files).toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return { ...results, files: Object.fromEntries(files) };
+  const leftOut = results.leftOut.toSorted((a, b) => (a.file < b.file ? -1 : 1));
+  return { ...results, files: Object.fromEntries(files), leftOut };
 }
 
 async function merge(root: string, stored: GapResults | undefined, update: Update): Promise<GapResults> {
@@ -126,5 +129,11 @@ async function merge(root: string, stored: GapResults | undefined, update: Updat
       mutants: [...new Map(latestLast.map((mutant) => [mutant.id, mutant])).values()].toSorted(bySpan),
     };
   }
-  return { ...fresh, files };
+  const stillLeftOut = (stored?.leftOut ?? []).filter(({ file }) => update.isSource(file));
+  const leftOut = new Map([...stillLeftOut, ...fresh.leftOut].map((entry) => [entry.file, entry]));
+  return {
+    ...fresh,
+    files,
+    leftOut: [...leftOut.values()].filter(({ file }) => !Object.hasOwn(files, file)),
+  };
 }

@@ -1,4 +1,4 @@
-import { code, fenced, linkTo, plural } from '../../source';
+import { code, fenced, inline, linkTo, plural } from '../../source';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
 import { diffOf, functionName, gapLabel, headline, replayLine } from './wording';
@@ -33,6 +33,10 @@ export function renderSummary(results: GapResults, linkBase: string): string {
           `${code(functionName(mutant))}, ${link(mutant)}: ${code(mutant.label)} is ${mutant.status}: ${code(mutant.reason ?? '')}`,
       ),
     ),
+    ...section(
+      'Files left out',
+      overview.leftOut.map(({ file, reason }) => `${code(file)}: ${code(reason)}`),
+    ),
     SUMMARY_END,
   ];
   return `${blocks.join('\n\n')}\n`;
@@ -54,7 +58,7 @@ function functionSection(
 
 /** A gap's directive, its diff or its unreached code, and its replay line, as blocks of Markdown. */
 export function gapInFull(source: string, { kind, code: text, mutants: [mutant] }: FoldedGap): string[] {
-  const { directive } = mutant.gap;
+  const directive = inline(mutant.gap.directive);
   if (kind === 'unapplied') return [directive];
   const shown = kind === 'unreached' ? fenced('', text) : fenced('diff', diffOf(source, mutant));
   return [directive, shown, `Replay: ${code(replayLine(mutant))}`];

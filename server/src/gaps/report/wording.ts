@@ -1,7 +1,9 @@
-import { applyEdits, groupBy, plural, shorten, splitQuoted } from '../../source';
+import { applyEdits, firstOf, groupBy, plural, shorten, splitQuoted } from '../../source';
 import type { Tally } from '../gap';
-import type { FoldedGap, Gap, GapResults, JudgedMutant, Mutant, TestCase } from '../model';
-import type { Overview } from './overview';
+import type { FoldedGap, Gap, JudgedMutant, Mutant, TestCase } from '../model';
+import { isComplete, type Overview } from './overview';
+
+const MOST_REASONS = 8;
 
 export const PHASES = { baseline: 'Running the tests', mutants: 'Judging mutants', verify: 'Verifying' };
 
@@ -19,15 +21,35 @@ function totalsLine({ total, detected, survived, unreached, pending, ignored, re
   return `${plural(total, 'mutant')}: ${parts.join(', ')}`;
 }
 
-export function headline({ totals, gaps }: Pick<Overview, 'totals' | 'gaps'>): string {
-  return `${gaps === 0 ? 'No gaps' : plural(gaps, 'gap')} in ${totalsLine(totals)}.`;
+/** It says "No gaps" only of mutants that were judged, and only if none is unknown. */
+export function headline(overview: Overview): string {
+  const { totals, gaps } = overview;
+  const unknown = isComplete(overview) ? '' : ` Unknown: ${unknownCounts(overview)}.`;
+  if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${unknown}`;
+  if (unknown) return `Incomplete result for ${totalsLine(totals)}.${unknown}`;
+  return `${totals.total > totals.ignored ? 'No gaps in' : 'Nothing to judge among'} ${totalsLine(totals)}.`;
 }
 
-/** A line for each reason. */
-export function pendingLines({ files }: GapResults): string[] {
-  const mutants = Object.values(files).flatMap((file) => file.mutants);
-  const byReason = groupBy(mutants, ({ status, reason }) => (status === 'Pending' ? [reason] : []));
-  return Array.from(byReason, ([reason, { length }]) => `${length} pending: ${reason}`);
+export function unknownCounts({ totals, leftOut }: Overview): string {
+  return [
+    ...(totals.pending > 0 ? [`${plural(totals.pending, 'mutant')} pending`] : []),
+    ...(leftOut.length > 0 ? [`${plural(leftOut.length, 'file')} left out`] : []),
+  ].join(' and ');
+}
+
+/** A line for each reason, with the first place that it applies to. A reason can name a path, so there may be many. */
+export function unknownLines({ pending, leftOut }: Overview, most = MOST_REASONS): string[] {
+  const places = (first: string, count: number): string =>
+    count > 1 ? `${first} and ${count - 1} more` : first;
+  const mutants = pending.map(
+    ({ reason, first, count }) =>
+      `${count} pending: ${reason} (${places(`${first.file}:${first.location.start.line}`, count)})`,
+  );
+  const files = Array.from(
+    groupBy(leftOut, ({ reason }) => [reason]),
+    ([reason, own]) => `${own.length} left out: ${reason} (${places(own[0]?.file ?? '', own.length)})`,
+  );
+  return [...firstOf(mutants, most), ...firstOf(files, most)];
 }
 
 export function functionName({ file, symbol }: Pick<Mutant, 'file' | 'symbol'>): string {

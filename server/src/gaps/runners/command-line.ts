@@ -1,12 +1,24 @@
 // Lines that a user can paste into a terminal.
 import path from 'node:path';
-import { relativeTo } from '../../source';
+import { unicodeEscape } from '../../../../shared/escape';
+import { relativeTo, terminalText } from '../../source';
 import type { Invocation } from './test-script';
 
-/** A word as a POSIX shell or PowerShell needs it, so that it stays text. */
+/** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */
 export function shellWord(word: string): string {
   if (/^[\w./:=@-]+$/.test(word)) return word;
-  return `'${word.replaceAll("'", process.platform === 'win32' ? "''" : `'\\''`)}'`;
+  const isPrintable = terminalText(word) === word;
+  if (process.platform === 'win32')
+    return isPrintable
+      ? `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`
+      : `"${word.replace(/[^\w ./-]/g, (unit) => `$([char]${unit.charCodeAt(0)})`)}"`;
+  return isPrintable
+    ? `'${word.replaceAll("'", `'\\''`)}'`
+    : `$'${word.replace(/[^\w ./-]+/g, asOctalBytes)}'`;
+}
+
+function asOctalBytes(text: string): string {
+  return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
 }
 
 /** `script` is the file that the program stands for, which Node's own flags must come before. */
@@ -35,5 +47,6 @@ export function fromRoot(
 export function escapePattern(text: string): string {
   return text
     .replace(/[$()*+./?[\\\]^{|}]/g, '\\$&')
-    .replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+    .replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
+    .replace(/[\p{Bidi_Control}\u2028\u2029]/gu, unicodeEscape);
 }

@@ -31,7 +31,7 @@ export const ask = defineTool({
       return value.slice(0, MOST_ITEMS);
     });
     return isCut
-      ? [json, `Lists are cut to ${MOST_ITEMS}. "ts-oracle ledger show ${id}" has them whole.`]
-      : [json];
+      ? [{ json }, `Lists are cut to ${MOST_ITEMS}. "ts-oracle ledger show ${id}" has them whole.`]
+      : [{ json }];
   },
 });

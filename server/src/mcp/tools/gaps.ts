@@ -7,8 +7,8 @@ import {
   headline,
   overviewOf,
   parseTarget,
-  pendingLines,
   PHASES,
+  unknownLines,
   type FoldedGap,
   type GapEvent,
   type GapRun,
@@ -76,11 +76,11 @@ function linesOf({ results, since, notes, reports }: GapRun): string[] {
   });
   const rest = overview.gaps - MOST_GAPS;
   return [
-    overview.totals.total === 0
+    overview.totals.total === 0 && overview.leftOut.length === 0
       ? 'Nothing was judged: no mutant lies in those targets or changed lines.'
       : headline(overview),
     ...(since ? [`Since the last run: ${since.closed.length} closed, ${since.added.length} new.`] : []),
-    ...pendingLines(results),
+    ...unknownLines(overview),
     ...notes,
     ...shown,
     ...(rest > 0

@@ -27,6 +27,6 @@ export const health = defineTool({
 function gapLines({ severity, id, detail, next, places }: HealthGap): string[] {
   return [
     `${severity} ${id}: ${detail} ${next}`,
-    ...places.slice(0, PLACES).map(({ path, line, column, text }) => `- ${path}:${line}:${column} ${text}`),
+    ...places.slice(0, PLACES).map(({ path, line, column, text }) => `at ${path}:${line}:${column} ${text}`),
   ];
 }

@@ -7,8 +7,8 @@ export const gaps: Domain = {
   name: 'gaps',
   description: 'what a run has recorded for this very code and its tests',
   schemas: {
-    summary: ['mutantCount', 'statuses', 'survivorCount', 'classes', 'notRecorded'],
-    survivors: ['survivorCount', 'survivors', 'mutantCount', 'notRecorded'],
+    summary: ['mutantCount', 'statuses', 'survivorCount', 'classes', 'pendingCount', 'notRecorded'],
+    survivors: ['survivorCount', 'survivors', 'mutantCount', 'pendingCount', 'notRecorded'],
   },
   unfitFor: unlessCode,
 
@@ -28,6 +28,7 @@ export const gaps: Domain = {
       survivors,
       survivorCount: survivors.length,
       classes: countsOf(survivors.flatMap((survivor) => survivor.class ?? [])),
+      pendingCount: mutants.filter(({ status }) => status === 'Pending').length,
       notRecorded: ref.files.flatMap((path) => notRecordedIn(path, ref, recorded.get(path))),
     };
   },
