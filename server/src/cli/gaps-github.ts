@@ -13,13 +13,16 @@ export function printGapAnnotations({ results }: GapRun, root: string): void {
       const title = `${gap.class}: ${gapLabel(folded)}`;
       return { level: 'warning', file, range: folded.location, title, message: gap.directive };
     });
-  const pending = overview.pending.map(({ reason, first, count }): Annotation => ({
-    level: 'warning',
-    file: first.file,
-    range: first.location,
-    title: `${plural(count, 'mutant')} pending`,
-    message: reason,
-  }));
+  // A mutant in the config that does not apply is among the gaps already.
+  const pending = overview.pending
+    .filter(({ first }) => !first.gap)
+    .map(({ reason, first, count }): Annotation => ({
+      level: 'warning',
+      file: first.file,
+      range: first.location,
+      title: `${plural(count, 'mutant')} pending`,
+      message: reason,
+    }));
   const leftOut = overview.leftOut.map(({ file, reason }): Annotation => ({
     level: 'warning',
     file,

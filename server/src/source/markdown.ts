@@ -5,7 +5,7 @@ import { showControls, showControlsInBlock } from '../../../shared/escape';
 const WORD = /(?:`[^`]+`|[^ ])+/g;
 const QUOTED = /(?<!`)`[^`]+`(?!`)/g;
 /** With a space on each side, these mean nothing. */
-const OPERATOR = /^[<>=*|&]+$/;
+const OPERATOR = /^(?:[<>=]+|\*+|\|+|&+)=?$/;
 const STARTS_BLOCK = /^(?:[#>+*=|:<[-]|\d+[.)]$)/;
 const MARKUP = new RegExp(
   [

@@ -60,7 +60,7 @@ describe('a replay line, as it is printed,', () => {
   (process.platform === 'win32' ? it.skip : it)('has words that a shell reads back', () => {
     const words = fc.sample(hostileText, seeded(300)).map((word) => word.toWellFormed().replaceAll('\0', ''));
     const line = terminalText(`printf '%s\\0' ${words.map(shellWord).join(' ')}`);
-    assert.deepEqual(execFileSync('bash', ['-c', line], { encoding: 'utf8' }).split('\0'), [...words, '']);
+    assert.deepEqual(execFileSync('bash', { input: line, encoding: 'utf8' }).split('\0'), [...words, '']);
   });
 });
 
@@ -116,6 +116,7 @@ describe('text in Markdown', () => {
   it('leaves an ordinary sentence as it is, and a path or a type whole', () => {
     const ordinary = 'src/my_tax.ts:1:43 not-infected (> → >=): Add a test where `a * b` equals `100`.';
     assert.equal(inline(ordinary), ordinary);
+    assert.equal(inline('a *&** b'), 'a `*&**` b');
     assert.equal(inline('src/__a__.ts has Promise<any>'), '`src/__a__.ts` has `Promise<any>`');
   });
 

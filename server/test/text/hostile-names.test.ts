@@ -105,7 +105,9 @@ function assertOnlyCode(markdown: string) {
       await editor.open(uri, project.read(FILE));
       await editor.configure({ gaps: { diagnostics: false } });
       const lenses = await editor.lenses(uri);
-      assertInert(lenses.flatMap(({ command }) => [command!.title, command!.tooltip]).join('\n'));
+      const shown = lenses.flatMap(({ command }) => [command!.title, command!.tooltip]).join(' ');
+      assert.match(shown, /FORGED/);
+      assert.doesNotMatch(shown, CONTROL);
       const { contents } = await editor.connection.sendRequest<{ contents: { value: string } }>(
         'textDocument/hover',
         { textDocument: { uri }, position: editor.rangeOf(uri, 'FORGED').start },
