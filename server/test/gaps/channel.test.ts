@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Channel, ChannelClosed } from '../../src/gaps/probe/channel';
 import { seeded } from '../support/fuzz';
 import { hostileText } from '../support/hostile-text';
 
 type Echo = { echo(text: string): string };
-const ECHO: Echo = { echo: (text) => text };
+const echoOn = (socket: Socket) => new Channel(socket, { echo: (text: string) => text });
 
 describe('a channel', () => {
   let near: Socket;
@@ -25,7 +25,7 @@ describe('a channel', () => {
   afterEach(() => [near, far].forEach((socket) => socket.destroy()));
 
   it('carries any text both ways', async () => {
-    void new Channel(far, ECHO);
+    echoOn(far);
     await fc.assert(
       fc.asyncProperty(hostileText, async (text) => assert.equal(await channel.call('echo', text), text)),
       seeded(200),
@@ -33,7 +33,7 @@ describe('a channel', () => {
   });
 
   it('carries messages that span many reads, in order', async () => {
-    void new Channel(far, ECHO);
+    echoOn(far);
     const texts = ['a', '😀\u2028é'.repeat(200_000), 'b'];
     assert.deepEqual(await Promise.all(texts.map((text) => channel.call('echo', text))), texts);
   });
@@ -57,7 +57,7 @@ describe('a channel', () => {
   }
 
   it('works while the timers and JSON are faked', async () => {
-    void new Channel(far, ECHO);
+    echoOn(far);
     await channel.call('echo', '');
     const faked = [
       [process, 'nextTick'],

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const CONTROLS = [
   '\n',
@@ -18,8 +18,23 @@ const UNICODE = ['\u2028', '\u2029', '\u202E', '\u2066', '\u200F', '\u061C', '\u
 const COMMANDS = ['::', '::error::', '##[', '##[error]', '##vso[', '%0A', '%'];
 const MARKUP = [
   ...Array.from('`*_~#>-+=|[]()<!&\\:,.$@"\' a1'),
-  ...['```', '    ', '1. ', '---', '&lt;', '<b>', '<!--', '[a](b)', '![a](b)', '[a]: b', '**', 'a_b'],
-  ...['http://a.invalid', '//a.invalid', 'www.a.invalid', 'a@b.org', '<command:a>'],
+  '```',
+  '    ',
+  '1. ',
+  '---',
+  '&lt;',
+  '<b>',
+  '<!--',
+  '[a](b)',
+  '![a](b)',
+  '[a]: b',
+  '**',
+  'a_b',
+  'http://a.invalid',
+  '//a.invalid',
+  'www.a.invalid',
+  'a@b.org',
+  '<command:a>',
 ];
 
 /** Pieces that mean something to a terminal, a CI log, Markdown or HTML, in any order. */

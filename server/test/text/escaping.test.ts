@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { escapeHtml, showControls, showControlsInBlock } from '../../../shared/escape';
 import { workflowCommand } from '../../src/cli/github';
 import { paint, printLines, styled, type Line } from '../../src/cli/terminal';
