@@ -31,9 +31,10 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   const outcome = await runWithCare(trial);
   if (outcome.kind === 'failed' && outcome.run.chanceUse) return ruleOutChance(trial, outcome);
   if (outcome.kind !== 'stopped') return outcome;
-  const { turns, baseline } = trial;
+  const { lane, turns, baseline } = trial;
+  // In a new host, as nothing stops an unmutated run.
   const hasGrown = await baseline.learner.lookAgain(
-    async () => (await turns.take('outside', () => runUsually(trial, unmutated(baseline.file)))).effects,
+    async () => (await turns.take('outside', () => lane.runClean(unmutated(baseline.file)))).effects,
   );
   return hasGrown ? tryFile(trial) : outcome;
 }

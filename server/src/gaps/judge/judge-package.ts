@@ -50,8 +50,11 @@ export async function judgePackage(job: PackageJob): Promise<number> {
     survey.unhosted.length === 0 &&
     mainProcess.loaded.length === 0 &&
     !survey.hosted.some(({ outside }) => outside);
+  // A file that shares state with others proves nothing alone.
+  const guessesKillers = !survey.session.testFiles.some(({ members = [] }) => members.length > 1);
   const plainWorkers = selfContained ? job.workers : 1;
-  if (deferred.length > 0 && !job.overtaken.aborted) await judgeDeferred(job, deferred, plainWorkers);
+  if (deferred.length > 0 && !job.overtaken.aborted)
+    await judgeDeferred(job, deferred, { workers: plainWorkers, guessesKillers });
   return plainWorkers;
 }
 
@@ -65,7 +68,11 @@ export function testFilesOf(root: string, { testFiles, setupFiles }: Session): s
   );
 }
 
-async function judgeDeferred(job: PackageJob, all: Deferred[], workers: number): Promise<void> {
+async function judgeDeferred(
+  job: PackageJob,
+  all: Deferred[],
+  options: { workers: number; guessesKillers: boolean },
+): Promise<void> {
   const onRuling = ({ mutant, coveredBy, findings }: Deferred, ruling: Ruling): void =>
     job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', ruling.status === 'Survived' ? findings : {});
   const lacksView = all.some(({ withoutView }) => withoutView) && !(await findView(job.context.root));
@@ -88,8 +95,7 @@ async function judgeDeferred(job: PackageJob, all: Deferred[], workers: number):
   }
   const signal = AbortSignal.any([job.context.signal, job.overtaken]);
   await judgePlainly(job.runner, { ...job.context, signal }, deferred, {
-    workers,
-    guessesKillers: true,
+    ...options,
     onRuling,
   });
 }

@@ -75,7 +75,8 @@ export class PlainTrials {
       if (this.isDistorted(last)) return { distorted: true };
       if (last.failure) return { ruling: await this.rulingOnFailure(item, last, last.failure, runAgain) };
     }
-    if (!last?.testsRun) return { ruling: NO_TEST_RAN };
+    // A mutant that ends the process with 0 has passed the command, although no test is reported.
+    if (!last || (last.testsRun === 0 && !last.read.includes(file))) return { ruling: NO_TEST_RAN };
     const isServed =
       view !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1))));
     return { ruling: isServed ? { status: 'Survived' } : NOT_SERVED };

@@ -113,9 +113,7 @@ async function runCommand(
   const reported = command.read(report, group.output);
   const wasKilled = code === null || code === KILLED_IN_A_SHELL;
   const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
-  // Code that ends the process with 0 leaves no report, and the command has passed.
-  const testsRun = code === 0 && !report && job.footprint ? 1 : reported.testsRun;
-  return { ...reported, testsRun, failure: code === 0 ? undefined : failure, inView };
+  return { ...reported, failure: code === 0 ? undefined : failure, inView };
 }
 
 /** The line that says most of why a command failed. */

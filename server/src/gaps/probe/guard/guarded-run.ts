@@ -58,6 +58,8 @@ export class GuardedRun {
   write(file: string, extent: Extent): void {
     const { footprint, disposable } = this.settings;
     if (this.isOurs(file) || disposable?.some((folder) => isWithin(folder, file))) return;
+    // A package such as mock-fs has replaced the whole disk, ours too.
+    if (!this.isOver && !lookAt(this.settings.scratch)) return;
     if (this.isOver || disposable) this.refuse({ kind: 'write', subject: file });
     this.isOutside ||= !isWithinAny(this.privateFolders, file);
     if (this.journal.owns(file) || this.journal.refresh().owns(file)) {

@@ -44,6 +44,10 @@ export function admitProgram(run: GuardedRun, program: Program): boolean {
     { subject: commandLineOf(program), folder },
   );
   run.hand(named, 'program');
+  // A script may hand the source on, to a bundler.
+  for (const script of run.settings.footprint ? [] : pathsNamedIn(line, folder).filter(isShellScript))
+    for (const source of pathsNamedIn(readFileSync(script, 'utf8').split('\n'), folder))
+      run.handCode(source, false);
   return true;
 }
 
@@ -124,6 +128,10 @@ function ownScripts(run: GuardedRun, line: string[], folder: string): string {
     .filter((text) => isInterpreted || text.startsWith('#!'))
     .map(brief)
     .join('\n');
+}
+
+function isShellScript(file: string): boolean {
+  return file.endsWith('.sh') && lookAt(file)?.isFile() === true;
 }
 
 function brief(text: string): string {
