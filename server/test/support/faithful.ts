@@ -5,6 +5,7 @@ import vm from 'node:vm';
 import { transformSync, type Loader } from 'esbuild';
 import { planFile } from '../../src/gaps';
 import { compare } from '../../src/gaps/probe/capture/site-log';
+import { proveEndless } from '../../src/gaps/probe/loop-proof';
 import { SWITCH } from '../../src/gaps/probe/protocol';
 import { applied } from './mutants';
 
@@ -23,7 +24,10 @@ export async function behaviour(text: string, file: string, on = -1) {
   const nothing = () => undefined;
   const same = (_: number, value: unknown) => value;
   const isOn = Object.assign((number: number) => number === on, {
-    step: nothing,
+    // As in an overdue test, so that taking a sample is seen to change nothing.
+    step: () => true,
+    sample: (model: string, values: unknown[]) =>
+      proveEndless(JSON.parse(model), values, { active: on, trustsCalls: false, yields: false }),
     served: nothing,
     truth: same,
     value: same,

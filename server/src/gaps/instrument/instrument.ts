@@ -1,9 +1,10 @@
-import { applyEdits, parseSource, spanOf, walk, type Edit, type ParsedSource } from '../../source';
+import { applyEdits, parseSource, type Edit, type ParsedSource } from '../../source';
 import type { Mutant } from '../model';
 import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH, type ProbeNumbers } from '../probe/protocol';
+import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
 import { impliedSemicolons } from './semicolons';
@@ -25,7 +26,6 @@ const MAX_NESTING = 100;
 /** The switch of `mutations[i]` has the number `firstSwitch + i`. */
 export function instrument(source: ParsedSource, mutations: Placeable[], firstSwitch: number): Instrumented {
   const unplaced = new Map<string, string>();
-  const fixed = loopCounters(source);
   const semicolons = impliedSemicolons(source, source.program);
   const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
     const probes = new Probes(source);
@@ -38,7 +38,6 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
     const own = switches.map(({ wrapper }) => wrapper);
     // Of those with one span, the earlier goes around the later, and a statement around its expression.
     const wrappers = [
-      ...fixed,
       ...own.filter(isBlock),
       ...probes.outer,
       ...own.filter((wrapper) => !isBlock(wrapper)),
@@ -63,9 +62,11 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
     return [{ mutation, number, wrapper }];
   });
 
+  let lastParsed: ParsedSource | undefined;
+  const parses = (text: string): boolean => (lastParsed = parsed(source.file, text)) !== undefined;
   /** Halves the list until the switches that break the file are found. */
   const thoseThatParse = (candidates: Switch[]): Switch[] => {
-    if (candidates.length === 0 || parses(source.file, render(candidates).text)) return candidates;
+    if (candidates.length === 0 || parses(render(candidates).text)) return candidates;
     if (candidates.length <= 1) {
       for (const { mutation } of candidates)
         unplaced.set(mutation.mutant.id, 'Could not be placed: its switch does not parse.');
@@ -77,33 +78,16 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
   const placed = thoseThatParse(switches);
   // Proof that this text is what ran. Without it, a file that some loader took from disk would look unreached.
   const receipt = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  const { text, probes } = placed.length > 0 ? render(placed) : { text: source.text, probes: new Map() };
-  return { text: text + receipt, unplaced, probes };
+  if (placed.length === 0) return { text: source.text + receipt, unplaced, probes: new Map() };
+  const { text, probes } = render(placed);
+  const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
+  return { text: (switched ? withLoopCounters(switched) : text) + receipt, unplaced, probes };
 }
 
 interface Switch {
   mutation: Placeable;
   number: number;
   wrapper: Wrapper;
-}
-
-const LOOPS = new Set([
-  'ForStatement',
-  'ForInStatement',
-  'ForOfStatement',
-  'WhileStatement',
-  'DoWhileStatement',
-]);
-
-/** Every loop of the file counts its turns, as a mutant anywhere can make it endless. */
-function loopCounters(source: ParsedSource): Wrapper[] {
-  const counters: Wrapper[] = [];
-  walk(source.program, ({ node, parent, key }) => {
-    if (key === 'body' && parent && LOOPS.has(parent.node.type)) {
-      counters.push({ ...spanOf(node), before: `{${SWITCH}.step();`, after: '}' });
-    }
-  });
-  return counters;
 }
 
 /** At one offset: inner wrappers close, the statement ends, then outer wrappers open first. */
@@ -124,11 +108,10 @@ function isBlock({ before }: Wrapper): boolean {
   return before.startsWith('{');
 }
 
-function parses(file: string, text: string): boolean {
+function parsed(file: string, text: string): ParsedSource | undefined {
   try {
-    parseSource(file, text);
-    return true;
+    return parseSource(file, text);
   } catch {
-    return false;
+    return undefined;
   }
 }

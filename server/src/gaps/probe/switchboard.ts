@@ -1,17 +1,10 @@
-import { getHeapStatistics } from 'node:v8';
 import { compare, type SiteLog } from './capture/site-log';
+import { OverdueTest } from './overdue-test';
 import { SWITCH, type Comparison, type Job } from './protocol';
 
 /** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
 const OVERDUE_FACTOR = 100;
-/** An overdue test is endless after this many more turns of loops. Calls alone, as when a cache is lost, are not. */
-const SPARE_TURNS = 100_000;
-/** Cheap turns get the benefit of the doubt for this much CPU time, which a busy machine does not stretch. */
-const SPARE_CPU_MS = 200;
-const SPARE_BYTES = 256 * 2 ** 20;
 const NO_PROBE = 2 ** 29;
-
-const cpuUsage = process.cpuUsage.bind(process);
 
 /** What instrumented code calls: it says which mutant is on, records what is reached and seen, and ends endless loops. */
 export class Switchboard {
@@ -38,7 +31,10 @@ export class Switchboard {
   private turns = 0;
   private nextCheck = Infinity;
   private mutant?: Job['mutant'];
-  private overdue?: { steps: number; turns: number; bytes: number; cpu: NodeJS.CpuUsage };
+  private overdue?: OverdueTest;
+  /** The steps at which this stretch became overdue. */
+  private overdueAt = 0;
+  private wasOverdue = false;
   private reached: Map<number, number> | undefined = new Map();
 
   /** A thread has one, as it has one global for it. Another bundle may have made it. */
@@ -62,10 +58,13 @@ export class Switchboard {
     Object.defineProperty(globalThis, SWITCH, {
       value: Object.assign(isOn, {
         switchboard: this,
+        /** True if the loop is to call `sample`. */
         step: () => {
           this.turns++;
           this.step();
+          return this.overdue !== undefined;
         },
+        sample: (model: string, values: unknown[]) => this.overdue?.sample(model, values),
         served: (file: string) => this.served.add(file),
         truth: (site: number, value: unknown) => {
           if (watches(site)) this.log?.().truth(site, !!value);
@@ -93,6 +92,7 @@ export class Switchboard {
     this.log = undefined;
     this.executed = this.reachedAny = false;
     this.endless = undefined;
+    this.mayHaveEnded = this.wasOverdue = false;
     this.steps = this.loopTurns = 0;
     this.hits = {};
     this.served.clear();
@@ -113,6 +113,11 @@ export class Switchboard {
     return reached.map(([number]) => number);
   }
 
+  /** The runner has failed a test for its time. An overdue one may have been in time without instrumentation. */
+  noteTimeout(): void {
+    if (this.wasOverdue && !this.endless) this.mayHaveEnded = true;
+  }
+
   private reach(reached: Map<number, number>, number: number): void {
     this.reachedAny = true;
     reached.set(number, (reached.get(number) ?? 0) + 1);
@@ -127,20 +132,19 @@ export class Switchboard {
     // Every later step throws too, so a `catch` inside the loop cannot keep it going.
     if (this.endless) throw new Error(this.endless);
     // Often at first, in case each step takes much memory.
-    this.nextCheck += Math.min(16 + ((this.steps - (this.overdue?.steps ?? 0)) >> 2), 16_384);
+    this.nextCheck += Math.min(16 + ((this.steps - this.overdueAt) >> 2), 16_384);
   }
 
   private reasonToEnd(): string | undefined {
-    const bytes = getHeapStatistics().used_heap_size;
-    this.overdue ??= { steps: this.steps, turns: this.turns, bytes, cpu: cpuUsage() };
-    const { user, system } = cpuUsage(this.overdue.cpu);
-    const cpuMs = (user + system) / 1000;
-    const lead = `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code`;
-    if (this.turns - this.overdue.turns >= SPARE_TURNS && cpuMs >= SPARE_CPU_MS)
-      return `${lead}, with no end in sight.`;
-    if (bytes - this.overdue.bytes >= SPARE_BYTES) return `${lead}, and kept taking memory.`;
-    return cpuMs > (this.mutant?.testTimeoutMs ?? Infinity)
-      ? `${lead}, and past the test timeout.`
-      : undefined;
+    if (!this.mutant) return undefined;
+    if (!this.overdue) {
+      this.overdue = new OverdueTest(this.mutant, this.turns);
+      this.overdueAt = this.steps;
+      this.wasOverdue = true;
+    }
+    const ending = this.overdue.ending(this.turns);
+    if (!ending) return undefined;
+    this.mayHaveEnded = ending.mayHaveEnded;
+    return `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code, ${ending.how}.`;
   }
 }

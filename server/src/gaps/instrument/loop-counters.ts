@@ -1,0 +1,80 @@
+import type { Node } from '@babel/types';
+import {
+  applyEdits,
+  boundBy,
+  isFunction,
+  spanOf,
+  unwrap,
+  walk,
+  type ParsedSource,
+  type Path,
+} from '../../source';
+import { insertAt } from '../mutants/change';
+import { SWITCH } from '../probe/protocol';
+import { isLoop, modelOf } from './loop-models';
+import { scopeOf } from './scopes';
+
+/** A model is parsed with the file on every run. */
+const MAX_MODEL_LENGTH = 50_000;
+
+/**
+ * Every loop counts its turns, as a mutant anywhere can make it endless. In an overdue test it also hands over its
+ * model and its variables. `source` has its switches already, so a model holds every mutant of its loop.
+ */
+export function withLoopCounters(source: ParsedSource): string {
+  const loops: Path[] = [];
+  const writes: Path[] = [];
+  walk(source.program, (path) => {
+    if (isLoop(path.node)) loops.push(path);
+    if (targetOf(path.node)) writes.push(path);
+  });
+  const isShared = sharedVariables(loops.length > 0 ? writes : [], source);
+  const edits = loops.flatMap((loop) => {
+    if (!isLoop(loop.node)) return [];
+    const { start, end } = spanOf(loop.node.body);
+    return [insertAt(start, `{${counterFor(loop, isShared)}`), insertAt(end, '}')];
+  });
+  return applyEdits(source.text, edits);
+}
+
+function counterFor(loop: Path, isShared: (scope: Path, name: string) => boolean): string {
+  const model = modelOf(loop, isShared);
+  const text = JSON.stringify(JSON.stringify(model ?? null)).replace(
+    /[\u2028\u2029]/g,
+    (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`,
+  );
+  if (!model || text.length > MAX_MODEL_LENGTH) return `${SWITCH}.step();`;
+  // No closure, which would move the variables to the heap. One of them may not be initialised yet.
+  return `if (${SWITCH}.step()) try {${SWITCH}.sample(${text}, [${model.sampled.join()}])} catch {}`;
+}
+
+/** Tells the variables that code outside their own function assigns. */
+function sharedVariables(writes: Path[], { program }: ParsedSource): (scope: Path, name: string) => boolean {
+  const shared = new Map<Node, Set<string>>();
+  const add = (scope: Node, name: string): unknown =>
+    shared.set(scope, (shared.get(scope) ?? new Set()).add(name));
+  for (const write of writes) {
+    for (const { name } of boundBy(targetOf(write.node))) {
+      const scope = scopeOf(write, name);
+      if (scope && functionAround(scope) !== functionAround(write)) add(scope.node, name);
+    }
+  }
+  for (const statement of program.body) {
+    if (statement.type === 'ImportDeclaration')
+      for (const { local } of statement.specifiers) add(program, local.name);
+  }
+  return (scope, name) => shared.get(scope.node)?.has(name) ?? false;
+}
+
+function targetOf(node: Node): Node | null {
+  if (node.type === 'UpdateExpression') return unwrap(node.argument);
+  const assigns =
+    node.type === 'AssignmentExpression' || node.type === 'ForOfStatement' || node.type === 'ForInStatement';
+  return assigns ? unwrap(node.left) : null;
+}
+
+function functionAround(path: Path): Node | undefined {
+  for (let at: Path | undefined = path; at; at = at.parent)
+    if (isFunction(at.node) || at.node.type === 'ClassBody') return at.node;
+  return undefined;
+}

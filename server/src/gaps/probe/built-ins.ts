@@ -1,0 +1,66 @@
+// Looks at the project's objects and functions without running any code of the project.
+import { types } from 'node:util';
+import { ANYTHING, exactly, isObject, type Possible } from './value-ranges';
+
+const { isProxy } = types;
+const functionText = Reflect.get(Function.prototype, 'toString');
+
+/** With primitive arguments, these change nothing and give the same result each time. */
+const PURE = new Set(
+  [
+    'abs ceil floor max min pow round sign sqrt trunc',
+    'Boolean Number String fromCharCode isFinite isInteger isNaN parseFloat parseInt',
+    'at charAt charCodeAt codePointAt endsWith includes indexOf lastIndexOf startsWith',
+    'slice substr substring toFixed toLowerCase toUpperCase trim trimEnd trimStart has',
+  ].flatMap((names) => names.split(' ')),
+);
+const CHANGE_RECEIVER = new Set(['add', 'fill', 'pop', 'push', 'shift', 'splice', 'unshift']);
+
+/** What a call can change. Of all but a few built-in functions, nothing is known. */
+export function effectOf(callee: unknown): 'none' | 'receiver' | 'any' {
+  const name = builtInName(callee);
+  return PURE.has(name) ? 'none' : CHANGE_RECEIVER.has(name) ? 'receiver' : 'any';
+}
+
+export function isRounding(callee: unknown): boolean {
+  return ['ceil', 'floor', 'round', 'trunc'].includes(builtInName(callee));
+}
+
+export function isArray(value: unknown): value is unknown[] {
+  return !isProxy(value) && Array.isArray(value);
+}
+
+/** For a function with no effect. A new object is another on each call, so it is not an exact result. */
+export function resultOf(callee: unknown, receiver: unknown, values: unknown[]): Possible {
+  if (typeof callee !== 'function' || isProxy(receiver)) return ANYTHING;
+  try {
+    const result: unknown = Reflect.apply(callee, receiver, values);
+    return isObject(result) ? ANYTHING : exactly(result);
+  } catch {
+    return ANYTHING;
+  }
+}
+
+/** Nothing is known of what a getter or a proxy gives, but for the size of a collection. */
+export function propertyOf(owner: unknown, key: string): Possible {
+  if (owner === undefined || owner === null) return ANYTHING;
+  for (let at: object | null = Object(owner); at; at = Reflect.getPrototypeOf(at)) {
+    if (isProxy(at)) return ANYTHING;
+    const found = Reflect.getOwnPropertyDescriptor(at, key);
+    if (!found) continue;
+    if ('value' in found) return exactly(found.value);
+    const getter: unknown = Reflect.get(found, 'get');
+    return (key === 'size' || key === 'length') && isNative(getter) ? resultOf(getter, owner, []) : ANYTHING;
+  }
+  return exactly(undefined);
+}
+
+/** By name, as jest gives each test file built-ins of its own. Empty for any other value. */
+function builtInName(value: unknown): string {
+  const name = isNative(value) ? propertyOf(value, 'name') : ANYTHING;
+  return name.kind === 'exact' && typeof name.value === 'string' ? name.value : '';
+}
+
+function isNative(value: unknown): boolean {
+  return typeof value === 'function' && /^[^{]*\{ \[native code\] \}$/.test(functionText.call(value));
+}

@@ -1,0 +1,171 @@
+/** All that an expression could be: one value, any number in a range, or anything. */
+export type Possible = Exact | Range | typeof ANYTHING;
+
+export interface Exact {
+  kind: 'exact';
+  value: unknown;
+}
+
+type Primitive = string | number | bigint | boolean | symbol | null | undefined;
+
+/** Never holds `NaN`. */
+interface Range {
+  kind: 'range';
+  min: number;
+  max: number;
+}
+
+export const ANYTHING = { kind: 'anything' } as const;
+
+export function exactly(value: unknown): Exact {
+  return { kind: 'exact', value };
+}
+
+export function between(min: number, max: number): Possible {
+  return Number.isNaN(min) || Number.isNaN(max) ? ANYTHING : { kind: 'range', min, max };
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === 'function' || (typeof value === 'object' && value !== null);
+}
+
+export function isPrimitive(possible: Possible): possible is Exact & { value: Primitive } {
+  return possible.kind === 'exact' && !isObject(possible.value);
+}
+
+export function isSame(a: Possible, b: Possible): boolean {
+  if (a.kind === 'exact') return b.kind === 'exact' && Object.is(a.value, b.value);
+  return a.kind === 'range' ? b.kind === 'range' && a.min === b.min && a.max === b.max : a === b;
+}
+
+export function either(a: Possible, b: Possible): Possible {
+  if (isSame(a, b)) return a;
+  const [x, y] = [rangeOf(a), rangeOf(b)];
+  return x && y ? between(Math.min(x.min, y.min), Math.max(x.max, y.max)) : ANYTHING;
+}
+
+/** As `either`, but a bound that moves goes to infinity, so that the analysis of a loop ends. */
+export function widened(before: Possible, after: Possible): Possible {
+  if (isSame(before, after)) return before;
+  const [x, y] = [rangeOf(before), rangeOf(after)];
+  return x && y ? between(y.min < x.min ? -Infinity : x.min, y.max > x.max ? Infinity : x.max) : ANYTHING;
+}
+
+export function truthOf(possible: Possible): boolean | undefined {
+  if (possible.kind === 'exact') return Boolean(possible.value);
+  return possible.kind === 'range' && (possible.min > 0 || possible.max < 0) ? true : undefined;
+}
+
+export function unary(operator: string, operand: Possible): Possible {
+  if (operator === '!') return known(not(truthOf(operand)));
+  if (operator === 'typeof' && operand.kind === 'exact') return exactly(typeof operand.value);
+  if (operator === '~') return binary('^', operand, exactly(-1));
+  if (operator === '-' || operator === '+') return binary('*', operand, exactly(operator === '-' ? -1 : 1));
+  return ANYTHING;
+}
+
+export function binary(operator: string, left: Possible, right: Possible): Possible {
+  if (operator === '!==' || operator === '!=')
+    return unary('!', binary(`=${operator.slice(1)}`, left, right));
+  if (left.kind === 'exact' && right.kind === 'exact') {
+    if (operator === '===') return exactly(left.value === right.value);
+    if (operator === '==' && (isNullish(left) || isNullish(right)))
+      return exactly(isNullish(left) && isNullish(right));
+  }
+  // An object would be converted by code of its own.
+  if (isPrimitive(left) && isPrimitive(right)) return computed(operator, left.value, right.value);
+  if (isNotANumber(left) || isNotANumber(right)) {
+    if (['<', '<=', '>', '>='].includes(operator)) return exactly(false);
+    if (['-', '*', '/', '%'].includes(operator)) return exactly(NaN);
+  }
+  const [x, y] = [rangeOf(left), rangeOf(right)];
+  return x && y ? ofRanges(operator, x, y) : ANYTHING;
+}
+
+function ofRanges(operator: string, x: Range, y: Range): Possible {
+  switch (operator) {
+    case '+':
+      return between(x.min + y.min, x.max + y.max);
+    case '-':
+      return between(x.min - y.max, x.max - y.min);
+    case '*':
+      return spanning([x.min * y.min, x.min * y.max, x.max * y.min, x.max * y.max]);
+    case '/':
+      return truthOf(y) ? spanning([x.min / y.min, x.min / y.max, x.max / y.min, x.max / y.max]) : ANYTHING;
+    case '<':
+      return known(isLess(x, y));
+    case '>':
+      return known(isLess(y, x));
+    case '<=':
+      return known(not(isLess(y, x)));
+    case '>=':
+      return known(not(isLess(x, y)));
+    case '==':
+    case '===':
+      return isLess(x, y) || isLess(y, x) ? exactly(false) : ANYTHING;
+    default:
+      return ANYTHING;
+  }
+}
+
+/** The types are a fiction: each operator takes any primitives. */
+const OPERATORS: Record<string, (a: number, b: number) => unknown> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '>>>': (a, b) => a >>> b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+function computed(operator: string, left: unknown, right: unknown): Possible {
+  if (operator === '==') return typeof left === typeof right ? exactly(left === right) : ANYTHING;
+  const operation = OPERATORS[operator];
+  try {
+    return operation ? exactly(Reflect.apply(operation, undefined, [left, right])) : ANYTHING;
+  } catch {
+    // A symbol, or a bigint beside a number.
+    return ANYTHING;
+  }
+}
+
+function rangeOf(possible: Possible): Range | undefined {
+  if (possible.kind !== 'exact') return possible.kind === 'range' ? possible : undefined;
+  const { value } = possible;
+  return typeof value === 'number' && !Number.isNaN(value)
+    ? { kind: 'range', min: value, max: value }
+    : undefined;
+}
+
+function spanning(numbers: number[]): Possible {
+  return between(Math.min(...numbers), Math.max(...numbers));
+}
+
+function isLess(x: Range, y: Range): boolean | undefined {
+  return x.max < y.min ? true : x.min >= y.max ? false : undefined;
+}
+
+function isNullish({ value }: Exact): boolean {
+  return value === undefined || value === null;
+}
+
+function isNotANumber(possible: Possible): boolean {
+  return possible.kind === 'exact' && (possible.value === undefined || Number.isNaN(possible.value));
+}
+
+function not(truth: boolean | undefined): boolean | undefined {
+  return truth === undefined ? undefined : !truth;
+}
+
+function known(truth: boolean | undefined): Possible {
+  return truth === undefined ? ANYTHING : exactly(truth);
+}
