@@ -176,6 +176,7 @@ export class Host {
 
   private explain(failure: Failure, stopwatch: Stopwatch): Failure {
     if (failure.kind !== 'timeout') return failure;
+    this.switchboard.noteTimeout();
     const { activity } = stopwatch;
     if (activity === 'starved') return { ...failure, kind: 'starved' };
     const couldWake = this.outside || this.timers.pending || openResources() > this.idleResources;
