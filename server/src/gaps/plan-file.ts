@@ -10,6 +10,7 @@ import {
 } from '../source';
 import { unapplied, unparsable } from './classes/does-not-apply';
 import { authoredFacts, factFinder, type Facts } from './facts/facts';
+import { erasureFinder } from './imports/erased-imports';
 import { instrument, type Placeable } from './instrument/instrument';
 import type { FileResult, Mutant, Target, Verdict } from './model';
 import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } from './mutants/authored';
@@ -36,6 +37,8 @@ export interface LiveMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
   facts: Facts;
+  /** The specifiers of the imports whose last use it removes, if there are any. */
+  erases?: string[];
 }
 
 /** A mutant whose verdict needs no test. */
@@ -72,14 +75,17 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   const { text: instrumented, unplaced, probes } = instrument(source, placeable, firstSwitch);
   const switches = new Map(placeable.map(({ mutant }, index) => [mutant, firstSwitch + index]));
   const factsOf = factFinder(source);
+  const erasedBy = erasureFinder(source);
 
   const mutants = mutations.map((mutation): LiveMutant | SettledMutant => {
     const { mutant } = mutation;
     if ('matches' in mutation) return { mutant, verdict: unapplied(mutant, mutation.matches) };
     if ('syntaxError' in mutation) return { mutant, verdict: unparsable(mutant, mutation.syntaxError) };
+    const erases = erasedBy(mutation);
     const switched = {
       switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
       ...probes.get(mutant.id),
+      ...(erases.length > 0 && { erases }),
     };
     if ('substitution' in mutation) {
       const path = mutation.substitution?.path ?? { node: source.program, key: '', inList: false };

@@ -1,0 +1,106 @@
+// Runs on the syntax thread.
+import type { CallExpression, NewExpression, Node } from '@babel/types';
+import {
+  isFunction,
+  parseSource,
+  spanOf,
+  textOf,
+  unwrap,
+  walk,
+  type ParsedSource,
+  type Path,
+} from '../../source';
+import { scopeOf } from '../instrument/scopes';
+import { loadedBy } from './import-uses';
+
+/** What loading one module does. */
+export interface ModuleLoading {
+  specifiers: string[];
+  /** Those of them that it imports for nothing but their effects. */
+  bare: string[];
+  /** Whether its own code does more than declare. */
+  hasEffects: boolean;
+}
+
+export function moduleLoading({ file, text }: { file: string; text: string }): ModuleLoading {
+  const source = parseSource(file, text);
+  let hasEffects = false;
+  walk(source.program, (path) => {
+    hasEffects ||= isEffect(source, path);
+    return !hasEffects && !runsLater(path);
+  });
+  const bare = source.program.body.flatMap((node) =>
+    node.type === 'ImportDeclaration' && node.specifiers.length === 0 ? [node.source.value] : [],
+  );
+  return { specifiers: loadedBy(source), bare, hasEffects };
+}
+
+function runsLater(path: Path): boolean {
+  const { node } = path;
+  if (isFunction(node)) return !isCalledAtOnce(path);
+  return /^Class\w*Property$/.test(node.type) && 'static' in node && !node.static;
+}
+
+/** `(() => { … })()`, or the callback of a call that counts as pure. */
+function isCalledAtOnce({ parent, key }: Path): boolean {
+  if (parent && unwrap(parent.node) !== parent.node) return isCalledAtOnce(parent);
+  return key === 'callee' || key === 'arguments';
+}
+
+function isEffect(source: ParsedSource, path: Path): boolean {
+  const { node } = path;
+  switch (node.type) {
+    case 'CallExpression':
+    case 'NewExpression':
+      return !isPureCall(source, path, node);
+    case 'AssignmentExpression':
+      return !isOwn(path, node.left);
+    case 'UpdateExpression':
+      return !isOwn(path, node.argument);
+    case 'UnaryExpression':
+      return node.operator === 'delete';
+    case 'TSImportEqualsDeclaration':
+      return node.moduleReference.type === 'TSExternalModuleReference';
+    default:
+      return /^(?:Decorator|ThrowStatement|(?:Await|Import|OptionalCall|TaggedTemplate)Expression)$/.test(
+        node.type,
+      );
+  }
+}
+
+const PURE_GLOBAL =
+  /^(?:Symbol(?:\.for)?|(?:Weak)?(?:Map|Set)|RegExp|\w*Error|\w*Array(?:\.(?:from|of))?|BigInt|Boolean|Date(?:\.now)?|Number(?:\.\w+)?|String(?:\.\w+)?|Math\.\w+|JSON\.\w+|Intl\.\w+|URL|Text(?:En|De)coder|Object\.(?:create|entries|freeze|fromEntries|keys|values))$/;
+const PURE_METHOD =
+  /^(?:bind|concat|filter|flat|flatMap|join|map|repeat|replace|slice|split|to(?:Lower|Upper)Case|trim)$/;
+
+function isPureCall(source: ParsedSource, path: Path, node: CallExpression | NewExpression): boolean {
+  const { start } = spanOf(node);
+  if (/[#@]__PURE__\s*\*\/\s*$/.test(source.text.slice(Math.max(0, start - 40), start))) return true;
+  const callee = unwrap(node.callee);
+  // Its body is looked at in its place.
+  if (isFunction(callee)) return true;
+  const name = textOf(source, callee);
+  if (PURE_GLOBAL.test(name)) return !scopeOf(path, name.replace(/\..*/, ''));
+  const isMethod = callee.type === 'MemberExpression' && !callee.computed;
+  // A callback that is given by name could do anything.
+  const isNamed = node.arguments.some((value) => /^(?:Identifier|MemberExpression)$/.test(value.type));
+  return isMethod && PURE_METHOD.test(textOf(source, callee.property)) && !isNamed;
+}
+
+/** A variable of the module, or a property of a function or class that it declares. */
+function isOwn(path: Path, target: Node): boolean {
+  const node = unwrap(target);
+  if (node.type === 'Identifier') return scopeOf(path, node.name) !== undefined;
+  const owner = node.type === 'MemberExpression' ? unwrap(node.object) : undefined;
+  const scope = owner?.type === 'Identifier' ? scopeOf(path, owner.name) : undefined;
+  if (owner?.type !== 'Identifier' || !scope) return false;
+  let isDeclaredHere = false;
+  walk(scope.node, ({ node: other }) => {
+    if ('id' in other && other.id?.type === 'Identifier' && other.id.name === owner.name) {
+      const value = other.type === 'VariableDeclarator' && other.init ? unwrap(other.init) : other;
+      isDeclaredHere ||= isFunction(value) || /^(?:Class|Object|Array)/.test(value.type);
+    }
+    return other === scope.node || other.type.endsWith('Declaration');
+  });
+  return isDeclaredHere;
+}
