@@ -133,6 +133,7 @@ export class PackageRun {
       listed: run.tree.listed,
       strict: request.strict ?? false,
       emit: run.services.emit,
+      syntax: run.services.syntax,
       plan: async (testFiles) => {
         const plans = await this.plan(testFiles);
         if (!request.scope) for (const plan of plans) run.takeOn(plan);

@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { relativeTo } from '../../source';
 import type { Findings, Surroundings } from '../classes/gap-class';
+import { mutantsLosingEffects } from '../imports/lost-effects';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
+import type { Syntax } from '../syntax';
 import { builtStandIn } from './built-output';
 import { indexCoverage, isByChangedTest } from './coverage';
 import { HostedJudge, type Heard } from './hosted-judge';
@@ -26,6 +28,7 @@ export interface Grounds {
 export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'callsInto'> {
   runner: TestRunner;
   context: RunnerContext;
+  syntax: Syntax;
   /** The project's files that git does not ignore. */
   listed: ReadonlySet<string>;
   strict: boolean;
@@ -43,7 +46,8 @@ export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'call
   onNote(text: string): void;
 }
 
-export type Deferred = PlainCase & Pick<Verdict, 'coveredBy'> & { because: string; findings?: Findings };
+export type Deferred = PlainCase &
+  Pick<Verdict, 'coveredBy'> & { because: string; findings?: Findings; ifUndetected?: 'NoCoverage' };
 
 const NO_SWITCH = { because: 'a mutant in the config spans more than one statement, or a declaration' };
 
@@ -57,6 +61,7 @@ export async function judgeInHosts(
   const { root } = job.context;
   const sources = new Map(plans.map((plan) => [plan.file, plan.source]));
   const deferred: Deferred[] = [];
+  const losingEffects = await mutantsLosingEffects(job, plans, reach);
   const ruled = new Set<Mutant>();
   const kills: { item: Case; ruling: Ruling; kill: NonNullable<Heard['kill']> }[] = [];
 
@@ -64,25 +69,39 @@ export async function judgeInHosts(
     { mutant, covering }: Pick<Case, 'mutant' | 'covering'>,
     { files, because }: BlindSpot,
     findings?: Findings,
+    ifUndetected?: Deferred['ifUndetected'],
   ): void => {
     const source = sources.get(mutant.file) ?? '';
-    deferred.push({ mutant, source, stages: [files], coveredBy: testsOf(covering), because, findings });
+    deferred.push({
+      mutant,
+      source,
+      stages: [files],
+      coveredBy: testsOf(covering),
+      because,
+      findings,
+      ifUndetected,
+    });
   };
   const report = (item: Case, ruling: Ruling, findings?: Findings): void => {
     const { mutant, covering } = item;
     ruled.add(mutant);
     const isFinal = isDetected(ruling) || (ruling.status === 'Pending' && covering.length > 0);
-    const spot = isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch);
-    if (spot) defer(item, spot, findings);
+    const spot =
+      losingEffects.get(mutant) ??
+      (isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch));
+    const isUnreached =
+      ruling.status === 'NoCoverage' && !reach.blindSpot(path.join(root, mutant.file), item.switch);
+    if (spot) defer(item, spot, findings, isUnreached ? 'NoCoverage' : undefined);
     else job.onVerdict(mutant, { ...ruling, coveredBy: testsOf(covering) }, 'hosted', findings);
   };
   const onRuling = (item: Case, ruling: Ruling, { testimonies, kill }: Heard = {}): void => {
-    if (job.strict && kill && ruling.status === 'Killed') kills.push({ item, ruling, kill });
+    if (job.strict && kill && ruling.status === 'Killed' && !losingEffects.has(item.mutant))
+      kills.push({ item, ruling, kill });
     report(item, ruling, { measured: testimonies && measure(root, item, testimonies) });
   };
 
   const isRecalled = ({ mutant, covering, switch: number }: Case): boolean => {
-    const spot = reach.blindSpot(path.join(root, mutant.file), number);
+    const spot = losingEffects.get(mutant) ?? reach.blindSpot(path.join(root, mutant.file), number);
     return job.recall(
       mutant,
       { covering: covering.map(({ baseline }) => baseline.file), spot },

@@ -71,7 +71,9 @@ async function judgeDeferred(job: PackageJob, deferred: Deferred[], workers: num
   await judgePlainly(job.runner, { ...job.context, signal }, deferred, {
     workers,
     guessesKillers: true,
-    onRuling: ({ mutant, coveredBy, findings }, ruling) =>
-      job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', ruling.status === 'Survived' ? findings : {}),
+    onRuling: ({ mutant, coveredBy, findings, ifUndetected }, ruling) =>
+      ruling.status === 'Survived'
+        ? job.onVerdict(mutant, { status: ifUndetected ?? 'Survived', coveredBy }, 'plain', findings)
+        : job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', {}),
   });
 }
