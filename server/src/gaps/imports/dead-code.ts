@@ -29,6 +29,8 @@ export function branchingAround(path: Path): Node | undefined {
 function mayFoldTo(wrapped: Node, truth: boolean): boolean {
   const node = unwrap(wrapped);
   if (node.type === 'BooleanLiteral') return node.value === truth;
+  if (node.type === 'SequenceExpression')
+    return node.expressions.slice(-1).some((last) => mayFoldTo(last, truth));
   if (node.type === 'UnaryExpression')
     return mayFoldTo(node.argument, node.operator === '!' ? !truth : truth);
   if (node.type === 'LogicalExpression') {
