@@ -16,7 +16,7 @@ export function isInDeadBranch(path: Path): boolean {
 
 /** The outermost code with a branch that a change at `path` could rule out. */
 export function branchingAround(path: Path): Node | undefined {
-  let found = path.node.type === 'LogicalExpression' ? path.node : undefined;
+  let found: Node | undefined = path.node.type === 'LogicalExpression' ? path.node : undefined;
   for (let at = path; at.parent; at = at.parent) {
     const { node } = at.parent;
     const isBranching = /^(?:IfStatement|ConditionalExpression)$/.test(node.type) && at.key === 'test';
