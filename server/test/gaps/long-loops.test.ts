@@ -6,8 +6,10 @@ import { assertHosted, expectVerdicts } from '../support/verdicts';
 
 describeEach('an overdue loop', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest], (setup) => {
   it('is ended early only if it cannot end', async () => {
+    // Under mocha, a test can set its timeout while it runs.
+    const isMocha = setup.runner === 'mocha';
     const project = projectFor(
-      { ...setup, script: setup.script.replace('1500', '30000') },
+      { ...setup, script: setup.script.replace('1500', isMocha ? '300' : '30000') },
       `
       --- src/a.x
       export function long(n, work) { for (let left = n / 500; left > 0; left = work(left)); }
@@ -19,7 +21,7 @@ describeEach('an overdue loop', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SE
         while (start && process.cpuUsage(start).user < 5e5);
         return left > 0 ? left - 1 : assert.fail();
       }
-      it('ends', () => { a.long(500, work); a.drain([1]); });`,
+      it('ends', function () { ${isMocha ? 'this.timeout(30000);' : ''} a.long(500, work); a.drain([1]); });`,
     );
     const run = await expectVerdicts(project, { '/ → *': 'Survived', 'skip queue.pop()': 'Timeout' });
     assertHosted(run);

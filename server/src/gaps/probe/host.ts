@@ -23,7 +23,8 @@ export interface TestEvents {
   /** Whether the file goes on after a failure. */
   toEnd: boolean;
   started(test: TestPlace, timeoutMs: number): void;
-  ended(test: TestPlace): void;
+  /** With its timeout, where a test can change that while it runs. */
+  ended(test: TestPlace, timeoutMs?: number): void;
   /** A `summary` counts only if nothing else has failed. */
   failed(failure: Failure, isSummary?: boolean): void;
   loaded(file: string, asText: boolean): void;
@@ -140,7 +141,7 @@ export class Host {
         if (recorder) recorder.started(test, timeoutMs);
         else this.switchboard.endStretch();
       },
-      ended: (test) => (recorder ?? witness)?.ended(test),
+      ended: (test, timeoutMs) => (recorder ? recorder.ended(test, timeoutMs) : witness?.ended()),
       loaded: (module, asText) => {
         this.files.add(module);
         if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);

@@ -56,7 +56,8 @@ export class Recorder implements AssertionListener {
     this.testTimeoutMs = Math.max(this.testTimeoutMs, timeoutMs);
   }
 
-  ended(test: TestPlace): void {
+  ended(test: TestPlace, timeoutMs = 0): void {
+    this.testTimeoutMs = Math.max(this.testTimeoutMs, timeoutMs);
     this.attribute();
     this.running.delete(test.position);
     this.logs.ended();

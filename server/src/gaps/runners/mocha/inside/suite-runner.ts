@@ -69,8 +69,8 @@ export class SuiteRunner implements FileRunner {
 function follower(events: TestEvents): (runner: Runner) => void {
   return function follow(runner) {
     let current: TestPlace | undefined;
-    const end = (): void => {
-      if (current) events.ended(current);
+    const end = (test?: Runnable): void => {
+      if (current) events.ended(current, test?.timeout());
       current = undefined;
     };
     runner.on('test', (test: Runnable) => {
