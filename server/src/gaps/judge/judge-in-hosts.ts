@@ -1,22 +1,24 @@
 import path from 'node:path';
 import { relativeTo } from '../../source';
 import type { Findings, Surroundings } from '../classes/gap-class';
+import { mutantsLosingEffects } from '../imports/lost-effects';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
 import type { Overstep } from '../probe/guard/effects';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
+import type { Syntax } from '../syntax';
 import { builtStandIn } from './built-output';
 import { indexCoverage, isByChangedTest } from './coverage';
+import { deferral, type Deferred } from './deferred';
 import { HostedJudge, type Heard } from './hosted-judge';
 import { KillExaminer, type KillExaminerOptions } from './kill-examiner';
 import { measure } from './measure';
 import { nearestTest } from './nearest-test';
-import { testTimeoutIn, type Case } from './orders';
-import type { PlainCase } from './plain-trial';
+import type { Case } from './orders';
 import type { BlindSpot, Reach } from './reach';
 import type { Survey } from './survey';
 import { shareOut } from './turns';
-import { isAboutDisk, isDetected, pending, READ_BY_PROGRAM, stoppedAt, type Ruling } from './verdicts';
+import { isAboutDisk, isDetected, pending, stoppedAt, type Ruling } from './verdicts';
 
 /** The tests that could detect a mutant. */
 export interface Grounds {
@@ -27,6 +29,7 @@ export interface Grounds {
 export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'callsInto'> {
   runner: TestRunner;
   context: RunnerContext;
+  syntax: Syntax;
   /** The project's files that git does not ignore. */
   listed: ReadonlySet<string>;
   strict: boolean;
@@ -44,8 +47,6 @@ export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'call
   onNote(text: string): void;
 }
 
-export type Deferred = PlainCase & Pick<Verdict, 'coveredBy'> & { because: string; findings?: Findings };
-
 const NO_SWITCH = { because: 'a mutant in the config spans more than one statement, or a declaration' };
 
 /** Returns the mutants that no host detected, but that a test out of the hosts' sight still might. */
@@ -58,25 +59,16 @@ export async function judgeInHosts(
   const { root } = job.context;
   const sources = new Map(plans.map((plan) => [plan.file, plan.source]));
   const deferred: Deferred[] = [];
+  const losingEffects = await mutantsLosingEffects(job, plans, reach);
   const ruled = new Set<Mutant>();
   const kills: { item: Case; ruling: Ruling; kill: NonNullable<Heard['kill']> }[] = [];
 
   const defer = (
-    { mutant, covering }: Pick<Case, 'mutant' | 'covering'>,
-    { files, because, isOnDisk }: BlindSpot,
-    findings?: Findings,
-    withoutView = isOnDisk ? READ_BY_PROGRAM : undefined,
+    item: Pick<Case, 'mutant' | 'covering'>,
+    spot: BlindSpot,
+    more?: Partial<Deferred>,
   ): void => {
-    deferred.push({
-      mutant,
-      source: sources.get(mutant.file) ?? '',
-      stages: [files],
-      testTimeoutMs: testTimeoutIn(covering.flatMap(({ baseline }) => baseline.recordings)),
-      withoutView,
-      coveredBy: testsOf(covering),
-      because,
-      findings,
-    });
+    deferred.push({ ...deferral(item, sources.get(item.mutant.file) ?? '', spot), ...more });
   };
   /** To all the tests that could detect it, as no host could tell what they do. */
   const handOver = (item: Case, because: string, withoutView?: Ruling): void => {
@@ -84,18 +76,23 @@ export async function judgeInHosts(
     const spot = reach.blindSpot(path.join(root, item.mutant.file), item.switch);
     const covering = item.covering.flatMap(({ baseline: { file } }) => file.members ?? file.path);
     const files = spot && !spot.files ? undefined : [...new Set([...covering, ...(spot?.files ?? [])])];
-    defer(item, { ...spot, because, files }, undefined, withoutView);
+    defer(item, { ...spot, because, files }, withoutView && { withoutView });
   };
   const report = (item: Case, ruling: Ruling, findings?: Findings): void => {
     const { mutant, covering } = item;
     ruled.add(mutant);
     const isFinal = isDetected(ruling) || (ruling.status === 'Pending' && covering.length > 0);
-    const spot = isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch);
-    if (spot) defer(item, spot, findings);
+    const spot =
+      losingEffects.get(mutant) ??
+      (isFinal ? undefined : reach.blindSpot(path.join(root, mutant.file), item.switch));
+    const isUnreached =
+      ruling.status === 'NoCoverage' && !reach.blindSpot(path.join(root, mutant.file), item.switch);
+    if (spot) defer(item, spot, { findings, ifUndetected: isUnreached ? 'NoCoverage' : undefined });
     else job.onVerdict(mutant, { ...ruling, coveredBy: testsOf(covering) }, 'hosted', findings);
   };
   const onRuling = (item: Case, ruling: Ruling, { testimonies, kill }: Heard = {}): void => {
-    if (job.strict && kill && ruling.status === 'Killed') kills.push({ item, ruling, kill });
+    if (job.strict && kill && ruling.status === 'Killed' && !losingEffects.has(item.mutant))
+      kills.push({ item, ruling, kill });
     report(item, ruling, { measured: testimonies && measure(root, item, testimonies) });
   };
 
@@ -107,7 +104,7 @@ export async function judgeInHosts(
   };
 
   const isRecalled = ({ mutant, covering, switch: number }: Case): boolean => {
-    const spot = reach.blindSpot(path.join(root, mutant.file), number);
+    const spot = losingEffects.get(mutant) ?? reach.blindSpot(path.join(root, mutant.file), number);
     return job.recall(
       mutant,
       { covering: covering.map(({ baseline }) => baseline.file), spot },

@@ -1,15 +1,13 @@
 import path from 'node:path';
 import { plural, relativeTo } from '../../source';
-import { findView } from '../confine/view';
 import type { GapEvent } from '../model';
 import type { FilePlan } from '../plan-file';
 import type { Served } from '../probe/protocol';
 import type { Session } from '../runners/runner';
-import { judgeInHosts, type Deferred, type JudgingJob } from './judge-in-hosts';
+import { judgeDeferred } from './deferred';
+import { judgeInHosts, type JudgingJob } from './judge-in-hosts';
 import type { OpenSuite, Surveyed } from './open-suite';
-import { judgePlainly } from './plain-judge';
 import { Reach } from './reach';
-import type { Ruling } from './verdicts';
 
 interface PackageJob extends JudgingJob {
   suite: OpenSuite;
@@ -66,36 +64,4 @@ export function testFilesOf(root: string, { testFiles, setupFiles }: Session): s
   return [...testFiles.flatMap((file) => file.members ?? file.path), ...setupFiles].map((file) =>
     relativeTo(root, file),
   );
-}
-
-async function judgeDeferred(
-  job: PackageJob,
-  all: Deferred[],
-  options: { workers: number; guessesKillers: boolean },
-): Promise<void> {
-  const onRuling = ({ mutant, coveredBy, findings }: Deferred, ruling: Ruling): void =>
-    job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', ruling.status === 'Survived' ? findings : {});
-  const lacksView = all.some(({ withoutView }) => withoutView) && !(await findView(job.context.root));
-  if (lacksView) {
-    for (const item of all) if (item.withoutView) onRuling(item, item.withoutView);
-    if (process.platform === 'linux')
-      job.onNote(
-        'Some pending mutants need a disposable view of the disk. Install bubblewrap 0.11 or later.',
-      );
-  }
-  const deferred = all.filter(({ withoutView }) => !(lacksView && withoutView));
-  if (deferred.length === 0) return;
-  // Its global setup may hold what the plain command's needs.
-  await job.suite.rest();
-  for (const because of new Set(deferred.map((item) => item.because))) {
-    const { length } = deferred.filter((item) => item.because === because);
-    job.onNote(
-      `A fresh run of the tests is needed for each of ${length} mutants, which is slow: ${because}.`,
-    );
-  }
-  const signal = AbortSignal.any([job.context.signal, job.overtaken]);
-  await judgePlainly(job.runner, { ...job.context, signal }, deferred, {
-    ...options,
-    onRuling,
-  });
 }

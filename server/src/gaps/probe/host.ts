@@ -23,7 +23,8 @@ export interface TestEvents {
   /** Whether the file goes on after a failure. */
   toEnd: boolean;
   started(test: TestPlace, timeoutMs: number): void;
-  ended(test: TestPlace): void;
+  /** With its timeout, where a test can change that while it runs. */
+  ended(test: TestPlace, timeoutMs?: number): void;
   /** A `summary` counts only if nothing else has failed. */
   failed(failure: Failure, isSummary?: boolean): void;
   loaded(file: string, asText: boolean): void;
@@ -139,9 +140,10 @@ export class Host {
         if (recorder) recorder.started(test, timeoutMs);
         else this.switchboard.endStretch();
       },
-      ended: (test) => {
+      ended: (test, timeoutMs) => {
         this.chance.testEnded();
-        (recorder ?? witness)?.ended(test);
+        if (recorder) recorder.ended(test, timeoutMs);
+        else witness?.ended();
       },
       loaded: (module, asText) => {
         this.files.add(module);
@@ -183,6 +185,7 @@ export class Host {
 
   private explain(failure: Failure, stopwatch: Stopwatch): Failure {
     if (failure.kind !== 'timeout') return failure;
+    this.switchboard.noteTimeout();
     const { activity } = stopwatch;
     if (activity === 'starved') return { ...failure, kind: 'starved' };
     const couldWake = this.guard.isOutside || this.timers.pending || openResources() > this.idleResources;
