@@ -16,6 +16,8 @@ export interface FileBaseline {
   outside: boolean;
   /** It starts a process or the like, which can read files unseen. */
   opaque: boolean;
+  /** It speaks to a server that it did not start. */
+  usesServer?: boolean;
   /** The positions of the tests that differ from the baseline before. */
   changedTests?: Set<string>;
   /** A second run in one host gave what the first did, so the file may stay in warm hosts. */

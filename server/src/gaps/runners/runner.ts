@@ -97,6 +97,8 @@ export interface PlainRun {
   /** Project files that any process of the run read or loaded. */
   read: string[];
   written: string[];
+  /** It spoke to a server that it did not start. */
+  usesServer?: boolean;
   refusedWrite?: string;
 }
 
