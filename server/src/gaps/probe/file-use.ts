@@ -1,14 +1,17 @@
-import fs from 'node:fs';
 import { interceptReads } from './file-reads';
-import { intercept } from './intercept';
-import { paths, toPath } from './paths';
+import { isInPackage } from './input-names';
+import { intercept, isObject } from './intercept';
+import { watchLists, watchLooks, type OnUse } from './path-use';
+import { paths } from './paths';
+import { threadInputs } from './thread-inputs';
 
-/** What these give depends on their first argument's content, or on whether it is there. */
-const LOOKS = ['access', 'copyFile', 'exists', 'lstat', 'open', 'openAsBlob', 'readlink', 'stat'];
-const LISTS = ['cp', 'opendir', 'readdir'];
-
-/** Notes the paths outside packages that this thread reads, looks for or lists. A listed folder ends in a separator. */
+/**
+ * Notes the paths that this thread reads, looks for or lists, and in a run also its other inputs. A listed folder ends
+ * in a separator. Files of packages go to the suite's input log, as a host reads them only once.
+ */
 export class FileUse {
+  private readonly inputs = threadInputs();
+  private readonly resolvers = new Set<unknown>();
   private used = new Set<string>();
   private usedByRunner = new Set<string>();
   private isRunner = false;
@@ -18,26 +21,42 @@ export class FileUse {
       this.add(file);
       return undefined;
     });
-    if (looks) this.watch(LOOKS, '');
+    if (looks) watchLooks(this.onUse);
   }
 
   watchLists(): void {
-    this.watch(LISTS, paths.sep);
+    watchLists(this.onUse);
   }
 
-  beginRun(): void {}
+  beginRun(hasMutant: boolean): void {
+    this.inputs?.beginRun(hasMutant);
+  }
 
-  endRun(): void {}
+  endRun(): void {
+    for (const input of this.inputs?.endRun() ?? []) this.used.add(input);
+  }
 
   /** For a runner that gives the tests their own `process`, and resolves their imports itself. */
-  watchSandbox(_sandbox: typeof globalThis, _resolver: object): void {}
+  watchSandbox(sandbox: typeof globalThis, { constructor: resolvers }: object): void {
+    this.inputs?.watchRealm(sandbox);
+    if (this.resolvers.has(resolvers)) return;
+    this.resolvers.add(resolvers);
+    for (const name of ['findNodeModule', 'findNodeModuleAsync'])
+      this.watchResolving(resolvers, name, (options) => isObject(options) && options.basedir);
+  }
 
   /** For Vite's plugin container, which resolves imports. */
-  watchResolver(_container: object): void {}
+  watchResolver(container: object): void {
+    this.watchResolving(
+      container,
+      'resolveId',
+      (importer) => typeof importer === 'string' && paths.dirname(importer),
+    );
+  }
 
   add(file: string): void {
-    if (!file.includes(`${paths.sep}node_modules${paths.sep}`))
-      (this.isRunner ? this.usedByRunner : this.used).add(file);
+    if (isInPackage(file)) this.inputs?.share(file);
+    else (this.isRunner ? this.usedByRunner : this.used).add(file);
   }
 
   /** A compiler reads its config once, whichever test it then compiles for. */
@@ -58,19 +77,22 @@ export class FileUse {
     return taken;
   }
 
-  private watch(names: string[], suffix: string): void {
-    const functions = names.flatMap((name) => [
-      { owner: fs, name },
-      { owner: fs, name: `${name}Sync` },
-      { owner: fs.promises, name },
-    ]);
-    for (const { owner, name } of functions) {
-      intercept(owner, name, (proceed, [target]) => {
-        const file = toPath(target);
-        // A runner lists and searches far more than what it compiles depends on.
-        if (file !== undefined && !this.isRunner) this.add(file + suffix);
-        return proceed();
-      });
-    }
+  private readonly onUse: OnUse = (inputs) => {
+    // A runner lists and searches far more than what it compiles depends on.
+    if (!this.isRunner) for (const input of inputs()) this.add(input);
+  };
+
+  /** The method takes a specifier and where it is from, and gives nothing where that fails. */
+  private watchResolving(owner: object, name: string, folderOf: (from: unknown) => unknown): void {
+    intercept(owner, name, (proceed, [specifier, from]) => {
+      const check = (found: unknown): unknown => {
+        const folder = found ? undefined : folderOf(from);
+        if (typeof folder === 'string' && paths.isAbsolute(folder))
+          this.inputs?.importFailed(String(specifier), folder);
+        return found;
+      };
+      const result = proceed();
+      return result instanceof Promise ? result.then(check) : check(result);
+    });
   }
 }

@@ -1,10 +1,12 @@
 // Hooks for Node's own ES module loader. Before Node 22.15 this file also runs alone, on the loader's thread.
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ASSERT_MODULE } from './capture/callable-assert';
+import { isInPackage } from './input-names';
 import { openJournal } from './journal';
 import { isProjectFile, paths } from './paths';
 import { readFileSync } from './real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
+import { threadInputs } from './thread-inputs';
 
 export interface HookSettings extends Serving {
   /** Where each project file that is loaded is noted. */
@@ -66,11 +68,30 @@ export function resolve(
     const bundle = paths.join(__dirname, assert[1] ? 'assert-strict.mjs' : 'assert.mjs');
     return { url: pathToFileURL(bundle).href, shortCircuit: true };
   }
-  return then(next(specifier, context), (resolved) =>
+  const resolving = noteFailure(specifier, context.parentURL, () => next(specifier, context));
+  return then(resolving, (resolved) =>
     run && imports && !isRunnerModule(context.parentURL ?? '')
       ? { ...resolved, url: stamp(resolved.url, Atomics.load(run, 0)) }
       : resolved,
   );
+}
+
+function noteFailure(
+  specifier: string,
+  parent = '',
+  find: () => Resolved | Promise<Resolved>,
+): Resolved | Promise<Resolved> {
+  const fail = (error: unknown): never => {
+    if (parent.startsWith('file:'))
+      threadInputs()?.importFailed(specifier, paths.dirname(fileURLToPath(parent)), error);
+    throw error;
+  };
+  try {
+    const found = find();
+    return found instanceof Promise ? found.catch(fail) : found;
+  } catch (error) {
+    return fail(error);
+  }
 }
 
 function isTestCode(url = ''): boolean {
@@ -82,6 +103,7 @@ function isTestCode(url = ''): boolean {
 
 export function load(url: string, context: object, next: Next<Loaded>): Loaded | Promise<Loaded> {
   const file = url.startsWith('file:') ? fileURLToPath(url) : '';
+  if (isInPackage(file)) threadInputs()?.share(file);
   if (!isProjectFile(settings.root, file)) return next(url, context);
   return then(
     compileOnce(url, file, () => next(url, context)),

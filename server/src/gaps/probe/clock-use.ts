@@ -1,0 +1,59 @@
+import { isForProject, nearFrames } from './callers';
+import { DATE } from './input-names';
+import type { InputListener } from './input-watch';
+import { intercept, isObject } from './intercept';
+
+const { apply, construct, defineProperty, get, getOwnPropertyDescriptor } = Reflect;
+
+/** Notes when code in this realm asks what day it is. Timing with `performance.now()` is not that. */
+export function watchClock(realm: typeof globalThis, listener: InputListener): void {
+  const read = (): void => {
+    if (listener.wants(DATE) && counts(listener)) listener.add(DATE);
+  };
+  intercept(realm.Date, 'now', (proceed, _, self) => {
+    // A runner keeps its own `now` and calls it for every test, which is too often to check under each mutant.
+    if (self !== undefined || !listener.hasMutant) read();
+    return proceed();
+  });
+  const watched: DateConstructor = new Proxy(realm.Date, {
+    apply: (target, self: unknown, args: unknown[]): unknown => (read(), apply(target, self, args)),
+    construct(target, args: unknown[], subclass): object {
+      if (args.length === 0) read();
+      return construct(target, args, subclass === watched ? target : subclass);
+    },
+  });
+  defineProperty(realm.Date.prototype, 'constructor', { value: watched });
+  realm.Date = watched;
+  watchFormats(realm, read);
+  const temporal: unknown = get(realm, 'Temporal');
+  if (isObject(temporal) && isObject(temporal.Now))
+    for (const name of Object.getOwnPropertyNames(temporal.Now))
+      intercept(temporal.Now, name, (proceed) => (read(), proceed()));
+}
+
+/** With no argument, a format prints the present. */
+function watchFormats({ Intl }: typeof globalThis, read: () => void): void {
+  const formats = Intl.DateTimeFormat.prototype;
+  const watch = (owner: object, name: string): void =>
+    intercept(owner, name, (proceed, [date]) => {
+      if (date === undefined) read();
+      return proceed();
+    });
+  watch(formats, 'formatToParts');
+  const bind: unknown = get(getOwnPropertyDescriptor(formats, 'format') ?? {}, 'get');
+  if (typeof bind !== 'function') return;
+  defineProperty(formats, 'format', {
+    get(this: object): unknown {
+      const bound: { format: unknown } = { format: apply(bind, this, []) };
+      watch(bound, 'format');
+      return bound.format;
+    },
+  });
+}
+
+function counts({ isInRun }: InputListener): boolean {
+  const frames = nearFrames();
+  // A runner's fake clock starts at the real time.
+  if (frames.some(({ functionName }) => functionName === 'useFakeTimers')) return true;
+  return (isInRun && frames[0]?.caller === 'package') || isForProject(frames);
+}
