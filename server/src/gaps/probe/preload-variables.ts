@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { inputLogVariable } from './input-log';
 import { SETTINGS_VARIABLE } from './protocol';
 
 /** All bundles lie side by side. */
@@ -7,5 +8,7 @@ export const PRELOAD = path.join(__dirname, 'preload.js');
 export function preloadVariables(settingsFile?: string): Record<string, string> & { NODE_OPTIONS: string } {
   // NODE_OPTIONS has the quoting of JSON, as far as paths need it.
   const NODE_OPTIONS = `--require ${JSON.stringify(PRELOAD)}`;
-  return settingsFile ? { NODE_OPTIONS, [SETTINGS_VARIABLE]: settingsFile } : { NODE_OPTIONS };
+  return settingsFile
+    ? { NODE_OPTIONS, ...inputLogVariable(), [SETTINGS_VARIABLE]: settingsFile }
+    : { NODE_OPTIONS };
 }

@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { isMainThread, workerData } from 'node:worker_threads';
 import { serveToLoaders } from './commonjs';
 import { interceptReads } from './file-reads';
+import { watchInputs } from './input-watch';
 import { isObject } from './intercept';
 import { openJournal, setUpJournal } from './journal';
 import { holdLifeline, startLifeline } from './lifeline';
@@ -14,7 +15,6 @@ import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from './pr
 import { registerModuleHooks } from './register-hooks';
 import { servedText } from './served-text';
 import { Switchboard } from './switchboard';
-import { watchVariables } from './variable-use';
 import { WriteGuard } from './write-guard';
 
 /** The globals before a test environment such as jsdom has added its own. */
@@ -59,6 +59,6 @@ delete process.env[LIFELINE_VARIABLE];
 if (isObject(data) && typeof data.lifeline === 'string' && require.main === module)
   holdLifeline(data.lifeline);
 if (scratch && isMainThread) startLifeline(__filename, scratch);
+watchInputs();
 // A process that outlives its run finds the settings gone.
-watchVariables();
 if (settingsFile && existsSync(settingsFile)) observe(settingsFile);

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import Module, { createRequire, syncBuiltinESMExports } from 'node:module';
 import { isObject } from './intercept';
 import { ObjectState } from './object-state';
+import { threadInputs } from './thread-inputs';
 
 const nativeRequire = createRequire(__filename);
 
@@ -32,8 +33,8 @@ const FETCH_DISPATCHER = /^undici\.globalDispatcher/;
 /** What tests can change for the whole process: globals, built-ins, core modules, variables, listeners, folder. */
 export class ProcessState {
   private readonly objects: ObjectState[];
-  private readonly env = process.env;
-  private readonly variables = { ...process.env };
+  private readonly env = threadInputs()?.variables ?? process.env;
+  private readonly variables = { ...this.env };
   private readonly folder = process.cwd();
   private readonly emitters = [process, process.stdout, process.stderr].map((emitter: EventEmitter) => ({
     emitter,

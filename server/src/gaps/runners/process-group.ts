@@ -3,6 +3,7 @@ import { constants, setPriority } from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, Refusal } from '../../source';
+import { INPUT_LOG_VARIABLE, inputLogIn } from '../probe/input-log';
 import { preloadVariables } from '../probe/preload-variables';
 import { LIFELINE_VARIABLE } from '../probe/protocol';
 import type { RunnerContext } from './runner';
@@ -93,6 +94,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     ...preload,
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
     [LIFELINE_VARIABLE]: process.platform === 'win32' ? undefined : context.scratch,
+    [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',
