@@ -43,6 +43,8 @@ export interface RunServices {
   onBaseline: (folder: string, outcome: BaselineOutcome) => Promise<void>;
   syntax: Syntax;
   compilerErrors: CompilerErrors;
+  /** The absolute paths that the compilers of these files have read or looked for. */
+  compilerInputs: (files: string[]) => Promise<string[]>;
 }
 
 type Request = GapRequest & { workers: number; authored: AuthoredMutant[]; scope?: ChangeScope };

@@ -108,6 +108,10 @@ export class Oracle {
     return { files, errors, references, footprint: this.files.footprint() };
   }
 
+  footprint(): Footprint {
+    return this.files.footprint();
+  }
+
   facts(about: About): TypeFacts {
     const { program, source } = this.open(about);
     const { checker } = program;

@@ -32,6 +32,7 @@ const operations = {
   survey: withOracle((loaded, about: About) => loaded.survey(about)),
   diagnose: withOracle((loaded, about: About) => loaded.diagnose(about)),
   errorsOf: withOracle((loaded, { file }: About) => loaded.errorsOf(file)),
+  footprint: withOracle((loaded, _: About) => loaded.footprint()),
   sweep: withOracle((loaded, question: QuestionOf<'sweep'>) => loaded.sweep(question)),
   inspect: withOracle((loaded, about: About): Diagnosed & { facts?: TypeFacts } => {
     const diagnosed = loaded.diagnose(about);

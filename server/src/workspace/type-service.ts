@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { cellOf, type Cells, type Fact, type Finding, type Marker, type TypeWork } from '../checks';
 import {
   isInPackages,
@@ -8,6 +9,7 @@ import {
   type Position,
   type TypeFacts,
 } from '../source';
+import { locateCompiler } from '../types';
 import type {
   About,
   CompletionFilter,
@@ -113,6 +115,19 @@ export class TypeService {
   async diagnose(question: Question): Promise<Diagnosed> {
     const { about, options } = await this.fix(question);
     return this.compilers.ask('diagnose', about, options);
+  }
+
+  /** The paths that the compilers of these files have read or looked for so far. */
+  async inputsOf(files: string[], signal?: AbortSignal): Promise<string[]> {
+    const looked = new Set<string>();
+    const byCompiler = new Map(
+      files.map((file) => [JSON.stringify(locateCompiler(path.dirname(this.paths.absolute(file)))), file]),
+    );
+    for (const file of byCompiler.values()) {
+      const { about, options } = await this.fix({ file, signal });
+      for (const [, seen] of await this.compilers.ask('footprint', about, options)) looked.add(seen);
+    }
+    return [...looked];
   }
 
   /** The findings of the rules that need no compiler. */

@@ -43,6 +43,7 @@ export class Workspace {
         const { diagnostics } = await this.types.diagnose({ file, content, signal: observer.signal });
         return diagnostics.filter(({ category }) => category === 'error');
       },
+      compilerInputs: (files) => this.types.inputsOf(files, observer.signal),
     });
     if (!run.stopped) await recordSuccess(this.root, 'gaps');
     return run;
