@@ -1,7 +1,11 @@
-import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { COARSEST_TICK_MS, digest } from '../source';
+import { COARSEST_TICK_MS, digest, isInPackages } from '../source';
+import { stateOf } from './cache/surroundings';
+import { targetOf } from './cache/walk';
+import { DATE, isPath } from './probe/input-names';
 
 export const ABSENT = '-';
 /** Stands for the digest of a file that changed during a run. It equals none. */
@@ -15,14 +19,17 @@ interface Look {
   stamp: string;
   changedAt: number;
   digest?: string;
+  /** Of a symbolic link. */
+  target?: string;
 }
 
 /**
  * The files as one run finds them, each looked at once. Paths are root-relative or absolute; one that ends in `/`
- * stands for the names in that folder.
+ * stands for the names in that folder. It also answers for the inputs that are not files.
  */
 export class Disk {
   private readonly since = Date.now();
+  private readonly id = randomUUID();
   private readonly looks = new Map<string, Look>();
   private readonly earlier: ReadonlyMap<string, Look>;
 
@@ -34,6 +41,8 @@ export class Disk {
     const isOld = ([, look]: [string, Look]): boolean =>
       look.changedAt < (earlier?.since ?? 0) - COARSEST_TICK_MS;
     this.earlier = new Map([...(earlier?.looks ?? [])].filter(isOld));
+    // Now, so that a run past midnight finds it changed.
+    this.look(DATE);
   }
 
   digestOf(file: string): string {
@@ -67,27 +76,49 @@ export class Disk {
   }
 
   private lookNow(file: string): Look {
-    const stats = statOf(path.resolve(this.root, file));
-    if (!stats) return { stamp: ABSENT, changedAt: 0, digest: ABSENT };
-    if (stats.isDirectory() ? !file.endsWith('/') : !stats.isFile())
-      return { stamp: FOLDER, changedAt: 0, digest: FOLDER };
-    const stamp = `${stats.ctimeMs} ${stats.mtimeMs} ${stats.size}`;
-    return { stamp, changedAt: stats.ctimeMs, digest: stats.size > MAX_READ_BYTES ? stamp : undefined };
+    if (!isPath(file)) return constant(stateOf(file, this.id));
+    const absolute = path.resolve(this.root, file);
+    const stats = statOf(absolute, lstatSync);
+    if (!stats?.isSymbolicLink()) return lookOf(file, stats);
+    const target = targetOf(this.root, file);
+    const behind = lookOf(file, statOf(absolute, statSync));
+    return {
+      stamp: `${target} ${behind.stamp}`,
+      changedAt: Math.max(stats.ctimeMs, behind.changedAt),
+      digest: behind.digest && digest(`${target} ${behind.digest}`),
+      target,
+    };
   }
 
-  private read(file: string, { stamp }: Look): string {
+  private read(file: string, { stamp, target }: Look): string {
     const absolute = path.resolve(this.root, file);
     try {
-      return digest(file.endsWith('/') ? readdirSync(absolute).toSorted().join('/') : readFileSync(absolute));
+      const content = digest(
+        file.endsWith('/') ? readdirSync(absolute).toSorted().join('/') : readFileSync(absolute),
+      );
+      return target === undefined ? content : digest(`${target} ${content}`);
     } catch {
       return stamp;
     }
   }
 }
 
-function statOf(file: string): Stats | undefined {
+function lookOf(file: string, stats: Stats | undefined): Look {
+  if (!stats) return constant(ABSENT);
+  if (stats.isDirectory() ? !file.endsWith('/') : !stats.isFile()) return constant(FOLDER);
+  // pnpm shares a package's files between projects, and each new hard link moves their ctime.
+  const changedAt = isInPackages(file) ? Math.min(stats.mtimeMs, stats.ctimeMs) : stats.ctimeMs;
+  const stamp = `${changedAt} ${stats.mtimeMs} ${stats.size}`;
+  return { stamp, changedAt, digest: stats.size > MAX_READ_BYTES ? stamp : undefined };
+}
+
+function constant(state: string): Look {
+  return { stamp: state, changedAt: 0, digest: state };
+}
+
+function statOf(file: string, stat: typeof statSync): Stats | undefined {
   try {
-    return statSync(file, { throwIfNoEntry: false });
+    return stat(file, { throwIfNoEntry: false });
   } catch {
     // Tests look for all sorts of paths: too long, below a file, not theirs to see.
     return undefined;

@@ -1,13 +1,19 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { listProjectFiles } from '../source';
+import { isCodeFile, isTestFile, listProjectFiles } from '../source';
 import { configsAround } from './cache/configs';
 import type { Dependences } from './cache/dependences';
+import { layoutHolds } from './cache/layout';
 import { setUpOf } from './cache/set-up';
 import type { SuiteRecord } from './cache/suite-keys';
 import { nameIn, type Tree } from './cache/tree';
 import { VerdictCache } from './cache/verdict-cache';
+import { targetOf } from './cache/walk';
 import { OpenSuite } from './judge/open-suite';
 import { Planner } from './planner';
+import { inputLogIn, readInputLog, type InputScope } from './probe/input-log';
+import { DATE, isPath } from './probe/input-names';
 import type { RunnerContext, TestRunner } from './runners/runner';
 
 /** What a run uses of one package. */
@@ -16,9 +22,9 @@ export interface Package {
   planner: Planner;
   suite: OpenSuite;
   /** From the last baseline. */
-  inputsAmong?: Dependences['inputsAmong'];
-  /** The files as the suite last took them in. */
-  seen?: { tree: Tree; files: string[]; configs: string[] };
+  dependences?: Dependences;
+  /** The files as the suite last took them in. It reads those in `atStart` only once. */
+  seen?: { tree: Tree; files: string[]; atStart: string[] };
 }
 
 interface Use {
@@ -55,6 +61,11 @@ export class KeptPackages {
       tree.listed.has(file) ||
       uses.some(({ record }) => [...record.units.values()].some(({ inputs }) => inputs.has(file)));
     if (files.some((file) => isOwn(file) && isInput(file) && !tree.disk.isSettled(file))) return true;
+    const isRelinked = (file: string): boolean =>
+      tree.links.get(file) !== (existsSync(path.join(root, file)) ? targetOf(root, file) : undefined);
+    const isNewTest = (file: string): boolean =>
+      isTestFile(file) && isCodeFile(file) && !tree.names.has(file) && existsSync(path.join(root, file));
+    if (files.some((file) => isOwn(file) && (isRelinked(file) || isNewTest(file)))) return true;
     // An event may name only the folder of the files that came or went.
     const listed = new Set(await listProjectFiles(root));
     return [...listed, ...tree.listed].some(
@@ -101,22 +112,36 @@ export class KeptPackages {
   }
 }
 
+/** What the suite's processes have used outside the runs of single test files. */
+export function loggedInputs({ suite }: Package): Record<InputScope, string[]> {
+  return readInputLog(inputLogIn(suite.context.scratch));
+}
+
 /** Notes how the files are that the suite has taken in, or may have. */
 export function noteSeen(one: Package, tree: Tree, folder: string): void {
-  const { used } = one.suite;
+  const namesOf = (inputs: string[]): string[] => one.dependences?.inputsAmong(inputs.filter(isPath)) ?? [];
+  const used = one.suite.used.filter(isPath);
+  const { shared, unhosted } = loggedInputs(one);
   const configs = configsAround(tree, [path.join(folder, 'package.json'), ...used]).map((file) =>
     nameIn(tree, file),
   );
-  const files = [...new Set([...tree.listed, ...(one.inputsAmong?.(used) ?? []), ...configs])];
-  for (const file of files) tree.disk.look(file);
-  one.seen = { tree, files, configs };
+  const atStart = [...configs, ...namesOf(shared), DATE];
+  const files = [...new Set([...tree.listed, ...namesOf([...used, ...unhosted])])];
+  for (const file of [...files, ...atStart]) tree.disk.look(file);
+  one.seen = { tree, files, atStart };
 }
 
-/** The absolute paths that have changed under a warm suite. After a new file or config it starts anew. */
-export async function changesUnder({ seen, suite }: Package, tree: Tree): Promise<string[]> {
+/** The absolute paths that have changed under a warm suite. After a new file, config, package or day it starts anew. */
+export async function changesUnder({ seen, suite, dependences }: Package, tree: Tree): Promise<string[]> {
   if (!seen) return [];
-  const changed = seen.files.filter((file) => !seen.tree.disk.isSettled(file));
-  if (seen.tree.namesDigest !== tree.namesDigest || changed.some((file) => seen.configs.includes(file)))
+  const hasChanged = (file: string): boolean => !seen.tree.disk.isSettled(file);
+  const isReshaped =
+    seen.tree.namesDigest !== tree.namesDigest || (dependences && !layoutHolds(dependences.layout, tree));
+  if (isReshaped || seen.atStart.some(hasChanged)) {
     await suite.rest();
-  return changed.map((file) => path.resolve(tree.root, file) + (file.endsWith('/') ? path.sep : ''));
+    await rm(inputLogIn(suite.context.scratch), { force: true });
+  }
+  return seen.files
+    .filter(hasChanged)
+    .map((file) => path.resolve(tree.root, file) + (file.endsWith('/') ? path.sep : ''));
 }

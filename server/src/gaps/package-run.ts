@@ -1,6 +1,15 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { digest, isCodeFile, isTestFile, messageOf, Refusal, relativeTo } from '../source';
+import {
+  digest,
+  isCodeFile,
+  isDeclarationFile,
+  isTestFile,
+  isTypeScriptFile,
+  messageOf,
+  Refusal,
+  relativeTo,
+} from '../source';
 import { dependencesOf } from './cache/dependences';
 import { isUnchanged, SuiteKeys } from './cache/suite-keys';
 import type { Demands, Judgement } from './cache/verdict-cache';
@@ -10,7 +19,7 @@ import type { Surveyed } from './judge/open-suite';
 import type { Reach } from './judge/reach';
 import { BaselineRefusal } from './judge/refusals';
 import type { VerifyJob } from './judge/verify';
-import { changesUnder, noteSeen, type Package } from './kept-packages';
+import { changesUnder, loggedInputs, noteSeen, type Package } from './kept-packages';
 import type { BaselineOutcome, FileResult, Mutant, Verdict } from './model';
 import { declaredOwners } from './owners/owners';
 import type { FilePlan } from './plan-file';
@@ -30,6 +39,8 @@ export class PackageRun {
   private plans: FilePlan[] = [];
   /** A digest of what the compiler's answers depend on. */
   private project = '';
+  /** The files that the compiler has answered for in this run. */
+  private readonly compiled = new Set<string>();
   private reach?: Reach;
   private inputs?: Map<string, FileResult['inputs']>;
   private changedFiles = (): string[] => [];
@@ -61,6 +72,7 @@ export class PackageRun {
     } finally {
       // After an error, too, no verdict may come once the run has ended.
       await run.compileCheck?.done();
+      await this.keepCompilerInputs();
       run.context.signal.removeEventListener('abort', stop);
       await this.save();
       this.noteChangedFiles();
@@ -183,8 +195,10 @@ export class PackageRun {
     const { cache } = this.own;
     const { root, listed } = run.tree;
     this.reach = reach;
-    const dependences = dependencesOf(run.tree, runner.folder, survey, mainProcess);
-    this.own.inputsAmong = dependences.inputsAmong;
+    const dependences = dependencesOf(run.tree, runner.folder, survey, mainProcess, () =>
+      loggedInputs(this.own),
+    );
+    this.own.dependences = dependences;
     const keys = await SuiteKeys.of(
       dependences,
       { tree: run.tree, folder: runner.folder, testFiles: testFilesOf(root, survey.session) },
@@ -204,11 +218,28 @@ export class PackageRun {
     const { request, tree, ownerships } = this.run;
     if (request.types) {
       const read = [...tree.listed].filter(
-        (file) => (isCodeFile(file) || /\.(?:json|ya?ml|lock)$/.test(file)) && !isTestFile(file),
+        (file) =>
+          (isCodeFile(file) || /\.(?:json|ya?ml|lock)$/.test(file)) &&
+          (!isTestFile(file) || isDeclarationFile(file)),
       );
-      this.project = digest(JSON.stringify([...(await tree.disk.digestsOf(read))]));
+      // An `include` can take in a new file that git ignores.
+      const ignored = [...tree.names].filter((file) => !tree.listed.has(file) && isTypeScriptFile(file));
+      const parts = [
+        [...(await tree.disk.digestsOf(read))],
+        ignored.toSorted(),
+        [...tree.links].map(String).toSorted(),
+      ];
+      this.project = digest(JSON.stringify([parts, await this.own.cache.compilerKey(tree)]));
     }
     return { strict: request.strict ?? false, owners: digest(JSON.stringify(ownerships)) };
+  }
+
+  private async keepCompilerInputs(): Promise<void> {
+    if (this.compiled.size === 0) return;
+    const files = [...this.compiled];
+    // If the compiler cannot say, it is asked about each survivor again in the next run.
+    const looked = await this.run.services.compilerInputs(files).catch(() => undefined);
+    if (looked) await this.own.cache.keepCompilerInputs(files, looked, this.run.tree);
   }
 
   private inputsOf(file: string, reach: Reach): FileResult['inputs'] {
@@ -243,7 +274,10 @@ export class PackageRun {
     else if (compiled) settle(compiled.error);
     else
       compileCheck.add(mutant, source, (answer) => {
-        if (answer) cache.keepCompiled(this.project, mutant, answer.error);
+        if (answer) {
+          cache.keepCompiled(this.project, mutant, answer.error);
+          this.compiled.add(mutant.file);
+        }
         settle(answer?.error);
       });
   }

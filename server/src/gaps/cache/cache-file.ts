@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { gunzip, gzip } from 'node:zlib';
 import { digest, openStateFolder, relativeTo, STATE_FOLDER, writeAtomically } from '../../source';
+import type { CompilerRecord } from './compiler-inputs';
 import type { SuiteRecord } from './suite-keys';
 
 const FORMAT = 1;
@@ -19,6 +20,7 @@ export interface CacheContent {
   files: Map<string, Buffer>;
   /** From the `Planner`. Parsing is most of a run in which nothing has changed. */
   plans?: Buffer;
+  compiler?: CompilerRecord;
 }
 
 export function cachePath(root: string, folder: string): string {

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE, isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../source';
+import { variableInput } from '../probe/input-names';
 import type { Tree } from './tree';
 
 const TSCONFIG = /[tj]sconfig.*\.json$/;
@@ -37,6 +38,14 @@ export function configsAround({ root, top }: Tree, files: Iterable<string>): str
     }
   }
   return [...configs];
+}
+
+/** Vite and dotenv-expand fill in `$NAME` from a copy of the variables, where no read is seen. */
+export function variablesInEnvFiles(configs: string[]): string[] {
+  return configs
+    .filter((file) => path.basename(file).startsWith('.env'))
+    .flatMap((file) => attempt(() => [...readFileSync(file, 'utf8').matchAll(/\$\{?([A-Za-z_]\w*)/g)]))
+    .map(([, name = '']) => variableInput(name));
 }
 
 function addWithBases(tsconfig: string, configs: Set<string>): void {

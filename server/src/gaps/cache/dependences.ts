@@ -1,10 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { digest, isInPackages, isOutside, isSourceFile, relativeTo } from '../../source';
+import { digest, isOutside, isSourceFile, relativeTo } from '../../source';
 import type { Survey } from '../judge/survey';
+import { spellingsOf } from '../probe/failed-imports';
+import type { InputScope } from '../probe/input-log';
+import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/input-names';
 import type { MainProcessUse, TestFile } from '../runners/runner';
-import { configsAround } from './configs';
+import { configsAround, variablesInEnvFiles } from './configs';
+import { layoutOf, type Layout } from './layout';
 import { nameIn, type Tree } from './tree';
 
 /** What one unit of tests depends on, or all of them. Files go by `nameIn`. */
@@ -22,45 +26,63 @@ export interface Dependence {
 export interface Dependences {
   shared: Dependence;
   units: Dependence[];
+  layout: Layout;
   /** The tests write it, so its date says nothing. */
   isMade: (name: string) => boolean;
-  /** The names of those absolute paths that can be inputs. */
+  /** The names of those absolute paths that can be inputs. An input that is no file keeps its name. */
   inputsAmong: (files: string[]) => string[];
 }
 
 const SYSTEM = /^\/(?:proc|dev|sys)\//;
+/** Runners and compilers fill these as they go. */
+const TOOL_CACHE = /(?:^|[\\/])node_modules[\\/]\.(?:cache|tmp|vite|vite-temp|vitest[\w-]*)(?:[\\/]|$)/;
 
 export function dependencesOf(
   tree: Tree,
   folder: string,
   { hosted, unhosted, session, use }: Survey,
   mainProcess: MainProcessUse,
+  logged: () => Record<InputScope, string[]>,
 ): Dependences {
   const recordings = hosted.flatMap((baseline) => baseline.recordings);
   const written = [...recordings, ...unhosted.map(({ run }) => run)].flatMap((run) => run.written);
   const { isMade, inputsAmong } = sieve(tree, written);
+  const layout = layoutOf(
+    tree,
+    written.map((file) => nameIn(tree, file)).filter((name) => !path.isAbsolute(name)),
+  );
   const testFiles = [
     ...hosted.flatMap(({ file }) => file.members ?? file.path),
     ...unhosted.flatMap(({ run }) => run.testFiles),
   ];
   const modules = new Set([...testFiles, ...recordings.flatMap(({ loaded }) => loaded)]);
 
-  // Another program can read any file unseen. Prose and other tests are taken to be none of its concern.
+  // Another program can read any file, any variable and the clock unseen. Prose and other tests are taken to be none of its concern.
   const tests = new Set(inputsAmong(testFiles));
   const anyFile = [...tree.listed].filter((file) => !file.endsWith('.md') && !tests.has(file));
   const anyName = digest(anyFile.filter((file) => !isMade(file)).join('\0'));
   // The listing of a folder that the tests write in is no input, so the project's own files in it stand for that.
   const ownFilesIn = (used: string[]): string[] => {
     const folders = new Set(
-      used.map((file) => nameIn(tree, file)).filter((name) => name.endsWith('/') && isMade(name)),
+      used
+        .filter((file) => file.endsWith(path.sep))
+        .map((file) => nameIn(tree, file))
+        .filter(isMade),
     );
     return folders.size === 0
       ? []
       : [...tree.listed].filter((file) => folders.has(`${path.posix.dirname(file)}/`) && !isMade(file));
   };
+  const unseen = (): string[] => [...anyFile, ALL_VARIABLES, DATE, ...inputsAmong(logged().unhosted)];
+  // Git shows no new file in an ignored folder, and one may take over the import of a module there.
+  const rivalsOf = (loaded: string[]): string[] =>
+    loaded
+      .filter((file) => !tree.listed.has(nameIn(tree, file)))
+      .flatMap((file) => (path.parse(file).name === 'index' ? [file, path.dirname(file)] : [file]))
+      .flatMap(spellingsOf);
   const dependence = (
     { name, unit, tests: own }: Pick<Dependence, 'name' | 'unit' | 'tests'>,
-    shape: [loaded: string[], testsRun: number],
+    shape: [loaded: string[], rest: number | string],
     used: () => Iterable<string>,
     isOpaque: boolean,
   ): Dependence => ({
@@ -75,15 +97,16 @@ export function dependencesOf(
         ownFilesIn([...used()]),
       ]),
     ),
-    inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(isOpaque ? anyFile : [])]),
+    inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(isOpaque ? unseen() : [])]),
   });
 
-  const ofHosted = hosted.map(({ file: unit, recordings: own, opaque }) => {
+  const ofHosted = hosted.map(({ file: unit, recordings: own, opaque, usesServer }) => {
+    const rivals = rivalsOf(own[0]?.loaded ?? []);
     const read = own.flatMap(({ readFromDisk }) => readFromDisk);
     return dependence(
       { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: unit.members ?? [unit.path] },
       [[...(unit.members ?? []), ...(own[0]?.loaded ?? [])], own[0]?.tests.length ?? 0],
-      () => [...read, ...use.of(unit)],
+      () => [...read, ...use.of(unit), ...rivals, ...(usesServer ? [SERVER] : [])],
       opaque || inputsAmong(read).some(isSourceFile),
     );
   });
@@ -91,7 +114,7 @@ export function dependencesOf(
     dependence(
       { name: `plain ${index}`, tests: run.testFiles },
       [run.testFiles, run.testsRun],
-      () => run.read,
+      () => [...run.read, ...(run.usesServer ? [SERVER] : [])],
       true,
     ),
   );
@@ -102,14 +125,14 @@ export function dependencesOf(
     ...mainProcess.loaded,
   ];
   const ofRunner = (): string[] =>
-    [...mainProcess.used, ...use.byRunner].filter((file) => !modules.has(file));
+    [...mainProcess.used, ...use.byRunner, ...logged().shared].filter((file) => !modules.has(file));
   const shared = dependence(
     { name: '', tests: [] },
-    [setUp, 0],
-    () => [...setUp, ...mainProcess.readFromDisk, ...ofRunner()],
+    [setUp, layout.links],
+    () => [...setUp, ...variablesInEnvFiles(setUp), ...mainProcess.readFromDisk, ...ofRunner()],
     false,
   );
-  return { shared, units: [...ofHosted, ...ofUnhosted], isMade, inputsAmong };
+  return { shared, units: [...ofHosted, ...ofUnhosted], layout, isMade, inputsAmong };
 }
 
 /** Tells inputs from what the tests make themselves, and from what belongs to the machine or to us. */
@@ -125,18 +148,15 @@ function sieve(tree: Tree, written: string[]): Pick<Dependences, 'isMade' | 'inp
       besideMade.has(name.endsWith('/') ? name.slice(0, -1) : path.posix.dirname(name)));
   const foreign = [tmpdir(), realpathSync(tmpdir())];
   const isInput = (file: string, name: string): boolean => {
-    if (!isOutside(relativeTo(__dirname, file))) return false;
+    if (!isOutside(relativeTo(__dirname, file)) || TOOL_CACHE.test(name)) return false;
     if (path.isAbsolute(name))
-      return (
-        !SYSTEM.test(name) &&
-        !isInPackages(name) &&
-        foreign.every((temp) => isOutside(relativeTo(temp, file)))
-      );
+      return !SYSTEM.test(name) && foreign.every((temp) => isOutside(relativeTo(temp, file)));
     return tree.listed.has(name) || !isMade(name);
   };
   const known = new Map<string, string | undefined>();
   const inputsAmong = (files: string[]): string[] =>
     [...new Set(files)].flatMap((file) => {
+      if (!isPath(file)) return file;
       if (!known.has(file)) {
         const name = nameIn(tree, file);
         known.set(file, isInput(file, name) ? name : undefined);

@@ -1,15 +1,28 @@
 import { buildId, digest } from '../../source';
 import { nodeVersion } from '../runners/node-version';
 import type { TestRunner } from '../runners/runner';
+import { digestOfVariables } from './surroundings';
 
-/** Those that change what the same program does. Which others the tests read cannot be seen. */
-const VARIABLES = ['NODE_ENV', 'NODE_OPTIONS', 'TZ'];
+/** Node, a runner or a compiler reads these, and then runs the same tests differently. */
+const OF_NODE =
+  /^(?:TZ|NODE_(?:ENV|OPTIONS|ICU_DATA|PRESERVE_SYMLINKS|PENDING_DEPRECATION|TLS_REJECT_UNAUTHORIZED))$/;
+const OF_TOOLS = /^(?:(?:VITEST|JEST|MOCHA|TS_JEST|TS_NODE|TSX|BABEL|SWC)_.*|SWCRC|UPDATE_SNAPSHOT)$/;
 
-/** A digest of what runs the tests: this build of ours, Node, the runner and its command line. */
+/** A digest of what runs the tests: this build of ours, Node, its locale, the runner and its command line. */
 export async function setUpOf({ name, version, commands }: TestRunner, node: string): Promise<string> {
   const [build, ofNode] = [buildId(), await nodeVersion(node)];
-  const variables = VARIABLES.map((variable) => process.env[variable]);
-  return digest(
-    JSON.stringify([build, ofNode, process.platform, process.arch, variables, name, version, commands]),
+  const variables = digestOfVariables(
+    Object.keys(process.env).filter((variable) => OF_NODE.test(variable) || OF_TOOLS.test(variable)),
   );
+  const machine = [process.platform, process.arch, localeOf()];
+  return digest(JSON.stringify([build, ofNode, machine, variables, name, version, commands]));
+}
+
+function localeOf(): unknown[] {
+  // Resolved, as several spellings of `LANG` give one locale, and the zone may be the system's.
+  const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  // An editor's own runtime need not go by the variables that the tests' Node will.
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  const asked = /^(?!en_US)[a-z]{2,3}(?:_\w+)?/.exec(LC_ALL ?? LC_MESSAGES ?? LANG ?? '')?.[0];
+  return [locale, timeZone, asked];
 }

@@ -3,6 +3,7 @@ import { digest, isCodeFile, isOutside, relativeTo } from '../../source';
 import { UNSETTLED } from '../disk';
 import type { TestFile } from '../runners/runner';
 import type { Dependence, Dependences } from './dependences';
+import { layoutHolds, type Layout } from './layout';
 import type { Tree } from './tree';
 
 interface UnitRecord {
@@ -18,13 +19,15 @@ export interface SuiteRecord {
   units: Map<string, UnitRecord>;
   /** Of all that could make the runner find other tests. */
   discovery: string;
+  layout: Layout;
   /** What the runner takes for tests and their set-up. */
   testFiles: string[];
 }
 
 /** Whether a baseline would find all as recorded. */
 export async function isUnchanged(record: SuiteRecord, tree: Tree, folder: string): Promise<boolean> {
-  if (record.discovery !== (await discoveryOf(tree, folder))) return false;
+  if (!layoutHolds(record.layout, tree) || record.discovery !== (await discoveryOf(tree, folder)))
+    return false;
   for (const unit of record.units.values()) if (!(await holds(unit, tree))) return false;
   return true;
 }
@@ -52,13 +55,15 @@ export class SuiteKeys {
     earlier?: SuiteRecord,
   ): Promise<SuiteKeys> {
     const units = new Map<string, UnitRecord>();
-    for (const { name, shape } of [dependences.shared, ...dependences.units]) {
+    for (const dependence of [dependences.shared, ...dependences.units]) {
+      const { name, shape } = dependence;
       const before = earlier?.units.get(name);
-      const isSame = before?.shape === shape && (await holds(before, tree));
+      const isSame =
+        before?.shape === shape && !usesNewFile(dependence, before, tree) && (await holds(before, tree));
       units.set(name, isSame ? before : { key: randomUUID(), shape, inputs: new Map() });
     }
     const keys = new SuiteKeys(
-      { units, discovery: await discoveryOf(tree, folder), testFiles },
+      { units, discovery: await discoveryOf(tree, folder), layout: dependences.layout, testFiles },
       dependences,
       tree,
     );
@@ -121,6 +126,14 @@ export class SuiteKeys {
 
 function keyOf(units: UnitRecord[]): string {
   return digest(String(units.map(({ key }) => key).toSorted()));
+}
+
+/** Its absence may not have been recorded: beside what the tests write, a missing file passes for one of theirs. */
+function usesNewFile(dependence: Dependence, { inputs }: UnitRecord, { names }: Tree): boolean {
+  return (
+    dependence.unit !== undefined &&
+    [...dependence.inputs()].some((file) => names.has(file) && !inputs.has(file))
+  );
 }
 
 async function holds({ inputs }: UnitRecord, { disk }: Tree): Promise<boolean> {

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { glob } from 'tinyglobby';
 import {
   digest,
   findUp,
@@ -9,9 +8,9 @@ import {
   listProjectFiles,
   LOCK_FILES,
   relativeTo,
-  STATE_FOLDER,
 } from '../../source';
 import { Disk } from '../disk';
+import { walk } from './walk';
 
 /** Left by editors, systems and other tools, and never what a runner or an import finds. */
 const LITTER = /(?:\.(?:sw[a-p]|log|tsbuildinfo)|~|\.DS_Store)$/;
@@ -26,29 +25,29 @@ export interface Tree {
   listed: ReadonlySet<string>;
   /** With those that it ignores. */
   names: ReadonlySet<string>;
-  /** Any new file may be a test, a mock or a config, or take over an import. In an ignored folder, only a test counts. */
+  /** The target of each symbolic link. */
+  links: ReadonlyMap<string, string>;
+  /** Any new file may be a test, a mock or a config, or take over an import. For ignored folders, see also `Layout`. */
   namesDigest: string;
 }
 
 export async function readTree(root: string, earlier?: Tree): Promise<Tree> {
   const disk = new Disk(root, earlier?.disk);
-  const ignore = [`**/{node_modules,.git,${STATE_FOLDER}}/**`];
-  const [listed, found] = await Promise.all([
-    listProjectFiles(root),
-    glob('**', { cwd: root, dot: true, followSymbolicLinks: false, ignore }),
-  ]);
+  const top =
+    Object.keys(LOCK_FILES)
+      .map((lock) => findUp(root, lock) ?? '')
+      .toSorted((a, b) => b.length - a.length)[0] || root;
+  const [listed, { files: found, links }] = await Promise.all([listProjectFiles(root), walk(root, top)]);
   const folders = new Set(listed.map((file) => path.posix.dirname(file)));
   const counts = (name: string): boolean =>
     folders.has(path.posix.dirname(name)) ? !LITTER.test(name) : isTestFile(name) && isCodeFile(name);
   return {
     root,
-    top:
-      Object.keys(LOCK_FILES)
-        .map((lock) => findUp(root, lock) ?? '')
-        .toSorted((a, b) => b.length - a.length)[0] || root,
+    top,
     disk,
     listed: new Set(listed),
     names: new Set(found),
+    links,
     namesDigest: digest(found.filter(counts).toSorted().join('\0')),
   };
 }

@@ -7,7 +7,9 @@ import type { FileResult, Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan-file';
 import type { Planner } from '../planner';
 import { cachePath, readCache, writeCache, type CacheContent } from './cache-file';
+import { addInputs, currentRecord, type CompilerRecord } from './compiler-inputs';
 import { suiteKey, type SuiteKeys, type SuiteRecord } from './suite-keys';
+import type { Tree } from './tree';
 
 /** A verdict as the tests gave it, before any compiler's. */
 export interface Judgement {
@@ -47,6 +49,7 @@ export class VerdictCache {
   private readonly grounds = new Map<string, Grounds>();
   private demands: Demands = { strict: false, owners: '' };
   private keys?: SuiteKeys;
+  private compiler?: CompilerRecord;
   private wholeKey = '';
 
   private constructor(
@@ -140,12 +143,27 @@ export class VerdictCache {
     this.amend(mutant, { examined: this.examOf(mutant) });
   }
 
+  /** Stands for the files that the compiler reads and git does not list. */
+  async compilerKey(tree: Tree): Promise<string> {
+    this.compiler = await currentRecord(this.compiler ?? this.content?.compiler, tree);
+    return this.compiler.key;
+  }
+
+  /** `looked` is what the compiler has read or looked for to answer for `files`. */
+  async keepCompilerInputs(files: string[], looked: string[], tree: Tree): Promise<void> {
+    if (!this.compiler) return;
+    await addInputs(this.compiler, looked, tree);
+    this.compiler.isComplete = true;
+    for (const file of files) this.changed.add(file);
+  }
+
   compiledIn(project: string, mutant: Mutant): Entry['compiled'] {
     const compiled = this.entryOf(mutant)?.compiled;
     return compiled?.project === `${project} ${this.sources.get(mutant.file)}` ? compiled : undefined;
   }
 
   keepCompiled(project: string, mutant: Mutant, error?: string): void {
+    if (this.compiler) this.compiler.isComplete = false;
     this.amend(mutant, { compiled: { project: `${project} ${this.sources.get(mutant.file)}`, error } });
   }
 
@@ -157,6 +175,7 @@ export class VerdictCache {
     this.changed.clear();
     for (const file of content.files.keys()) if (!exists(file)) content.files.delete(file);
     content.plans = planner.pack(exists);
+    content.compiler = this.compiler ?? content.compiler;
     // After the verdicts, so that it covers all that they used.
     await this.keys?.catchUp();
     await writeCache(this.root, this.path, content);

@@ -33,8 +33,8 @@ export async function resurvey(
   if (others.some((file) => file in change.served) || session.testFiles.some((unit) => uses(unit, others)))
     for (const lane of lanes) for (const unit of session.testFiles) lane.distrust(unit);
 
-  const isStale = ({ file, opaque }: FileBaseline): boolean =>
-    uses(file, change.files) || (opaque && others.length > 0);
+  const isStale = ({ file, opaque, usesServer = false }: FileBaseline): boolean =>
+    usesServer || uses(file, change.files) || (opaque && others.length > 0);
   for (const baseline of survey.hosted.filter(isStale)) survey.outdated.set(baseline.file, baseline);
   survey.hosted = survey.hosted.filter(({ file }) => !survey.outdated.has(file));
   const stale = [...survey.outdated.keys()];
