@@ -10,6 +10,7 @@ import type { SuiteRecord } from './cache/suite-keys';
 import { nameIn, type Tree } from './cache/tree';
 import { VerdictCache } from './cache/verdict-cache';
 import { targetOf } from './cache/walk';
+import { Disk } from './disk';
 import { OpenSuite } from './judge/open-suite';
 import { Planner } from './planner';
 import { inputLogIn, readInputLog, type InputScope } from './probe/input-log';
@@ -61,6 +62,11 @@ export class KeptPackages {
       tree.listed.has(file) ||
       uses.some(({ record }) => [...record.units.values()].some(({ inputs }) => inputs.has(file)));
     if (files.some((file) => isOwn(file) && isInput(file) && !tree.disk.isSettled(file))) return true;
+    const now = new Disk(root);
+    const isListedOtherwise = (folder: string): boolean =>
+      isInput(folder) && now.digestOf(folder) !== tree.disk.digestOf(folder);
+    const folders = new Set(files.filter(isOwn).map((file) => `${path.posix.dirname(file)}/`));
+    if ([...folders].some(isListedOtherwise)) return true;
     const isRelinked = (file: string): boolean =>
       tree.links.get(file) !== (existsSync(path.join(root, file)) ? targetOf(root, file) : undefined);
     const isNewTest = (file: string): boolean =>
