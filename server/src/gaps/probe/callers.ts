@@ -40,14 +40,15 @@ const GIVE_SITES = {
   writable: true,
 };
 /** Enough to get past our own interceptors. Each frame costs time. */
-const NEAR = 8;
+const NEAR = 12;
 const FAR = 40;
 
 const known = new Map<string, Origin | undefined>();
 
 /** The first frames that led here, innermost first. Ours and V8's are left out. */
 export function nearFrames(): Frame[] {
-  return frames(NEAR);
+  const near = frames(NEAR);
+  return near.length > 0 ? near : frames(FAR);
 }
 
 /** Whether the project's code has called what is running, however indirectly. */
