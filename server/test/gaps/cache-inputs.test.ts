@@ -271,7 +271,11 @@ describe('a cached verdict', () => {
     });
   }
 
-  for (const body of ['vi.useFakeTimers(); new Date()', 'new Intl.DateTimeFormat().format()']) {
+  for (const body of [
+    'const { now } = Date; now()',
+    'vi.useFakeTimers(); new Date()',
+    'new Intl.DateTimeFormat().format()',
+  ]) {
     it(`holds for a day after ${body}`, async () => {
       const project = vitestProject(['flag'], `check('flag'); ${body};`);
       await gapsWith(project);

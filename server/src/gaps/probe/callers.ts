@@ -40,7 +40,7 @@ const GIVE_SITES = {
   writable: true,
 };
 /** Enough to get past our own interceptors. Each frame costs time. */
-const NEAR = 12;
+const NEAR = 15;
 const FAR = 40;
 
 const known = new Map<string, Origin | undefined>();

@@ -5,14 +5,21 @@ import { intercept, isObject } from './intercept';
 
 const { apply, construct, defineProperty, get, getOwnPropertyDescriptor } = Reflect;
 
+/** A runner keeps a `now` of its own and calls it for every test. After this many such calls, they go unchecked. */
+const DETACHED_CHECKS = 50;
+
 /** Notes when code in this realm asks what day it is. Timing with `performance.now()` is not that. */
 export function watchClock(realm: typeof globalThis, listener: InputListener): void {
   const read = (): void => {
     if (listener.wants(DATE) && counts(listener)) listener.add(DATE);
   };
+  let checksLeft = DETACHED_CHECKS;
   intercept(realm.Date, 'now', (proceed, _, self) => {
-    // A runner keeps its own `now` and calls it for every test, which is too often to check under each mutant.
-    if (self !== undefined || !listener.hasMutant) read();
+    if (self !== undefined) read();
+    else if (checksLeft > 0 && listener.wants(DATE)) {
+      if (counts(listener)) listener.add(DATE);
+      else checksLeft--;
+    }
     return proceed();
   });
   const watched: DateConstructor = new Proxy(realm.Date, {
@@ -29,6 +36,14 @@ export function watchClock(realm: typeof globalThis, listener: InputListener): v
   if (isObject(temporal) && isObject(temporal.Now))
     for (const name of Object.getOwnPropertyNames(temporal.Now))
       intercept(temporal.Now, name, (proceed) => (read(), proceed()));
+}
+
+/** Call it once the runner has taken its `now`. One that is taken later is the tests', and is always checked. */
+export function watchDetachedNow(listener: InputListener): void {
+  intercept(Date, 'now', (proceed, _, self) => {
+    if (self === undefined && listener.wants(DATE) && counts(listener)) listener.add(DATE);
+    return proceed();
+  });
 }
 
 /** With no argument, a format prints the present. */

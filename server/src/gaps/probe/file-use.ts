@@ -22,14 +22,15 @@ export class FileUse {
       return undefined;
     });
     if (looks) watchLooks(this.onUse);
+    this.inputs?.runnerHasLoaded();
   }
 
   watchLists(): void {
     watchLists(this.onUse);
   }
 
-  beginRun(hasMutant: boolean): void {
-    this.inputs?.beginRun(hasMutant);
+  beginRun(): void {
+    this.inputs?.beginRun();
   }
 
   endRun(): void {

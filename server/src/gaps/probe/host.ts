@@ -113,7 +113,7 @@ export class Host {
 
   async run({ file, mutant, writable }: Job): Promise<FileRun> {
     this.switchboard.begin(mutant, !writable);
-    this.files.beginRun(mutant !== undefined);
+    this.files.beginRun();
     const recorder = writable ? undefined : new Recorder(this.settings, this.switchboard);
     const witness = mutant && new Witness(this.settings, this.switchboard, mutant);
     const stopwatch = new Stopwatch();

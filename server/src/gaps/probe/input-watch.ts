@@ -1,7 +1,7 @@
 // Watches a thread from its start, so that it also sees what a config or a set-up file reads.
 import Module, { syncBuiltinESMExports } from 'node:module';
 import { isForProject, nearFrames } from './callers';
-import { watchClock } from './clock-use';
+import { watchClock, watchDetachedNow } from './clock-use';
 import { missedPaths } from './failed-imports';
 import { interceptReads } from './file-reads';
 import { INPUT_LOG_VARIABLE, openInputLog } from './input-log';
@@ -23,14 +23,12 @@ export interface InputListener {
   add(input: string): void;
   /** Tests are running, so a package works for them and not for the runner's start. */
   readonly isInRun: boolean;
-  readonly hasMutant: boolean;
 }
 
 /** What is read during a run goes to that run, and everything else to the suite's input log. */
 export class InputWatch implements InputListener {
   /** For our own code, whose reads need no check. */
   readonly variables = process.env;
-  hasMutant = false;
   private readonly logged = new Set<string>();
   private readonly failed = new Set<string>();
   private ofRun?: Set<string>;
@@ -65,10 +63,9 @@ export class InputWatch implements InputListener {
     for (const file of missedPaths(specifier, folder, error)) this.share(file);
   }
 
-  beginRun(hasMutant: boolean): void {
+  beginRun(): void {
     this.ofRun = new Set();
     this.hasRun = true;
-    this.hasMutant = hasMutant;
     // Else a process that a test starts would take itself for a host.
     delete this.variables[SOCKET_VARIABLE];
   }
@@ -84,10 +81,15 @@ export class InputWatch implements InputListener {
     watchClock(realm, this);
   }
 
+  runnerHasLoaded(): void {
+    watchDetachedNow(this);
+  }
+
   watchFiles(): void {
-    const onUse: OnUse = (inputs) => {
-      // From its first run on, a host watches the files itself.
-      if (!this.hasRun && isForProject(nearFrames())) for (const input of inputs()) this.share(input);
+    const onUse: OnUse = (inputs, file = '') => {
+      // From its first run on, a host watches the files itself. In packages, it is Node's loader that looks.
+      if (this.hasRun || isInPackage(file)) return;
+      if (isForProject(nearFrames())) for (const input of inputs()) this.share(input);
     };
     interceptReads((file) => {
       if (isInPackage(file)) this.share(file);

@@ -4,7 +4,7 @@ import { intercept, isObject } from './intercept';
 import { paths, toPath, toRealPath } from './paths';
 
 /** `inputs` gives all that the call depends on, which can take a walk of the disk. */
-export type OnUse = (inputs: () => string[]) => void;
+export type OnUse = (inputs: () => string[], file?: string) => void;
 
 /** What these give depends on their first argument's content, or on whether it is there. */
 const LOOKS = ['access', 'copyFile', 'exists', 'lstat', 'open', 'openAsBlob', 'readlink', 'stat'];
@@ -17,13 +17,13 @@ const { readdirSync } = fs;
 export function watchLooks(onUse: OnUse): void {
   const look = ([target]: unknown[]): void => {
     const file = toPath(target);
-    if (file !== undefined) onUse(() => [file]);
+    if (file !== undefined) onUse(() => [file], file);
   };
   for (const name of LOOKS) watch(name, look);
   before(fs, 'createReadStream', look);
   const follow = ([target]: unknown[]): void => {
     const file = toPath(target);
-    if (file !== undefined) onUse(() => [file, ...possibleLinks(paths.dirname(file))]);
+    if (file !== undefined) onUse(() => [file, ...possibleLinks(paths.dirname(file))], file);
   };
   watch('realpath', follow);
   before(fs.realpath, 'native', follow);
