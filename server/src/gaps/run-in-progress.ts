@@ -45,6 +45,8 @@ export interface RunServices {
   onBaseline: (folder: string, outcome: BaselineOutcome) => Promise<void>;
   syntax: Syntax;
   compilerErrors: CompilerErrors;
+  /** The absolute paths that the compilers of these files have read or looked for. */
+  compilerInputs: (files: string[]) => Promise<string[]>;
 }
 
 type Request = GapRequest & {

@@ -16,11 +16,6 @@ export class FootprintLearner {
     for (const effects of runs) this.learn(effects);
   }
 
-  /** The tests speak to a server that they have not started. */
-  get usesServer(): boolean {
-    return this.footprint.calls.some(({ kind }) => kind === 'address');
-  }
-
   /**
    * A run may be stopped only because it used a name that differs each time, which one more unmutated run shows.
    * True if the footprint has grown, so that the stopped run deserves another try.

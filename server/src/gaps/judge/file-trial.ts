@@ -29,6 +29,7 @@ export type FileOutcome = { run: LaneRun } & (
 
 export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   const outcome = await runWithCare(trial);
+  if (outcome.kind === 'passed') trial.baseline.record.passes++;
   if (outcome.kind === 'failed' && outcome.run.chanceUse) return ruleOutChance(trial, outcome);
   if (outcome.kind !== 'stopped') return outcome;
   const { lane, turns, baseline } = trial;

@@ -8,7 +8,7 @@ export const PASSES_AFTER_A_DOUBT = 40;
 /** Even a test that fails every other time fails this often in a row only once in a million. */
 const FAILURES_IF_FLAKY = 20;
 
-/** What is known of how often a test file fails with no mutant on. */
+/** What is known of how often a test file fails by itself. A pass counts with a mutant on too. */
 export interface TrackRecord {
   passes: number;
   isFlaky: boolean;

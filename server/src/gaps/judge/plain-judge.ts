@@ -1,5 +1,5 @@
 import { findView } from '../confine/view';
-import { effectsOf } from '../probe/guard/effects';
+import { effectsOf, usesServer } from '../probe/guard/effects';
 import { isProjectFile } from '../probe/paths';
 import type { PlainRun, RunnerContext, TestRunner } from '../runners/runner';
 import { BASELINE_LIMIT_MS } from './baseline';
@@ -68,7 +68,7 @@ async function judgeInView<Item extends PlainCase>(
     view && (await runner.runPlain(context, { served: {}, files, view, limitMs: BASELINE_LIMIT_MS }));
   const trials = baseline && new PlainTrials({ ...options, runner, context, files, baseline, view });
   // The tests may need what the view hides.
-  const isTrue = trials && !baseline.failure && !trials.usesServer;
+  const isTrue = trials && !baseline.failure && !usesServer(baseline.effects);
   await shareOut(Array.from({ length: options.workers }), [...cases], async (_, [item, otherwise]) => {
     const outcome = isTrue ? await trials.judge(item) : undefined;
     options.onRuling(item, outcome && 'ruling' in outcome ? outcome.ruling : otherwise);

@@ -54,10 +54,6 @@ export class PlainTrials {
     this.learner = new FootprintLearner([setting.baseline.effects]);
   }
 
-  get usesServer(): boolean {
-    return this.learner.usesServer;
-  }
-
   async judge(item: PlainCase): Promise<PlainOutcome> {
     const { context, baseline, guessesKillers, view } = this.setting;
     const { mutant, source, stages } = item;

@@ -1,4 +1,5 @@
 import type { GapEvent } from '../model';
+import { usesServer } from '../probe/guard/effects';
 import type { Recording } from '../probe/protocol';
 import type { Change, RunnerContext, TestFile, TestRunner } from '../runners/runner';
 import { measureBaseline, type FileBaseline } from './baseline';
@@ -33,8 +34,8 @@ export async function resurvey(
   if (others.some((file) => file in change.served) || session.testFiles.some((unit) => uses(unit, others)))
     for (const lane of lanes) for (const unit of session.testFiles) lane.distrust(unit);
 
-  const isStale = ({ file, opaque }: FileBaseline): boolean =>
-    uses(file, change.files) || (opaque && others.length > 0);
+  const isStale = ({ file, opaque, effects }: FileBaseline): boolean =>
+    usesServer(effects) || uses(file, change.files) || (opaque && others.length > 0);
   for (const baseline of survey.hosted.filter(isStale)) survey.outdated.set(baseline.file, baseline);
   survey.hosted = survey.hosted.filter(({ file }) => !survey.outdated.has(file));
   const stale = [...survey.outdated.keys()];

@@ -1,14 +1,8 @@
-import { fileURLToPath } from 'node:url';
-import { isProjectFile, isWithin } from './paths';
+import { nearFrames } from './callers';
 import type { ChanceUse } from './protocol';
-
-// Taken now, as tests replace them.
-const NativeError = Error;
-const captureStackTrace = Error.captureStackTrace.bind(Error);
 
 /** Finding the caller costs a stack trace, and packages read the clock all the time. */
 const MAX_LOOKS_PER_TEST = 20;
-const FRAMES = 10;
 
 /** Tells whether the outcome of the test in hand may depend on chance, so that its failure must be repeated. */
 export class ChanceUseWatch {
@@ -16,8 +10,6 @@ export class ChanceUseWatch {
   private outsideTests?: ChanceUse;
   private running = 0;
   private looks = 0;
-
-  constructor(private readonly root: string) {}
 
   /** Of the test that ran last, and of the code that ran before the tests or between them. */
   get use(): ChanceUse | undefined {
@@ -45,25 +37,7 @@ export class ChanceUseWatch {
     if (this[scope] === 'values' || this[scope] === use) return;
     const counts =
       (isRandom && scope === 'inTest') ||
-      ((isRandom || this.looks++ < MAX_LOOKS_PER_TEST) && isProjectFile(this.root, callerFile()));
+      ((isRandom || this.looks++ < MAX_LOOKS_PER_TEST) && nearFrames()[0]?.caller === 'project');
     if (counts) this[scope] = use;
-  }
-}
-
-/** The first file on the stack that is neither ours nor Node's. */
-function callerFile(): string {
-  const { stackTraceLimit } = NativeError;
-  const hook: unknown = Reflect.get(NativeError, 'prepareStackTrace');
-  const holder: { stack?: (string | null)[] } = {};
-  try {
-    NativeError.stackTraceLimit = FRAMES;
-    NativeError.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
-    captureStackTrace(holder);
-    const files = (holder.stack ?? []).map((file) =>
-      file?.startsWith('file:') ? fileURLToPath(file) : file,
-    );
-    return files.find((file) => file && !file.startsWith('node:') && !isWithin(__dirname, file)) ?? '';
-  } finally {
-    Object.assign(NativeError, { stackTraceLimit, prepareStackTrace: hook });
   }
 }

@@ -17,6 +17,7 @@ import type { Failure, FileRun, HostSettings, Job, TestPlace } from './protocol'
 import { Recorder } from './recorder';
 import { Stopwatch } from './stopwatch';
 import type { Switchboard } from './switchboard';
+import { threadInputs } from './thread-inputs';
 import { Timers } from './timers';
 
 export interface TestEvents {
@@ -71,7 +72,7 @@ export class Host {
   private readonly native: NativeModules;
   private readonly guard = Guard.shared();
   private readonly timers = new Timers(() => this.chance.note('timers'));
-  private readonly chance: ChanceUseWatch;
+  private readonly chance = new ChanceUseWatch();
   private readonly files = new FileUse();
   private readonly runner: FileRunner;
   private readonly state?: ProcessState;
@@ -87,7 +88,6 @@ export class Host {
     /** The runner gives each run its own modules and globals, and loads its own parts as it needs them. */
     private readonly isSandboxed = false,
   ) {
-    this.chance = new ChanceUseWatch(settings.root);
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     this.native = new NativeModules(
       { ...settings, reusable: settings.reusable && !isSandboxed },
@@ -109,6 +109,7 @@ export class Host {
     });
     watchNodeAssert(this.assertions);
     watchChance(usedChance);
+    threadInputs()?.onNewDate(() => this.chance.note('values'));
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();

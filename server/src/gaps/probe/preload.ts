@@ -5,6 +5,7 @@ import { isMainThread, workerData } from 'node:worker_threads';
 import { serveToLoaders } from './commonjs';
 import { interceptReads } from './file-reads';
 import { Guard } from './guard/guard';
+import { watchInputs } from './input-watch';
 import { isObject } from './intercept';
 import { openJournal, setUpJournal } from './journal';
 import { holdLifeline, startLifeline } from './lifeline';
@@ -14,7 +15,6 @@ import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from './pr
 import { registerModuleHooks } from './register-hooks';
 import { servedText } from './served-text';
 import { Switchboard } from './switchboard';
-import { watchVariables } from './variable-use';
 
 /** The globals before a test environment such as jsdom has added its own. */
 export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
@@ -50,7 +50,7 @@ delete process.env[LIFELINE_VARIABLE];
 
 if (isObject(data) && data.lifeline === true && require.main === module) holdLifeline();
 if (isLeader && isMainThread) startLifeline(__filename);
-watchVariables();
+watchInputs();
 const guard = Guard.install();
 // A process that outlives its run finds the settings gone.
 if (settingsFile && existsSync(settingsFile)) observe(settingsFile, guard);

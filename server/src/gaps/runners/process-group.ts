@@ -6,6 +6,7 @@ import { codeOf, Refusal } from '../../source';
 import { hireJanitor } from '../confine/janitor';
 import { Journal } from '../confine/journal';
 import { GUARD_VARIABLE } from '../probe/guard/effects';
+import { INPUT_LOG_VARIABLE, inputLogIn } from '../probe/input-log';
 import { preloadVariables } from '../probe/preload-variables';
 import { LIFELINE_VARIABLE } from '../probe/protocol';
 import type { RunnerContext } from './runner';
@@ -106,6 +107,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     ...preload,
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
     [LIFELINE_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
+    [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',

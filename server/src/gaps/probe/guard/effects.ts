@@ -104,6 +104,11 @@ export function writtenIn(effects: TimedEffect[]): string[] {
   return [...new Set(effectsOf(effects, 'wrote').map((effect) => effect.path))];
 }
 
+/** Whether a run has spoken to a server that it did not start. */
+export function usesServer(effects: TimedEffect[]): boolean {
+  return effectsOf(effects, 'called').some(({ call }) => call.kind === 'address');
+}
+
 export function overstepIn(effects: TimedEffect[]): Overstep | undefined {
   return effectsOf(effects, 'refused')[0]?.overstep;
 }

@@ -2,6 +2,7 @@ import { getEnvironmentData } from 'node:worker_threads';
 import { intercept } from '../intercept';
 import { paths } from '../paths';
 import { existsSync, readFileSync } from '../real-fs';
+import { threadInputs } from '../thread-inputs';
 import { guardAddons } from './addons';
 import { Children } from './children';
 import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from './effects';
@@ -72,7 +73,7 @@ export class Guard {
 
   /** Starts one job of a host. */
   begin(job: Pick<GuardSettings, 'journal' | 'footprint'>): void {
-    this.inherited ??= hashVariables(process.env);
+    this.inherited ??= hashVariables(threadInputs()?.variables ?? process.env);
     this.run = new GuardedRun(
       { ...this.first.settings, ...job, inherited: this.inherited, startedAt: now() },
       false,
