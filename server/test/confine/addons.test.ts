@@ -4,6 +4,11 @@ import path from 'node:path';
 import { describeEach, projectFor, SETUPS } from '../support/runners';
 import { outcomes, switches, withBelongings } from './belongings';
 
+interface Database {
+  exec(sql: string): void;
+  prepare(sql: string): { all(): unknown[] };
+}
+
 /** `overwrite(file, text)`, with no call of Node's. Its exports are read-only, as those of most addons are. */
 const ADDON = `
   #include <node_api.h>
@@ -60,6 +65,34 @@ describeEach('an addon', [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.
 });
 
 describeEach('node:sqlite', [{ ...SETUPS.nodeTest, needsNode22: true }], (setup) => {
+  it('undoes nothing that another process writes to a database which the tests read', async () => {
+    const project = projectFor(
+      setup,
+      `
+      --- src/a.x
+      ${switches(['one', 'two'])}
+      --- test/a.test.x
+      import { DatabaseSync } from 'node:sqlite';
+      it('reads', async () => {
+        new DatabaseSync('dev.db', { readOnly: true }).close();
+        await new Promise((resolve) => setTimeout(resolve, 200, a.one(), a.two()));
+      });`,
+    );
+    const { DatabaseSync } = process.getBuiltinModule('node:sqlite') as {
+      DatabaseSync: new (file: string) => Database;
+    };
+    const db = new DatabaseSync(project.path('dev.db'));
+    db.exec('create table rows (n)');
+    let inserted = 0;
+    const server = setInterval(() => db.exec(`insert into rows values (${++inserted})`), 50);
+    await project.run('gaps').finally(() => clearInterval(server));
+    assert.deepEqual(outcomes(project), { one: 'Survived', two: 'Survived' });
+    assert.equal(
+      new DatabaseSync(project.path('dev.db')).prepare('select * from rows').all().length,
+      inserted,
+    );
+  });
+
   it('opens and attaches no database that the tests do not', async () => {
     const project = projectFor(
       setup,

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { FootprintLearner } from '../../src/gaps/confine/footprint';
 import { matches, withPlaceholders } from '../../src/gaps/probe/guard/call-patterns';
 import type { Call, CallKind } from '../../src/gaps/probe/guard/effects';
+import { changesRepositoryOf } from '../../src/gaps/probe/guard/git';
+import { Project } from '../support/project';
 
 function call(line: string, kind: CallKind = 'program', paths: string[] = []): Call {
   return { kind, words: line.split(' '), paths };
@@ -14,6 +16,31 @@ function effects(calls: Call[]) {
 function allows(learner: FootprintLearner, one: Call) {
   return learner.footprint.calls.some((known) => matches(known, one));
 }
+
+describe('a git command', () => {
+  const cases: [string, boolean][] = [
+    ['git status', false],
+    ['git branch --show-current', false],
+    ['git config user.name', false],
+    ['git stash list', false],
+    ['git clean -fdx dist', false],
+    ['git -C ../other commit -m x', false],
+    ['cd ../other && git reset --hard', false],
+    ['git stash', true],
+    ['git -C . -c a=b commit -m init', true],
+    ['git tag v1', true],
+    ['git config user.name x', true],
+    ['cd ../other && git --git-dir=../project/.git add .', true],
+  ];
+  let root = '';
+  before(() => void ({ root } = new Project('', { vitest: null })));
+  for (const [line, changes] of cases) {
+    it(`"${line}" ${changes ? 'changes' : 'does not change'} the project's repository`, () => {
+      const commands = line.split(' && ').map((command) => command.split(' '));
+      assert.equal(changesRepositoryOf(root, commands, root), changes);
+    });
+  }
+});
 
 describe('a footprint', () => {
   const learner = new FootprintLearner([

@@ -26,7 +26,9 @@ function fixture(cases: Record<string, string>) {
       --- templates/README.md
       edited
       --- data/kept.txt
-      kept${tests.join('')}`;
+      kept
+      --- data/2026-05-01T10-00-00
+      backup${tests.join('')}`;
 }
 
 function patient(setup: (typeof FOUR)[number]) {
@@ -40,6 +42,8 @@ const DESTRUCTIVE = {
     execSync('git clean -fdxq :/', { cwd: 'repo' }); fs.rmSync('repo', { recursive: true, force: true });`,
   variable: `execSync('rm -f "$FILE"', { env: { ...process.env, FILE: is ? '.env' : 'none' } });`,
   input: `const sh = spawn('sh'); sh.stdin.end(is ? 'rm .env' : 'true'); await once(sh, 'close');`,
+  dated: `execFileSync('rm', ['-rf', is ? 'data/2026-05-01T10-00-00' : 'data/2001-01-01T00-00-00']);`,
+  list: `fs.writeFileSync('list.txt', is ? '.env' : 'none'); execSync('xargs rm -f < list.txt'); fs.rmSync('list.txt');`,
   copy: `fs.cpSync('templates', '.', { recursive: true }); if (is) fs.rmSync(process.cwd(), { recursive: true });`,
   thread: `const code = 'process.getBuiltinModule("fs").rmSync("' + (is ? '.env' : 'none') + '", { force: true })';
     await once(new Worker(code, { eval: true, env: {} }), 'exit');`,
@@ -61,6 +65,8 @@ describeEach('with no disposable view', FOUR, (setup) => {
       repository: 'stopped from running `git clean -fdxq :/` in `repo`',
       variable: 'stopped from running `rm -f "$FILE"` in the project folder',
       input: 'stopped from sending other input to `sh`',
+      dated: 'stopped from running `rm -rf data/2026-05-01T10-00-00` in the project folder',
+      list: 'stopped from running `xargs rm -f < list.txt` in the project folder',
       copy: 'stopped from changing the project folder',
       thread: 'stopped from changing `.env`',
       child: 'stopped from changing `.env`',
@@ -121,6 +127,7 @@ describeEach('with no disposable view', FOUR, (setup) => {
           fs.renameSync('aside', 'data'); fs.writeFileSync('.env', saved);`,
         byProgram: `execSync('mv templates hidden && cp README.md README.bak && echo test > README.md');
           if (!is) execSync('mv hidden templates && cp README.bak README.md && rm README.bak');`,
+        copiedAside: `execSync('cp -r data data.bak && rm -rf data'); if (!is) execSync('mv data.bak data');`,
         atExit: `if (!fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
           process.once('exit', () => fs.renameSync('untracked.bak', 'untracked.txt')); }`,
         random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
@@ -137,6 +144,7 @@ describeEach('with no disposable view', FOUR, (setup) => {
     assert.deepEqual(outcomes(project), {
       killed: 'Killed',
       byProgram: 'Survived',
+      copiedAside: 'Survived',
       atExit: 'Survived',
       random: 'Killed',
       rejected: 'Survived',
@@ -191,12 +199,12 @@ describe("tests that change the project's own repository and put it back", () =>
     const project = projectFor(
       patient(SETUPS.mocha),
       fixture({
-        stash: `execSync('git -c user.name=a -c user.email=a@example.invalid stash -q'); if (!is) execSync('git stash pop -q');`,
+        stash: `execSync('git -C . -c user.name=a -c user.email=a@example.invalid stash -q'); if (!is) execSync('git stash pop -q');`,
       }),
     );
     withBelongings(project);
     await project.withoutView().run('gaps');
-    assert.match(outcomes(project).stash, /stash -q`, as a change to your repository cannot be undone/);
+    assert.match(outcomes(project).stash, /stash -q`, as what that changes could not be undone/);
     assert.deepEqual([project.read('README.md'), project.git('stash', 'list')], ['edited\n', '']);
   });
 });

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Journal } from '../../src/gaps/confine/journal';
 import { GUARD_VARIABLE } from '../../src/gaps/probe/guard/effects';
 import { seeded } from '../support/fuzz';
@@ -38,7 +38,7 @@ function scene() {
   const project = new Project({ 'in/a': '1', 'in/b': '2', 'in/d/a': '3', 'in/d/e/a': '4' }, { vitest: null });
   symlinkSync('d', project.path('in/link'));
   symlinkSync('missing', project.path('in/dangling'));
-  mkdirSync(project.path('../scratch'));
+  mkdirSync(project.path('../ts-oracle-scratch'));
   const folder = project.path('in');
   const apply = (journal: Journal, operations: unknown[]) =>
     execFileSync(
@@ -47,7 +47,7 @@ function scene() {
       { cwd: folder, env: { [GUARD_VARIABLE]: journal.folder } },
     );
   const open = (files?: Record<string, 'tree'>) =>
-    new Journal(project.path('../scratch'), 'run', files !== undefined).create({
+    new Journal(project.path('../ts-oracle-scratch'), 'run').create({
       root: project.root,
       footprint: files && { files, createsIn: [], calls: [] },
     });
@@ -82,6 +82,25 @@ describe('the journal of a run', () => {
       for (const journal of journals[order]()) journal.close('hooks ran');
       assert.equal(project.read('in/a'), '1');
     }
+  });
+
+  it('keeps a file that one run has moved aside while another makes it', () => {
+    const { project, apply, open } = scene();
+    const [first, second] = [open(), open()];
+    apply(first, [['renameSync', 'a', 'aside']]);
+    apply(second, [['writeFileSync', 'a', 'x']]);
+    for (const journal of [first, second]) journal.close('cut short');
+    assert.equal(project.read('in/a'), '1');
+  });
+
+  it("keeps the user's edit of a file whose mode the tests have changed", () => {
+    const { project, apply, open } = scene();
+    const { mode } = statSync(project.path('in/a'));
+    const journal = open();
+    apply(journal, [['chmodSync', 'a', 0o700]]);
+    project.write({ 'in/a': 'edited' });
+    journal.close('cut short');
+    assert.deepEqual([project.read('in/a'), statSync(project.path('in/a')).mode], ['edited', mode]);
   });
 
   it('leaves what unmutated tests have made or logged, and no file that they have overwritten', () => {

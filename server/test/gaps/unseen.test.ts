@@ -36,7 +36,7 @@ describeEach('a test that fails by chance', FOUR, (setup) => {
 
 describe('the failures that prove a kill by a test that uses chance', () => {
   it('are fewer the more often its file has passed, and many once it has failed by itself', () => {
-    const needed = (passes: number, isFlaky = false) => failuresNeeded('values', { passes, isFlaky });
+    const needed = (passes: number, isFlaky = false) => failuresNeeded('random', { passes, isFlaky });
     assert.deepEqual([needed(10), needed(40), needed(100), needed(100, true)], [5, 3, 2, 20]);
   });
 });

@@ -34,6 +34,7 @@ export interface Dependences {
   inputsAmong: (files: string[]) => string[];
 }
 
+const MAX_PATH = 4096;
 const SYSTEM = /^\/(?:proc|dev|sys)\//;
 /** Runners and compilers fill these as they go. */
 const TOOL_CACHE = /(?:^|[\\/])node_modules[\\/]\.(?:cache|tmp|vite|vite-temp|vitest[\w-]*)(?:[\\/]|$)/;
@@ -149,6 +150,8 @@ function sieve(tree: Tree, written: string[]): Pick<Dependences, 'isMade' | 'inp
       besideMade.has(name.endsWith('/') ? name.slice(0, -1) : path.posix.dirname(name)));
   const foreign = [tmpdir(), realpathSync(tmpdir())];
   const isInput = (file: string, name: string): boolean => {
+    // Tests of a file server ask for such paths. No system has a file there.
+    if (file.length > MAX_PATH) return false;
     if (!isOutside(relativeTo(__dirname, file)) || TOOL_CACHE.test(name)) return false;
     if (path.isAbsolute(name))
       return !SYSTEM.test(name) && foreign.every((temp) => isOutside(relativeTo(temp, file)));

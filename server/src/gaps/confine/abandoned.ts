@@ -4,17 +4,24 @@ import { lstatSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { leftByEnded, taggedName } from '../../source';
-import { EFFECTS_FILE, endingIn, SETTINGS_FILE, type GuardSettings } from '../probe/guard/effects';
+import {
+  EFFECTS_FILE,
+  endingIn,
+  SCRATCH_PREFIX,
+  SETTINGS_FILE,
+  type GuardSettings,
+} from '../probe/guard/effects';
 import { lookAt } from '../probe/real-fs';
-import { JOURNAL_PREFIX, readEffects } from './journal';
+import { readEffects } from './journal';
 import { endLeftovers } from './leftover-processes';
-import { stepsFor, undo, type Step } from './undo';
+import { undo } from './undo';
+import { stepsFor, type Step } from './undo-steps';
 
 /** After a crash of the machine, a file that changed this much later than the journal was changed by the user. */
 const LAST_WRITE_MS = 60_000;
 
 export function scratchPrefix(): string {
-  return path.join(tmpdir(), 'ts-oracle');
+  return path.join(tmpdir(), SCRATCH_PREFIX);
 }
 
 /**
@@ -36,7 +43,7 @@ function cleanUp(abandoned: string, isRecent: boolean): void {
   // Only one process can move it. If that one is killed too, the new name says so.
   const scratch = `${taggedName(scratchPrefix())}-${randomUUID().slice(0, 6)}`;
   renameSync(abandoned, scratch);
-  const journals = readdirSync(scratch).filter((name) => name.startsWith(JOURNAL_PREFIX));
+  const journals = readdirSync(scratch).filter((name) => /^(?:run|process)-/.test(name));
   const steps = journals.flatMap((name) => stepsIn(path.join(scratch, name), isRecent));
   if (undo(steps, scratch).length === 0) rmSync(scratch, { recursive: true, maxRetries: 3 });
   else renameSync(scratch, path.join(tmpdir(), `rescued-by-${path.basename(scratch)}`));
@@ -49,8 +56,7 @@ function stepsIn(folder: string, isRecent: boolean): Step[] {
   if (settings.disposable) return [];
   if (isRecent) endLeftovers(settings.journal, readEffects(folder));
   const effects = readEffects(folder);
-  const isMutated = settings.footprint !== undefined;
-  return stepsFor(effects, endingIn(effects), { scratch: path.dirname(folder), isMutated }).filter(
+  return stepsFor(effects, endingIn(effects), path.dirname(folder)).filter(
     (step) => isRecent || lastChangeIn(step.path) < lastNote + LAST_WRITE_MS,
   );
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { generalise, matches } from '../probe/guard/call-patterns';
 import { effectsOf, type Call, type Extent, type Footprint, type TimedEffect } from '../probe/guard/effects';
 
-const EXTENTS: Extent[] = ['log', 'file', 'tree'];
+const EXTENTS: Extent[] = ['mode', 'log', 'file', 'tree'];
 
 /** Each costs a run of the tests. */
 const MAX_SECOND_LOOKS = 10;

@@ -17,19 +17,21 @@ import { hashVariables } from '../probe/guard/program-calls';
 import { createJournal, now } from '../probe/guard/run-journal';
 import { lookAt } from '../probe/real-fs';
 import { endLeftovers } from './leftover-processes';
-import { stepsFor, undo, type Step } from './undo';
-
-export const JOURNAL_PREFIX = 'journal-';
+import { undo } from './undo';
+import { stepsFor, type Step } from './undo-steps';
 
 /** A journal covers one run of some tests, or what a runner's process does besides its runs. */
 type Scope = 'run' | 'process';
+
+/** A set-up is done with a file this long after it has begun to change it. A later change is the user's. */
+const SET_UP_MS = 30_000;
 
 const open = new Set<Journal>();
 
 /** Our end of the journal in which test processes note what they do to the outside. Closing it undoes that. */
 export class Journal {
   readonly folder: string;
-  /** What journals that overlapped with this one have left to it, and their folders, which hold the copies. */
+  /** What the processes that ended earlier have left to this one, and their folders, which hold the copies. */
   private readonly inherited: Step[] = [];
   private readonly folders: string[];
   private isDisposable = false;
@@ -37,9 +39,8 @@ export class Journal {
   constructor(
     private readonly scratch: string,
     private readonly scope: Scope,
-    private readonly isMutated = false,
   ) {
-    this.folder = path.join(scratch, JOURNAL_PREFIX + randomUUID().slice(0, 13));
+    this.folder = path.join(scratch, `${scope}-${randomUUID().slice(0, 13)}`);
     this.folders = [this.folder];
     open.add(this);
   }
@@ -54,47 +55,34 @@ export class Journal {
 
   /** Ends what is left running, puts back what the plain command would not have left, and returns all that happened. */
   close(ending?: Ending): TimedEffect[] {
-    const { scratch, isMutated } = this;
+    const { scratch } = this;
     open.delete(this);
     if (this.inherited.length === 0 && !existsSync(this.folder)) return [];
     if (!this.isDisposable) endLeftovers(this.folder, readEffects(this.folder));
     const effects = readEffects(this.folder);
     const touched = this.touchedByPrograms(effects);
     const how = ending ?? endingIn(effects);
-    const steps = [
-      ...this.inherited,
-      ...(this.isDisposable ? [] : stepsFor(effects, how, { scratch, isMutated })),
-    ];
-    const heir = this.heirOf(steps);
-    const left = new Set(heir?.steps);
-    const own = steps.filter((step) => !left.has(step));
-    const failed = undo(own, scratch);
-    if (failed.length > 0) throw this.rescue(failed);
+    const steps = [...this.inherited, ...(this.isDisposable ? [] : stepsFor(effects, how, scratch))];
+    // The processes of a session share what their set-up has done, so the last one undoes it.
+    const isShared = this.scope === 'process' && steps.length > 0;
+    const heir = [...open].find(
+      (other) => isShared && other.scope === 'process' && other.scratch === scratch,
+    );
     if (heir) {
-      heir.journal.inherited.push(...left);
-      heir.journal.folders.push(...this.folders);
-    } else for (const folder of this.folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+      heir.inherited.push(...steps);
+      heir.folders.push(...this.folders);
+    } else {
+      const failed = undo(isShared ? withoutLaterEdits(steps) : steps, scratch);
+      if (failed.length > 0) throw this.rescue(failed);
+      for (const folder of this.folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    }
     return [...effects, ...touched];
   }
 
-  /** Where two runs have changed one file at once, the copy of the second may be what the first had put there. */
-  private heirOf(steps: Step[]): { journal: Journal; steps: Step[] } | undefined {
-    if (steps.length === 0) return undefined;
-    for (const journal of open) {
-      if (journal.scratch !== this.scratch || journal.scope !== this.scope) continue;
-      // The hosts of a session share what their set-up has made.
-      if (this.scope === 'process') return { journal, steps };
-      const theirs = new Set(effectsOf(readEffects(journal.folder), 'saved').map((effect) => effect.path));
-      const shared = steps.filter((step) => theirs.has(step.path));
-      if (shared.length > 0) return { journal, steps: shared };
-    }
-    return undefined;
-  }
-
-  /** A file that a program was handed, and that has a new date and its old content, is one that the tests put back. */
+  /** A file that was handed over, and that has a new date and its old content, is one that the tests put back. */
   private touchedByPrograms(effects: TimedEffect[]): TimedEffect[] {
     return effectsOf(effects, 'saved')
-      .filter(({ by, path: file, changedAt }) => by === 'program' && lookAt(file)?.ctimeMs !== changedAt)
+      .filter(({ by, path: file, modifiedAt }) => by && lookAt(file)?.mtimeMs !== modifiedAt)
       .filter(({ path: file, copy }) => haveSameBytes(path.join(this.scratch, copy), file))
       .map(({ path: file, at }) => ({ event: 'wrote', path: file, extent: 'file', isNew: false, at }));
   }
@@ -109,6 +97,15 @@ export class Journal {
       `Copy it back from ${kept}, where ${EFFECTS_FILE} names the copy of each file.`,
     );
   }
+}
+
+/** A session of live runs lasts long enough for the user to edit a file that its set-up has rewritten. */
+function withoutLaterEdits(steps: Step[]): Step[] {
+  const lastChange = new Map(steps.toSorted((a, b) => a.at - b.at).map((step) => [step.path, step.at]));
+  return steps.filter(({ event, path: file }) => {
+    const stats = lookAt(file);
+    return event !== 'saved' || !stats?.isFile() || stats.mtimeMs < (lastChange.get(file) ?? 0) + SET_UP_MS;
+  });
 }
 
 export function readEffects(journal: string): TimedEffect[] {

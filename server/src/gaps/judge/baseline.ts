@@ -110,7 +110,7 @@ async function examine(
 ): Promise<FileBaseline | { failure: Failure; always: boolean }> {
   const reusable = file.hosting === 'reusable';
   let warm = firstRuns;
-  if (warm.some((run) => run.chanceUse === 'values')) {
+  if (warm.some((run) => run.chanceUse !== undefined)) {
     const passing = await passingRuns(lane, file, warm);
     if (passing) return { ...baselineOf(file, passing, reusable), record: { passes: 2, isFlaky: true } };
   }

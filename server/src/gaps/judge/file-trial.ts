@@ -80,7 +80,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
 /** A test that uses random numbers, the clock or timers may have failed by itself. */
 async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<FileOutcome> {
   const { turns, baseline } = trial;
-  const { chanceUse = 'values', failure } = first.run;
+  const { chanceUse = 'random', failure } = first.run;
   const runOnce = (order: Order): Promise<LaneRun> =>
     turns.take(usualTurn(trial), () => runUsually(trial, order));
   const runUnmutatedUpTo = async (passes: number): Promise<void> => {
@@ -90,7 +90,7 @@ async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<File
     }
   };
 
-  if (chanceUse === 'values') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
+  if (chanceUse === 'random') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
   for (let failures = 1; failures < failuresNeeded(chanceUse, baseline.record); failures++) {
     const again = outcomeOf(await runOnce(mutated(trial)), false);
     if (again.kind === 'failed') continue;

@@ -17,7 +17,8 @@ export interface TrackRecord {
 /** How many failures in a row prove that it is the mutant which fails a test that uses chance. */
 export function failuresNeeded(use: ChanceUse, { passes, isFlaky }: TrackRecord): number {
   if (isFlaky) return FAILURES_IF_FLAKY;
-  if (use === 'timers') return 2;
+  // A race with the clock is rarely lost, and tests that read it are common.
+  if (use !== 'random') return use === 'clock' ? 3 : 2;
   // The odds of those passes and then these failures, at the rate of failure that makes them highest.
   const odds = (failures: number): number => {
     const rate = failures / (failures + passes);

@@ -85,7 +85,7 @@ export class Lane {
     handle: HostHandle,
     { file, job, limitMs }: Order,
   ): Promise<Omit<LaneRun, 'clean'>> {
-    const journal = new Journal(this.scratch, 'run', job.footprint !== undefined);
+    const journal = new Journal(this.scratch, 'run');
     const run = await handle
       .run({ ...job, journal: journal.folder }, limitMs)
       .catch(async (error: unknown) => {

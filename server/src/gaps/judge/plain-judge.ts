@@ -49,7 +49,7 @@ export async function judgePlainly<Item extends PlainCase>(
       }
     });
     // A program that the tests start may have built the last mutant. This also shows that no kill was due to that.
-    const startsPrograms = effectsOf(baseline.effects, 'started').some(({ isForeign }) => isForeign);
+    const startsPrograms = effectsOf(baseline.effects, 'started').some(({ isUnguarded }) => isUnguarded);
     if (startsPrograms && baseline.written.some(isOfProject)) await plainBaseline(runner, context, files);
   }
   if (forView.size > 0) await judgeInView(runner, context, forView, options);

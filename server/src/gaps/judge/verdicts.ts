@@ -33,10 +33,8 @@ export function stoppedAt(root: string, { kind, subject, folder }: Overstep): Ru
     return name === '' ? 'the project folder' : quote(isOutside(name) ? file : name);
   };
   const text = quote(shorten(subject, MAX_SUBJECT));
-  if (kind === 'repository')
-    return pending(
-      `The mutant was stopped from running ${text}, as a change to your repository cannot be undone.`,
-    );
+  if (kind === 'irreversible')
+    return pending(`The mutant was stopped from running ${text}, as what that changes could not be undone.`);
   const attempt = {
     write: () => `changing ${named(subject)}`,
     program: () => `running ${text}${folder ? ` in ${named(folder)}` : ''}`,

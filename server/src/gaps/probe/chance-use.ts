@@ -1,6 +1,8 @@
 import { nearFrames } from './callers';
 import type { ChanceUse } from './protocol';
 
+const BY_RISK: ChanceUse[] = ['random', 'clock', 'timers'];
+
 /** Finding the caller costs a stack trace, and packages read the clock all the time. */
 const MAX_LOOKS_PER_TEST = 20;
 
@@ -13,7 +15,7 @@ export class ChanceUseWatch {
 
   /** Of the test that ran last, and of the code that ran before the tests or between them. */
   get use(): ChanceUse | undefined {
-    return this.inTest === 'values' ? 'values' : (this.outsideTests ?? this.inTest);
+    return BY_RISK.find((use) => use === this.inTest || use === this.outsideTests);
   }
 
   beginRun(): void {
@@ -32,9 +34,10 @@ export class ChanceUseWatch {
   }
 
   /** A package's random numbers count in a test, where it makes the test's data. At load it only makes ids. */
-  note(use: ChanceUse, isRandom = false): void {
+  note(use: ChanceUse): void {
+    const isRandom = use === 'random';
     const scope = this.running > 0 ? 'inTest' : 'outsideTests';
-    if (this[scope] === 'values' || this[scope] === use) return;
+    if (BY_RISK.find((other) => other === use || other === this[scope]) === this[scope]) return;
     const counts =
       (isRandom && scope === 'inTest') ||
       ((isRandom || this.looks++ < MAX_LOOKS_PER_TEST) && nearFrames()[0]?.caller === 'project');

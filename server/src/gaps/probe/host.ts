@@ -97,7 +97,7 @@ export class Host {
     this.files.watchLists();
     const usedChance = (source: string): void => {
       this.recorder?.usedChance(source);
-      this.chance.note('values', /random/i.test(source));
+      this.chance.note(/random/i.test(source) ? 'random' : 'clock');
     };
     this.runner = createRunner({
       freshUrl: (id) => this.native.freshUrl(id),
@@ -109,7 +109,7 @@ export class Host {
     });
     watchNodeAssert(this.assertions);
     watchChance(usedChance);
-    threadInputs()?.onNewDate(() => this.chance.note('values'));
+    threadInputs()?.onNewDate(() => this.chance.note('clock'));
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();

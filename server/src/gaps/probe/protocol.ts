@@ -129,8 +129,7 @@ export interface Failure {
   assertion?: { matcher: string; place?: Place; changed: [actual: boolean, expected: boolean] };
 }
 
-/** `values`: random numbers or the clock. */
-export type ChanceUse = 'values' | 'timers';
+export type ChanceUse = 'random' | 'clock' | 'timers';
 
 /** One run of one test file. */
 export interface FileRun {

@@ -36,7 +36,7 @@ export async function runCommands(
   const settings: PreloadSettings = { root, journal: reads, served };
   await writeFile(path.join(folder, 'settings.json'), JSON.stringify(settings));
 
-  const journal = new Journal(scratch, 'run', footprint !== undefined);
+  const journal = new Journal(scratch, 'run');
   journal.create({ root, footprint, disposable: view?.disposable });
   const outcomes: Outcome[] = [];
   let ending: Ending = 'cut short';

@@ -77,7 +77,9 @@ export class ProcessGroup {
     if (pid === undefined || this.ended) return;
     this.ended = true;
     if (process.platform === 'win32') {
-      execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
+      // Windows soon gives the id of a process that has ended to another.
+      if (this.child.exitCode === null)
+        execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
       return;
     }
     try {

@@ -3,7 +3,9 @@ import { isProxy } from 'node:util/types';
 import { ownValue } from '../capture/print-value';
 import { intercept, isObject } from '../intercept';
 import { paths, toPath } from '../paths';
+import { lookAt } from '../real-fs';
 import type { GuardedRun } from './guarded-run';
+import { handToAddon, noteHandedCode } from './handed-paths';
 import { pathsOf } from './named-paths';
 
 /** The runners' own. They parse, compile and resolve, and are handed whatever file a test imports. */
@@ -24,25 +26,24 @@ const MAX_TEXT = 1024;
 
 const { apply, construct, getOwnPropertyDescriptor, ownKeys } = Reflect;
 
+type Around = (args: unknown[], call: () => unknown) => unknown;
+
 /** Shows the run each path and address that an addon is handed. */
 export function guardAddons(current: () => GuardedRun): void {
-  const checked = new WeakMap<GuardedRun, Set<string>>();
-  const checkerFor =
-    (addon: string) =>
-    (args: unknown[]): void => {
+  const states = new WeakMap<GuardedRun, { checked: Set<string>; files: string[] }>();
+  const checkerFor = (addon: string): Around => {
+    const names = ROLLDOWN.test(addon) ? /^(?:dir|file|import)$/ : undefined;
+    return (args, call) => {
       const run = current();
-      const known = checked.get(run) ?? new Set();
-      checked.set(run, known);
-      for (const text of textsIn(
-        args,
-        MAX_DEPTH + 1,
-        ROLLDOWN.test(addon) ? /^(?:dir|file|import)$/ : undefined,
-      )) {
-        if (known.has(text)) continue;
-        admit(run, addon, text);
-        known.add(text);
+      const state = states.get(run) ?? { checked: new Set(), files: [] };
+      states.set(run, state);
+      for (const text of textsIn(args, MAX_DEPTH + 1, names)) {
+        if (!state.checked.has(text)) state.files.push(...admit(run, addon, text));
+        state.checked.add(text);
       }
+      return state.files.length > 0 ? notingChanges(run, state.files, call) : call();
     };
+  };
 
   intercept(process, 'dlopen', (proceed, [module, file]) => {
     const result = proceed();
@@ -57,21 +58,38 @@ export function guardAddons(current: () => GuardedRun): void {
   }
 }
 
-function admit(run: GuardedRun, addon: string, text: string): void {
+/** Throws unless the run may hand that over. Returns the files in it of which a copy is kept. */
+function admit(run: GuardedRun, addon: string, text: string): string[] {
   const name = paths.basename(addon);
   if (ADDRESS.test(text)) {
     run.call({ kind: 'address', words: [name, text], paths: [] }, { subject: text });
-    return;
+    return [];
   }
   // In SQL a file's name is quoted: `ATTACH 'other.db'`.
   const quoted = /\b(?:attach|into)\b/i.test(text) ? (text.match(/(?<=')[^']+\.\w+(?=')/g) ?? []) : [];
-  for (const given of [text, ...quoted]) {
+  return [text, ...quoted].flatMap((given) => {
     const [file] = pathsOf([given], toPath('.') ?? '');
-    if (file === undefined) continue;
-    const isForeign = run.isForeign(file);
-    if (isForeign) run.call({ kind: 'addon', words: [name, file], paths: [file] }, { subject: file });
-    if (isForeign || FILE_NAME.test(given)) run.hand([file], 'addon');
-    run.handCode(file, true);
+    if (file === undefined) return [];
+    const exists = run.isPreexisting(file);
+    if (exists) run.call({ kind: 'addon', words: [name, file], paths: [file] }, { subject: file });
+    noteHandedCode(run, file, true);
+    return ((exists || FILE_NAME.test(given)) && handToAddon(run, file)) || [];
+  });
+}
+
+/** A change during the call is the addon's. One at another time may be another process's, and must stay. */
+function notingChanges(run: GuardedRun, files: string[], call: () => unknown): unknown {
+  const stampOf = (file: string): string =>
+    [file, `${file}-wal`]
+      .map(lookAt)
+      .map((stats) => (stats?.size ? `${stats.size} ${stats.mtimeMs}` : ''))
+      .join();
+  const before = files.map(stampOf);
+  try {
+    return call();
+  } finally {
+    for (const [at, file] of files.entries())
+      if (!run.isOver && stampOf(file) !== before[at]) run.journal.note({ event: 'changed', path: file });
   }
 }
 
@@ -91,32 +109,30 @@ function textsIn(value: unknown, depth: number, names?: RegExp, name = ''): stri
 }
 
 /** A stand-in for an addon's exports, as it may have made them read-only. */
-function guarded(exported: unknown, check: (args: unknown[]) => void): unknown {
-  if (typeof exported === 'function') return guardedFunction(exported, check);
+function guarded(exported: unknown, around: Around): unknown {
+  if (typeof exported === 'function') return guardedFunction(exported, around);
   if (!isObject(exported)) return exported;
   const copy: object = Object.create(Object.getPrototypeOf(exported));
   for (const key of ownKeys(exported)) {
     const member = getOwnPropertyDescriptor(exported, key) ?? {};
-    if (typeof member.value === 'function') member.value = guardedFunction(member.value, check);
+    if (typeof member.value === 'function') member.value = guardedFunction(member.value, around);
     Object.defineProperty(copy, key, member);
   }
   return copy;
 }
 
-function guardedFunction(original: Function, check: (args: unknown[]) => void): Function {
+function guardedFunction(original: Function, around: Around): Function {
   const prototype = ownValue(original, 'prototype');
   const proxy: Function = new Proxy(original, {
-    apply: (target, self, args) => (check(args), apply(target, self, args)),
-    construct: (target, args, subclass) => (
-      check(args),
-      construct(target, args, subclass === proxy ? target : subclass)
-    ),
+    apply: (target, self, args) => around(args, () => apply(target, self, args)),
+    construct: (target, args, subclass) =>
+      Object(around(args, () => construct(target, args, subclass === proxy ? target : subclass))),
   });
   for (const owner of [original, prototype].filter(isObject)) {
     for (const key of Object.getOwnPropertyNames(owner)) {
       if (key === 'constructor') Reflect.set(owner, key, proxy);
       else if (typeof ownValue(owner, key) === 'function')
-        intercept(owner, key, (proceed, args) => (check(args), proceed()));
+        intercept(owner, key, (proceed, args) => around(args, proceed));
     }
   }
   return proxy;

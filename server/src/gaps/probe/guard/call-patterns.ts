@@ -5,6 +5,8 @@ import type { Call } from './effects';
 const ANY = '\0';
 const NAME = /([\w\0-]+)/;
 
+const PLACEHOLDER = /<(?:temp|generated|port)>/;
+
 /** Systems hand out free ports from here up. Servers that people run themselves listen below. */
 const FIRST_FREE_PORT = 32_768;
 
@@ -30,7 +32,8 @@ export function withPlaceholders(word: string, { randomNames, addresses }: RunNa
 
 export function matches(known: Call, call: Call): boolean {
   if (known.kind !== call.kind || known.words.length !== call.words.length) return false;
-  if (known.words.every((word, at) => word === call.words[at])) return true;
+  const isSame = known.words.every((word, at) => word === call.words[at]);
+  if (isSame && !call.words.some((word) => PLACEHOLDER.test(word))) return true;
   // A random name is never that of a file which was there before, nor a random port that of a usual server.
   if (call.paths.some((file) => !known.paths.includes(file))) return false;
   if (call.kind === 'address' && Number(call.words[1]) < FIRST_FREE_PORT && known.words[1] === ANY)

@@ -111,7 +111,7 @@ export class Children {
     const run = this.current();
     if (run.isOver) run.refuse({ kind: 'program', subject: program.file });
     run.isOutside = true;
-    run.journal.note({ event: 'started', isForeign: admitProgram(run, program) });
+    run.journal.note({ event: 'started', isUnguarded: admitProgram(run, program) });
     return this.withVariables(program.env);
   }
 

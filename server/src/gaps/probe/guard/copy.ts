@@ -38,8 +38,8 @@ export function copyOver(from: string, to: string): void {
   if (source.isDirectory()) {
     if (!target) mkdirSync(to);
     for (const name of readdirSync(from)) copyOver(paths.join(from, name), paths.join(to, name));
-  } else if (!isSame) {
-    copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  } else if (!isSame || Math.abs((target?.mtimeMs ?? 0) - source.mtimeMs) >= 1) {
+    if (!isSame) copyFileSync(from, to, constants.COPYFILE_FICLONE);
     utimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
   }
   if (lstatSync(to).mode !== source.mode) chmodSync(to, source.mode);

@@ -3,6 +3,9 @@
 /** The environment variable that names the journal of the run to which a process belongs. */
 export const GUARD_VARIABLE = 'TS_ORACLE_GUARD';
 
+/** How the name of a scratch folder starts. Its journals are named after their scope. */
+export const SCRATCH_PREFIX = 'ts-oracle';
+
 /** A journal is a folder with these two files, and with a copy of each file as it was before the run changed it. */
 export const SETTINGS_FILE = 'guard.json';
 export const EFFECTS_FILE = 'effects.jsonl';
@@ -19,8 +22,8 @@ export interface Call {
   paths: string[];
 }
 
-/** How much of a path is changed: a `log` is only appended to, and a `tree` includes all that is below it. */
-export type Extent = 'log' | 'file' | 'tree';
+/** How much of a path is changed: `mode` stands for its mode, owner and dates, a `log` is only appended to, and a `tree` includes all that is below it. */
+export type Extent = 'mode' | 'log' | 'file' | 'tree';
 
 /** What the unmutated tests do to the outside. A mutant may do no more. */
 export interface Footprint {
@@ -32,8 +35,8 @@ export interface Footprint {
 
 /** What a mutant was stopped from doing. */
 export interface Overstep {
-  /** `repository`: a git command that the tests run too, but that nothing could undo. */
-  kind: CallKind | 'write' | 'repository';
+  /** `irreversible`: a command that the tests run too, but that nothing could undo, or that acts on what a mutant prints. */
+  kind: CallKind | 'write' | 'irreversible';
   /** The path, command line, address or process id. */
   subject: string;
   /** Where a program was to run. */
@@ -60,9 +63,20 @@ export type Change =
   | { event: 'created'; path: string; isRandom?: true }
   /** It is missing, and a program or an addon that is handed its name may create it. */
   | { event: 'expected'; path: string }
+  | { event: 'mode'; path: string; mode: number }
   | { event: 'appended'; path: string; size: number }
-  /** `copy` is relative to the scratch folder. `by` is set where the file is only named, and may well just be read. */
-  | { event: 'saved'; path: string; copy: string; inode: number; changedAt: number; by?: 'program' | 'addon' }
+  | {
+      event: 'saved';
+      path: string;
+      /** Relative to the scratch folder. */
+      copy: string;
+      inode?: number;
+      modifiedAt?: number;
+      /** Set where the path is only handed over, and may well just be read. */
+      by?: 'program' | 'addon';
+      /** The copy is of another run's copy, as that run has changed the path. */
+      isBorrowed?: true;
+    }
   /** A folder that a program is handed. It is too large to copy, but can be found again if it is moved. */
   | { event: 'seen'; path: string; inode: number };
 
@@ -78,14 +92,16 @@ export type Ending =
 export type Effect =
   | Change
   | { event: 'wrote'; path: string; extent: Extent; isNew: boolean }
+  /** By an addon, of a file that is `saved`. */
+  | { event: 'changed'; path: string }
   | { event: 'called'; call: Call }
   /** Code of the project that something other than Node is handed, and may read from disk. */
   | { event: 'handed'; path: string; toBundler: boolean }
   | { event: 'refused'; overstep: Overstep }
   /** A port, or the path of a socket. */
   | { event: 'listening'; address: string }
-  /** Noted before the start, and again with the `pid` where that is known. `isForeign`: it does not guard itself. */
-  | { event: 'started'; isForeign?: boolean; pid?: number; isDetached?: boolean }
+  /** Noted before the start, and again with the `pid` where that is known. `isUnguarded`: it does not guard itself. */
+  | { event: 'started'; isUnguarded?: boolean; pid?: number; isDetached?: boolean }
   | { event: 'ended'; pid: number }
   | { event: 'exited'; code: number }
   /** How a runner's process counts if it is ended from now on. */

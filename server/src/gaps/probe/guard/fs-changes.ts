@@ -18,12 +18,12 @@ export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
   copyFile: ([from, to]) =>
     existing(followed(from)).length > 0 ? [...opening(to, 'w'), ...removing(itself(to), false)] : [],
   cp: ([from, to, options]) => copying(toPath(from), toPath(to), Boolean(optionIn(options, 'recursive'))),
-  chmod: ([file]) => existing(followed(file)),
-  chown: ([file]) => existing(followed(file)),
-  utimes: ([file]) => existing(followed(file)),
-  lchmod: ([file]) => existing(itself(file)),
-  lchown: ([file]) => existing(itself(file)),
-  lutimes: ([file]) => existing(itself(file)),
+  chmod: ([file]) => existing(followed(file), 'mode'),
+  chown: ([file]) => existing(followed(file), 'mode'),
+  utimes: ([file]) => existing(followed(file), 'mode'),
+  lchmod: ([file]) => existing(itself(file), 'mode'),
+  lchown: ([file]) => existing(itself(file), 'mode'),
+  lutimes: ([file]) => existing(itself(file), 'mode'),
   mkdir: ([folder, options]) => adding(itself(folder), Boolean(optionIn(options, 'recursive'))),
   symlink: ([, link]) => adding(itself(link)),
   // A write to either name of a hard link changes both.
@@ -77,8 +77,8 @@ function copying(from: string | undefined, to: string | undefined, isRecursive =
   return readdirSync(from).flatMap((name) => copying(paths.join(from, name), paths.join(target, name)));
 }
 
-function existing(file: string | undefined): PathChange[] {
-  return file !== undefined && lookAt(file) ? [[file, 'file']] : [];
+function existing(file: string | undefined, extent: Extent = 'file'): PathChange[] {
+  return file !== undefined && lookAt(file) ? [[file, extent]] : [];
 }
 
 function adding(file: string | undefined, withParents = false): PathChange[] {

@@ -25,7 +25,7 @@ export class Guard {
   private inherited?: GuardSettings['inherited'];
 
   private constructor(settings: GuardSettings) {
-    this.first = this.run = new GuardedRun(settings, true);
+    this.first = this.run = new GuardedRun(settings);
     const current = (): GuardedRun => this.run;
     guardWrites(current);
     guardAddons(current);
@@ -76,9 +76,8 @@ export class Guard {
     this.inherited ??= hashVariables(threadInputs()?.variables ?? process.env);
     this.run = new GuardedRun(
       { ...this.first.settings, ...job, inherited: this.inherited, startedAt: now() },
-      false,
+      this.first,
     );
-    this.run.inherit(this.first);
     this.exitHooks = exitHooks();
     this.children.forget();
     this.network.forget();

@@ -1,5 +1,5 @@
 import { devNull, tmpdir } from 'node:os';
-import { isProjectFile, isWithin, isWithinAny, paths, toRealPath } from '../paths';
+import { isWithin, isWithinAny, paths, toRealPath } from '../paths';
 import { lookAt } from '../real-fs';
 import { matches, withPlaceholders } from './call-patterns';
 import type { Call, Extent, GuardSettings, Overstep } from './effects';
@@ -7,11 +7,7 @@ import { RunJournal } from './run-journal';
 
 const TEMP = toRealPath(tmpdir());
 const CACHES = /[\\/](?:node_modules|\.cache|Caches)(?:[\\/]|$)/;
-const CODE = /\.(?:[cm]?[jt]s|[jt]sx)$/;
-const MAX_SAVED_FOR_A_CALL = 64 * 2 ** 20;
-
-/** SQLite keeps part of a database in these. */
-const COMPANIONS = ['-wal', '-shm', '-journal'];
+const LOGS = /\blogs?\b/i;
 
 /** Decides what one run may do outside its process, and notes all that is needed to undo it. */
 export class GuardedRun {
@@ -21,14 +17,14 @@ export class GuardedRun {
   /** Its host waits for the next job. Whatever a mutant has left running may change nothing meanwhile. */
   isOver = false;
   private readonly privateFolders = new Set<string>();
-  private setUp?: RunJournal;
   private trees?: Set<string>;
 
   constructor(
     readonly settings: GuardSettings,
-    hasJournal: boolean,
+    /** In a host, what the process did before its first job. The servers of that set-up are the tests' own. */
+    private readonly setUp?: GuardedRun,
   ) {
-    this.journal = new RunJournal(settings, hasJournal);
+    this.journal = new RunJournal(settings, setUp === undefined);
   }
 
   /** It may be stopped, and what it does is real. */
@@ -36,58 +32,62 @@ export class GuardedRun {
     return this.settings.footprint !== undefined && !this.settings.disposable;
   }
 
-  /** The servers of a host's set-up, and of a global setup, are the tests' own. */
-  inherit({ journal }: GuardedRun): void {
-    this.setUp = journal;
-  }
-
   listensOn(address: string): boolean {
     if (this.journal.addresses.has(address) || this.journal.refresh().addresses.has(address)) return true;
-    const isOfSetUp = this.setUp?.refresh().addresses.has(address) ?? false;
+    const isOfSetUp = this.setUp?.listensOn(address) ?? false;
     this.isOutside ||= isOfSetUp;
     return isOfSetUp;
   }
 
-  /** No test can depend on what is written there. The entries of tsx's cache go by their content. */
-  isOurs(file: string): boolean {
+  /** Our scratch folder, and the cache of tsx, whose entries go by their content. No test depends on them. */
+  isExempt(file: string): boolean {
     const isOfTsx = /^[\\/]tsx-[^\\/]+(?:[\\/](?:\d+-\w+|\d+\.pipe))?$/.test(file.replace(TEMP, ''));
     return isOfTsx || file === devNull || isWithin(this.settings.scratch, file);
   }
 
+  /** Whether a path was there before the run. */
+  isPreexisting(file: string): boolean {
+    return !this.isExempt(file) && !this.journal.owns(file) && !!lookAt(file) && !this.madeByProgram(file);
+  }
+
   /** Call it before a path is changed. Throws if the run may not. */
   write(file: string, extent: Extent): void {
-    const { footprint, disposable } = this.settings;
-    if (this.isOurs(file) || disposable?.some((folder) => isWithin(folder, file))) return;
-    // A package such as mock-fs has replaced the whole disk, ours too.
-    if (!this.isOver && !lookAt(this.settings.scratch)) return;
+    const { footprint, disposable, scratch } = this.settings;
+    if (this.isExempt(file) || disposable?.some((folder) => isWithin(folder, file))) return;
     if (this.isOver || disposable) this.refuse({ kind: 'write', subject: file });
+    // A package such as mock-fs has replaced the whole disk, ours too.
+    if (!lookAt(scratch)) return;
     this.isOutside ||= !isWithinAny(this.privateFolders, file);
+
+    const madeByProgram = this.madeByProgram(file);
+    if (madeByProgram && !this.journal.owns(file)) {
+      this.journal.adopt(madeByProgram);
+      this.record(madeByProgram, 'tree', true);
+    }
     if (this.journal.owns(file) || this.journal.refresh().owns(file)) {
-      this.noteOwnWrite(file, extent);
+      // A log that the tests also overwrite or remove is no log.
+      if (extent !== 'log' && !this.journal.owns(paths.dirname(file))) this.record(file, 'tree', true);
       return;
     }
 
     const firstNew = topmostMissing(file);
-    const madeByProgram = firstNew ? undefined : this.madeByProgram(file);
-    if (footprint && !madeByProgram && !this.allows(file, extent, firstNew))
-      this.refuse({ kind: 'write', subject: file });
-    if (footprint?.files[file] === 'log' && extent === 'log') return;
-    if (madeByProgram) this.journal.adopt(madeByProgram);
-    const made = firstNew ?? madeByProgram;
-    if (!footprint) {
-      const ofNew = made === file && extent === 'log' ? 'log' : 'tree';
-      this.journal.note({ event: 'wrote', path: made ?? file, extent: made ? ofNew : extent, isNew: !!made });
+    if (footprint && !this.allows(file, extent, firstNew)) this.refuse({ kind: 'write', subject: file });
+    if (extent === 'log' && this.isKeptLog(file)) return;
+    if (firstNew) {
+      this.record(firstNew, extent === 'log' ? 'log' : 'tree', true);
+      this.create(firstNew);
+    } else {
+      this.record(file, extent, false);
+      // What cannot be put back, only the unmutated tests may change.
+      if (!this.keepOriginal(file, extent) && footprint) this.refuse({ kind: 'write', subject: file });
     }
-    if (firstNew) this.create(firstNew);
-    else if (!madeByProgram) this.keepOriginal(file, extent);
   }
 
   /** Call it once `mkdtemp` has made a folder, which can overwrite nothing. */
   madePrivate(folder: string): void {
-    if (this.isOurs(folder) || this.isOver) return;
+    if (this.isExempt(folder) || this.isOver || !lookAt(this.settings.scratch)) return;
     this.privateFolders.add(folder);
-    if (!this.settings.footprint)
-      this.journal.note({ event: 'wrote', path: folder, extent: 'tree', isNew: true });
+    this.record(folder, 'tree', true);
     this.journal.note({ event: 'created', path: folder, isRandom: true });
   }
 
@@ -102,34 +102,10 @@ export class GuardedRun {
     const call = {
       kind,
       words: words.map((word) => withPlaceholders(word, journal)),
-      paths: named.filter((file) => this.isForeign(file)),
+      paths: named.filter((file) => this.isPreexisting(file)),
     };
     if (!footprint) journal.note({ event: 'called', call });
     else if (!footprint.calls.some((known) => matches(known, call))) this.refuse({ kind, ...shown });
-  }
-
-  /** Whether a path was there before the run, and is none of those that the run may make. */
-  isForeign(file: string): boolean {
-    return !this.isOurs(file) && !this.journal.owns(file) && !!lookAt(file) && !this.madeByProgram(file);
-  }
-
-  /** Call it before a program or an addon is handed these paths, as it may change them unseen. */
-  hand(files: string[], by: 'program' | 'addon'): void {
-    if (this.settings.disposable || this.isOver) return;
-    for (const file of files.filter((other) => !this.isOurs(other) && !this.journal.owns(other))) {
-      const stats = lookAt(file);
-      if (stats?.isDirectory()) this.journal.note({ event: 'seen', path: file, inode: stats.ino });
-      else if (stats ? stats.isFile() : lookAt(paths.dirname(file))) this.handFile(file, by);
-      if (stats && by === 'program') this.handCode(file, false);
-    }
-  }
-
-  handCode(file: string, toBundler: boolean): void {
-    const { root, footprint } = this.settings;
-    if (footprint || this.isOver || file === root || !isProjectFile(root, file)) return;
-    const stats = lookAt(file);
-    if (stats && (stats.isDirectory() ? !toBundler : CODE.test(file)))
-      this.journal.note({ event: 'handed', path: file, toBundler });
   }
 
   refuse(overstep: Overstep): never {
@@ -138,54 +114,42 @@ export class GuardedRun {
     throw Object.assign(new Error(message), { code: 'EACCES' });
   }
 
-  private handFile(file: string, by: 'program' | 'addon'): void {
-    if (by === 'addon' && CODE.test(file)) return;
-    // The tests are known to change it, so a change is no edit of the user's.
-    const isKnown = this.settings.footprint?.files[file] === 'file';
-    for (const part of [
-      file,
-      ...(by === 'addon' && lookAt(file) ? COMPANIONS : []).map((end) => file + end),
-    ]) {
-      const stats = lookAt(part);
-      if (!stats) this.journal.note({ event: 'expected', path: part });
-      else if (stats.size <= MAX_SAVED_FOR_A_CALL && !/[\\/]node_modules[\\/]/.test(part))
-        attempt(() => this.journal.save(part, { by: isKnown && by === 'program' ? undefined : by }));
-    }
-  }
-
-  /** A log that the tests also overwrite or remove is no log. */
-  private noteOwnWrite(file: string, extent: Extent): void {
-    if (!this.settings.footprint && extent !== 'log' && this.journal.hasMade(file))
-      this.journal.note({ event: 'wrote', path: file, extent: 'tree', isNew: true });
+  private record(file: string, extent: Extent, isNew: boolean): void {
+    if (!this.settings.footprint) this.journal.note({ event: 'wrote', path: file, extent, isNew });
   }
 
   private create(file: string): void {
     // A download or a build that the unmutated tests cache would otherwise be made again for each run.
     if (!this.settings.footprint && CACHES.test(file)) this.journal.adopt(file);
-    else this.journal.note({ event: 'created', path: file });
+    // Another run may have moved the user's file aside for a moment.
+    else if (this.isTemp(file) || !this.journal.borrow(file))
+      this.journal.note({ event: 'created', path: file });
   }
 
-  private keepOriginal(file: string, extent: Extent): void {
-    const isKept = attempt(() =>
-      extent === 'log'
-        ? this.journal.saveSize(file)
-        : this.journal.save(file, { whole: extent === 'tree' || !lookAt(file)?.isDirectory() }),
-    );
-    // What cannot be put back, only the unmutated tests may change.
-    if (!isKept && this.settings.footprint) this.refuse({ kind: 'write', subject: file });
+  private keepOriginal(file: string, extent: Extent): boolean {
+    if (extent === 'file' || extent === 'tree') return this.journal.borrow(file) || this.journal.save(file);
+    this.journal.saveStats(file, extent);
+    return true;
+  }
+
+  /** Other processes may write to a log too, so a mutant's lines stay in it. */
+  private isKeptLog(file: string): boolean {
+    const { footprint, root } = this.settings;
+    return footprint?.files[file] === 'log' && (!isWithin(root, file) || LOGS.test(file.slice(root.length)));
   }
 
   private allows(file: string, extent: Extent, firstNew: string | undefined): boolean {
     const { files = {}, createsIn = [] } = this.settings.footprint ?? {};
     this.trees ??= new Set(Object.keys(files).filter((known) => files[known] === 'tree'));
     if (isWithinAny(this.trees, file)) return true;
-    if (Object.hasOwn(files, file) && (extent !== 'tree' || !lookAt(file)?.isDirectory())) return true;
+    if (files[file] === 'mode') return extent === 'mode';
+    if (Object.hasOwn(files, file) && !lookAt(file)?.isDirectory()) return true;
     return firstNew !== undefined && (createsIn.includes(paths.dirname(firstNew)) || this.isTemp(firstNew));
   }
 
   /** The entry of the temp folder that holds a path, if a program such as `mktemp` may have made it for this run. */
   private madeByProgram(file: string): string | undefined {
-    if (!this.journal.hasStartedProgram || !this.isTemp(file)) return undefined;
+    if (!this.journal.hasUnguardedProgram || !this.isTemp(file)) return undefined;
     const entry = paths.join(TEMP, paths.relative(TEMP, file).split(paths.sep)[0] ?? '');
     return (lookAt(entry)?.birthtimeMs ?? 0) >= this.settings.startedAt ? entry : undefined;
   }
@@ -200,13 +164,4 @@ function topmostMissing(file: string): string | undefined {
   return lookAt(file) || paths.dirname(file) === file
     ? undefined
     : (topmostMissing(paths.dirname(file)) ?? file);
-}
-
-function attempt(work: () => void): boolean {
-  try {
-    work();
-    return true;
-  } catch {
-    return false;
-  }
 }

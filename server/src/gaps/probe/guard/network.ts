@@ -77,7 +77,7 @@ function noteListening(run: GuardedRun, address: string | { port: number } | nul
 function admitPipe(run: GuardedRun, given: string): void {
   const name = pipeName(given);
   const isMissing = !WINDOWS_PIPE.test(name) && !name.startsWith('\0') && !existsSync(name);
-  if (isMissing || run.isOurs(name) || name.includes('pipe\\ts-oracle-')) return;
+  if (isMissing || run.isExempt(name) || name.includes('pipe\\ts-oracle-')) return;
   if (run.listensOn(name)) return;
   run.call({ kind: 'address', words: [name], paths: [] }, { subject: name });
 }
@@ -93,10 +93,10 @@ function admitPort(run: GuardedRun, protocol: 'tcp' | 'udp', host: string, port:
   run.call({ kind: 'address', words: [name, String(port)], paths: [] }, { subject: `${name}:${port}` });
 }
 
-/** Only Linux tells that without being asked to connect. Under WSL, a port may lead to a server of Windows. */
+/** Only Linux tells that without being asked to connect. A port can still lead to a container, or to Windows around WSL. */
 function isUnused(protocol: 'tcp' | 'udp', port: number): boolean {
   const tables = [`/proc/net/${protocol}`, `/proc/net/${protocol}6`].filter((table) => existsSync(table));
-  if (tables.length === 0 || existsSync('/run/WSL')) return false;
+  if (tables.length === 0 || ['/run/WSL', '/run/docker.sock', '/run/podman'].some(existsSync)) return false;
   const local = new RegExp(`^ *\\d+: \\w+:${port.toString(16).padStart(4, '0')} `, 'im');
   return !tables.some((table) => local.test(readFileSync(table, 'utf8')));
 }

@@ -4,6 +4,7 @@ import { paths } from '../paths';
 import { lookAt, readFileSync } from '../real-fs';
 import { changesRepositoryOf, repositoriesFor } from './git';
 import type { GuardedRun } from './guarded-run';
+import { handToProgram, noteHandedCode } from './handed-paths';
 import { pathsNamedIn, pathsOf } from './named-paths';
 
 export interface Program {
@@ -20,6 +21,10 @@ const BOOKKEEPING =
   /^(?:TS_ORACLE_|NODE_(?:OPTIONS|CHANNEL_|TEST_|UNIQUE_ID)|VITEST|JEST_|TINYPOOL|MOCHA_|npm_|FORCE_|(?:_|SHLVL|PWD|OLDPWD|NO_COLOR)$)/i;
 const INTERPRETERS =
   /^(?:(?:ba|z|da|k)?sh|python[\d.]*|perl|ruby|make|pwsh|powershell|cmd|psql|mysql|sqlite3)$/i;
+/** A program takes its orders from a file in these ways. */
+const READS_ORDERS = /[<`]|\$\(|(?:^|\s)@|\bxargs\b|-from\b/;
+/** A shell hands what Node prints, which may be a mutant's work, to another program as its orders. */
+const OBEYS_NODE = /(?:\$\(|`)\s*node\b|\bnode\b[^;&]*\|\s*(?:xargs|sh|bash)\b/;
 const MAX_TEXT = 4096;
 
 /** Throws unless the run may start it. Returns whether it is a program that does not guard itself. */
@@ -30,8 +35,8 @@ export function admitProgram(run: GuardedRun, program: Program): boolean {
   const named = pathsNamedIn(program.isForShell ? line : args, folder);
   // Where a mutant skips `git init`, the same commands act on the repository around their folder.
   const repositories = repositoriesFor(line, folder, named);
-  if (run.isConfined && changesRepositoryOf(run.settings.root, line, env, folder))
-    run.refuse({ kind: 'repository', subject: commandLineOf(program) });
+  if (run.isConfined && isIrreversible(run, program))
+    run.refuse({ kind: 'irreversible', subject: commandLineOf(program) });
   const words = [
     ...line,
     folder,
@@ -43,11 +48,11 @@ export function admitProgram(run: GuardedRun, program: Program): boolean {
     { kind: 'program', words, paths: [folder, ...named] },
     { subject: commandLineOf(program), folder },
   );
-  run.hand(named, 'program');
+  handToProgram(run, named);
   // A script may hand the source on, to a bundler.
   for (const script of run.settings.footprint ? [] : pathsNamedIn(line, folder).filter(isShellScript))
     for (const source of pathsNamedIn(readFileSync(script, 'utf8').split('\n'), folder))
-      run.handCode(source, false);
+      noteHandedCode(run, source, false);
   return true;
 }
 
@@ -68,7 +73,7 @@ function admitText(run: GuardedRun, program: Program, text: string): void {
     { kind: 'input', words: [program.file, brief(text)], paths: named },
     { subject: commandLineOf(program) },
   );
-  run.hand(named, 'program');
+  handToProgram(run, named);
 }
 
 export function hashVariables(env: Record<string, unknown>): Record<string, number> {
@@ -98,7 +103,7 @@ function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
   }
   const base = strings[strings.indexOf('absWorkingDir') + 1] || folder;
   const imported = strings.flatMap((text) => text.match(/(?<=['"])\.{1,2}\/[^'"]+/g) ?? []);
-  for (const file of pathsOf([...strings, ...imported], base)) run.handCode(file, true);
+  for (const file of pathsOf([...strings, ...imported], base)) noteHandedCode(run, file, true);
   const outputs = strings.flatMap((text) => /^--out(?:dir|file)=(.+)/.exec(text)?.[1] ?? []);
   if (outputs.length === 0 || request.includes('write\u0001\0')) return;
   const named = pathsOf(outputs, base);
@@ -106,7 +111,23 @@ function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
     { kind: 'input', words: ['esbuild', ...named], paths: named },
     { subject: `esbuild ${outputs.join(' ')}` },
   );
-  run.hand(named, 'program');
+  handToProgram(run, named);
+}
+
+function isIrreversible({ settings }: GuardedRun, { file, args, folder, env, isForShell }: Program): boolean {
+  const text = isForShell
+    ? [file, ...args].join(' ')
+    : args[0] === '-c' && INTERPRETERS.test(nameOf(file)) && args[1];
+  const commands = text ? text.split(/[;&|\n]+/).map(wordsOf) : [[file, ...args]];
+  const start = typeof env.GIT_DIR === 'string' ? paths.resolve(folder, env.GIT_DIR) : folder;
+  return OBEYS_NODE.test(text || '') || changesRepositoryOf(settings.root, commands, start);
+}
+
+function wordsOf(command: string): string[] {
+  return Array.from(
+    command.matchAll(/'([^']*)'|"([^"]*)"|(\S+)/g),
+    ([, single, double, bare]) => single ?? double ?? bare ?? '',
+  );
 }
 
 function changedVariables(env: Record<string, unknown>, inherited: Record<string, number>): string {
@@ -117,15 +138,15 @@ function changedVariables(env: Record<string, unknown>, inherited: Record<string
     .join('\n');
 }
 
-/** The text of each script that the run has written itself, and now starts. */
+/** The text of each script or list that the run has written itself, and now hands over. */
 function ownScripts(run: GuardedRun, line: string[], folder: string): string {
   const isInterpreted = line
     .flatMap((text) => text.split(/\s+/))
     .some((word) => INTERPRETERS.test(nameOf(word)));
   return pathsNamedIn(line, folder)
-    .filter((file) => run.journal.owns(file) && lookAt(file)?.isFile())
+    .filter((file) => run.journal.hasWritten(file) && lookAt(file)?.isFile())
     .map((file) => readFileSync(file).toString())
-    .filter((text) => isInterpreted || text.startsWith('#!'))
+    .filter((text) => isInterpreted || READS_ORDERS.test(line.join(' ')) || text.startsWith('#!'))
     .map(brief)
     .join('\n');
 }
@@ -134,8 +155,9 @@ function isShellScript(file: string): boolean {
   return file.endsWith('.sh') && lookAt(file)?.isFile() === true;
 }
 
+/** As one name, long or binary text can be told to differ between two unmutated runs. */
 function brief(text: string): string {
-  return text.length > MAX_TEXT ? String(hashText(text) >>> 0) : text;
+  return text.length > MAX_TEXT || /[\0\uFFFD]/.test(text) ? String(hashText(text) >>> 0) : text;
 }
 
 function nameOf(file: string): string {

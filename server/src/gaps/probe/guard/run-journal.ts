@@ -2,7 +2,6 @@ import { performance } from 'node:perf_hooks';
 import { threadId } from 'node:worker_threads';
 import { isWithinAny, paths } from '../paths';
 import {
-  chmodSync,
   closeSync,
   existsSync,
   fstatSync,
@@ -15,6 +14,7 @@ import {
 } from '../real-fs';
 import { copyOver } from './copy';
 import { EFFECTS_FILE, parseEffects, SETTINGS_FILE, type Effect, type GuardSettings } from './effects';
+import { copyHeldElsewhere } from './other-journals';
 
 // Taken now, as tests replace them.
 const { stringify } = JSON;
@@ -38,8 +38,9 @@ export class RunJournal {
   readonly addresses = new Set<string>();
   readonly pids = new Set([process.pid]);
   private readonly own = new Set<string>();
-  hasStartedProgram = false;
-  private readonly savedTrees = new Set<string>();
+  hasUnguardedProgram = false;
+  private readonly saved = new Set<string>();
+  private readonly handed = new Set<string>();
   private readonly noted = new Set<string>();
   private readonly file: string;
   private bytesRead = 0;
@@ -84,9 +85,9 @@ export class RunJournal {
     return isWithinAny(this.own, file);
   }
 
-  /** Whether the run has made this very path. */
-  hasMade(file: string): boolean {
-    return this.own.has(file);
+  /** Whether the run has made the path, or has changed it through `node:fs`. */
+  hasWritten(file: string): boolean {
+    return this.owns(file) || this.saved.has(file);
   }
 
   /** For a path that is the run's own, and stays when the run ends. */
@@ -94,37 +95,45 @@ export class RunJournal {
     this.own.add(file);
   }
 
-  /** Keeps a copy of a path that exists. Of a folder that is not `whole`, that is only its mode. */
-  save(file: string, { whole = true, by }: { whole?: boolean; by?: 'program' | 'addon' } = {}): void {
-    const key = `saved ${whole} ${by} ${file}`;
-    if (this.noted.has(key) || isWithinAny(this.savedTrees, file)) return;
-    this.open();
-    const copy = paths.join(this.settings.journal, `${process.pid}-${threadId}-${this.copies++}`);
-    const stats = lstatSync(file);
-    if (stats.isDirectory() && !whole) {
-      mkdirSync(copy);
-      chmodSync(copy, stats.mode);
-    } else copyOver(file, copy);
-    if (lookAt(copy)) {
-      const inScratch = paths.relative(this.settings.scratch, copy);
-      this.note({
-        event: 'saved',
-        path: file,
-        copy: inScratch,
-        inode: stats.ino,
-        changedAt: stats.ctimeMs,
-        by,
-      });
-    }
-    this.noted.add(key);
-    if (whole && !by) this.savedTrees.add(file);
+  /** Keeps a copy of a path that exists. False if that has failed. */
+  save(file: string, by?: 'program' | 'addon'): boolean {
+    if (isWithinAny(this.saved, file) || (by && this.handed.has(file))) return true;
+    const stats = lookAt(file);
+    const isKept = this.keep(file, file, { inode: stats?.ino, modifiedAt: stats?.mtimeMs, by });
+    if (isKept) (by ? this.handed : this.saved).add(file);
+    return isKept;
   }
 
-  /** Of a file that is only appended to, its size is all that must be kept. */
-  saveSize(file: string): void {
-    if (this.noted.has(`size ${file}`)) return;
-    this.note({ event: 'appended', path: file, size: lstatSync(file).size });
-    this.noted.add(`size ${file}`);
+  /** Takes the copy of another run that is changing the same path. False if there is none. */
+  borrow(file: string): boolean {
+    const source = isWithinAny(this.saved, file) ? undefined : copyHeldElsewhere(file, this.settings);
+    const isKept = source !== undefined && this.keep(source, file, { isBorrowed: true });
+    if (isKept) this.saved.add(file);
+    return isKept;
+  }
+
+  /** Where the content stays as it is, a copy would only undo the user's edits. */
+  saveStats(file: string, extent: 'mode' | 'log'): void {
+    if (this.noted.has(`${extent} ${file}`)) return;
+    const { mode, size } = lstatSync(file);
+    this.note(
+      extent === 'log' ? { event: 'appended', path: file, size } : { event: 'mode', path: file, mode },
+    );
+    this.noted.add(`${extent} ${file}`);
+  }
+
+  private keep(source: string, file: string, facts: Partial<Extract<Effect, { event: 'saved' }>>): boolean {
+    const copy = paths.join(this.settings.journal, `${process.pid}-${threadId}-${this.copies++}`);
+    try {
+      this.open();
+      copyOver(source, copy);
+    } catch {
+      return false;
+    }
+    // A socket or a device has no copy.
+    if (lookAt(copy))
+      this.note({ ...facts, event: 'saved', path: file, copy: paths.relative(this.settings.scratch, copy) });
+    return true;
   }
 
   private takeIn(effect: Effect): void {
@@ -132,7 +141,7 @@ export class RunJournal {
     if (effect.event === 'created' && effect.isRandom) this.randomNames.add(paths.basename(effect.path));
     if (effect.event === 'listening') this.addresses.add(effect.address);
     if (effect.event === 'started') {
-      this.hasStartedProgram ||= effect.isForeign === true;
+      this.hasUnguardedProgram ||= effect.isUnguarded === true;
       if (effect.pid !== undefined) this.pids.add(effect.pid);
     }
   }

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import { isCalledByProject } from '../callers';
 import { intercept } from '../intercept';
 import { isWithin, toPath, toRealPath } from '../paths';
+import { lookAt } from '../real-fs';
 import { CHANGES } from './fs-changes';
 import type { GuardedRun } from './guarded-run';
 
@@ -12,7 +14,9 @@ export function guardWrites(current: () => GuardedRun): void {
       const run = current();
       for (const [file, extent] of changesOf(args)) {
         // Runners rewrite a snapshot file that holds an obsolete entry, even when told to update nothing.
-        if (maySkip && file.endsWith('.snap') && isWithin(run.settings.root, file)) return false;
+        if (maySkip && file.endsWith('.snap') && isWithin(run.settings.root, file) && !isCalledByProject())
+          return false;
+        if (name === 'rename' && extent === 'tree') refuseInView(run, file);
         run.write(file, extent);
       }
       return true;
@@ -36,4 +40,11 @@ export function guardWrites(current: () => GuardedRun): void {
     if (typeof callback !== 'function') return proceed();
     return proceed([...args.slice(0, -1), (error: unknown, made: unknown) => callback(error, adopt(made))]);
   });
+}
+
+/** An overlay cannot rename a folder of the disk below it, and the tests might take that for the mutant's fault. */
+function refuseInView(run: GuardedRun, folder: string): void {
+  const { disposable, startedAt } = run.settings;
+  if (disposable && (lookAt(folder)?.birthtimeMs ?? Infinity) < startedAt)
+    run.refuse({ kind: 'write', subject: folder });
 }
