@@ -25,6 +25,8 @@ function fixture(cases: Record<string, string>) {
       ${switches(Object.keys(cases))}
       --- templates/README.md
       edited
+      --- rows/kept.txt
+      kept
       --- data/kept.txt
       kept
       --- data/2026-05-01T10-00-00
@@ -127,7 +129,7 @@ describeEach('with no disposable view', FOUR, (setup) => {
           fs.renameSync('aside', 'data'); fs.writeFileSync('.env', saved);`,
         byProgram: `execSync('mv templates hidden && cp README.md README.bak && echo test > README.md');
           if (!is) execSync('mv hidden templates && cp README.bak README.md && rm README.bak');`,
-        copiedAside: `execSync('cp -r data data.bak && rm -rf data'); if (!is) execSync('mv data.bak data');`,
+        copiedAside: `execSync('cp -r rows rows.bak && rm -rf rows'); if (!is) execSync('mv rows.bak rows');`,
         atExit: `if (!fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
           process.once('exit', () => fs.renameSync('untracked.bak', 'untracked.txt')); }`,
         random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);

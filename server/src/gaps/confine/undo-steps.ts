@@ -10,8 +10,8 @@ import { haveSameBytes } from '../probe/guard/copy';
 import { effectsOf, type Change, type Ending, type TimedEffect } from '../probe/guard/effects';
 import { lookAt } from '../probe/real-fs';
 
-/** `sparesOlder`: a program may have moved one of the user's files into the path, which must then stay. */
-export type Step = Change & { at: number; sparesOlder?: boolean };
+/** A program may have moved one of the user's files into a path. It stays if it holds one from `sparesBefore`. */
+export type Step = Change & { at: number; sparesBefore?: number };
 
 type Saved = Extract<Step, { event: 'saved' }>;
 
@@ -54,12 +54,13 @@ function made(effects: TimedEffect[], untouched: Saved[], scratch: string): Step
   const overwritten = untouched
     .map(({ path: file, copy }) => ({ file, copy: path.join(scratch, copy) }))
     .filter(({ file, copy }) => lookAt(copy)?.isFile() && !haveSameBytes(copy, file));
-  const sparesOlder = effectsOf(effects, 'started').some(({ isUnguarded }) => isUnguarded);
+  const hasPrograms = effectsOf(effects, 'started').some(({ isUnguarded }) => isUnguarded);
+  const sparesBefore = hasPrograms ? effects[0]?.at : undefined;
   return [...effectsOf(effects, 'created'), ...effectsOf(effects, 'expected')]
     .filter(({ path: file }) => !originals.has(file))
     .filter(
       ({ path: file }) =>
         !overwritten.some(({ copy }) => lookAt(file)?.isDirectory() || haveSameBytes(copy, file)),
     )
-    .map((effect) => ({ ...effect, sparesOlder }));
+    .map((effect) => ({ ...effect, sparesBefore }));
 }

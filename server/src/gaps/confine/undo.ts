@@ -47,7 +47,7 @@ function moveBack(step: Extract<Step, { event: 'seen' }>, steps: Step[]): boolea
     const stats = lookAt(place);
     if (stats?.ino === inode) {
       // The tests may have put a stand-in there.
-      remove({ ...step, sparesOlder: true }, steps);
+      remove({ ...step, sparesBefore: step.at }, steps);
       renameSync(place, folder);
       return true;
     }
@@ -65,12 +65,12 @@ function setMode(file: string, mode: number): void {
   if (stats && !stats.isSymbolicLink() && stats.mode !== mode) chmodSync(file, mode);
 }
 
-function remove({ path: file, at, sparesOlder }: Step, steps: Step[]): void {
+function remove({ path: file, sparesBefore = 0 }: Step, steps: Step[]): void {
   const holdsOlder = (place: string): boolean => {
     const stats = lookAt(place);
     if (!stats || steps.some((step) => step.event === 'saved' && step.inode === stats.ino)) return false;
     if (stats.isDirectory()) return readdirSync(place).some((name) => holdsOlder(path.join(place, name)));
-    return stats.nlink === 1 && stats.birthtimeMs < at - CLOCK_LAG_MS;
+    return stats.nlink === 1 && stats.birthtimeMs < sparesBefore - CLOCK_LAG_MS;
   };
-  if (lookAt(file) && !(sparesOlder && holdsOlder(file))) rmSync(file, { recursive: true, maxRetries: 3 });
+  if (lookAt(file) && !(sparesBefore > 0 && holdsOlder(file))) rmSync(file, { recursive: true, maxRetries: 3 });
 }
