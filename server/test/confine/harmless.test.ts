@@ -130,7 +130,8 @@ describeEach('with no disposable view', FOUR, (setup) => {
         byProgram: `execSync('mv templates hidden && cp README.md README.bak && echo test > README.md');
           if (!is) execSync('mv hidden templates && cp README.bak README.md && rm README.bak');`,
         copiedAside: `execSync('cp -r rows rows.bak && rm -rf rows'); if (!is) execSync('mv rows.bak rows');`,
-        atExit: `if (!fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
+        // Jest gives the tests a copy of `process`, which never ends.
+        atExit: `if (${setup.runner !== 'jest'} && !fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
           process.once('exit', () => fs.renameSync('untracked.bak', 'untracked.txt')); }`,
         random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
           const made = String(execSync('mktemp -d')).trim(); execFileSync('touch', [folder + '/a', name], { cwd: '.' });
