@@ -16,6 +16,7 @@ const ENDLESS: Record<string, Row> = {
   'not a number': ['let l; for (let o = 0; ; o++) { const s = o <= l ? 1 : o - l; if (0 < s) return; }'],
   'a property that runs away': ['const o = { n: 1, m() { while (this.n > 0) this.n += 2; } }; o.m();'],
   'a string that stays': ["let s = 'ab'; while (s.includes('a')) s = s.slice(0);"],
+  'an empty queue': ['const q = []; while (q.length < 5) q.shift();'],
   'a set that stays': ['const s = new Set([1]); while (s.size > 0 && s.has(1)) ;'],
   'a step that is undone': ['const f = () => 1; for (let i = 0; i < 3; ) { i--; if (f()) i++; }'],
   'an outer loop': ['const a = [1, 2]; for (let p = 0; p < 1; ) for (const x of a) if (x > 5) p++;'],
@@ -25,6 +26,7 @@ const ENDLESS: Record<string, Row> = {
 };
 
 const ENDING: Record<string, Row> = {
+  'an empty queue that fills': ['const q = []; let i = 0; while (q.length < 5) { q.pop(); if (++i > 20) q.push(1, 2); }'],
   'a mutant in the bound': ['const ms = 4; for (let i = 0; i < ms / 4; i++) ;', '/ → *'],
   'a flag that a counter sets': ['let done = false, i = 0; while (!done) if (++i > 20) done = true;'],
   'a flag that a callee sets': ['let done, i = 0; const f = () => { done = ++i > 20; }; while (!done) f();'],

@@ -23,7 +23,7 @@ export async function mutantsLosingEffects(
   reach: Reach,
 ): Promise<Map<Mutant, BlindSpot>> {
   const { root } = job.context;
-  const modules = new LoadedModules(root, reach.used, job.syntax);
+  const modules = new LoadedModules(root, reach.importable, job.syntax);
   const spots = new Map<Mutant, BlindSpot>();
   for (const plan of plans) {
     const file = path.join(root, plan.file);

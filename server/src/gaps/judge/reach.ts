@@ -83,6 +83,13 @@ export class Reach {
     return [...new Set([...this.groups.flatMap((group) => [...group.used]), ...this.mainProcess.loaded])];
   }
 
+  /** Those of the used files that the source could import. */
+  get importable(): string[] {
+    const { configFiles, setupFiles } = this.survey.session;
+    const others = new Set([...this.testFiles, ...configFiles, ...setupFiles]);
+    return this.used.filter((file) => !others.has(file));
+  }
+
   get testFiles(): string[] {
     return [...new Set(this.groups.flatMap(({ tests }) => tests ?? []))];
   }

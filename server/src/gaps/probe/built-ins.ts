@@ -26,6 +26,10 @@ export function isRounding(callee: unknown): boolean {
   return ['ceil', 'floor', 'round', 'trunc'].includes(builtInName(callee));
 }
 
+export function takesItem(callee: unknown): boolean {
+  return ['pop', 'shift'].includes(builtInName(callee));
+}
+
 export function isArray(value: unknown): value is unknown[] {
   return !isProxy(value) && Array.isArray(value);
 }

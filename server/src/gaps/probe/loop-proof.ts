@@ -1,4 +1,4 @@
-import { effectOf, isArray, resultOf, isRounding } from './built-ins';
+import { effectOf, isArray, resultOf, isRounding, takesItem } from './built-ins';
 import { EXIT, type LoopModel, type Term } from './loop-model';
 import { LoopMemory, type Slot, type State } from './loop-state';
 import {
@@ -169,6 +169,10 @@ class Turns {
     if (callee.kind !== 'exact' || receiver.kind !== 'exact') return this.runOtherCode();
     const effect = effectOf(callee.value);
     if (effect === 'any') return this.runOtherCode();
+    if (takesItem(callee.value) && isArray(receiver.value)) {
+      const length = this.member(receiver, exactly('length'));
+      if (length.kind === 'exact' && length.value === 0) return exactly(undefined);
+    }
     if (effect === 'receiver') this.memory.forget(receiver.value);
     // The range of a rounded number is within one of its own.
     if (values[0]?.kind === 'range' && isRounding(callee.value))
