@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { COARSEST_TICK_MS, digest, isInPackages } from '../source';
 import { stateOf } from './cache/surroundings';
 import { targetOf } from './cache/walk';
-import { DATE, isPath } from './probe/input-names';
+import { DATE, isPath } from './probe/inputs/input-names';
 
 export const ABSENT = '-';
 /** Stands for the digest of a file that changed during a run. It equals none. */

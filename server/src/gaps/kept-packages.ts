@@ -13,8 +13,8 @@ import { targetOf } from './cache/walk';
 import { Disk } from './disk';
 import { OpenSuite } from './judge/open-suite';
 import { Planner } from './planner';
-import { inputLogIn, readInputLog, type InputScope } from './probe/input-log';
-import { DATE, isPath } from './probe/input-names';
+import { inputLogIn, readInputLog, type InputScope } from './probe/inputs/input-log';
+import { DATE, isPath } from './probe/inputs/input-names';
 import type { RunnerContext, TestRunner } from './runners/runner';
 
 /** What a run uses of one package. */

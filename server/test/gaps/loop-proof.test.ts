@@ -26,7 +26,9 @@ const ENDLESS: Record<string, Row> = {
 };
 
 const ENDING: Record<string, Row> = {
-  'an empty queue that fills': ['const q = []; let i = 0; while (q.length < 5) { q.pop(); if (++i > 20) q.push(1, 2); }'],
+  'an empty queue that fills': [
+    'const q = []; let i = 0; while (q.length < 5) { q.pop(); if (++i > 20) q.push(1, 2); }',
+  ],
   'a mutant in the bound': ['const ms = 4; for (let i = 0; i < ms / 4; i++) ;', '/ → *'],
   'a flag that a counter sets': ['let done = false, i = 0; while (!done) if (++i > 20) done = true;'],
   'a flag that a callee sets': ['let done, i = 0; const f = () => { done = ++i > 20; }; while (!done) f();'],

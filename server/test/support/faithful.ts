@@ -5,7 +5,7 @@ import vm from 'node:vm';
 import { transformSync, type Loader } from 'esbuild';
 import { planFile } from '../../src/gaps';
 import { compare } from '../../src/gaps/probe/capture/site-log';
-import { proveEndless } from '../../src/gaps/probe/loop-proof';
+import { proveEndless } from '../../src/gaps/probe/loops/loop-proof';
 import { SWITCH } from '../../src/gaps/probe/protocol';
 import { applied } from './mutants';
 

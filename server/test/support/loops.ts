@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import { compare } from '../../src/gaps/probe/capture/site-log';
-import { proveEndless } from '../../src/gaps/probe/loop-proof';
+import { proveEndless } from '../../src/gaps/probe/loops/loop-proof';
 import { SWITCH } from '../../src/gaps/probe/protocol';
 
 /** Runs instrumented JavaScript for up to `maxTurns`, and tries to prove each loop endless on each of its turns. */

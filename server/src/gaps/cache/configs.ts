@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE, isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../source';
-import { variableInput } from '../probe/input-names';
+import { variableInput } from '../probe/inputs/input-names';
 import type { Tree } from './tree';
 
 const TSCONFIG = /[tj]sconfig.*\.json$/;

@@ -72,5 +72,6 @@ function remove({ path: file, sparesBefore = 0 }: Step, steps: Step[]): void {
     if (stats.isDirectory()) return readdirSync(place).some((name) => holdsOlder(path.join(place, name)));
     return stats.nlink === 1 && stats.birthtimeMs < sparesBefore - CLOCK_LAG_MS;
   };
-  if (lookAt(file) && !(sparesBefore > 0 && holdsOlder(file))) rmSync(file, { recursive: true, maxRetries: 3 });
+  if (lookAt(file) && !(sparesBefore > 0 && holdsOlder(file)))
+    rmSync(file, { recursive: true, maxRetries: 3 });
 }

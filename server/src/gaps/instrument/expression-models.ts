@@ -6,7 +6,7 @@ import type {
   OptionalMemberExpression,
 } from '@babel/types';
 import { unwrap } from '../../source';
-import { EXIT, type Term } from '../probe/loop-model';
+import { EXIT, type Term } from '../probe/loops/loop-model';
 import { SWITCH } from '../probe/protocol';
 
 export const NOTHING: Term = ['value'];

@@ -8,7 +8,7 @@ import { watchNodeAssert } from './capture/node-assert';
 import { Witness } from './capture/witness';
 import { ChanceUseWatch } from './chance-use';
 import { scratchFile } from './child-watch';
-import { FileUse } from './file-use';
+import { FileUse } from './inputs/file-use';
 import { Guard } from './guard/guard';
 import { NativeModules } from './native-modules';
 import { isProjectFile } from './paths';
@@ -17,7 +17,7 @@ import type { Failure, FileRun, HostSettings, Job, TestPlace } from './protocol'
 import { Recorder } from './recorder';
 import { Stopwatch } from './stopwatch';
 import type { Switchboard } from './switchboard';
-import { threadInputs } from './thread-inputs';
+import { threadInputs } from './inputs/thread-inputs';
 import { Timers } from './timers';
 
 export interface TestEvents {

@@ -1,12 +1,12 @@
 // Hooks for Node's own ES module loader. Before Node 22.15 this file also runs alone, on the loader's thread.
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ASSERT_MODULE } from './capture/callable-assert';
-import { isInPackage } from './input-names';
+import { isInPackage } from './inputs/input-names';
 import { openJournal } from './journal';
 import { isProjectFile, paths } from './paths';
 import { readFileSync } from './real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
-import { threadInputs } from './thread-inputs';
+import { threadInputs } from './inputs/thread-inputs';
 
 export interface HookSettings extends Serving {
   /** Where each project file that is loaded is noted. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { inputLogVariable } from './input-log';
+import { inputLogVariable } from './inputs/input-log';
 import { SETTINGS_VARIABLE } from './protocol';
 
 /** All bundles lie side by side. */

@@ -5,7 +5,7 @@ import { isMainThread, workerData } from 'node:worker_threads';
 import { serveToLoaders } from './commonjs';
 import { interceptReads } from './file-reads';
 import { Guard } from './guard/guard';
-import { watchInputs } from './input-watch';
+import { watchInputs } from './inputs/input-watch';
 import { isObject } from './intercept';
 import { openJournal, setUpJournal } from './journal';
 import { holdLifeline, startLifeline } from './lifeline';

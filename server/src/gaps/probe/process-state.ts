@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import Module, { createRequire, syncBuiltinESMExports } from 'node:module';
 import { isObject } from './intercept';
 import { ObjectState } from './object-state';
-import { threadInputs } from './thread-inputs';
+import { threadInputs } from './inputs/thread-inputs';
 
 const nativeRequire = createRequire(__filename);
 

@@ -6,7 +6,7 @@ import { codeOf, Refusal } from '../../source';
 import { hireJanitor } from '../confine/janitor';
 import { Journal } from '../confine/journal';
 import { GUARD_VARIABLE } from '../probe/guard/effects';
-import { INPUT_LOG_VARIABLE, inputLogIn } from '../probe/input-log';
+import { INPUT_LOG_VARIABLE, inputLogIn } from '../probe/inputs/input-log';
 import { preloadVariables } from '../probe/preload-variables';
 import { LIFELINE_VARIABLE } from '../probe/protocol';
 import type { RunnerContext } from './runner';

@@ -2,7 +2,7 @@ import { getEnvironmentData } from 'node:worker_threads';
 import { intercept } from '../intercept';
 import { paths } from '../paths';
 import { existsSync, readFileSync } from '../real-fs';
-import { threadInputs } from '../thread-inputs';
+import { threadInputs } from '../inputs/thread-inputs';
 import { guardAddons } from './addons';
 import { Children } from './children';
 import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from './effects';

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { Channel } from '../../../probe/channel';
 import { ChildWatch } from '../../../probe/child-watch';
 import { interceptReads } from '../../../probe/file-reads';
-import { FileUse } from '../../../probe/file-use';
+import { FileUse } from '../../../probe/inputs/file-use';
 import { Guard } from '../../../probe/guard/guard';
 import { intercept } from '../../../probe/intercept';
 import { endProcessGroup } from '../../../probe/lifeline';

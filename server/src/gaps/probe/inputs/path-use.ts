@@ -1,7 +1,7 @@
 // What a call of `node:fs` depends on, besides a whole-file read. A listed folder ends in a separator.
 import fs, { type Dirent } from 'node:fs';
-import { intercept, isObject } from './intercept';
-import { paths, toPath, toRealPath } from './paths';
+import { intercept, isObject } from '../intercept';
+import { paths, toPath, toRealPath } from '../paths';
 
 /** `inputs` gives all that the call depends on, which can take a walk of the disk. */
 export type OnUse = (inputs: () => string[], file?: string) => void;

@@ -1,15 +1,15 @@
 // Watches a thread from its start, so that it also sees what a config or a set-up file reads.
 import Module, { syncBuiltinESMExports } from 'node:module';
-import { isForProject, nearFrames } from './callers';
+import { isForProject, nearFrames } from '../callers';
 import { watchClock, watchDetachedNow } from './clock-use';
 import { missedPaths } from './failed-imports';
-import { interceptReads } from './file-reads';
+import { interceptReads } from '../file-reads';
 import { INPUT_LOG_VARIABLE, openInputLog } from './input-log';
 import { isInPackage } from './input-names';
-import { intercept, isObject } from './intercept';
+import { intercept, isObject } from '../intercept';
 import { watchEnvFiles, watchLists, watchLooks, type OnUse } from './path-use';
-import { paths } from './paths';
-import { SOCKET_VARIABLE } from './protocol';
+import { paths } from '../paths';
+import { SOCKET_VARIABLE } from '../protocol';
 import { INPUT_WATCH } from './thread-inputs';
 import { watchHomeFolder, watchVariables } from './variable-use';
 

@@ -1,8 +1,8 @@
-import { interceptReads } from './file-reads';
+import { interceptReads } from '../file-reads';
 import { isInPackage } from './input-names';
-import { intercept, isObject } from './intercept';
+import { intercept, isObject } from '../intercept';
 import { watchLists, watchLooks, type OnUse } from './path-use';
-import { paths } from './paths';
+import { paths } from '../paths';
 import { threadInputs } from './thread-inputs';
 
 /**

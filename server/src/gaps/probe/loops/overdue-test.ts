@@ -2,7 +2,7 @@ import timers from 'node:timers';
 import { getHeapStatistics } from 'node:v8';
 import type { LoopModel } from './loop-model';
 import { proveEndless } from './loop-proof';
-import type { MutantJob } from './protocol';
+import type { MutantJob } from '../protocol';
 import { isSame, type Possible } from './value-ranges';
 
 /** A proof cannot see an error that a callee throws, so a loop gets this many turns and this much CPU time for one. */

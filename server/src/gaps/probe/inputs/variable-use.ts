@@ -1,8 +1,8 @@
 import os from 'node:os';
-import { isCalledByProject, isForProject, nearFrames, type Caller } from './callers';
+import { isCalledByProject, isForProject, nearFrames, type Caller } from '../callers';
 import { ALL_VARIABLES, isVolatile, variableInput } from './input-names';
 import type { InputListener } from './input-watch';
-import { intercept } from './intercept';
+import { intercept } from '../intercept';
 
 /** Read very often. Every verdict depends on the first three, and we set `CI`. The rest are Node's, for each module. */
 const UNWATCHED = new Set([

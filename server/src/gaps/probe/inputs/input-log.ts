@@ -1,6 +1,6 @@
 // One file for all the processes of a suite. It holds the inputs that belong to no single run of a test file.
-import { paths } from './paths';
-import { existsSync, openSync, readFileSync, writeSync } from './real-fs';
+import { paths } from '../paths';
+import { existsSync, openSync, readFileSync, writeSync } from '../real-fs';
 
 export const INPUT_LOG_VARIABLE = 'TS_ORACLE_INPUTS';
 

@@ -1,7 +1,7 @@
-import { isForProject, nearFrames } from './callers';
+import { isForProject, nearFrames } from '../callers';
 import { DATE } from './input-names';
 import type { InputListener } from './input-watch';
-import { intercept, isObject } from './intercept';
+import { intercept, isObject } from '../intercept';
 
 const { apply, construct, defineProperty, get, getOwnPropertyDescriptor } = Reflect;
 

@@ -1,8 +1,8 @@
 // An import that fails depends on the absence of each file that would have answered it.
 import { isBuiltin } from 'node:module';
-import { isObject } from './intercept';
-import { paths, toPath } from './paths';
-import { existsSync } from './real-fs';
+import { isObject } from '../intercept';
+import { paths, toPath } from '../paths';
+import { existsSync } from '../real-fs';
 
 const EXTENSIONS = ['.js', '.json', '.node', '.mjs', '.cjs', '.jsx', '.ts', '.mts', '.cts', '.tsx'];
 const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
