@@ -6,6 +6,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { assertAllEnd } from '../faults/processes';
 import { Project } from '../support/project';
 import { describeEach, projectFor, SETUPS } from '../support/runners';
+import { watching } from '../support/watch';
 import { needsView, outcomes, switches, withBelongings } from './belongings';
 
 const FOUR = [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest];
@@ -209,6 +210,20 @@ describe("tests that change the project's own repository and put it back", () =>
     await project.withoutView().run('gaps');
     assert.match(outcomes(project).stash, /stash -q`, as what that changes could not be undone/);
     assert.deepEqual([project.read('README.md'), project.git('stash', 'list')], ['edited\n', '']);
+  });
+});
+
+describe('a live run', () => {
+  it('holds a mutant to what the tests do after each save', async () => {
+    const project = projectFor(patient(SETUPS.vitest), fixture({ saved: `assert.ok(!is);` }));
+    withBelongings(project);
+    const watch = await watching(project.withoutView());
+    const test = project.read('test/saved.test.ts').replace('assert.ok(!is);', DESTRUCTIVE.program);
+    await watch.after(() => project.write({ 'test/saved.test.ts': test })).finally(watch.stop);
+    assert.deepEqual(outcomes(project), {
+      saved: 'stopped from running `rm -rf data` in the project folder',
+    });
+    assert.equal(project.read('data/kept.txt'), 'kept\n');
   });
 });
 

@@ -98,3 +98,20 @@ describe('source that a bundler reads', () => {
     });
   });
 });
+
+describe('a test that asks for a path that no system has', () => {
+  it('gets its verdicts', async () => {
+    const project = projectFor(
+      SETUPS.mocha,
+      `
+      --- src/a.x
+      ${switches(['found'])}
+      --- test/a.test.x
+      import fs from 'node:fs';
+      it('finds nothing', () => assert.equal(fs.existsSync('a/'.repeat(20000)), a.found()));`,
+    );
+    const { code, stderr } = await project.run('gaps');
+    assert.equal(code, 0, stderr);
+    assert.equal(outcomes(project).found, 'Killed');
+  });
+});
