@@ -62,6 +62,12 @@ export class Disk {
     return digests;
   }
 
+  /** Whether each file still has its recorded digest. */
+  async matches(recorded: ReadonlyMap<string, string>): Promise<boolean> {
+    const now = await this.digestsOf(recorded.keys());
+    return [...recorded].every(([file, content]) => now.get(file) === content);
+  }
+
   /** Whether a file has been as it is ever since this object was made, so that every reader saw the same. */
   isSettled(file: string): boolean {
     const { stamp, changedAt } = this.look(file);

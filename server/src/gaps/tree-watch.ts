@@ -1,5 +1,5 @@
-import { lstatSync, type Stats } from 'node:fs';
 import path from 'node:path';
+import { lookAt } from './probe/real-fs';
 
 /** Returns a function that lists those of `files` that have been deleted since this call, or written unless `mayChange`. */
 export function watchFiles(
@@ -13,13 +13,4 @@ export function watchFiles(
   };
   const before = Array.from(files, (file) => ({ file, stamp: stampOf(file) }));
   return () => before.filter(({ file, stamp }) => stampOf(file) !== stamp).map(({ file }) => file);
-}
-
-function lookAt(file: string): Stats | undefined {
-  try {
-    return lstatSync(file);
-  } catch {
-    // It is gone, or a file has taken the place of its folder.
-    return undefined;
-  }
 }

@@ -17,10 +17,7 @@ export async function currentRecord(
   earlier: CompilerRecord | undefined,
   { disk }: Tree,
 ): Promise<CompilerRecord> {
-  if (earlier?.isComplete) {
-    const now = await disk.digestsOf(earlier.inputs.keys());
-    if ([...earlier.inputs].every(([file, content]) => now.get(file) === content)) return earlier;
-  }
+  if (earlier?.isComplete && (await disk.matches(earlier.inputs))) return earlier;
   return { key: randomUUID(), inputs: new Map(), isComplete: true };
 }
 

@@ -28,7 +28,7 @@ export interface SuiteRecord {
 export async function isUnchanged(record: SuiteRecord, tree: Tree, folder: string): Promise<boolean> {
   if (!layoutHolds(record.layout, tree) || record.discovery !== (await discoveryOf(tree, folder)))
     return false;
-  for (const unit of record.units.values()) if (!(await holds(unit, tree))) return false;
+  for (const unit of record.units.values()) if (!(await tree.disk.matches(unit.inputs))) return false;
   return true;
 }
 
@@ -59,7 +59,9 @@ export class SuiteKeys {
       const { name, shape } = dependence;
       const before = earlier?.units.get(name);
       const isSame =
-        before?.shape === shape && !usesNewFile(dependence, before, tree) && (await holds(before, tree));
+        before?.shape === shape &&
+        !usesNewFile(dependence, before, tree) &&
+        (await tree.disk.matches(before.inputs));
       units.set(name, isSame ? before : { key: randomUUID(), shape, inputs: new Map() });
     }
     const keys = new SuiteKeys(
@@ -134,11 +136,6 @@ function usesNewFile(dependence: Dependence, { inputs }: UnitRecord, { names }: 
     dependence.unit !== undefined &&
     [...dependence.inputs()].some((file) => names.has(file) && !inputs.has(file))
   );
-}
-
-async function holds({ inputs }: UnitRecord, { disk }: Tree): Promise<boolean> {
-  const now = await disk.digestsOf(inputs.keys());
-  return [...inputs].every(([file, content]) => now.get(file) === content);
 }
 
 /** Besides a new file, any code can gain tests of its own. */

@@ -84,12 +84,11 @@ export class PlainTrials {
     failure: NonNullable<PlainRun['failure']>,
     runAgain: () => Promise<PlainRun>,
   ): Promise<Ruling> {
-    const tests = await Promise.all((failure.file ? [failure.file] : read).map(readTextIfPresent));
-    if (
-      !isKnownKill &&
-      failure.kind === 'error' &&
-      [source, ...tests].some((text) => mentionsChance(text ?? ''))
-    ) {
+    const usesChance = async (): Promise<boolean> => {
+      const tests = await Promise.all((failure.file ? [failure.file] : read).map(readTextIfPresent));
+      return [source, ...tests].some((text) => mentionsChance(text ?? ''));
+    };
+    if (!isKnownKill && failure.kind === 'error' && (await usesChance())) {
       for (let failures = 1; failures < FAILURES_IF_CHANCE; failures++)
         if (!(await runAgain()).failure) return failsByChance(failure.message);
     }
