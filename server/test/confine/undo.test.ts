@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, statSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { Journal } from '../../src/gaps/confine/journal';
-import { GUARD_VARIABLE } from '../../src/gaps/probe/guard/effects';
+import { EFFECTS_FILE, GUARD_VARIABLE } from '../../src/gaps/probe/guard/effects';
 import { seeded } from '../support/fuzz';
 import { Project, REPOSITORY } from '../support/project';
 import { contentsOf } from './belongings';
@@ -81,6 +82,23 @@ describe('the journal of a run', () => {
         apply(journal, [['writeFileSync', 'a', `run ${index}`]]);
       for (const journal of journals[order]()) journal.close('hooks ran');
       assert.equal(project.read('in/a'), '1');
+    }
+  });
+
+  it('closes while a test process is still adding notes', async () => {
+    const { open } = scene();
+    for (let round = 0; round < 5; round++) {
+      const journal = open();
+      const note = `try { fs.appendFileSync(process.argv[1], '') } catch {}`;
+      const script = `${note}; fs.writeSync(1, 'ready'); for (const end = Date.now() + 10000; Date.now() < end; ) ${note}`;
+      const writer = spawn(process.execPath, ['-e', script, path.join(journal.folder, EFFECTS_FILE)]);
+      try {
+        await once(writer.stdout, 'data');
+        journal.close('cut short');
+        assert.equal(existsSync(journal.folder), false);
+      } finally {
+        writer.kill('SIGKILL');
+      }
     }
   });
 

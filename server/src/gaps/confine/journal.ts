@@ -74,7 +74,7 @@ export class Journal {
     } else {
       const failed = undo(isShared ? withoutLaterEdits(steps) : steps, scratch);
       if (failed.length > 0) throw this.rescue(failed);
-      for (const folder of this.folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+      for (const folder of this.folders) discard(folder);
     }
     return [...effects, ...touched];
   }
@@ -96,6 +96,18 @@ export class Journal {
       `The tests changed ${failed.join(', ')}, which could not be put back.`,
       `Copy it back from ${kept}, where ${EFFECTS_FILE} names the copy of each file.`,
     );
+  }
+}
+
+/** Renames it first, as a test process may still add a note, such as that the child which we ended has exited. */
+function discard(folder: string): void {
+  if (!existsSync(folder)) return;
+  const closed = path.join(path.dirname(folder), `closed-${path.basename(folder)}`);
+  renameSync(folder, closed);
+  try {
+    rmSync(closed, { recursive: true });
+  } catch {
+    // A write was already under way. What is left goes with the scratch folder.
   }
 }
 
