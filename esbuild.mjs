@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { context } from 'esbuild';
 import { require } from 'tsx/cjs/api';
@@ -21,22 +22,22 @@ const common = {
 
 /** What is imported on demand stays in a bundle of its own, so that nothing else pays for reading it. */
 const ON_DEMAND = {
-  './connection': 'connection',
-  './main': 'commands',
-  './type-actions': 'type-actions',
-  '../lsp': 'lsp',
-  '../mcp': 'mcp',
-  '../asp': 'asp',
+  connection: 'client/src/connection.ts',
+  commands: 'server/src/cli/main.ts',
+  'type-actions': 'server/src/cli/types/actions.ts',
+  lsp: 'server/src/lsp/index.ts',
+  mcp: 'server/src/mcp/index.ts',
+  asp: 'server/src/asp/index.ts',
 };
 
 const loadOnDemand = {
   name: 'load-on-demand',
   setup(build) {
-    build.onResolve({ filter: /^\./ }, ({ path, kind }) =>
-      kind === 'dynamic-import' && path in ON_DEMAND
-        ? { path: ON_DEMAND[path], namespace: 'bundle' }
-        : undefined,
-    );
+    build.onResolve({ filter: /^\./ }, ({ path, kind, resolveDir }) => {
+      const isTarget = (file) => resolve(file.replace(/(?:\/index)?\.ts$/, '')) === resolve(resolveDir, path);
+      const name = Object.keys(ON_DEMAND).find((key) => isTarget(ON_DEMAND[key]));
+      return kind === 'dynamic-import' && name ? { path: name, namespace: 'bundle' } : undefined;
+    });
     // Through `require`, as `import()` would first scan the whole bundle for its exports.
     build.onResolve({ filter: /./, namespace: 'bundle' }, ({ path }) => ({ path, external: true }));
     build.onLoad({ filter: /./, namespace: 'bundle' }, ({ path }) => ({
@@ -55,19 +56,14 @@ const builds = [
     define: { 'import.meta.url': '__filename' },
     entryPoints: {
       extension: 'client/src/extension.ts',
-      connection: 'client/src/connection.ts',
+      ...ON_DEMAND,
       server: 'server/src/lsp/main.ts',
       cli: 'server/src/cli/launch.ts',
-      commands: 'server/src/cli/main.ts',
-      'syntax-worker': 'server/src/workspace/syntax-worker.ts',
-      'check-worker': 'server/src/workspace/check-worker.ts',
-      'compiler-worker': 'server/src/workspace/compiler-worker.ts',
-      'tether-watch': 'server/src/workspace/tether-watch.ts',
+      'syntax-worker': 'server/src/workspace/threads/syntax-worker.ts',
+      'check-worker': 'server/src/workspace/threads/check-worker.ts',
+      'compiler-worker': 'server/src/workspace/threads/compiler-worker.ts',
+      'tether-watch': 'server/src/workspace/threads/tether-watch.ts',
       janitor: 'server/src/gaps/confine/janitor-entry.ts',
-      lsp: 'server/src/lsp/index.ts',
-      mcp: 'server/src/mcp/index.ts',
-      asp: 'server/src/asp/index.ts',
-      'type-actions': 'server/src/cli/type-actions.ts',
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/preload.ts',
       'module-hooks': 'server/src/gaps/probe/module-hooks.ts',

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { VERSIONS, type Draft } from '../src/query/envelope';
 import { Ledger } from '../src/query/ledger/ledger';
 import { ledgerPath, placeOf, seal } from '../src/query/ledger/records';
-import { parseConfig } from '../src/source';
+import { parseConfig } from '../src/config';
 
 const ANSWERS = 100_000;
 const SAMPLES = 1000;

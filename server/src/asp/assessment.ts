@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { name, version } from '../../../package.json';
 import type { Finding } from '../checks';
-import { buildId, type Position } from '../source';
+import { buildId } from '../storage';
+import type { Position } from '../text';
 import type { Evaluate } from './messages';
 
 export const SOURCE = name;

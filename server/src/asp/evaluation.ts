@@ -9,16 +9,11 @@ import {
   type Explained,
   type Finding,
 } from '../checks';
-import {
-  CONFIG_FILE,
-  isCodeFile,
-  isOtherLanguageFile,
-  matchesAny,
-  plural,
-  readEach,
-  Refusal,
-  type Snapshot,
-} from '../source';
+import { CONFIG_FILE } from '../config';
+import { isCodeFile, isOtherLanguageFile, matchesAny } from '../files';
+import { readEach, type Snapshot } from '../git';
+import { Refusal } from '../refusal';
+import { plural } from '../text';
 import { SOURCE, type Outcome, type Shortfall } from './assessment';
 import { allowedBy, grantsAllCode } from './grant';
 import type { HostContent } from './host-content';

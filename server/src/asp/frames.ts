@@ -12,7 +12,7 @@ import {
   type ResponseMessage,
 } from 'vscode-jsonrpc/node';
 import * as z from 'zod';
-import { jsonLine, linesOf } from '../source';
+import { jsonLine, linesOf } from '../text';
 import { failure } from './failures';
 
 const envelope = z.looseObject({ jsonrpc: z.literal('2.0') });

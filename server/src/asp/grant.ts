@@ -1,6 +1,6 @@
 // What the globs of a grant let us read. A host lists only those files, so we cannot see what it left out.
 import picomatch from 'picomatch';
-import { belongsInSnapshot } from '../source';
+import { belongsInSnapshot } from '../git';
 import type { Grant } from './messages';
 
 export function allowedBy(grant: Grant): (file: string) => boolean {

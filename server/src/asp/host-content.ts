@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import { ResponseError } from 'vscode-jsonrpc/node';
 import type * as z from 'zod';
-import { contentOf, Refusal, type Content } from '../source';
+import { contentOf, type Content } from '../git';
+import { Refusal } from '../refusal';
 import { isStale } from './failures';
 import { blobs, tree, type Baseline } from './messages';
 

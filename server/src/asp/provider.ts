@@ -6,7 +6,9 @@ import {
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import { version } from '../../../package.json';
-import { buildId, explain, messageOf, Refusal, terminalText } from '../source';
+import { explain, messageOf, Refusal } from '../refusal';
+import { buildId } from '../storage';
+import { terminalText } from '../text';
 import { CheckThread } from '../workspace';
 import { assessmentOf, CAPABILITY_VERSION, SOURCE, type Outcome } from './assessment';
 import { evaluateChange } from './evaluation';

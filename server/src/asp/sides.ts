@@ -1,14 +1,7 @@
 // The baseline and the candidate, as two snapshots that hold their own content.
-import {
-  belongsInSnapshot,
-  CONFIG_FILE,
-  isDocumentFile,
-  isOtherLanguageFile,
-  LOCK_FILES,
-  requireFewEnough,
-  type Content,
-  type Snapshot,
-} from '../source';
+import { CONFIG_FILE } from '../config';
+import { isDocumentFile, isOtherLanguageFile, LOCK_FILES } from '../files';
+import { belongsInSnapshot, requireFewEnough, type Content, type Snapshot } from '../git';
 import { failure } from './failures';
 import { allowedBy } from './grant';
 import { unreadable, type HostContent } from './host-content';

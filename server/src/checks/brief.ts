@@ -1,5 +1,5 @@
 // A result for a coding agent, which pays for each word that it reads.
-import { firstOf } from '../source';
+import { firstOf } from '../text';
 import { blocks } from './change/coverage';
 import { headlineOf } from './headline';
 import type { CheckResult, Finding } from './model';

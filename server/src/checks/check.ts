@@ -1,4 +1,4 @@
-import type { Snapshot, View } from '../source';
+import type { Snapshot, View } from '../git';
 import type { Change } from './change/change';
 import { blocks, coverageOf } from './change/coverage';
 import { addExcerpts } from './change/excerpts';

@@ -1,23 +1,20 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { CONFIG_FILE, type Config } from '../config';
+import { isOutside, relativeTo } from '../files';
 import {
   captureView,
-  CONFIG_FILE,
-  isOutside,
-  Lines,
-  readTextIfPresent,
   readTexts,
-  Refusal,
-  relativeTo,
   Snapshots,
-  STATE_FOLDER,
   withEdits,
   type Captured,
-  type Config,
   type Edits,
   type Snapshot,
   type View,
-} from '../source';
+} from '../git';
+import { Refusal } from '../refusal';
+import { STATE_FOLDER } from '../storage';
+import { Lines, readTextIfPresent } from '../text';
 import { cellsOf, type Cells } from './cells';
 import { Change } from './change/change';
 import { Side } from './change/side';

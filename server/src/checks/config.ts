@@ -5,15 +5,13 @@ import {
   configSchema,
   loadConfig,
   parseConfig,
-  readEach,
-  Refusal,
   ruleDetails,
   ruleLevel,
   type Config,
-  type Content,
   type RuleChoices,
-  type Snapshot,
-} from '../source';
+} from '../config';
+import { readEach, type Content, type Snapshot } from '../git';
+import { Refusal } from '../refusal';
 import type { Rule } from './rule';
 import { RULES } from './rules';
 

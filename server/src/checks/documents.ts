@@ -1,6 +1,9 @@
 // What the rules about documents share.
 import * as json from 'jsonc-parser';
-import { CONFIG_FILE, Lines, matchesAny, readTexts } from '../source';
+import { CONFIG_FILE } from '../config';
+import { matchesAny } from '../files';
+import { readTexts } from '../git';
+import { Lines } from '../text';
 import type { Change } from './change/change';
 import type { Side } from './change/side';
 import { joinPath, objectIn, stringsIn } from './graph/manifests';

@@ -1,5 +1,8 @@
 import * as json from 'jsonc-parser';
-import { dialectOf, digest, readEach, ShardedCache, type Content, type Snapshot } from '../source';
+import { readEach, type Content, type Snapshot } from '../git';
+import { ShardedCache } from '../storage';
+import { dialectOf } from '../syntax';
+import { digest } from '../text';
 import { pack, unpack, type Tokens } from './duplicates/tokens';
 import { analyse, unreadable, type Analysis, type Details, type Summary } from './file/analyse';
 import type { Rule } from './rule';

@@ -1,4 +1,4 @@
-import { plural } from '../source';
+import { plural } from '../text';
 import { blocks } from './change/coverage';
 import type { CheckResult } from './model';
 

@@ -1,4 +1,5 @@
-import type { Range, View } from '../source';
+import type { View } from '../git';
+import type { Range } from '../text';
 
 /** A hint does not block. */
 export type Severity = 'error' | 'warning' | 'hint';

@@ -1,4 +1,6 @@
-import { isDeclarationFile, isTestFile, type Edit, type Range, type Span, type TypeFacts } from '../source';
+import { isDeclarationFile, isTestFile } from '../files';
+import type { TypeFacts } from '../syntax';
+import type { Edit, Range, Span } from '../text';
 import type { Cells } from './cells';
 import type { Change } from './change/change';
 import type { IndexedSource } from './file/indexed-source';

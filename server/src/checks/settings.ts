@@ -1,4 +1,5 @@
-import { matchesAny, type Config } from '../source';
+import type { Config } from '../config';
+import { matchesAny } from '../files';
 import type { Severity } from './model';
 import type { Rule } from './rule';
 import { RULES } from './rules';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { examine, formatExamination } from '../workspace';
-import { EXIT, inProject, type CommonOptions } from './outcome';
-import { printJson, printLines } from './terminal';
+import { EXIT, inProject, type CommonOptions } from './output/outcome';
+import { printJson, printLines } from './output/terminal';
 
 export function addDoctorCommand(program: Command): void {
   program

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isOutside, realPathOf, relativeTo } from '../source';
+import { isOutside, realPathOf, relativeTo } from '../files';
 
 /** From the current folder, as a shell completes it; or else from the root, as answers print it. */
 export function locate(root: string, file: string): string {

@@ -1,17 +1,17 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
-import { codeOf } from '../source';
-import { addCheckCommands } from './check-commands';
+import { codeOf } from '../refusal';
+import { addCheckCommands } from './checks/commands';
 import { addDoctorCommand } from './doctor-command';
-import { addGapsCommand } from './gaps-command';
-import { addHealthCommand } from './health-command';
-import { addHookCommand } from './hook-command';
-import { addMergeCommand } from './merge-command';
-import { EXIT, rootOf, type CommonOptions } from './outcome';
-import { addQueryCommands, withQueryLast } from './query-commands';
-import { addServeCommand } from './serve-command';
-import { printLines } from './terminal';
-import { addTypeCommands } from './type-commands';
+import { addGapsCommand } from './gaps/command';
+import { addHealthCommand } from './health/command';
+import { addHookCommand } from './hook/command';
+import { addMergeCommand } from './gaps/merge-command';
+import { EXIT, rootOf, type CommonOptions } from './output/outcome';
+import { addQueryCommands, withQueryLast } from './query/commands';
+import { addServeCommand } from './types/serve-command';
+import { printLines } from './output/terminal';
+import { addTypeCommands } from './types/commands';
 
 const program = new Command('ts-oracle')
   .description('Shows where a TypeScript project is unguarded.')

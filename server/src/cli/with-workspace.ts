@@ -1,5 +1,5 @@
 import { Workspace } from '../workspace';
-import { EXIT } from './outcome';
+import { EXIT } from './output/outcome';
 
 /** Its threads end with the work, so that the process can. */
 export async function withWorkspace<Result>(

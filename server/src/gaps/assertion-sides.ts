@@ -1,6 +1,7 @@
 // Runs on the syntax thread.
 import type { CallExpression, Node } from '@babel/types';
-import { contains, parseSource, spanOf, unwrap, walk, type Path, type Position } from '../source';
+import { parseSource, spanOf, unwrap, walk, type Path } from '../syntax';
+import { contains, type Position } from '../text';
 
 interface SidesRequest {
   file: string;

@@ -1,23 +1,16 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import {
-  CONFIG_FILE,
-  isCodeFile,
-  isTestFile,
-  listProjectFiles,
-  loadConfig,
-  packageManagerOf,
-  parseConfig,
-  Refusal,
-  relativeTo,
-} from '../source';
-import { workersFor } from './run';
+import { CONFIG_FILE, loadConfig, parseConfig } from '../config';
+import { isCodeFile, isTestFile, packageManagerOf, relativeTo } from '../files';
+import { listProjectFiles } from '../git';
+import { Refusal } from '../refusal';
+import { workersFor } from './run/run';
 import { assignRunners, noRunner } from './runners/detect';
 import { nodeVersion } from './runners/node-version';
 import { shellWord } from './runners/command-line';
-import { defaultSources } from './select';
-import { readStrykerGlobs, type StrykerGlobs } from './stryker-config';
+import { defaultSources } from './plan/select';
+import { readStrykerGlobs, type StrykerGlobs } from './plan/stryker-config';
 
 /** What a run would find, learnt without running any of the project's code. */
 export interface Diagnosis {

@@ -2,15 +2,15 @@ export { classNamed } from './classes';
 export { unusedCache } from './cache/unused';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { closesGap, foldGaps, isGap, tally, worthOf } from './gap';
-export { inputChecker } from './inputs';
-export { KeptPackages } from './kept-packages';
-export { mergeShards } from './merge';
+export { inputChecker } from './cache/inputs';
+export { KeptPackages } from './run/kept-packages';
+export { mergeShards } from './report/merge';
 export type * from './model';
 export { AUTHORED } from './mutants/authored';
 export { findMutants } from './mutants/find';
 export { declaredOwners, ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';
-export { planFile } from './plan-file';
+export { planFile } from './plan/plan-file';
 export { isComplete, overviewOf, type Overview } from './report/overview';
 export { promptFor } from './report/prompt';
 export { loadResults, reportPaths } from './report/store';
@@ -26,12 +26,12 @@ export {
   unknownCounts,
   unknownLines,
 } from './report/wording';
-export { rerunBaselines } from './rerun';
-export { UNJUDGED } from './run-record';
-export { runGaps } from './run';
-export type { RunServices } from './run-in-progress';
+export { rerunBaselines } from './run/rerun';
+export { UNJUDGED } from './run/run-record';
+export { runGaps } from './run/run';
+export type { RunServices } from './run/run-in-progress';
 export { assignRunners, RUNNER_NAMES } from './runners/detect';
 export { shellWord } from './runners/command-line';
-export { defaultSources, parseTarget } from './select';
+export { defaultSources, parseTarget } from './plan/select';
 export { partsOf } from './symbols';
 export { GAP_SYNTAX } from './syntax';

@@ -1,4 +1,4 @@
-import type { Range, Span } from '../source';
+import type { Range, Span } from '../text';
 
 /** One span of source and its replacement text. */
 export interface Mutant {

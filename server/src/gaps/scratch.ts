@@ -1,6 +1,6 @@
 import { mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { taggedName, unwritable } from '../source';
+import { taggedName, unwritable } from '../storage';
 import { cleanUpAbandoned, scratchPrefix } from './confine/abandoned';
 
 /** Makes a private temp folder, and cleans up after runs that were killed. */

@@ -1,5 +1,8 @@
 import type { HealthGap, Place } from '../../../shared/health';
-import { code, groupBy, inline, linkTo, relativeTo, writeAtomically } from '../source';
+import { relativeTo } from '../files';
+import { groupBy } from '../group-by';
+import { writeAtomically } from '../storage';
+import { code, inline, linkTo } from '../text';
 import { writablePath } from './folder';
 import type { ReadModel } from './read-model';
 import { routesFor, type Route } from './routing';

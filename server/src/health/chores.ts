@@ -1,7 +1,7 @@
 // The actions that are safe to take unasked: they run no test, and write only below .ts-oracle.
 import { rm } from 'node:fs/promises';
 import type { ActionKind } from '../../../shared/health-policy';
-import { plural } from '../source';
+import { plural } from '../text';
 import { measure } from './measured';
 import type { Project } from './project';
 import type { Signals } from './read-model';

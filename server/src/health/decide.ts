@@ -1,6 +1,7 @@
 // What a person does with the queue.
 import type { QueueEntry } from '../../../shared/health';
-import { CONFIG_FILE, messageOf, Refusal } from '../source';
+import { CONFIG_FILE } from '../config';
+import { messageOf, Refusal } from '../refusal';
 import { writeBrief } from './brief';
 import { CHORES } from './chores';
 import { exclusively } from './folder';

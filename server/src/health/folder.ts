@@ -2,7 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { codeOf, openStateFolder, parseAs, STATE_FOLDER, whileLocked, writeAtomically } from '../source';
+import { codeOf } from '../refusal';
+import { openStateFolder, parseAs, STATE_FOLDER, whileLocked, writeAtomically } from '../storage';
 
 const FOLDER = 'health';
 

@@ -1,7 +1,7 @@
 // The queue and the tracked items. Each change is one more line, and the last line with an id is its state.
 import * as z from 'zod';
 import { ENTRY_STATUSES } from '../../../shared/health';
-import { appendRecords, readRecords } from '../source';
+import { appendRecords, readRecords } from '../storage';
 import { healthPath, writablePath } from './folder';
 import type { Item } from './items';
 import { whoIsAt } from './presence';

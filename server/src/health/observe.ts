@@ -1,5 +1,5 @@
 import type { ExecutedAction } from '../../../shared/health';
-import { Refusal } from '../source';
+import { Refusal } from '../refusal';
 import { CHORES } from './chores';
 import { readMeasured } from './measured';
 import { permissionFor } from './policy';

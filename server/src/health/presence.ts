@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
-import { hasEnded } from '../source';
+import { hasEnded } from '../storage';
 import { healthPath, readStored, store } from './folder';
 
 const BEAT_MS = 5000;

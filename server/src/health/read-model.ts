@@ -1,4 +1,4 @@
-import { standingFailures, type LoggedFailure } from '../source';
+import { standingFailures, type LoggedFailure } from '../storage';
 import { readBaselines, type Baselines } from './baseline';
 import type { Floors } from './floors';
 import type { Project } from './project';

@@ -1,7 +1,9 @@
 // Who should hear of a fault in a file.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { findUp, git, readTextIfPresent, relativeTo } from '../source';
+import { findUp, relativeTo } from '../files';
+import { git } from '../git';
+import { readTextIfPresent } from '../text';
 
 /** The first that exists holds. */
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS', '.gitlab/CODEOWNERS'];

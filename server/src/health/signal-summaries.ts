@@ -1,6 +1,6 @@
 // One line on each signal, so that nobody takes what was not measured for clean.
 import type { SignalName, SignalSummary } from '../../../shared/health';
-import { plural } from '../source';
+import { plural } from '../text';
 import type { Signals } from './read-model';
 import type { Reading } from './signals';
 

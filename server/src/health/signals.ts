@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Place } from '../../../shared/health';
 import type { Permission } from '../../../shared/health-policy';
-import { digest } from '../source';
+import { digest } from '../text';
 
 export const placeSchema = z.object({
   path: z.string(),

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Review } from '../../../shared/health';
-import { isOfLaterRelease } from '../source';
+import { isOfLaterRelease } from '../storage';
 import { advanceFloors, floorsSchema, NO_FLOORS } from './floors';
 import { exclusively, healthPath, readStored, store } from './folder';
 import { hotFiles } from './hot-files';

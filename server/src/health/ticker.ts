@@ -1,6 +1,6 @@
 // Reviews on an interval, in one process for each root.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal } from '../source';
+import { Refusal } from '../refusal';
 import { exclusively } from './folder';
 import { takePost, whoIsAt, type Holder } from './presence';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import * as z from 'zod';
 import { SEVERITIES, VERDICTS, type TrendPoint } from '../../../shared/health';
-import { appendRecords, readRecords } from '../source';
+import { appendRecords, readRecords } from '../storage';
 import { healthPath, writablePath } from './folder';
 
 const FOLDER = 'log';

@@ -1,7 +1,7 @@
 import { VisibleNotification } from '../../../shared/messages';
-import { isNoisy } from '../source';
-import { pathOf } from './convert';
-import { isQueryFile } from './queries';
+import { isNoisy } from '../files';
+import { pathOf } from './protocol/convert';
+import { isQueryFile } from './query/queries';
 import type { Services } from './services';
 import type { Session } from './session';
 

@@ -6,12 +6,12 @@ import {
   type Command,
 } from 'vscode-languageserver';
 import { ServerCommand } from '../../../shared/protocol';
-import { isInPackages, isSourceFile } from '../source';
-import { fromLspPosition, pathOf, toLspRange } from './convert';
-import { logFailure } from './failures';
-import { fitCodeActions } from './fit';
-import { gapCodeActions } from './gap-actions';
-import { functionAt } from './run-target';
+import { isInPackages, isSourceFile } from '../files';
+import { fromLspPosition, pathOf, toLspRange } from './protocol/convert';
+import { logFailure } from './protocol/failures';
+import { fitCodeActions } from './protocol/fit';
+import { gapCodeActions } from './gaps/actions';
+import { functionAt } from './gaps/run-target';
 import type { Services } from './services';
 import type { Session } from './session';
 

@@ -1,9 +1,9 @@
 import { ErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { ServerCommand } from '../../../shared/protocol';
-import { copyPrompt, openOwner } from './gap-actions';
-import { showGap } from './gap-details';
-import { answerQuery } from './queries';
-import { resolveTarget, targetOfChanges, targetOfGap } from './run-target';
+import { copyPrompt, openOwner } from './gaps/actions';
+import { showGap } from './gaps/details';
+import { answerQuery } from './query/queries';
+import { resolveTarget, targetOfChanges, targetOfGap } from './gaps/run-target';
 import type { Services } from './services';
 import type { Session } from './session';
 

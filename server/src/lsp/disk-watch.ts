@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { FSWatcher } from 'chokidar';
 import { DidChangeWatchedFilesNotification } from 'vscode-languageserver';
-import { messageOf } from '../source';
+import { messageOf } from '../refusal';
 import { watchRoot, type LiveWorkspace } from '../workspace';
 import type { Session } from './session';
 

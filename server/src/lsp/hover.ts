@@ -1,8 +1,8 @@
 import type { CancellationToken, Hover, HoverParams } from 'vscode-languageserver';
-import { gapHover } from './gap-hover';
-import { hoverMarkup } from './markup';
+import { gapHover } from './gaps/hover';
+import { hoverMarkup } from './protocol/markup';
 import type { Session } from './session';
-import { typeHover } from './type-hover';
+import { typeHover } from './types/hover';
 
 /** LSP has one hover for a place. It has the range of its first section. */
 export async function provideHover(

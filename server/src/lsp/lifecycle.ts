@@ -7,8 +7,8 @@ import {
   type ServerCapabilities,
 } from 'vscode-languageserver';
 import { ServerCommand } from '../../../shared/protocol';
-import { recordSuccess } from '../source';
-import { uriOf } from './convert';
+import { recordSuccess } from '../storage';
+import { uriOf } from './protocol/convert';
 import type { Services } from './services';
 import type { Session } from './session';
 import { followSettings, readSettings } from './settings';

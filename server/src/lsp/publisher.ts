@@ -2,14 +2,14 @@ import path from 'node:path';
 import { Mutex } from 'async-mutex';
 import { CodeLensRefreshRequest, type Diagnostic } from 'vscode-languageserver';
 import { GapClosedNotification, GapsChangedNotification } from '../../../shared/messages';
-import type { ChangeChecks } from './change-checks';
-import { uriOf } from './convert';
-import { gapDiagnostic, unownedDiagnostic } from './diagnostics';
-import { logFailure } from './failures';
-import { fitDiagnostic } from './fit';
-import { isQueryFile, queryDiagnostics } from './queries';
+import type { ChangeChecks } from './checks/change-checks';
+import { uriOf } from './protocol/convert';
+import { gapDiagnostic, unownedDiagnostic } from './gaps/diagnostics';
+import { logFailure } from './protocol/failures';
+import { fitDiagnostic } from './protocol/fit';
+import { isQueryFile, queryDiagnostics } from './query/queries';
 import { openDocumentAt, textAt, type Session } from './session';
-import type { TypeChecks } from './type-checks';
+import type { TypeChecks } from './types/checks';
 
 /** VS Code asks for lenses once refreshes have paused for 250 ms, so quicker ones would show nothing. */
 const THROTTLE_MS = 400;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { reportPaths } from '../gaps';
 import { examine, formatExamination } from '../workspace';
-import { pathOf, uriOf } from './convert';
-import { describeFailure, logFailure } from './failures';
+import { pathOf, uriOf } from './protocol/convert';
+import { describeFailure, logFailure } from './protocol/failures';
 import type { Session } from './session';
 
 export function gapReportUri({ roots }: Session, uri: string): string | null {

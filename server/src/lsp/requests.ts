@@ -9,14 +9,14 @@ import {
   UnknownCountsRequest,
 } from '../../../shared/messages';
 import { provideCodeActions } from './code-actions';
-import { provideCompletions } from './completions';
-import { pathOf } from './convert';
-import { fitCompletions } from './fit';
-import { gapDetails } from './gap-details';
-import { filesWithGaps, functionsWithGaps, unknownCounts } from './gap-list';
+import { provideCompletions } from './types/completions';
+import { pathOf } from './protocol/convert';
+import { fitCompletions } from './protocol/fit';
+import { gapDetails } from './gaps/details';
+import { filesWithGaps, functionsWithGaps, unknownCounts } from './gaps/list';
 import { provideHover } from './hover';
-import { provideLenses } from './lenses';
-import { isQueryFile, queryAt, queryCompletions, queryLenses } from './queries';
+import { provideLenses } from './gaps/lenses';
+import { isQueryFile, queryAt, queryCompletions, queryLenses } from './query/queries';
 import { doctorReport, gapReportUri } from './reports';
 import type { Services } from './services';
 import type { Session } from './session';

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { isOutside, Refusal, relativeTo } from '../source';
+import { isOutside, relativeTo } from '../files';
+import { Refusal } from '../refusal';
 import { LiveWorkspace, type WorkspaceListener } from '../workspace';
-import { pathOf } from './convert';
+import { pathOf } from './protocol/convert';
 
 const OPEN_IT = "Open the project's folder in the editor.";
 

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
 import { createConnection, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { ChangeChecks } from './change-checks';
+import { ChangeChecks } from './checks/change-checks';
 import { handleChanges, noteDisk } from './changes';
 import { handleCommands } from './commands';
 import { DiskWatch } from './disk-watch';
-import { logFailure } from './failures';
-import { HealthLink } from './health';
+import { logFailure } from './protocol/failures';
+import { HealthLink } from './health/link';
 import { handleLifecycle } from './lifecycle';
-import { LiveLink, runOptions } from './live';
-import { connectInOrder } from './message-order';
+import { LiveLink, runOptions } from './gaps/live';
+import { connectInOrder } from './protocol/message-order';
 import { Publisher } from './publisher';
 import { handleRequests } from './requests';
 import { Roots } from './roots';
-import { Runs } from './runs';
+import { Runs } from './gaps/runs';
 import type { Session } from './session';
 import { DEFAULT_SETTINGS } from './settings';
-import { TypeChecks } from './type-checks';
+import { TypeChecks } from './types/checks';
 
 /** Serves one client, over the transport that the process's arguments name. */
 export function startLanguageServer(): void {

@@ -1,10 +1,10 @@
-import type { ChangeChecks } from './change-checks';
+import type { ChangeChecks } from './checks/change-checks';
 import type { DiskWatch } from './disk-watch';
-import type { HealthLink } from './health';
-import type { LiveLink } from './live';
+import type { HealthLink } from './health/link';
+import type { LiveLink } from './gaps/live';
 import type { Publisher } from './publisher';
-import type { Runs } from './runs';
-import type { TypeChecks } from './type-checks';
+import type { Runs } from './gaps/runs';
+import type { TypeChecks } from './types/checks';
 
 /** The parts of the server that last from one message to the next. */
 export interface Services {

@@ -1,8 +1,8 @@
 import type { ClientCapabilities, Connection, TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Settings } from '../../../shared/settings';
-import { readTextIfPresent } from '../source';
-import { pathOf } from './convert';
+import { readTextIfPresent } from '../text';
+import { pathOf } from './protocol/convert';
 import type { Roots } from './roots';
 
 /** What the server knows of its one client. */

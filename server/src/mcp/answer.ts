@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { showControls, unicodeEscape } from '../../../shared/escape';
-import { inline } from '../source';
+import { inline } from '../text';
 
 /** A sentence, or JSON that the agent is to parse. */
 export type AnswerLine = string | { json: string };

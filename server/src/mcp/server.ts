@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { displayName, name, version } from '../../../package.json';
-import { MOST_LINE_LENGTH, terminalText } from '../source';
+import { MOST_LINE_LENGTH, terminalText } from '../text';
 import { Session } from './session';
 import { TOOLS } from './tools';
 

@@ -1,5 +1,6 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import { explain, recordFailure, recordSuccess, Refusal } from '../source';
+import { explain, Refusal } from '../refusal';
+import { recordFailure, recordSuccess } from '../storage';
 import { LiveRuns, Workspace } from '../workspace';
 import { contentOf } from './answer';
 import { Progress } from './progress';

@@ -1,4 +1,5 @@
-import { digest, Refusal, unlessRefused } from '../source';
+import { Refusal, unlessRefused } from '../refusal';
+import { digest } from '../text';
 import type { Measured } from './domains/domain';
 import type { Envelope } from './envelope';
 import { parseQuery } from './grammar';

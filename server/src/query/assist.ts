@@ -1,5 +1,6 @@
 // What an editor shows of a query that is being written. Nothing here is committed.
-import { foldersAbove, git, isCodeFile } from '../source';
+import { foldersAbove, isCodeFile } from '../files';
+import { git } from '../git';
 import { domainNamed, DOMAINS } from './domains';
 import { PARTS, printPart, scan, type Part } from './grammar';
 import { viewOf } from './reading';

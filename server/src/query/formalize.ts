@@ -1,15 +1,9 @@
 // Turns a name that has been asked for as a schema into one.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  CONFIG_FILE,
-  editJsonFile,
-  loadConfig,
-  parseConfig,
-  Refusal,
-  withValue,
-  type FormalSchema,
-} from '../source';
+import { CONFIG_FILE, loadConfig, parseConfig, type FormalSchema } from '../config';
+import { Refusal } from '../refusal';
+import { editJsonFile, withValue } from '../storage';
 import { domainNamed, DOMAINS, fieldsOf } from './domains';
 import type { Domain } from './domains/domain';
 import { scan } from './grammar';

@@ -1,5 +1,5 @@
 // <ref>, <domain>, <time> AS <schema>
-import { Refusal } from '../source';
+import { Refusal } from '../refusal';
 
 const MOST_QUERY_BYTES = 4096;
 export const PARTS = ['ref', 'domain', 'time', 'schema'] as const;

@@ -1,13 +1,8 @@
 // A ref is only ever looked up among the names that a state holds, so no text of a query reaches the disk.
 import path from 'node:path';
-import {
-  comparePositions,
-  isCodeFile,
-  relativeTo,
-  unlessRefused,
-  type Position,
-  type Range,
-} from '../source';
+import { isCodeFile, relativeTo } from '../files';
+import { unlessRefused } from '../refusal';
+import { comparePositions, type Position, type Range } from '../text';
 import type { Declaration, Finding, Findings, State } from './sources';
 
 const MUTANT_ID = /^[\da-f]{12}$/;

@@ -1,4 +1,4 @@
-import type { Config } from '../source';
+import type { Config } from '../config';
 import { MOST_LISTED, type Domain } from './domains/domain';
 
 /** Raise it when the fields of any built-in schema change. */

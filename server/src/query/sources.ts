@@ -1,5 +1,6 @@
 // What a query may read. Paths are root-relative. Whatever cannot be read is refused with its cause.
-import type { Config, Position, Range } from '../source';
+import type { Config } from '../config';
+import type { Position, Range } from '../text';
 
 export interface Sources {
   /** Real. */

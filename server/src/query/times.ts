@@ -1,4 +1,5 @@
-import { findCommit, git, Refusal } from '../source';
+import { findCommit, git } from '../git';
+import { Refusal } from '../refusal';
 import type { Sources, State } from './sources';
 
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;

@@ -1,4 +1,4 @@
-import { Lines } from '../source';
+import { Lines } from '../text';
 import type { RawDiagnostic } from './compilers/compiler';
 import type { Files } from './files';
 import type { CompilerDiagnostic, Place } from './model';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { digest, foldersAbove, isCodeFile, isInPackages } from '../source';
+import { foldersAbove, isCodeFile, isInPackages } from '../files';
+import { digest } from '../text';
 import { entriesOnDisk, isHuge, kindOnDisk, stampOf, type EntryKind, type Stamp } from './disk';
 
 /** An overlay's text; `null` stands for a file that is deleted. */

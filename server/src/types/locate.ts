@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { addCommand, findUp, packageManagerOf, Refusal } from '../source';
+import { addCommand, findUp, packageManagerOf } from '../files';
+import { Refusal } from '../refusal';
 import type { Installation } from './model';
 
 const MANIFEST = path.join('node_modules', 'typescript', 'package.json');

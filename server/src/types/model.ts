@@ -1,5 +1,6 @@
 // What the type engine answers with. Paths are absolute, with `/`.
-import type { Range, TypeFacts } from '../source';
+import type { TypeFacts } from '../syntax';
+import type { Range } from '../text';
 
 /** A `typescript` package that a project has installed. */
 export type Installation =

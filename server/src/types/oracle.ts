@@ -1,4 +1,6 @@
-import { isCodeFile, isInPackages, isTypeScriptFile, Lines, type TypeFacts } from '../source';
+import { isCodeFile, isInPackages, isTypeScriptFile } from '../files';
+import type { TypeFacts } from '../syntax';
+import { Lines } from '../text';
 import type { SourceFile } from './compilers/checker';
 import type { Compiler, Program } from './compilers/compiler';
 import { loadCompiler } from './compilers/load';

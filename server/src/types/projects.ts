@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { digest, foldersAbove, isDeclarationFile, isInPackages, isTypeScriptFile } from '../source';
+import { foldersAbove, isDeclarationFile, isInPackages, isTypeScriptFile } from '../files';
+import { digest } from '../text';
 import type { Compiler, Program } from './compilers/compiler';
 import type { Files } from './files';
 

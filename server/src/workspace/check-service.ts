@@ -1,7 +1,8 @@
 import type { Census, CheckRequest, CheckResult, FileMetrics, ModuleImport } from '../checks';
-import { Refusal, type Edits, type Snapshot } from '../source';
-import { CHECK_TIMEOUT_MS, type CheckThread } from './check-thread';
-import type { TypeService } from './type-service';
+import type { Edits, Snapshot } from '../git';
+import { Refusal } from '../refusal';
+import { CHECK_TIMEOUT_MS, type CheckThread } from './threads/check-thread';
+import type { TypeService } from './type-service/type-service';
 
 export interface CheckOptions extends Omit<CheckRequest, 'cells' | 'subject' | 'typesStamp'> {
   /** Whether to ask the project's compiler too, which runs its code. By default, the config decides. */

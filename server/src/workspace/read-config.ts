@@ -1,5 +1,6 @@
 import { loadCheckConfig } from '../checks';
-import { parseConfig, Refusal, type Config } from '../source';
+import { parseConfig, type Config } from '../config';
+import { Refusal } from '../refusal';
 
 /** For work that goes on where the config is not valid: it then gets the defaults, and the problem. */
 export async function readConfig(

@@ -8,11 +8,13 @@ import {
   type RunServices,
 } from '../gaps';
 import { recordBaseline } from '../health';
-import { contentDigest, recordSuccess, Refusal } from '../source';
+import { contentDigest } from '../git';
+import { Refusal } from '../refusal';
+import { recordSuccess } from '../storage';
 import { CheckService } from './check-service';
-import { CheckThread } from './check-thread';
-import { SyntaxThread } from './syntax-thread';
-import { TypeService } from './type-service';
+import { CheckThread } from './threads/check-thread';
+import { SyntaxThread } from './threads/syntax-thread';
+import { TypeService } from './type-service/type-service';
 
 export interface RunObserver extends Pick<RunServices, 'kept' | 'overtaken' | 'isVisible'> {
   /** Stops the run. What was judged until then is kept. */

@@ -6,7 +6,7 @@ import { parseRawGrammar, Registry } from 'vscode-textmate';
 import { contributes } from '../../../package.json';
 import { factsOf, markersIn } from '../../src/checks';
 import { IndexedSource } from '../../src/checks/file/indexed-source';
-import { parseSource } from '../../src/source';
+import { parseSource } from '../../src/syntax';
 import { REPOSITORY } from '../support/project';
 
 const index = (text: string) => new IndexedSource(parseSource('a.test.ts', text));

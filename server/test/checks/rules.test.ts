@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { applyEdits, Lines } from '../../src/source';
+import { applyEdits, Lines } from '../../src/text';
 import { checkTexts } from '../support/checks';
 
 async function check(text: string, file = 'src/cells/cart/a.ts', types: object = { cellsDir: 'src/cells' }) {

@@ -9,8 +9,10 @@ import {
   truncateSync,
 } from 'node:fs';
 import { Checker } from '../../src/checks';
-import { parseEdits, Refusal, ShardedCache } from '../../src/source';
-import { Worktree } from '../../src/source/snapshots/worktree';
+import { parseEdits } from '../../src/git';
+import { Refusal } from '../../src/refusal';
+import { ShardedCache } from '../../src/storage';
+import { Worktree } from '../../src/git/snapshots/worktree';
 import { checkProject, checkTexts, listed, runCheck } from '../support/checks';
 import { Project } from '../support/project';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import Ajv from 'ajv';
 import type { Log } from 'sarif';
 import { parseCheckConfig } from '../../src/checks';
-import { Refusal } from '../../src/source';
+import { Refusal } from '../../src/refusal';
 import { checkJson, listed } from '../support/checks';
 import { tsconfig, typedProject } from '../support/compilers';
 import { Project } from '../support/project';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { taggedName, whileLocked } from '../../src/source';
+import { taggedName, whileLocked } from '../../src/storage';
 import { Project } from '../support/project';
 
 describe('the lock of a process that has ended', () => {

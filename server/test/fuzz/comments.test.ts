@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { markersIn } from '../../src/checks';
 import { IndexedSource } from '../../src/checks/file/indexed-source';
-import { ignoreComments, parseSource } from '../../src/source';
+import { ignoreComments, parseSource } from '../../src/syntax';
 import { plan } from '../support/faithful';
 import { seeded } from '../support/fuzz';
 

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { parseSource, walk } from '../../src/source';
+import { parseSource, walk } from '../../src/syntax';
 import { assertFaithful, behaviour } from '../support/faithful';
 import { seeded } from '../support/fuzz';
 import { programs } from './programs';

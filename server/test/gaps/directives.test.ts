@@ -5,7 +5,7 @@ import { planFile } from '../../src/gaps';
 import { classify, CLASSES } from '../../src/gaps/classes';
 import { unapplied } from '../../src/gaps/classes/does-not-apply';
 import type { Subject } from '../../src/gaps/classes/gap-class';
-import { shorten } from '../../src/source';
+import { shorten } from '../../src/text';
 import { applied } from '../support/mutants';
 
 function liveIn(text: string) {

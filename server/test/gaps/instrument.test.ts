@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { globSync } from 'tinyglobby';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { parseSource } from '../../src/source';
+import { parseSource } from '../../src/syntax';
 import { assertFaithful, behaviour, plan } from '../support/faithful';
 import { applied } from '../support/mutants';
 import { REPOSITORY } from '../support/project';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { CLASSES } from '../../src/gaps/classes';
 import { OPERATORS } from '../../src/gaps/mutants/operators';
-import { parseConfig } from '../../src/source';
+import { parseConfig } from '../../src/config';
 import { programs } from '../support/mutants';
 import { REPOSITORY } from '../support/project';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { parseTarget, planFile, type Target } from '../../src/gaps';
-import { outline, parseSource } from '../../src/source';
+import { outline, parseSource } from '../../src/syntax';
 
 const plan = (text: string, part: Omit<Target, 'path'> = {}) =>
   planFile({ file: 'a.ts', text, parts: [part], firstSwitch: 0 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { Checker, type CheckRequest, type CheckResult } from '../../src/checks';
-import { EMPTY_SNAPSHOT, withEdits } from '../../src/source';
+import { EMPTY_SNAPSHOT, withEdits } from '../../src/git';
 import { filesIn, type Project } from './project';
 
 export type Files = string | Record<string, string>;

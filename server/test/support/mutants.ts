@@ -1,4 +1,5 @@
-import { applyEdits, parseSource } from '../../src/source';
+import { parseSource } from '../../src/syntax';
+import { applyEdits } from '../../src/text';
 import { findMutants } from '../../src/gaps';
 
 export function mutantsOf(text: string, file = 'a.ts') {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createInterface } from 'node:readline';
-import type { ErrorRecord } from '../../src/cli/line-session';
+import type { ErrorRecord } from '../../src/cli/types/line-session';
 import type { CompleteResult, ScopeResult, TypeResult, ValidateResult } from '../../src/workspace';
 import type { Project } from './project';
 

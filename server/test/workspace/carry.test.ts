@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { carryOffsets } from '../../src/workspace/carry';
+import { carryOffsets } from '../../src/workspace/results/carry';
 
 describe('carrying offsets over an edit', () => {
   const text = fc

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { placeTests } from '../../src/workspace/test-places';
+import { placeTests } from '../../src/workspace/results/test-places';
 
 const TEXT = `describe('add', () => {
   it('works', () => {});

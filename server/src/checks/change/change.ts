@@ -1,4 +1,4 @@
-import { isCodeFile } from '../../source';
+import { isCodeFile } from '../../files';
 import type { Cells } from '../cells';
 import type { Settings } from '../settings';
 import { differenceOf, findRenames, type Difference } from './renames';

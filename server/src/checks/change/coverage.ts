@@ -1,4 +1,4 @@
-import { isCodeFile, isOtherLanguageFile } from '../../source';
+import { isCodeFile, isOtherLanguageFile } from '../../files';
 import type { CheckResult, CoverageGap, Finding } from '../model';
 import type { Change } from './change';
 

@@ -1,4 +1,6 @@
-import { groupBy, Lines, readEach, type Range, type Snapshot } from '../../source';
+import { readEach, type Snapshot } from '../../git';
+import { groupBy } from '../../group-by';
+import { Lines, type Range } from '../../text';
 import type { Excerpt, Finding } from '../model';
 
 const WIDTH = 110;

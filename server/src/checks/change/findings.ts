@@ -1,4 +1,4 @@
-import { comparePositions, digest, shorten } from '../../source';
+import { comparePositions, digest, shorten } from '../../text';
 import type { Finding } from '../model';
 import type { Change } from './change';
 import type { Judged } from './judge';

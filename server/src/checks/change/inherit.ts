@@ -1,5 +1,5 @@
 // Pairs what is seen after a change with what was seen before it. What finds no partner is introduced.
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import type { Details } from '../file/analyse';
 import { likeness, type Sketch } from '../file/likeness';
 import type { Sighting } from '../file/sightings';

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
-import { groupBy, isCodeFile, readEach, type Snapshot } from '../../source';
+import { isCodeFile } from '../../files';
+import { readEach, type Snapshot } from '../../git';
+import { groupBy } from '../../group-by';
 import { likeness, sketchOf, type Sketch } from '../file/likeness';
 
 const ALIKE = 0.5;

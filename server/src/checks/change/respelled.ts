@@ -1,4 +1,6 @@
-import { groupBy, Lines, readTexts } from '../../source';
+import { readTexts } from '../../git';
+import { groupBy } from '../../group-by';
+import { Lines } from '../../text';
 import type { Change } from './change';
 import type { Seen } from './inherit';
 

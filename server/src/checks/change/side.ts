@@ -1,4 +1,6 @@
-import { comparePositions, isCodeFile, type Snapshot } from '../../source';
+import { isCodeFile } from '../../files';
+import type { Snapshot } from '../../git';
+import { comparePositions } from '../../text';
 import type { Tokens } from '../duplicates/tokens';
 import type { Asking, FactStore } from '../fact-store';
 import type { Details, Summary } from '../file/analyse';

@@ -1,5 +1,7 @@
 // The rules that need types. `workspace/` asks the compiler; this says what to ask, and reads the answers.
-import { isCodeFile, readTexts, type Edits, type Snapshot, type TypeFacts } from '../../source';
+import { isCodeFile } from '../../files';
+import { readTexts, type Edits, type Snapshot } from '../../git';
+import type { TypeFacts } from '../../syntax';
 import { index, withoutSyntax } from '../file/analyse';
 import { IndexedSource } from '../file/indexed-source';
 import { sight, type Sighted } from '../file/sightings';

@@ -1,5 +1,7 @@
 // What the three rules about duplicates share, so that the larger can hide the smaller.
-import { digest, groupBy, isConfigFile, isDeclarationFile, isTestFile } from '../../source';
+import { isConfigFile, isDeclarationFile, isTestFile } from '../../files';
+import { groupBy } from '../../group-by';
+import { digest } from '../../text';
 import type { Change } from '../change/change';
 import type { ChangeReport } from '../rule';
 import type { RuleSetting } from '../settings';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import type { Change } from '../change/change';
 
 interface IdenticalFile {

@@ -1,4 +1,5 @@
-import { FUNCTIONS, spanOf, type Range } from '../../source';
+import { FUNCTIONS, spanOf } from '../../syntax';
+import type { Range } from '../../text';
 import type { IndexedSource } from '../file/indexed-source';
 import { hashOf } from '../file/likeness';
 import { countBelow } from '../file/search';

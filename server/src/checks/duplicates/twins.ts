@@ -1,5 +1,5 @@
 // Finds the stretches of a file's code that also stand somewhere else.
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import type { Side } from '../change/side';
 import { printsOf, type Print } from './prints';
 import { sizeOf, unpack, type Stretch, type Tokens } from './tokens';

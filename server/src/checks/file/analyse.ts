@@ -1,8 +1,6 @@
 import {
-  digest,
   ignoreComments,
   isFunction,
-  Lines,
   nameNodeOf,
   ParseRefusal,
   parseSource,
@@ -10,9 +8,9 @@ import {
   textOf,
   walk,
   type ParsedSource,
-  type Range,
   type SyntaxProblem,
-} from '../../source';
+} from '../../syntax';
+import { digest, Lines, type Range } from '../../text';
 import { printsOf } from '../duplicates/prints';
 import { pack, tokensOf, type Tokens } from '../duplicates/tokens';
 import type { Rule } from '../rule';

@@ -1,6 +1,7 @@
 // The ways of telling the compiler to look away.
 import type { Comment, Node } from '@babel/types';
-import { spanOf, type ParsedSource, type Span } from '../../source';
+import { spanOf, type ParsedSource } from '../../syntax';
+import type { Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
 import type { EscapeKind } from '../model';
 

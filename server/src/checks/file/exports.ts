@@ -1,13 +1,6 @@
 import type { Node } from '@babel/types';
-import {
-  isFunction,
-  namesDeclaredBy,
-  spanOf,
-  textOf,
-  unwrap,
-  type ParsedSource,
-  type Span,
-} from '../../source';
+import { isFunction, namesDeclaredBy, spanOf, textOf, unwrap, type ParsedSource } from '../../syntax';
+import type { Span } from '../../text';
 import { plain } from './likeness';
 
 interface Export {

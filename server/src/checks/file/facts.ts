@@ -1,5 +1,6 @@
 import type { Statement } from '@babel/types';
-import { namesDeclaredBy, spanOf, type Span } from '../../source';
+import { namesDeclaredBy, spanOf } from '../../syntax';
+import type { Span } from '../../text';
 import { castsIn, suppressionsIn } from './escapes';
 import { importsIn } from './imports';
 import type { IndexedSource } from './indexed-source';

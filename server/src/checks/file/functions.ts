@@ -10,8 +10,8 @@ import {
   withWrappers,
   type ParsedSource,
   type Path,
-  type Span,
-} from '../../source';
+} from '../../syntax';
+import type { Span } from '../../text';
 import type { FunctionMetrics } from '../model';
 import type { Report } from '../rule';
 import type { IndexedSource } from './indexed-source';

@@ -1,5 +1,7 @@
 import type { Node } from '@babel/types';
-import { isFunction, isTypeScriptFile, spanOf, type Span } from '../../source';
+import { isTypeScriptFile } from '../../files';
+import { isFunction, spanOf } from '../../syntax';
+import type { Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
 import { nearest } from './search';
 

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
-import { applyEdits, contains, spanOf, walk, type ParsedSource, type Path, type Span } from '../../source';
+import { spanOf, walk, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits, contains, type Span } from '../../text';
 import { countBelow } from './search';
 
 type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;

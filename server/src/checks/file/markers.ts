@@ -1,5 +1,6 @@
 import type { Comment, Node } from '@babel/types';
-import { qualifiedName, spanOf, type Path, type Span } from '../../source';
+import { qualifiedName, spanOf, type Path } from '../../syntax';
+import type { Span } from '../../text';
 import { reasonIn } from './escapes';
 import type { IndexedSource } from './indexed-source';
 import type { Marker, MarkerTag } from '../model';

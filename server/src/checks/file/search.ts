@@ -1,4 +1,4 @@
-import { isFunction, type Path } from '../../source';
+import { isFunction, type Path } from '../../syntax';
 
 /** How many of the sorted numbers are less than `value`. */
 export function countBelow(sorted: readonly number[], value: number): number {

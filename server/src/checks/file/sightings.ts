@@ -3,14 +3,12 @@ import {
   isFunction,
   nameNodeOf,
   qualifiedName,
-  shorten,
   spanOf,
   textOf,
   type Path,
-  type Range,
-  type Span,
   type TypeFacts,
-} from '../../source';
+} from '../../syntax';
+import { shorten, type Range, type Span } from '../../text';
 import type { Finding } from '../model';
 import type { Report, Rule, Said } from '../rule';
 import type { IndexedSource } from './indexed-source';

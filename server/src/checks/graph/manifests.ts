@@ -1,6 +1,6 @@
 // The files that say how imports resolve, as a snapshot has them. Any of them may be missing or wrong.
 import { posix } from 'node:path';
-import type { Snapshot } from '../../source';
+import type { Snapshot } from '../../git';
 import type { FactStore } from '../fact-store';
 
 export type Json = Readonly<Record<string, unknown>>;

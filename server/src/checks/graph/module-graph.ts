@@ -1,4 +1,6 @@
-import { groupBy, isDeclarationFile, type Range } from '../../source';
+import { isDeclarationFile } from '../../files';
+import { groupBy } from '../../group-by';
+import type { Range } from '../../text';
 import type { Summary } from '../file/analyse';
 import type { ImportKind } from '../file/imports';
 import type { Resolver } from './resolver';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { resolve, type Package as Manifest } from 'resolve.exports';
-import { matchesAny } from '../../source';
+import { matchesAny } from '../../files';
 import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies'];

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isCodeFile, type Snapshot } from '../../source';
+import { isCodeFile } from '../../files';
+import type { Snapshot } from '../../git';
 import { joinPath, type Manifests } from './manifests';
 import { Packages, targetsIn, type Package } from './packages';
 import { Tsconfigs, type ImportOptions } from './tsconfigs';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { matchesAny } from '../../source';
+import { matchesAny } from '../../files';
 import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
 import { targetsIn, type Packages } from './packages';
 

@@ -1,4 +1,4 @@
-import { textOf, type ParsedSource, type Path } from '../../source';
+import { textOf, type ParsedSource, type Path } from '../../syntax';
 import { functionsOver } from '../file/functions';
 import { plain } from '../file/likeness';
 import { defineRule } from '../rule';

@@ -1,4 +1,4 @@
-import { matchesAny } from '../../source';
+import { matchesAny } from '../../files';
 import type { Side } from '../change/side';
 import { boundDocuments } from '../documents';
 import { defineRule } from '../rule';

@@ -1,4 +1,4 @@
-import { isTestFile } from '../../source';
+import { isTestFile } from '../../files';
 import type { Side } from '../change/side';
 import { boundDocuments } from '../documents';
 import { defineRule, FILE_START, hasNoInterface } from '../rule';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import { defineRule, hasNoInterface } from '../rule';
 
 export const interfaceImports = defineRule({

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { nameNodeOf, qualifiedName, spanOf, textOf, type ParsedSource } from '../../source';
+import { nameNodeOf, qualifiedName, spanOf, textOf, type ParsedSource } from '../../syntax';
 import { isPublic } from '../file/exports';
 import { defineRule, hasNoInterface } from '../rule';
 

@@ -1,4 +1,4 @@
-import { isTestFile } from '../../source';
+import { isTestFile } from '../../files';
 import { plain } from '../file/likeness';
 import { defineRule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import { defineRule } from '../rule';
 
 export const syntaxError = defineRule({

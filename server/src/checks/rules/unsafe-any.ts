@@ -1,4 +1,5 @@
-import { isTestFile, spanOf, type Path } from '../../source';
+import { isTestFile } from '../../files';
+import { spanOf, type Path } from '../../syntax';
 import { defineRule } from '../rule';
 
 export const unsafeAny = defineRule({

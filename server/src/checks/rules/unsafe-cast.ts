@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
-import { isTestFile, spanOf, textOf } from '../../source';
+import { isTestFile } from '../../files';
+import { spanOf, textOf } from '../../syntax';
 import { castsIn, type Cast } from '../file/escapes';
 import type { IndexedSource } from '../file/indexed-source';
 import { plain } from '../file/likeness';

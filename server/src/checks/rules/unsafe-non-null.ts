@@ -1,4 +1,5 @@
-import { isTestFile, spanOf, textOf } from '../../source';
+import { isTestFile } from '../../files';
+import { spanOf, textOf } from '../../syntax';
 import { defineRule } from '../rule';
 
 export const unsafeNonNull = defineRule({

@@ -4,7 +4,9 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { gunzip, gzip } from 'node:zlib';
-import { digest, openStateFolder, relativeTo, STATE_FOLDER, writeAtomically } from '../../source';
+import { relativeTo } from '../../files';
+import { openStateFolder, STATE_FOLDER, writeAtomically } from '../../storage';
+import { digest } from '../../text';
 import type { CompilerRecord } from './compiler-inputs';
 import type { SuiteRecord } from './suite-keys';
 

@@ -1,7 +1,7 @@
 // What the compiler has read besides the files that git lists: generated types, and those of packages.
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { UNSETTLED } from '../disk';
+import { UNSETTLED } from './disk';
 import { nameIn, type Tree } from './tree';
 
 export interface CompilerRecord {

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { CONFIG_FILE, isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../source';
+import { CONFIG_FILE } from '../../config';
+import { isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../files';
 import { variableInput } from '../probe/inputs/input-names';
 import type { Tree } from './tree';
 

@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { digest, isOutside, isSourceFile, relativeTo } from '../../source';
+import { isOutside, isSourceFile, relativeTo } from '../../files';
+import { digest } from '../../text';
 import type { Survey } from '../judge/survey';
 import { spellingsOf } from '../probe/inputs/failed-imports';
 import type { InputScope } from '../probe/inputs/input-log';

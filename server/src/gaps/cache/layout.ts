@@ -1,6 +1,7 @@
 // What git does not list, and yet decides which tests a runner finds and which file an import gets.
 import path from 'node:path';
-import { digest, foldersAbove, isCodeFile } from '../../source';
+import { foldersAbove, isCodeFile } from '../../files';
+import { digest } from '../../text';
 import type { Tree } from './tree';
 
 const IN_DOT_FOLDER = /(?:^|\/)\.[^/]+\//;

@@ -1,4 +1,5 @@
-import { buildId, digest } from '../../source';
+import { buildId } from '../../storage';
+import { digest } from '../../text';
 import { nodeVersion } from '../runners/node-version';
 import type { TestRunner } from '../runners/runner';
 import { digestOfVariables } from './surroundings';

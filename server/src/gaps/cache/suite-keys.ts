@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { digest, isCodeFile, isOutside, relativeTo } from '../../source';
-import { UNSETTLED } from '../disk';
+import { isCodeFile, isOutside, relativeTo } from '../../files';
+import { digest } from '../../text';
+import { UNSETTLED } from './disk';
 import type { TestFile } from '../runners/runner';
 import type { Dependence, Dependences } from './dependences';
 import { layoutHolds, type Layout } from './layout';

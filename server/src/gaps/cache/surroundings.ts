@@ -1,6 +1,6 @@
 // The present state of the inputs that are not files. Variables are given as digests, as they may hold secrets.
 import path from 'node:path';
-import { digest } from '../../source';
+import { digest } from '../../text';
 import { ALL_VARIABLES, DATE, isVolatile, variableOf } from '../probe/inputs/input-names';
 
 /** A package manager puts these on the PATH of a script, and so do we. */

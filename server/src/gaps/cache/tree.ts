@@ -1,15 +1,8 @@
 import path from 'node:path';
-import {
-  digest,
-  findUp,
-  isCodeFile,
-  isOutside,
-  isTestFile,
-  listProjectFiles,
-  LOCK_FILES,
-  relativeTo,
-} from '../../source';
-import { Disk } from '../disk';
+import { findUp, isCodeFile, isOutside, isTestFile, LOCK_FILES, relativeTo } from '../../files';
+import { listProjectFiles } from '../../git';
+import { digest } from '../../text';
+import { Disk } from './disk';
 import { walk } from './walk';
 
 /** Left by editors, systems and other tools, and never what a runner or an import finds. */

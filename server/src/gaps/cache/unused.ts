@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
-import { STATE_FOLDER } from '../../source';
+import { STATE_FOLDER } from '../../storage';
 import { cachePath } from './cache-file';
 
 /** No write takes this long. */

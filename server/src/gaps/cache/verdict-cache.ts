@@ -1,11 +1,11 @@
 import { deserialize, serialize } from 'node:v8';
-import { digest } from '../../source';
+import { digest } from '../../text';
 import type { Findings } from '../classes/gap-class';
-import type { Grounds } from '../judge/judge-in-hosts';
+import type { CoveringTests } from '../judge/judge-in-hosts';
 import { isDetected } from '../judge/verdicts';
 import type { FileResult, Mutant, Verdict } from '../model';
-import type { FilePlan } from '../plan-file';
-import type { Planner } from '../planner';
+import type { FilePlan } from '../plan/plan-file';
+import type { Planner } from '../plan/planner';
 import { cachePath, readCache, writeCache, type CacheContent } from './cache-file';
 import { addInputs, currentRecord, type CompilerRecord } from './compiler-inputs';
 import { suiteKey, type SuiteKeys, type SuiteRecord } from './suite-keys';
@@ -46,7 +46,7 @@ export class VerdictCache {
   private readonly unpacked = new Map<string, FileRecord>();
   private readonly changed = new Set<string>();
   private readonly sources = new Map<string, string>();
-  private readonly grounds = new Map<string, Grounds>();
+  private readonly grounds = new Map<string, CoveringTests>();
   private demands: Demands = { strict: false, owners: '' };
   private keys?: SuiteKeys;
   private compiler?: CompilerRecord;
@@ -108,7 +108,7 @@ export class VerdictCache {
   }
 
   /** After a baseline, and for each mutant before its verdict can be kept. */
-  recall(mutant: Mutant, grounds: Grounds, coveredBy: Verdict['coveredBy']): Judgement | undefined {
+  recall(mutant: Mutant, grounds: CoveringTests, coveredBy: Verdict['coveredBy']): Judgement | undefined {
     this.grounds.set(mutant.id, grounds);
     const entry = this.entryOf(mutant);
     // What to do about unreached code depends on every test, and costs nothing to find again.

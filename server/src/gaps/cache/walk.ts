@@ -1,7 +1,8 @@
 import { existsSync, readlinkSync, type Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { isOutside, relativeTo, STATE_FOLDER } from '../../source';
+import { isOutside, relativeTo } from '../../files';
+import { STATE_FOLDER } from '../../storage';
 
 const SKIPPED = new Set(['.git', STATE_FOLDER]);
 

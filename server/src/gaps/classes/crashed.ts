@@ -1,4 +1,4 @@
-import { quote, shorten } from '../../source';
+import { quote, shorten } from '../../text';
 import type { GapClass } from './gap-class';
 import { theChange, theTest } from './phrases';
 import { sift } from './weak-kills';

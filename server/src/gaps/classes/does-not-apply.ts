@@ -1,4 +1,5 @@
-import { CONFIG_FILE, quote } from '../../source';
+import { CONFIG_FILE } from '../../config';
+import { quote } from '../../text';
 import type { Gap, Mutant, Verdict } from '../model';
 import type { GapClass } from './gap-class';
 import { sentence, theChange } from './phrases';

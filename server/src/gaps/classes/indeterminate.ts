@@ -1,4 +1,4 @@
-import { quote } from '../../source';
+import { quote } from '../../text';
 import type { TestCase } from '../model';
 import type { Explanation, GapClass } from './gap-class';
 import { theTest, theTitle } from './phrases';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { quote } from '../../source';
+import { quote } from '../../text';
 import type { TestCase } from '../model';
 import type { Explanation, GapClass, Measured } from './gap-class';
 import { contrast, theAssertion, theChange, theTest, theTestOfFile, theTitle } from './phrases';

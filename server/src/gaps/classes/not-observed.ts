@@ -1,4 +1,4 @@
-import { quote } from '../../source';
+import { quote } from '../../text';
 import type { Explanation, GapClass, Measured, Subject, ValueChange } from './gap-class';
 import { aValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
 

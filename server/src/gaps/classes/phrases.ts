@@ -1,4 +1,4 @@
-import { quote, shorten } from '../../source';
+import { quote, shorten } from '../../text';
 import type { Facts } from '../facts/facts';
 import type { Evidence, Mutant, TestCase } from '../model';
 import { withSpacesShown } from '../spaces';

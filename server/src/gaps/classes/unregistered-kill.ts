@@ -1,4 +1,4 @@
-import { quote } from '../../source';
+import { quote } from '../../text';
 import type { GapClass } from './gap-class';
 import { theChange, theTest } from './phrases';
 import { sift } from './weak-kills';

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { leftByEnded, taggedName } from '../../source';
+import { leftByEnded, taggedName } from '../../storage';
 import {
   EFFECTS_FILE,
   endingIn,

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { findUp, isCodeFile, isConfigFile, relativeTo } from '../../source';
+import { findUp, isCodeFile, isConfigFile, relativeTo } from '../../files';
 import { effectsOf, type TimedEffect } from '../probe/guard/effects';
 import { isWithin } from '../probe/paths';
 import { lookAt } from '../probe/real-fs';

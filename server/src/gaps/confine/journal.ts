@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { Refusal } from '../../source';
+import { Refusal } from '../../refusal';
 import { haveSameBytes } from '../probe/guard/copy';
 import {
   EFFECTS_FILE,

@@ -6,7 +6,8 @@ import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { glob } from 'tinyglobby';
-import { findUp, readTextIfPresent } from '../../source';
+import { findUp } from '../../files';
+import { readTextIfPresent } from '../../text';
 import { isWithin, toRealPath } from '../probe/paths';
 import { lookAt } from '../probe/real-fs';
 

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
-import { isFunction, quote, withWrappers, type ParsedSource, type Path } from '../../source';
+import { isFunction, withWrappers, type ParsedSource, type Path } from '../../syntax';
+import { quote } from '../../text';
 import { isCall, methodCall } from '../mutants/calls';
 import { quoted } from '../mutants/change';
 

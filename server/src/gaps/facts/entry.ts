@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { callableAt, outline, spanOf, walk, type ParsedSource } from '../../source';
+import { callableAt, outline, spanOf, walk, type ParsedSource } from '../../syntax';
 import { partsOf } from '../symbols';
 
 /** For a function of the file, the one that a test can call to run it: itself, or its nearest exported caller. */

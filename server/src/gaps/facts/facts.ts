@@ -1,4 +1,5 @@
-import { quote, shorten, unwrap, type ParsedSource, type Path } from '../../source';
+import { unwrap, type ParsedSource, type Path } from '../../syntax';
+import { quote, shorten } from '../../text';
 import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
 import { constantFinder, isLiteral } from '../mutants/constants';

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { isFunction, spanOf, type ParsedSource, type Path } from '../../source';
+import { isFunction, spanOf, type ParsedSource, type Path } from '../../syntax';
 import { quoted } from '../mutants/change';
 import { hasOutcome } from './outcome';
 import { exitsEarly } from './same-code';

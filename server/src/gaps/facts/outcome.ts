@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { unwrap, type ParsedSource } from '../../source';
+import { unwrap, type ParsedSource } from '../../syntax';
 import { quoted } from '../mutants/change';
 
 /** As in "`total > limit` is true", or "`name` is falsy" for a `!name` that holds. */

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../source';
+import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
 import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
 import { branchesOf, isIf, isSameCode } from './same-code';

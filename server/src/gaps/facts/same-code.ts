@@ -1,5 +1,5 @@
 import type { IfStatement, Node } from '@babel/types';
-import { spanOf, textOf, unwrap, type ParsedSource, type Path } from '../../source';
+import { spanOf, textOf, unwrap, type ParsedSource, type Path } from '../../syntax';
 
 /** Token for token, but for parentheses and type syntax around the whole. */
 export function isSameCode(source: ParsedSource, a: Node, b: Node): boolean {

@@ -1,6 +1,7 @@
 // Whether earlier checks of a variable leave a later condition on it only one outcome.
 import type { Node } from '@babel/types';
-import { contains, isFunction, spanOf, unwrap, walk, withWrappers, type Path } from '../../source';
+import { isFunction, spanOf, unwrap, walk, withWrappers, type Path } from '../../syntax';
+import { contains } from '../../text';
 import { exitsEarly } from './same-code';
 
 interface Check {

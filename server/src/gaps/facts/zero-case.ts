@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { unwrap, withWrappers, type ParsedSource, type Path } from '../../source';
+import { unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
 import { branchesOf, isIf, isSameCode } from './same-code';
 
 /**

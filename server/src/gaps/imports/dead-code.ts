@@ -1,6 +1,6 @@
 // esbuild does not count a use in a branch that a constant rules out.
 import type { Node } from '@babel/types';
-import { unwrap, type Path } from '../../source';
+import { unwrap, type Path } from '../../syntax';
 
 export function isInDeadBranch(path: Path): boolean {
   for (let at = path; at.parent; at = at.parent) {

@@ -1,4 +1,5 @@
-import { applyEdits, contains, parseSource, spanOf, type ParsedSource, type Span } from '../../source';
+import { parseSource, spanOf, type ParsedSource } from '../../syntax';
+import { applyEdits, contains, type Span } from '../../text';
 import type { Mutant } from '../model';
 import type { Mutation } from '../mutants/find';
 import { branchingAround, isInDeadBranch } from './dead-code';

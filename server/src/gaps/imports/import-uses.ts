@@ -1,5 +1,6 @@
 import type { ImportDeclaration, Node } from '@babel/types';
-import { isTypeScriptFile, walk, type ParsedSource, type Path } from '../../source';
+import { isTypeScriptFile } from '../../files';
+import { walk, type ParsedSource, type Path } from '../../syntax';
 import { scopeOf } from '../instrument/scopes';
 
 /** An import that TypeScript keeps only for as long as one of its names is used as a value. */

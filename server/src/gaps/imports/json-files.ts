@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { findUp, readTextIfPresent } from '../../source';
+import { findUp } from '../../files';
+import { readTextIfPresent } from '../../text';
 
 const MAX_EXTENDS = 8;
 

@@ -1,7 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { isCodeFile, isInPackages, readTextIfPresent, Refusal, relativeTo, withSlashes } from '../../source';
+import { isCodeFile, isInPackages, relativeTo, withSlashes } from '../../files';
+import { Refusal } from '../../refusal';
+import { readTextIfPresent } from '../../text';
 import type { Syntax } from '../syntax';
 import { declaresSideEffects } from './json-files';
 import type { ModuleLoading } from './module-loading';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { BlindSpot, Reach } from '../judge/reach';
 import type { Mutant } from '../model';
-import type { FilePlan } from '../plan-file';
+import type { FilePlan } from '../plan/plan-file';
 import type { Syntax } from '../syntax';
 import { keepsImports } from './json-files';
 import { LoadedModules } from './loaded-modules';

@@ -9,7 +9,7 @@ import {
   walk,
   type ParsedSource,
   type Path,
-} from '../../source';
+} from '../../syntax';
 import { scopeOf } from '../instrument/scopes';
 import { loadedBy } from './import-uses';
 

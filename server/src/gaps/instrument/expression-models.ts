@@ -5,7 +5,7 @@ import type {
   Node,
   OptionalMemberExpression,
 } from '@babel/types';
-import { unwrap } from '../../source';
+import { unwrap } from '../../syntax';
 import { EXIT, type Term } from '../probe/loops/loop-model';
 import { SWITCH } from '../probe/protocol';
 

@@ -1,4 +1,5 @@
-import { applyEdits, parseSource, type Edit, type ParsedSource } from '../../source';
+import { parseSource, type ParsedSource } from '../../syntax';
+import { applyEdits, type Edit } from '../../text';
 import type { Mutant } from '../model';
 import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';

@@ -1,14 +1,6 @@
 import type { Node } from '@babel/types';
-import {
-  applyEdits,
-  boundBy,
-  isFunction,
-  spanOf,
-  unwrap,
-  walk,
-  type ParsedSource,
-  type Path,
-} from '../../source';
+import { boundBy, isFunction, spanOf, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits } from '../../text';
 import { insertAt } from '../mutants/change';
 import { SWITCH } from '../probe/protocol';
 import { isLoop, modelOf } from './loop-models';

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
-import { applyEdits, contains, spanOf, textOf, walk, type Edit, type ParsedSource } from '../../source';
+import { spanOf, textOf, walk, type ParsedSource } from '../../syntax';
+import { applyEdits, contains, type Edit } from '../../text';
 import { insertAt } from '../mutants/change';
 import { impliedSemicolons } from './semicolons';
 

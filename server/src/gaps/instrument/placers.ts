@@ -1,13 +1,6 @@
 import type { Node } from '@babel/types';
-import {
-  spanOf,
-  unwrap,
-  withWrappers,
-  type Edit,
-  type ParsedSource,
-  type Path,
-  type Span,
-} from '../../source';
+import { spanOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
+import type { Edit, Span } from '../../text';
 import type { Substitution } from '../mutants/authored';
 import type { Mutation } from '../mutants/find';
 import { copyOnOneLine } from './one-line';

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { isFunction, spanOf, walk, type ParsedSource } from '../../source';
+import { isFunction, spanOf, walk, type ParsedSource } from '../../syntax';
 import { findToken, type Probe } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { isOnlyTested } from '../mutants/tested';

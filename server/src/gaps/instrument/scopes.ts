@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { boundBy, isFunction, walk, type Path } from '../../source';
+import { boundBy, isFunction, walk, type Path } from '../../syntax';
 
 const declared = new WeakMap<Node, Set<string>>();
 

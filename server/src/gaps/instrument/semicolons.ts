@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { spanOf, walk, type ParsedSource } from '../../source';
+import { spanOf, walk, type ParsedSource } from '../../syntax';
 
 const ENDED_BY_SEMICOLON = new Set([
   'BreakStatement',

@@ -1,11 +1,11 @@
-import { relativeTo } from '../../source';
+import { relativeTo } from '../../files';
 import { FootprintLearner } from '../confine/footprint';
 import type { GapEvent } from '../model';
 import type { TimedEffect } from '../probe/guard/effects';
 import type { Failure, Recording } from '../probe/protocol';
 import type { TestFile } from '../runners/runner';
 import type { TrackRecord } from './flakiness';
-import type { Lane, LaneRun, Order } from './lane';
+import type { WorkerSlot, SlotRun, Order } from './worker-slot';
 import { Steadiness } from './steadiness';
 import { shareOut, type Turns } from './turns';
 
@@ -36,7 +36,7 @@ export type Measurement =
   | { kind: 'flaky'; failure: Failure };
 
 interface BaselineOptions {
-  lanes: Lane[];
+  slots: WorkerSlot[];
   turns: Turns;
   serial: boolean;
   root: string;
@@ -49,27 +49,27 @@ export const BASELINE_LIMIT_MS = 30 * 60_000;
 const TRIES_IF_CHANCE = 5;
 
 export async function measureBaseline(files: TestFile[], options: BaselineOptions): Promise<Measurement> {
-  const { lanes, turns } = options;
-  const runs = new Map<TestFile, LaneRun[]>();
+  const { slots, turns } = options;
+  const runs = new Map<TestFile, SlotRun[]>();
 
   // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it,
   // and which of its tests depend on chance.
-  const measureTwice = async (lane: Lane, file: TestFile): Promise<[LaneRun, ...LaneRun[]]> => {
-    const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(lane, file));
+  const measureTwice = async (slot: WorkerSlot, file: TestFile): Promise<[SlotRun, ...SlotRun[]]> => {
+    const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(slot, file));
     if (first.failure || !reachesMutant(first)) return [first];
     return [
       first,
-      await turns.take(first.outside || options.serial ? 'outside' : 'shared', () => measure(lane, file)),
+      await turns.take(first.outside || options.serial ? 'outside' : 'shared', () => measure(slot, file)),
     ];
   };
   const progress = (): void =>
     options.emit({ kind: 'progress', phase: 'baseline', done: runs.size, total: files.length });
   progress();
   await shareOut(
-    lanes,
+    slots,
     files.toSorted((a, b) => a.group.localeCompare(b.group)),
-    async (lane, file) => {
-      const measured = await measureTwice(lane, file);
+    async (slot, file) => {
+      const measured = await measureTwice(slot, file);
       runs.set(file, measured);
       const [{ failure, testsRun: tests, ms }] = measured;
       if (!failure) options.emit({ kind: 'baseline', file: relativeTo(options.root, file.path), tests, ms });
@@ -79,12 +79,12 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
 
   const baselines: FileBaseline[] = [];
   let trouble: Measurement | undefined;
-  await shareOut(lanes, [...runs], async (lane, [file, firstRuns]) => {
+  await shareOut(slots, [...runs], async (slot, [file, firstRuns]) => {
     if (trouble) return;
     // A failure may be due to another file: at a port, at a path, or on the CPU.
     const crowded = firstRuns.some((run) => run.outside || (run.failure && run.failure.kind !== 'error'));
     const found = await turns.take(crowded || options.serial ? 'alone' : 'shared', () =>
-      examine(lane, file, firstRuns, crowded),
+      examine(slot, file, firstRuns, crowded),
     );
     // A project that runs its files one at a time shares something between them, seen or not.
     if ('recordings' in found) baselines.push({ ...found, outside: found.outside || options.serial });
@@ -103,26 +103,26 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
 
 /** Decides from a file's first runs, and from clean ones where those failed or differ, how it can be hosted. */
 async function examine(
-  lane: Lane,
+  slot: WorkerSlot,
   file: TestFile,
-  firstRuns: LaneRun[],
+  firstRuns: SlotRun[],
   crowded: boolean,
 ): Promise<FileBaseline | { failure: Failure; always: boolean }> {
   const reusable = file.hosting === 'reusable';
   let warm = firstRuns;
   if (warm.some((run) => run.chanceUse !== undefined)) {
-    const passing = await passingRuns(lane, file, warm);
+    const passing = await passingRuns(slot, file, warm);
     if (passing) return { ...baselineOf(file, passing, reusable), record: { passes: 2, isFlaky: true } };
   }
   if (crowded && !allPass(warm)) {
-    lane.distrust(file);
-    const again = [await measure(lane, file), await measure(lane, file)];
+    slot.distrust(file);
+    const again = [await measure(slot, file), await measure(slot, file)];
     if (allPass(again)) warm = again;
   }
   if (allPass(warm) && areAlike(warm)) return baselineOf(file, warm, reusable);
 
-  const clean = [await lane.runClean(unmutated(file)), await lane.runClean(unmutated(file))];
-  if (!allPass(warm) && allPass(clean)) clean.push(await lane.runClean(unmutated(file)));
+  const clean = [await slot.runClean(unmutated(file)), await slot.runClean(unmutated(file))];
+  if (!allPass(warm) && allPass(clean)) clean.push(await slot.runClean(unmutated(file)));
   const failure = clean.find((run) => run.failure)?.failure;
   if (failure) return { failure, always: clean.every((run) => run.failure) };
   // Where even clean runs differ, it is chance and not the host that made the warm ones differ.
@@ -131,20 +131,24 @@ async function examine(
 }
 
 /** Two runs in which a test that has failed on a random number or the clock passes. Nothing if it hardly ever does. */
-async function passingRuns(lane: Lane, file: TestFile, firstRuns: LaneRun[]): Promise<LaneRun[] | undefined> {
+async function passingRuns(
+  slot: WorkerSlot,
+  file: TestFile,
+  firstRuns: SlotRun[],
+): Promise<SlotRun[] | undefined> {
   const passing = firstRuns.filter((run) => !run.failure);
   for (let tries = 0; tries < TRIES_IF_CHANCE && passing.length < 2; tries++) {
-    const run = await measure(lane, file);
+    const run = await measure(slot, file);
     if (!run.failure) passing.push(run);
   }
   return passing.length < 2 ? undefined : passing;
 }
 
-function measure(lane: Lane, file: TestFile): Promise<LaneRun> {
-  return file.hosting === 'reusable' ? lane.run(unmutated(file)) : lane.runClean(unmutated(file));
+function measure(slot: WorkerSlot, file: TestFile): Promise<SlotRun> {
+  return file.hosting === 'reusable' ? slot.run(unmutated(file)) : slot.runClean(unmutated(file));
 }
 
-function allPass(runs: LaneRun[]): boolean {
+function allPass(runs: SlotRun[]): boolean {
   return runs.every((run) => !run.failure);
 }
 
@@ -152,16 +156,16 @@ export function unmutated(file: TestFile): Order {
   return { file, job: { file: file.path }, limitMs: BASELINE_LIMIT_MS };
 }
 
-function reachesMutant({ recording }: LaneRun): boolean {
+function reachesMutant({ recording }: SlotRun): boolean {
   return Object.keys(recording?.hits ?? {}).length > 0;
 }
 
-function areAlike(runs: LaneRun[]): boolean {
+function areAlike(runs: SlotRun[]): boolean {
   const shapes = runs.map(({ testsRun, recording }) => JSON.stringify([testsRun, recording?.hits]));
   return new Set(shapes).size === 1;
 }
 
-function baselineOf(file: TestFile, runs: LaneRun[], warm: boolean): FileBaseline {
+function baselineOf(file: TestFile, runs: SlotRun[], warm: boolean): FileBaseline {
   const recordings = runs.flatMap((run) => run.recording ?? []);
   return {
     file,

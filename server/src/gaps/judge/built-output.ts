@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { findUp, isTestFile } from '../../source';
+import { findUp, isTestFile } from '../../files';
 
 /**
  * The build output of a source file's package that the tests load, if there is any.

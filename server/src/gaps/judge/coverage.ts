@@ -1,4 +1,4 @@
-import { relativeTo } from '../../source';
+import { relativeTo } from '../../files';
 import type { TestCase } from '../model';
 import type { FileBaseline } from './baseline';
 

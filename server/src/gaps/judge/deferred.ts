@@ -1,5 +1,5 @@
 // The mutants that hosts leave to fresh runs of the plain command.
-import { plural } from '../../source';
+import { plural } from '../../text';
 import type { Findings } from '../classes/gap-class';
 import { findView } from '../confine/view';
 import type { Mutant, Verdict } from '../model';

@@ -2,13 +2,13 @@
 import { effectsOf, overstepIn, type Overstep } from '../probe/guard/effects';
 import { unmutated, type FileBaseline } from './baseline';
 import { failuresNeeded, PASSES_AFTER_A_DOUBT, PASSES_FOR_A_KILL } from './flakiness';
-import type { Lane, LaneRun, Order } from './lane';
+import type { WorkerSlot, SlotRun, Order } from './worker-slot';
 import { orderFor, type Case } from './orders';
 import type { Turn, Turns } from './turns';
 import { failsByChance, pending, type Ruling } from './verdicts';
 
 export interface FileTrial {
-  lane: Lane;
+  slot: WorkerSlot;
   turns: Turns;
   baseline: FileBaseline;
   item: Case;
@@ -18,7 +18,7 @@ export interface FileTrial {
   strict: boolean;
 }
 
-export type FileOutcome = { run: LaneRun } & (
+export type FileOutcome = { run: SlotRun } & (
   | { kind: 'passed' }
   /** One that is not `isProven` counts once its host has passed the same file again. */
   | { kind: 'failed'; isProven: boolean }
@@ -32,16 +32,16 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   if (outcome.kind === 'passed') trial.baseline.record.passes++;
   if (outcome.kind === 'failed' && outcome.run.chanceUse) return ruleOutChance(trial, outcome);
   if (outcome.kind !== 'stopped') return outcome;
-  const { lane, turns, baseline } = trial;
+  const { slot, turns, baseline } = trial;
   // In a new host, as nothing stops an unmutated run.
   const hasGrown = await baseline.learner.lookAgain(
-    async () => (await turns.take('outside', () => lane.runClean(unmutated(baseline.file)))).effects,
+    async () => (await turns.take('outside', () => slot.runClean(unmutated(baseline.file)))).effects,
   );
   return hasGrown ? tryFile(trial) : outcome;
 }
 
 async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
-  const { lane, turns, baseline } = trial;
+  const { slot, turns, baseline } = trial;
   const order = mutated(trial);
   let turn = usualTurn(trial);
   let run = await turns.take(turn, () => runUsually(trial, order));
@@ -52,9 +52,9 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
   const byClock = kind === 'timeout' || kind === 'starved' || kind === 'hang';
   const byAccident = kind === 'crash' || kind === 'unhandled' || !run.executed;
   if (byClock || (byAccident && (!run.clean || kind === 'crash'))) {
-    if (run.failure) lane.distrust(baseline.file);
+    if (run.failure) slot.distrust(baseline.file);
     turn = byClock || kind === 'crash' ? 'alone' : run.outside ? 'outside' : turn;
-    run = await turns.take(turn, () => lane.runClean({ ...order, limitMs: order.limitMs * 2 }));
+    run = await turns.take(turn, () => slot.runClean({ ...order, limitMs: order.limitMs * 2 }));
   }
   const outcome = outcomeOf(run, run.clean);
   if (outcome.kind !== 'failed' || !run.failure) return outcome;
@@ -68,7 +68,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
   return turns.take(turn === 'alone' ? turn : 'outside', async (): Promise<FileOutcome> => {
     let control = await runUsually(trial, orderFor(baseline));
     if (control.failure && !control.clean) {
-      lane.distrust(baseline.file);
+      slot.distrust(baseline.file);
       control = await runUsually(trial, orderFor(baseline));
     }
     if (!control.failure) return outcomeOf(await runUsually(trial, order), true);
@@ -81,7 +81,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
 async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<FileOutcome> {
   const { turns, baseline } = trial;
   const { chanceUse = 'random', failure } = first.run;
-  const runOnce = (order: Order): Promise<LaneRun> =>
+  const runOnce = (order: Order): Promise<SlotRun> =>
     turns.take(usualTurn(trial), () => runUsually(trial, order));
   const runUnmutatedUpTo = async (passes: number): Promise<void> => {
     while (baseline.record.passes < passes && !baseline.record.isFlaky) {
@@ -103,7 +103,7 @@ async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<File
   return first;
 }
 
-function outcomeOf(run: LaneRun, isProven: boolean): FileOutcome {
+function outcomeOf(run: SlotRun, isProven: boolean): FileOutcome {
   const overstep = overstepIn(run.effects);
   if (overstep) return { kind: 'stopped', run, overstep };
   if (!run.failure) return { kind: 'passed', run };
@@ -121,6 +121,6 @@ function usualTurn({ baseline }: FileTrial): Turn {
   return baseline.outside ? 'outside' : 'shared';
 }
 
-function runUsually({ lane, warm }: FileTrial, order: Order): Promise<LaneRun> {
-  return warm ? lane.run(order) : lane.runClean(order);
+function runUsually({ slot, warm }: FileTrial, order: Order): Promise<SlotRun> {
+  return warm ? slot.run(order) : slot.runClean(order);
 }

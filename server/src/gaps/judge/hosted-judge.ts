@@ -1,29 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Overstep } from '../probe/guard/effects';
-import type { Failure, Testimony } from '../probe/protocol';
+import type { Failure, MutantTrace } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import { isByChangedTest, type Covering } from './coverage';
 import { tryFile, type FileOutcome } from './file-trial';
-import type { Lane } from './lane';
+import type { WorkerSlot } from './worker-slot';
 import { orderFor, type Case } from './orders';
 import type { Turns } from './turns';
 import { detectedBy, NO_TEST_RAN, pending, type Ruling } from './verdicts';
 
 /** What the runs behind a ruling showed: for a survivor, that of each file; for a kill, its first failure. */
-export interface Heard {
-  testimonies?: Map<FileBaseline, Testimony>;
+export interface RunEvidence {
+  traces?: Map<FileBaseline, MutantTrace>;
   kill?: { baseline: FileBaseline; failure: Failure };
 }
 
 interface HostedJudgeOptions {
   root: string;
-  lanes: Lane[];
+  slots: WorkerSlot[];
   turns: Turns;
   /** A kill says which assertion failed. */
   strict: boolean;
   /** Once it is aborted, no more mutants are begun. */
   overtaken: AbortSignal;
-  onRuling: (item: Case, ruling: Ruling, heard?: Heard) => void;
+  onRuling: (item: Case, ruling: Ruling, heard?: RunEvidence) => void;
   onStopped: (item: Case, overstep: Overstep) => void;
   /** Only a plain run can judge it. */
   onUndecided: (item: Case, because: string) => void;
@@ -44,19 +44,19 @@ export class HostedJudge {
 
   async judge(cases: Case[]): Promise<void> {
     this.queue = cases.map((item) => ({ ...item, tries: 0 })).toReversed();
-    // Every lane ends before an error is passed on, so that no ruling comes after it.
-    const outcomes = await Promise.allSettled(this.options.lanes.map((lane) => this.work(lane)));
+    // Every slot ends before an error is passed on, so that no ruling comes after it.
+    const outcomes = await Promise.allSettled(this.options.slots.map((slot) => this.work(slot)));
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  private async work(lane: Lane): Promise<void> {
+  private async work(slot: WorkerSlot): Promise<void> {
     // Settling can put mutants back.
     do {
       for (let trial = this.next(); trial; trial = this.next()) {
-        await this.try(lane, trial);
-        if (trial.isAwaited) await lane.settle();
+        await this.try(slot, trial);
+        if (trial.isAwaited) await slot.settle();
       }
-      await lane.settle();
+      await slot.settle();
     } while (this.queue.length > 0);
   }
 
@@ -65,29 +65,28 @@ export class HostedJudge {
     return this.queue.pop();
   }
 
-  private async try(lane: Lane, trial: Trial): Promise<void> {
+  private async try(slot: WorkerSlot, trial: Trial): Promise<void> {
     const { root, onRuling } = this.options;
     let executed = false;
     let testsRun = 0;
     // Another file may still kill the mutant.
     let open: FileOutcome | undefined;
-    const testimonies = new Map<FileBaseline, Testimony>();
+    const traces = new Map<FileBaseline, MutantTrace>();
     for (const { baseline } of this.likelyKillersFirst(trial)) {
-      const outcome = await this.runFile(lane, trial, baseline);
+      const outcome = await this.runFile(slot, trial, baseline);
       const { run } = outcome;
       if (outcome.kind === 'failed' && run.failure) {
         const heard = { kill: { baseline, failure: run.failure } };
         const ruling = detectedBy(root, baseline.file.path, run.failure);
         this.killers.set(keyOf(trial), [...new Set([baseline, ...(this.killers.get(keyOf(trial)) ?? [])])]);
         if (outcome.isProven) return onRuling(trial, ruling, heard);
-        return lane.hold(orderFor(baseline), (upheld) => {
+        return slot.hold(orderFor(baseline), (upheld) => {
           if (upheld) onRuling(trial, ruling, heard);
           else this.queue.push({ ...trial, tries: trial.tries + 1 });
         });
       }
       if (outcome.kind !== 'passed') open ??= outcome;
-      else if (run.testimony)
-        testimonies.set(baseline, await this.confirmed(lane, trial, baseline, run.testimony));
+      else if (run.trace) traces.set(baseline, await this.confirmed(slot, trial, baseline, run.trace));
       executed ||= run.executed;
       testsRun += run.testsRun;
     }
@@ -95,7 +94,7 @@ export class HostedJudge {
     if (open?.kind === 'stopped') return this.options.onStopped(trial, open.overstep);
     if (open?.kind === 'needs a plain run') return this.options.onUndecided(trial, open.because);
     if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
-    if (executed) return onRuling(trial, { status: 'Survived' }, { testimonies });
+    if (executed) return onRuling(trial, { status: 'Survived' }, { traces });
     return onRuling(
       trial,
       pending('The tests reached this code in the baseline, but not when it was judged.'),
@@ -104,22 +103,20 @@ export class HostedJudge {
 
   /** A test that uses chance or the clock can agree with itself twice, and differ the third time by itself. */
   private async confirmed(
-    lane: Lane,
+    slot: WorkerSlot,
     trial: Trial,
     baseline: FileBaseline,
-    testimony: Testimony,
-  ): Promise<Testimony> {
-    const { changed } = testimony;
-    if (!changed || !baseline.steadiness.usesChance(changed.test)) return testimony;
-    const { run } = await this.runFile(lane, trial, baseline);
-    return isDeepStrictEqual(run.testimony?.changed, changed)
-      ? testimony
-      : { ...testimony, changed: undefined };
+    trace: MutantTrace,
+  ): Promise<MutantTrace> {
+    const { changed } = trace;
+    if (!changed || !baseline.steadiness.usesChance(changed.test)) return trace;
+    const { run } = await this.runFile(slot, trial, baseline);
+    return isDeepStrictEqual(run.trace?.changed, changed) ? trace : { ...trace, changed: undefined };
   }
 
-  private runFile(lane: Lane, item: Trial, baseline: FileBaseline): Promise<FileOutcome> {
+  private runFile(slot: WorkerSlot, item: Trial, baseline: FileBaseline): Promise<FileOutcome> {
     const { turns, strict } = this.options;
-    return tryFile({ lane, turns, baseline, item, strict, warm: baseline.warm && item.tries < WARM_TRIES });
+    return tryFile({ slot, turns, baseline, item, strict, warm: baseline.warm && item.tries < WARM_TRIES });
   }
 
   /** Files are reordered, never tests: tests in one file may share state. */

@@ -1,16 +1,16 @@
 import path from 'node:path';
-import { relativeTo } from '../../source';
+import { relativeTo } from '../../files';
 import type { Findings, Surroundings } from '../classes/gap-class';
 import { mutantsLosingEffects } from '../imports/lost-effects';
 import type { Mutant, Verdict } from '../model';
-import type { FilePlan } from '../plan-file';
+import type { FilePlan } from '../plan/plan-file';
 import type { Overstep } from '../probe/guard/effects';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
 import type { Syntax } from '../syntax';
 import { builtStandIn } from './built-output';
 import { indexCoverage, isByChangedTest } from './coverage';
 import { deferral, type Deferred } from './deferred';
-import { HostedJudge, type Heard } from './hosted-judge';
+import { HostedJudge, type RunEvidence } from './hosted-judge';
 import { KillExaminer, type KillExaminerOptions } from './kill-examiner';
 import { measure } from './measure';
 import { nearestTest } from './nearest-test';
@@ -21,7 +21,7 @@ import { shareOut } from './turns';
 import { isAboutDisk, isDetected, pending, stoppedAt, type Ruling } from './verdicts';
 
 /** The tests that could detect a mutant. */
-export interface Grounds {
+export interface CoveringTests {
   covering: TestFile[];
   spot?: BlindSpot;
 }
@@ -38,7 +38,7 @@ export interface JudgingJob extends Pick<KillExaminerOptions, 'ownersOf' | 'call
   /** A newer run waits, so this one begins no more work. Unlike a stop, it leaves the hosts warm. */
   overtaken: AbortSignal;
   /** True if an earlier verdict holds, and has been reported. */
-  recall(mutant: Mutant, grounds: Grounds, coveredBy: Verdict['coveredBy']): boolean;
+  recall(mutant: Mutant, grounds: CoveringTests, coveredBy: Verdict['coveredBy']): boolean;
   wasGap(mutant: Mutant): boolean;
   isVisible(mutant: Mutant): boolean;
   /** A kill that proves weak is reported a second time. */
@@ -61,7 +61,7 @@ export async function judgeInHosts(
   const deferred: Deferred[] = [];
   const losingEffects = await mutantsLosingEffects(job, plans, reach);
   const ruled = new Set<Mutant>();
-  const kills: { item: Case; ruling: Ruling; kill: NonNullable<Heard['kill']> }[] = [];
+  const kills: { item: Case; ruling: Ruling; kill: NonNullable<RunEvidence['kill']> }[] = [];
 
   const defer = (
     item: Pick<Case, 'mutant' | 'covering'>,
@@ -90,10 +90,10 @@ export async function judgeInHosts(
     if (spot) defer(item, spot, { findings, ifUndetected: isUnreached ? 'NoCoverage' : undefined });
     else job.onVerdict(mutant, { ...ruling, coveredBy: testsOf(covering) }, 'hosted', findings);
   };
-  const onRuling = (item: Case, ruling: Ruling, { testimonies, kill }: Heard = {}): void => {
+  const onRuling = (item: Case, ruling: Ruling, { traces, kill }: RunEvidence = {}): void => {
     if (job.strict && kill && ruling.status === 'Killed' && !losingEffects.has(item.mutant))
       kills.push({ item, ruling, kill });
-    report(item, ruling, { measured: testimonies && measure(root, item, testimonies) });
+    report(item, ruling, { measured: traces && measure(root, item, traces) });
   };
 
   const onStopped = (item: Case, overstep: Overstep): void => {
@@ -133,16 +133,16 @@ export async function judgeInHosts(
     return wanted.filter(({ covering }) => covering.length > 0);
   });
 
-  const { lanes, turns } = surveyed;
-  const shared = { ...job, root, lanes, turns };
+  const { slots, turns } = surveyed;
+  const shared = { ...job, root, slots, turns };
   try {
     await new HostedJudge({ ...shared, onRuling, onStopped, onUndecided: handOver }).judge(
       awaitedFirst(job, cases),
     );
     const examiner = new KillExaminer(shared);
-    await shareOut(lanes, kills, async (lane, { item, ruling, kill }) => {
+    await shareOut(slots, kills, async (slot, { item, ruling, kill }) => {
       if (job.overtaken.aborted) return;
-      const failures = await examiner.examine(lane, item, kill);
+      const failures = await examiner.examine(slot, item, kill);
       if (failures) report(item, ruling, { failures });
       job.onExamined(item.mutant);
     });

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { plural, relativeTo } from '../../source';
+import { relativeTo } from '../../files';
+import { plural } from '../../text';
 import type { GapEvent } from '../model';
-import type { FilePlan } from '../plan-file';
+import type { FilePlan } from '../plan/plan-file';
 import type { Served } from '../probe/protocol';
 import type { Session } from '../runners/runner';
 import { judgeDeferred } from './deferred';

@@ -2,10 +2,10 @@ import type { KillingFailure } from '../classes/gap-class';
 import { sift } from '../classes/weak-kills';
 import type { Mutant } from '../model';
 import { overstepIn } from '../probe/guard/effects';
-import { OUTSIDE_TESTS, type Failure, type Place } from '../probe/protocol';
+import { OUTSIDE_TESTS, type Failure, type SourceLocation } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
-import type { Heard } from './hosted-judge';
-import type { Lane } from './lane';
+import type { RunEvidence } from './hosted-judge';
+import type { WorkerSlot } from './worker-slot';
 import { assertionAt, testAt } from './measure';
 import { orderFor, type Case } from './orders';
 import type { Turns } from './turns';
@@ -15,7 +15,7 @@ export interface KillExaminerOptions {
   turns: Turns;
   ownersOf(mutant: Mutant): string[];
   /** For each side of the assertion at a place, whether it is written as a call into the mutant's file. */
-  callsInto(mutant: Mutant, place: Place): Promise<boolean[]>;
+  callsInto(mutant: Mutant, place: SourceLocation): Promise<boolean[]>;
 }
 
 /** Finds out whether a kill is weak. That holds only if every failure is, so files run to their end. */
@@ -24,9 +24,9 @@ export class KillExaminer {
 
   /** Every failure of a weak kill. Nothing for a sound one, or where not all failures can be known. */
   async examine(
-    lane: Lane,
+    slot: WorkerSlot,
     item: Case,
-    kill: NonNullable<Heard['kill']>,
+    kill: NonNullable<RunEvidence['kill']>,
   ): Promise<KillingFailure[] | undefined> {
     if (isSound([await this.describe(item, kill.baseline, kill.failure)])) return undefined;
     const { turns } = this.options;
@@ -34,7 +34,7 @@ export class KillExaminer {
     for (const { baseline } of item.covering) {
       const order = orderFor(baseline, item, 'all');
       const run = await turns.take(baseline.outside ? 'outside' : 'shared', () =>
-        baseline.warm ? lane.run(order) : lane.runClean(order),
+        baseline.warm ? slot.run(order) : slot.runClean(order),
       );
       for (const failure of run.failures ?? (run.failure ? [run.failure] : [])) {
         if (!['error', 'unhandled', 'crash'].includes(failure.kind)) return undefined;

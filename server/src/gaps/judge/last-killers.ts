@@ -1,13 +1,13 @@
-import type { PlainRun } from '../runners/runner';
+import type { FreshRun } from '../runners/runner';
 
 /** The test file that last killed a mutant of each source file. Trying it alone spares most kills the whole suite. */
 export class LastKillers {
   private readonly bySource = new Map<string, string>();
   private readonly standsAlone = new Map<string, Promise<boolean>>();
 
-  constructor(private readonly runUnmutated: (test: string) => Promise<PlainRun>) {}
+  constructor(private readonly runUnmutated: (test: string) => Promise<FreshRun>) {}
 
-  note(source: string, { failure }: PlainRun): void {
+  note(source: string, { failure }: FreshRun): void {
     if (failure?.file !== undefined) this.bySource.set(source, failure.file);
   }
 

@@ -1,7 +1,7 @@
-import { relativeTo } from '../../source';
+import { relativeTo } from '../../files';
 import type { Measured, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
-import { OUTSIDE_TESTS, type Place, type Testimony } from '../probe/protocol';
+import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import type { Case } from './orders';
 
@@ -9,7 +9,7 @@ import type { Case } from './orders';
 export function measure(
   root: string,
   { mutant, covering, probe, resultProbe }: Case,
-  testimonies: Map<FileBaseline, Testimony>,
+  traces: Map<FileBaseline, MutantTrace>,
 ): Measured {
   const measured: Measured = { steady: [], unsteady: [], seen: new Map(), operands: [] };
   for (const { baseline, tests, shared } of covering) {
@@ -21,22 +21,22 @@ export function measure(
     for (const test of tests) {
       if (!steady.has(test)) measured.unsteady.push({ test, chance: steadiness.chanceIn(test.position) });
     }
-    const testimony = testimonies.get(baseline);
-    if (steady.size === 0 || !testimony) continue;
+    const trace = traces.get(baseline);
+    if (steady.size === 0 || !trace) continue;
     const witnesses = [...(shared ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
     measured.steady = measured.steady.concat(witnesses);
-    compareAssertions(root, baseline, testimony, probe, measured);
+    compareAssertions(root, baseline, trace, probe, measured);
     for (const test of witnesses) {
       if (probe !== undefined) {
         readProbe(baseline, test, probe, measured);
-        measured.change ??= changeAt(baseline, testimony, test, probe);
+        measured.change ??= changeAt(baseline, trace, test, probe);
       }
       if (resultProbe === undefined || measured.result) continue;
-      const result = changeAt(baseline, testimony, test, resultProbe);
+      const result = changeAt(baseline, trace, test, resultProbe);
       // Where a function is called more or less often, a result of one run has no partner in the other.
       const isPaired =
         mutant.operator === 'body' ||
-        (result?.after !== undefined && isAsOften(baseline, testimony, test, resultProbe));
+        (result?.after !== undefined && isAsOften(baseline, trace, test, resultProbe));
       const isReplaced = result?.before !== undefined && isPaired;
       if (isReplaced && steadiness.isSteady(test.position, resultProbe)) measured.result = result;
     }
@@ -58,7 +58,7 @@ function readProbe(
 
 function changeAt(
   { steadiness }: FileBaseline,
-  { sites }: Testimony,
+  { sites }: MutantTrace,
   test: TestCase,
   probe: number,
 ): ValueChange | undefined {
@@ -71,7 +71,7 @@ function changeAt(
 
 function isAsOften(
   { steadiness, recordings }: FileBaseline,
-  { sites }: Testimony,
+  { sites }: MutantTrace,
   test: TestCase,
   probe: number,
 ): boolean {
@@ -82,7 +82,7 @@ function isAsOften(
 function compareAssertions(
   root: string,
   baseline: FileBaseline,
-  { changed, assertions }: Testimony,
+  { changed, assertions }: MutantTrace,
   probe: number | undefined,
   into: Measured,
 ): void {
@@ -122,7 +122,7 @@ export function testAt(root: string, { file, recordings }: FileBaseline, positio
 
 export function assertionAt(
   root: string,
-  { matcher, place }: { matcher: string; place?: Place },
+  { matcher, place }: { matcher: string; place?: SourceLocation },
 ): NonNullable<Evidence['assertion']> {
   return { matcher, ...(place && { ...place, file: relativeTo(root, place.file) }) };
 }

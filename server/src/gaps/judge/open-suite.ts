@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal } from '../../source';
+import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { Served } from '../probe/protocol';
 import {

@@ -1,8 +1,8 @@
-import type { LiveMutant } from '../plan-file';
+import type { LiveMutant } from '../plan/plan-file';
 import type { MutantJob } from '../probe/protocol';
 import type { FileBaseline } from './baseline';
 import type { Covering } from './coverage';
-import type { Order } from './lane';
+import type { Order } from './worker-slot';
 
 /** A mutant with a switch that some test reaches. */
 export interface Case extends LiveMutant {

@@ -1,7 +1,7 @@
 import { findView } from '../confine/view';
 import { effectsOf, usesServer } from '../probe/guard/effects';
 import { isProjectFile } from '../probe/paths';
-import type { PlainRun, RunnerContext, TestRunner } from '../runners/runner';
+import type { FreshRun, RunnerContext, TestRunner } from '../runners/runner';
 import { BASELINE_LIMIT_MS } from './baseline';
 import { PlainTrials, type PlainCase } from './plain-trial';
 import { failingBaseline } from './refusals';
@@ -19,8 +19,8 @@ export async function plainBaseline(
   runner: TestRunner,
   context: RunnerContext,
   files?: string[],
-): Promise<PlainRun> {
-  const run = await runner.runPlain(context, { served: {}, files, limitMs: BASELINE_LIMIT_MS });
+): Promise<FreshRun> {
+  const run = await runner.runFresh(context, { served: {}, files, limitMs: BASELINE_LIMIT_MS });
   if (run.failure) throw await failingBaseline(context, runner, run.failure);
   return run;
 }
@@ -65,7 +65,7 @@ async function judgeInView<Item extends PlainCase>(
   const view = await findView(context.root);
   const files = filesOf([...cases.keys()]);
   const baseline =
-    view && (await runner.runPlain(context, { served: {}, files, view, limitMs: BASELINE_LIMIT_MS }));
+    view && (await runner.runFresh(context, { served: {}, files, view, limitMs: BASELINE_LIMIT_MS }));
   const trials = baseline && new PlainTrials({ ...options, runner, context, files, baseline, view });
   // The tests may need what the view hides.
   const isTrue = trials && !baseline.failure && !usesServer(baseline.effects);

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { applyEdits, readTextIfPresent } from '../../source';
+import { applyEdits, readTextIfPresent } from '../../text';
 import { FootprintLearner } from '../confine/footprint';
 import type { View } from '../confine/view';
 import type { Mutant } from '../model';
 import { overstepIn, type Overstep } from '../probe/guard/effects';
 import type { Served } from '../probe/protocol';
-import type { PlainJob, PlainRun, RunnerContext, TestRunner } from '../runners/runner';
+import type { FreshJob, FreshRun, RunnerContext, TestRunner } from '../runners/runner';
 import { mentionsChance } from './flakiness';
 import { LastKillers } from './last-killers';
 import { Turns, type Turn } from './turns';
@@ -30,7 +30,7 @@ export interface PlainSetting {
   /** The test files of all cases; absent for the whole suite. */
   files?: string[];
   /** Those files' run with no mutant, in the same view. */
-  baseline: PlainRun;
+  baseline: FreshRun;
   view?: View;
   workers: number;
   guessesKillers?: boolean;
@@ -61,9 +61,9 @@ export class PlainTrials {
     const served = { [file]: applyEdits(source, [{ ...mutant.span, text: mutant.replacement }]) };
     const isGuessed = guessesKillers && (stages[0] ?? baseline.testFiles).length > 1;
     const killer = isGuessed ? await this.killers.of(file) : undefined;
-    let last: PlainRun | undefined;
+    let last: FreshRun | undefined;
     for (const files of killer === undefined ? stages : [[killer], ...stages]) {
-      const runAgain = (): Promise<PlainRun> => this.runWithCare(served, files, item.testTimeoutMs);
+      const runAgain = (): Promise<FreshRun> => this.runWithCare(served, files, item.testTimeoutMs);
       last = await runAgain();
       this.killers.note(file, last);
       const overstep = overstepIn(last.effects);
@@ -80,9 +80,9 @@ export class PlainTrials {
 
   private async rulingOnFailure(
     { source, isKnownKill }: PlainCase,
-    { read }: PlainRun,
-    failure: NonNullable<PlainRun['failure']>,
-    runAgain: () => Promise<PlainRun>,
+    { read }: FreshRun,
+    failure: NonNullable<FreshRun['failure']>,
+    runAgain: () => Promise<FreshRun>,
   ): Promise<Ruling> {
     const usesChance = async (): Promise<boolean> => {
       const tests = await Promise.all((failure.file ? [failure.file] : read).map(readTextIfPresent));
@@ -95,7 +95,7 @@ export class PlainTrials {
     return detectedBy(this.setting.context.root, undefined, failure);
   }
 
-  private async runWithCare(served: Served, files: string[] | undefined, extraMs = 0): Promise<PlainRun> {
+  private async runWithCare(served: Served, files: string[] | undefined, extraMs = 0): Promise<FreshRun> {
     const { workers, files: all } = this.setting;
     const job = { served, files, limitMs: this.limitMs + extraMs };
     const run = await this.run(job);
@@ -110,7 +110,7 @@ export class PlainTrials {
   }
 
   /** A view refuses writes outside its folders, and hides every server. Tests may wait for one for ever. */
-  private isDistorted({ inView, failure }: PlainRun): boolean {
+  private isDistorted({ inView, failure }: FreshRun): boolean {
     if (!inView) return false;
     const usual = this.setting.baseline.inView?.failedConnections ?? 0;
     return (
@@ -133,10 +133,10 @@ export class PlainTrials {
     return 15_000 + 3 * this.setting.baseline.ms;
   }
 
-  private run(job: Pick<PlainJob, 'served'> & Partial<PlainJob>, turn: Turn = 'shared'): Promise<PlainRun> {
+  private run(job: Pick<FreshJob, 'served'> & Partial<FreshJob>, turn: Turn = 'shared'): Promise<FreshRun> {
     const { runner, context, view } = this.setting;
     return this.turns.take(turn, () =>
-      runner.runPlain(context, { limitMs: this.limitMs, footprint: this.learner.footprint, view, ...job }),
+      runner.runFresh(context, { limitMs: this.limitMs, footprint: this.learner.footprint, view, ...job }),
     );
   }
 }

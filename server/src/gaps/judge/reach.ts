@@ -1,4 +1,4 @@
-import { relativeTo } from '../../source';
+import { relativeTo } from '../../files';
 import { handedSource } from '../confine/handed-source';
 import type { MainProcessUse } from '../runners/runner';
 import type { Survey } from './survey';

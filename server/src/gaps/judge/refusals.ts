@@ -1,4 +1,6 @@
-import { Refusal, relativeTo, shorten } from '../../source';
+import { relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
+import { shorten } from '../../text';
 import type { BaselineOutcome, GapEvent } from '../model';
 import type { Failure } from '../probe/protocol';
 import { testName } from '../report/wording';

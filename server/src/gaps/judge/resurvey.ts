@@ -14,7 +14,7 @@ export async function resurvey(
   { survey, mainProcess }: Surveyed,
   { change, emit }: { change: Change; emit: (event: GapEvent) => void },
 ): Promise<boolean> {
-  const { session, lanes, turns, use } = survey;
+  const { session, slots, turns, use } = survey;
   const { loaded, readFromDisk, used } = mainProcess;
   const shared = new Set([
     ...session.configFiles,
@@ -32,7 +32,7 @@ export async function resurvey(
   const uses = (unit: TestFile, files: string[]): boolean => files.some((file) => use.of(unit).has(file));
   const others = change.files.filter((file) => !isReadAnew(file));
   if (others.some((file) => file in change.served) || session.testFiles.some((unit) => uses(unit, others)))
-    for (const lane of lanes) for (const unit of session.testFiles) lane.distrust(unit);
+    for (const slot of slots) for (const unit of session.testFiles) slot.distrust(unit);
 
   const isStale = ({ file, opaque, effects }: FileBaseline): boolean =>
     usesServer(effects) || uses(file, change.files) || (opaque && others.length > 0);
@@ -41,7 +41,7 @@ export async function resurvey(
   const stale = [...survey.outdated.keys()];
   for (const unit of stale) use.forget(unit);
   const outcome = await measureBaseline(stale, {
-    lanes,
+    slots,
     turns,
     serial: session.serial,
     root: context.root,

@@ -1,9 +1,9 @@
-import { Refusal } from '../../source';
+import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { Served } from '../probe/protocol';
-import type { PlainRun, RunnerContext, Session, TestFile, TestRunner } from '../runners/runner';
+import type { FreshRun, RunnerContext, Session, TestFile, TestRunner } from '../runners/runner';
 import { measureBaseline, type FileBaseline } from './baseline';
-import { Lane } from './lane';
+import { WorkerSlot } from './worker-slot';
 import { plainBaseline } from './plain-judge';
 import { failingTest, flakyBaseline, noTests, whyUnhosted } from './refusals';
 import { Turns } from './turns';
@@ -14,13 +14,13 @@ interface Unhosted {
   because: string;
   /** Absent for the whole suite. */
   files?: string[];
-  run: PlainRun;
+  run: FreshRun;
 }
 
 /** All that is known of a package's tests before the first mutant. */
 export interface Survey {
   session: Session;
-  lanes: Lane[];
+  slots: WorkerSlot[];
   turns: Turns;
   hosted: FileBaseline[];
   unhosted: Unhosted[];
@@ -59,30 +59,30 @@ export async function survey(
   };
 
   for (let session = first; ; session = await options.reopen()) {
-    const { testFiles, plainBecause, serial } = session;
-    if (testFiles.length === 0 && !plainBecause) throw noTests(runner);
+    const { testFiles, freshBecause, serial } = session;
+    if (testFiles.length === 0 && !freshBecause) throw noTests(runner);
     const open = testFiles.filter(({ path }) => !unhosted.some(({ files }) => files?.includes(path)));
     const plain = open.filter(({ hosting }) => hosting === 'plain').map(({ path }) => path);
     if (plain.length === open.length || (plain.length === 0 && !(await session.start(options.served)))) {
       const because =
-        plainBecause ?? unhosted[0]?.because ?? 'the global setup fails once the mutants are in the code';
+        freshBecause ?? unhosted[0]?.because ?? 'the global setup fails once the mutants are in the code';
       if (open.length > 0 || testFiles.length === 0) await leaveToPlain(session, because);
-      return finish({ session, lanes: [], turns, hosted: [], unhosted });
+      return finish({ session, slots: [], turns, hosted: [], unhosted });
     }
     if (plain.length > 0) {
-      await leaveToPlain(session, plainBecause ?? '', plain);
+      await leaveToPlain(session, freshBecause ?? '', plain);
       continue;
     }
 
-    const lanes = Array.from({ length: options.workers }, () => new Lane(use, context.scratch));
+    const slots = Array.from({ length: options.workers }, () => new WorkerSlot(use, context.scratch));
     const outcome = await measureBaseline(open, {
-      lanes,
+      slots,
       turns,
       serial,
       root: context.root,
       emit: options.emit,
     });
-    if (outcome.kind === 'passing') return finish({ session, lanes, turns, hosted: outcome.files, unhosted });
+    if (outcome.kind === 'passing') return finish({ session, slots, turns, hosted: outcome.files, unhosted });
     if (outcome.kind === 'flaky') throw flakyBaseline(context.root, runner, outcome.failure);
     await leaveToPlain(
       session,

@@ -1,4 +1,5 @@
-import { isOutside, quote, relativeTo, shorten } from '../../source';
+import { isOutside, relativeTo } from '../../files';
+import { quote, shorten } from '../../text';
 import type { Verdict } from '../model';
 import type { Overstep } from '../probe/guard/effects';
 import type { Failure } from '../probe/protocol';

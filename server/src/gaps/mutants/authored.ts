@@ -1,22 +1,10 @@
 import nodePath from 'node:path';
 import type { Node } from '@babel/types';
-import {
-  applyEdits,
-  callableAt,
-  contains,
-  digest,
-  outline,
-  parseSource,
-  Refusal,
-  relativeTo,
-  shorten,
-  spanOf,
-  walk,
-  type Config,
-  type ParsedSource,
-  type Path,
-  type Span,
-} from '../../source';
+import type { Config } from '../../config';
+import { relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
+import { callableAt, outline, parseSource, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits, contains, digest, shorten, type Span } from '../../text';
 import type { Mutant } from '../model';
 import { hoistedIn } from './hoisted';
 import { isLeftAlone } from './left-alone';

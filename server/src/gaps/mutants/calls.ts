@@ -1,5 +1,5 @@
 import type { CallExpression, Identifier, Node, OptionalCallExpression } from '@babel/types';
-import { unwrap, withWrappers, type Path } from '../../source';
+import { unwrap, withWrappers, type Path } from '../../syntax';
 
 type Call = CallExpression | OptionalCallExpression;
 

@@ -1,15 +1,6 @@
 import type { Node } from '@babel/types';
-import {
-  applyEdits,
-  quote,
-  shorten,
-  spanOf,
-  textOf,
-  type Edit,
-  type ParsedSource,
-  type Path,
-  type Span,
-} from '../../source';
+import { spanOf, textOf, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits, quote, shorten, type Edit, type Span } from '../../text';
 import type { Relation } from '../probe/protocol';
 import { withSpacesShown } from '../spaces';
 

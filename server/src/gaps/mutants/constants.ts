@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { unwrap, walk, type ParsedSource } from '../../source';
+import { unwrap, walk, type ParsedSource } from '../../syntax';
 
 /** `3`, `-1`, `'a'`, `null`. */
 export function isLiteral(wrapped: Node): boolean {

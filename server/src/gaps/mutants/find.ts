@@ -1,14 +1,5 @@
-import {
-  applyEdits,
-  callableAt,
-  digest,
-  outline,
-  spanOf,
-  walk,
-  type ParsedSource,
-  type Path,
-  type Span,
-} from '../../source';
+import { callableAt, outline, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits, digest, type Span } from '../../text';
 import type { Mutant } from '../model';
 import type { Change, Probe } from './change';
 import { fit } from './fit';

@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
-import { spanOf, textOf, type ParsedSource, type Path, type Span } from '../../source';
+import { spanOf, textOf, type ParsedSource, type Path } from '../../syntax';
+import type { Span } from '../../text';
 import { nextToken } from './change';
 
 /** Pads a replacement so that, as plain text, it does not run into what stands before or after it. */

@@ -1,7 +1,7 @@
 // The compilers of jest and vitest move calls such as `jest.mock('./a')` above the imports. They find them by their
 // shape, which a switch would change, and move them whether or not a switch around them is on.
 import type { Node } from '@babel/types';
-import { unwrap, walk, type ParsedSource, type Path } from '../../source';
+import { unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
 
 export interface Hoisted {

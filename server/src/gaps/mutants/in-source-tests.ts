@@ -1,6 +1,6 @@
 // Vitest sets `import.meta.vitest` only in the file that it is running as a test.
 import type { BinaryExpression, Node, VariableDeclarator } from '@babel/types';
-import { boundBy, isFunction, unwrap, walk, type ParsedSource, type Path } from '../../source';
+import { boundBy, isFunction, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
 
 /** Whether an expression is truthy or falsy where it shows that the file runs as a test. Nothing if it never shows that. */

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { textOf, type ParsedSource, type Path } from '../../source';
+import { textOf, type ParsedSource, type Path } from '../../syntax';
 import { hoistedIn } from './hoisted';
 import { inSourceTestsIn } from './in-source-tests';
 

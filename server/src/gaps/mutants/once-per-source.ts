@@ -1,4 +1,4 @@
-import type { ParsedSource } from '../../source';
+import type { ParsedSource } from '../../syntax';
 
 /** For what is found in a whole file, and asked of each of its nodes. */
 export function oncePerSource<Found extends object>(

@@ -1,6 +1,6 @@
 import { createContext, runInContext } from 'node:vm';
 import { parseRegExpLiteral, type AST } from '@eslint-community/regexpp';
-import { quote, shorten, type Span } from '../../source';
+import { quote, shorten, type Span } from '../../text';
 import { withSpacesShown } from '../spaces';
 
 const MAX_EXAMPLE = 120;

@@ -1,4 +1,4 @@
-import { spanOf, type ParsedSource } from '../../source';
+import { spanOf, type ParsedSource } from '../../syntax';
 import type { Mutant } from '../model';
 
 const DIRECTIVE = /^\s?Stryker (disable|restore)( next-line)? ([a-zA-Z, ]+)(?::(.*))?/;

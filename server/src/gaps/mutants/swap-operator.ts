@@ -1,5 +1,5 @@
 import type { AssignmentExpression, BinaryExpression, LogicalExpression, Node } from '@babel/types';
-import { spanOf, unwrap, type ParsedSource, type Path } from '../../source';
+import { spanOf, unwrap, type ParsedSource, type Path } from '../../syntax';
 import { findToken, quoted, surround, type Change } from './change';
 
 type Infix = BinaryExpression | LogicalExpression | AssignmentExpression;

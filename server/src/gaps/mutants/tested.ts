@@ -1,4 +1,4 @@
-import { withWrappers, type Path } from '../../source';
+import { withWrappers, type Path } from '../../syntax';
 
 /** The `a` of `if (a)`, of `!a` or of `if (a && b)`: all that counts of its value is whether it is truthy. */
 export function isOnlyTested(path: Path): boolean {

@@ -1,5 +1,5 @@
 // Runs on the syntax thread.
-import { outline, parseSource, spanOf } from '../../source';
+import { outline, parseSource, spanOf } from '../../syntax';
 
 export interface SourceText {
   file: string;

@@ -1,4 +1,4 @@
-import type { Position } from '../../source';
+import type { Position } from '../../text';
 import type { FoldedGap, TestCase } from '../model';
 
 /** Where the work on a gap is to be done. With neither `position` nor `test`, anywhere in the file. */

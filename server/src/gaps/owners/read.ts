@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { closest } from 'fastest-levenshtein';
-import { findUp, isSourceFile, readText, Refusal, relativeTo } from '../../source';
+import { findUp, isSourceFile, relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
+import { readText } from '../../text';
 import type { Ownership } from '../model';
-import { parseTarget } from '../select';
+import { parseTarget } from '../plan/select';
 import { namesMatching } from '../symbols';
 import type { Syntax } from '../syntax';
 

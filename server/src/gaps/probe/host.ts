@@ -5,7 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 import { AssertionWatch } from './capture/assertions';
 import { watchChance } from './capture/chance';
 import { watchNodeAssert } from './capture/node-assert';
-import { Witness } from './capture/witness';
+import { MutantRecorder } from './capture/mutant-recorder';
 import { ChanceUseWatch } from './chance-use';
 import { scratchFile } from './child-watch';
 import { FileUse } from './inputs/file-use';
@@ -120,7 +120,7 @@ export class Host {
     this.switchboard.begin(mutant, !footprint);
     this.files.beginRun();
     const recorder = footprint ? undefined : new Recorder(this.settings, this.switchboard);
-    const witness = mutant && new Witness(this.settings, this.switchboard, mutant);
+    const witness = mutant && new MutantRecorder(this.settings, this.switchboard, mutant);
     const stopwatch = new Stopwatch();
     const failures: Failure[] = [];
     let testsRun = 0;
@@ -180,7 +180,7 @@ export class Host {
       spent: !asNew || isLarge(),
       ms,
       recording: recorder?.finish(native, this.earlySwitches),
-      testimony: failures.length === 0 ? witness?.finish() : undefined,
+      trace: failures.length === 0 ? witness?.finish() : undefined,
     };
   }
 

@@ -45,7 +45,7 @@ export interface Unit {
 /** What a runner's own command line would run. */
 export interface Found {
   units: Unit[];
-  plainBecause?: string;
+  freshBecause?: string;
   /** What the runner loaded for its config. */
   configFiles?: string[];
   setupFiles: string[];
@@ -85,7 +85,7 @@ export interface MutantJob extends ProbeNumbers {
   failures?: 'first' | 'all';
 }
 
-export interface Place {
+export interface SourceLocation {
   file: string;
   line: number;
   column: number;
@@ -126,7 +126,7 @@ export interface Failure {
   /** For an `error`, what raised it: an assertion, other code in a test, a hook, or the loading of the file. */
   by?: 'assertion' | 'test' | 'hook' | 'import';
   /** `changed`: whether each of its sides differed from the baseline's. */
-  assertion?: { matcher: string; place?: Place; changed: [actual: boolean, expected: boolean] };
+  assertion?: { matcher: string; place?: SourceLocation; changed: [actual: boolean, expected: boolean] };
 }
 
 export type ChanceUse = 'random' | 'clock' | 'timers';
@@ -153,7 +153,7 @@ export interface FileRun {
   ms: number;
   recording?: Recording;
   /** Of a run that passed with a mutant on. */
-  testimony?: Testimony;
+  trace?: MutantTrace;
   /** Of a run that was asked for all of them. */
   failures?: Failure[];
 }
@@ -194,11 +194,11 @@ export interface ChangedObservation extends Observation {
   isAttributed: boolean;
   /** Among the assertions of its test. */
   index: number;
-  place?: Place;
+  place?: SourceLocation;
 }
 
 /** How a run with a mutant on differed from the baseline. The keys are positions of tests. */
-export interface Testimony {
+export interface MutantTrace {
   sites: Record<string, SiteValues>;
   changed?: ChangedObservation;
   assertions: Record<string, number>;

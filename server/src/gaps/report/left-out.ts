@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { changedSince, findUp, isTestFile } from '../../source';
+import { findUp, isTestFile } from '../../files';
+import { changedSince } from '../../git';
 import type { LeftOutFile } from '../model';
 
 /** Those that a change may bear on. No baseline shows which tests run them, so any test of their package counts. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../source';
+import { groupBy } from '../../group-by';
 import { CLASSES } from '../classes';
 import { foldGaps, tally, type Tally } from '../gap';
 import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile } from '../model';

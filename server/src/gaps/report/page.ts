@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { escapeHtml } from '../../../../shared/escape';
-import { readText, splitQuoted } from '../../source';
+import { readText, splitQuoted } from '../../text';
 import type { FoldedGap, GapResults } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
 import type { Report } from './results-format';

@@ -1,4 +1,4 @@
-import { code } from '../../source';
+import { code } from '../../text';
 import type { FoldedGap } from '../model';
 import { gapInFull } from './summary';
 import { functionName } from './wording';

@@ -2,7 +2,7 @@
 import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
-import { digest, Lines } from '../../source';
+import { digest, Lines } from '../../text';
 import type { Evidence, FileResult, GapResults, TestCase } from '../model';
 
 const FORMAT_VERSION = 1;

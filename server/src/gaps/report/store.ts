@@ -1,14 +1,7 @@
 import path from 'node:path';
-import {
-  openFolder,
-  openStateFolder,
-  readText,
-  readTextIfPresent,
-  relativeTo,
-  STATE_FOLDER,
-  whileLocked,
-  writeAtomically,
-} from '../../source';
+import { relativeTo } from '../../files';
+import { openFolder, openStateFolder, STATE_FOLDER, whileLocked, writeAtomically } from '../../storage';
+import { readText, readTextIfPresent } from '../../text';
 import type { FileResult, GapResults, GapRun } from '../model';
 import { bySpan } from '../mutants/find';
 import { PAGE_END, renderPage } from './page';

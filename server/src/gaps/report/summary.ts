@@ -1,4 +1,4 @@
-import { code, fenced, inline, linkTo, plural } from '../../source';
+import { code, fenced, inline, linkTo, plural } from '../../text';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
 import { diffOf, functionName, gapLabel, headline, replayLine } from './wording';

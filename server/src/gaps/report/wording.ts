@@ -1,4 +1,5 @@
-import { applyEdits, firstOf, groupBy, plural, shorten, splitQuoted } from '../../source';
+import { groupBy } from '../../group-by';
+import { applyEdits, firstOf, plural, shorten, splitQuoted } from '../../text';
 import type { Tally } from '../gap';
 import type { FoldedGap, Gap, JudgedMutant, Mutant, TestCase } from '../model';
 import { isComplete, type Overview } from './overview';

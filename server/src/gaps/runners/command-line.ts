@@ -1,7 +1,8 @@
 // Lines that a user can paste into a terminal.
 import path from 'node:path';
 import { unicodeEscape } from '../../../../shared/escape';
-import { relativeTo, terminalText } from '../../source';
+import { relativeTo } from '../../files';
+import { terminalText } from '../../text';
 import type { Invocation } from './test-script';
 
 /** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */

@@ -1,7 +1,7 @@
 // A runner's configs are read as text, as `doctor` runs none of the project's code.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { readText } from '../../source';
+import { readText } from '../../text';
 import { valuesOf } from './flags';
 import type { Invocation } from './test-script';
 

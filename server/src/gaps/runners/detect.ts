@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { findUp, Refusal, relativeTo } from '../../source';
+import { findUp, relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
 import { commandRunner } from './command/runner';
 import { jest } from './jest/kind';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { ChannelClosed } from '../probe/channel';
 import type { Failure, FileRun, Job } from '../probe/protocol';
-import type { HostHandle, RunnerContext } from './runner';
+import type { TestWorker, RunnerContext } from './runner';
 
 /** Where processes of this run can connect to us. */
 export function socketAddress({ scratch }: RunnerContext): string {
@@ -15,7 +15,7 @@ export function watchedHost(
   { signal }: RunnerContext,
   run: (job: Job) => Promise<FileRun>,
   stop: () => Promise<void>,
-): HostHandle {
+): TestWorker {
   return {
     stop,
     async run(job, limitMs) {
@@ -43,7 +43,7 @@ export function watchedHost(
   };
 }
 
-export const NEVER_STARTED: HostHandle = {
+export const NEVER_STARTED: TestWorker = {
   run: async () => lost({ kind: 'crash', message: 'The test process did not start.' }),
   stop: async () => undefined,
 };

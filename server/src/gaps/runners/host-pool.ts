@@ -6,7 +6,7 @@ import type { Found, PreloadSettings, Served, ServedLater } from '../probe/proto
 import { NEVER_STARTED, watchedHost } from './host-handle';
 import { HostProcess } from './host-process';
 import type { Launch } from './process-group';
-import type { HostHandle, RunnerContext } from './runner';
+import type { TestWorker, RunnerContext } from './runner';
 
 /** The host processes of one session. */
 export class HostPool {
@@ -42,7 +42,7 @@ export class HostPool {
     if (this.settingsFile) await writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
   }
 
-  async start(launch: Launch, reusable: boolean): Promise<HostHandle> {
+  async start(launch: Launch, reusable: boolean): Promise<TestWorker> {
     const { context, served } = this;
     context.signal.throwIfAborted();
     const host = (await this.takeEarly(launch)) ?? this.launch(launch);

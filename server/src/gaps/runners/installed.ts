@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { findUp, packageManagerOf, Refusal } from '../../source';
+import { findUp, packageManagerOf } from '../../files';
+import { Refusal } from '../../refusal';
 import { readManifest } from './manifest';
 
 export interface Installed {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { messageOf, readTextIfPresent, Refusal } from '../../source';
+import { messageOf, Refusal } from '../../refusal';
+import { readTextIfPresent } from '../../text';
 
 const strings = z.record(z.string(), z.string()).catch({});
 

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import satisfies from 'semver/functions/satisfies';
-import { findUp, readText } from '../../source';
+import { findUp } from '../../files';
+import { readText } from '../../text';
 import { cannotStart } from './process-group';
 
 export async function nodeVersion(node: string): Promise<string> {

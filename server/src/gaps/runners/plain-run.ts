@@ -1,21 +1,21 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import path from 'node:path';
-import { readTextIfPresent } from '../../source';
+import { readTextIfPresent } from '../../text';
 import { Journal } from '../confine/journal';
 import { blamesView, BUBBLEWRAP, viewArguments, type ViewJob } from '../confine/view';
 import { writtenIn, type Ending, type TimedEffect } from '../probe/guard/effects';
 import { takeJournal } from '../probe/journal';
 import type { Failure, PreloadSettings } from '../probe/protocol';
 import { ProcessGroup, type Launch } from './process-group';
-import type { PlainJob, PlainRun, RunnerContext } from './runner';
+import type { FreshJob, FreshRun, RunnerContext } from './runner';
 
 const KILLED_IN_A_SHELL = 128 + constants.signals.SIGKILL;
 
 /** What a runner's report says. Its exit code, and not `failure`, decides whether the tests failed. */
-export type Reported = Pick<PlainRun, 'testFiles' | 'testsRun' | 'failure'>;
+export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure'>;
 
-type Outcome = Reported & Pick<PlainRun, 'inView'>;
+type Outcome = Reported & Pick<FreshRun, 'inView'>;
 
 interface PlainCommand {
   launch(reportFile: string): Launch;
@@ -25,9 +25,9 @@ interface PlainCommand {
 /** Runs command lines in turn up to the first that fails, with the served text standing in for the disk's. */
 export async function runCommands(
   context: RunnerContext,
-  job: PlainJob,
+  job: FreshJob,
   commands: PlainCommand[],
-): Promise<PlainRun> {
+): Promise<FreshRun> {
   const started = performance.now();
   const { root, scratch } = context;
   const { served, footprint, view } = job;
@@ -76,7 +76,7 @@ function endingAfter(failure: Failure | undefined): Ending {
 
 async function runCommand(
   context: RunnerContext,
-  job: PlainJob,
+  job: FreshJob,
   command: PlainCommand,
   { folder, journal }: { folder: string; journal: Journal },
 ): Promise<Outcome> {

@@ -2,7 +2,7 @@ import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { codeOf, Refusal } from '../../source';
+import { codeOf, Refusal } from '../../refusal';
 import { hireJanitor } from '../confine/janitor';
 import { Journal } from '../confine/journal';
 import { GUARD_VARIABLE } from '../probe/guard/effects';

@@ -4,7 +4,7 @@ import { envFilesOf } from './config-files';
 import { HostPool } from './host-pool';
 import { HostProcess } from './host-process';
 import type { Launch } from './process-group';
-import { NO_MAIN_PROCESS_USE, plainSession, type RunnerContext, type Session } from './runner';
+import { NO_MAIN_PROCESS_USE, freshOnlySession, type RunnerContext, type Session } from './runner';
 
 /** One call of the runner in the test script. Most hosts find the tests themselves, and can run any of them. */
 export type Call = { host: Launch } | { discover: Launch; hostFor(unit: Unit): Launch };
@@ -45,10 +45,10 @@ export async function openProcessSession(
   const setupFiles = found.flatMap((one) => one?.setupFiles ?? []);
   // The plain command will say in the runner's own words what is wrong, or show that nothing is.
   const failure = found.includes(undefined) ? `${name} could not be started as a host` : undefined;
-  const plainBecause = failure ?? found.find((one) => one?.plainBecause)?.plainBecause;
-  if (plainBecause) {
+  const freshBecause = failure ?? found.find((one) => one?.freshBecause)?.freshBecause;
+  if (freshBecause) {
     await hosts.stop();
-    return { ...plainSession(plainBecause), configFiles, setupFiles };
+    return { ...freshOnlySession(freshBecause), configFiles, setupFiles };
   }
 
   return {
@@ -56,7 +56,7 @@ export async function openProcessSession(
       (found[index]?.units ?? []).map((unit) => ({
         ...unit,
         group: `${index} ${unit.group}`,
-        startHost: (reusable) => hosts.start('host' in call ? call.host : call.hostFor(unit), reusable),
+        startWorker: (reusable) => hosts.start('host' in call ? call.host : call.hostFor(unit), reusable),
       })),
     ),
     configFiles,

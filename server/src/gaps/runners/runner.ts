@@ -21,7 +21,7 @@ export interface TestRunner {
   /** Loads the project's config. Runs no test yet. */
   open(context: RunnerContext, workers: number): Promise<Session>;
   /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
-  runPlain(context: RunnerContext, job: PlainJob): Promise<PlainRun>;
+  runFresh(context: RunnerContext, job: FreshJob): Promise<FreshRun>;
   /** A line for the terminal that runs one test, or one file. */
   replayLine(root: string, test: Pick<TestCase, 'file' | 'titles'>): string;
 }
@@ -37,13 +37,13 @@ export interface RunnerContext {
 }
 
 export interface TestFile extends Unit {
-  startHost(reusable: boolean): Promise<HostHandle>;
+  startWorker(reusable: boolean): Promise<TestWorker>;
 }
 
 export interface Session {
   testFiles: TestFile[];
   /** Why some test files cannot run in a host. */
-  plainBecause?: string;
+  freshBecause?: string;
   /** Configs, and what they import. */
   configFiles: string[];
   setupFiles: string[];
@@ -77,13 +77,13 @@ export const NO_MAIN_PROCESS_USE: MainProcessUse = { switches: [], loaded: [], r
 /** The runner's main process has died, so no host can be started. */
 export class SessionEnded extends Error {}
 
-export interface HostHandle {
+export interface TestWorker {
   /** A host that dies or hangs gives a failure too. */
   run(job: Job, limitMs: number): Promise<FileRun>;
   stop(): Promise<void>;
 }
 
-export interface PlainJob {
+export interface FreshJob {
   served: Served;
   /** Absent for the whole suite. */
   files?: string[];
@@ -94,7 +94,7 @@ export interface PlainJob {
   limitMs: number;
 }
 
-export interface PlainRun {
+export interface FreshRun {
   failure?: Failure;
   testFiles: string[];
   testsRun: number;
@@ -109,10 +109,10 @@ export interface PlainRun {
 }
 
 /** For tests that only their own command line can run. */
-export function plainSession(plainBecause: string): Session {
+export function freshOnlySession(freshBecause: string): Session {
   return {
     testFiles: [],
-    plainBecause,
+    freshBecause,
     configFiles: [],
     setupFiles: [],
     serial: true,

@@ -1,4 +1,4 @@
-import { plainSession, type PlainRun, type TestRunner } from './runner';
+import { freshOnlySession, type FreshRun, type TestRunner } from './runner';
 
 /** Where a test script calls several runners, a mutant must pass them all. */
 export function inTurn(runners: TestRunner[]): TestRunner | undefined {
@@ -13,18 +13,18 @@ export function inTurn(runners: TestRunner[]): TestRunner | undefined {
     commands,
     coversPackages: runners.some(({ coversPackages }) => coversPackages),
     passedOver: runners.flatMap(({ passedOver }) => passedOver),
-    open: async () => plainSession(`the test script calls ${name}; "--runner" names one alone`),
-    async runPlain(context, job) {
-      let sum = await first.runPlain(context, job);
+    open: async () => freshOnlySession(`the test script calls ${name}; "--runner" names one alone`),
+    async runFresh(context, job) {
+      let sum = await first.runFresh(context, job);
       for (const runner of runners.slice(1))
-        if (!sum.failure) sum = added(sum, await runner.runPlain(context, job));
+        if (!sum.failure) sum = added(sum, await runner.runFresh(context, job));
       return sum;
     },
     replayLine: () => commands.join('; '),
   };
 }
 
-function added(a: PlainRun, b: PlainRun): PlainRun {
+function added(a: FreshRun, b: FreshRun): FreshRun {
   return {
     failure: b.failure,
     testFiles: [...a.testFiles, ...b.testFiles],

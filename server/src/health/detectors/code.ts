@@ -1,5 +1,5 @@
 // What the compiler and the rules say of the code.
-import { plural } from '../../source';
+import { plural } from '../../text';
 import { asOf, briefOn, type Detector } from './detector';
 
 export const typeErrors: Detector = {

@@ -1,6 +1,6 @@
 import type { HealthGap } from '../../../../shared/health';
 import type { ActionKind } from '../../../../shared/health-policy';
-import { digest } from '../../source';
+import { digest } from '../../text';
 import type { ReadModel } from '../read-model';
 import { listOf, type Listing } from '../signals';
 

@@ -1,5 +1,5 @@
 // What the stored gap report says, and how much of the code it speaks for.
-import { digest, plural, quote } from '../../source';
+import { digest, plural, quote } from '../../text';
 import { floorKey } from '../floors';
 import type { ReadModel } from '../read-model';
 import { listOf, type GapReport, type JudgedFile } from '../signals';

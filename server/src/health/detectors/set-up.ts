@@ -1,5 +1,7 @@
 // What keeps TS Oracle itself from giving true answers.
-import { CONFIG_FILE, groupBy, quote } from '../../source';
+import { CONFIG_FILE } from '../../config';
+import { groupBy } from '../../group-by';
+import { quote } from '../../text';
 import { listOf } from '../signals';
 import { briefOn, restingOn, type Detector } from './detector';
 

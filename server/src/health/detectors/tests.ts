@@ -1,5 +1,5 @@
 // What the tests do with no mutant.
-import { quote } from '../../source';
+import { quote } from '../../text';
 import type { TestFailure } from '../baseline';
 import type { Listing } from '../signals';
 import { atFiles, briefOn, type Detector } from './detector';

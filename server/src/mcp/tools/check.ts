@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { briefOf, explainSettings, loadCheckConfig } from '../../checks';
-import { Refusal, type View } from '../../source';
+import type { View } from '../../git';
+import { Refusal } from '../../refusal';
 import { defineTool, READ_ONLY } from '../tool';
 import { inRoot, pathText } from './paths';
 

@@ -14,7 +14,7 @@ import {
   type GapRun,
   type Target,
 } from '../../gaps';
-import { Refusal } from '../../source';
+import { Refusal } from '../../refusal';
 import { defineTool } from '../tool';
 import { inRoot, pathText } from './paths';
 

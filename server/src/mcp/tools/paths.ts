@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { isOutside, realPathOf, Refusal, relativeTo } from '../../source';
+import { isOutside, realPathOf, relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
 
 export const pathText = z
   .string()

@@ -1,6 +1,7 @@
 // The four questions for the project's compiler.
 import * as z from 'zod';
-import { firstOf, isTypeScriptFile, plural, shorten } from '../../source';
+import { isTypeScriptFile } from '../../files';
+import { firstOf, plural, shorten } from '../../text';
 import { typeOps, type SymbolRecord, type ValidateResult } from '../../workspace';
 import { defineTool, READ_ONLY, type Call } from '../tool';
 import { inRoot, pathText } from './paths';

@@ -1,4 +1,4 @@
-import { isCodeFile } from '../../source';
+import { isCodeFile } from '../../files';
 import { covers, type Ref } from '../refs';
 import type { State } from '../sources';
 import { countsOf, unlessCode, type Domain, type Measured } from './domain';

@@ -1,4 +1,4 @@
-import type { FormalSchema } from '../../source';
+import type { FormalSchema } from '../../config';
 import type { Ref } from '../refs';
 import type { State } from '../sources';
 

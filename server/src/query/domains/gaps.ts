@@ -1,4 +1,4 @@
-import { isSourceFile } from '../../source';
+import { isSourceFile } from '../../files';
 import { covers, type Ref } from '../refs';
 import type { Recorded } from '../sources';
 import { countsOf, unlessCode, type Domain } from './domain';

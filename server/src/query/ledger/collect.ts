@@ -2,7 +2,8 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { parseAs, readTextIfPresent, writeAtomically } from '../../source';
+import { parseAs, writeAtomically } from '../../storage';
+import { readTextIfPresent } from '../../text';
 import { ID, ledgerPath, placeOf } from './records';
 
 /** A full ledger is collected to below its quota, so that the next answers need not each read all of it. */

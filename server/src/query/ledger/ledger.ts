@@ -1,15 +1,10 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  digest,
-  isOfLaterRelease,
-  openStateFolder,
-  Refusal,
-  whileLocked,
-  writeAtomically,
-  type Config,
-} from '../../source';
+import type { Config } from '../../config';
+import { Refusal } from '../../refusal';
+import { isOfLaterRelease, openStateFolder, whileLocked, writeAtomically } from '../../storage';
+import { digest } from '../../text';
 import type { Draft, Envelope } from '../envelope';
 import { collect, listKept, makeRoom, type Collected } from './collect';
 import {

@@ -2,7 +2,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { digest, parseAs, STATE_FOLDER } from '../../source';
+import { parseAs, STATE_FOLDER } from '../../storage';
+import { digest } from '../../text';
 import type { Draft, Envelope } from '../envelope';
 
 export const FOLDER = 'ledger';

@@ -1,5 +1,5 @@
 // What the engine needs of a compiler. `classic.ts` gives it for 5.0 to 6.x, and `native.ts` for 7.1 and later.
-import type { Span } from '../../source';
+import type { Span } from '../../text';
 import type { Changes } from '../files';
 import type { Checker } from './checker';
 

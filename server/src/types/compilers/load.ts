@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf } from '../../source';
+import { messageOf } from '../../refusal';
 import { textOnDisk } from '../disk';
 import { Files } from '../files';
 import { cannotLoad, isNative, notInstalled, readVersion, requireSupported, unresolvable } from '../locate';

@@ -1,4 +1,4 @@
-import type { AnyUse } from '../../source';
+import type { AnyUse } from '../../syntax';
 import type { Checker, Enums, Node, Type } from '../compilers/checker';
 import { spanOfNode } from './nodes';
 import { alternativesOf, isAny, rootOfBinding } from './symbols';

@@ -1,5 +1,5 @@
 // Whether a type is a brand, by what the checker makes of it and not by how it is written.
-import { isDeclarationFile, isInPackages } from '../../source';
+import { isDeclarationFile, isInPackages } from '../../files';
 import type { Checker, Type, TypeSymbol } from '../compilers/checker';
 import { alternativesOf, isPrivate, presentAlternatives, typeOf, upperBoundOf } from './symbols';
 

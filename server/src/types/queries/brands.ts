@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isInPackages, isTestFile, type ForeignBrandCast } from '../../source';
+import { isInPackages, isTestFile } from '../../files';
+import type { ForeignBrandCast } from '../../syntax';
 import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
 import type { Program } from '../compilers/compiler';
 import type { Files } from '../files';

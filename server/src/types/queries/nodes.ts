@@ -1,4 +1,4 @@
-import { Lines, type Span } from '../../source';
+import { Lines, type Span } from '../../text';
 import type { Enums, Node, SourceFile } from '../compilers/checker';
 import type { Place } from '../model';
 

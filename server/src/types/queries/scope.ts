@@ -1,4 +1,4 @@
-import { isInPackages } from '../../source';
+import { isInPackages } from '../../files';
 import type { Checker, SourceFile } from '../compilers/checker';
 import type { ScopeSymbol } from '../model';
 import { nodeAt } from './nodes';

@@ -1,4 +1,4 @@
-import { Lines } from '../../source';
+import { Lines } from '../../text';
 import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
 import type { TypeInfo } from '../model';
 import type { Brands } from './brands';

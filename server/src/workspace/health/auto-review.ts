@@ -1,5 +1,5 @@
 import { hasBeenReviewed, isSwitchedOff } from '../../health';
-import { isNoisy } from '../../source';
+import { isNoisy } from '../../files';
 
 const LEAST_PAUSE_MS = 2000;
 /** So reviews take a fifth of one core at most. */

@@ -1,6 +1,8 @@
 import { version } from '../../../../package.json';
 import { listOf, type Gauge, type Measured } from '../../health';
-import { digest, git, quote, Refusal } from '../../source';
+import { git } from '../../git';
+import { Refusal } from '../../refusal';
+import { digest, quote } from '../../text';
 import type { CheckService } from '../check-service';
 import type { Subject } from './subject';
 

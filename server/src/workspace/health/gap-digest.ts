@@ -11,7 +11,8 @@ import {
   type GapResults,
 } from '../../gaps';
 import { placeSchema } from '../../health';
-import { digest, groupBy } from '../../source';
+import { groupBy } from '../../group-by';
+import { digest } from '../../text';
 
 const digests = z.record(z.string(), z.string());
 

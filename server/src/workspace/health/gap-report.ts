@@ -3,7 +3,7 @@ import path from 'node:path';
 import { version } from '../../../../package.json';
 import { inputChecker, loadResults, reportPaths } from '../../gaps';
 import { listOf, remembered, type GapReport, type JudgedFile, type Reading } from '../../health';
-import { digest, quote, readTextIfPresent } from '../../source';
+import { digest, quote, readTextIfPresent } from '../../text';
 import { digestOf, gapDigestSchema, type GapDigest } from './gap-digest';
 
 /** `sources` are the files that a run on everything would judge. */

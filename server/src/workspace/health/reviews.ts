@@ -1,7 +1,7 @@
 import type { QueueEntry, Review } from '../../../../shared/health';
 import { assignRunners, defaultSources, unusedCache } from '../../gaps';
 import { approve, awaitingApproval, tick, type Project, type TestActions } from '../../health';
-import { Refusal } from '../../source';
+import { Refusal } from '../../refusal';
 import type { Workspace } from '../workspace';
 import { checksGauge } from './checks';
 import { readGapReport } from './gap-report';

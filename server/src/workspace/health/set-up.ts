@@ -4,7 +4,9 @@ import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import { diagnose } from '../../gaps';
 import type { Gauge, Measured } from '../../health';
-import { CONFIG_FILE, Lines, packageManagerOf, quote, readTextIfPresent } from '../../source';
+import { CONFIG_FILE } from '../../config';
+import { packageManagerOf } from '../../files';
+import { Lines, quote, readTextIfPresent } from '../../text';
 import { installedVersion } from '../../types';
 import type { Subject } from './subject';
 

@@ -1,5 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { listProjectFiles, matchesAny, type Config } from '../../source';
+import type { Config } from '../../config';
+import { matchesAny } from '../../files';
+import { listProjectFiles } from '../../git';
 import { readConfig } from '../read-config';
 
 /** Projects that are broken on purpose live here. */

@@ -2,9 +2,11 @@ import path from 'node:path';
 import { version } from '../../../../package.json';
 import type { Place } from '../../../../shared/health';
 import { listOf, type Gauge, type Measured } from '../../health';
-import { digest, isCompilerConfig, isOutside, quote, Refusal, relativeTo, withSlashes } from '../../source';
+import { isCompilerConfig, isOutside, relativeTo, withSlashes } from '../../files';
+import { Refusal } from '../../refusal';
+import { digest, quote } from '../../text';
 import { installedVersion, isAsSeen, type Footprint } from '../../types';
-import { Compilers } from '../compilers';
+import { Compilers } from '../threads/compilers';
 import type { Subject } from './subject';
 
 /** The errors of every config, in the files as they are saved. */

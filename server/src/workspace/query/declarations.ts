@@ -2,18 +2,18 @@
 import type { Node } from '@babel/types';
 import { findMutants } from '../../gaps';
 import type { Declaration, ModuleNames } from '../../query';
+import { Refusal } from '../../refusal';
 import {
   boundBy,
   isFunction,
   nameNodeOf,
   parseSource,
   qualifiedName,
-  Refusal,
   spanOf,
   walk,
   type ParsedSource,
-  type Range,
-} from '../../source';
+} from '../../syntax';
+import type { Range } from '../../text';
 
 interface SourceText {
   file: string;

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { inputChecker, type GapResults } from '../../gaps';
 import type { Recorded } from '../../query';
-import { groupBy, readTextIfPresent, type Edits } from '../../source';
+import type { Edits } from '../../git';
+import { groupBy } from '../../group-by';
+import { readTextIfPresent } from '../../text';
 
 /** The stored verdicts that are true for the disk with these overlays on it. */
 export async function verdictsOn(

@@ -3,16 +3,9 @@ import path from 'node:path';
 import { loadResults } from '../../gaps';
 import { lastReviewOf } from '../../health';
 import type { Sources, State } from '../../query';
-import {
-  contentDigest,
-  digest,
-  findUp,
-  LOCK_FILES,
-  readTexts,
-  type Edits,
-  type Snapshot,
-  type View,
-} from '../../source';
+import { findUp, LOCK_FILES } from '../../files';
+import { contentDigest, readTexts, type Edits, type Snapshot, type View } from '../../git';
+import { digest } from '../../text';
 import { installedVersion } from '../../types';
 import { readConfig } from '../read-config';
 import type { Workspace } from '../workspace';

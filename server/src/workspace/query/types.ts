@@ -1,6 +1,6 @@
 import type { State } from '../../query';
-import { withSlashes } from '../../source';
-import type { Question, TypeService } from '../type-service';
+import { withSlashes } from '../../files';
+import type { Question, TypeService } from '../type-service/type-service';
 
 export function typeReaders(
   types: TypeService,

@@ -1,5 +1,5 @@
 import type { Node } from '@babel/types';
-import { unwrap } from '../../../source';
+import { unwrap } from '../../../syntax';
 import type { Change, Operator } from '../change';
 import { isLiteral } from '../constants';
 import { swapOperator, type Swap } from '../swap-operator';

@@ -1,4 +1,4 @@
-import { textOf, type ParsedSource, type Path } from '../../../source';
+import { textOf, type ParsedSource, type Path } from '../../../syntax';
 import { isCall } from '../calls';
 import { replaceWith, type Operator } from '../change';
 

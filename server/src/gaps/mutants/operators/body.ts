@@ -1,4 +1,4 @@
-import { isFunction, spanOf, type Path } from '../../../source';
+import { isFunction, spanOf, type Path } from '../../../syntax';
 import { replaceWith, type Operator } from '../change';
 
 /** A function that does nothing. */

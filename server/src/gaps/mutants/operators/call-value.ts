@@ -1,4 +1,4 @@
-import { withWrappers, type Path } from '../../../source';
+import { withWrappers, type Path } from '../../../syntax';
 import { isWholeCall, isWholeStatement } from '../calls';
 import { excerpt, quoted, surround, type Operator } from '../change';
 import { isOnlyTested } from '../tested';

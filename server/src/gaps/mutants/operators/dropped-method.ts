@@ -1,4 +1,4 @@
-import { spanOf } from '../../../source';
+import { spanOf } from '../../../syntax';
 import { isWholeStatement, methodCall } from '../calls';
 import { quoted, type Operator } from '../change';
 

@@ -1,4 +1,4 @@
-import { spanOf, textOf, type ParsedSource, type Path } from '../../../source';
+import { spanOf, textOf, type ParsedSource, type Path } from '../../../syntax';
 import { excerpt, nextToken, quoted, type Operator } from '../change';
 
 /** An object literal without one of its fields. Methods are left to `body`. */

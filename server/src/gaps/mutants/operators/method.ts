@@ -1,4 +1,4 @@
-import { spanOf, textOf } from '../../../source';
+import { spanOf, textOf } from '../../../syntax';
 import { methodCall } from '../calls';
 import { quoted, type Operator } from '../change';
 

@@ -1,4 +1,4 @@
-import { spanOf } from '../../../source';
+import { spanOf } from '../../../syntax';
 import { excerpt, findToken, quoted, type Operator } from '../change';
 
 export const optionalChain: Operator = {

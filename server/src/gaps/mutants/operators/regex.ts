@@ -1,5 +1,6 @@
 import { parseRegExpLiteral, visitRegExpAST, type AST } from '@eslint-community/regexpp';
-import { applyEdits, shorten, spanOf, textOf, type Span } from '../../../source';
+import { spanOf, textOf } from '../../../syntax';
+import { applyEdits, shorten, type Span } from '../../../text';
 import type { Operator } from '../change';
 import { regexInput } from '../regex-input';
 

@@ -1,4 +1,4 @@
-import { textOf, type Path } from '../../../source';
+import { textOf, type Path } from '../../../syntax';
 import { replaceWith, type Operator } from '../change';
 
 export const string: Operator = {

@@ -1,4 +1,4 @@
-import { spanOf, textOf } from '../../../source';
+import { spanOf, textOf } from '../../../syntax';
 import { excerpt, quoted, surround, type Operator } from '../change';
 
 const SWAPS: Record<string, string> = { '-': '+', '+': '-', '!': '', '~': '' };

@@ -1,4 +1,4 @@
-import { spanOf } from '../../../source';
+import { spanOf } from '../../../syntax';
 import type { Operator } from '../change';
 
 export const update: Operator = {

@@ -1,11 +1,11 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { isProjectFile, paths } from '../paths';
-import type { Place } from '../protocol';
+import type { SourceLocation } from '../protocol';
 
 const RealError = Error;
 
 /** The innermost place in the project that a stack names. The runner's source maps apply, as to any stack. */
-export function placeIn(root: string, stack: unknown): Place | undefined {
+export function placeIn(root: string, stack: unknown): SourceLocation | undefined {
   const starts = [pathToFileURL(root).href, root, root.replaceAll(paths.sep, '/')];
   for (const frame of String(stack).split('\n')) {
     const start = starts.map((text) => frame.indexOf(text)).find((index) => index >= 0);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { runCommands } from '../plain-run';
-import { plainSession, type TestRunner } from '../runner';
+import { freshOnlySession, type TestRunner } from '../runner';
 
 /** Any command that runs the tests in Node. All that is known of a run is its exit code, and what it read. */
 export function commandRunner(root: string, command: string): TestRunner {
@@ -11,8 +11,9 @@ export function commandRunner(root: string, command: string): TestRunner {
     commands: [command],
     coversPackages: true,
     passedOver: [],
-    open: async () => plainSession('a command shows neither which tests reach a mutant nor what they see'),
-    runPlain: (context, job) =>
+    open: async () =>
+      freshOnlySession('a command shows neither which tests reach a mutant nor what they see'),
+    runFresh: (context, job) =>
       runCommands(context, job, [
         {
           launch: () => ({

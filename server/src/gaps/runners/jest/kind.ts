@@ -8,7 +8,7 @@ import type { RunnerKind } from '../kind';
 import { runCommands } from '../plain-run';
 import type { Launch } from '../process-group';
 import { openProcessSession } from '../process-session';
-import { plainSession, type PlainRun, type RunnerContext } from '../runner';
+import { freshOnlySession, type FreshRun, type RunnerContext } from '../runner';
 import type { Invocation } from '../test-script';
 import { readJestConfig } from './config';
 
@@ -72,7 +72,7 @@ export const jest: RunnerKind = {
       coversPackages: config.listsProjects,
       servesSurely: true,
       async open(context, workers) {
-        if (!HOSTED_VERSIONS.test(version)) return plainSession(`jest ${version} is not 29 or 30`);
+        if (!HOSTED_VERSIONS.test(version)) return freshOnlySession(`jest ${version} is not 29 or 30`);
         const hosts = invocations.map((call) =>
           launch(context, call, ['--reporters=summary'], [path.join(__dirname, 'jest-host.js')]),
         );
@@ -92,8 +92,8 @@ export const jest: RunnerKind = {
           workers,
         );
       },
-      async runPlain(context, job) {
-        const run = (only: string[]): Promise<PlainRun> =>
+      async runFresh(context, job) {
+        const run = (only: string[]): Promise<FreshRun> =>
           runCommands(
             context,
             job,

@@ -8,7 +8,7 @@ import { readOwnReport } from '../own-report';
 import { runCommands } from '../plain-run';
 import type { Launch } from '../process-group';
 import { openProcessSession } from '../process-session';
-import { plainSession } from '../runner';
+import { freshOnlySession } from '../runner';
 import type { Invocation } from '../test-script';
 
 /** Flags that only say how a run is shown or repeated. */
@@ -56,7 +56,7 @@ export const mocha: RunnerKind = {
       coversPackages: false,
       open: async (context, workers) =>
         Number.parseInt(version) < FIRST_HOSTED_VERSION
-          ? plainSession(`mocha ${version} is older than ${FIRST_HOSTED_VERSION}`)
+          ? freshOnlySession(`mocha ${version} is older than ${FIRST_HOSTED_VERSION}`)
           : openProcessSession(
               {
                 name: 'mocha',
@@ -68,7 +68,7 @@ export const mocha: RunnerKind = {
               workers,
             ),
       // Always the whole suite: its files share one process, and mocha adds those of its config to any that are named.
-      runPlain: (context, job) =>
+      runFresh: (context, job) =>
         runCommands(
           context,
           job,

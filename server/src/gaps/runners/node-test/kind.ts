@@ -95,7 +95,7 @@ export const nodeTest: RunnerKind = {
           context,
           workers,
         ),
-      runPlain(context, job) {
+      runFresh(context, job) {
         // From Node 22 on these are globs.
         const named =
           invocations.length === 1 && job.files?.every((file) => !/[*?[\]{}()]/.test(file))

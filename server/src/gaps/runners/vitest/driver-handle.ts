@@ -4,7 +4,7 @@ import { Channel } from '../../probe/channel';
 import { SOCKET_VARIABLE, type Served } from '../../probe/protocol';
 import { NEVER_STARTED, socketAddress, watchedHost } from '../host-handle';
 import { ProcessGroup } from '../process-group';
-import { SessionEnded, type Change, type HostHandle, type RunnerContext } from '../runner';
+import { SessionEnded, type Change, type TestWorker, type RunnerContext } from '../runner';
 import type { Invocation } from '../test-script';
 import { fixedArguments } from './arguments';
 import type { Vitest } from './kind';
@@ -87,7 +87,7 @@ export class DriverHandle {
     return (await this.connected).call('mainProcessUse', null);
   }
 
-  async startHost({ sequence, ...spec }: HostSpec, reusable: boolean): Promise<HostHandle> {
+  async startWorker({ sequence, ...spec }: HostSpec, reusable: boolean): Promise<TestWorker> {
     const driver = await this.connected;
     const { root, scratch, signal } = this.context;
     const ticket = this.nextTicket++;

@@ -4,7 +4,7 @@ import { findInstalled, type Installed } from '../installed';
 import type { RunnerKind } from '../kind';
 import type { Invocation } from '../test-script';
 import { relevantArguments } from './arguments';
-import { runPlain } from './plain';
+import { runFresh } from './plain';
 import { openSession } from './session';
 
 export interface Vitest extends Installed {
@@ -42,7 +42,7 @@ export const vitest: RunnerKind = {
       coversPackages: await listsProjects(folder, invocations),
       servesSurely: true,
       open: (context) => openSession(installed, context),
-      runPlain: (context, job) => runPlain(installed, context, job),
+      runFresh: (context, job) => runFresh(installed, context, job),
       replayLine: (root, { file, titles }) =>
         fromRoot(root, folder, file, (target) =>
           lines([target], titles.length > 0 ? ['-t', namePattern(titles)] : []),

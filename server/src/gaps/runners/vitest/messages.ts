@@ -34,7 +34,7 @@ export interface HostIdentity {
 
 export interface Discovery {
   specs: (HostSpec & { group: string; hosting: 'reusable' | 'single' | 'plain' })[];
-  plainBecause?: string;
+  freshBecause?: string;
   configFiles: string[];
   setupFiles: string[];
   serial: boolean;

@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { readJestReport } from '../jest-report';
 import { runCommands } from '../plain-run';
-import type { PlainJob, PlainRun, RunnerContext } from '../runner';
+import type { FreshJob, FreshRun, RunnerContext } from '../runner';
 import { fixedArguments } from './arguments';
 import type { Vitest } from './kind';
 
 /** Runs vitest's own command line, as the test script does. */
-export function runPlain(
+export function runFresh(
   { home, version, folder, invocations }: Vitest,
   context: RunnerContext,
-  job: PlainJob,
-): Promise<PlainRun> {
+  job: FreshJob,
+): Promise<FreshRun> {
   // With several commands, a file belongs to only some of them.
   const filters = invocations.length === 1 ? (job.files ?? []) : [];
   const output = ['--reporter=dot', '--reporter=json', '--silent=true', '--bail=1'];

@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Refusal } from '../../../source';
+import { Refusal } from '../../../refusal';
 import { isWithin } from '../../probe/paths';
 import { envFilesOf } from '../config-files';
-import { plainSession, type RunnerContext, type Session, type TestFile } from '../runner';
+import { freshOnlySession, type RunnerContext, type Session, type TestFile } from '../runner';
 import type { Vitest } from './kind';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
@@ -14,7 +14,7 @@ const HOSTED_VERSIONS = /^[345]\./;
 
 export async function openSession(vitest: Vitest, context: RunnerContext): Promise<Session> {
   if (!HOSTED_VERSIONS.test(vitest.version))
-    return plainSession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
+    return freshOnlySession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
   const close = async (): Promise<void> => {
     await Promise.all(drivers.map((driver) => driver.close()));
@@ -27,7 +27,7 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     context.signal.throwIfAborted();
     if (error instanceof Refusal) throw error;
     // The plain command will say in vitest's own words what is wrong, or show that nothing is.
-    return plainSession('vitest could not be started through its API');
+    return freshOnlySession('vitest could not be started through its API');
   }
   const testFiles = drivers.flatMap((driver, index) =>
     (found[index]?.specs ?? []).map(({ group, hosting, ...spec }): TestFile => {
@@ -37,14 +37,14 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
         members,
         group: `${index} ${group}`,
         hosting,
-        startHost: (reusable) => driver.startHost(spec, reusable),
+        startWorker: (reusable) => driver.startWorker(spec, reusable),
       };
     }),
   );
   const sizeOrder = await bySize(testFiles);
   return {
     testFiles,
-    plainBecause: found.find((discovery) => discovery.plainBecause)?.plainBecause,
+    freshBecause: found.find((discovery) => discovery.freshBecause)?.freshBecause,
     configFiles: [
       ...found.flatMap((discovery) => discovery.configFiles.map((file) => path.resolve(file))),
       ...vitest.invocations.flatMap(({ nodeArgs }) => envFilesOf(vitest.folder, nodeArgs)),

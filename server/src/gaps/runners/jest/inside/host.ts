@@ -56,7 +56,7 @@ function describe(tests: Test[]): Found {
       group: '',
       hosting: 'reusable',
     })),
-    plainBecause: Object.entries(reasons).find(([, holds]) => holds)?.[0],
+    freshBecause: Object.entries(reasons).find(([, holds]) => holds)?.[0],
     configFiles: original.files,
     setupFiles: [
       ...hooks,

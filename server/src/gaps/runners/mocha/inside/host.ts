@@ -38,7 +38,7 @@ function describe({ files, options }: Mocha): Found {
   while (!members.every((file) => isWithin(shared, file))) shared = path.dirname(shared);
   return {
     units: members.length > 0 ? [{ path: shared, members, group: '', hosting: 'reusable' }] : [],
-    plainBecause: options.parallel ? 'mocha runs in parallel mode' : undefined,
+    freshBecause: options.parallel ? 'mocha runs in parallel mode' : undefined,
     setupFiles: [],
     serial: false,
   };

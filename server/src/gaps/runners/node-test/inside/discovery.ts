@@ -14,11 +14,11 @@ if (process.execArgv.includes('--test')) {
   const canRunAgain = major * 100 + minor >= 2208 && !flags.includes('test-module-mocks');
   const report = async (): Promise<void> => {
     const { takeJobs } = await import('../../../probe/take-jobs');
-    const plainBecause = isUnisolated
+    const freshBecause = isUnisolated
       ? 'node:test has a global setup, or runs its files in one process'
       : undefined;
     const serial = /--test-concurrency[= ]1\b/.test(flags);
-    await takeJobs({ units, plainBecause, setupFiles: [], serial }, () => {
+    await takeJobs({ units, freshBecause, setupFiles: [], serial }, () => {
       throw new Error('This process only finds the tests.');
     });
   };

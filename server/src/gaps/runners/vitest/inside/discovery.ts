@@ -21,7 +21,7 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
       ...specifications.filter((one) => !members.has(one)).map((one) => specOf(vitest, one)),
       ...shared.flatMap((worker) => sequenceOf(vitest, worker)),
     ],
-    plainBecause: specifications.map((specification) => whyNotHosted(vitest, specification)).find(Boolean),
+    freshBecause: specifications.map((specification) => whyNotHosted(vitest, specification)).find(Boolean),
     configFiles: projects.flatMap(({ vite }) =>
       [vite.config.configFile ?? [], vite.config.configFileDependencies].flat(),
     ),

@@ -1,0 +1,117 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseTarget, RUNNER_NAMES, type GapRequest, type GapRun, type Target } from '../../gaps';
+import { isOutside, relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
+import { reportRun, withOutputOptions, type OutputOptions } from './output';
+import { gapsText, mutantText } from './text';
+import { EXIT, inProject } from '../output/outcome';
+import { withProgress } from '../output/progress';
+import { watchGaps } from './watch';
+import { wholeNumber } from '../whole-number';
+import { untilStopped } from '../with-workspace';
+
+interface GapsOptions
+  extends
+    OutputOptions,
+    Pick<GapRequest, 'workers' | 'verify' | 'strict' | 'since' | 'shard' | 'runner' | 'command'> {
+  mutant?: string;
+  types?: boolean;
+  cache: boolean;
+  watch?: boolean;
+}
+
+const MAX_SHARDS = 1000;
+
+export function addGapsCommand(program: Command): void {
+  const gaps = program
+    .command('gaps')
+    .description('find the changes to the code that no test would notice')
+    .argument('[targets...]', 'PATH, PATH:FROM-TO or PATH#symbol (default: every source file)')
+    .option('--since <rev>', 'judge only the lines changed since then, and the code whose tests changed')
+    .option('--strict', 'count weak kills as gaps too')
+    .option('--types', "leave out the survivors that the project's compiler would reject")
+    .option('--workers <n>', 'how many test processes run at once', wholeNumber(64))
+    .addOption(new Option('--runner <name>', 'in place of the one that is detected').choices(RUNNER_NAMES))
+    .addOption(
+      new Option('--command <cmd>', 'run the tests with any other command, slowly').conflicts('runner'),
+    )
+    .option('--shard <i/n>', 'judge one of N equal parts, for "merge" to join', parseShard)
+    .addOption(new Option('--mutant <id>', 'replay one mutant').conflicts(['since', 'shard']))
+    .option('--no-cache', 'judge every mutant anew')
+    .addOption(
+      new Option('--watch', 'judge again what each save affects').conflicts([
+        'shard',
+        'mutant',
+        'verify',
+        'failOnGaps',
+        'format',
+      ]),
+    )
+    .option('--verify', 'check every verdict the slow way, in a fresh runner');
+  withOutputOptions(gaps).action((targets: string[], _: unknown, command: Command) => {
+    const options = command.optsWithGlobals<GapsOptions>();
+    if (options.watch) return inProject(options, (root) => watch(root, targets, options));
+    const asText = options.mutant === undefined ? gapsText : mutantText;
+    return reportRun(options, (root) => findGaps(root, targets, options), asText);
+  });
+}
+
+function findGaps(root: string, targets: string[], options: GapsOptions): Promise<GapRun> {
+  const request = requestFor(root, targets, options);
+  return untilStopped(root, (workspace, signal) =>
+    withProgress((onEvent) => workspace.findGaps(request, { signal, onEvent })),
+  );
+}
+
+async function watch(root: string, targets: string[], options: GapsOptions): Promise<number> {
+  if (options.json)
+    throw new Refusal(
+      '--watch never ends, so it has no one JSON document to print.',
+      'Read results.json after each run.',
+    );
+  const request = requestFor(root, targets, options);
+  await untilStopped(root, (workspace, signal) => watchGaps(workspace, request, signal));
+  return EXIT.done;
+}
+
+function requestFor(root: string, targets: string[], options: GapsOptions): GapRequest {
+  const { verify, strict, workers, since, shard, runner, command } = options;
+  return {
+    verify,
+    strict,
+    workers,
+    since,
+    shard,
+    runner,
+    command,
+    targets: targets.map((target) => resolveTarget(root, target)),
+    mutantId: options.mutant,
+    fresh: !options.cache,
+    types: options.types ? 'expected' : undefined,
+    node: process.execPath,
+    out: options.out && path.resolve(options.out),
+  };
+}
+
+/** From the current folder, as a shell completes it; or else from the root, as the reports print it. */
+function resolveTarget(root: string, text: string): Target {
+  const bases = [process.cwd(), root].filter((base) => !isOutside(relativeTo(root, base)) || base === root);
+  const locate = (file: string): string | undefined =>
+    [...bases, process.cwd()]
+      .map((base) => path.resolve(base, file))
+      .find((candidate) => existsSync(candidate));
+  const target = parseTarget(text, (file) => locate(file) !== undefined);
+  const found = locate(target.path);
+  return {
+    ...target,
+    path: relativeTo(root, found ? realpathSync(found) : path.resolve(bases[0] ?? root, target.path)),
+  };
+}
+
+function parseShard(text: string): GapRequest['shard'] {
+  const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`Give it as in 2/4, counted from 1, with at most ${MAX_SHARDS} shards.`);
+}

@@ -1,0 +1,33 @@
+import { foldGaps, gapLabel, headline, overviewOf, worthOf, type GapRun } from '../../gaps';
+import { plural } from '../../text';
+import { printAnnotations, type Annotation } from '../output/github';
+
+/** GitHub shows only the first few annotations, so the worthiest gaps lead. */
+export function printGapAnnotations({ results }: GapRun, root: string): void {
+  const overview = overviewOf(results);
+  const gaps = Object.values(results.files)
+    .flatMap(foldGaps)
+    .toSorted((a, b) => worthOf(b) - worthOf(a))
+    .map((folded): Annotation => {
+      const [{ file, gap }] = folded.mutants;
+      const title = `${gap.class}: ${gapLabel(folded)}`;
+      return { level: 'warning', file, range: folded.location, title, message: gap.directive };
+    });
+  // A mutant in the config that does not apply is among the gaps already.
+  const pending = overview.pending
+    .filter(({ first }) => !first.gap)
+    .map(({ reason, first, count }): Annotation => ({
+      level: 'warning',
+      file: first.file,
+      range: first.location,
+      title: `${plural(count, 'mutant')} pending`,
+      message: reason,
+    }));
+  const leftOut = overview.leftOut.map(({ file, reason }): Annotation => ({
+    level: 'warning',
+    file,
+    title: 'File left out',
+    message: reason,
+  }));
+  printAnnotations(root, [...gaps, ...pending, ...leftOut], headline(overview));
+}

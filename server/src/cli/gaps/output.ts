@@ -1,0 +1,97 @@
+// What `gaps` and `merge` have in common: their options for output, what they print, and how they exit.
+import { Option, type Command } from 'commander';
+import { isComplete, overviewOf, unknownCounts, type FoldedGap, type GapRun } from '../../gaps';
+import { CONFIG_FILE } from '../../config';
+import { printGapAnnotations } from './github';
+import { gapsText } from './text';
+import { EXIT, inProject, type CommonOptions } from '../output/outcome';
+import { paint, printJson, printLines } from '../output/terminal';
+
+export interface OutputOptions extends CommonOptions {
+  out?: string;
+  failOnGaps?: boolean;
+  format: 'text' | 'json' | 'github';
+}
+
+export function withOutputOptions(command: Command): Command {
+  return command
+    .option('--out <dir>', 'write the reports here, instead of .ts-oracle/gaps')
+    .option('--fail-on-gaps', 'exit with 1 if there is a gap, or else with 2 if any code was not judged')
+    .addOption(
+      new Option('--format <format>', 'what stdout holds')
+        .choices(['text', 'json', 'github'])
+        .default('text'),
+    );
+}
+
+export function reportRun(
+  options: OutputOptions,
+  find: (root: string) => Promise<GapRun>,
+  asText = gapsText,
+): Promise<void> {
+  const json = options.json || options.format === 'json';
+  return inProject({ ...options, json }, async (root) => {
+    const run = await find(root);
+    if (json) printJson(gapsJson(run));
+    else if (options.format === 'github') printGapAnnotations(run, root);
+    else printLines(process.stdout, asText(run));
+    if (run.stopped) return EXIT.refused;
+    return options.failOnGaps ? gate(run) : EXIT.done;
+  });
+}
+
+/** Code that was not judged may have gaps, so it does not pass. */
+function gate({ results }: GapRun): number {
+  const overview = overviewOf(results);
+  if (overview.gaps > 0) return EXIT.findings;
+  if (isComplete(overview)) return EXIT.done;
+  printLines(process.stderr, [
+    paint('red', `--fail-on-gaps does not pass with ${unknownCounts(overview)}.`),
+    `Remove each cause, or leave that code out: a file with "exclude" in ${CONFIG_FILE}, a line with an ignore comment.`,
+  ]);
+  return EXIT.refused;
+}
+
+function gapsJson({ results, stopped, cached, notes, verification, reports, since }: GapRun): object {
+  const mutants = Object.values(results.files).flatMap((file) => file.mutants);
+  const overview = overviewOf(results);
+  return {
+    status: stopped ? 'stopped' : 'done',
+    complete: !stopped && isComplete(overview),
+    totals: overview.totals,
+    leftOut: overview.leftOut,
+    cached,
+    mutants: mutants.map(
+      ({ id, file, symbol, operator, location, replacement, label, status, reason, killedBy, gap }) => ({
+        id,
+        file,
+        symbol,
+        operator,
+        location,
+        replacement,
+        label,
+        status,
+        statusReason: reason,
+        killedBy,
+        gap,
+      }),
+    ),
+    unowned: overview.unowned,
+    since: since && { closed: idsOf(since.closed), new: idsOf(since.added) },
+    notes,
+    verification: verification && {
+      checked: verification.checked,
+      disagreements: verification.disagreements.map(({ mutant, plain }) => ({
+        id: mutant.id,
+        reported: mutant.status,
+        plain: plain.status,
+        reason: plain.reason,
+      })),
+    },
+    reports,
+  };
+}
+
+function idsOf(gaps: FoldedGap[]): string[] {
+  return gaps.flatMap(({ mutants }) => mutants.map(({ id }) => id));
+}

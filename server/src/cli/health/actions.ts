@@ -1,0 +1,110 @@
+import { VERDICTS, type Verdict } from '../../../../shared/health';
+import { headline, overviewOf } from '../../gaps';
+import * as health from '../../health';
+import { loadConfig } from '../../config';
+import { Refusal } from '../../refusal';
+import { plural } from '../../text';
+import { approveAction, reviewHealth, type Workspace } from '../../workspace';
+import type { HealthOptions } from './command';
+import { entryLines, gapsText, pendingText, reviewText, statusText, tickLine } from './text';
+import { EXIT } from '../output/outcome';
+import { withProgress } from '../output/progress';
+import { paint, printJson, printLines, type Line } from '../output/terminal';
+import { untilStopped } from '../with-workspace';
+
+const DEFAULT_INTERVAL_SECONDS = 300;
+const node = process.execPath;
+
+export async function review(root: string, options: HealthOptions): Promise<number> {
+  const { dryRun } = options;
+  const found = await untilStopped(root, (workspace, signal) =>
+    reviewHealth(workspace, { node, signal, dryRun }),
+  );
+  print(options, found, () => reviewText(found, { dryRun }));
+  return exitFor(found.verdict, options);
+}
+
+export async function gaps(root: string, options: HealthOptions): Promise<number> {
+  const found = await untilStopped(root, (workspace, signal) =>
+    reviewHealth(workspace, { node, signal, dryRun: true }),
+  );
+  print(options, { verdict: found.verdict, gaps: found.gaps }, () => gapsText(found));
+  return exitFor(found.verdict, options);
+}
+
+export async function status(root: string, options: HealthOptions): Promise<number> {
+  const found = await health.readStatus(root);
+  return print(options, found, () => statusText(found));
+}
+
+export async function pending(root: string, options: HealthOptions): Promise<number> {
+  const found = await health.readStatus(root);
+  return print(options, { pending: found.pending }, () => pendingText(found.pending));
+}
+
+export async function approve(root: string, options: HealthOptions, id: string): Promise<number> {
+  const { dryRun } = options;
+  const entry = await untilStopped(root, (workspace, signal) =>
+    approveAction(workspace, id, testActions(workspace, signal), { node, signal, dryRun }),
+  );
+  print(options, entry, () => entryLines(entry, options));
+  return dryRun || entry.status === 'done' || entry.status === 'closed' ? EXIT.done : EXIT.refused;
+}
+
+export async function reject(root: string, options: HealthOptions, id: string): Promise<number> {
+  const entry = await health.reject(root, id, { dryRun: options.dryRun ?? false });
+  return print(options, entry, () => entryLines(entry, options));
+}
+
+export async function reconcile(root: string, options: HealthOptions): Promise<number> {
+  const counts = await health.reconcile(root, { dryRun: options.dryRun ?? false });
+  const what = `${plural(counts.folded, 'duplicate')} folded, ${plural(counts.superseded, 'old action')} superseded.`;
+  return print(options, counts, () => [options.dryRun ? `${what} Nothing was written.` : what]);
+}
+
+export async function start(root: string, options: HealthOptions): Promise<number> {
+  if (health.isSwitchedOff())
+    return print(options, { status: 'off' }, () => [
+      'TS_ORACLE_HEALTH is "off", so no reviews were started.',
+    ]);
+  const seconds = options.interval ?? (await intervalOf(root));
+  await untilStopped(root, (workspace, signal) =>
+    health.keepTicking(root, seconds, signal, async () => {
+      const line = await reviewHealth(workspace, { node, signal }).then(
+        (found) => tickLine(found),
+        // A full disk, or a file that will not hold still, may be over by the next review.
+        (error: unknown) =>
+          error instanceof Refusal ? paint('red', `${error.message} ${error.fix}`) : Promise.reject(error),
+      );
+      if (!signal.aborted) printLines(process.stderr, [line]);
+    }),
+  );
+  return print(options, { status: 'stopped' }, () => []);
+}
+
+/** A config that is not valid is for the reviews to report. */
+async function intervalOf(root: string): Promise<number> {
+  const config = await loadConfig(root).catch(() => undefined);
+  return config?.health?.intervalSeconds ?? DEFAULT_INTERVAL_SECONDS;
+}
+
+function testActions(workspace: Workspace, signal: AbortSignal): health.TestActions {
+  return {
+    async runGaps(files) {
+      const request = { node, targets: files.map((path) => ({ path })) };
+      const run = await withProgress((onEvent) => workspace.findGaps(request, { signal, onEvent }));
+      return [headline(overviewOf(run.results)), ...run.notes].join(' ');
+    },
+    rerunBaseline: (folders) => workspace.rerunBaselines({ folders, node }, signal),
+  };
+}
+
+function print({ json }: HealthOptions, value: object, asText: () => Line[]): number {
+  if (json) printJson(value);
+  else printLines(process.stdout, asText());
+  return EXIT.done;
+}
+
+function exitFor(verdict: Verdict, { failOn }: HealthOptions): number {
+  return failOn && VERDICTS.indexOf(verdict) >= VERDICTS.indexOf(failOn) ? EXIT.findings : EXIT.done;
+}

@@ -1,0 +1,49 @@
+import { Option, type Command } from 'commander';
+import { VERDICTS, type Verdict } from '../../../../shared/health';
+import * as actions from './actions';
+import { inProject, type CommonOptions } from '../output/outcome';
+import { wholeNumber } from '../whole-number';
+
+export interface HealthOptions extends CommonOptions {
+  dryRun?: boolean;
+  failOn?: Verdict;
+  interval?: number;
+}
+
+type Action = (root: string, options: HealthOptions, id: string) => Promise<number>;
+
+export function addHealthCommand(program: Command): void {
+  const health = program
+    .command('health')
+    .description('say what needs attention, and ask before acting on it');
+  const add = (usage: string, description: string, action: Action): Command =>
+    health
+      .command(usage)
+      .description(description)
+      .action(function () {
+        const options = this.optsWithGlobals<HealthOptions>();
+        return inProject(options, (root) => action(root, options, this.args[0] ?? ''));
+      });
+  const dryRun = (): Option => new Option('--dry-run', 'write nothing, and run no test');
+  const failOn = (): Option =>
+    new Option('--fail-on <verdict>', 'exit with 1 at this verdict, or a worse one').choices(
+      VERDICTS.slice(1),
+    );
+
+  add('review', 'do the safe chores, judge, and queue what needs approval', actions.review)
+    .addOption(dryRun())
+    .addOption(failOn());
+  add('status', 'show the last verdict, the tracked items and the heartbeat', actions.status);
+  add('gaps', 'list what needs attention, with its places; writes nothing', actions.gaps).addOption(failOn());
+  add('pending', 'list the actions that wait for a decision', actions.pending);
+  add('approve <id>', 'run an action once', actions.approve).addOption(dryRun());
+  add('reject <id>', 'drop an action until its evidence changes', actions.reject).addOption(dryRun());
+  add('reconcile', 'fold duplicate entries, and mark old ones as superseded', actions.reconcile).addOption(
+    dryRun(),
+  );
+  add('start', 'review on an interval, until Ctrl-C', actions.start).option(
+    '--interval <seconds>',
+    'the pause between reviews (default: 300)',
+    wholeNumber(86_400),
+  );
+}

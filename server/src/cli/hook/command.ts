@@ -1,0 +1,24 @@
+import { Option, type Command } from 'commander';
+import { runHook } from './hook';
+import { AGENT_NAMES, installHook, uninstallHook, type InstallOptions } from './install';
+import type { CommonOptions } from '../output/outcome';
+
+export function addHookCommand(program: Command): void {
+  const hook = program
+    .command('hook')
+    .description('check each edit of Claude Code or Codex, as its PostToolUse hook')
+    .action((_: unknown, command: Command) => runHook(command.optsWithGlobals<CommonOptions>()));
+  for (const [name, description, action] of [
+    ['install', "add the hook to the agent's settings", installHook],
+    ['uninstall', 'take it out again', uninstallHook],
+  ] as const) {
+    hook
+      .command(name)
+      .description(description)
+      .addOption(
+        new Option('--agent <name>', 'by default, each that has settings there').choices(AGENT_NAMES),
+      )
+      .option('--user', "in your own settings for every project, instead of this project's")
+      .action((_: unknown, command: Command) => action(command.optsWithGlobals<InstallOptions>()));
+  }
+}

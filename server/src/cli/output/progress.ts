@@ -1,0 +1,76 @@
+import { PHASES, testName, type GapEvent } from '../../gaps';
+import { plural } from '../../text';
+import { gapLine } from '../gaps/text';
+import { paint, printLines, styled, type Line } from './terminal';
+
+const BAR_WIDTH = 24;
+const REDRAW_MS = 80;
+/** With no terminal, a line for this many mutants shows that the run is alive. */
+const COUNT_EVERY = 25;
+
+export function withProgress<Result>(
+  run: (onEvent: (event: GapEvent) => void) => Promise<Result>,
+): Promise<Result> {
+  const progress = new Progress();
+  return run((event) => progress.show(event)).finally(() => progress.clear());
+}
+
+/** Shows a run on stderr: each test file and gap as it comes, and a bar on a terminal or else a count now and then. */
+export class Progress {
+  private readonly stream = process.stderr;
+  private survivors = 0;
+  private drawnAt = 0;
+
+  show(event: GapEvent): void {
+    if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors++;
+    const lines = linesFor(event);
+    if (lines.length > 0) this.print(lines);
+    if (event.kind !== 'progress') return;
+    const { phase, done, total } = event;
+    const count = `${done}/${total}${phase === 'mutants' ? `, ${this.survivors} survived` : ''}`;
+    if (this.stream.isTTY) this.draw(PHASES[phase], done / total, count);
+    else if (phase !== 'baseline' && total > 1 && (done === total || done % COUNT_EVERY === 0))
+      this.print([`${PHASES[phase]}: ${count}`]);
+  }
+
+  print(lines: Line[]): void {
+    this.clear();
+    printLines(this.stream, lines);
+    this.drawnAt = 0;
+  }
+
+  clear(): void {
+    if (!this.stream.isTTY) return;
+    this.stream.cursorTo(0);
+    this.stream.clearLine(0);
+  }
+
+  private draw(title: string, fraction: number, count: string): void {
+    if (performance.now() - this.drawnAt < REDRAW_MS && fraction < 1) return;
+    this.drawnAt = performance.now();
+    const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    this.clear();
+    // A line that wraps could not be cleared.
+    this.stream.write(`${title} ${bar} ${count}`.slice(0, (this.stream.columns || 80) - 1));
+  }
+}
+
+function linesFor(event: GapEvent): Line[] {
+  switch (event.kind) {
+    case 'note':
+      return [paint('yellow', event.text)];
+    case 'baseline':
+      return [
+        styled`${paint('green', 'pass')} ${paint('dim', `${event.file} (${plural(event.tests, 'test')}, ${Math.round(event.ms)} ms)`)}`,
+      ];
+    case 'failing':
+      return [
+        styled`${paint('red', 'FAIL')} ${testName(event.test)}: ${event.message}`,
+        `  Replay: ${event.replay}`,
+      ];
+    case 'gap':
+      return [styled`${event.gap.mutants[0].file}:${event.gap.location.start.line} ${gapLine(event.gap)}`];
+    default:
+      return [];
+  }
+}

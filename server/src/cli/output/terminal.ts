@@ -1,0 +1,60 @@
+// Where the commands print. Each line is escaped here, as a whole, so no caller can forget to.
+import { styleText } from 'node:util';
+import { terminalText } from '../../text';
+
+type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green';
+
+interface Part {
+  text: string;
+  style?: Style;
+}
+
+/** One line, whatever its text holds. */
+export type Line = string | { parts: Part[] };
+
+export function paint(style: Style, text: string): Line {
+  return { parts: [{ text, style }] };
+}
+
+/** A template for a line with painted parts. */
+export function styled(strings: TemplateStringsArray, ...values: (Line | number)[]): Line {
+  const parts: Part[] = [];
+  for (const part of strings.flatMap((text, at): Part[] => [{ text }, ...partsOf(values[at] ?? '')])) {
+    const last = parts.at(-1);
+    // Two harmless halves can make a workflow command.
+    if (last && last.style === part.style) last.text += part.text;
+    else parts.push({ ...part });
+  }
+  return { parts };
+}
+
+/** With an empty line between the blocks that have any lines. */
+export function paragraphs(blocks: Line[][]): Line[] {
+  return blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
+}
+
+/** It colours only on a terminal. */
+export function printLines(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
+  const isColoured = stream.isTTY && !process.env.NO_COLOR && stream.hasColors();
+  stream.write(lines.map((line) => `${(isColoured ? inColour : plain)(partsOf(line))}\n`).join(''));
+}
+
+export function printJson(value: unknown): void {
+  printLines(process.stdout, JSON.stringify(value, undefined, 2).split('\n'));
+}
+
+function partsOf(value: Line | number): Part[] {
+  return typeof value === 'object' ? value.parts : [{ text: String(value) }];
+}
+
+function plain(parts: Part[]): string {
+  return terminalText(parts.map(({ text }) => text).join(''));
+}
+
+function inColour(parts: Part[]): string {
+  return parts
+    .map(({ text, style }) =>
+      style ? styleText(style, terminalText(text), { validateStream: false }) : terminalText(text),
+    )
+    .join('');
+}

@@ -1,0 +1,41 @@
+// What the commands about types do. It is a bundle of its own, loaded when one of them runs.
+import { createReadStream } from 'node:fs';
+import { readCode, typeOps, type ValidateResult } from '../../workspace';
+import { locate } from '../locate';
+import { EXIT, inProject } from '../output/outcome';
+import { printJson } from '../output/terminal';
+import type { TypeCommand, TypeOptions } from './commands';
+import { withWorkspace } from '../with-workspace';
+
+export { serve } from './serve';
+
+/** Prints what the line protocol would answer with. */
+export function askOnce(command: TypeCommand, given: string, options: TypeOptions): Promise<void> {
+  return inProject({ ...options, json: true }, async (root) => {
+    const { position, prefix, max, contentFrom } = options;
+    const content = contentFrom === undefined ? undefined : await readContent(contentFrom);
+    return withWorkspace(root, async (workspace) => {
+      const params = Object.entries({ file: locate(root, given), content, position, prefix, max });
+      const result = await { ...typeOps }[command](
+        workspace.types,
+        Object.fromEntries(params.filter(([, value]) => value !== undefined)),
+      );
+      printJson(result);
+      return 'conform_findings' in result && blocks(result) ? EXIT.findings : EXIT.done;
+    });
+  });
+}
+
+function blocks({ diagnostics, conform_findings: findings, unchecked }: ValidateResult): boolean {
+  return (
+    unchecked !== undefined ||
+    diagnostics.some(({ category }) => category === 'error') ||
+    findings.some(({ baselined, severity }) => !baselined && severity !== 'hint')
+  );
+}
+
+function readContent(source: string): Promise<string> {
+  return source === '-'
+    ? readCode('Standard input', process.stdin)
+    : readCode(source, createReadStream(source));
+}

@@ -1,0 +1,3 @@
+export * from './load';
+export * from './root';
+export * from './schema';

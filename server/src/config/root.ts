@@ -1,0 +1,13 @@
+import { findUp } from '../files';
+import { Refusal } from '../refusal';
+
+export const CONFIG_FILE = 'ts-oracle.json';
+
+export function findRoot(start: string): string {
+  const root = findUp(start, CONFIG_FILE) ?? findUp(start, 'package.json');
+  if (root) return root;
+  throw new Refusal(
+    `There is no package.json in ${start} or above it.`,
+    'Run this inside a project, or name one with --root.',
+  );
+}

@@ -1,0 +1,4 @@
+export * from './file-kinds';
+export * from './globs';
+export * from './package-manager';
+export * from './paths';

@@ -1,0 +1,97 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { messageOf, Refusal } from '../../refusal';
+import { digest, readText } from '../../text';
+import { unapplied } from '../classes/does-not-apply';
+import { unplacedMutant, type AuthoredMutant } from '../mutants/authored';
+import type { FilePlan, PlanRequest } from './plan-file';
+import { MAX_FILE_BYTES, type Selection } from './select';
+
+interface PlannerOptions {
+  root: string;
+  mutantId?: string;
+  authored: AuthoredMutant[];
+  plan(request: PlanRequest): Promise<FilePlan>;
+  onNote(text: string): void;
+  onLeftOut(file: string, reason: string): void;
+}
+
+/** Reads and instruments files, giving each its own run of switch numbers. One that is asked for again keeps them. */
+export class Planner {
+  private known = new Map<string, { request: string; plan: FilePlan }>();
+  private firstSwitch = 0;
+  private packed?: Buffer;
+
+  /** Takes up the plans of an earlier process, unless it has some, or most switch numbers have fallen out of use. */
+  adopt(packed: Buffer | undefined): void {
+    if (!packed || this.known.size > 0) return;
+    const [known, firstSwitch]: [Planner['known'], number] = deserialize(packed);
+    const inUse = [...known.values()].reduce((sum, { plan }) => sum + plan.mutants.length, 0);
+    if (firstSwitch <= 2 * inUse) Object.assign(this, { known, firstSwitch, packed });
+  }
+
+  /** Leaves out the files that are gone. */
+  pack(exists: (file: string) => boolean): Buffer {
+    return (this.packed ??= serialize([
+      new Map([...this.known].filter(([file]) => exists(file))),
+      this.firstSwitch,
+    ]));
+  }
+
+  async plan(selections: Selection[], options: PlannerOptions): Promise<FilePlan[]> {
+    const plans: FilePlan[] = [];
+    for (const selection of selections) {
+      try {
+        const plan = await this.planOne(selection, options);
+        for (const note of plan.notes) options.onNote(note);
+        if (plan.mutants.length > 0 || options.mutantId === undefined) plans.push(plan);
+      } catch (error) {
+        if (selection.named || !(error instanceof Refusal)) throw error;
+        options.onNote(`Left out: ${error.message}`);
+        options.onLeftOut(selection.file, error.message);
+      }
+    }
+    return plans;
+  }
+
+  private async planOne({ file, parts }: Selection, options: PlannerOptions): Promise<FilePlan> {
+    const text = await readSource(options.root, file);
+    const authored = options.authored.filter((entry) => entry.file === file);
+    const request = { file, text, parts, authored, mutantId: options.mutantId };
+    const known = this.known.get(file);
+    const key = digest(JSON.stringify(request));
+    if (known?.request === key) return known.plan;
+    const plan = await options.plan({ ...request, firstSwitch: this.firstSwitch });
+    this.firstSwitch += plan.mutants.length;
+    this.known.set(file, { request: key, plan });
+    this.packed = undefined;
+    return plan;
+  }
+}
+
+/** Plans for the user's own mutants whose file is not among the project's sources, as when it has been renamed. */
+export function planOrphans(authored: AuthoredMutant[], isSource: (file: string) => boolean): FilePlan[] {
+  const orphans = authored.filter(({ file }) => !isSource(file)).map(unplacedMutant);
+  return [...new Set(orphans.map(({ file }) => file))].map((file) => {
+    const mutants = orphans
+      .filter((mutant) => mutant.file === file)
+      .map((mutant) => ({ mutant, verdict: unapplied(mutant) }));
+    const ids = new Set(mutants.map(({ mutant }) => mutant.id));
+    return { file, source: '', instrumented: '', mutants, ids, symbols: [], mutantCounts: [], notes: [] };
+  });
+}
+
+async function readSource(root: string, file: string): Promise<string> {
+  const absolute = path.join(root, file);
+  // As when the branch is switched while the run starts.
+  const unreadable = (error: unknown): never => {
+    throw new Refusal(`${file} cannot be read: ${messageOf(error)}.`, 'Run again once it is there.');
+  };
+  if ((await stat(absolute).catch(unreadable)).size <= MAX_FILE_BYTES)
+    return readText(absolute).catch(unreadable);
+  throw new Refusal(
+    `${file} is larger than 1 MiB, the limit for mutating a file.`,
+    'Split it, or name another file.',
+  );
+}

@@ -1,0 +1,100 @@
+// Splits one run among machines, and joins the parts again.
+import { isDeepStrictEqual } from 'node:util';
+import { version } from '../../../../package.json';
+import { Refusal } from '../../refusal';
+import { digest } from '../../text';
+import type { FileResult, GapRequest, GapResults, Shard } from '../model';
+import type { FilePlan } from '../plan/plan-file';
+
+/**
+ * The shard, from 1, of the mutant at a position in its file. Neighbours have the same tests, and so about the same
+ * cost, so they are dealt out in turn. A measured cost would differ between machines, and the split with it.
+ */
+export function shardOf(file: string, position: number, count: number): number {
+  return ((Number.parseInt(digest(file).slice(0, 8), 16) + position) % count) + 1;
+}
+
+/** Of what the whole run is to judge, and how. */
+export function workDigest(plans: readonly FilePlan[], { strict, types }: GapRequest): string {
+  const ids = plans.flatMap(({ mutants }) => mutants.map(({ mutant }) => mutant.id));
+  return digest(JSON.stringify([version, Boolean(strict), Boolean(types), ids]));
+}
+
+export interface NamedResults {
+  name: string;
+  results: GapResults;
+}
+
+/** What one run on everything would have found. */
+export function joinShards(given: readonly NamedResults[]): GapResults {
+  const shards = given.map(asShard).toSorted((a, b) => a.index - b.index);
+  const [first] = shards;
+  if (!first) throw new Refusal('There is nothing to merge.', 'Name the results.json of each shard.');
+  for (const shard of shards) refuseOtherContent(first, shard);
+  for (let index = 1; index <= first.count; index++) {
+    const [one, another] = shards.filter((shard) => shard.index === index);
+    const name = `${index}/${first.count}`;
+    if (!one)
+      throw new Refusal(
+        `Shard ${name} is missing.`,
+        `Run "gaps --shard ${name}", and name its results.json too.`,
+      );
+    if (another)
+      throw new Refusal(`${one.name} and ${another.name} are both shard ${name}.`, 'Name each shard once.');
+  }
+  const { files, ...rest } = first.results;
+  const joined = Object.entries(files).map(([file, result]) => [
+    file,
+    { ...result, mutants: dealtBack(file, shards) },
+  ]);
+  return { files: Object.fromEntries(joined), ...rest, shard: undefined };
+}
+
+function asShard({ name, results }: NamedResults): NamedResults & Shard {
+  const { shard } = results;
+  if (!shard)
+    throw new Refusal(`${name} is not from a shard.`, 'Name only the results of "gaps --shard I/N".');
+  if (!shard.complete)
+    throw new Refusal(
+      `${name} is from a run that did not end.`,
+      `Run "gaps --shard ${shard.index}/${shard.count}" again.`,
+    );
+  return { name, results, ...shard };
+}
+
+function refuseOtherContent(one: NamedResults & Shard, other: NamedResults & Shard): void {
+  const lead = `${one.name} and ${other.name}`;
+  if (one.count !== other.count)
+    throw new Refusal(
+      `${lead} are from splits into ${one.count} and ${other.count}.`,
+      'Give each shard the same N.',
+    );
+  const [ours, theirs] = [contentOf(one.results), contentOf(other.results)];
+  const differing = [...ours.keys(), ...theirs.keys()].find((file) => ours.get(file) !== theirs.get(file));
+  if (
+    one.work === other.work &&
+    differing === undefined &&
+    isDeepStrictEqual(one.results.testFiles, other.results.testFiles)
+  )
+    return;
+  throw new Refusal(
+    `${lead} are of other content: they differ in ${differing ?? 'their tests, their options or the version of TS Oracle'}.`,
+    'Run every shard on the same commit, with the same arguments.',
+  );
+}
+
+function contentOf({ files }: GapResults): Map<string, string> {
+  return new Map([
+    ...Object.values(files).flatMap(({ inputs }) => Object.entries(inputs)),
+    ...Object.entries(files).map(([file, { source }]): [string, string] => [file, digest(source)]),
+  ]);
+}
+
+function dealtBack(file: string, shards: readonly NamedResults[]): FileResult['mutants'] {
+  const hands = shards.map(({ results }) => results.files[file]?.mutants.toReversed() ?? []);
+  const total = hands.reduce((sum, hand) => sum + hand.length, 0);
+  return Array.from(
+    { length: total },
+    (_, position) => hands[shardOf(file, position, hands.length) - 1]?.pop() ?? [],
+  ).flat();
+}

@@ -1,0 +1,63 @@
+import { execFile, spawn, type ChildProcessByStdio } from 'node:child_process';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { promisify } from 'node:util';
+import { findUp } from '../files';
+import { codeOf, messageOf, Refusal } from '../refusal';
+
+/** This and the environment keep git from starting a watcher, fetching, or refreshing the index. */
+const READ_ONLY = ['-c', 'core.fsmonitor=false'];
+
+/** What git prints. Where git fails, it refuses with what git said. */
+export async function git(cwd: string, ...args: string[]): Promise<string> {
+  try {
+    const options = { ...optionsIn(cwd), encoding: 'buffer', maxBuffer: Infinity } as const;
+    const { stdout } = await promisify(execFile)('git', [...READ_ONLY, ...args], options);
+    return new TextDecoder().decode(stdout);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' && existsSync(cwd))
+      throw new Refusal('Git is not installed.', 'Install it, and put it on PATH.');
+    const said =
+      /^(?:fatal|error): (.*?)\.?$/m.exec(messageOf(error))?.[1] ?? messageOf(error).split('\n')[0];
+    throw new Refusal(`Git cannot read ${cwd}: ${said}.`, 'Put right what "git status" says there.');
+  }
+}
+
+/** For output that is too large to hold. */
+export function startGit(cwd: string, ...args: string[]): ChildProcessByStdio<Writable, Readable, null> {
+  return spawn('git', [...READ_ONLY, ...args], { ...optionsIn(cwd), stdio: ['pipe', 'pipe', 'ignore'] });
+}
+
+/** The folder alone says which repository is meant. A hook's `GIT_DIR` would make any folder pass for the top of its own. */
+function optionsIn(cwd: string): { cwd: string; env: NodeJS.ProcessEnv; windowsHide: true } {
+  const env = {
+    ...process.env,
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_DIR: undefined,
+    GIT_COMMON_DIR: undefined,
+    GIT_WORK_TREE: undefined,
+    GIT_INDEX_FILE: indexFor(cwd),
+  };
+  return { cwd, env, windowsHide: true };
+}
+
+/** `git commit -a` gives its hooks an index of its own, which does not hold for a submodule that they look at. */
+function indexFor(cwd: string): string | undefined {
+  const named = process.env.GIT_INDEX_FILE;
+  const top = named && findUp(cwd, '.git');
+  if (!named || !top) return undefined;
+  const folder = path.dirname(path.resolve(top, named));
+  if (!existsSync(folder) || !statSync(folder).isDirectory()) return undefined;
+  const isInRepository = existsSync(path.join(folder, 'HEAD'));
+  return !isInRepository || realpathSync(folder) === gitFolderOf(top) ? named : undefined;
+}
+
+/** In a submodule and in a linked worktree, `.git` is a file that names it. */
+function gitFolderOf(top: string): string {
+  const own = path.join(top, '.git');
+  const named = statSync(own).isFile() ? readFileSync(own, 'utf8').replace('gitdir:', '').trim() : own;
+  const folder = path.resolve(top, named);
+  return existsSync(folder) ? realpathSync(folder) : folder;
+}

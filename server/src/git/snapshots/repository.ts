@@ -1,0 +1,180 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { git } from '../git';
+import { isOutside, relativeTo } from '../../files';
+import { findCommit } from '../revisions';
+import { belongsInSnapshot, requireFewEnough, type Entry, type Snapshot } from './snapshot';
+
+const KEPT_COMMITS = 4;
+const KINDS: Record<string, Entry['kind']> = { '120000': 'link', '160000': 'submodule' };
+
+const TREE_ENTRY = /(\d{6}) \w+ (\w+)\t([^\0]*)\0/g;
+/** Should git ever print the times in another way, no file has any, and each is read. */
+const INDEX_ENTRY =
+  /(\S) (\d{6}) (\w+) (\d)\t([^\0]*)\0(?: {2}ctime: (\d+):(\d+)\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+))?/g;
+
+export interface Staged {
+  entry: Entry;
+  maySkipWorktree: boolean;
+  hasConflict: boolean;
+  /** What the file was like on disk when git last read it. */
+  size: number;
+  ctimeMs: number;
+  /** `NaN` if git read it so soon after a write that another write could have left the same times. */
+  mtimeMs: number;
+}
+
+interface Places {
+  /** The worktree's own folder, and the one that all worktrees share. */
+  own: string;
+  shared: string;
+  index: string;
+}
+
+/**
+ * The part of a git repository that lies below a root, with root-relative paths. A listing is kept until git's files
+ * change.
+ */
+export class Repository {
+  private places?: Promise<Places>;
+  private knownHead?: { stamp: string; commit: string | undefined };
+  private knownIndex?: { stamp: string; files: Map<string, Staged> };
+  private readonly commits = new Map<string, Snapshot>();
+  /** The way from the top down to the root, or from the root down to the top. One of the two is empty. */
+  private readonly toRoot: string;
+  private readonly toTop: string;
+
+  constructor(
+    readonly top: string,
+    root: string,
+  ) {
+    const prefixOf = (relative: string): string =>
+      relative === '' || isOutside(relative) ? '' : `${relative}/`;
+    this.toRoot = prefixOf(relativeTo(top, root));
+    this.toTop = prefixOf(relativeTo(root, top));
+  }
+
+  /** Nothing before the first commit. */
+  async head(): Promise<string | undefined> {
+    const stamp = await this.stampOfHead();
+    if (this.knownHead?.stamp !== stamp)
+      this.knownHead = { stamp, commit: await findCommit(this.top, 'HEAD') };
+    return this.knownHead.commit;
+  }
+
+  /** The commit that is being merged into `HEAD`, if one is. */
+  async mergeHead(): Promise<string | undefined> {
+    const { own } = await this.locate();
+    return existsSync(path.join(own, 'MERGE_HEAD')) ? findCommit(this.top, 'MERGE_HEAD') : undefined;
+  }
+
+  /** It changes whenever `HEAD` may have moved: git renames a new file over a ref, whichever way it stores them. */
+  async stampOfHead(): Promise<string> {
+    const { own, shared } = await this.locate();
+    const head = readFileSync(path.join(own, 'HEAD'), 'utf8');
+    const branch = /^ref: (.*)/.exec(head)?.[1] ?? 'HEAD';
+    const stores = [
+      ...[branch, 'packed-refs', 'reftable/tables.list'].map((name) => path.join(shared, name)),
+      path.join(own, 'reftable/tables.list'),
+    ];
+    return [head, ...stores.map(stampOf)].join();
+  }
+
+  async commit(id: string): Promise<Snapshot> {
+    const known = this.commits.get(id);
+    if (known) return known;
+    const files = new Map<string, Entry>();
+    for (const [, mode = '', blob = '', name = ''] of (await this.list('ls-tree', '-r', id)).matchAll(
+      TREE_ENTRY,
+    )) {
+      const [file, kind] = [this.fromRoot(name), KINDS[mode]];
+      if (kind === 'submodule' || belongsInSnapshot(file)) files.set(file, { id: blob, kind });
+    }
+    requireFewEnough(files.size);
+    const snapshot = { files, held: new Map(), repository: this.top, commit: id };
+    if (this.commits.size >= KEPT_COMMITS) this.commits.clear();
+    this.commits.set(id, snapshot);
+    return snapshot;
+  }
+
+  /** With the times of each file, so that we can tell what has changed. Git would run filters to find that out. */
+  async index(): Promise<ReadonlyMap<string, Staged>> {
+    const { index } = await this.locate();
+    const stamp = stampOf(index);
+    if (this.knownIndex?.stamp === stamp) return this.knownIndex.files;
+    const writtenSecond = Math.floor((statSync(index, { throwIfNoEntry: false })?.mtimeMs ?? 0) / 1000);
+    const files = new Map<string, Staged>();
+    for (const match of (await this.list('ls-files', '-t', '--stage', '--debug')).matchAll(INDEX_ENTRY)) {
+      const [, tag, mode = '', id = '', stage, name = '', cSeconds, cNanos, mSeconds, mNanos, size] = match;
+      const [file, kind] = [this.fromRoot(name), KINDS[mode]];
+      if (kind !== 'submodule' && !belongsInSnapshot(file)) continue;
+      files.set(file, {
+        entry: { id, kind },
+        maySkipWorktree: tag === 'S',
+        hasConflict: stage !== '0',
+        size: Number(size),
+        ctimeMs: milliseconds(cSeconds, cNanos),
+        mtimeMs: Number(mSeconds) < writtenSecond ? milliseconds(mSeconds, mNanos) : Number.NaN,
+      });
+    }
+    requireFewEnough(files.size);
+    this.knownIndex = { stamp, files };
+    return files;
+  }
+
+  async untracked(): Promise<string[]> {
+    const names = await this.list('ls-files', '--others', '--exclude-standard', '--exclude=node_modules/');
+    return names
+      .split('\0')
+      .map((name) => this.fromRoot(name))
+      .filter(belongsInSnapshot);
+  }
+
+  /** A project in an ignored folder is, to all intents, in no repository. */
+  async ignoresRoot(): Promise<boolean> {
+    if (this.toRoot === '') return false;
+    return git(this.top, 'check-ignore', '--quiet', '--', `./${this.toRoot}`).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  private fromRoot(name: string): string {
+    return this.toTop + name.slice(this.toRoot.length);
+  }
+
+  private list(command: string, ...options: string[]): Promise<string> {
+    const below = this.toRoot === '' ? [] : ['--', this.toRoot];
+    return git(this.top, '--literal-pathspecs', command, '-z', ...options, ...below);
+  }
+
+  private locate(): Promise<Places> {
+    this.places ??= git(this.top, 'rev-parse', '--git-dir', '--git-common-dir', '--git-path', 'index').then(
+      (output) => {
+        const [own = '', shared = '', index = ''] = output
+          .split('\n')
+          .map((one) => path.resolve(this.top, one));
+        return { own, shared, index };
+      },
+      (error: unknown) => {
+        this.places = undefined;
+        throw error;
+      },
+    );
+    return this.places;
+  }
+}
+
+function milliseconds(seconds: string | undefined, nanoseconds: string | undefined): number {
+  return Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
+}
+
+function stampOf(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`;
+  } catch {
+    // With reftable, `refs/heads` is a file.
+    return '';
+  }
+}

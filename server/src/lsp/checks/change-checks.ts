@@ -1,0 +1,148 @@
+import { join } from 'node:path';
+import type { CancellationToken, Diagnostic } from 'vscode-languageserver';
+import type { CheckOutcome } from '../../../../shared/protocol';
+import { blocks, headlineOf, type CheckResult } from '../../checks';
+import { isCodeFile } from '../../files';
+import { groupBy } from '../../group-by';
+import { Refusal } from '../../refusal';
+import { recordSuccess } from '../../storage';
+import type { LiveWorkspace } from '../../workspace';
+import { abortWhenCancelled } from '../protocol/convert';
+import { logFailure, showAnswer, showFailure } from '../protocol/failures';
+import { openDocumentAt, type Session } from '../session';
+import { findingDiagnostic, notCheckedDiagnostic } from '../types/diagnostics';
+
+const SETTLED_MS = 1000;
+
+/** What Check Changes found in the whole worktree. It is checked again after each change, until it is gone. */
+export class ChangeChecks {
+  /** For each workspace, by root-relative path. */
+  private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();
+  private readonly asked = new Set<AbortController>();
+  private refreshing?: AbortController;
+  private changes = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly session: Session,
+    private readonly publish: (path: string) => Promise<void>,
+  ) {}
+
+  async checkChanges([uri]: unknown[], token: CancellationToken): Promise<CheckOutcome> {
+    const { connection, roots } = this.session;
+    let workspace: LiveWorkspace | undefined;
+    const controller = new AbortController();
+    abortWhenCancelled(controller, token);
+    this.asked.add(controller);
+    this.refreshing?.abort();
+    try {
+      workspace = roots.named(uri);
+      const { result, note } = await this.check(workspace, undefined, controller.signal);
+      await recordSuccess(workspace.root, 'check');
+      const summary = headlineOf(result) + note;
+      showAnswer(this.session, summary);
+      return { status: result.status, findings: result.findings.filter(blocks).length, summary };
+    } catch (error) {
+      return controller.signal.aborted
+        ? { status: 'stopped' }
+        : await showFailure(connection, workspace?.root, error, 'check');
+    } finally {
+      this.asked.delete(controller);
+    }
+  }
+
+  /** An open document has findings of its own, which follow its text. */
+  diagnosticsOf(path: string): Diagnostic[] {
+    const { roots, settings } = this.session;
+    if (settings.types.findings && isCodeFile(path) && openDocumentAt(this.session, path)) return [];
+    return (
+      roots
+        .holding(path)
+        .map(({ workspace, file }) => this.shown.get(workspace)?.get(file))
+        .find(Boolean) ?? []
+    );
+  }
+
+  /** A text, a file or `HEAD` has changed. */
+  noteChange(): void {
+    this.changes++;
+    this.refreshSoon();
+  }
+
+  stop(): void {
+    for (const controller of [...this.asked, this.refreshing]) controller?.abort();
+    clearTimeout(this.timer);
+  }
+
+  /** It waits for a check that the user asked for. */
+  private refreshSoon(): void {
+    this.refreshing?.abort();
+    clearTimeout(this.timer);
+    if (this.shown.size > 0)
+      this.timer = setTimeout(
+        () => void (this.asked.size > 0 ? this.refreshSoon() : this.refresh()),
+        SETTLED_MS,
+      ).unref();
+  }
+
+  private async refresh(): Promise<void> {
+    const { signal } = (this.refreshing = new AbortController());
+    for (const [workspace, files] of this.shown) {
+      const paths = this.session.roots.all.includes(workspace) ? [...files.keys()] : [];
+      if (paths.length === 0) await this.show(workspace, new Map());
+      else {
+        await this.check(workspace, paths, signal).catch(async (error: unknown) => {
+          if (signal.aborted) return;
+          await logFailure(this.session.connection, workspace.root, error);
+          await this.show(workspace, new Map());
+        });
+      }
+    }
+  }
+
+  /** When the user waits, what needs no compiler is shown first: asking one about every file takes far longer. */
+  private async check(
+    workspace: LiveWorkspace,
+    paths: string[] | undefined,
+    signal: AbortSignal,
+  ): Promise<{ result: CheckResult; note: string }> {
+    const run = async (types: boolean): Promise<CheckResult> => {
+      const [view, changes] = [{ kind: 'worktree', unsaved: workspace.types.unsaved } as const, this.changes];
+      const result = await workspace.checks.run({ view, paths, pathsMayBeGone: true, types, signal });
+      await this.show(workspace, diagnosticsByFile(workspace.root, result));
+      if (this.changes !== changes) this.refreshSoon();
+      return result;
+    };
+    const withTypes = this.session.settings.types.findings;
+    const quick = paths && withTypes ? undefined : await run(false);
+    if (quick && !withTypes) return { result: quick, note: '' };
+    try {
+      return { result: await run(true), note: '' };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.kind !== 'typescript-unresolvable') throw error;
+      return { result: quick ?? (await run(false)), note: ` Types were not checked. ${error.message}` };
+    }
+  }
+
+  private async show(workspace: LiveWorkspace, files: Map<string, Diagnostic[]>): Promise<void> {
+    const earlier = this.shown.get(workspace)?.keys() ?? [];
+    if (files.size > 0) this.shown.set(workspace, files);
+    else this.shown.delete(workspace);
+    for (const file of new Set([...earlier, ...files.keys()])) await this.publish(join(workspace.root, file));
+  }
+}
+
+function diagnosticsByFile(root: string, { findings, coverage }: CheckResult): Map<string, Diagnostic[]> {
+  const placed = [
+    ...findings.map((finding) => [finding.path, findingDiagnostic(root, finding)] as const),
+    ...coverage.gaps
+      .filter(({ required }) => required)
+      .map(({ path, reason }) => [path, notCheckedDiagnostic(reason)] as const),
+  ];
+  return new Map(
+    Array.from(
+      groupBy(placed, ([file]) => [file]),
+      ([file, some]) => [file, some.map(([, one]) => one)],
+    ),
+  );
+}

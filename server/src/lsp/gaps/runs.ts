@@ -1,0 +1,121 @@
+import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
+import { showControls } from '../../../../shared/escape';
+import type { RunOutcome } from '../../../../shared/protocol';
+import { foldGaps, tally, type GapEvent, type GapRun } from '../../gaps';
+import { abortWhenCancelled } from '../protocol/convert';
+import { showAnswer, showFailure, showMessage } from '../protocol/failures';
+import { runOptions } from './live';
+import type { RunTarget } from './run-target';
+import type { Session } from '../session';
+import { describeCounts } from './wording';
+
+const PROGRESS_EVERY_MS = 100;
+
+/** The runs that the client has asked for and that have not ended. */
+export class Runs {
+  private readonly active = new Set<AbortController>();
+
+  constructor(private readonly session: Session) {}
+
+  get isBusy(): boolean {
+    return this.active.size > 0;
+  }
+
+  findGaps(
+    resolve: () => Promise<RunTarget>,
+    token: CancellationToken,
+    attached: WorkDoneProgressReporter,
+  ): Promise<RunOutcome> {
+    return this.untilStopped(token, async (controller) => {
+      let target: RunTarget | undefined;
+      try {
+        target = await resolve();
+        const outcome = await this.judge(target, controller, attached);
+        showAnswer(this.session, outcome.summary);
+        return outcome;
+      } catch (error) {
+        return showFailure(this.session.connection, target?.workspace.root, error, 'gaps');
+      }
+    });
+  }
+
+  /** For work that the Stop command ends. */
+  async untilStopped<Result>(
+    token: CancellationToken,
+    work: (controller: AbortController) => Promise<Result>,
+  ): Promise<Result> {
+    const controller = new AbortController();
+    this.active.add(controller);
+    abortWhenCancelled(controller, token);
+    return work(controller).finally(() => this.active.delete(controller));
+  }
+
+  stopAll(): void {
+    for (const controller of this.active) controller.abort();
+    for (const workspace of this.session.roots.all) workspace.runs.stop();
+  }
+
+  /** Nothing if the client declines, which is no reason to give up the run. */
+  private async createProgress(controller: AbortController): Promise<WorkDoneProgressReporter | undefined> {
+    const progress = await this.session.connection.window.createWorkDoneProgress().catch(() => undefined);
+    if (progress) abortWhenCancelled(controller, progress.token);
+    return progress;
+  }
+
+  async judge(
+    { workspace, targets, since, name, strict, fresh }: RunTarget,
+    controller: AbortController,
+    attached?: WorkDoneProgressReporter,
+  ): Promise<Extract<RunOutcome, { summary: string }>> {
+    const { connection, settings } = this.session;
+    const { signal } = controller;
+    const progress =
+      !attached || WorkDoneProgressReporter.isNullInstance(attached)
+        ? await this.createProgress(controller)
+        : attached;
+    progress?.begin(showControls(`Finding gaps in ${name}`), 0, 'waiting to start', true);
+    const run = await workspace
+      .queueRun(
+        { ...runOptions(settings), targets, since, fresh, strict: strict || settings.gaps.strict },
+        { signal, onEvent: reportProgress(progress) },
+      )
+      .finally(() => progress?.done());
+    for (const note of run?.notes ?? []) showMessage(connection, MessageType.Warning, note);
+    const outcome = outcomeOf(showControls(name), run);
+    connection.console.info(outcome.summary);
+    return outcome;
+  }
+}
+
+function reportProgress(progress: WorkDoneProgressReporter | undefined): (event: GapEvent) => void {
+  let last = { phase: '', time: 0 };
+  return (event) => {
+    if (event.kind !== 'progress') return;
+    const { phase, done, total } = event;
+    if (phase === last.phase && done < total && performance.now() - last.time < PROGRESS_EVERY_MS) return;
+    last = { phase, time: performance.now() };
+    if (phase === 'baseline') progress?.report(0, `running the tests, ${done} of ${total} files`);
+    else progress?.report((100 * done) / Math.max(total, 1), `${done} of ${total} mutants`);
+  };
+}
+
+function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, { summary: string }> {
+  if (!run || (run.stopped && !run.reports)) {
+    return { status: 'stopped', gaps: 0, summary: `${name}: stopped before the first verdict.` };
+  }
+  const files = Object.values(run.results.files);
+  const gaps = files.flatMap(foldGaps).length;
+  const { total, detected, pending, ignored, rejected } = tally(files.flatMap(({ mutants }) => mutants));
+  const counts = describeCounts({
+    gaps,
+    detected,
+    unknown: pending,
+    total: total - ignored - rejected,
+    leftOut: run.results.leftOut.length,
+  });
+  return {
+    status: run.stopped ? 'stopped' : 'done',
+    gaps,
+    summary: `${name}: ${run.stopped ? 'stopped with ' : ''}${counts.join(', ').toLowerCase()}.`,
+  };
+}

@@ -1,0 +1,51 @@
+import { inspect } from 'node:util';
+import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import { showControls } from '../../../../shared/escape';
+import type { Failure } from '../../../../shared/protocol';
+import { messageOf, Refusal } from '../../refusal';
+import { recordCrash, recordFailure } from '../../storage';
+import type { Session } from '../session';
+
+/** Unlike `connection.window`, it does not ask the client for an answer. Each text is one line. */
+export function showMessage(connection: Connection, type: MessageType, text: string | string[]): void {
+  const message = [text].flat().map(showControls).join('\n');
+  connection.console.info(message);
+  void connection.sendNotification(ShowMessageNotification.type, { type, message });
+}
+
+/** Most editors throw the answer to a command away. The extension shows each in a way of its own. */
+export function showAnswer({ connection, settings }: Session, answer: string | string[]): void {
+  if (!settings.ownClient) showMessage(connection, MessageType.Info, answer);
+}
+
+/** For work that the user asked for. The health review counts the failures of each `command` but `null`. */
+export async function showFailure(
+  connection: Connection,
+  root: string | undefined,
+  error: unknown,
+  command: string | null,
+): Promise<Failure> {
+  if (root && command && error instanceof Refusal) await recordFailure(root, command, error);
+  const failure = await logFailure(connection, root, error, command);
+  showMessage(connection, MessageType.Error, describeFailure(failure));
+  return failure;
+}
+
+/** For work in the background, where a message at every keystroke would help nobody. */
+export async function logFailure(
+  connection: Connection,
+  root: string | undefined,
+  error: unknown,
+  command: string | null = 'lsp',
+): Promise<Failure> {
+  if (error instanceof Refusal) return { status: 'refused', cause: error.message, fix: error.fix };
+  connection.console.error(`Internal error: ${inspect(error)}`);
+  const log = root && (await (command ? recordFailure(root, command, error) : recordCrash(root, error)));
+  return { status: 'crashed', cause: messageOf(error), log };
+}
+
+export function describeFailure(failure: Failure): string {
+  if (failure.status === 'refused') return showControls(`${failure.cause} ${failure.fix}`);
+  const [headline] = failure.cause.split('\n');
+  return `TS Oracle had an internal error (${headline}). The details are in ${failure.log ?? 'its log'}.`;
+}

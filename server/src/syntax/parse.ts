@@ -1,0 +1,128 @@
+import { parse, type ParseError, type ParserOptions, type ParserPlugin } from '@babel/parser';
+import type { Comment, Node, Program } from '@babel/types';
+import { isDeclarationFile, isTypeScriptFile } from '../files';
+import { messageOf, Refusal } from '../refusal';
+import { Lines, type Span } from '../text';
+
+export interface ParsedSource {
+  /** Root-relative, with `/`. */
+  file: string;
+  text: string;
+  lines: Lines;
+  /** Parentheses are nodes of their own, so a node's span is always a whole piece of text. */
+  program: Program;
+  comments: Comment[];
+  /** The errors that the parser recovered from. There are none unless it was lenient. */
+  errors: SyntaxProblem[];
+  /** Empty unless they were asked for. */
+  tokens: Token[];
+}
+
+export interface SyntaxProblem {
+  offset: number;
+  reason: string;
+}
+
+interface Token extends Span {
+  /** A comment's is a string. */
+  type: string | { label: string };
+}
+
+export class ParseRefusal extends Refusal {
+  constructor(
+    place: string,
+    readonly problem: SyntaxProblem,
+    /** The parser ran out of stack, which says nothing about the syntax. */
+    readonly isTooDeep: boolean,
+  ) {
+    super(`${place} does not parse: ${problem.reason}.`, 'Correct the syntax there.');
+  }
+}
+
+/**
+ * Throws a refusal that names the place when the text does not parse. `lenient` takes any tree that the parser
+ * recovers, as from `await` outside an async function, which to the compiler is no error of syntax.
+ */
+export function parseSource(
+  file: string,
+  text: string,
+  { lenient = false, withTokens = false } = {},
+): ParsedSource {
+  const lines = new Lines(text);
+  // The parser tries one reading after another, and would record a stack for each that fails.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const parseAs = (sourceType: 'unambiguous' | 'script'): ReturnType<typeof parse> =>
+      parse(text, { ...OPTIONS, sourceType, tokens: withTokens, plugins: pluginsFor(file) });
+    const first = parseAs('unambiguous');
+    // The parser reads a script as a module first, and keeps the errors of strict mode that it recovered from.
+    const isLoose = first.errors?.length && first.program.sourceType === 'script' && dialectOf(file) === 'js';
+    const { program, comments, errors, tokens } = isLoose ? parseAs('script') : first;
+    const real = (errors ?? []).filter((error) => !TOLERATED.has(error.reasonCode));
+    if (real[0] && !lenient) throw real[0];
+    return {
+      file,
+      text,
+      lines,
+      program,
+      comments: comments ?? [],
+      errors: real.map(problemOf),
+      tokens: tokens ?? [],
+    };
+  } catch (error) {
+    const problem = problemOf(error);
+    const { line, column } = lines.positionAt(problem.offset);
+    throw new ParseRefusal(`${file}:${line}:${column}`, problem, error instanceof RangeError);
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** Two files with the same text and dialect parse alike. */
+export function dialectOf(file: string): 'tsx' | 'dts' | 'ts' | 'js' {
+  if (file.endsWith('.tsx')) return 'tsx';
+  return isDeclarationFile(file) ? 'dts' : isTypeScriptFile(file) ? 'ts' : 'js';
+}
+
+function problemOf(error: unknown): SyntaxProblem {
+  const reason = messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
+  return { offset: isParseError(error) ? error.loc.index : 0, reason };
+}
+
+export function spanOf(node: Node | Comment): Span {
+  return { start: node.start ?? 0, end: node.end ?? 0 };
+}
+
+export function textOf(source: ParsedSource, node: Node): string {
+  const { start, end } = spanOf(node);
+  return source.text.slice(start, end);
+}
+
+const OPTIONS: ParserOptions = {
+  errorRecovery: true,
+  attachComment: false,
+  createParenthesizedExpressions: true,
+  createImportExpressions: true,
+  allowReturnOutsideFunction: true,
+  allowUndeclaredExports: true,
+};
+
+/** Valid TypeScript that the parser objects to: parameter decorators, and names shared by merged declarations. */
+const TOLERATED = new Set(['UnsupportedParameterDecorator', 'VarRedeclaration', 'DuplicateExport']);
+
+function pluginsFor(file: string): ParserPlugin[] {
+  const common: ParserPlugin[] = [
+    'decorators',
+    'decoratorAutoAccessors',
+    'deferredImportEvaluation',
+    'deprecatedImportAssert',
+  ];
+  const dialect = dialectOf(file);
+  if (dialect === 'tsx') return [...common, 'typescript', 'jsx'];
+  return [...common, dialect === 'js' ? 'jsx' : ['typescript', { dts: dialect === 'dts' }]];
+}
+
+function isParseError(error: unknown): error is ParseError {
+  return error instanceof SyntaxError && 'reasonCode' in error;
+}

@@ -1,0 +1,24 @@
+// What only a checker can tell about a file's code. `types/` finds it, and the rules in `checks/` read it.
+import type { Span } from '../text';
+
+export interface AnyUse {
+  /** The expression whose type is `any`. */
+  span: Span;
+  use: 'call' | 'read' | 'pass' | 'return';
+  /** The type that it is passed as. */
+  expected?: string;
+}
+
+export interface ForeignBrandCast {
+  span: Span;
+  brand: string;
+  declaredIn: string;
+  makers: string[];
+}
+
+export interface TypeFacts {
+  anyUses: AnyUse[];
+  brandCasts: ForeignBrandCast[];
+  /** Absent where the compiler's errors are shown as its own, and are no findings. */
+  errors?: { span: Span; code: number; message: string }[];
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+import {
+  explainSettings,
+  parseCheckConfig,
+  WORKFLOWS,
+  type Explained,
+  type Sourced,
+  type Workflow,
+} from '../../checks';
+import { CONFIG_FILE } from '../../config';
+import { Snapshots } from '../../git';
+import { Refusal } from '../../refusal';
+import { readTextIfPresent } from '../../text';
+
+export interface CheckReport {
+  /** The commit that the worktree is compared with. Null outside git, and before the first commit. */
+  baseline: string | null;
+  inGit: boolean;
+  /** Absent if the config is refused. */
+  settings?: { check: Explained } & Partial<Record<Workflow, Explained>>;
+  /** The branch that `run ci` compares with. Null leaves it to the repository. */
+  ciBase?: Sourced<string | null>;
+  problems: { cause: string; fix: string }[];
+}
+
+/** Each setting of the checks that is in effect in the worktree, and where it came from. It runs no project code. */
+export async function examineChecks(root: string): Promise<CheckReport> {
+  const repository = await new Snapshots(root).repository();
+  const report: CheckReport = { baseline: null, inGit: repository !== undefined, problems: [] };
+  try {
+    report.baseline = (await repository?.head()) ?? null;
+    const config = parseCheckConfig((await readTextIfPresent(path.join(root, CONFIG_FILE))) ?? '');
+    const base = config.workflows?.ci?.base;
+    report.ciBase = { value: base ?? null, from: base === undefined ? 'default' : 'workflows.ci' };
+    const workflows = Object.fromEntries(WORKFLOWS.map((name) => [name, explainSettings(config, name)]));
+    report.settings = { check: explainSettings(config), ...workflows };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    report.problems.push({ cause: error.message, fix: error.fix });
+  }
+  return report;
+}
+
+/** A workflow shows only what it sets itself. */
+export function formatChecks({ baseline, inGit, settings, ciBase }: CheckReport): string {
+  const against = baseline
+    ? `HEAD, at ${baseline.slice(0, 12)}`
+    : inGit
+      ? 'none before the first commit'
+      : 'none outside git';
+  const own = (workflow: Workflow): string[] =>
+    rowsOf(settings?.[workflow]).filter((row) => row.includes(`workflows.${workflow}`));
+  const base = ciBase ? [`${'base'.padEnd(24)}${ciBase.value ?? 'the main branch'} (${ciBase.from})`] : [];
+  const sections: [string, string[]][] = [
+    ['Baseline', [against]],
+    ['Checks', rowsOf(settings?.check)],
+    ...WORKFLOWS.map((name): [string, string[]] => [
+      name,
+      name === 'ci' ? [...base, ...own(name)] : own(name),
+    ]),
+  ];
+  return sections
+    .flatMap(([title, rows]) => rows.map((row, at) => (at === 0 ? title : '').padEnd(12) + row))
+    .join('\n');
+}
+
+function rowsOf(explained: Explained | undefined): string[] {
+  if (!explained) return [];
+  const show = ({ value, from }: Sourced<unknown>): string =>
+    `${[value].flat().join(' ') || 'nothing'} (${from})`;
+  const rules = Object.entries(explained.rules).map(([id, { severity, limit, exclude }]) => {
+    const parts = [
+      show(severity),
+      limit && `limit ${show(limit)}`,
+      exclude.value.length > 0 && `exclude ${show(exclude)}`,
+    ];
+    return [id, parts.filter(Boolean).join(', ')];
+  });
+  const rows = [['types', show(explained.types)], ['exclude', show(explained.exclude)], ...rules];
+  return rows.map(([name = '', value]) => `${name.padEnd(24)}${value}`);
+}

@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { isCompilerConfig, relativeTo } from '../../files';
+import { listProjectFiles } from '../../git';
+import { Refusal } from '../../refusal';
+import { locateCompiler } from '../../types';
+
+export interface CompilerRow {
+  /** Root-relative folders of the configs that it answers for. */
+  folders: string[];
+  /** Null if it cannot be used, or if only Yarn's loader could tell. */
+  version: string | null;
+  problem?: { cause: string; fix: string };
+}
+
+/** Which compiler each config would be answered by. It runs none of the project's code. */
+export async function findCompilers(root: string): Promise<CompilerRow[]> {
+  const configs = (await listProjectFiles(root)).filter(isCompilerConfig);
+  const folders = configs.length > 0 ? configs.map((file) => path.join(root, file, '..')) : [root];
+  const rows = new Map<string, CompilerRow>();
+  for (const folder of new Set(folders)) {
+    const found = compilerOf(folder);
+    const key = found.problem?.cause ?? String(found.version);
+    const row = rows.get(key) ?? { ...found, folders: [] };
+    row.folders.push(relativeTo(root, folder) || '.');
+    rows.set(key, row);
+  }
+  return [...rows.values()];
+}
+
+export function formatCompilers(rows: CompilerRow[]): string {
+  const lines = rows.map(({ folders, version, problem }) => {
+    if (problem) return `none. ${problem.cause} ${problem.fix}`;
+    const more = folders.length > 3 ? ` and ${folders.length - 3} more` : '';
+    return `TypeScript ${version ?? "through Yarn Plug'n'Play"}, for ${folders.slice(0, 3).join(', ')}${more}`;
+  });
+  return lines.map((line) => `${'Compiler'.padEnd(12)}${line}`).join('\n');
+}
+
+function compilerOf(folder: string): Omit<CompilerRow, 'folders'> {
+  try {
+    const installation = locateCompiler(folder);
+    return { version: installation.kind === 'folder' ? installation.version : null };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { version: null, problem: { cause: error.message, fix: error.fix } };
+  }
+}

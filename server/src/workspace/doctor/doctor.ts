@@ -1,0 +1,45 @@
+import { showControls } from '../../../../shared/escape';
+import { diagnose, formatDiagnosis, type Diagnosis } from '../../gaps';
+import { examineChecks, formatChecks, type CheckReport } from './check-report';
+import { findCompilers, formatCompilers, type CompilerRow } from './compiler-report';
+
+interface Examination extends Diagnosis {
+  compilers: CompilerRow[];
+  checks: CheckReport;
+}
+
+/** What each part detects in a root, and all that is wrong there. It runs none of the project's code. */
+export async function examine(root: string, node: string): Promise<Examination> {
+  const [diagnosis, compilers, checks] = await Promise.all([
+    diagnose(root, node),
+    findCompilers(root),
+    examineChecks(root),
+  ]);
+  // Both read the config.
+  const problems = new Map(
+    [...checks.problems, ...diagnosis.problems].map((problem) => [problem.cause, problem]),
+  );
+  return { ...diagnosis, problems: [...problems.values()], compilers, checks };
+}
+
+/** Every line break in it is ours. */
+export function formatExamination(found: Examination): string {
+  const examination: Examination = JSON.parse(JSON.stringify(found), (_, value: unknown) =>
+    typeof value === 'string' ? showControls(value) : value,
+  );
+  return [
+    formatChecks(examination.checks),
+    formatCompilers(examination.compilers),
+    formatDiagnosis(examination),
+    '',
+    ...conclusionOf(examination),
+  ].join('\n');
+}
+
+/** A missing compiler is no problem, as gaps and most rules need none, but it is not all well either. */
+function conclusionOf({ problems, compilers }: Examination): string[] {
+  if (problems.length > 0) return problems.flatMap(({ cause, fix }) => [`Problem: ${cause}`, `Fix: ${fix}`]);
+  return compilers.some(({ problem }) => problem)
+    ? ['No problems found, but types are off where there is no compiler. The Compiler line has the fix.']
+    : ['No problems found.'];
+}

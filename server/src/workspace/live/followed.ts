@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { GapRequest, GapResults, Target } from '../../gaps';
+
+/** The code that the user has asked about, by names that outlive edits. */
+export class Followed {
+  /** Files and folders; the empty one is the root. */
+  private readonly whole = new Set<string>();
+  private readonly symbols = new Map<string, Set<string>>();
+
+  get isEmpty(): boolean {
+    return this.whole.size + this.symbols.size === 0;
+  }
+
+  add({ targets, since }: GapRequest, { files }: GapResults): void {
+    const isWhole = ({ lines, symbol }: Target): boolean => !lines && symbol === undefined;
+    if (since === undefined && targets.every(isWhole)) {
+      for (const target of targets.length > 0 ? targets : [{ path: '' }]) this.whole.add(target.path);
+      return;
+    }
+    for (const [file, { mutants }] of Object.entries(files))
+      this.symbols.set(
+        file,
+        new Set([...(this.symbols.get(file) ?? []), ...mutants.map(({ symbol }) => symbol)]),
+      );
+  }
+
+  /** Nothing if all of it is gone. */
+  targets(root: string): Target[] | undefined {
+    const parts = Array.from(this.symbols, ([file, symbols]) => ({ path: file, symbols: [...symbols] }));
+    const all = [...Array.from(this.whole, (file) => ({ path: file })), ...parts];
+    const isInOther = (target: Target): boolean =>
+      [...this.whole].some((other) => other === target.path && target.symbols !== undefined);
+    const targets = all.filter((target) => !isInOther(target) && existsSync(path.join(root, target.path)));
+    return targets.length > 0 ? targets : undefined;
+  }
+}

@@ -1,0 +1,107 @@
+import type { GapRequest, GapRun, Mutant } from '../../gaps';
+import { Followed } from './followed';
+import { LiveRuns, type Warmth } from './live-runs';
+import type { RunObserver } from '../workspace';
+
+/** `failing` holds what refused or ended the last run. */
+export type LiveStatus = { state: 'off' | 'watching' | 'judging' } | { state: 'failing'; error: unknown };
+
+export interface LiveListener {
+  /** The options of a live run. Nothing while the user has live runs switched off. */
+  liveOptions(): Omit<GapRequest, 'targets'> | undefined;
+  isVisible(mutant: Mutant): boolean;
+  onLiveStatus(status: LiveStatus): void;
+  onError(error: unknown): void;
+}
+
+type Run = (request: GapRequest, observer: RunObserver, isLive: boolean) => Promise<GapRun>;
+
+/** The runs of an open workspace: those that the user asks for, and those that follow them up after each save. */
+export class GapRuns {
+  private readonly followed = new Followed();
+  private readonly closing = new AbortController();
+  private readonly live: LiveRuns;
+  private stopLive?: AbortController;
+
+  constructor(
+    private readonly root: string,
+    private readonly run: Run,
+    private readonly listener: LiveListener,
+  ) {
+    this.live = new LiveRuns(root, {
+      judge: (warmth) => this.judgeFollowed(warmth),
+      onError: (error) => listener.onError(error),
+    });
+  }
+
+  /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
+  async ask(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
+    const signal = AbortSignal.any([observer.signal, this.closing.signal]);
+    if (this.listener.liveOptions()) this.live.turnOn();
+    const run = await this.live.ask(signal, (warmth) =>
+      this.run(request, { ...observer, ...warmth, signal }, false),
+    );
+    // What the user stopped is not taken up again behind their back.
+    if (run && !run.stopped) {
+      this.followed.add(request, run.results);
+      this.noteSettings(true);
+    }
+    return run;
+  }
+
+  /** For other work that runs the tests, as two runs at once may fight over a port or a path. */
+  async inTurn(stop: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const signal = AbortSignal.any([stop, this.closing.signal]);
+    await this.live.ask(signal, async ({ kept }) => {
+      await kept?.close();
+      await work(signal);
+    });
+  }
+
+  noteChange(file: string): void {
+    if (!this.followed.isEmpty) this.live.noteChange(file);
+  }
+
+  noteSettings(isFollowUp = false): void {
+    if (this.closing.signal.aborted) return;
+    if (!this.listener.liveOptions()) {
+      this.stop();
+      this.live.turnOff().catch((error) => this.listener.onError(error));
+      if (!this.followed.isEmpty) this.listener.onLiveStatus({ state: 'off' });
+    } else if (!this.followed.isEmpty && (isFollowUp || !this.live.isOn)) {
+      this.live.turnOn();
+      this.live.judgeAgain();
+    }
+  }
+
+  /** Ends a live run. The next save starts another. */
+  stop(): void {
+    this.stopLive?.abort();
+  }
+
+  /** Stops every run, and resolves when their processes are gone. */
+  close(): Promise<void> {
+    this.closing.abort();
+    return this.live.turnOff();
+  }
+
+  private async judgeFollowed(warmth: Warmth): Promise<void> {
+    const { listener } = this;
+    const options = listener.liveOptions();
+    const targets = this.followed.targets(this.root);
+    if (!options || !targets) return;
+    this.stopLive = new AbortController();
+    const observer = {
+      ...warmth,
+      signal: AbortSignal.any([this.stopLive.signal, this.closing.signal]),
+      isVisible: (mutant: Mutant) => listener.isVisible(mutant),
+      onEvent: () => undefined,
+    };
+    listener.onLiveStatus({ state: 'judging' });
+    const status = await this.run({ ...options, targets, warmUp: true }, observer, true).then(
+      (): LiveStatus => ({ state: 'watching' }),
+      (error: unknown): LiveStatus => ({ state: 'failing', error }),
+    );
+    listener.onLiveStatus(this.live.isOn ? status : { state: 'off' });
+  }
+}

@@ -1,0 +1,84 @@
+import path from 'node:path';
+import type { GapRequest, GapRun, TestCase } from '../../gaps';
+import { readTextIfPresent, type Range } from '../../text';
+import { GapRuns, type LiveListener } from './gap-runs';
+import { watchHead } from './head-watch';
+import { AutoReview } from '../health/auto-review';
+import { LiveResults, type ResultsListener } from '../results/live-results';
+import { Workspace, type RunObserver } from '../workspace';
+
+export interface WorkspaceListener extends LiveListener, ResultsListener {
+  /** After a commit or a switch of branch, findings are told against another baseline. */
+  onHeadMoved(): void;
+  /** Nothing while the user has such reviews switched off. It reports its own failures. */
+  reviewAgain(): Promise<void> | undefined;
+}
+
+/** A workspace that stays open: its results, runs and reviews follow what changes. */
+export class LiveWorkspace extends Workspace {
+  readonly results: LiveResults;
+  readonly runs: GapRuns;
+  readonly autoReview = new AutoReview(this.root, () => this.listener.reviewAgain());
+  private readonly ending = new AbortController();
+  readonly closing = this.ending.signal;
+  private readonly stopWatchingHead = watchHead(this.types.root, () => {
+    this.autoReview.noteChange();
+    this.listener.onHeadMoved();
+  });
+
+  constructor(
+    root: string,
+    private readonly listener: WorkspaceListener,
+  ) {
+    super(root);
+    this.results = new LiveResults(root, this.syntax, listener);
+    this.runs = new GapRuns(root, (...run) => this.runAndRecord(...run), listener);
+    this.autoReview.noteChange();
+  }
+
+  /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
+  queueRun(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
+    return this.results.whileRequested(request, () => this.runs.ask(request, observer));
+  }
+
+  /** Where each of the tests is written, as far as its title tells. */
+  async placeTests(tests: readonly TestCase[]): Promise<Map<TestCase, Range | undefined>> {
+    const places = new Map<TestCase, Range | undefined>();
+    for (const file of new Set(tests.map((test) => test.file))) {
+      const inFile = tests.filter((test) => test.file === file);
+      const text = (await readTextIfPresent(path.join(this.root, file))) ?? '';
+      const titles = inFile.map((test) => test.titles);
+      const ranges = await this.syntax.call('placeTests', { file, text, titles });
+      inFile.forEach((test, index) => places.set(test, ranges[index]));
+    }
+    return places;
+  }
+
+  /** Something below the root has changed on disk. */
+  noteDiskChange(file: string): void {
+    this.runs.noteChange(file);
+    this.results.noteDiskChange();
+  }
+
+  /** Stops every run, and resolves when their processes are gone. */
+  async close(): Promise<void> {
+    this.results.close();
+    this.stopWatchingHead();
+    this.ending.abort();
+    this.autoReview.close();
+    await this.runs.close();
+    this.dispose();
+  }
+
+  private runAndRecord(request: GapRequest, observer: RunObserver, isLive: boolean): Promise<GapRun> {
+    const start = (record: RunObserver['onEvent']): Promise<GapRun> =>
+      this.findGaps(request, {
+        ...observer,
+        onEvent: (event) => {
+          record(event);
+          observer.onEvent(event);
+        },
+      });
+    return this.results.record(start, isLive).finally(() => this.autoReview.noteChange());
+  }
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+import { CONFIG_FILE } from '../../config';
+import { Refusal } from '../../refusal';
+import { locateCompiler, type Installation, type Overlay } from '../../types';
+import type { CompilerOperations } from './compiler-worker';
+import { WorkerThread, WorkerTimeout, type CallOptions } from './worker-thread';
+
+/** Long, as the next answer must then load the whole project again. */
+const IDLE_MS = 10 * 60_000;
+
+/** By absolute path. */
+export type Overlays = ReadonlyMap<string, Overlay>;
+
+interface Held {
+  thread: WorkerThread<CompilerOperations>;
+  /** What the thread has been told. */
+  overlays: Overlays;
+}
+
+type QuestionOf<Name extends keyof CompilerOperations> = Parameters<CompilerOperations[Name]>[0]['question'];
+
+/** A thread for each compiler that the files of one root resolve to. */
+export class Compilers {
+  private readonly held = new Map<string, Held>();
+
+  /**
+   * Asks the compiler of `question.file`. Each call names all the overlays that it wants, and only the difference
+   * is sent. So one for a single query leaves no trace, and a new thread gets them all.
+   */
+  async ask<Name extends keyof CompilerOperations>(
+    operation: Name,
+    question: QuestionOf<Name>,
+    { overlays, ...options }: CallOptions & { overlays: Overlays },
+  ): Promise<Awaited<ReturnType<CompilerOperations[Name]>>> {
+    const installation = locateCompiler(path.dirname(question.file));
+    const held = this.hold(installation);
+    const envelope = (isNew: boolean): Parameters<CompilerOperations[Name]>[0] => {
+      const changed = difference(isNew ? new Map() : held.overlays, overlays);
+      held.overlays = overlays;
+      return { installation, overlays: changed, question };
+    };
+    return held.thread.callWith(operation, envelope, options).catch((error: unknown) => {
+      if (!(error instanceof WorkerTimeout)) throw error;
+      throw new Refusal(
+        error.message,
+        `Ask again, or raise types.timeoutSeconds in ${CONFIG_FILE}.`,
+        'timeout',
+      );
+    });
+  }
+
+  release(): void {
+    for (const { thread } of this.held.values()) thread.release();
+    this.held.clear();
+  }
+
+  private hold(installation: Installation): Held {
+    const key = JSON.stringify(installation);
+    const held = this.held.get(key) ?? {
+      thread: new WorkerThread<CompilerOperations>({
+        name: 'The compiler',
+        script: 'compiler-worker.js',
+        idleMs: IDLE_MS,
+        // Node remembers a module that failed to load, so the next try needs a new thread.
+        endsOnRefusal: true,
+        resourceLimits: { stackSizeMb: 8, maxOldGenerationSizeMb: 6144, maxYoungGenerationSizeMb: 96 },
+      }),
+      overlays: new Map(),
+    };
+    this.held.set(key, held);
+    return held;
+  }
+}
+
+function difference(before: Overlays, after: Overlays): Map<string, Overlay | undefined> {
+  const changed = new Map<string, Overlay | undefined>();
+  for (const file of before.keys()) if (!after.has(file)) changed.set(file, undefined);
+  for (const [file, overlay] of after) if (before.get(file) !== overlay) changed.set(file, overlay);
+  return changed;
+}

@@ -1,0 +1,18 @@
+// Runs on the thread of the checks.
+import { factsOf, index, markersIn, type Fact, type Marker } from '../../checks';
+import { Refusal } from '../../refusal';
+
+/** `unchecked` says where the text does not parse, or which limit it is over. */
+export function readSource({ file, text }: { file: string; text: string }): {
+  facts: Fact[];
+  markers: Marker[];
+  unchecked?: string;
+} {
+  const indexed = index(file, text);
+  if (typeof indexed === 'string') return { facts: [], markers: [], unchecked: `${file}: ${indexed}` };
+  if (indexed instanceof Refusal) return { facts: [], markers: [], unchecked: indexed.message };
+  const markers = markersIn(indexed)
+    .filter(({ hasValidUri }) => hasValidUri)
+    .map(({ tag, uri, reason, symbol, line }) => ({ tag, uri, reason, symbol, line }));
+  return { facts: factsOf(indexed), markers };
+}

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { type CoverageGap, type TypedFile } from '../../checks';
+import { isTypeScriptFile } from '../../files';
+import { groupBy } from '../../group-by';
+import { Refusal } from '../../refusal';
+import { locateCompiler } from '../../types';
+import type { Compilers, Overlays } from './compilers';
+import type { CallOptions } from './worker-thread';
+
+/** Few enough that a question from the editor soon has its turn. */
+const BATCH = 40;
+const UNLISTED = 'No tsconfig.json includes it, so its type errors are not looked for.';
+
+export interface Sweep {
+  typed: TypedFile[];
+  gaps: CoverageGap[];
+}
+
+/** Asks each file's own compiler. Paths are absolute. It is refused if there is no compiler for any of them. */
+export async function sweepAll(
+  compilers: Compilers,
+  { files, insisted, config }: { files: string[]; insisted: string[]; config?: string },
+  options: CallOptions & { overlays: Overlays },
+): Promise<Sweep> {
+  const [typed, gaps] = [new Map<string, TypedFile>(), new Array<CoverageGap>()];
+  const isInsisted = new Set(insisted);
+  const refusals = new Map<string, Refusal>();
+  const byCompiler = groupBy(files, (file) => {
+    try {
+      return [JSON.stringify(locateCompiler(path.dirname(file)))];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.set(file, error);
+      return [];
+    }
+  });
+  for (const [file, refusal] of refusals) {
+    if (byCompiler.size === 0) throw refusal;
+    if (isTypeScriptFile(file))
+      gaps.push({ path: file, reason: `${refusal.message} ${refusal.fix}`, required: isInsisted.has(file) });
+  }
+  for (const group of byCompiler.values()) {
+    for (let first = 0; first < group.length; first += BATCH) {
+      const batch = group.slice(first, first + BATCH);
+      const question = {
+        file: batch[0] ?? '',
+        files: batch,
+        insisted: batch.filter((file) => isInsisted.has(file)),
+        config,
+      };
+      for (const swept of await compilers.ask('sweep', question, options)) {
+        if (!typed.has(swept.file)) typed.set(swept.file, swept);
+        if (swept.isUnchecked) gaps.push({ path: swept.file, reason: UNLISTED, required: false });
+      }
+    }
+  }
+  return { typed: [...typed.values()], gaps };
+}

@@ -1,0 +1,12 @@
+// The entry of the thread that parses, so that the thread that answers the user never waits on it.
+import { GAP_SYNTAX } from '../../gaps';
+import { layOut } from '../results/layout';
+import { declarationsIn, namesOf, placeMutant } from '../query/declarations';
+import { placeTests } from '../results/test-places';
+import { answerCalls } from './worker-calls';
+
+const operations = { ...GAP_SYNTAX, layOut, placeTests, declarationsIn, namesOf, placeMutant };
+
+export type SyntaxOperations = typeof operations;
+
+answerCalls(operations);

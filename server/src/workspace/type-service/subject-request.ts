@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { Cells, CheckRequest } from '../../checks';
+import { findUp, isOutside, LOCK_FILES, relativeTo } from '../../files';
+import type { Edits } from '../../git';
+
+/** The check of one text, with its inherited findings, as the editor and `validate` ask for it. */
+export function requestAbout(
+  root: string,
+  { file, text }: { file: string; text: string },
+  { unsaved, cells, tsconfig }: { unsaved: Edits; cells?: Cells; tsconfig?: string },
+): CheckRequest {
+  const folder = path.dirname(path.resolve(root, file));
+  const nearest = findUp(folder, '.git') ?? root;
+  return {
+    view: { kind: 'worktree', unsaved, mayLackGit: true },
+    subject: { file, text, repository: isOutside(relativeTo(root, nearest)) ? undefined : nearest },
+    all: true,
+    asGuest: true,
+    cells,
+    typesStamp: JSON.stringify([tsconfig, installStamp(folder)]),
+  };
+}
+
+/** It changes with each install, after which a compiler may say something else of the same commit. */
+function installStamp(folder: string): (number | undefined)[] {
+  return ['node_modules', '.pnp.cjs', ...Object.keys(LOCK_FILES)].map((name) => {
+    const holder = findUp(folder, name);
+    return holder === undefined ? undefined : statSync(path.join(holder, name)).mtimeMs;
+  });
+}

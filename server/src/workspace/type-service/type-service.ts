@@ -1,0 +1,292 @@
+import path from 'node:path';
+import { cellOf, type Cells, type Fact, type Finding, type Marker, type TypeWork } from '../../checks';
+import { loadConfig } from '../../config';
+import { isInPackages, matchesAny } from '../../files';
+import type { Edits } from '../../git';
+import { Refusal } from '../../refusal';
+import type { TypeFacts } from '../../syntax';
+import type { Position } from '../../text';
+import { locateCompiler } from '../../types';
+import type {
+  About,
+  CompletionFilter,
+  Completions,
+  Diagnosed,
+  Oracle,
+  Overlay,
+  Scope,
+  Survey,
+  TypeInfo,
+} from '../../types';
+import { findSeams, readCells } from './cell-layout';
+import type { CheckThread } from '../threads/check-thread';
+import { Compilers, type Overlays } from '../threads/compilers';
+import { RootPaths } from './root-paths';
+import { requestAbout } from './subject-request';
+import { offsetIn, subjectText } from './subject-text';
+import { sweepAll, type Sweep } from '../threads/sweep';
+
+/** Paths are root-relative or absolute. */
+export interface Question {
+  file: string;
+  /** Stands in for the file, for this question alone. The file need not exist. */
+  content?: string;
+  /** Stand in for other files, for this question alone. `null` is a file that is deleted. */
+  overlays?: ReadonlyMap<string, Overlay>;
+  /** Leaves out the overlays that have been set, such as an editor's unsaved texts. */
+  isSaved?: boolean;
+  signal?: AbortSignal;
+}
+
+/** What a session sets in place of the config. */
+interface TypeOverrides {
+  tsconfig?: string;
+  cellsDir?: string;
+  seam?: string;
+}
+
+export interface Findings {
+  findings: Finding[];
+  ignored: number;
+  /** Why the project could not be checked at all, and what to do. */
+  refused?: string;
+}
+
+interface Validation extends Diagnosed, Findings {
+  facts: Fact[];
+  markers: Marker[];
+  /** The text does not parse or its config is broken, so the answer may be incomplete. */
+  degraded: boolean;
+  /** Why the rules could not read the text, or were refused. */
+  unchecked?: string;
+}
+
+/** A question with its text, overlays and config fixed, so that all parts of the answer are of one moment. */
+interface Fixed {
+  /** Root-relative. */
+  file: string;
+  text: string;
+  about: About;
+  options: { overlays: Overlays; signal?: AbortSignal; timeoutMs?: number };
+  cells?: Cells;
+  isExcluded: boolean;
+}
+
+/** Asks the project's own compilers about any text, saved or not. Paths in answers are real and absolute. */
+export class TypeService {
+  overrides: TypeOverrides = {};
+  private readonly compilers = new Compilers();
+  private readonly overlays = new Map<string, string>();
+  private readonly versions = new Map<string, number>();
+  private readonly paths: RootPaths;
+
+  constructor(
+    givenRoot: string,
+    private readonly checks: CheckThread,
+  ) {
+    this.paths = new RootPaths(givenRoot);
+  }
+
+  /** With its links followed. */
+  get root(): string {
+    return this.paths.root;
+  }
+
+  /** Sets an overlay, or without a text clears it. Returns the file's version, which moves only with its content. */
+  setOverlay(file: string, text: string | undefined): number {
+    const absolute = this.paths.absolute(file);
+    const version = (this.versions.get(absolute) ?? 0) + (this.overlays.get(absolute) === text ? 0 : 1);
+    this.versions.set(absolute, version);
+    if (text === undefined) this.overlays.delete(absolute);
+    else this.overlays.set(absolute, text);
+    return version;
+  }
+
+  /** The root's own compiler and config. */
+  async survey(): Promise<Survey> {
+    const { about, options } = await this.fix({ file: 'index.ts', content: '' });
+    return this.compilers.ask('survey', about, { ...options, overlays: new Map(this.overlays) });
+  }
+
+  /** The compiler's diagnostics alone. */
+  async diagnose(question: Question): Promise<Diagnosed> {
+    const { about, options } = await this.fix(question);
+    return this.compilers.ask('diagnose', about, options);
+  }
+
+  /** The paths that the compilers of these files have read or looked for so far. */
+  async inputsOf(files: string[], signal?: AbortSignal): Promise<string[]> {
+    const looked = new Set<string>();
+    const byCompiler = new Map(
+      files.map((file) => [JSON.stringify(locateCompiler(path.dirname(this.paths.absolute(file)))), file]),
+    );
+    for (const file of byCompiler.values()) {
+      const { about, options } = await this.fix({ file, signal });
+      for (const [, seen] of await this.compilers.ask('footprint', about, options)) looked.add(seen);
+    }
+    return [...looked];
+  }
+
+  /** The findings of the rules that need no compiler. */
+  async findingsWithoutTypes(question: Question): Promise<Findings> {
+    return this.findings(await this.fix(question), Promise.resolve(undefined));
+  }
+
+  async validate(question: Question): Promise<Validation> {
+    const fixed = await this.fix(question);
+    const { file, text, about, options } = fixed;
+    const inspected = this.compilers.ask('inspect', about, options);
+    const [{ facts: _, ...diagnosed }, found, read] = await Promise.all([
+      inspected,
+      this.findings(
+        fixed,
+        inspected.then(
+          ({ facts }) => facts,
+          () => undefined,
+        ),
+      ),
+      this.checks.call('readSource', { file, text }, { signal: options.signal }),
+    ]);
+    const unchecked = read.unchecked ?? found.refused;
+    const degraded = unchecked !== undefined || !diagnosed.parses || diagnosed.configDiagnostics.length > 0;
+    return { ...diagnosed, ...found, ...read, unchecked, degraded };
+  }
+
+  /** What the compilers say of many files, on one side of a check. Its paths are root-relative. */
+  async sweep(
+    work: TypeWork,
+    options: Omit<Fixed['options'], 'overlays'> & { overlays?: Overlays },
+  ): Promise<Sweep> {
+    const overlays = new Map<string, Overlay>(options.overlays ?? this.overlays);
+    for (const [file, text] of work.overlays) overlays.set(this.paths.absolute(file), text);
+    const { tsconfig } = this.overrides;
+    // The config that a session has chosen answers for both sides, even if it is new.
+    if (tsconfig && overlays.get(this.paths.absolute(tsconfig)) === null)
+      overlays.delete(this.paths.absolute(tsconfig));
+    const question = {
+      files: work.files.map((file) => this.paths.absolute(file)),
+      insisted: work.insisted.map((file) => this.paths.absolute(file)),
+      config: tsconfig && this.paths.absolute(tsconfig),
+    };
+    const { typed, gaps } = await sweepAll(this.compilers, question, { ...options, overlays });
+    return {
+      typed: typed.map(({ file, text, facts, via }) => ({
+        file: this.relative(file),
+        text,
+        facts: this.paths.relativeFacts(facts),
+        via: via && this.relative(via),
+      })),
+      gaps: gaps.map((gap) => ({ ...gap, path: this.relative(gap.path) })),
+    };
+  }
+
+  /** The texts that stand in for files below the root, by root-relative path. */
+  get unsaved(): Edits {
+    return this.paths.relativeOverlays(this.overlays);
+  }
+
+  /** Without a position, at the file's top level. */
+  async scope(question: Question, position?: Position): Promise<Scope & { cell?: string; seam?: string }> {
+    const { file, text, about, options, cells } = await this.fix(question);
+    const seams = cells ? findSeams(this.root, cells, options.overlays) : new Map<string, string>();
+    const offset = position && offsetIn(file, text, position);
+    const scope = await this.compilers.ask(
+      'scope',
+      { ...about, offset, seams: [...seams.values()] },
+      options,
+    );
+    const cell = cells && cellOf(cells, file);
+    return { ...scope, cell, seam: cell && seams.get(cell) };
+  }
+
+  async complete(question: Question, position: Position, filter: CompletionFilter): Promise<Completions> {
+    const { file, text, about, options } = await this.fix(question);
+    return this.compilers.ask(
+      'complete',
+      { ...about, offset: offsetIn(file, text, position), filter },
+      options,
+    );
+  }
+
+  async typeAt(question: Question, position: Position): Promise<TypeInfo | undefined> {
+    const { file, text, about, options } = await this.fix(question);
+    return this.compilers.ask('typeAt', { ...about, offset: offsetIn(file, text, position) }, options);
+  }
+
+  async declarationAt(question: Question, position: Position): Promise<ReturnType<Oracle['declarationAt']>> {
+    const { file, text, about, options } = await this.fix(question);
+    return this.compilers.ask('declarationAt', { ...about, offset: offsetIn(file, text, position) }, options);
+  }
+
+  async describe(question: Question): Promise<ReturnType<Oracle['describe']>> {
+    const { about, options } = await this.fix(question);
+    return this.compilers.ask('describe', about, options);
+  }
+
+  /** A path from an answer, as the user knows it. */
+  relative(absolute: string): string {
+    return this.paths.relative(absolute);
+  }
+
+  /** A path from an answer, through the root as it was given, which may be a link. */
+  asGiven(absolute: string): string {
+    return this.paths.asGiven(absolute);
+  }
+
+  dispose(): void {
+    this.compilers.release();
+  }
+
+  private async fix({
+    file: given,
+    content,
+    overlays: extra = new Map(),
+    isSaved,
+    signal,
+  }: Question): Promise<Fixed> {
+    const absolute = this.paths.absolute(given);
+    const file = this.relative(absolute);
+    const overlays = new Map<string, Overlay>(isSaved ? [] : this.overlays);
+    for (const [other, overlay] of extra) overlays.set(this.paths.absolute(other), overlay);
+    const [text, config] = await Promise.all([
+      subjectText(file, absolute, content ?? overlays.get(absolute)),
+      loadConfig(this.root),
+    ]);
+    // The compiler and the parser must see the same text, even if the file is saved meanwhile.
+    overlays.set(absolute, text);
+    const { tsconfig, cellsDir = config.types?.cellsDir, seam = config.types?.seam } = this.overrides;
+    const seconds = config.types?.timeoutSeconds;
+    return {
+      file,
+      text,
+      about: { file: absolute, config: tsconfig && this.paths.absolute(tsconfig) },
+      options: { overlays, signal, timeoutMs: seconds && seconds * 1000 },
+      cells: cellsDir === undefined ? undefined : readCells(this.root, cellsDir, seam),
+      isExcluded: isInPackages(file) || matchesAny(config.exclude)(file),
+    };
+  }
+
+  /** The rules run beside the compiler, and wait for it only at their end. */
+  private async findings(fixed: Fixed, types: Promise<TypeFacts | undefined>): Promise<Findings> {
+    const { file, text, options, cells, isExcluded } = fixed;
+    if (isExcluded) return { findings: [], ignored: 0 };
+    const unsaved = this.paths.relativeOverlays(options.overlays);
+    const request = requestAbout(
+      this.root,
+      { file, text },
+      { unsaved, cells, tsconfig: this.overrides.tsconfig },
+    );
+    const known = types.then((facts) =>
+      facts ? [{ file, text, facts: this.paths.relativeFacts(facts) }] : [],
+    );
+    try {
+      const sweep = (work: TypeWork): Promise<Sweep> => this.sweep(work, options);
+      const { findings, ignored } = await this.checks.run(request, { signal: options.signal, known, sweep });
+      // The compiler's diagnostics say that better.
+      return { findings: findings.filter(({ rule }) => rule !== 'syntax/error'), ignored };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { findings: [], ignored: 0, refused: `${error.message} ${error.fix}` };
+    }
+  }
+}
