@@ -42,9 +42,9 @@ function stageTooMany(project: Project) {
   execFileSync('git', ['update-index', '--index-info'], { cwd: project.root, input });
 }
 
-const OF_TYPES: Limit['stated'] = ['types', 'a file is over 4 MiB'];
+const OF_TYPES: Limit['stated'] = ['checks', 'a file is over 4 MiB'];
 const OF_EDITS: Limit['stated'] = ['checks', 'proposed edits over 64 MiB'];
-const OF_MUTANTS: Limit['stated'] = ['mutants', 'larger than 1 MiB'];
+const OF_MUTANTS: Limit['stated'] = ['reference', 'larger than 1 MiB'];
 const OF_NESTING: Limit['stated'] = ['checks', 'more than 256 brackets deep'];
 
 const LIMITS: Limit[] = [
@@ -67,7 +67,7 @@ const LIMITS: Limit[] = [
     says: /larger than 4 MiB/,
   },
   ...['5.9', '7.1'].map((typescript): Limit => ({
-    stated: ['types', 'up to 64 MiB'],
+    stated: ['checks', 'up to 64 MiB'],
     args: ['check', '--types'],
     typescript,
     prepare: sparse('src/big.ts'),
@@ -119,14 +119,14 @@ const LIMITS: Limit[] = [
   },
   { stated: ['ask', 'a query over 4 KiB'], args: ['ask', '"\\'.repeat(50_000)], says: /longer than 4 KiB/ },
   {
-    stated: ['protocol', 'over 32 MiB'],
+    stated: ['agents', 'over 32 MiB'],
     args: ['serve'],
     input: () => blanks(4 * HEAP_MB),
     says: /longer than 32 MiB/,
     code: 0,
   },
   {
-    stated: ['cli', '100 levels'],
+    stated: ['reference', '100 levels'],
     args: ['gaps', 'src'],
     prepare: written('ts-oracle.json', '['.repeat(500_000)),
     says: /100 levels/,

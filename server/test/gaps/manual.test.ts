@@ -12,7 +12,7 @@ const page = (name: string) => readFileSync(path.join(REPOSITORY, 'docs', name),
 describe('the manual', () => {
   it('has an example of each operator that the operator really makes', () => {
     const rows = [
-      ...page('mutants.md')
+      ...page('reference.md')
         .replaceAll('\\|', '|')
         .matchAll(/^\| `([\w-]+)` +\| `(.+?)` → `(.+?)`/gm),
     ];
@@ -33,6 +33,6 @@ describe('the manual', () => {
 
   it('has valid configs', () => {
     assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('gaps.md'))![1]).gaps.mutants?.length, 1);
-    assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('cli.md'))![1]).gaps.workers, 4);
+    assert.equal(parseConfig(/```jsonc\n([^]*?)```/.exec(page('reference.md'))![1]).gaps.workers, 4);
   });
 });

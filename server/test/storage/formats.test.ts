@@ -163,7 +163,9 @@ describe('the stored formats of version 1', () => {
   });
 
   it('each file of the sample is in the manual, and names no temp or home folder', () => {
-    const page = readFileSync(path.join(REPOSITORY, 'docs', 'storage.md'), 'utf8');
+    const [, page] = readFileSync(path.join(REPOSITORY, 'docs/reference.md'), 'utf8').split(
+      '## Stored files',
+    );
     // A word in capitals stands for any name.
     const patterns = Array.from(
       page.matchAll(/`([a-z]+\/[^`]+)`/g),
