@@ -7,8 +7,8 @@ import { listProjectFiles } from '../git';
 import { Refusal } from '../refusal';
 import { workersFor } from './run/run';
 import { assignRunners, noRunner } from './runners/detect';
-import { nodeVersion } from './runners/node-version';
-import { shellWord } from './runners/command-line';
+import { nodeVersion } from './runners/process/node-version';
+import { shellWord } from './runners/script/command-line';
 import { defaultSources } from './plan/select';
 import { readStrykerGlobs, type StrykerGlobs } from './plan/stryker-config';
 

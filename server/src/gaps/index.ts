@@ -31,7 +31,7 @@ export { UNJUDGED } from './run/run-record';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/run-in-progress';
 export { assignRunners, RUNNER_NAMES } from './runners/detect';
-export { shellWord } from './runners/command-line';
+export { shellWord } from './runners/script/command-line';
 export { defaultSources, parseTarget } from './plan/select';
 export { partsOf } from './symbols';
 export { GAP_SYNTAX } from './syntax';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
-import { findView } from '../../src/gaps/confine/view';
+import { findSandbox } from '../../src/gaps/confine/sandbox';
 import { REPOSITORY, type Project } from '../support/project';
 
 /** Every path below a folder, with its mode and content. */
@@ -42,7 +42,7 @@ export function withBelongings(project: Project) {
 /** Skips the suite where the system offers no disposable view. CI installs what it takes. */
 export function needsView() {
   before(async function () {
-    if (await findView(REPOSITORY)) return;
+    if (await findSandbox(REPOSITORY)) return;
     assert.ok(!process.env.CI, 'bubblewrap cannot make a view');
     console.log('    Skipped: this needs bubblewrap 0.11 or later.');
     this.skip();

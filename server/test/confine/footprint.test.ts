@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { FootprintLearner } from '../../src/gaps/confine/footprint';
-import { matches, withPlaceholders } from '../../src/gaps/probe/guard/call-patterns';
-import type { Call, CallKind } from '../../src/gaps/probe/guard/effects';
-import { changesRepositoryOf } from '../../src/gaps/probe/guard/git';
+import { matches, withPlaceholders } from '../../src/gaps/probe/node/guard/call-patterns';
+import type { Call, CallKind } from '../../src/gaps/probe/core/effects';
+import { changesRepositoryOf } from '../../src/gaps/probe/node/guard/git';
 import { Project } from '../support/project';
 
 function call(line: string, kind: CallKind = 'program', paths: string[] = []): Call {

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import * as fc from 'fast-check';
 import { Journal } from '../../src/gaps/confine/journal';
-import { EFFECTS_FILE, GUARD_VARIABLE } from '../../src/gaps/probe/guard/effects';
+import { EFFECTS_FILE, GUARD_VARIABLE } from '../../src/gaps/probe/core/effects';
 import { seeded } from '../support/fuzz';
 import { Project, REPOSITORY } from '../support/project';
 import { contentsOf } from './belongings';

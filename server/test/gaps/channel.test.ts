@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import * as fc from 'fast-check';
-import { Channel, ChannelClosed } from '../../src/gaps/probe/channel';
+import { Channel, ChannelClosed } from '../../src/gaps/probe/node/channel';
 import { seeded } from '../support/fuzz';
 import { hostileText } from '../support/hostile-text';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { printValue } from '../../src/gaps/probe/capture/print-value';
+import { printValue } from '../../src/gaps/probe/core/capture/print-value';
 
 const print = (value: unknown) => printValue(value, { values: 20, characters: 10 });
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { jest } from '../../src/gaps/runners/jest/kind';
-import { errorIn } from '../../src/gaps/runners/plain-run';
-import { invocationsOf, needsShell } from '../../src/gaps/runners/test-script';
+import { jest } from '../../src/gaps/runners/jest/runner';
+import { errorIn } from '../../src/gaps/runners/process/fresh-run';
+import { invocationsOf, needsShell } from '../../src/gaps/runners/script/test-script';
 import { relevantArguments } from '../../src/gaps/runners/vitest/arguments';
 
 const CASES: [Record<string, string>, string[]][] = [
@@ -57,11 +57,11 @@ describe('the test script', () => {
   for (const [scripts, expected] of CASES) {
     it(scripts.test, () => {
       const found = invocationsOf('vitest', { folder: __dirname, scripts }, 'test').map(
-        ({ args, variables, nodeArgs, passedOver }) =>
+        ({ args, variables, nodeArgs, skippedCommands }) =>
           [
             ...Object.entries(variables).map((pair) => pair.join('=')),
             ...nodeArgs,
-            ...passedOver.map((part) => `(${part})`),
+            ...skippedCommands.map((part) => `(${part})`),
             relevantArguments(args)?.join('|') ?? 'no tests',
           ].join(' '),
       );
@@ -82,7 +82,7 @@ describe("jest's flags", () => {
     ],
   ])
     it(`${given} leaves ${kept}`, () => {
-      const call = { args: given.split(' '), variables: {}, nodeArgs: [], passedOver: [] };
+      const call = { args: given.split(' '), variables: {}, nodeArgs: [], skippedCommands: [] };
       assert.equal(jest.narrow(call)?.args.join(' '), kept);
     });
 });

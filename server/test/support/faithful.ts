@@ -4,9 +4,9 @@ import { inspect } from 'node:util';
 import vm from 'node:vm';
 import { transformSync, type Loader } from 'esbuild';
 import { planFile } from '../../src/gaps';
-import { compare } from '../../src/gaps/probe/capture/site-log';
-import { proveEndless } from '../../src/gaps/probe/loops/loop-proof';
-import { SWITCH } from '../../src/gaps/probe/protocol';
+import { compare } from '../../src/gaps/probe/core/capture/site-log';
+import { proveEndless } from '../../src/gaps/probe/core/loops/loop-proof';
+import { SWITCH } from '../../src/gaps/probe/core/protocol';
 import { applied } from './mutants';
 
 export function plan(text: string, file = 'a.ts', changes: string[][] = []) {

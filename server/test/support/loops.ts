@@ -1,7 +1,7 @@
 import vm from 'node:vm';
-import { compare } from '../../src/gaps/probe/capture/site-log';
-import { proveEndless } from '../../src/gaps/probe/loops/loop-proof';
-import { SWITCH } from '../../src/gaps/probe/protocol';
+import { compare } from '../../src/gaps/probe/core/capture/site-log';
+import { proveEndless } from '../../src/gaps/probe/core/loops/loop-proof';
+import { SWITCH } from '../../src/gaps/probe/core/protocol';
 
 /** Runs instrumented JavaScript for up to `maxTurns`, and tries to prove each loop endless on each of its turns. */
 export async function watchLoops(instrumented: string, active: number, maxTurns: number) {

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { escapeHtml, showControls, showControlsInBlock } from '../../../shared/escape';
 import { workflowCommand } from '../../src/cli/output/github';
 import { paint, printLines, styled, type Line } from '../../src/cli/output/terminal';
-import { escapePattern, shellWord } from '../../src/gaps/runners/command-line';
+import { escapePattern, shellWord } from '../../src/gaps/runners/script/command-line';
 import { contentOf } from '../../src/mcp/answer';
 import { code, fenced, inline, jsonLine, linkTo, terminalText } from '../../src/text';
 import { seeded } from '../support/fuzz';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE } from '../../config';
 import { isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../files';
-import { variableInput } from '../probe/inputs/input-names';
+import { variableInput } from '../probe/node/inputs/input-names';
 import type { Tree } from './tree';
 
 const TSCONFIG = /[tj]sconfig.*\.json$/;

@@ -4,10 +4,11 @@ import path from 'node:path';
 import { isOutside, isSourceFile, relativeTo } from '../../files';
 import { digest } from '../../text';
 import type { Survey } from '../judge/survey';
-import { spellingsOf } from '../probe/inputs/failed-imports';
-import type { InputScope } from '../probe/inputs/input-log';
-import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/inputs/input-names';
-import { usesServer } from '../probe/guard/effects';
+import { spellingsOf } from '../probe/node/inputs/failed-imports';
+import type { InputScope } from '../probe/node/inputs/input-log';
+import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';
+import { usesServer } from '../probe/core/effects';
+import { TOOL_CACHE } from '../runners/detect';
 import type { MainProcessUse, TestFile } from '../runners/runner';
 import { configsAround, variablesInEnvFiles } from './configs';
 import { layoutOf, type Layout } from './layout';
@@ -37,8 +38,6 @@ export interface Dependences {
 
 const MAX_PATH = 4096;
 const SYSTEM = /^\/(?:proc|dev|sys)\//;
-/** Runners and compilers fill these as they go. */
-const TOOL_CACHE = /(?:^|[\\/])node_modules[\\/]\.(?:cache|tmp|vite|vite-temp|vitest[\w-]*)(?:[\\/]|$)/;
 
 export function dependencesOf(
   tree: Tree,

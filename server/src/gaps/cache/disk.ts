@@ -7,7 +7,7 @@ import { COARSEST_TICK_MS } from '../../git';
 import { digest } from '../../text';
 import { stateOf } from './surroundings';
 import { targetOf } from './walk';
-import { DATE, isPath } from '../probe/inputs/input-names';
+import { DATE, isPath } from '../probe/node/inputs/input-names';
 
 export const ABSENT = '-';
 /** Stands for the digest of a file that changed during a run. It equals none. */

@@ -1,6 +1,6 @@
 import { buildId } from '../../storage';
 import { digest } from '../../text';
-import { nodeVersion } from '../runners/node-version';
+import { nodeVersion } from '../runners/process/node-version';
 import type { TestRunner } from '../runners/runner';
 import { digestOfVariables } from './surroundings';
 

@@ -1,7 +1,7 @@
 // The present state of the inputs that are not files. Variables are given as digests, as they may hold secrets.
 import path from 'node:path';
 import { digest } from '../../text';
-import { ALL_VARIABLES, DATE, isVolatile, variableOf } from '../probe/inputs/input-names';
+import { ALL_VARIABLES, DATE, isVolatile, variableOf } from '../probe/node/inputs/input-names';
 
 /** A package manager puts these on the PATH of a script, and so do we. */
 const ADDED_TO_PATH = /[\\/](?:node_modules[\\/]\.bin|node-gyp-bin)$/;

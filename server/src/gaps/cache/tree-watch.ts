@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { lookAt } from '../probe/real-fs';
+import { lstatIfPresent } from '../probe/node/real-fs';
 
 /** Returns a function that lists those of `files` that have been deleted since this call, or written unless `mayChange`. */
 export function watchFiles(
@@ -8,7 +8,7 @@ export function watchFiles(
   mayChange: (file: string) => boolean,
 ): () => string[] {
   const stampOf = (file: string): string => {
-    const stats = lookAt(path.join(root, file));
+    const stats = lstatIfPresent(path.join(root, file));
     return mayChange(file) ? String(stats !== undefined) : `${stats?.mtimeMs} ${stats?.size}`;
   };
   const before = Array.from(files, (file) => ({ file, stamp: stampOf(file) }));

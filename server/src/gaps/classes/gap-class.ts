@@ -1,6 +1,6 @@
 import type { Facts } from '../facts/facts';
 import type { Evidence, Mutant, Status, TestCase } from '../model';
-import type { Failure, OperandSample } from '../probe/protocol';
+import type { Failure, OperandSample } from '../probe/core/protocol';
 
 /** One cause of a gap. */
 export interface GapClass {

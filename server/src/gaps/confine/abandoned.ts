@@ -10,8 +10,8 @@ import {
   SCRATCH_PREFIX,
   SETTINGS_FILE,
   type GuardSettings,
-} from '../probe/guard/effects';
-import { lookAt } from '../probe/real-fs';
+} from '../probe/core/effects';
+import { lstatIfPresent } from '../probe/node/real-fs';
 import { readEffects } from './journal';
 import { endLeftovers } from './leftover-processes';
 import { undo } from './undo';
@@ -50,7 +50,7 @@ function cleanUp(abandoned: string, isRecent: boolean): void {
 }
 
 function stepsIn(folder: string, isRecent: boolean): Step[] {
-  const lastNote = lookAt(path.join(folder, EFFECTS_FILE))?.mtimeMs;
+  const lastNote = lstatIfPresent(path.join(folder, EFFECTS_FILE))?.mtimeMs;
   if (lastNote === undefined) return [];
   const settings: GuardSettings = JSON.parse(readFileSync(path.join(folder, SETTINGS_FILE), 'utf8'));
   if (settings.disposable) return [];
@@ -62,7 +62,7 @@ function stepsIn(folder: string, isRecent: boolean): Step[] {
 }
 
 function lastChangeIn(file: string): number {
-  const stats = lookAt(file);
+  const stats = lstatIfPresent(file);
   const below = stats?.isDirectory()
     ? readdirSync(file).map((name) => lastChangeIn(path.join(file, name)))
     : [];

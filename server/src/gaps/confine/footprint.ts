@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { generalise, matches } from '../probe/guard/call-patterns';
-import { effectsOf, type Call, type Extent, type Footprint, type TimedEffect } from '../probe/guard/effects';
+import { generalise, matches } from '../probe/node/guard/call-patterns';
+import { effectsOf, type Call, type Extent, type Footprint, type TimedEffect } from '../probe/core/effects';
 
 const EXTENTS: Extent[] = ['mode', 'log', 'file', 'tree'];
 
@@ -20,7 +20,7 @@ export class FootprintLearner {
    * A run may be stopped only because it used a name that differs each time, which one more unmutated run shows.
    * True if the footprint has grown, so that the stopped run deserves another try.
    */
-  async lookAgain(runUnmutated: () => Promise<TimedEffect[]>): Promise<boolean> {
+  async learnFromAnotherRun(runUnmutated: () => Promise<TimedEffect[]>): Promise<boolean> {
     if (this.secondLooks++ >= MAX_SECOND_LOOKS) return false;
     const hasGrown = this.learn(await runUnmutated());
     if (!hasGrown) this.secondLooks = MAX_SECOND_LOOKS;

@@ -3,19 +3,19 @@ import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Refusal } from '../../refusal';
-import { haveSameBytes } from '../probe/guard/copy';
+import { haveSameBytes } from '../probe/node/guard/copy';
 import {
   EFFECTS_FILE,
   effectsOf,
   endingIn,
   parseEffects,
-  type Ending,
+  type RunEnding,
   type GuardSettings,
   type TimedEffect,
-} from '../probe/guard/effects';
-import { hashVariables } from '../probe/guard/program-calls';
-import { createJournal, now } from '../probe/guard/run-journal';
-import { lookAt } from '../probe/real-fs';
+} from '../probe/core/effects';
+import { hashVariables } from '../probe/node/guard/program-calls';
+import { createJournal, now } from '../probe/node/guard/run-journal';
+import { lstatIfPresent } from '../probe/node/real-fs';
 import { endLeftovers } from './leftover-processes';
 import { undo } from './undo';
 import { stepsFor, type Step } from './undo-steps';
@@ -54,7 +54,7 @@ export class Journal {
   }
 
   /** Ends what is left running, puts back what the plain command would not have left, and returns all that happened. */
-  close(ending?: Ending): TimedEffect[] {
+  close(ending?: RunEnding): TimedEffect[] {
     const { scratch } = this;
     open.delete(this);
     if (this.inherited.length === 0 && !existsSync(this.folder)) return [];
@@ -82,7 +82,7 @@ export class Journal {
   /** A file that was handed over, and that has a new date and its old content, is one that the tests put back. */
   private touchedByPrograms(effects: TimedEffect[]): TimedEffect[] {
     return effectsOf(effects, 'saved')
-      .filter(({ by, path: file, modifiedAt }) => by && lookAt(file)?.mtimeMs !== modifiedAt)
+      .filter(({ by, path: file, modifiedAt }) => by && lstatIfPresent(file)?.mtimeMs !== modifiedAt)
       .filter(({ path: file, copy }) => haveSameBytes(path.join(this.scratch, copy), file))
       .map(({ path: file, at }) => ({ event: 'wrote', path: file, extent: 'file', isNew: false, at }));
   }
@@ -115,7 +115,7 @@ function discard(folder: string): void {
 function withoutLaterEdits(steps: Step[]): Step[] {
   const lastChange = new Map(steps.toSorted((a, b) => a.at - b.at).map((step) => [step.path, step.at]));
   return steps.filter(({ event, path: file }) => {
-    const stats = lookAt(file);
+    const stats = lstatIfPresent(file);
     return event !== 'saved' || !stats?.isFile() || stats.mtimeMs < (lastChange.get(file) ?? 0) + SET_UP_MS;
   });
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { effectsOf, type TimedEffect } from '../probe/guard/effects';
-import { belongsToRun } from '../probe/guard/run-processes';
+import { effectsOf, type TimedEffect } from '../probe/core/effects';
+import { belongsToRun } from '../probe/node/guard/run-processes';
 
 /** Ends what a run has started outside its process group. */
 export function endLeftovers(journal: string, effects: TimedEffect[]): void {

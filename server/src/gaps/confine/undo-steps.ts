@@ -6,16 +6,16 @@
 //   made                              stays      stays            removed
 //   handed to a program or an addon   stays      stays            put back if the change cannot be the user's
 import path from 'node:path';
-import { haveSameBytes } from '../probe/guard/copy';
-import { effectsOf, type Change, type Ending, type TimedEffect } from '../probe/guard/effects';
-import { lookAt } from '../probe/real-fs';
+import { haveSameBytes } from '../probe/node/guard/copy';
+import { effectsOf, type FileChange, type RunEnding, type TimedEffect } from '../probe/core/effects';
+import { lstatIfPresent } from '../probe/node/real-fs';
 
 /** A program may have moved one of the user's files into a path. It stays if it holds one from `sparesBefore`. */
-export type Step = Change & { at: number; sparesBefore?: number };
+export type Step = FileChange & { at: number; sparesBefore?: number };
 
 type Saved = Extract<Step, { event: 'saved' }>;
 
-export function stepsFor(effects: TimedEffect[], ending: Ending, scratch: string): Step[] {
+export function stepsFor(effects: TimedEffect[], ending: RunEnding, scratch: string): Step[] {
   const saved = effectsOf(effects, 'saved');
   // Its tests have put back what they found, which was another run's.
   if (ending === 'finished') return saved.filter(({ isBorrowed }) => isBorrowed);
@@ -42,7 +42,7 @@ export function stepsFor(effects: TimedEffect[], ending: Ending, scratch: string
 
 /** An editor saves a file under a new inode, and leaves its folder as it is. */
 function isGone({ path: file, inode }: Saved): boolean {
-  const stats = lookAt(file);
+  const stats = lstatIfPresent(file);
   return !stats || (stats.isDirectory() && stats.ino !== inode);
 }
 
@@ -53,14 +53,14 @@ function made(effects: TimedEffect[], untouched: Saved[], scratch: string): Step
   // Where such a file has changed, a copy that the tests have made of it may be the only one.
   const overwritten = untouched
     .map(({ path: file, copy }) => ({ file, copy: path.join(scratch, copy) }))
-    .filter(({ file, copy }) => lookAt(copy)?.isFile() && !haveSameBytes(copy, file));
+    .filter(({ file, copy }) => lstatIfPresent(copy)?.isFile() && !haveSameBytes(copy, file));
   const hasPrograms = effectsOf(effects, 'started').some(({ isUnguarded }) => isUnguarded);
   const sparesBefore = hasPrograms ? effects[0]?.at : undefined;
   return [...effectsOf(effects, 'created'), ...effectsOf(effects, 'expected')]
     .filter(({ path: file }) => !originals.has(file))
     .filter(
       ({ path: file }) =>
-        !overwritten.some(({ copy }) => lookAt(file)?.isDirectory() || haveSameBytes(copy, file)),
+        !overwritten.some(({ copy }) => lstatIfPresent(file)?.isDirectory() || haveSameBytes(copy, file)),
     )
     .map((effect) => ({ ...effect, sparesBefore }));
 }

@@ -1,8 +1,8 @@
 // Takes the steps that put back what a run has changed.
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import path from 'node:path';
-import { copyOver, haveSameBytes } from '../probe/guard/copy';
-import { lookAt } from '../probe/real-fs';
+import { copyOver, haveSameBytes } from '../probe/node/guard/copy';
+import { lstatIfPresent } from '../probe/node/real-fs';
 import type { Step } from './undo-steps';
 
 /** File systems stamp their files with a clock that lags. */
@@ -39,12 +39,12 @@ function restore({ path: file, by }: Extract<Step, { event: 'saved' }>, copy: st
 /** False if the folder is gone, and is not among what the run has made. */
 function moveBack(step: Extract<Step, { event: 'seen' }>, steps: Step[]): boolean {
   const { path: folder, inode } = step;
-  if (lookAt(folder)?.ino === inode) return true;
+  if (lstatIfPresent(folder)?.ino === inode) return true;
   const places = steps.flatMap((made) =>
     made.event === 'created' || made.event === 'expected' ? made.path : [],
   );
   for (const place of places) {
-    const stats = lookAt(place);
+    const stats = lstatIfPresent(place);
     if (stats?.ino === inode) {
       // The tests may have put a stand-in there.
       remove({ ...step, sparesBefore: step.at }, steps);
@@ -53,25 +53,25 @@ function moveBack(step: Extract<Step, { event: 'seen' }>, steps: Step[]): boolea
     }
     if (stats?.isDirectory()) places.push(...readdirSync(place).map((name) => path.join(place, name)));
   }
-  return lookAt(folder) !== undefined;
+  return lstatIfPresent(folder) !== undefined;
 }
 
 function shorten(file: string, size: number): void {
-  if ((lookAt(file)?.size ?? 0) > size) truncateSync(file, size);
+  if ((lstatIfPresent(file)?.size ?? 0) > size) truncateSync(file, size);
 }
 
 function setMode(file: string, mode: number): void {
-  const stats = lookAt(file);
+  const stats = lstatIfPresent(file);
   if (stats && !stats.isSymbolicLink() && stats.mode !== mode) chmodSync(file, mode);
 }
 
 function remove({ path: file, sparesBefore = 0 }: Step, steps: Step[]): void {
   const holdsOlder = (place: string): boolean => {
-    const stats = lookAt(place);
+    const stats = lstatIfPresent(place);
     if (!stats || steps.some((step) => step.event === 'saved' && step.inode === stats.ino)) return false;
     if (stats.isDirectory()) return readdirSync(place).some((name) => holdsOlder(path.join(place, name)));
     return stats.nlink === 1 && stats.birthtimeMs < sparesBefore - CLOCK_LAG_MS;
   };
-  if (lookAt(file) && !(sparesBefore > 0 && holdsOlder(file)))
+  if (lstatIfPresent(file) && !(sparesBefore > 0 && holdsOlder(file)))
     rmSync(file, { recursive: true, maxRetries: 3 });
 }

@@ -4,7 +4,7 @@ import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
 import { constantFinder, isLiteral } from '../mutants/constants';
 import type { Mutation } from '../mutants/find';
-import type { Relation } from '../probe/protocol';
+import type { Relation } from '../probe/core/protocol';
 import { effectOf, occasionOf } from './effect';
 import { entryFinder } from './entry';
 import { guardOf } from './guard';

@@ -2,13 +2,14 @@ import path from 'node:path';
 import type { BlindSpot, Reach } from '../judge/reach';
 import type { Mutant } from '../model';
 import type { FilePlan } from '../plan/plan-file';
+import type { Capabilities } from '../runners/runner';
 import type { Syntax } from '../syntax';
 import { keepsImports } from './json-files';
 import { LoadedModules } from './loaded-modules';
 
 interface LostEffectsJob {
   context: { root: string };
-  runner: { name: string };
+  runner: { capabilities: Capabilities };
   syntax: Syntax;
   isWanted(mutant: Mutant): boolean;
 }
@@ -29,8 +30,7 @@ export async function mutantsLosingEffects(
     const file = path.join(root, plan.file);
     const files = reach.testsUsing(file);
     if (files.length === 0 || !plan.mutants.some((planned) => 'erases' in planned)) continue;
-    // Other runners may compile with Babel or swc, which do not read the tsconfig.
-    if (job.runner.name === 'vitest' && (await keepsImports(file))) continue;
+    if (job.runner.capabilities.followsTsconfig && (await keepsImports(file))) continue;
     const known = new Map<string, string | undefined>();
     for (const planned of plan.mutants) {
       if ('verdict' in planned || !planned.erases || !job.isWanted(planned.mutant)) continue;

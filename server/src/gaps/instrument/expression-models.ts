@@ -6,8 +6,8 @@ import type {
   OptionalMemberExpression,
 } from '@babel/types';
 import { unwrap } from '../../syntax';
-import { EXIT, type Term } from '../probe/loops/loop-model';
-import { SWITCH } from '../probe/protocol';
+import { EXIT, type Term } from '../probe/core/loops/loop-model';
+import { SWITCH } from '../probe/core/protocol';
 
 export const NOTHING: Term = ['value'];
 export const UNKNOWN: Term = ['unknown'];

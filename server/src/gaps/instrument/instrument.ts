@@ -4,7 +4,7 @@ import type { Mutant } from '../model';
 import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
-import { SWITCH, type ProbeNumbers } from '../probe/protocol';
+import { SWITCH, type ProbeNumbers } from '../probe/core/protocol';
 import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';

@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { boundBy, isFunction, spanOf, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits } from '../../text';
 import { insertAt } from '../mutants/change';
-import { SWITCH } from '../probe/protocol';
+import { SWITCH } from '../probe/core/protocol';
 import { isLoop, modelOf } from './loop-models';
 import { scopeOf } from './scopes';
 

@@ -1,7 +1,7 @@
 import type { Loop, Node, SwitchStatement, TryStatement } from '@babel/types';
 import { spanOf, type Path } from '../../syntax';
 import { contains } from '../../text';
-import { EXIT, type LoopModel, type Term } from '../probe/loops/loop-model';
+import { EXIT, type LoopModel, type Term } from '../probe/core/loops/loop-model';
 import { ExpressionModels, MAY_EXIT, NOTHING, UNKNOWN } from './expression-models';
 import { scopeOf } from './scopes';
 

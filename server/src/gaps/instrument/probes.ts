@@ -3,7 +3,7 @@ import { isFunction, spanOf, walk, type ParsedSource } from '../../syntax';
 import { findToken, type Probe } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { isOnlyTested } from '../mutants/tested';
-import { SWITCH } from '../probe/protocol';
+import { SWITCH } from '../probe/core/protocol';
 import { anchorOf, type Wrapper } from './placers';
 
 /** Hands the values at mutants to the switchboard. Mutants of one node share a probe. */

@@ -1,8 +1,8 @@
 import { relativeTo } from '../../files';
 import { FootprintLearner } from '../confine/footprint';
 import type { GapEvent } from '../model';
-import type { TimedEffect } from '../probe/guard/effects';
-import type { Failure, Recording } from '../probe/protocol';
+import type { TimedEffect } from '../probe/core/effects';
+import type { Failure, Recording } from '../probe/core/protocol';
 import type { TestFile } from '../runners/runner';
 import type { TrackRecord } from './flakiness';
 import type { WorkerSlot, SlotRun, Order } from './worker-slot';
@@ -59,7 +59,9 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
     if (first.failure || !reachesMutant(first)) return [first];
     return [
       first,
-      await turns.take(first.outside || options.serial ? 'outside' : 'shared', () => measure(slot, file)),
+      await turns.take(first.usesSharedResources || options.serial ? 'outside' : 'shared', () =>
+        measure(slot, file),
+      ),
     ];
   };
   const progress = (): void =>
@@ -82,7 +84,9 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
   await shareOut(slots, [...runs], async (slot, [file, firstRuns]) => {
     if (trouble) return;
     // A failure may be due to another file: at a port, at a path, or on the CPU.
-    const crowded = firstRuns.some((run) => run.outside || (run.failure && run.failure.kind !== 'error'));
+    const crowded = firstRuns.some(
+      (run) => run.usesSharedResources || (run.failure && run.failure.kind !== 'error'),
+    );
     const found = await turns.take(crowded || options.serial ? 'alone' : 'shared', () =>
       examine(slot, file, firstRuns, crowded),
     );
@@ -108,9 +112,9 @@ async function examine(
   firstRuns: SlotRun[],
   crowded: boolean,
 ): Promise<FileBaseline | { failure: Failure; always: boolean }> {
-  const reusable = file.hosting === 'reusable';
+  const reusable = file.runsIn === 'reused worker';
   let warm = firstRuns;
-  if (warm.some((run) => run.chanceUse !== undefined)) {
+  if (warm.some((run) => run.nondeterminism !== undefined)) {
     const passing = await passingRuns(slot, file, warm);
     if (passing) return { ...baselineOf(file, passing, reusable), record: { passes: 2, isFlaky: true } };
   }
@@ -145,7 +149,7 @@ async function passingRuns(
 }
 
 function measure(slot: WorkerSlot, file: TestFile): Promise<SlotRun> {
-  return file.hosting === 'reusable' ? slot.run(unmutated(file)) : slot.runClean(unmutated(file));
+  return file.runsIn === 'reused worker' ? slot.run(unmutated(file)) : slot.runClean(unmutated(file));
 }
 
 function allPass(runs: SlotRun[]): boolean {
@@ -175,8 +179,8 @@ function baselineOf(file: TestFile, runs: SlotRun[], warm: boolean): FileBaselin
     record: { passes: runs.length, isFlaky: false },
     learner: new FootprintLearner(runs.map((run) => run.effects)),
     ms: Math.min(...runs.map((run) => run.ms)),
-    outside: runs.some((run) => run.outside),
-    opaque: runs.some((run) => run.outside),
+    outside: runs.some((run) => run.usesSharedResources),
+    opaque: runs.some((run) => run.usesSharedResources),
     warm,
   };
 }

@@ -1,7 +1,7 @@
 // The mutants that hosts leave to fresh runs of the plain command.
 import { plural } from '../../text';
 import type { Findings } from '../classes/gap-class';
-import { findView } from '../confine/view';
+import { findSandbox } from '../confine/sandbox';
 import type { Mutant, Verdict } from '../model';
 import type { RunnerContext, TestRunner } from '../runners/runner';
 import type { OpenSuite } from './open-suite';
@@ -52,7 +52,7 @@ export async function judgeDeferred(
     ruling.status === 'Survived'
       ? job.onVerdict(mutant, { status: ifUndetected ?? 'Survived', coveredBy }, 'plain', findings)
       : job.onVerdict(mutant, { ...ruling, coveredBy }, 'plain', {});
-  const lacksView = all.some(({ withoutView }) => withoutView) && !(await findView(job.context.root));
+  const lacksView = all.some(({ withoutView }) => withoutView) && !(await findSandbox(job.context.root));
   if (lacksView) {
     for (const item of all) if (item.withoutView) onRuling(item, item.withoutView);
     if (process.platform === 'linux')

@@ -1,5 +1,5 @@
 // Runs one test file with one mutant on, and again with more care wherever the first answer cannot be believed.
-import { effectsOf, overstepIn, type Overstep } from '../probe/guard/effects';
+import { effectsOf, blockedActionIn, type BlockedAction } from '../probe/core/effects';
 import { unmutated, type FileBaseline } from './baseline';
 import { failuresNeeded, PASSES_AFTER_A_DOUBT, PASSES_FOR_A_KILL } from './flakiness';
 import type { WorkerSlot, SlotRun, Order } from './worker-slot';
@@ -22,7 +22,7 @@ export type FileOutcome = { run: SlotRun } & (
   | { kind: 'passed' }
   /** One that is not `isProven` counts once its host has passed the same file again. */
   | { kind: 'failed'; isProven: boolean }
-  | { kind: 'stopped'; overstep: Overstep }
+  | { kind: 'stopped'; blocked: BlockedAction }
   | { kind: 'needs a plain run'; because: string }
   | { kind: 'unknown'; ruling: Ruling }
 );
@@ -30,11 +30,11 @@ export type FileOutcome = { run: SlotRun } & (
 export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   const outcome = await runWithCare(trial);
   if (outcome.kind === 'passed') trial.baseline.record.passes++;
-  if (outcome.kind === 'failed' && outcome.run.chanceUse) return ruleOutChance(trial, outcome);
+  if (outcome.kind === 'failed' && outcome.run.nondeterminism) return ruleOutChance(trial, outcome);
   if (outcome.kind !== 'stopped') return outcome;
   const { slot, turns, baseline } = trial;
   // In a new host, as nothing stops an unmutated run.
-  const hasGrown = await baseline.learner.lookAgain(
+  const hasGrown = await baseline.learner.learnFromAnotherRun(
     async () => (await turns.take('outside', () => slot.runClean(unmutated(baseline.file)))).effects,
   );
   return hasGrown ? tryFile(trial) : outcome;
@@ -53,7 +53,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
   const byAccident = kind === 'crash' || kind === 'unhandled' || !run.executed;
   if (byClock || (byAccident && (!run.clean || kind === 'crash'))) {
     if (run.failure) slot.distrust(baseline.file);
-    turn = byClock || kind === 'crash' ? 'alone' : run.outside ? 'outside' : turn;
+    turn = byClock || kind === 'crash' ? 'alone' : run.usesSharedResources ? 'outside' : turn;
     run = await turns.take(turn, () => slot.runClean({ ...order, limitMs: order.limitMs * 2 }));
   }
   const outcome = outcomeOf(run, run.clean);
@@ -62,7 +62,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
     const reason = `A test failed before the mutant was reached, so it is flaky: ${run.failure.message}`;
     return { kind: 'unknown', run, ruling: pending(reason) };
   }
-  if (!baseline.outside && !run.outside) return outcome;
+  if (!baseline.outside && !run.usesSharedResources) return outcome;
 
   // A server or a port can hold what an earlier run left, and no new host clears that.
   return turns.take(turn === 'alone' ? turn : 'outside', async (): Promise<FileOutcome> => {
@@ -80,7 +80,7 @@ async function runWithCare(trial: FileTrial): Promise<FileOutcome> {
 /** A test that uses random numbers, the clock or timers may have failed by itself. */
 async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<FileOutcome> {
   const { turns, baseline } = trial;
-  const { chanceUse = 'random', failure } = first.run;
+  const { nondeterminism = 'random', failure } = first.run;
   const runOnce = (order: Order): Promise<SlotRun> =>
     turns.take(usualTurn(trial), () => runUsually(trial, order));
   const runUnmutatedUpTo = async (passes: number): Promise<void> => {
@@ -90,8 +90,8 @@ async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<File
     }
   };
 
-  if (chanceUse === 'random') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
-  for (let failures = 1; failures < failuresNeeded(chanceUse, baseline.record); failures++) {
+  if (nondeterminism === 'random') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
+  for (let failures = 1; failures < failuresNeeded(nondeterminism, baseline.record); failures++) {
     const again = outcomeOf(await runOnce(mutated(trial)), false);
     if (again.kind === 'failed') continue;
     if (again.kind !== 'passed') return again;
@@ -104,8 +104,8 @@ async function ruleOutChance(trial: FileTrial, first: FileOutcome): Promise<File
 }
 
 function outcomeOf(run: SlotRun, isProven: boolean): FileOutcome {
-  const overstep = overstepIn(run.effects);
-  if (overstep) return { kind: 'stopped', run, overstep };
+  const blocked = blockedActionIn(run.effects);
+  if (blocked) return { kind: 'stopped', run, blocked };
   if (!run.failure) return { kind: 'passed', run };
   if (run.mayHaveEnded) return { kind: 'needs a plain run', run, because: 'a mutant makes a loop very long' };
   return effectsOf(run.effects, 'exited').some(({ code }) => code === 0)

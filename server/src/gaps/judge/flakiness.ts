@@ -1,4 +1,4 @@
-import type { ChanceUse } from '../probe/protocol';
+import type { Nondeterminism } from '../probe/core/protocol';
 
 /** The most that the odds of a kill by chance may be, however often a test fails by itself. */
 const ACCEPTED_ODDS = 1e-4;
@@ -15,7 +15,7 @@ export interface TrackRecord {
 }
 
 /** How many failures in a row prove that it is the mutant which fails a test that uses chance. */
-export function failuresNeeded(use: ChanceUse, { passes, isFlaky }: TrackRecord): number {
+export function failuresNeeded(use: Nondeterminism, { passes, isFlaky }: TrackRecord): number {
   if (isFlaky) return FAILURES_IF_FLAKY;
   // A race with the clock is rarely lost, and tests that read it are common.
   if (use !== 'random') return use === 'clock' ? 3 : 2;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Overstep } from '../probe/guard/effects';
-import type { Failure, MutantTrace } from '../probe/protocol';
+import type { BlockedAction } from '../probe/core/effects';
+import type { Failure, MutantTrace } from '../probe/core/protocol';
 import type { FileBaseline } from './baseline';
 import { isByChangedTest, type Covering } from './coverage';
 import { tryFile, type FileOutcome } from './file-trial';
@@ -24,7 +24,7 @@ interface HostedJudgeOptions {
   /** Once it is aborted, no more mutants are begun. */
   overtaken: AbortSignal;
   onRuling: (item: Case, ruling: Ruling, heard?: RunEvidence) => void;
-  onStopped: (item: Case, overstep: Overstep) => void;
+  onStopped: (item: Case, blocked: BlockedAction) => void;
   /** Only a plain run can judge it. */
   onUndecided: (item: Case, because: string) => void;
 }
@@ -91,7 +91,7 @@ export class HostedJudge {
       testsRun += run.testsRun;
     }
     if (open?.kind === 'unknown') return onRuling(trial, open.ruling);
-    if (open?.kind === 'stopped') return this.options.onStopped(trial, open.overstep);
+    if (open?.kind === 'stopped') return this.options.onStopped(trial, open.blocked);
     if (open?.kind === 'needs a plain run') return this.options.onUndecided(trial, open.because);
     if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
     if (executed) return onRuling(trial, { status: 'Survived' }, { traces });

@@ -4,7 +4,7 @@ import type { Findings, Surroundings } from '../classes/gap-class';
 import { mutantsLosingEffects } from '../imports/lost-effects';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
-import type { Overstep } from '../probe/guard/effects';
+import type { BlockedAction } from '../probe/core/effects';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
 import type { Syntax } from '../syntax';
 import { builtStandIn } from './built-output';
@@ -96,9 +96,9 @@ export async function judgeInHosts(
     report(item, ruling, { measured: traces && measure(root, item, traces) });
   };
 
-  const onStopped = (item: Case, overstep: Overstep): void => {
-    const ruling = stoppedAt(root, overstep);
-    if (isAboutDisk(overstep))
+  const onStopped = (item: Case, blocked: BlockedAction): void => {
+    const ruling = stoppedAt(root, blocked);
+    if (isAboutDisk(blocked))
       handOver(item, 'a mutant changes files or starts programs that the tests do not', ruling);
     else report(item, ruling);
   };

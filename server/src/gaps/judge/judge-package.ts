@@ -3,8 +3,8 @@ import { relativeTo } from '../../files';
 import { plural } from '../../text';
 import type { GapEvent } from '../model';
 import type { FilePlan } from '../plan/plan-file';
-import type { Served } from '../probe/protocol';
-import type { Session } from '../runners/runner';
+import type { ServedFiles } from '../probe/core/protocol';
+import type { RunnerSession } from '../runners/runner';
 import { judgeDeferred } from './deferred';
 import { judgeInHosts, type JudgingJob } from './judge-in-hosts';
 import type { OpenSuite, Surveyed } from './open-suite';
@@ -34,7 +34,7 @@ export async function judgePackage(job: PackageJob): Promise<number> {
   const reach = new Reach(context.root, survey, mainProcess, Object.keys(served));
   await job.onBaseline(reach, surveyed);
   const cold = survey.hosted
-    .filter(({ warm, file }) => !warm && file.hosting === 'reusable')
+    .filter(({ warm, file }) => !warm && file.runsIn === 'reused worker')
     .map(({ file }) => relativeTo(context.root, file.path));
   if (cold.length > 0)
     job.onNote(
@@ -57,11 +57,11 @@ export async function judgePackage(job: PackageJob): Promise<number> {
   return plainWorkers;
 }
 
-export function servedFor(root: string, plans: FilePlan[]): Served {
+export function servedFor(root: string, plans: FilePlan[]): ServedFiles {
   return Object.fromEntries(plans.map((plan) => [path.join(root, plan.file), plan.instrumented]));
 }
 
-export function testFilesOf(root: string, { testFiles, setupFiles }: Session): string[] {
+export function testFilesOf(root: string, { testFiles, setupFiles }: RunnerSession): string[] {
   return [...testFiles.flatMap((file) => file.members ?? file.path), ...setupFiles].map((file) =>
     relativeTo(root, file),
   );

@@ -1,8 +1,8 @@
 import type { KillingFailure } from '../classes/gap-class';
 import { sift } from '../classes/weak-kills';
 import type { Mutant } from '../model';
-import { overstepIn } from '../probe/guard/effects';
-import { OUTSIDE_TESTS, type Failure, type SourceLocation } from '../probe/protocol';
+import { blockedActionIn } from '../probe/core/effects';
+import { OUTSIDE_TESTS, type Failure, type SourceLocation } from '../probe/core/protocol';
 import type { FileBaseline } from './baseline';
 import type { RunEvidence } from './hosted-judge';
 import type { WorkerSlot } from './worker-slot';
@@ -40,7 +40,7 @@ export class KillExaminer {
         if (!['error', 'unhandled', 'crash'].includes(failure.kind)) return undefined;
         failures.push(await this.describe(item, baseline, failure));
       }
-      if (overstepIn(run.effects) || isSound(failures)) return undefined;
+      if (blockedActionIn(run.effects) || isSound(failures)) return undefined;
     }
     return failures;
   }

@@ -1,7 +1,7 @@
 import { relativeTo } from '../../files';
 import type { Measured, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
-import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/protocol';
+import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/core/protocol';
 import type { FileBaseline } from './baseline';
 import type { Case } from './orders';
 

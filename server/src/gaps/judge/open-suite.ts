@@ -2,12 +2,12 @@ import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
-import type { Served } from '../probe/protocol';
+import type { ServedFiles } from '../probe/core/protocol';
 import {
   NO_MAIN_PROCESS_USE,
   type MainProcessUse,
   type RunnerContext,
-  type Session,
+  type RunnerSession,
   type TestRunner,
 } from '../runners/runner';
 import { makeScratch } from '../scratch';
@@ -20,7 +20,7 @@ export interface Surveyed {
 }
 
 export interface Measuring {
-  served: Served;
+  served: ServedFiles;
   /** On disk, since the last call. */
   changed: string[];
   emit: (event: GapEvent) => void;
@@ -30,9 +30,9 @@ export interface Measuring {
 export class OpenSuite {
   readonly context: RunnerContext;
   private readonly ending = new AbortController();
-  private current?: Promise<Session>;
+  private current?: Promise<RunnerSession>;
   private taken?: string[];
-  private last?: Surveyed & { served: Served };
+  private last?: Surveyed & { served: ServedFiles };
 
   private constructor(
     private readonly runner: TestRunner,
@@ -51,7 +51,7 @@ export class OpenSuite {
     return new OpenSuite(runner, { ...context, scratch }, workers);
   }
 
-  get session(): Promise<Session> {
+  get session(): Promise<RunnerSession> {
     return (this.current ??= this.runner.open(this.context, this.workers));
   }
 
@@ -66,7 +66,7 @@ export class OpenSuite {
     return [...new Set([...ofUnits, ...(mainProcess?.used ?? [])])];
   }
 
-  serves(served: Served): boolean {
+  serves(served: ServedFiles): boolean {
     return isDeepStrictEqual(served, this.last?.served);
   }
 
@@ -84,7 +84,8 @@ export class OpenSuite {
     if (warm) return warm;
     if (this.last) await this.rest();
     try {
-      const reopen = (): Promise<Session> => (this.current = this.runner.open(this.context, this.workers));
+      const reopen = (): Promise<RunnerSession> =>
+        (this.current = this.runner.open(this.context, this.workers));
       const found = await survey(this.runner, this.context, await this.session, {
         ...measuring,
         workers: this.workers,

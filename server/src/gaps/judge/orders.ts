@@ -1,5 +1,5 @@
 import type { LiveMutant } from '../plan/plan-file';
-import type { MutantJob } from '../probe/protocol';
+import type { MutantJob } from '../probe/core/protocol';
 import type { FileBaseline } from './baseline';
 import type { Covering } from './coverage';
 import type { Order } from './worker-slot';

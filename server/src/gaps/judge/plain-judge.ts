@@ -1,6 +1,6 @@
-import { findView } from '../confine/view';
-import { effectsOf, usesServer } from '../probe/guard/effects';
-import { isProjectFile } from '../probe/paths';
+import { findSandbox } from '../confine/sandbox';
+import { effectsOf, usesServer } from '../probe/core/effects';
+import { isProjectFile } from '../probe/node/paths';
 import type { FreshRun, RunnerContext, TestRunner } from '../runners/runner';
 import { BASELINE_LIMIT_MS } from './baseline';
 import { PlainTrials, type PlainCase } from './plain-trial';
@@ -25,7 +25,7 @@ export async function plainBaseline(
   return run;
 }
 
-/** Judges by the project's own command, which shares nothing with the hosts: for real, or else in a disposable view. */
+/** Judges by the project's own command, which shares nothing with the hosts: for real, or else in a disposable sandbox. */
 export async function judgePlainly<Item extends PlainCase>(
   runner: TestRunner,
   context: RunnerContext,
@@ -42,9 +42,9 @@ export async function judgePlainly<Item extends PlainCase>(
     await shareOut(Array.from({ length: options.workers }), real, async (_, item) => {
       const outcome = await trials.judge(item);
       if ('ruling' in outcome) options.onRuling(item, outcome.ruling);
-      else if ('overstep' in outcome) {
-        const ruling = stoppedAt(context.root, outcome.overstep);
-        if (isAboutDisk(outcome.overstep)) forView.set(item, ruling);
+      else if ('blocked' in outcome) {
+        const ruling = stoppedAt(context.root, outcome.blocked);
+        if (isAboutDisk(outcome.blocked)) forView.set(item, ruling);
         else options.onRuling(item, ruling);
       }
     });
@@ -55,19 +55,19 @@ export async function judgePlainly<Item extends PlainCase>(
   if (forView.size > 0) await judgeInView(runner, context, forView, options);
 }
 
-/** `cases` has the ruling of each for where the view cannot give one. */
+/** `cases` has the ruling of each for where the sandbox cannot give one. */
 async function judgeInView<Item extends PlainCase>(
   runner: TestRunner,
   context: RunnerContext,
   cases: Map<Item, Ruling>,
   options: PlainOptions<Item>,
 ): Promise<void> {
-  const view = await findView(context.root);
+  const sandbox = await findSandbox(context.root);
   const files = filesOf([...cases.keys()]);
   const baseline =
-    view && (await runner.runFresh(context, { served: {}, files, view, limitMs: BASELINE_LIMIT_MS }));
-  const trials = baseline && new PlainTrials({ ...options, runner, context, files, baseline, view });
-  // The tests may need what the view hides.
+    sandbox && (await runner.runFresh(context, { served: {}, files, sandbox, limitMs: BASELINE_LIMIT_MS }));
+  const trials = baseline && new PlainTrials({ ...options, runner, context, files, baseline, sandbox });
+  // The tests may need what the sandbox hides.
   const isTrue = trials && !baseline.failure && !usesServer(baseline.effects);
   await shareOut(Array.from({ length: options.workers }), [...cases], async (_, [item, otherwise]) => {
     const outcome = isTrue ? await trials.judge(item) : undefined;

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { applyEdits, readTextIfPresent } from '../../text';
 import { FootprintLearner } from '../confine/footprint';
-import type { View } from '../confine/view';
+import type { Sandbox } from '../confine/sandbox';
 import type { Mutant } from '../model';
-import { overstepIn, type Overstep } from '../probe/guard/effects';
-import type { Served } from '../probe/protocol';
+import { blockedActionIn, type BlockedAction } from '../probe/core/effects';
+import type { ServedFiles } from '../probe/core/protocol';
 import type { FreshJob, FreshRun, RunnerContext, TestRunner } from '../runners/runner';
 import { mentionsChance } from './flakiness';
 import { LastKillers } from './last-killers';
@@ -20,7 +20,7 @@ export interface PlainCase {
   testTimeoutMs?: number;
   /** A host has shown that the failure is none by chance. */
   isKnownKill?: boolean;
-  /** Only a disposable view can judge it. This is its ruling if there is none, or if that cannot either. */
+  /** Only a disposable sandbox can judge it. This is its ruling if there is none, or if that cannot either. */
   withoutView?: Ruling;
 }
 
@@ -29,15 +29,15 @@ export interface PlainSetting {
   context: RunnerContext;
   /** The test files of all cases; absent for the whole suite. */
   files?: string[];
-  /** Those files' run with no mutant, in the same view. */
+  /** Those files' run with no mutant, in the same sandbox. */
   baseline: FreshRun;
-  view?: View;
+  sandbox?: Sandbox;
   workers: number;
   guessesKillers?: boolean;
 }
 
-/** `distorted`: the view itself may have changed the result. */
-export type PlainOutcome = { ruling: Ruling } | { overstep: Overstep } | { distorted: true };
+/** `distorted`: the sandbox itself may have changed the result. */
+export type PlainOutcome = { ruling: Ruling } | { blocked: BlockedAction } | { distorted: true };
 
 /** A test that fails one time in ten fails this often in a row once in ten thousand. */
 const FAILURES_IF_CHANCE = 4;
@@ -55,7 +55,7 @@ export class PlainTrials {
   }
 
   async judge(item: PlainCase): Promise<PlainOutcome> {
-    const { context, baseline, guessesKillers, view } = this.setting;
+    const { context, baseline, guessesKillers, sandbox } = this.setting;
     const { mutant, source, stages } = item;
     const file = path.join(context.root, mutant.file);
     const served = { [file]: applyEdits(source, [{ ...mutant.span, text: mutant.replacement }]) };
@@ -66,15 +66,15 @@ export class PlainTrials {
       const runAgain = (): Promise<FreshRun> => this.runWithCare(served, files, item.testTimeoutMs);
       last = await runAgain();
       this.killers.note(file, last);
-      const overstep = overstepIn(last.effects);
-      if (overstep) return { overstep };
+      const blocked = blockedActionIn(last.effects);
+      if (blocked) return { blocked };
       if (this.isDistorted(last)) return { distorted: true };
       if (last.failure) return { ruling: await this.rulingOnFailure(item, last, last.failure, runAgain) };
     }
     // A mutant that ends the process with 0 has passed the command, although no test is reported.
     if (!last || (last.testsRun === 0 && !last.read.includes(file))) return { ruling: NO_TEST_RAN };
     const isServed =
-      view !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1))));
+      sandbox !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1))));
     return { ruling: isServed ? { status: 'Survived' } : NOT_SERVED };
   }
 
@@ -95,13 +95,19 @@ export class PlainTrials {
     return detectedBy(this.setting.context.root, undefined, failure);
   }
 
-  private async runWithCare(served: Served, files: string[] | undefined, extraMs = 0): Promise<FreshRun> {
+  private async runWithCare(
+    served: ServedFiles,
+    files: string[] | undefined,
+    extraMs = 0,
+  ): Promise<FreshRun> {
     const { workers, files: all } = this.setting;
     const job = { served, files, limitMs: this.limitMs + extraMs };
     const run = await this.run(job);
-    if (overstepIn(run.effects)) {
+    if (blockedActionIn(run.effects)) {
       const record = { served: {}, files: all, footprint: undefined };
-      const hasGrown = await this.learner.lookAgain(async () => (await this.run(record, 'alone')).effects);
+      const hasGrown = await this.learner.learnFromAnotherRun(
+        async () => (await this.run(record, 'alone')).effects,
+      );
       return hasGrown ? this.runWithCare(served, files, extraMs) : run;
     }
     // A process that was killed from outside, as for want of memory, says nothing of the mutant.
@@ -109,19 +115,19 @@ export class PlainTrials {
     return isInDoubt ? this.run(job, 'alone') : run;
   }
 
-  /** A view refuses writes outside its folders, and hides every server. Tests may wait for one for ever. */
-  private isDistorted({ inView, failure }: FreshRun): boolean {
-    if (!inView) return false;
-    const usual = this.setting.baseline.inView?.failedConnections ?? 0;
+  /** A sandbox refuses writes outside its folders, and hides every server. Tests may wait for one for ever. */
+  private isDistorted({ inSandbox, failure }: FreshRun): boolean {
+    if (!inSandbox) return false;
+    const usual = this.setting.baseline.inSandbox?.failedConnections ?? 0;
     return (
-      inView.failedConnections > usual ||
-      (failure !== undefined && (inView.isBlamed || failure.kind === 'hang'))
+      inSandbox.failedConnections > usual ||
+      (failure !== undefined && (inSandbox.mayHaveCausedFailure || failure.kind === 'hang'))
     );
   }
 
   /** A tool may read a file and then run what its cache holds. So once for each file, a text that throws must fail the tests. */
   private isServed(file: string, files: string[] | undefined): Promise<boolean> {
-    if (this.setting.runner.servesSurely) return Promise.resolve(true);
+    if (this.setting.runner.capabilities.runsServedText) return Promise.resolve(true);
     const fails =
       this.canaries.get(file) ??
       this.run({ served: { [file]: CANARY }, files }).then(({ failure }) => failure !== undefined);
@@ -134,9 +140,9 @@ export class PlainTrials {
   }
 
   private run(job: Pick<FreshJob, 'served'> & Partial<FreshJob>, turn: Turn = 'shared'): Promise<FreshRun> {
-    const { runner, context, view } = this.setting;
+    const { runner, context, sandbox } = this.setting;
     return this.turns.take(turn, () =>
-      runner.runFresh(context, { limitMs: this.limitMs, footprint: this.learner.footprint, view, ...job }),
+      runner.runFresh(context, { limitMs: this.limitMs, footprint: this.learner.footprint, sandbox, ...job }),
     );
   }
 }

@@ -1,5 +1,5 @@
 import { relativeTo } from '../../files';
-import { handedSource } from '../confine/handed-source';
+import { sourceReadByPrograms } from '../confine/source-for-programs';
 import type { MainProcessUse } from '../runners/runner';
 import type { Survey } from './survey';
 
@@ -29,7 +29,7 @@ export class Reach {
     const runs = [
       ...survey.hosted.map(({ file, recordings, effects }) => ({
         tests: file.members ?? [file.path],
-        isHanded: handedSource(
+        isHanded: sourceReadByPrograms(
           root,
           effects,
           recordings.flatMap((recording) => recording.readFromDisk),
@@ -37,7 +37,7 @@ export class Reach {
       })),
       ...survey.unhosted.map(({ files, run }) => ({
         tests: files,
-        isHanded: handedSource(root, run.effects, run.read),
+        isHanded: sourceReadByPrograms(root, run.effects, run.read),
       })),
     ];
     const ofPrograms = runs.flatMap(({ tests, isHanded }) => {

@@ -2,9 +2,9 @@ import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import { shorten } from '../../text';
 import type { BaselineOutcome, GapEvent } from '../model';
-import type { Failure } from '../probe/protocol';
+import type { Failure } from '../probe/core/protocol';
 import { testName } from '../report/wording';
-import { nodeMismatch } from '../runners/node-version';
+import { nodeMismatch } from '../runners/process/node-version';
 import type { RunnerContext, TestFile, TestRunner } from '../runners/runner';
 
 /** The tests do not pass, or not every time, with no mutant. */
@@ -22,7 +22,7 @@ export async function failingBaseline(
   runner: TestRunner,
   failure: Failure,
 ): Promise<Refusal> {
-  if (/No test(?:s| files) found/.test(failure.message)) return noTests(runner);
+  if (failure.foundNoTests) return noTests(runner);
   const { subject, replay, file } = describe(root, runner, failure);
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(

@@ -1,7 +1,7 @@
 import type { GapEvent } from '../model';
-import { usesServer } from '../probe/guard/effects';
-import type { Recording } from '../probe/protocol';
-import type { Change, RunnerContext, TestFile, TestRunner } from '../runners/runner';
+import { usesServer } from '../probe/core/effects';
+import type { Recording } from '../probe/core/protocol';
+import type { SourceChange, RunnerContext, TestFile, TestRunner } from '../runners/runner';
 import { measureBaseline, type FileBaseline } from './baseline';
 import type { Surveyed } from './open-suite';
 import { plainBaseline } from './plain-judge';
@@ -12,7 +12,7 @@ export async function resurvey(
   runner: TestRunner,
   context: RunnerContext,
   { survey, mainProcess }: Surveyed,
-  { change, emit }: { change: Change; emit: (event: GapEvent) => void },
+  { change, emit }: { change: SourceChange; emit: (event: GapEvent) => void },
 ): Promise<boolean> {
   const { session, slots, turns, use } = survey;
   const { loaded, readFromDisk, used } = mainProcess;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { hashText } from '../probe/capture/print-value';
-import { OUTSIDE_TESTS, type MutantJob, type RecordedTest, type Recording } from '../probe/protocol';
+import { hashText } from '../probe/core/capture/print-value';
+import { OUTSIDE_TESTS, type MutantJob, type RecordedTest, type Recording } from '../probe/core/protocol';
 
 /** Which tests of a file saw the same values in all its unmutated runs. Tests go by their position. */
 export class Steadiness {
@@ -37,12 +37,13 @@ export class Steadiness {
   }
 
   usesChance(position: string): boolean {
-    return this.recordings.some(({ chance }) => chance[position] !== undefined);
+    return this.recordings.some(({ nondeterminism }) => nondeterminism[position] !== undefined);
   }
 
   /** Runners and loaders read the clock too, so it is named last, and for a test only if that test read it. */
   chanceIn(position: string): string | undefined {
-    const used = (where: string): string[] => this.recordings.flatMap(({ chance }) => chance[where] ?? []);
+    const used = (where: string): string[] =>
+      this.recordings.flatMap(({ nondeterminism }) => nondeterminism[where] ?? []);
     const isRandom = (source: string): boolean => /random/i.test(source);
     const own = used(position);
     const clock = own.find((source) => source.startsWith('Date')) ?? own[0];

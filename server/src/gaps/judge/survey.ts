@@ -1,7 +1,7 @@
 import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
-import type { Served } from '../probe/protocol';
-import type { FreshRun, RunnerContext, Session, TestFile, TestRunner } from '../runners/runner';
+import type { ServedFiles } from '../probe/core/protocol';
+import type { FreshRun, RunnerContext, RunnerSession, TestFile, TestRunner } from '../runners/runner';
 import { measureBaseline, type FileBaseline } from './baseline';
 import { WorkerSlot } from './worker-slot';
 import { plainBaseline } from './plain-judge';
@@ -19,7 +19,7 @@ interface Unhosted {
 
 /** All that is known of a package's tests before the first mutant. */
 export interface Survey {
-  session: Session;
+  session: RunnerSession;
   slots: WorkerSlot[];
   turns: Turns;
   hosted: FileBaseline[];
@@ -30,10 +30,10 @@ export interface Survey {
 }
 
 interface SurveyOptions {
-  served: Served;
+  served: ServedFiles;
   workers: number;
   /** Closes the session that is open and opens another. */
-  reopen(): Promise<Session>;
+  reopen(): Promise<RunnerSession>;
   emit: (event: GapEvent) => void;
 }
 
@@ -41,12 +41,12 @@ interface SurveyOptions {
 export async function survey(
   runner: TestRunner,
   context: RunnerContext,
-  first: Session,
+  first: RunnerSession,
   options: SurveyOptions,
 ): Promise<Survey> {
   const unhosted: Unhosted[] = [];
   const turns = new Turns();
-  const leaveToPlain = async (session: Session, because: string, files?: string[]): Promise<void> => {
+  const leaveToPlain = async (session: RunnerSession, because: string, files?: string[]): Promise<void> => {
     // Its global setup may hold what the plain command's needs.
     await session.close();
     unhosted.push({ because, files, run: await plainBaseline(runner, context, files) });
@@ -62,7 +62,7 @@ export async function survey(
     const { testFiles, freshBecause, serial } = session;
     if (testFiles.length === 0 && !freshBecause) throw noTests(runner);
     const open = testFiles.filter(({ path }) => !unhosted.some(({ files }) => files?.includes(path)));
-    const plain = open.filter(({ hosting }) => hosting === 'plain').map(({ path }) => path);
+    const plain = open.filter(({ runsIn }) => runsIn === 'fresh run').map(({ path }) => path);
     if (plain.length === open.length || (plain.length === 0 && !(await session.start(options.served)))) {
       const because =
         freshBecause ?? unhosted[0]?.because ?? 'the global setup fails once the mutants are in the code';

@@ -1,4 +1,4 @@
-import type { FileRun } from '../probe/protocol';
+import type { FileRun } from '../probe/core/protocol';
 import type { TestFile } from '../runners/runner';
 
 /** The paths that each unit has used in any of its runs, with a mutant on or not. */

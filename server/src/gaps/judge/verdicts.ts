@@ -1,8 +1,8 @@
 import { isOutside, relativeTo } from '../../files';
 import { quote, shorten } from '../../text';
 import type { Verdict } from '../model';
-import type { Overstep } from '../probe/guard/effects';
-import type { Failure } from '../probe/protocol';
+import type { BlockedAction } from '../probe/core/effects';
+import type { Failure } from '../probe/core/protocol';
 
 /** A verdict before the tests that reach the mutant are added. */
 export type Ruling = Omit<Verdict, 'coveredBy'>;
@@ -28,7 +28,7 @@ export function detectedBy(
 }
 
 /** Had it gone through, the tests might have passed or failed. */
-export function stoppedAt(root: string, { kind, subject, folder }: Overstep): Ruling {
+export function stoppedAt(root: string, { kind, subject, folder }: BlockedAction): Ruling {
   const named = (file: string): string => {
     const name = relativeTo(root, file);
     return name === '' ? 'the project folder' : quote(isOutside(name) ? file : name);
@@ -48,7 +48,7 @@ export function stoppedAt(root: string, { kind, subject, folder }: Overstep): Ru
 }
 
 /** A disposable view can let such a mutant go on. It cannot stand in for a server, or for the user's processes. */
-export function isAboutDisk({ kind }: Overstep): boolean {
+export function isAboutDisk({ kind }: BlockedAction): boolean {
   return kind !== 'address' && kind !== 'signal';
 }
 

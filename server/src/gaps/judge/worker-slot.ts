@@ -1,12 +1,12 @@
 import { Journal } from '../confine/journal';
-import { writtenIn, type Ending, type TimedEffect } from '../probe/guard/effects';
-import type { FileRun, Job } from '../probe/protocol';
+import { writtenIn, type RunEnding, type TimedEffect } from '../probe/core/effects';
+import type { FileRun, TestJob } from '../probe/core/protocol';
 import type { TestWorker, TestFile } from '../runners/runner';
 import type { UseLog } from './use-log';
 
 export interface Order {
   file: TestFile;
-  job: Omit<Job, 'journal'>;
+  job: Omit<TestJob, 'journal'>;
   limitMs: number;
 }
 
@@ -95,7 +95,7 @@ export class WorkerSlot {
       });
     const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
     if (isLost) await handle.stop();
-    const ending: Ending = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
+    const ending: RunEnding = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
     const effects = journal.close(ending);
     this.use.note(file, run);
     return { ...run, effects, recording: run.recording && { ...run.recording, written: writtenIn(effects) } };
@@ -105,7 +105,7 @@ export class WorkerSlot {
     const { file } = order;
     const run = await this.runAndUndo(host.handle, order);
     host.runs++;
-    host.spent ||= run.spent;
+    host.spent ||= run.needsNewWorker;
     if (!run.failure) release(host, file, true);
     return run;
   }

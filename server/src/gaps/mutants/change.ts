@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { spanOf, textOf, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits, quote, shorten, type Edit, type Span } from '../../text';
-import type { Relation } from '../probe/protocol';
+import type { Relation } from '../probe/core/protocol';
 import { withSpacesShown } from '../spaces';
 
 /** What an operator would do to one node. Where its switch goes is decided in `instrument/`. */

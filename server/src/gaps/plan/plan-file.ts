@@ -12,7 +12,7 @@ import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } fr
 import { bySpan, findMutations, type Mutation } from '../mutants/find';
 import { OPERATORS } from '../mutants/operators';
 import { strykerIgnores } from '../mutants/stryker-comments';
-import type { ProbeNumbers } from '../probe/protocol';
+import type { ProbeNumbers } from '../probe/core/protocol';
 import { namesMatching } from '../symbols';
 
 export interface PlanRequest {

@@ -14,8 +14,8 @@ import { targetOf } from '../cache/walk';
 import { Disk } from '../cache/disk';
 import { OpenSuite } from '../judge/open-suite';
 import { Planner } from '../plan/planner';
-import { inputLogIn, readInputLog, type InputScope } from '../probe/inputs/input-log';
-import { DATE, isPath } from '../probe/inputs/input-names';
+import { inputLogIn, readInputLog, type InputScope } from '../probe/node/inputs/input-log';
+import { DATE, isPath } from '../probe/node/inputs/input-names';
 import type { RunnerContext, TestRunner } from '../runners/runner';
 
 /** What a run uses of one package. */

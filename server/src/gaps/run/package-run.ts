@@ -53,7 +53,7 @@ export class PackageRun {
     run.context.signal.throwIfAborted();
     run.context.signal.addEventListener('abort', stop);
     try {
-      for (const part of runner.passedOver)
+      for (const part of runner.skippedCommands)
         run.record.note(
           `The tests run without "${part}" from the test script. If they need it, move its effect into the ${runner.name} config.`,
         );
@@ -178,8 +178,9 @@ export class PackageRun {
     if (this.run.usesCache) planner.adopt(cache.plans);
     const planned = await (this.planned ??= this.run.plan(planner, this.selections));
     const tests = new Set(await testFiles);
+    const marker = this.runner.capabilities.inSourceTestMarker;
     this.plans = planned.filter(
-      ({ file, source }) => !tests.has(file) || source.includes('import.meta.vitest'),
+      ({ file, source }) => !tests.has(file) || (marker !== undefined && source.includes(marker)),
     );
     return this.plans;
   }

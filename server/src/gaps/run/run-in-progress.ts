@@ -25,7 +25,7 @@ import type { AuthoredMutant } from '../mutants/authored';
 import { readOwnerships } from '../owners/read';
 import type { FilePlan } from '../plan/plan-file';
 import { planOrphans, type Planner } from '../plan/planner';
-import type { SourceLocation } from '../probe/protocol';
+import type { SourceLocation } from '../probe/core/protocol';
 import { touchedSince } from '../report/left-out';
 import { replaceResults, saveResults } from '../report/store';
 import { RunRecord } from './run-record';

@@ -5,19 +5,23 @@ import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
 import { commandRunner } from './command/runner';
-import { jest } from './jest/kind';
+import { jest } from './jest/runner';
 import type { RunnerKind } from './kind';
-import { NO_MANIFEST, readManifest, type Manifest } from './manifest';
-import { mocha } from './mocha/kind';
-import { nodeTest } from './node-test/kind';
+import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
+import { mocha } from './mocha/runner';
+import { nodeTest } from './node-test/runner';
 import type { TestRunner } from './runner';
 import { inTurn } from './several';
-import { invocationsOf, needsShell, type Invocation } from './test-script';
-import { vitest } from './vitest/kind';
+import { invocationsOf, needsShell, type Invocation } from './script/test-script';
+import { vitest } from './vitest/runner';
 
 const KINDS = [vitest, jest, mocha, nodeTest];
 
 export const RUNNER_NAMES = KINDS.map(({ name }) => name);
+
+/** The folders in `node_modules` that runners and compilers fill as they go. */
+export const TOOL_CACHE =
+  /(?:^|[\\/])node_modules[\\/]\.(?:cache|tmp|vite|vite-temp|vitest[\w-]*)(?:[\\/]|$)/;
 
 const OTHER_RUNNERS = /\b(?:ava|tap|uvu|jasmine|karma|(?:bun|deno|react-scripts) test)\b/;
 const RUNS_OTHER_PACKAGES = /\b(?:turbo|nx|lerna|workspaces?|recursive)\b|\s(?:-r|-ws|--filter)\b/;
@@ -44,7 +48,9 @@ export async function assignRunners(
   const without: string[] = [];
   const ofRoot = await runnerOf(root);
   for (const file of files) {
-    const runner = ofRoot?.coversPackages ? ofRoot : await runnerOf(path.dirname(path.join(root, file)));
+    const runner = ofRoot?.capabilities.runsSubpackages
+      ? ofRoot
+      : await runnerOf(path.dirname(path.join(root, file)));
     if (!runner) without.push(file);
     else if (runners.has(runner)) runners.get(runner)?.push(file);
     else runners.set(runner, [file]);
@@ -73,7 +79,7 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   }
   if (called) {
     const runners = called.flatMap(({ kind, calls }) => {
-      const own = calls.filter(({ passedOver }) => !RUNS_OTHER_PACKAGES.test(passedOver.join(' ')));
+      const own = calls.filter(({ skippedCommands }) => !RUNS_OTHER_PACKAGES.test(skippedCommands.join(' ')));
       return own.length > 0 ? runnerFor(kind, folder, own) : [];
     });
     return inTurn(await Promise.all(runners));
@@ -85,12 +91,15 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   const names = await readdir(folder);
   const kind = kinds.find((other) => wanted !== undefined || other.isSetUpIn(names, manifest));
   if (!kind) return undefined;
-  const assumed = { args: script ? kind.assumed : [], variables: {}, nodeArgs: [], passedOver: [] };
+  const assumed = { args: script ? kind.assumed : [], variables: {}, nodeArgs: [], skippedCommands: [] };
   return runnerFor(kind, folder, [assumed]);
 }
 
 async function runnerFor(kind: RunnerKind, folder: string, calls: Invocation[]): Promise<TestRunner> {
-  return { ...(await kind.create(folder, calls)), passedOver: calls.flatMap((call) => call.passedOver) };
+  return {
+    ...(await kind.create(folder, calls)),
+    skippedCommands: calls.flatMap((call) => call.skippedCommands),
+  };
 }
 
 function callsOf(kind: RunnerKind, folder: string, { scripts }: Manifest, script: string): Invocation[] {

@@ -1,6 +1,6 @@
-import type { Manifest } from './manifest';
+import type { Manifest } from './script/manifest';
 import type { TestRunner } from './runner';
-import type { Invocation } from './test-script';
+import type { Invocation } from './script/test-script';
 
 /** A test runner that can be detected. */
 export interface RunnerKind {
@@ -14,5 +14,5 @@ export interface RunnerKind {
   isSetUpIn(names: string[], manifest: Manifest): boolean;
   /** The arguments to assume where a wrapper hides them. */
   assumed: string[];
-  create(folder: string, invocations: Invocation[]): Promise<Omit<TestRunner, 'passedOver'>>;
+  create(folder: string, invocations: Invocation[]): Promise<Omit<TestRunner, 'skippedCommands'>>;
 }

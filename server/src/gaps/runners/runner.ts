@@ -1,7 +1,7 @@
-import type { View } from '../confine/view';
+import type { Sandbox } from '../confine/sandbox';
 import type { TestCase } from '../model';
-import type { Footprint, TimedEffect } from '../probe/guard/effects';
-import type { Failure, FileRun, Job, Served, Unit } from '../probe/protocol';
+import type { Footprint, TimedEffect } from '../probe/core/effects';
+import type { Failure, FileRun, TestJob, ServedFiles, TestUnit } from '../probe/core/protocol';
 
 // What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
 
@@ -12,18 +12,27 @@ export interface TestRunner {
   folder: string;
   /** The command lines that stand for the project's test command, for display. */
   commands: string[];
-  /** Its config lists the packages below it, so that it runs their tests too. */
-  coversPackages: boolean;
+  capabilities: Capabilities;
   /** Parts of the test script that may bear on the tests, and that we do not run. */
-  passedOver: string[];
-  /** Its loaders are known to run the text that they read. */
-  servesSurely?: true;
+  skippedCommands: string[];
   /** Loads the project's config. Runs no test yet. */
-  open(context: RunnerContext, workers: number): Promise<Session>;
+  open(context: RunnerContext, workers: number): Promise<RunnerSession>;
   /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
   runFresh(context: RunnerContext, job: FreshJob): Promise<FreshRun>;
   /** A line for the terminal that runs one test, or one file. */
   replayLine(root: string, test: Pick<TestCase, 'file' | 'titles'>): string;
+}
+
+/** What a runner can do, as it is set up in one package. One that is left out counts as false. */
+export interface Capabilities {
+  /** Its config lists the packages below it, so it runs their tests too. */
+  runsSubpackages?: boolean;
+  /** Its loaders are known to run the served text, so a fresh run need not check that they did. */
+  runsServedText?: boolean;
+  /** It erases unused imports as the tsconfig says. Babel and swc do not read the tsconfig. */
+  followsTsconfig?: boolean;
+  /** A source file that contains this text has tests in it, and is still mutated. */
+  inSourceTestMarker?: string;
 }
 
 export interface RunnerContext {
@@ -36,11 +45,11 @@ export interface RunnerContext {
   isBackground?: boolean;
 }
 
-export interface TestFile extends Unit {
+export interface TestFile extends TestUnit {
   startWorker(reusable: boolean): Promise<TestWorker>;
 }
 
-export interface Session {
+export interface RunnerSession {
   testFiles: TestFile[];
   /** Why some test files cannot run in a host. */
   freshBecause?: string;
@@ -50,15 +59,15 @@ export interface Session {
   /** The project runs one test file at a time. */
   serial: boolean;
   /** Hands over the instrumented text and runs the global setup. False if that failed. */
-  start(served: Served): Promise<boolean>;
+  start(served: ServedFiles): Promise<boolean>;
   /** Takes in that files have changed; only new hosts get the new `served`. False if the tests must be found anew. */
-  refresh(change: Change): Promise<boolean>;
+  refresh(change: SourceChange): Promise<boolean>;
   mainProcessUse(): Promise<MainProcessUse>;
   close(): Promise<void>;
 }
 
-export interface Change {
-  served: Served;
+export interface SourceChange {
+  served: ServedFiles;
   files: string[];
 }
 
@@ -79,18 +88,18 @@ export class SessionEnded extends Error {}
 
 export interface TestWorker {
   /** A host that dies or hangs gives a failure too. */
-  run(job: Job, limitMs: number): Promise<FileRun>;
+  run(job: TestJob, limitMs: number): Promise<FileRun>;
   stop(): Promise<void>;
 }
 
 export interface FreshJob {
-  served: Served;
+  served: ServedFiles;
   /** Absent for the whole suite. */
   files?: string[];
   /** Absent for unmutated tests, which are recorded and never stopped. */
   footprint?: Footprint;
   /** Where to run, in place of the real machine. There the served text is on disk too. */
-  view?: View;
+  sandbox?: Sandbox;
   limitMs: number;
 }
 
@@ -104,12 +113,12 @@ export interface FreshRun {
   written: string[];
   /** All that its processes did to the outside, or were stopped from doing. */
   effects: TimedEffect[];
-  /** In a view: how often a server could not be reached, and whether the view may have refused a change. */
-  inView?: { failedConnections: number; isBlamed: boolean };
+  /** In a sandbox: how often a server could not be reached, and whether the sandbox may have refused a change. */
+  inSandbox?: { failedConnections: number; mayHaveCausedFailure: boolean };
 }
 
 /** For tests that only their own command line can run. */
-export function freshOnlySession(freshBecause: string): Session {
+export function freshOnlySession(freshBecause: string): RunnerSession {
   return {
     testFiles: [],
     freshBecause,

@@ -11,8 +11,11 @@ export function inTurn(runners: TestRunner[]): TestRunner | undefined {
     version: runners.map(({ version }) => version).join(', '),
     folder: first.folder,
     commands,
-    coversPackages: runners.some(({ coversPackages }) => coversPackages),
-    passedOver: runners.flatMap(({ passedOver }) => passedOver),
+    capabilities: {
+      runsSubpackages: runners.some(({ capabilities }) => capabilities.runsSubpackages),
+      inSourceTestMarker: runners.map(({ capabilities }) => capabilities.inSourceTestMarker).find(Boolean),
+    },
+    skippedCommands: runners.flatMap(({ skippedCommands }) => skippedCommands),
     open: async () => freshOnlySession(`the test script calls ${name}; "--runner" names one alone`),
     async runFresh(context, job) {
       let sum = await first.runFresh(context, job);
@@ -33,9 +36,9 @@ function added(a: FreshRun, b: FreshRun): FreshRun {
     read: [...a.read, ...b.read],
     written: [...a.written, ...b.written],
     effects: [...a.effects, ...b.effects],
-    inView: b.inView && {
-      failedConnections: (a.inView?.failedConnections ?? 0) + b.inView.failedConnections,
-      isBlamed: b.inView.isBlamed,
+    inSandbox: b.inSandbox && {
+      failedConnections: (a.inSandbox?.failedConnections ?? 0) + b.inSandbox.failedConnections,
+      mayHaveCausedFailure: b.inSandbox.mayHaveCausedFailure,
     },
   };
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { runCommands } from '../plain-run';
+import { runCommands } from '../process/fresh-run';
 import { freshOnlySession, type TestRunner } from '../runner';
 
 /** Any command that runs the tests in Node. All that is known of a run is its exit code, and what it read. */
@@ -9,8 +9,8 @@ export function commandRunner(root: string, command: string): TestRunner {
     version: '',
     folder: root,
     commands: [command],
-    coversPackages: true,
-    passedOver: [],
+    capabilities: { runsSubpackages: true },
+    skippedCommands: [],
     open: async () =>
       freshOnlySession('a command shows neither which tests reach a mutant nor what they see'),
     runFresh: (context, job) =>

@@ -1,4 +1,4 @@
-import { withoutFlags, type Flags } from '../flags';
+import { withoutFlags, type Flags } from '../script/flags';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
 const DROPPED: Flags = {

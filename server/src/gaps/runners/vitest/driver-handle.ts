@@ -1,13 +1,13 @@
 import { createServer, type Server } from 'node:net';
 import path from 'node:path';
-import { Channel } from '../../probe/channel';
-import { SOCKET_VARIABLE, type Served } from '../../probe/protocol';
-import { NEVER_STARTED, socketAddress, watchedHost } from '../host-handle';
-import { ProcessGroup } from '../process-group';
-import { SessionEnded, type Change, type TestWorker, type RunnerContext } from '../runner';
-import type { Invocation } from '../test-script';
+import { Channel } from '../../probe/node/channel';
+import { SOCKET_VARIABLE, type ServedFiles } from '../../probe/core/protocol';
+import { NEVER_STARTED, socketAddress, watchedHost } from '../process/worker-handle';
+import { ProcessGroup } from '../process/process-group';
+import { SessionEnded, type SourceChange, type TestWorker, type RunnerContext } from '../runner';
+import type { Invocation } from '../script/test-script';
 import { fixedArguments } from './arguments';
-import type { Vitest } from './kind';
+import type { Vitest } from './runner';
 import type { Discovery, DriverApi, HostApi, HostIdentity, HostSpec, SessionApi } from './messages';
 
 const TEARDOWN_MS = 10_000;
@@ -27,7 +27,7 @@ export class DriverHandle {
   private readonly hosts = new Set<Channel<HostApi>>();
   private nextTicket = 1;
   private readonly stop = (): void => void this.close();
-  private served: Served = {};
+  private served: ServedFiles = {};
   private ignoresUnhandledErrors = false;
   private closing?: Promise<void>;
 
@@ -65,7 +65,7 @@ export class DriverHandle {
     return discovery;
   }
 
-  async start(served: Served): Promise<boolean> {
+  async start(served: ServedFiles): Promise<boolean> {
     this.served = served;
     return (await this.connected)
       .call('start', { root: this.context.root, scratch: this.context.scratch, served })
@@ -75,7 +75,7 @@ export class DriverHandle {
       );
   }
 
-  async refresh(change: Change): Promise<boolean> {
+  async refresh(change: SourceChange): Promise<boolean> {
     this.served = change.served;
     const isKept = await (await this.connected).call('refresh', change);
     // A host that has died is found out by its next job.

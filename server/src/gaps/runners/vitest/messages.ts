@@ -1,5 +1,5 @@
-import type { FileRun, HostSettings, Job } from '../../probe/protocol';
-import type { Change, MainProcessUse } from '../runner';
+import type { FileRun, WorkerSettings, TestJob } from '../../probe/core/protocol';
+import type { SourceChange, MainProcessUse } from '../runner';
 
 /** One test file of one vitest project. */
 export interface Spec {
@@ -33,7 +33,7 @@ export interface HostIdentity {
 }
 
 export interface Discovery {
-  specs: (HostSpec & { group: string; hosting: 'reusable' | 'single' | 'plain' })[];
+  specs: (HostSpec & { group: string; runsIn: 'reused worker' | 'new worker' | 'fresh run' })[];
   freshBecause?: string;
   configFiles: string[];
   setupFiles: string[];
@@ -44,9 +44,9 @@ export interface Discovery {
 /** The driver is the process that holds vitest and its Vite servers. */
 export type DriverApi = {
   open(options: { home: string; args: string[] }): Promise<Discovery>;
-  start(settings: Omit<HostSettings, 'reusable'>): Promise<void>;
+  start(settings: Omit<WorkerSettings, 'reusable'>): Promise<void>;
   /** False if a file may have become a test, or asks for another environment. */
-  refresh(change: Change): boolean;
+  refresh(change: SourceChange): boolean;
   /** Settles when that host has ended. */
   runHost(spec: Spec & { ticket: number }): Promise<void>;
   stopHost(host: HostIdentity): Promise<void>;
@@ -55,9 +55,9 @@ export type DriverApi = {
 
 export type HostApi = {
   configure(
-    settings: HostSettings & { home: string; ignoresUnhandledErrors: boolean; sequence?: Sequence },
+    settings: WorkerSettings & { home: string; ignoresUnhandledErrors: boolean; sequence?: Sequence },
   ): Promise<void>;
-  run(job: Job): Promise<FileRun>;
+  run(job: TestJob): Promise<FileRun>;
   forgetCode(files: string[]): void;
 };
 

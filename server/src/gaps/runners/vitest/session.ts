@@ -2,17 +2,17 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../../refusal';
-import { isWithin } from '../../probe/paths';
-import { envFilesOf } from '../config-files';
-import { freshOnlySession, type RunnerContext, type Session, type TestFile } from '../runner';
-import type { Vitest } from './kind';
+import { isWithin } from '../../probe/node/paths';
+import { envFilesOf } from '../script/config-files';
+import { freshOnlySession, type RunnerContext, type RunnerSession, type TestFile } from '../runner';
+import type { Vitest } from './runner';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
 
 /** The versions whose private API the hosts are tested against. */
 const HOSTED_VERSIONS = /^[345]\./;
 
-export async function openSession(vitest: Vitest, context: RunnerContext): Promise<Session> {
+export async function openSession(vitest: Vitest, context: RunnerContext): Promise<RunnerSession> {
   if (!HOSTED_VERSIONS.test(vitest.version))
     return freshOnlySession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
@@ -30,13 +30,13 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     return freshOnlySession('vitest could not be started through its API');
   }
   const testFiles = drivers.flatMap((driver, index) =>
-    (found[index]?.specs ?? []).map(({ group, hosting, ...spec }): TestFile => {
+    (found[index]?.specs ?? []).map(({ group, runsIn, ...spec }): TestFile => {
       const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
       return {
         path: members ? folderOf(members) : path.resolve(spec.file),
         members,
         group: `${index} ${group}`,
-        hosting,
+        runsIn,
         startWorker: (reusable) => driver.startWorker(spec, reusable),
       };
     }),

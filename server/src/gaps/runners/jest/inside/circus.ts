@@ -1,7 +1,7 @@
-import type { AssertionWatch } from '../../../probe/capture/assertions';
-import { failureFrom } from '../../../probe/failures';
-import type { TestEvents } from '../../../probe/host';
-import type { TestPlace } from '../../../probe/protocol';
+import type { AssertionWatch } from '../../../probe/core/capture/assertions';
+import { failureFrom } from '../../../probe/node/worker/failures';
+import type { TestEvents } from '../../../probe/node/worker/test-worker';
+import type { TestReference } from '../../../probe/core/protocol';
 import type { Block, CircusEvent, CircusState, CircusTest, Environment } from './api';
 import { watchMatchers } from './matchers';
 
@@ -54,7 +54,7 @@ export function followCircus(
   };
 }
 
-function placeOf(child: CircusTest | Block, root: string): TestPlace {
+function placeOf(child: CircusTest | Block, root: string): TestReference {
   const { parent, name } = child;
   if (!parent) return { position: root, titles: [] };
   const above = placeOf(parent, root);

@@ -1,8 +1,8 @@
 import { createHook } from 'node:async_hooks';
 import timers from 'node:timers';
-import { intercept } from '../../../probe/intercept';
-import type { Failure } from '../../../probe/protocol';
-import type { ProcessServices } from '../../../probe/take-jobs';
+import { intercept } from '../../../probe/core/intercept';
+import type { Failure } from '../../../probe/core/protocol';
+import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 
 // Taken now, as tests fake them.
 const { setTimeout: sleep } = timers.promises;

@@ -1,5 +1,5 @@
-import { callsOf, notingThrow, type AssertionWatch } from '../../../probe/capture/assertions';
-import { intercept, isObject } from '../../../probe/intercept';
+import { callsOf, notingThrow, type AssertionWatch } from '../../../probe/core/capture/assertions';
+import { intercept, isObject } from '../../../probe/core/intercept';
 
 const watched = new WeakSet<object>();
 

@@ -1,6 +1,6 @@
 // Half of a short run is jest loading its own modules into the new sandbox.
 import { createRequire } from 'node:module';
-import { intercept, isObject } from '../../../probe/intercept';
+import { intercept, isObject } from '../../../probe/core/intercept';
 
 /** They keep no state, and no value of theirs reaches a test. Jest does the same for chalk. */
 const SHARED = new Set<unknown>([

@@ -1,6 +1,6 @@
 // Jest compiles every module, its own too, anew for each sandbox. A script holds no state, and runs in any.
 import vm, { type CompileFunctionOptions, type ScriptOptions } from 'node:vm';
-import { intercept } from '../../../probe/intercept';
+import { intercept } from '../../../probe/core/intercept';
 
 const { Script } = vm;
 

@@ -1,4 +1,4 @@
-import { intercept } from '../../../probe/intercept';
+import { intercept } from '../../../probe/core/intercept';
 
 const PACKAGE = 'source-map-support';
 const OPTIONS = { environment: 'node', handleUncaughtExceptions: false };

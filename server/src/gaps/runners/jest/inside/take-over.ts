@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { intercept } from '../../../probe/intercept';
+import { intercept } from '../../../probe/core/intercept';
 import type { Configs, GlobalConfig, GlobalHooks, ProjectConfig } from './api';
 
 /** Jest's config with its presets, imports and projects resolved, before a host changed it. */

@@ -1,6 +1,6 @@
 // Loaded into every process of jest. A verdict is about the tests alone, and ts-jest has no flag that turns its type check off.
 import Module from 'node:module';
-import { intercept, isObject } from '../../../probe/intercept';
+import { intercept, isObject } from '../../../probe/core/intercept';
 
 intercept(Module.prototype, 'load', (proceed, [file], module) => {
   const result = proceed();

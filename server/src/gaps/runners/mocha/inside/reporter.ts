@@ -1,7 +1,7 @@
 // The reporter of a plain run. Mocha's own for JSON can write to a file only from version 9 on.
-import { kindOf, summaryOf } from '../../../probe/failures';
-import { writeFileSync } from '../../../probe/real-fs';
-import type { OwnReport } from '../../own-report';
+import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { writeFileSync } from '../../../probe/node/real-fs';
+import type { OwnReport } from '../../process/own-report';
 import type { MochaOptions, Runnable, Runner } from './api';
 
 const { stringify } = JSON;

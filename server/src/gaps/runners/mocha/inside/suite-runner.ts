@@ -1,11 +1,11 @@
-import { watchChaiStyles, type Chai } from '../../../probe/capture/chai';
-import { rememberCompiled } from '../../../probe/compiled-modules';
-import { failureFrom, summaryOf } from '../../../probe/failures';
-import type { FileRunner, TestEvents } from '../../../probe/host';
-import { loadTestFile } from '../../../probe/load-test-file';
-import { paths } from '../../../probe/paths';
-import type { TestPlace } from '../../../probe/protocol';
-import type { ProcessServices } from '../../../probe/take-jobs';
+import { watchChaiStyles, type Chai } from '../../../probe/core/capture/chai';
+import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
+import { failureFrom, summaryOf } from '../../../probe/node/worker/failures';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
+import { loadTestFile } from '../../../probe/node/modules/load-test-file';
+import { paths } from '../../../probe/node/paths';
+import type { TestReference } from '../../../probe/core/protocol';
+import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { Mocha, MochaClass, Runnable, Runner, Suite } from './api';
 
 /** Runs the whole suite as mocha's command line does, but again and again. */
@@ -68,7 +68,7 @@ export class SuiteRunner implements FileRunner {
 /** A reporter. Mocha announces a test before its `beforeEach` hooks, and ends it before its `afterEach` hooks. */
 function follower(events: TestEvents): (runner: Runner) => void {
   return function follow(runner) {
-    let current: TestPlace | undefined;
+    let current: TestReference | undefined;
     const end = (test?: Runnable): void => {
       if (current) events.ended(current, test?.timeout());
       current = undefined;
@@ -92,7 +92,7 @@ function follower(events: TestEvents): (runner: Runner) => void {
 }
 
 /** Tests and suites are kept in two lists, and the tests run first. A retry is a copy that stands in for its test. */
-function placeOf(test: Runnable): TestPlace {
+function placeOf(test: Runnable): TestReference {
   const index = test.parent.tests.indexOf(test.retriedTest?.() ?? test);
   return {
     position: [...placesAbove(test.parent), index].join('.'),

@@ -1,19 +1,19 @@
 // Loaded into `node --test`. It notes the file and the flags of each process that Node would start, and starts none.
 import { ChildProcess } from 'node:child_process';
 import path from 'node:path';
-import { intercept, isObject } from '../../../probe/intercept';
-import type { Unit } from '../../../probe/protocol';
+import { intercept, isObject } from '../../../probe/core/intercept';
+import type { TestUnit } from '../../../probe/core/protocol';
 
 // Not in a wrapper such as tsx, nor in a loader's thread.
 if (process.execArgv.includes('--test')) {
-  const units: Unit[] = [];
+  const units: TestUnit[] = [];
   const flags = process.execArgv.join(' ');
   const isUnisolated = /test-isolation[= ]none|--test-global-setup/.test(flags);
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
   // Only from 22.8 on can Node make a new root for the tests. Mocks of modules outlive a root.
   const canRunAgain = major * 100 + minor >= 2208 && !flags.includes('test-module-mocks');
   const report = async (): Promise<void> => {
-    const { takeJobs } = await import('../../../probe/take-jobs');
+    const { takeJobs } = await import('../../../probe/node/worker/take-jobs');
     const freshBecause = isUnisolated
       ? 'node:test has a global setup, or runs its files in one process'
       : undefined;
@@ -31,7 +31,7 @@ if (process.execArgv.includes('--test')) {
       return proceed();
     const [, ...nodeArgs] = options.args.map(String);
     const file = path.resolve(nodeArgs.pop() ?? '');
-    units.push({ path: file, group: '', hosting: canRunAgain ? 'reusable' : 'single', nodeArgs });
+    units.push({ path: file, group: '', runsIn: canRunAgain ? 'reused worker' : 'new worker', nodeArgs });
     throw new Error('This process only finds the tests.');
   });
   process.once('beforeExit', () => void report());

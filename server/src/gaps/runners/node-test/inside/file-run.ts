@@ -1,5 +1,5 @@
-import { failureFrom } from '../../../probe/failures';
-import type { TestEvents } from '../../../probe/host';
+import { failureFrom } from '../../../probe/node/worker/failures';
+import type { TestEvents } from '../../../probe/node/worker/test-worker';
 import type { TestError, TestNode } from './api';
 import { placeOf, rootOf, type TreeListener } from './tree';
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert';
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
-import { rememberCompiled } from '../../../probe/compiled-modules';
-import type { FileRunner, TestEvents } from '../../../probe/host';
-import { intercept } from '../../../probe/intercept';
-import { loadTestFile } from '../../../probe/load-test-file';
-import type { ProcessServices } from '../../../probe/take-jobs';
+import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
+import { intercept } from '../../../probe/core/intercept';
+import { loadTestFile } from '../../../probe/node/modules/load-test-file';
+import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { NodeTest, TestNode } from './api';
 import { FileRun } from './file-run';
 import { followTests, onEachNode } from './tree';

@@ -1,7 +1,7 @@
 // The reporter of a plain run.
-import { failureFrom } from '../../../probe/failures';
-import { isObject } from '../../../probe/intercept';
-import type { OwnReport } from '../../own-report';
+import { failureFrom } from '../../../probe/node/worker/failures';
+import { isObject } from '../../../probe/core/intercept';
+import type { OwnReport } from '../../process/own-report';
 
 interface TestEvent {
   type: string;

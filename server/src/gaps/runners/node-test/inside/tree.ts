@@ -1,7 +1,7 @@
 // A reporter hears of a test too late to tell what it reached, so a host follows Node's own tree of tests.
 import { createHook } from 'node:async_hooks';
-import { intercept } from '../../../probe/intercept';
-import type { TestPlace } from '../../../probe/protocol';
+import { intercept } from '../../../probe/core/intercept';
+import type { TestReference } from '../../../probe/core/protocol';
 import type { TestNode } from './api';
 
 export interface TreeListener {
@@ -46,7 +46,7 @@ export function rootOf(node: TestNode): TestNode {
   return node.parent ? rootOf(node.parent) : node;
 }
 
-export function placeOf(node: TestNode): TestPlace {
+export function placeOf(node: TestNode): TestReference {
   const { parent, name, childNumber } = node;
   if (!parent) return { position: '', titles: [] };
   const above = placeOf(parent);

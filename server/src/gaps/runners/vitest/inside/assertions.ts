@@ -1,6 +1,11 @@
-import { callsOf, notingThrow, type Assertion, type AssertionWatch } from '../../../probe/capture/assertions';
-import { flagsOf, watchChaiStyles, type ChaiFlags } from '../../../probe/capture/chai';
-import { intercept } from '../../../probe/intercept';
+import {
+  callsOf,
+  notingThrow,
+  type Assertion,
+  type AssertionWatch,
+} from '../../../probe/core/capture/assertions';
+import { flagsOf, watchChaiStyles, type ChaiFlags } from '../../../probe/core/capture/chai';
+import { intercept } from '../../../probe/core/intercept';
 import { placeOf } from './tasks';
 import type { Task, WorkerApi } from './worker-api';
 

@@ -35,12 +35,16 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
   const { moduleId: file, pool, project } = specification;
   const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
   const renewable = RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
-  const hosting = whyNotHosted(vitest, specification) ? 'plain' : renewable ? 'reusable' : 'single';
+  const runsIn = whyNotHosted(vitest, specification)
+    ? 'fresh run'
+    : renewable
+      ? 'reused worker'
+      : 'new worker';
   return {
     file,
     project: project.name,
     group: JSON.stringify([project.name, pool, pragmasOf(file)]),
-    hosting,
+    runsIn,
   };
 }
 
@@ -51,7 +55,7 @@ function sequenceOf(vitest: Vitest, { specifications, carried }: SharedWorker): 
   }));
   return specifications.slice(0, 1).map((first) => {
     const spec = specOf(vitest, first);
-    const window = carried.window || spec.hosting !== 'reusable';
+    const window = carried.window || spec.runsIn !== 'reused worker';
     // Its hosts run nothing else.
     return {
       ...spec,

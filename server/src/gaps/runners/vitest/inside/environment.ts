@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import { isObject } from '../../../probe/intercept';
-import { isSame, ObjectState } from '../../../probe/object-state';
-import { PRELOAD } from '../../../probe/preload-variables';
+import { isObject } from '../../../probe/core/intercept';
+import { isSame, ObjectState } from '../../../probe/core/object-state';
+import { PRELOAD } from '../../../probe/node/preload-variables';
 import type { WorkerState } from './worker-api';
 
 /** happy-dom shares its classes between windows, and these are the ones that tests patch. */
@@ -9,7 +9,7 @@ const PATCHED_CLASSES = ['EventTarget', 'Node', 'Element', 'HTMLElement', 'Docum
 
 /** Takes off the globals that vitest's own window put on, as vitest keeps that window's teardown to itself. */
 export function removeFirstWindow(): void {
-  const { bareGlobals }: typeof import('../../../probe/preload') = createRequire(__filename)(PRELOAD);
+  const { bareGlobals }: typeof import('../../../probe/node/preload') = createRequire(__filename)(PRELOAD);
   for (const [name, now] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
     const bare = bareGlobals[name];
     if (name === 'console' || (bare && isSame(bare, now))) continue;

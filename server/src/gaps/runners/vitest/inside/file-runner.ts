@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { summaryOf } from '../../../probe/failures';
-import type { FileRunner, HostServices, TestEvents } from '../../../probe/host';
-import { intercept, isObject } from '../../../probe/intercept';
+import { summaryOf } from '../../../probe/node/worker/failures';
+import type { FileRunner, HostServices, TestEvents } from '../../../probe/node/worker/test-worker';
+import { intercept, isObject } from '../../../probe/core/intercept';
 import type { Carried, Sequence } from '../messages';
 import { watchChai } from './assertions';
 import { openWindow, removeFirstWindow } from './environment';

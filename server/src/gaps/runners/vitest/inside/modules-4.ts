@@ -1,4 +1,4 @@
-import { intercept } from '../../../probe/intercept';
+import { intercept } from '../../../probe/core/intercept';
 import { resetMocker, type Mocker, type ModuleListener, type Modules } from './modules';
 
 interface ModuleNode {

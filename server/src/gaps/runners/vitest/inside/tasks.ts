@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { failureFrom } from '../../../probe/failures';
-import type { Failure, TestPlace } from '../../../probe/protocol';
+import { failureFrom } from '../../../probe/node/worker/failures';
+import type { Failure, TestReference } from '../../../probe/core/protocol';
 import type { Task } from './worker-api';
 
-const places = new WeakMap<Task, TestPlace>();
-const roots = new Map<string | undefined, TestPlace>();
+const places = new WeakMap<Task, TestReference>();
+const roots = new Map<string | undefined, TestReference>();
 
 /** Gives the tests of files that are run as one positions that differ. */
 export function numberFiles(files: string[]): void {
@@ -12,7 +12,7 @@ export function numberFiles(files: string[]): void {
     roots.set(file, { position: String(index), titles: [], file: path.resolve(file) });
 }
 
-export function placeOf(task: Task): TestPlace {
+export function placeOf(task: Task): TestReference {
   if (task === task.file) return roots.get(task.filepath) ?? { position: '', titles: [] };
   const known = places.get(task);
   if (known) return known;

@@ -1,6 +1,6 @@
 import { ChildProcess } from 'node:child_process';
 import type { Worker } from 'node:worker_threads';
-import { intercept } from '../../../probe/intercept';
+import { intercept } from '../../../probe/core/intercept';
 import type { HostIdentity } from '../messages';
 
 /** The processes and threads that vitest starts, whose handles it keeps to itself. */

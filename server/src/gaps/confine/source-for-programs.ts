@@ -1,0 +1,50 @@
+// A mutant is served to Node alone. A bundler, or any other program, reads the source as it is on disk.
+import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import path from 'node:path';
+import { findUp, isCodeFile, isConfigFile, relativeTo } from '../../files';
+import { effectsOf, type TimedEffect } from '../probe/core/effects';
+import { isWithin } from '../probe/node/paths';
+import { lstatIfPresent } from '../probe/node/real-fs';
+
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
+const ENDINGS = ['', '.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
+
+/**
+ * Tells whether a program may have read a file: one that it was handed, or that such a file imports.
+ * `readByNode` are the files that the run's other Node processes have read, which explains why they were named.
+ */
+export function sourceReadByPrograms(
+  root: string,
+  effects: TimedEffect[],
+  readByNode: string[],
+): (file: string) => boolean {
+  const handed = effectsOf(effects, 'handed')
+    .filter(({ path: file, toBundler }) =>
+      toBundler
+        ? !isConfigFile(relativeTo(root, file)) && !file.includes(`.config.`)
+        : !readByNode.some((other) => isWithin(file, other)),
+    )
+    .map((effect) => effect.path);
+  if (handed.length === 0) return () => false;
+  const reached = new Set(handed);
+  for (const file of reached) for (const imported of importsOf(root, file)) reached.add(imported);
+  return (file) => [...reached].some((other) => isWithin(other, file));
+}
+
+/** An alias may lead anywhere, and so stands for the root. */
+function importsOf(root: string, file: string): string[] {
+  if (!isCodeFile(file) || !lstatIfPresent(file)?.isFile()) return [];
+  const folder = path.dirname(file);
+  return Array.from(readFileSync(file, 'utf8').matchAll(IMPORT)).flatMap(([, specifier = '']) => {
+    if (specifier.startsWith('.')) return filesFor(path.resolve(folder, specifier));
+    const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
+    return isBuiltin(specifier) || findUp(folder, path.join('node_modules', name)) ? [] : [root];
+  });
+}
+
+function filesFor(target: string): string[] {
+  return [target.replace(/\.[cm]?jsx?$/, ''), path.join(target, 'index')]
+    .flatMap((stem) => ENDINGS.map((ending) => stem + ending))
+    .filter((file) => lstatIfPresent(file)?.isFile());
+}

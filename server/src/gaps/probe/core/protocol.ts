@@ -1,0 +1,249 @@
+// What passes between TS Oracle and the code in this folder, which runs inside the project's own processes.
+// Paths here are absolute and real.
+import type { Footprint } from './effects';
+
+/** The global that instrumented code calls. */
+export const SWITCH = '__tsOracle';
+
+/** Environment variables: the socket that hosts connect to, a `PreloadSettings` file, and "watch the parent". */
+export const SOCKET_VARIABLE = 'TS_ORACLE_SOCKET';
+export const SETTINGS_VARIABLE = 'TS_ORACLE_PRELOAD';
+export const LIFELINE_VARIABLE = 'TS_ORACLE_LIFELINE';
+
+/** File contents that stand in for those on disk. */
+export type ServedFiles = Record<string, string>;
+
+/** Where a host that starts early finds the served text once there is one, and notes what it loads before that. */
+export interface ServedLater {
+  file: string;
+  journal: string;
+}
+
+export interface WorkerSettings {
+  root: string;
+  scratch: string;
+  served: ServedFiles;
+  /** A host that is used once needs none of the cleaning between runs. */
+  reusable: boolean;
+  /** The project's ES modules that the process has loaded as its set-up. */
+  imported?: string[];
+}
+
+/** What is run in one go: a test file, or where a runner's files share one process, all of them. */
+export interface TestUnit {
+  /** The file, or the folder that holds the `members`. */
+  path: string;
+  members?: string[];
+  /** Units of one group can share a host. */
+  group: string;
+  /** `single` needs a new host for each run, and `plain` cannot run in a host at all. */
+  runsIn: 'reused worker' | 'new worker' | 'fresh run';
+  /** What the runner would start its process with. */
+  nodeArgs?: string[];
+}
+
+/** What a runner's own command line would run. */
+export interface FoundTests {
+  units: TestUnit[];
+  freshBecause?: string;
+  /** What the runner loaded for its config. */
+  configFiles?: string[];
+  setupFiles: string[];
+  serial: boolean;
+}
+
+export type ProcessSessionApi = { hello(found: FoundTests): void };
+
+export type ProcessHostApi = {
+  configure(settings: WorkerSettings): void;
+  run(job: TestJob): Promise<FileRun>;
+};
+
+export interface TestJob {
+  file: string;
+  /** Absent for a run with no mutant on. */
+  mutant?: MutantJob;
+  /** Absent in the baseline, which is recorded and never stopped. */
+  footprint?: Footprint;
+  /** The folder in which the run notes what it does to the outside. */
+  journal: string;
+}
+
+/** The probes that bear on a mutant: at its own place, and at what its function returns. */
+export interface ProbeNumbers {
+  probe?: number;
+  resultProbe?: number;
+}
+
+export interface MutantJob extends ProbeNumbers {
+  switch: number;
+  baselineSteps: number;
+  testTimeoutMs: number;
+  /** For each test that gives evidence, the hashes of both sides of each assertion in the baseline. */
+  observations: Record<string, ([actual: number, expected: number] | null)[]>;
+  /** Asks which assertion failed: in the first failure, or in all, for which the file runs to its end. */
+  failures?: 'first' | 'all';
+}
+
+export interface SourceLocation {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** Stands for a test's position where code runs at import, in a `describe` body or in a suite's hook. */
+export const OUTSIDE_TESTS = '';
+
+export interface TestReference {
+  position: string;
+  titles: string[];
+  /** Where its unit has several files. */
+  file?: string;
+}
+
+export interface Failure {
+  kind:
+    /** A test, a hook or the import failed. */
+    | 'error'
+    /** Only an error outside any test. */
+    | 'unhandled'
+    /** The step count ran out. */
+    | 'endless'
+    /** A test timed out with nothing left that could wake it. */
+    | 'stalled'
+    /** A test timed out while there was work to do. */
+    | 'timeout'
+    /** A test timed out while the process was kept from the CPU. */
+    | 'starved'
+    /** The process died. */
+    | 'crash'
+    /** The process stopped answering. */
+    | 'hang';
+  message: string;
+  /** The test command failed because it found no test to run. */
+  foundNoTests?: boolean;
+  test?: TestReference;
+  /** Where more than one file ran. */
+  file?: string;
+  /** For an `error`, what raised it: an assertion, other code in a test, a hook, or the loading of the file. */
+  by?: 'assertion' | 'test' | 'hook' | 'import';
+  /** `changed`: whether each of its sides differed from the baseline's. */
+  assertion?: { matcher: string; place?: SourceLocation; changed: [actual: boolean, expected: boolean] };
+}
+
+export type Nondeterminism = 'random' | 'clock' | 'timers';
+
+/** One run of one test file. */
+export interface FileRun {
+  failure?: Failure;
+  testsRun: number;
+  /** Whether the mutant's switch was reached. */
+  executed: boolean;
+  /** It used a fixed port, a shared path or another process, so two such runs can disturb each other. */
+  usesSharedResources: boolean;
+  /** The host cannot be made as new again. */
+  needsNewWorker: boolean;
+  /** The tests have left clean-up for the end of their process. */
+  awaitsExit?: boolean;
+  /** A loop was ended that might have ended by itself, so only a plain run can judge the mutant. */
+  mayHaveEnded?: boolean;
+  /** What of chance the test that failed has used. */
+  nondeterminism?: Nondeterminism;
+  /** The paths that the tests, and the runner for them, loaded, read, looked for or listed. See `FileUse`. */
+  used?: string[];
+  usedByRunner?: string[];
+  ms: number;
+  recording?: Recording;
+  /** Of a run that passed with a mutant on. */
+  trace?: MutantTrace;
+  /** Of a run that was asked for all of them. */
+  failures?: Failure[];
+}
+
+export type Comparison = '<' | '<=' | '>' | '>=' | '==' | '!=' | '===' | '!==';
+
+/** `unequal` is for equality tests, `unordered` for `NaN`, and `unknown` for objects with a `valueOf`. */
+export type Relation = 'less' | 'equal' | 'greater' | 'unequal' | 'unordered' | 'unknown';
+
+export interface OperandSample {
+  site: number;
+  relation: Relation;
+  left: string;
+  right: string;
+}
+
+/** What the probes saw in one test. Values are printed. */
+export interface SiteValues {
+  /** For each probe, how often it saw each value; for a comparison, each relation. */
+  counts: Record<number, [string, number][]>;
+  /** For each probe of values, how many it saw in all. `counts` holds only the first few. */
+  totals: Record<number, number>;
+  /** Of every operand, and of the outcome of every branch. */
+  digest: number;
+  operands: OperandSample[];
+}
+
+/** The printed values of one assertion that passed. */
+export interface Observation {
+  matcher: string;
+  actual: string;
+  expected: string;
+}
+
+export interface ChangedObservation extends Observation {
+  test: string;
+  /** False where it may have been made by another test that ran at the same time. */
+  isAttributed: boolean;
+  /** Among the assertions of its test. */
+  index: number;
+  place?: SourceLocation;
+}
+
+/** How a run with a mutant on differed from the baseline. The keys are positions of tests. */
+export interface MutantTrace {
+  sites: Record<string, SiteValues>;
+  changed?: ChangedObservation;
+  assertions: Record<string, number>;
+}
+
+export interface RecordedTest extends TestReference {
+  switches: number[];
+  /** The key of its values in `Recording.sites`. */
+  log: string;
+}
+
+export interface Recording {
+  tests: RecordedTest[];
+  /** These three are by the position of a test. An assertion made before any mutant was reached is `null`. */
+  sites: Record<string, SiteValues>;
+  observations: Record<string, (Observation | null)[]>;
+  nondeterminism: Record<string, string[]>;
+  /** Reached outside any test: at import, in a `describe` body or in a suite's hook. */
+  sharedSwitches: number[];
+  /** Reached before the host took its first job, where no mutant can be on. */
+  earlySwitches: number[];
+  /** The most that one test reached each switch, and the most turns of loops that one test took. */
+  hits: Record<number, number>;
+  loopTurns: number;
+  testTimeoutMs: number;
+  /** Project files that were loaded as modules, with their switches. */
+  loaded: string[];
+  /** Project files that were used as they are on disk: read as data, or run by another process. */
+  readFromDisk: string[];
+  /** Filled in from the run's journal. */
+  written: string[];
+}
+
+/** For every Node process below a plain run, or started by a test in the baseline, and for a host of its own. */
+export interface PreloadSettings {
+  root: string;
+  /** The file that `JournalEntry` lines are appended to. Absent for a host, which keeps watch itself. */
+  journal?: string;
+  served: ServedFiles;
+  later?: ServedLater;
+}
+
+export interface JournalEntry {
+  event: 'read';
+  path: string;
+}

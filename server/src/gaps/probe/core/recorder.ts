@@ -1,0 +1,95 @@
+import path from 'node:path';
+import type { Assertion, AssertionListener, Settle } from './capture/assertions';
+import { observationOf } from './capture/observations';
+import { RunningTests } from './capture/running-tests';
+import { Samples } from './capture/site-log';
+import { ChildWatch } from '../node/worker/child-watch';
+import type { WorkerSettings, Recording, TestReference } from './protocol';
+import type { Switchboard } from './switchboard';
+
+/** Past this many assertions in one test, or this many characters in one file, assertions are only counted. */
+const MAX_OBSERVATIONS = 200;
+const MAX_OBSERVED = 8 * 2 ** 20;
+
+/** Notes, for one unmutated run of a file, what each test reaches, sees and asserts on, and which files are used. */
+export class Recorder implements AssertionListener {
+  readonly children: ChildWatch;
+  readonly loaded = new Set<string>();
+  readonly read = new Set<string>();
+  private readonly tests = new Map<string, TestReference & { switches: Set<number>; log: string }>();
+  private readonly logs: RunningTests;
+  private readonly observations: Recording['observations'] = {};
+  private readonly chance: Recording['nondeterminism'] = {};
+  private observed = 0;
+  private readonly running = new Set<string>();
+  private readonly shared = new Set<number>();
+  private testTimeoutMs = 0;
+
+  constructor(
+    private readonly settings: WorkerSettings,
+    private readonly switchboard: Switchboard,
+  ) {
+    this.children = new ChildWatch(settings);
+    this.logs = new RunningTests(switchboard, new Samples());
+  }
+
+  observe(assertion: Assertion): Settle {
+    const made = (this.observations[assertion.test ?? this.logs.current] ??= []);
+    const matters =
+      this.switchboard.reachedAny && made.length < MAX_OBSERVATIONS && this.observed < MAX_OBSERVED;
+    const observation = matters ? observationOf(assertion) : null;
+    if (observation) this.observed += observation.actual.length + observation.expected.length;
+    return (failed) => failed ?? made.push(observation);
+  }
+
+  usedChance(source: string): void {
+    const sources = (this.chance[this.logs.current] ??= []);
+    if (!sources.includes(source)) sources.push(source);
+  }
+
+  started(test: TestReference, timeoutMs: number): void {
+    this.attribute();
+    this.logs.started(test.position);
+    this.tests.set(test.position, { ...test, switches: new Set(), log: this.logs.logKey });
+    this.running.add(test.position);
+    this.testTimeoutMs = Math.max(this.testTimeoutMs, timeoutMs);
+  }
+
+  ended(test: TestReference, timeoutMs = 0): void {
+    this.testTimeoutMs = Math.max(this.testTimeoutMs, timeoutMs);
+    this.attribute();
+    this.running.delete(test.position);
+    this.logs.ended();
+  }
+
+  finish(native: { loaded: string[]; read: string[] }, earlySwitches: number[]): Recording {
+    this.attribute();
+    const ofChildren = this.children.take();
+    const loaded = [...new Set([...this.loaded, ...native.loaded])];
+    const { root, served } = this.settings;
+    const receipts = new Set([...this.switchboard.served].map((file) => path.join(root, file)));
+    const unserved = loaded.filter((file) => file in served && !receipts.has(file));
+    return {
+      tests: [...this.tests.values()].map((test) => ({ ...test, switches: [...test.switches] })),
+      sites: this.logs.finish(),
+      observations: this.observations,
+      nondeterminism: this.chance,
+      sharedSwitches: [...this.shared],
+      earlySwitches,
+      hits: this.switchboard.hits,
+      loopTurns: this.switchboard.loopTurns,
+      testTimeoutMs: this.testTimeoutMs,
+      loaded,
+      readFromDisk: [...new Set([...unserved, ...this.read, ...native.read, ...ofChildren('read')])],
+      written: [],
+    };
+  }
+
+  /** Concurrent tests cannot be told apart, so each gets what was reached while it ran. */
+  private attribute(): void {
+    const owners = [...this.running].flatMap((position) => this.tests.get(position)?.switches ?? []);
+    for (const number of this.switchboard.endStretch()) {
+      for (const owner of owners.length > 0 ? owners : [this.shared]) owner.add(number);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import { compare, type SiteLog } from './capture/site-log';
+import { OverdueTest } from '../node/worker/overdue-test';
+import { SWITCH, type Comparison, type TestJob } from './protocol';
+
+/** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
+const OVERDUE_FACTOR = 100;
+const NO_PROBE = 2 ** 29;
+
+/** What instrumented code calls: it says which mutant is on, records what is reached and seen, and ends endless loops. */
+export class Switchboard {
+  executed = false;
+  /** Whether a recorded run has reached a switch yet. */
+  reachedAny = false;
+  /** Gives the log that the probes write to now. */
+  log?: () => SiteLog;
+  /** Why the run was found to be endless. */
+  endless?: string;
+  /** The run was ended although its loop may have been about to end, so only a plain run can judge the mutant. */
+  mayHaveEnded = false;
+  /** The most turns of loops in one stretch, and for each switch, the most times that one stretch reached it. */
+  loopTurns = 0;
+  hits: Record<number, number> = {};
+  /** The root-relative files whose instrumented text has been evaluated. */
+  readonly served = new Set<string>();
+
+  private active = -1;
+  private probe = NO_PROBE;
+  private resultProbe = NO_PROBE;
+  /** Turns of loops and executions of the mutant, in this stretch. */
+  private steps = 0;
+  private turns = 0;
+  private nextCheck = Infinity;
+  private mutant?: TestJob['mutant'];
+  private overdue?: OverdueTest;
+  /** The steps at which this stretch became overdue. */
+  private overdueAt = 0;
+  private wasOverdue = false;
+  private reached: Map<number, number> | undefined = new Map();
+
+  /** A thread has one, as it has one global for it. Another bundle may have made it. */
+  static shared(): Switchboard {
+    return Reflect.get(globalThis, SWITCH)?.switchboard ?? new Switchboard();
+  }
+
+  private constructor() {
+    const isOn = (number: number): boolean => {
+      if (number === this.active) {
+        this.executed = true;
+        this.step();
+        return true;
+      }
+      if (this.reached) this.reach(this.reached, number);
+      return false;
+    };
+    // Recording must not use up an overdue test's spare time.
+    const watches = (site: number): boolean =>
+      this.reached !== undefined || site === this.resultProbe || (site === this.probe && !this.overdue);
+    Object.defineProperty(globalThis, SWITCH, {
+      value: Object.assign(isOn, {
+        switchboard: this,
+        /** True if the loop is to call `sample`. */
+        step: () => {
+          this.turns++;
+          this.step();
+          return this.overdue !== undefined;
+        },
+        sample: (model: string, values: unknown[]) => this.overdue?.sample(model, values),
+        served: (file: string) => this.served.add(file),
+        truth: (site: number, value: unknown) => {
+          if (watches(site)) this.log?.().truth(site, !!value);
+          return value;
+        },
+        value: (site: number, value: unknown) => {
+          if (watches(site)) this.log?.().value(site, value);
+          return value;
+        },
+        operands: (site: number, operator: Comparison, left: unknown, right: unknown) => {
+          const result = compare(operator, left, right);
+          if (this.reached) this.log?.().operands(site, operator, left, right, result);
+          return result;
+        },
+      }),
+    });
+  }
+
+  begin(mutant: TestJob['mutant'], record: boolean): void {
+    this.mutant = mutant;
+    this.active = mutant?.switch ?? -1;
+    this.reached = record ? new Map() : undefined;
+    this.probe = mutant?.probe ?? NO_PROBE;
+    this.resultProbe = mutant?.resultProbe ?? NO_PROBE;
+    this.log = undefined;
+    this.executed = this.reachedAny = false;
+    this.endless = undefined;
+    this.mayHaveEnded = this.wasOverdue = false;
+    this.steps = this.loopTurns = 0;
+    this.hits = {};
+    this.served.clear();
+    this.endStretch();
+  }
+
+  /** A stretch is a test, or the time between two. Returns the switches that it reached. */
+  endStretch(): number[] {
+    const reached = [...(this.reached ?? [])];
+    for (const [number, count] of reached) this.hits[number] = Math.max(this.hits[number] ?? 0, count);
+    this.reached?.clear();
+    this.loopTurns = Math.max(this.loopTurns, this.steps);
+    if (!this.endless) {
+      this.steps = 0;
+      this.overdue = undefined;
+      this.nextCheck = this.mutant ? this.mutant.baselineSteps * OVERDUE_FACTOR + 1 : Infinity;
+    }
+    return reached.map(([number]) => number);
+  }
+
+  /** The runner has failed a test for its time. An overdue one may have been in time without instrumentation. */
+  noteTimeout(): void {
+    if (this.wasOverdue && !this.endless) this.mayHaveEnded = true;
+  }
+
+  private reach(reached: Map<number, number>, number: number): void {
+    this.reachedAny = true;
+    reached.set(number, (reached.get(number) ?? 0) + 1);
+  }
+
+  private step(): void {
+    if (++this.steps >= this.nextCheck) this.check();
+  }
+
+  private check(): void {
+    this.endless ??= this.reasonToEnd();
+    // Every later step throws too, so a `catch` inside the loop cannot keep it going.
+    if (this.endless) throw new Error(this.endless);
+    // Often at first, in case each step takes much memory.
+    this.nextCheck += Math.min(16 + ((this.steps - this.overdueAt) >> 2), 16_384);
+  }
+
+  private reasonToEnd(): string | undefined {
+    if (!this.mutant) return undefined;
+    if (!this.overdue) {
+      this.overdue = new OverdueTest(this.mutant, this.turns);
+      this.overdueAt = this.steps;
+      this.wasOverdue = true;
+    }
+    const ending = this.overdue.ending(this.turns);
+    if (!ending) return undefined;
+    this.mayHaveEnded = ending.mayHaveEnded;
+    return `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code, ${ending.how}.`;
+  }
+}

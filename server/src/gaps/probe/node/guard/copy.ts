@@ -1,0 +1,62 @@
+// `fs.cpSync` calls the functions that tests replace, and rewrites files that have not changed.
+import type { Stats } from 'node:fs';
+import { paths } from '../paths';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatIfPresent,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from '../real-fs';
+
+/** Larger files are copied without being compared first. */
+const MAX_COMPARED_BYTES = 64 * 2 ** 20;
+
+/** Makes `to` hold all that `from` holds. What is the same stays untouched, and so does what only `to` has. */
+export function copyOver(from: string, to: string): void {
+  const source = lstatSync(from);
+  // Sockets, pipes and devices hold nothing.
+  if (kindOf(source) === 'special') return;
+  let target = lstatIfPresent(to);
+  if (target && (kindOf(target) !== kindOf(source) || isOtherLink(from, to, source))) {
+    rmSync(to, { recursive: true });
+    target = undefined;
+  }
+  if (source.isSymbolicLink()) {
+    if (!target) symlinkSync(readlinkSync(from), to);
+    return;
+  }
+  const isSame = source.isFile() && haveSameBytes(from, to);
+  if (target && !isSame && !(target.mode & constants.S_IWUSR)) chmodSync(to, target.mode | constants.S_IRWXU);
+  if (source.isDirectory()) {
+    if (!target) mkdirSync(to);
+    for (const name of readdirSync(from)) copyOver(paths.join(from, name), paths.join(to, name));
+  } else if (!isSame || Math.abs((target?.mtimeMs ?? 0) - source.mtimeMs) >= 1) {
+    if (!isSame) copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    utimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
+  }
+  if (lstatSync(to).mode !== source.mode) chmodSync(to, source.mode);
+}
+
+export function haveSameBytes(a: string, b: string): boolean {
+  const [first, second] = [lstatIfPresent(a), lstatIfPresent(b)];
+  if (!first?.isFile() || !second?.isFile() || first.size !== second.size) return false;
+  return first.size <= MAX_COMPARED_BYTES && readFileSync(a).equals(readFileSync(b));
+}
+
+function isOtherLink(from: string, to: string, source: Stats): boolean {
+  return source.isSymbolicLink() && readlinkSync(from) !== readlinkSync(to);
+}
+
+function kindOf(stats: Stats): 'file' | 'folder' | 'link' | 'special' {
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'special';
+}

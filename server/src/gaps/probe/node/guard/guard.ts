@@ -1,0 +1,100 @@
+import { getEnvironmentData } from 'node:worker_threads';
+import { intercept } from '../../core/intercept';
+import { paths } from '../paths';
+import { existsSync, readFileSync } from '../real-fs';
+import { threadInputs } from '../inputs/thread-inputs';
+import { guardAddons } from './addons';
+import { Children } from './children';
+import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from '../../core/effects';
+import { GuardedRun } from './guarded-run';
+import { Network } from './network';
+import { hashVariables } from './program-calls';
+import { now } from './run-journal';
+import { guardWrites } from './writes';
+
+const KEY = Symbol.for('ts-oracle.guard');
+
+/** Stands between one thread and all that is outside it: files, programs, servers and native code. */
+export class Guard {
+  readonly children: Children;
+  private readonly network: Network;
+  /** That of the process. In a host, it covers what happens before the first job. */
+  private readonly first: GuardedRun;
+  private run: GuardedRun;
+  private exitHooks = exitHooks();
+  private inherited?: GuardSettings['inherited'];
+
+  private constructor(settings: GuardSettings) {
+    this.first = this.run = new GuardedRun(settings);
+    const current = (): GuardedRun => this.run;
+    guardWrites(current);
+    guardAddons(current);
+    this.children = new Children(current);
+    this.network = new Network(current);
+  }
+
+  /** Before any other module loads, as one may keep the functions that it finds. */
+  static install(): Guard | undefined {
+    const journal = getEnvironmentData(GUARD_VARIABLE) ?? process.env[GUARD_VARIABLE];
+    if (typeof journal !== 'string') return undefined;
+    const file = paths.join(journal, SETTINGS_FILE);
+    // Its run has been cleaned up, and nothing would undo what this process does.
+    if (!existsSync(file)) process.exit(1);
+    const guard = new Guard(JSON.parse(readFileSync(file, 'utf8')));
+    Object.defineProperty(globalThis, KEY, { value: guard });
+    return guard;
+  }
+
+  /** The one that the preload has installed, which is another bundle. */
+  static shared(): Guard {
+    return Reflect.get(globalThis, KEY);
+  }
+
+  get isOutside(): boolean {
+    return this.run.isOutside;
+  }
+
+  /** Whether code has left clean-up for the end of the process, which a host never reaches. */
+  get awaitsExit(): boolean {
+    return exitHooks().some((hook) => !this.exitHooks.includes(hook));
+  }
+
+  note(effect: Effect): void {
+    if (!this.run.isOver) this.run.journal.note(effect);
+  }
+
+  /** For a host: a test that ends the process with 0 may pass a plain run. */
+  noteExits(): void {
+    intercept(process, 'reallyExit', (proceed, [code]) => {
+      this.note({ event: 'exited', code: Number(code) });
+      return proceed();
+    });
+  }
+
+  /** Starts one job of a host. */
+  begin(job: Pick<GuardSettings, 'journal' | 'footprint'>): void {
+    this.inherited ??= hashVariables(threadInputs()?.variables ?? process.env);
+    this.run = new GuardedRun(
+      { ...this.first.settings, ...job, inherited: this.inherited, startedAt: now() },
+      this.first,
+    );
+    this.exitHooks = exitHooks();
+    this.children.forget();
+    this.network.forget();
+  }
+
+  /** Ends the processes that the job has left. False if something stays that only ending the host would clear. */
+  release(): boolean {
+    return [this.children.release(), this.network.release()].every(Boolean);
+  }
+
+  end(): void {
+    this.release();
+    this.run.isOver = true;
+  }
+}
+
+/** The package signal-exit replaces `emit`, and adds no listener. */
+function exitHooks(): unknown[] {
+  return [...process.listeners('exit'), Reflect.get(process, 'emit')];
+}

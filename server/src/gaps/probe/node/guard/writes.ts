@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import { isCalledByProject } from '../callers';
+import { intercept } from '../../core/intercept';
+import { isWithin, toPath, toRealPath } from '../paths';
+import { lstatIfPresent } from '../real-fs';
+import { CHANGES } from './fs-changes';
+import type { GuardedRun } from './guarded-run';
+
+/** Shows the run each change through `node:fs` before it is made. */
+export function guardWrites(current: () => GuardedRun): void {
+  for (const [name, changesOf] of Object.entries(CHANGES)) {
+    /** False for a write to pass over in silence. */
+    const admits = (args: unknown[], maySkip = name !== 'open'): boolean => {
+      const run = current();
+      for (const [file, extent] of changesOf(args)) {
+        // Runners rewrite a snapshot file that holds an obsolete entry, even when told to update nothing.
+        if (maySkip && file.endsWith('.snap') && isWithin(run.settings.root, file) && !isCalledByProject())
+          return false;
+        if (name === 'rename' && extent === 'tree') refuseInView(run, file);
+        run.write(file, extent);
+      }
+      return true;
+    };
+    intercept(fs, `${name}Sync`, (proceed, args) => (admits(args) ? proceed() : undefined));
+    intercept(fs, name, (proceed, args) => (admits(args, false) ? proceed() : undefined));
+    intercept(fs.promises, name, async (proceed, args) => (admits(args) ? proceed() : undefined));
+  }
+
+  const adopt = (made: unknown): unknown => {
+    const folder = toPath(Reflect.get(Object(made), 'path') ?? made);
+    if (folder) current().madePrivate(toRealPath(folder));
+    return made;
+  };
+  for (const name of ['mkdtemp', 'mkdtempDisposable']) {
+    intercept(fs, `${name}Sync`, (proceed) => adopt(proceed()));
+    intercept(fs.promises, name, async (proceed) => adopt(await proceed()));
+  }
+  intercept(fs, 'mkdtemp', (proceed, args) => {
+    const callback = args.at(-1);
+    if (typeof callback !== 'function') return proceed();
+    return proceed([...args.slice(0, -1), (error: unknown, made: unknown) => callback(error, adopt(made))]);
+  });
+}
+
+/** An overlay cannot rename a folder of the disk below it, and the tests might take that for the mutant's fault. */
+function refuseInView(run: GuardedRun, folder: string): void {
+  const { disposable, startedAt } = run.settings;
+  if (disposable && (lstatIfPresent(folder)?.birthtimeMs ?? Infinity) < startedAt)
+    run.refuse({ kind: 'write', subject: folder });
+}

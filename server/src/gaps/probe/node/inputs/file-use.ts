@@ -1,0 +1,99 @@
+import { interceptReads } from '../file-reads';
+import { isInPackage } from './input-names';
+import { intercept, isObject } from '../../core/intercept';
+import { watchLists, watchLooks, type OnUse } from './path-use';
+import { paths } from '../paths';
+import { threadInputs } from './thread-inputs';
+
+/**
+ * Notes the paths that this thread reads, looks for or lists, and in a run also its other inputs. A listed folder ends
+ * in a separator. Files of packages go to the suite's input log, as a host reads them only once.
+ */
+export class FileUse {
+  private readonly inputs = threadInputs();
+  private readonly resolvers = new Set<unknown>();
+  private used = new Set<string>();
+  private usedByRunner = new Set<string>();
+  private isRunner = false;
+
+  constructor({ looks = true } = {}) {
+    interceptReads((file) => {
+      this.add(file);
+      return undefined;
+    });
+    if (looks) watchLooks(this.onUse);
+    this.inputs?.runnerHasLoaded();
+  }
+
+  watchLists(): void {
+    watchLists(this.onUse);
+  }
+
+  beginRun(): void {
+    this.inputs?.beginRun();
+  }
+
+  endRun(): void {
+    for (const input of this.inputs?.endRun() ?? []) this.used.add(input);
+  }
+
+  /** For a runner that gives the tests their own `process`, and resolves their imports itself. */
+  watchSandbox(sandbox: typeof globalThis, { constructor: resolvers }: object): void {
+    this.inputs?.watchRealm(sandbox);
+    if (this.resolvers.has(resolvers)) return;
+    this.resolvers.add(resolvers);
+    for (const name of ['findNodeModule', 'findNodeModuleAsync'])
+      this.watchResolving(resolvers, name, (options) => isObject(options) && options.basedir);
+  }
+
+  /** For Vite's plugin container, which resolves imports. */
+  watchResolver(container: object): void {
+    this.watchResolving(
+      container,
+      'resolveId',
+      (importer) => typeof importer === 'string' && paths.dirname(importer),
+    );
+  }
+
+  add(file: string): void {
+    if (isInPackage(file)) this.inputs?.share(file);
+    else (this.isRunner ? this.usedByRunner : this.used).add(file);
+  }
+
+  /** A compiler reads its config once, whichever test it then compiles for. */
+  byRunner(work: () => unknown): unknown {
+    const before = this.isRunner;
+    this.isRunner = true;
+    try {
+      return work();
+    } finally {
+      this.isRunner = before;
+    }
+  }
+
+  take(): { used: string[]; usedByRunner: string[] } {
+    const taken = { used: [...this.used], usedByRunner: [...this.usedByRunner] };
+    this.used = new Set();
+    this.usedByRunner = new Set();
+    return taken;
+  }
+
+  private readonly onUse: OnUse = (inputs) => {
+    // A runner lists and searches far more than what it compiles depends on.
+    if (!this.isRunner) for (const input of inputs()) this.add(input);
+  };
+
+  /** The method takes a specifier and where it is from, and gives nothing where that fails. */
+  private watchResolving(owner: object, name: string, folderOf: (from: unknown) => unknown): void {
+    intercept(owner, name, (proceed, [specifier, from]) => {
+      const check = (found: unknown): unknown => {
+        const folder = found ? undefined : folderOf(from);
+        if (typeof folder === 'string' && paths.isAbsolute(folder))
+          this.inputs?.importFailed(String(specifier), folder);
+        return found;
+      };
+      const result = proceed();
+      return result instanceof Promise ? result.then(check) : check(result);
+    });
+  }
+}

@@ -1,0 +1,135 @@
+// Watches a thread from its start, so that it also sees what a config or a set-up file reads.
+import Module, { syncBuiltinESMExports } from 'node:module';
+import { isForProject, nearFrames } from '../callers';
+import { watchClock, watchDetachedNow } from './clock-use';
+import { missedPaths } from './failed-imports';
+import { interceptReads } from '../file-reads';
+import { INPUT_LOG_VARIABLE, openInputLog } from './input-log';
+import { isInPackage } from './input-names';
+import { intercept, isObject } from '../../core/intercept';
+import { watchEnvFiles, watchLists, watchLooks, type OnUse } from './path-use';
+import { paths } from '../paths';
+import { SOCKET_VARIABLE } from '../../core/protocol';
+import { INPUT_WATCH } from './thread-inputs';
+import { watchHomeFolder, watchVariables } from './variable-use';
+
+/** Holds the id of the process, by which its threads know that they are part of a host. */
+const HOST_VARIABLE = 'TS_ORACLE_HOST';
+
+/** Takes the inputs that a watcher finds. */
+export interface InputListener {
+  /** Whether a read of it would be news. Finding out who reads costs more than the read. */
+  wants(input: string): boolean;
+  add(input: string): void;
+  /** Tests are running, so a package works for them and not for the runner's start. */
+  readonly isInRun: boolean;
+}
+
+/** What is read during a run goes to that run, and everything else to the suite's input log. */
+export class InputWatch implements InputListener {
+  /** For our own code, whose reads need no check. */
+  readonly variables = process.env;
+  private readonly logged = new Set<string>();
+  private readonly failed = new Set<string>();
+  private ofRun?: Set<string>;
+  private hasRun = false;
+  private newDateListener?: () => void;
+
+  constructor(private readonly log: (input: string) => void) {}
+
+  get isInRun(): boolean {
+    return this.ofRun !== undefined;
+  }
+
+  wants(input: string): boolean {
+    // Between runs only the host works.
+    return this.ofRun ? !this.ofRun.has(input) : !this.hasRun && !this.logged.has(input);
+  }
+
+  add(input: string): void {
+    if (this.ofRun) this.ofRun.add(input);
+    else this.share(input);
+  }
+
+  share(input: string): void {
+    if (this.logged.has(input)) return;
+    this.logged.add(input);
+    this.log(input);
+  }
+
+  importFailed(specifier: string, folder: string, error?: unknown): void {
+    const key = `${folder}\0${specifier}`;
+    if (this.failed.has(key)) return;
+    this.failed.add(key);
+    for (const file of missedPaths(specifier, folder, error)) this.share(file);
+  }
+
+  beginRun(): void {
+    this.ofRun = new Set();
+    this.hasRun = true;
+    // Else a process that a test starts would take itself for a host.
+    delete this.variables[SOCKET_VARIABLE];
+  }
+
+  endRun(): Iterable<string> {
+    const { ofRun = [] } = this;
+    this.ofRun = undefined;
+    return ofRun;
+  }
+
+  watchRealm(realm: typeof globalThis): void {
+    watchVariables(realm, this);
+    watchClock(realm, this, () => this.newDateListener?.());
+  }
+
+  onNewDate(listener: () => void): void {
+    this.newDateListener = listener;
+  }
+
+  runnerHasLoaded(): void {
+    watchDetachedNow(this);
+  }
+
+  watchFiles(): void {
+    const onUse: OnUse = (inputs, file = '') => {
+      // From its first run on, a host watches the files itself. In packages, it is Node's loader that looks.
+      if (this.hasRun || isInPackage(file)) return;
+      if (isForProject(nearFrames())) for (const input of inputs()) this.share(input);
+    };
+    interceptReads((file) => {
+      if (isInPackage(file)) this.share(file);
+      else onUse(() => [file]);
+      return undefined;
+    });
+    watchLooks(onUse);
+    watchLists(onUse);
+    watchEnvFiles((file) => this.add(file));
+    // An addon is loaded without a read.
+    intercept(process, 'dlopen', (proceed, [, file]) => (this.share(String(file)), proceed()));
+    intercept(Module, '_resolveFilename', (proceed, [request, parent]) => {
+      try {
+        return proceed();
+      } catch (error) {
+        if (isObject(parent) && typeof parent.filename === 'string')
+          this.importFailed(String(request), paths.dirname(parent.filename), error);
+        throw error;
+      }
+    });
+  }
+}
+
+export function watchInputs(): void {
+  const file = process.env[INPUT_LOG_VARIABLE];
+  if (file === undefined) return;
+  if (process.env[SOCKET_VARIABLE] !== undefined) process.env[HOST_VARIABLE] = String(process.pid);
+  const isHosting = process.env[HOST_VARIABLE] === String(process.pid);
+  const watch = new InputWatch(openInputLog(file, isHosting ? 'shared' : 'unhosted'));
+  Object.defineProperty(globalThis, INPUT_WATCH, { value: watch, configurable: true });
+  watch.watchFiles();
+  // What runs outside a host depends on every variable and the date anyway, and so keeps the real objects.
+  if (isHosting) {
+    watch.watchRealm(globalThis);
+    watchHomeFolder(watch);
+  }
+  syncBuiltinESMExports();
+}

@@ -1,0 +1,28 @@
+import { openJournal } from '../read-log';
+import { isProjectFile } from '../paths';
+import type { ServedFiles, ServedLater } from '../../core/protocol';
+import { existsSync, readFileSync } from '../real-fs';
+
+export interface Serving {
+  root: string;
+  served: ServedFiles;
+  later?: ServedLater;
+}
+
+/** The text that stands in for a file, if any. */
+export type TextOf = (file: string) => string | undefined;
+
+const { parse } = JSON;
+
+/** A host can start before the text is made. It then notes what it asks for too early, which may rule it out. */
+export function servedText({ root, served, later }: Serving): TextOf {
+  if (!later) return (file) => served[file];
+  let arrived: ServedFiles | undefined;
+  let note: ReturnType<typeof openJournal> | undefined;
+  return (file) => {
+    if (!isProjectFile(root, file)) return undefined;
+    if (!arrived && existsSync(later.file)) arrived = parse(readFileSync(later.file, 'utf8'));
+    if (!arrived) (note ??= openJournal(later.journal))({ event: 'read', path: file });
+    return arrived?.[file];
+  };
+}

@@ -1,0 +1,37 @@
+import { stripVTControlCharacters } from 'node:util';
+import { isObject } from '../../core/intercept';
+import type { Failure } from '../../core/protocol';
+
+/** How vitest, jest, mocha and node:test each say it. */
+const TIMED_OUT =
+  /\b(?:[Tt]est|Hook) timed out (?:in|after) \d+ms|Exceeded timeout of \d+ ms|Timeout of \d+ms exceeded/;
+
+const ASSERTION_MESSAGES =
+  /^(?:Snapshot|Obsolete snapshots|expected (?:any )?number of assertion|Expect test to fail|expect[.(])/;
+
+export function kindOf(message: string): 'timeout' | 'error' {
+  return TIMED_OUT.test(message) ? 'timeout' : 'error';
+}
+
+/** `file` is the test file, and `raiser` what was running in it. */
+export function failureFrom(error: unknown, file: string, raiser: NonNullable<Failure['by']>): Failure {
+  const message = summaryOf(error);
+  if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
+  return { kind: 'error', message, by: isAssertion(error, file) ? 'assertion' : raiser };
+}
+
+export function summaryOf(error: unknown): string {
+  const text = isObject(error)
+    ? [error.name, error.message].filter((part) => typeof part === 'string').join(': ')
+    : String(error);
+  return stripVTControlCharacters(text.split('\n')[0] ?? '').slice(0, 500);
+}
+
+/** A plain `Error` that the test itself throws is an assertion written by hand. */
+function isAssertion(error: unknown, file: string): boolean {
+  if (!isObject(error)) return false;
+  const { name, message, stack, diff, matcherResult } = error;
+  if (/Assert|TestingLibrary/.test(String(name)) || diff || matcherResult) return true;
+  if (ASSERTION_MESSAGES.test(stripVTControlCharacters(String(message)))) return true;
+  return name === 'Error' && /\n\s+at .*/.exec(String(stack))?.[0].includes(file) === true;
+}

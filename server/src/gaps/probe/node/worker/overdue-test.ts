@@ -1,0 +1,90 @@
+import timers from 'node:timers';
+import { getHeapStatistics } from 'node:v8';
+import type { LoopModel } from '../../core/loops/loop-model';
+import { proveEndless } from '../../core/loops/loop-proof';
+import type { MutantJob } from '../../core/protocol';
+import { isSame, type Possible } from '../../core/loops/value-ranges';
+
+/** A proof cannot see an error that a callee throws, so a loop gets this many turns and this much CPU time for one. */
+const SPARE_TURNS = 100_000;
+const SPARE_CPU_MS = 100;
+const SPARE_BYTES = 256 * 2 ** 20;
+
+// Taken now, as tests fake them.
+const cpuUsage = process.cpuUsage.bind(process);
+const { setImmediate: afterTurn } = timers;
+const { parse } = JSON;
+
+export interface Ending {
+  /** Follows "Ran over 100 times the steps of the unmutated code, ". */
+  how: string;
+  mayHaveEnded: boolean;
+}
+
+interface SampledLoop {
+  /** The round of its last sample. */
+  round: number;
+  isEndless: boolean;
+  /** Where only a call could end it, the values that such a call would have to change. */
+  constants?: Possible[];
+  /** For how many rounds those have been the same. */
+  stalledRounds: number;
+}
+
+/** Watches a test that has taken far more steps than in the baseline, and says when to end it. */
+export class OverdueTest {
+  private readonly bytes = getHeapStatistics().used_heap_size;
+  private readonly cpu = cpuUsage();
+  /** By the text of its model. */
+  private readonly loops = new Map<string, SampledLoop>();
+  /** Each loop is sampled once in a round, and each round is twice as long as the last. */
+  private round = 0;
+  private yields = false;
+
+  constructor(
+    private readonly mutant: Pick<MutantJob, 'switch' | 'testTimeoutMs'>,
+    private readonly startTurns: number,
+  ) {
+    afterTurn(() => (this.yields = true)).unref();
+  }
+
+  sample(text: string, values: unknown[]): void {
+    const last = this.loops.get(text);
+    if (last?.round === this.round) return;
+    // Noted first, so that a sample that overflows the stack is not tried on every turn.
+    const loop: SampledLoop = { round: this.round, isEndless: false, stalledRounds: 0 };
+    this.loops.set(text, loop);
+    const model: LoopModel = parse(text);
+    const assumptions = { active: this.mutant.switch, yields: this.yields };
+    loop.isEndless = proveEndless(model, values, { ...assumptions, trustsCalls: false }) !== undefined;
+    if (loop.isEndless) return;
+    loop.constants = proveEndless(model, values, { ...assumptions, trustsCalls: true });
+    if (last && areSame(last.constants, loop.constants)) loop.stalledRounds = last.stalledRounds + 1;
+  }
+
+  /** `allTurns` counts the turns of every loop, as `startTurns` did. */
+  ending(allTurns: number): Ending | undefined {
+    const turns = allTurns - this.startTurns;
+    const { user, system } = cpuUsage(this.cpu);
+    const cpuMs = (user + system) / 1000;
+    const isPastTimeout = cpuMs > this.mutant.testTimeoutMs;
+    const isLarge = getHeapStatistics().used_heap_size - this.bytes >= SPARE_BYTES;
+    // A loop that has not turned lately was left by an error.
+    const running = [...this.loops.values()].filter(({ round }) => round >= this.round - 1);
+    this.round = Math.floor(Math.log2(turns + 1));
+
+    const isSpent = isPastTimeout || isLarge || (turns >= SPARE_TURNS && cpuMs >= SPARE_CPU_MS);
+    if (isSpent && running.some(({ isEndless }) => isEndless))
+      return { how: 'in a loop that cannot end', mayHaveEnded: false };
+    if (isLarge) return { how: 'and kept taking memory', mayHaveEnded: true };
+    if (!isPastTimeout) return undefined;
+    // Three rounds are most of the time. Any other loop may have been slow only because it is instrumented.
+    const isStalled = running.some(({ stalledRounds }) => stalledRounds >= 3);
+    return { how: 'and past the test timeout', mayHaveEnded: !isStalled };
+  }
+}
+
+function areSame(before: Possible[] | undefined, after: Possible[] | undefined): boolean {
+  if (!before || before.length !== after?.length) return false;
+  return before.every((value, index) => after[index] !== undefined && isSame(value, after[index]));
+}

@@ -1,0 +1,20 @@
+import crypto from 'node:crypto';
+import { intercept } from '../../core/intercept';
+
+/** Calls `note` with the name of each source of chance as it is used. A sandbox has its own of only the first two. */
+export function watchChance(note: (source: string) => void, sandbox?: typeof globalThis): void {
+  const { Math, Date } = sandbox ?? globalThis;
+  const sources: [label: string, owner: object, names: string[]][] = [
+    ['Math', Math, ['random']],
+    ['Date', Date, ['now']],
+    ['crypto', crypto, ['randomUUID', 'randomBytes', 'randomInt', 'randomFillSync']],
+    ['crypto', Object.getPrototypeOf(crypto.webcrypto), ['randomUUID', 'getRandomValues']],
+    ['performance', performance, ['now']],
+  ];
+  for (const [label, owner, names] of sandbox ? sources.slice(0, 2) : sources) {
+    for (const name of names) {
+      const source = `${label}.${name}()`;
+      intercept(owner, name, (proceed) => (note(source), proceed()));
+    }
+  }
+}

@@ -1,0 +1,228 @@
+import { syncBuiltinESMExports } from 'node:module';
+import timers from 'node:timers/promises';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { isMainThread } from 'node:worker_threads';
+import { AssertionWatch } from '../../core/capture/assertions';
+import { watchChance } from './random-sources';
+import { watchNodeAssert } from '../capture/node-assert';
+import { MutantRecorder } from '../../core/capture/mutant-recorder';
+import { ChanceUseWatch } from './nondeterminism';
+import { scratchFile } from './child-watch';
+import { FileUse } from '../inputs/file-use';
+import { Guard } from '../guard/guard';
+import { NativeModules } from '../modules/native-modules';
+import { isProjectFile } from '../paths';
+import { ProcessState } from './process-state';
+import type { Failure, FileRun, WorkerSettings, TestJob, TestReference } from '../../core/protocol';
+import { Recorder } from '../../core/recorder';
+import { Stopwatch } from './stopwatch';
+import type { Switchboard } from '../../core/switchboard';
+import { threadInputs } from '../inputs/thread-inputs';
+import { Timers } from './timers';
+
+export interface TestEvents {
+  /** Whether the file goes on after a failure. */
+  toEnd: boolean;
+  started(test: TestReference, timeoutMs: number): void;
+  /** With its timeout, where a test can change that while it runs. */
+  ended(test: TestReference, timeoutMs?: number): void;
+  /** A `summary` counts only if nothing else has failed. */
+  failed(failure: Failure, isSummary?: boolean): void;
+  loaded(file: string, asText: boolean): void;
+}
+
+/** What a host lends to the runner in it. */
+export interface HostServices {
+  freshUrl: (id: string) => string;
+  assertions: AssertionWatch;
+  files: FileUse;
+  usedChance: (source: string) => void;
+  unwatched: (work: () => unknown) => unknown;
+  /** Whether the tests have left an interval or a handle, which may keep a process alive for good. */
+  hasLeftOpen: () => boolean;
+}
+
+/** What a test runner adds to a host. */
+export interface FileRunner {
+  /** The runner's own objects that tests can extend. */
+  readonly extensible: object[];
+  /** Runs one file on fresh modules, up to its first failure. Errors go to `events` until the next run. */
+  run(file: string, events: TestEvents): Promise<void>;
+  /** Undoes what the file did through the runner: mocks, fake timers, its environment. */
+  reset(): Promise<void>;
+}
+
+const MAX_BYTES = 640 * 2 ** 20;
+
+/** Every core has a host, and most of what a run makes is thrown away, so V8 should collect and optimise less often. */
+const V8_FLAGS = [
+  '--no-parallel-scavenge',
+  '--semi-space-growth-factor=8',
+  '--heap-growing-percent=200',
+  '--no-flush-bytecode',
+  '--invocation-count-for-turbofan=30000',
+];
+
+// Taken now, as tests fake them.
+const { setImmediate: nextTurn, setTimeout: sleep } = timers;
+const activeResources = process.getActiveResourcesInfo.bind(process);
+
+/** A long-lived worker of the project's runner. It runs one test file at a time, and is as new after each. */
+export class Host {
+  private readonly native: NativeModules;
+  private readonly guard = Guard.shared();
+  private readonly timers = new Timers(() => this.chance.note('timers'));
+  private readonly chance = new ChanceUseWatch();
+  private readonly files = new FileUse();
+  private readonly runner: FileRunner;
+  private readonly state?: ProcessState;
+  private readonly idleResources: number;
+  private readonly earlySwitches: number[];
+  private readonly assertions = new AssertionWatch();
+  private recorder?: Recorder;
+
+  constructor(
+    private readonly settings: WorkerSettings,
+    private readonly switchboard: Switchboard,
+    createRunner: (services: HostServices) => FileRunner,
+    /** The runner gives each run its own modules and globals, and loads its own parts as it needs them. */
+    private readonly isSandboxed = false,
+  ) {
+    if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
+    this.native = new NativeModules(
+      { ...settings, reusable: settings.reusable && !isSandboxed },
+      scratchFile(settings.scratch, 'modules.jsonl'),
+    );
+    this.guard.noteExits();
+    this.files.watchLists();
+    const usedChance = (source: string): void => {
+      this.recorder?.usedChance(source);
+      this.chance.note(/random/i.test(source) ? 'random' : 'clock');
+    };
+    this.runner = createRunner({
+      freshUrl: (id) => this.native.freshUrl(id),
+      unwatched: (work) => this.native.unwatched(() => this.files.byRunner(work)),
+      hasLeftOpen: () => this.timers.repeating || openResources() > this.idleResources,
+      assertions: this.assertions,
+      files: this.files,
+      usedChance,
+    });
+    watchNodeAssert(this.assertions);
+    watchChance(usedChance);
+    threadInputs()?.onNewDate(() => this.chance.note('clock'));
+    syncBuiltinESMExports();
+    this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
+    this.idleResources = openResources();
+    this.earlySwitches = switchboard.endStretch();
+  }
+
+  async run({ file, mutant, footprint, journal }: TestJob): Promise<FileRun> {
+    this.switchboard.begin(mutant, !footprint);
+    this.files.beginRun();
+    const recorder = footprint ? undefined : new Recorder(this.settings, this.switchboard);
+    const witness = mutant && new MutantRecorder(this.settings, this.switchboard, mutant);
+    const stopwatch = new Stopwatch();
+    const failures: Failure[] = [];
+    let testsRun = 0;
+    let nondeterminism: FileRun['nondeterminism'];
+    this.chance.beginRun();
+    this.recorder = recorder;
+    this.assertions.listener = recorder ?? witness;
+    this.guard.children.variables = recorder?.children.variables ?? {};
+    this.guard.begin({ journal, footprint });
+
+    const toEnd = mutant?.failures === 'all';
+    await this.runner.run(file, {
+      toEnd,
+      started: (test, timeoutMs) => {
+        testsRun++;
+        this.chance.testStarted();
+        witness?.started(test.position);
+        if (recorder) recorder.started(test, timeoutMs);
+        else this.switchboard.endStretch();
+      },
+      ended: (test, timeoutMs) => {
+        this.chance.testEnded();
+        if (recorder) recorder.ended(test, timeoutMs);
+        else witness?.ended();
+      },
+      loaded: (module, asText) => {
+        this.files.add(module);
+        if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
+      },
+      failed: (failure, isSummary) => {
+        if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.chance.use;
+        if ((toEnd && !isSummary) || failures.length === 0)
+          failures.push(this.explain(witness?.withAssertion(failure) ?? failure, stopwatch));
+      },
+    });
+    // A rejection counts as unhandled only once the loop has turned.
+    await nextTurn();
+    const { ms } = stopwatch;
+    const { awaitsExit } = this.guard;
+    this.files.endRun();
+    const asNew = await this.cleanUp().catch(() => false);
+
+    const native = this.native.takeFiles();
+    for (const module of native.loaded) this.files.add(module);
+    const { endless, executed, mayHaveEnded } = this.switchboard;
+    if (endless) failures.unshift({ kind: 'endless', message: endless, test: failures[0]?.test });
+    return {
+      testsRun,
+      awaitsExit,
+      mayHaveEnded,
+      nondeterminism: endless ? undefined : nondeterminism,
+      ...this.files.take(),
+      failure: failures[0],
+      failures: toEnd ? failures : undefined,
+      executed,
+      usesSharedResources: this.guard.isOutside,
+      needsNewWorker: !asNew || isLarge(),
+      ms,
+      recording: recorder?.finish(native, this.earlySwitches),
+      trace: failures.length === 0 ? witness?.finish() : undefined,
+    };
+  }
+
+  private explain(failure: Failure, stopwatch: Stopwatch): Failure {
+    if (failure.kind !== 'timeout') return failure;
+    this.switchboard.noteTimeout();
+    const { activity } = stopwatch;
+    if (activity === 'starved') return { ...failure, kind: 'starved' };
+    const couldWake = this.guard.isOutside || this.timers.pending || openResources() > this.idleResources;
+    return activity === 'idle' && !couldWake ? { ...failure, kind: 'stalled' } : failure;
+  }
+
+  /** Every step is taken, whatever the others find. */
+  private async cleanUp(): Promise<boolean> {
+    try {
+      if (!this.state) return false;
+      await this.runner.reset();
+      const steps = [
+        this.state.restore(),
+        this.timers.clear(),
+        this.isSandboxed || this.native.forget(),
+        this.guard.release(),
+      ];
+      return (await this.drained()) && steps.every(Boolean);
+    } finally {
+      this.guard.end();
+    }
+  }
+
+  /** Sockets and files that are closing take a moment. */
+  private async drained(): Promise<boolean> {
+    for (let tries = 0; tries < 10 && openResources() > this.idleResources; tries++) await sleep(2);
+    return openResources() <= this.idleResources;
+  }
+}
+
+/** Timers are tracked on their own, as the runner always has some. */
+function openResources(): number {
+  return activeResources().filter((kind) => !['Timeout', 'Immediate', 'MessagePort'].includes(kind)).length;
+}
+
+function isLarge(): boolean {
+  // Threads share one process, so only the heap is their own.
+  return (isMainThread ? process.memoryUsage.rss() : getHeapStatistics().total_physical_size * 2) > MAX_BYTES;
+}

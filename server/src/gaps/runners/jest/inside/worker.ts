@@ -1,0 +1,68 @@
+// Starts jest's own command line, which follows as its arguments, and is the `runner` of that. Instead of running the
+// tests that it is given, it becomes a host.
+import Module, { createRequire } from 'node:module';
+import type { FoundTests } from '../../../probe/core/protocol';
+import { Switchboard } from '../../../probe/core/switchboard';
+import { takeJobs } from '../../../probe/node/worker/take-jobs';
+import type { GlobalConfig, Test } from './api';
+import { JestFileRunner } from './file-runner';
+import { takeOver } from './take-over';
+
+const USUAL_RUNNER = /[\\/]jest-runner[\\/]build[\\/]index\.js$/;
+
+process.argv.splice(1, 1);
+const fromCore = createRequire(createRequire(process.argv[1] ?? '').resolve('@jest/core'));
+const original = takeOver(fromCore, __filename);
+// Before babel-jest lists the globals that the factory of a mock may use, as a loop in one counts its turns.
+Switchboard.shared();
+Module.runMain();
+
+export default class HostRunner {
+  constructor(
+    private readonly globalConfig: GlobalConfig,
+    private readonly context: object,
+  ) {}
+
+  runTests(tests: Test[], watcher: object): Promise<void> {
+    const { globalConfig, context } = this;
+    const fromRunner = createRequire(fromCore.resolve('jest-runner'));
+    return takeJobs(
+      describe(tests),
+      (services) => new JestFileRunner({ fromRunner, globalConfig, context, tests, watcher }, services),
+      {
+        isSandboxed: true,
+      },
+    );
+  }
+}
+
+function describe(tests: Test[]): FoundTests {
+  const configs = [
+    ...new Set(tests.map(({ context: { config } }) => original.projects.get(config) ?? config)),
+  ];
+  const hooks = [original.globalConfig, ...configs]
+    .flatMap((config) => [config?.globalSetup, config?.globalTeardown])
+    .flatMap((file) => file ?? []);
+  const reasons = {
+    'the config of jest has a global setup or teardown': hooks.length > 0,
+    'the config of jest has a runner of its own': configs.some(({ runner }) => !USUAL_RUNNER.test(runner)),
+    'jest does not run its tests with jest-circus': configs.some(
+      ({ testRunner, runtime }) => runtime || !testRunner.includes('jest-circus'),
+    ),
+  };
+  return {
+    units: [...new Set(tests.map(({ path }) => path))].map((path) => ({
+      path,
+      group: '',
+      runsIn: 'reused worker',
+    })),
+    freshBecause: Object.entries(reasons).find(([, holds]) => holds)?.[0],
+    configFiles: original.files,
+    setupFiles: [
+      ...hooks,
+      ...configs.flatMap(({ setupFiles, setupFilesAfterEnv }) => [...setupFiles, ...setupFilesAfterEnv]),
+    ],
+    // With two cores or fewer one worker is also jest's default, so only its config's text can tell.
+    serial: false,
+  };
+}

@@ -1,0 +1,123 @@
+import path from 'node:path';
+import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { filesNamed } from '../script/config-files';
+import { withoutFlags, type Flags } from '../script/flags';
+import { findInstalled } from '../script/installed';
+import { readJestReport } from './report';
+import type { RunnerKind } from '../kind';
+import { runCommands } from '../process/fresh-run';
+import type { Launch } from '../process/process-group';
+import { openProcessSession } from '../process/session';
+import { freshOnlySession, type FreshRun, type RunnerContext } from '../runner';
+import type { Invocation } from '../script/test-script';
+import { readJestConfig } from './config';
+
+/**
+ * Flags that only say how a run is shown, repeated, measured or saved, or which changes it is for.
+ * `--silent` and `--verbose` stay, as they decide which logs fail a run once its tests are done.
+ */
+const DROPPED: Flags = {
+  switches:
+    /^(?:--(?:no-)?(?:bail|coverage|collect-coverage|watch(?:-all|man)?|update-snapshot|only-(?:changed|failures)|last-commit|changed-files-with-ancestor|ci|json|colors?|cache|notify)|-[bfou])$/,
+  withValue:
+    /^--(?:output-file|shard|changed-since|cache-directory|collect-coverage-from|coverage-[\w-]+|test-results-processor)$/,
+  withList: /^--(?:reporters|coverage-(?:reporters|path-ignore-patterns))$/,
+};
+
+const HOSTED_VERSIONS = /^(?:29|30)\./;
+
+export const jest: RunnerKind = {
+  name: 'jest',
+  programs: ['jest'],
+  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  isSetUpIn: (names, { dependencies, devDependencies }) =>
+    names.some((name) => name.startsWith('jest.config.')) ||
+    'jest' in { ...dependencies, ...devDependencies },
+  assumed: ['--passWithNoTests'],
+
+  async create(folder, invocations) {
+    const { home, version } = await findInstalled(folder, 'jest');
+    const config = await readJestConfig(folder, invocations);
+    // The cache is the run's own, as it would otherwise remember files as compiled with no type check.
+    const launch = (
+      { scratch }: RunnerContext,
+      { args, variables, nodeArgs }: Invocation,
+      ours: string[],
+      starter: string[] = [],
+    ): Launch => ({
+      args: [
+        ...nodeArgs,
+        ...starter,
+        path.join(home, 'bin', 'jest.js'),
+        ...args,
+        '--ci',
+        '--coverage=false',
+        '--watchman=false',
+        `--cacheDirectory=${path.join(scratch, 'jest')}`,
+        ...ours,
+      ],
+      folder,
+      variables,
+      nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'jest-unchecked.js'))}`,
+    });
+    const lines = (more: string[]): string[] =>
+      invocations.map((call) =>
+        commandLine({ ...call, args: [...call.args, ...more] }, 'npx jest', 'node_modules/jest/bin/jest.js'),
+      );
+    return {
+      name: 'jest',
+      version,
+      folder,
+      commands: lines([]),
+      capabilities: { runsSubpackages: config.listsProjects, runsServedText: true },
+      async open(context, workers) {
+        if (!HOSTED_VERSIONS.test(version)) return freshOnlySession(`jest ${version} is not 29 or 30`);
+        const hosts = invocations.map((call) =>
+          launch(context, call, ['--reporters=summary'], [path.join(__dirname, 'jest-worker.js')]),
+        );
+        const calls = hosts.map((host) => ({ host }));
+        return openProcessSession(
+          {
+            name: 'jest',
+            configFiles: [
+              ...config.files,
+              ...(await filesNamed(folder, /^(?:babel\.config|\.babelrc|\.swcrc|tsconfig\.)/)),
+            ],
+            serial: config.hasOneWorker,
+            servesNatively: false,
+            calls,
+          },
+          context,
+          workers,
+        );
+      },
+      async runFresh(context, job) {
+        const run = (only: string[]): Promise<FreshRun> =>
+          runCommands(
+            context,
+            job,
+            invocations.map((call) => ({
+              launch: (report: string) =>
+                launch(context, call, ['--reporters=default', '--json', `--outputFile=${report}`, ...only]),
+              read: readJestReport,
+            })),
+          );
+        const takesFiles =
+          invocations.length === 1 && invocations[0]?.args.every((word) => word.startsWith('-'));
+        if (!job.files || !takesFiles) return run([]);
+        const some = await run(['--runTestsByPath', ...job.files]);
+        // Jest runs one file in its main process and several in workers, where what comes after the tests fails nothing.
+        const failedAfterTests = some.failure && some.testsRun > 0 && !some.failure.file;
+        return failedAfterTests ? run([]) : some;
+      },
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, (target) =>
+          lines([
+            '--runTestsByPath',
+            target,
+            ...(titles.length > 0 ? ['-t', `^${escapePattern(titles.join(' '))}$`] : []),
+          ]),
+        ),
+    };
+  },
+};

@@ -1,0 +1,92 @@
+import path from 'node:path';
+import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { configFilesOf } from '../script/config-files';
+import { withoutFlags, type Flags } from '../script/flags';
+import { findInstalled } from '../script/installed';
+import type { RunnerKind } from '../kind';
+import { readOwnReport } from '../process/own-report';
+import { runCommands } from '../process/fresh-run';
+import type { Launch } from '../process/process-group';
+import { openProcessSession } from '../process/session';
+import { freshOnlySession } from '../runner';
+import type { Invocation } from '../script/test-script';
+
+/** Flags that only say how a run is shown or repeated. */
+const DROPPED: Flags = {
+  switches: /^(?:--(?:no-)?(?:watch|bail|colors?|growl|inspect(?:-brk)?)|-[wbcCG])$/,
+  withValue: /^(?:--reporter(?:-options?)?|-R|-O|--watch-(?:files|ignore))$/,
+};
+
+/** Mocha takes `--no-watch` for a flag of Node's, and starts another Node with that flag alone. */
+const FIXED = ['--watch=false', '--bail'];
+
+const CONFIGS = { flag: /^--(?:config|package)$/, usual: /^\.mocharc/ };
+
+/** Earlier versions load their files in another way. */
+const FIRST_HOSTED_VERSION = 8;
+
+export const mocha: RunnerKind = {
+  name: 'mocha',
+  programs: ['mocha', '_mocha'],
+  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  isSetUpIn: (names, manifest) =>
+    manifest.mocha !== undefined || names.some((name) => CONFIGS.usual.test(name)),
+  assumed: [],
+
+  async create(folder, invocations) {
+    const { home, version } = await findInstalled(folder, 'mocha');
+    const launch = ({ args, variables, nodeArgs }: Invocation, ours: string[]): Launch => ({
+      // Node finds `mocha` in the old versions, and `mocha.js` in the new.
+      args: [...nodeArgs, path.join(home, 'bin', 'mocha'), ...ours, ...args, ...FIXED],
+      folder,
+      variables,
+    });
+    const hosts = invocations.map((call) =>
+      launch(call, ['--require', path.join(__dirname, 'mocha-worker.js')]),
+    );
+    const lines = (more: string[]): string[] =>
+      invocations.map((call) =>
+        commandLine({ ...call, args: [...call.args, ...more] }, 'npx mocha', 'node_modules/mocha/bin/mocha'),
+      );
+    return {
+      name: 'mocha',
+      version,
+      folder,
+      commands: lines([]),
+      capabilities: {},
+      open: async (context, workers) =>
+        Number.parseInt(version) < FIRST_HOSTED_VERSION
+          ? freshOnlySession(`mocha ${version} is older than ${FIRST_HOSTED_VERSION}`)
+          : openProcessSession(
+              {
+                name: 'mocha',
+                configFiles: await configFilesOf(folder, invocations, CONFIGS),
+                servesNatively: true,
+                calls: hosts.map((host) => ({ host })),
+              },
+              context,
+              workers,
+            ),
+      // Always the whole suite: its files share one process, and mocha adds those of its config to any that are named.
+      runFresh: (context, job) =>
+        runCommands(
+          context,
+          job,
+          invocations.map((call) => ({
+            launch: (report) =>
+              launch(call, [
+                '--reporter',
+                path.join(__dirname, 'mocha-reporter.js'),
+                '--reporter-option',
+                `report=${encodeURIComponent(report)}`,
+              ]),
+            read: readOwnReport,
+          })),
+        ),
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, () =>
+          lines(titles.length > 0 ? ['--grep', `^${escapePattern(titles.join(' '))}$`] : []),
+        ),
+    };
+  },
+};

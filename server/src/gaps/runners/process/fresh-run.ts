@@ -1,0 +1,126 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
+import path from 'node:path';
+import { readTextIfPresent } from '../../../text';
+import { Journal } from '../../confine/journal';
+import { mayBeCausedBySandbox, BUBBLEWRAP, sandboxArguments, type SandboxJob } from '../../confine/sandbox';
+import { writtenIn, type RunEnding, type TimedEffect } from '../../probe/core/effects';
+import { takeJournal } from '../../probe/node/read-log';
+import type { Failure, PreloadSettings } from '../../probe/core/protocol';
+import { ProcessGroup, type Launch } from './process-group';
+import type { FreshJob, FreshRun, RunnerContext } from '../runner';
+
+const KILLED_IN_A_SHELL = 128 + constants.signals.SIGKILL;
+
+/** What a runner's report says. Its exit code, and not `failure`, decides whether the tests failed. */
+export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure'>;
+
+type Outcome = Reported & Pick<FreshRun, 'inSandbox'>;
+
+interface PlainCommand {
+  launch(reportFile: string): Launch;
+  read(report: string | undefined, output: string): Reported;
+}
+
+/** Runs command lines in turn up to the first that fails, with the served text standing in for the disk's. */
+export async function runCommands(
+  context: RunnerContext,
+  job: FreshJob,
+  commands: PlainCommand[],
+): Promise<FreshRun> {
+  const started = performance.now();
+  const { root, scratch } = context;
+  const { served, footprint, sandbox } = job;
+  const folder = await mkdtemp(path.join(scratch, 'plain-'));
+  const reads = path.join(folder, 'reads.jsonl');
+  const settings: PreloadSettings = { root, journal: reads, served };
+  await writeFile(path.join(folder, 'settings.json'), JSON.stringify(settings));
+
+  const journal = new Journal(scratch, 'run');
+  journal.create({ root, footprint, disposable: sandbox?.disposable });
+  const outcomes: Outcome[] = [];
+  let ending: RunEnding = 'cut short';
+  let effects: TimedEffect[];
+  try {
+    for (const command of commands)
+      if (!outcomes.at(-1)?.failure)
+        outcomes.push(await runCommand(context, job, command, { folder, journal }));
+    if (!footprint) ending = endingAfter(outcomes.at(-1)?.failure);
+  } finally {
+    effects = journal.close(ending);
+  }
+  const read = takeJournal(reads)('read');
+  await rm(folder, { recursive: true, force: true });
+  const sum = (count: (outcome: Outcome) => number): number =>
+    outcomes.reduce((all, one) => all + count(one), 0);
+  return {
+    failure: outcomes.at(-1)?.failure,
+    testFiles: outcomes.flatMap(({ testFiles }) => testFiles),
+    testsRun: sum(({ testsRun }) => testsRun),
+    ms: performance.now() - started,
+    read,
+    written: writtenIn(effects),
+    effects,
+    inSandbox: sandbox && {
+      failedConnections: sum(({ inSandbox }) => inSandbox?.failedConnections ?? 0),
+      mayHaveCausedFailure: outcomes.some(({ inSandbox }) => inSandbox?.mayHaveCausedFailure),
+    },
+  };
+}
+
+/** After a failure, the tests that are left do not run, and one of them may have cleaned up. */
+function endingAfter(failure: Failure | undefined): RunEnding {
+  if (!failure) return 'finished';
+  return failure.kind === 'hang' || failure.kind === 'crash' ? 'cut short' : 'hooks ran';
+}
+
+async function runCommand(
+  context: RunnerContext,
+  job: FreshJob,
+  command: PlainCommand,
+  { folder, journal }: { folder: string; journal: Journal },
+): Promise<Outcome> {
+  context.signal.throwIfAborted();
+  const reportFile = path.join(folder, 'report.json');
+  const countFile = path.join(folder, 'failed-connections');
+  await rm(reportFile, { force: true });
+  const launch = { ...command.launch(reportFile), settingsFile: path.join(folder, 'settings.json'), journal };
+  if (job.sandbox) {
+    const jobFile = path.join(folder, 'sandbox.json');
+    await writeFile(
+      jobFile,
+      JSON.stringify({ files: job.served, args: launch.args, countFile } satisfies SandboxJob),
+    );
+    launch.wrapper = BUBBLEWRAP;
+    launch.args = await sandboxArguments(job.sandbox, [folder, journal.folder], context.node, jobFile);
+  }
+  const group = new ProcessGroup(context, launch);
+  const deadline = AbortSignal.timeout(Math.ceil(job.limitMs));
+  const kill = (): void => group.kill();
+  for (const signal of [deadline, context.signal]) signal.addEventListener('abort', kill);
+  const code = await group.exited.finally(() => context.signal.removeEventListener('abort', kill));
+  context.signal.throwIfAborted();
+  const report = await readTextIfPresent(reportFile);
+  const inSandbox = job.sandbox && {
+    // A sandbox that did not get to the end of its job has not counted.
+    failedConnections: Number((await readTextIfPresent(countFile)) ?? 0),
+    mayHaveCausedFailure: mayBeCausedBySandbox(`${group.output} ${report}`),
+  };
+  if (code !== 0 && deadline.aborted) {
+    const message = `The tests had not ended after ${Math.round(job.limitMs / 1000)} s.`;
+    return { testFiles: [], testsRun: 0, failure: { kind: 'hang', message }, inSandbox };
+  }
+  const reported = command.read(report, group.output);
+  const wasKilled = code === null || code === KILLED_IN_A_SHELL;
+  const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
+  const foundNoTests = /No test(?:s| files) found/.test(failure.message);
+  return { ...reported, failure: code === 0 ? undefined : { ...failure, foundNoTests }, inSandbox };
+}
+
+/** The line that says most of why a command failed. */
+export function errorIn(output: string): string {
+  // Above an error Node prints the line that threw it, which in minified code can start with anything.
+  const lines = output.replace(/^.*\n\s*\^+\s*$|^Node\.js v\d.*/gm, '').trim();
+  const telling = /^\s*(\w*Error(?: \[\w+\])?(?::.*|$)|No tests? (?:files )?found.*|MISSING DEP.*)/m;
+  return (telling.exec(lines)?.[1] ?? lines.split('\n').at(-1) ?? '').slice(0, 500);
+}

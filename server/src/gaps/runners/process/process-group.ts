@@ -1,0 +1,132 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { codeOf, Refusal } from '../../../refusal';
+import { hireJanitor } from '../../confine/crash-cleanup';
+import { Journal } from '../../confine/journal';
+import { GUARD_VARIABLE } from '../../probe/core/effects';
+import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-log';
+import { preloadVariables } from '../../probe/node/preload-variables';
+import { LIFELINE_VARIABLE } from '../../probe/core/protocol';
+import type { RunnerContext } from '../runner';
+
+export interface Launch {
+  args: string[];
+  folder: string;
+  variables: Record<string, string>;
+  /** For every Node process of the group. The user's own come later, and win. */
+  nodeOptions?: string;
+  /** A `PreloadSettings` file. */
+  settingsFile?: string;
+  /** Where the processes note what they do to the outside. With none, the group has its own, and closes it. */
+  journal?: Journal;
+  /** In place of Node: a program that starts it, and that ends all that it has started when we end. */
+  wrapper?: string;
+}
+
+const KEPT_OUTPUT = 16_000;
+
+/** A Node process with all that it starts. The group ends with its leader, and with us. */
+export class ProcessGroup {
+  /** The exit code; null after a signal. Rejects if Node cannot be started. */
+  readonly exited: Promise<number | null>;
+  private readonly child: ChildProcess;
+  private tail = '';
+  private ended = false;
+
+  constructor(context: RunnerContext, launch: Launch) {
+    const journal = launch.journal ?? new Journal(context.scratch, 'process').create({ root: context.root });
+    const dismissJanitor = hireJanitor();
+    this.child = spawn(launch.wrapper ?? context.node, launch.args, {
+      cwd: launch.folder,
+      env: { ...environment(context, launch), [GUARD_VARIABLE]: journal.folder },
+      // The fourth is the lifeline. Windows needs none: it ends a child that is not detached with its parent.
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    if (context.isBackground) giveWay(this.child);
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream
+        ?.setEncoding('utf8')
+        .on('data', (text: string) => (this.tail = (this.tail + text).slice(-KEPT_OUTPUT)));
+    }
+    const exited = new Promise<number | null>((resolve, reject) => {
+      this.child.once('error', (error) => reject(codeOf(error) ? cannotStart(context.node, error) : error));
+      this.child.once('close', resolve);
+      this.child.once('exit', () => {
+        this.kill();
+        // A process that left the group can hold the pipes open for ever.
+        setTimeout(() => this.child.stdio.forEach((stream) => stream?.destroy()), 500).unref();
+      });
+    });
+    this.exited = exited.finally(() => {
+      dismissJanitor();
+      if (!launch.journal) journal.close();
+    });
+  }
+
+  /** The end of what the processes printed. */
+  get output(): string {
+    return stripVTControlCharacters(this.tail);
+  }
+
+  kill(): void {
+    const { pid } = this.child;
+    if (pid === undefined || this.ended) return;
+    this.ended = true;
+    if (process.platform === 'win32') {
+      // Windows soon gives the id of a process that has ended to another.
+      if (this.child.exitCode === null)
+        execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
+      return;
+    }
+    try {
+      process.kill(-pid, 'SIGKILL');
+    } catch {
+      // The whole group has gone already.
+    }
+  }
+}
+
+/** What the process starts inherits that. */
+function giveWay({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // It has ended, or is lower already.
+  }
+}
+
+function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv {
+  const given = { ...process.env, ...launch.variables };
+  const preload = preloadVariables(launch.settingsFile);
+  const pathName = Object.keys(given).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const binaries = [launch.folder, context.root].map((folder) => path.join(folder, 'node_modules', '.bin'));
+  return {
+    ...given,
+    ...preload,
+    NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
+    [LIFELINE_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
+    [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
+    // As a package manager does for a script.
+    [pathName]: [...binaries, given[pathName]].join(path.delimiter),
+    CI: 'true',
+    // A verdict is about the tests alone, and Babel's cache goes by a file's date, not by its text.
+    TS_NODE_TRANSPILE_ONLY: 'true',
+    BABEL_DISABLE_CACHE: '1',
+    // npm deletes its oldest log at each start, which a mutant's run may not do outside our own folder.
+    npm_config_logs_dir: path.join(context.scratch, 'npm-logs'),
+    // With it, a test runner below ours would take itself for a child of one.
+    NODE_TEST_CONTEXT: undefined,
+    ELECTRON_RUN_AS_NODE: undefined,
+  };
+}
+
+export function cannotStart(node: string, error: Error): Refusal {
+  return new Refusal(
+    `Node could not be started as "${node}": ${error.message}.`,
+    'Install Node 20.19 or later, and put it on the PATH.',
+  );
+}

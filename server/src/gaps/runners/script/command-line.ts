@@ -1,0 +1,53 @@
+// Lines that a user can paste into a terminal.
+import path from 'node:path';
+import { unicodeEscape } from '../../../../../shared/escape';
+import { relativeTo } from '../../../files';
+import { terminalText } from '../../../text';
+import type { Invocation } from './test-script';
+
+/** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */
+export function shellWord(word: string): string {
+  if (/^[\w./:=@-]+$/.test(word)) return word;
+  const isPrintable = terminalText(word) === word;
+  if (process.platform === 'win32')
+    return isPrintable
+      ? `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`
+      : `"${word.replace(/[^\w ./-]/g, (unit) => `$([char]${unit.charCodeAt(0)})`)}"`;
+  return isPrintable
+    ? `'${word.replaceAll("'", `'\\''`)}'`
+    : `$'${word.replace(/[^\w ./-]+/g, asOctalBytes)}'`;
+}
+
+function asOctalBytes(text: string): string {
+  return Array.from(Buffer.from(text), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
+}
+
+/** `script` is the file that the program stands for, which Node's own flags must come before. */
+export function commandLine(
+  { args, variables, nodeArgs }: Invocation,
+  program: string,
+  script: string,
+): string {
+  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
+  const start = nodeArgs.length > 0 ? ['node', ...nodeArgs.map(shellWord), script] : [program];
+  return [...assignments, ...start, ...args.map(shellWord)].filter(Boolean).join(' ');
+}
+
+/** The lines, as they are run from the root, given the way from their package to a root-relative file. */
+export function fromRoot(
+  root: string,
+  folder: string,
+  file: string,
+  linesFor: (target: string) => string[],
+): string {
+  const target = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
+  const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
+  return prefix + linesFor(target).join('; ');
+}
+
+export function escapePattern(text: string): string {
+  return text
+    .replace(/[$()*+./?[\\\]^{|}]/g, '\\$&')
+    .replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
+    .replace(/[\p{Bidi_Control}\u2028\u2029]/gu, unicodeEscape);
+}

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { readJestReport } from '../jest/report';
+import { runCommands } from '../process/fresh-run';
+import type { FreshJob, FreshRun, RunnerContext } from '../runner';
+import { fixedArguments } from './arguments';
+import type { Vitest } from './runner';
+
+/** Runs vitest's own command line, as the test script does. */
+export function runFresh(
+  { home, version, folder, invocations }: Vitest,
+  context: RunnerContext,
+  job: FreshJob,
+): Promise<FreshRun> {
+  // With several commands, a file belongs to only some of them.
+  const filters = invocations.length === 1 ? (job.files ?? []) : [];
+  const output = ['--reporter=dot', '--reporter=json', '--silent=true', '--bail=1'];
+  const commands = invocations.map(({ args, variables, nodeArgs }) => ({
+    launch: (report: string) => ({
+      args: [
+        ...nodeArgs,
+        path.join(home, 'vitest.mjs'),
+        'run',
+        ...filters,
+        ...args,
+        ...fixedArguments(version),
+        ...output,
+        `--outputFile.json=${report}`,
+      ],
+      folder,
+      variables,
+    }),
+    read: readJestReport,
+  }));
+  return runCommands(context, job, commands);
+}

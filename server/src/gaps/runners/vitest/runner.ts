@@ -1,0 +1,72 @@
+import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { configFilesOf, configText, filesNamed } from '../script/config-files';
+import { findInstalled, type Installed } from '../script/installed';
+import type { RunnerKind } from '../kind';
+import type { Invocation } from '../script/test-script';
+import { relevantArguments } from './arguments';
+import { runFresh } from './fresh-run';
+import { openSession } from './session';
+
+export interface Vitest extends Installed {
+  folder: string;
+  invocations: Invocation[];
+}
+
+export const vitest: RunnerKind = {
+  name: 'vitest',
+  programs: ['vitest'],
+  narrow(call) {
+    const args = relevantArguments(call.args);
+    return args && { ...call, args };
+  },
+  isSetUpIn: (names, { dependencies, devDependencies }) =>
+    names.some((name) => name.startsWith('vitest.')) || 'vitest' in { ...dependencies, ...devDependencies },
+  // The one flag that can only turn a failing baseline into a passing one.
+  assumed: ['--passWithNoTests'],
+
+  async create(folder, invocations) {
+    const installed: Vitest = { ...(await findInstalled(folder, 'vitest')), folder, invocations };
+    const lines = (before: string[], after: string[]): string[] =>
+      invocations.map((call) =>
+        commandLine(
+          { ...call, args: ['run', ...before, ...call.args, ...after] },
+          'npx vitest',
+          'node_modules/vitest/vitest.mjs',
+        ),
+      );
+    return {
+      name: 'vitest',
+      version: installed.version,
+      folder,
+      commands: lines([], []),
+      capabilities: {
+        runsSubpackages: await listsProjects(folder, invocations),
+        runsServedText: true,
+        followsTsconfig: true,
+        inSourceTestMarker: 'import.meta.vitest',
+      },
+      open: (context) => openSession(installed, context),
+      runFresh: (context, job) => runFresh(installed, context, job),
+      replayLine: (root, { file, titles }) =>
+        fromRoot(root, folder, file, (target) =>
+          lines([target], titles.length > 0 ? ['-t', namePattern(titles)] : []),
+        ),
+    };
+  },
+};
+
+async function listsProjects(folder: string, invocations: Invocation[]): Promise<boolean> {
+  if ((await filesNamed(folder, /^vitest\.(?:workspace|projects)\./)).length > 0) return true;
+  const files = await configFilesOf(folder, invocations, {
+    flag: /^(?:-c|--config)$/,
+    usual: /^vite(?:st)?\.config\./,
+  });
+  // Not the option of the same name that vite-tsconfig-paths has.
+  const option = /\b(?:projects|workspace)\s*[:,}](?!\s*\[\s*['"][^'"]*[tj]sconfig)/;
+  return (await Promise.all(files.map(configText))).some((text) => option.test(text));
+}
+
+/** Versions differ in what stands between a suite's name and its test's. */
+function namePattern(titles: string[]): string {
+  return `(?:^| )${titles.map(escapePattern).join(' (?:> )?')}$`;
+}
