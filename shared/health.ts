@@ -1,8 +1,8 @@
 // A health review, as every door shows it. Times are ISO 8601. In a text, the project's own words stand between backticks.
 import type { ActionKind, Permission } from './health-policy';
 
-export const VERDICTS = ['healthy', 'attention', 'degraded'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export const HEALTH_VERDICTS = ['healthy', 'attention', 'degraded'] as const;
+export type HealthVerdict = (typeof HEALTH_VERDICTS)[number];
 
 export const SEVERITIES = ['high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -10,7 +10,7 @@ export type Severity = (typeof SEVERITIES)[number];
 export type SignalName = 'types' | 'checks' | 'gaps' | 'baseline' | 'doctor' | 'config' | 'failures';
 
 /** `path` is root-relative. Lines and columns count from 1. */
-export interface Place {
+export interface LocatedMessage {
   path: string;
   line: number;
   column: number;
@@ -27,7 +27,7 @@ export interface HealthGap {
   /** The one thing to do about it. */
   next: string;
   /** The first few, most important first. */
-  places: Place[];
+  places: LocatedMessage[];
   /** How many places there are in all. */
   count: number;
   /** A digest of what the gap rests on. Lines that only move do not change it. */
@@ -103,12 +103,12 @@ export interface HotFile {
 /** A figure is absent where its signal was. */
 export interface TrendPoint {
   time: string;
-  verdict: Verdict;
+  verdict: HealthVerdict;
   figures: { typeErrors?: number; findings?: number; gaps?: number };
 }
 
 export interface Review {
-  verdict: Verdict;
+  verdict: HealthVerdict;
   why: string;
   time: string;
   gaps: HealthGap[];

@@ -7,11 +7,11 @@ import {
   type TextDocumentPositionParams,
 } from 'vscode-languageserver-protocol';
 import type {
-  CompilerNews,
+  CompilerUpdate,
   FileWithGaps,
   FunctionWithGaps,
   GapDetails,
-  HealthNews,
+  HealthUpdate,
   LiveStatus,
   UnknownCounts,
   VisibleDocument,
@@ -45,7 +45,7 @@ export const VisibleNotification = new NotificationType<{ documents: VisibleDocu
 );
 
 /** After each review, asked for or not. */
-export const HealthNotification = new NotificationType<HealthNews>('ts-oracle/health');
+export const HealthNotification = new NotificationType<HealthUpdate>('ts-oracle/health');
 
 /** A query about the declaration at a position, or else about its file. */
 export const QueryAtRequest = new RequestType<TextDocumentPositionParams, string | null, void>(
@@ -59,7 +59,7 @@ export const ReportRequest = new RequestType<{ uri: string }, string | null, voi
 export const DoctorRequest = new RequestType0<string, void>('ts-oracle/doctor');
 
 /** Who answers for an open document. Sent before its first check, and after each. */
-export const CompilerStatusNotification = new NotificationType<CompilerNews>('ts-oracle/compilerStatus');
+export const CompilerStatusNotification = new NotificationType<CompilerUpdate>('ts-oracle/compilerStatus');
 
 /** Answered once the document's diagnostics take in every change that the server has heard of. */
 export const CheckedRequest = new RequestType<{ uri: string }, null, void>('ts-oracle/checked');

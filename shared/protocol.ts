@@ -120,7 +120,7 @@ export interface VisibleDocument {
   ranges: Range[];
 }
 
-export interface HealthNews {
+export interface HealthUpdate {
   /** Of a workspace folder. */
   uri: string;
   review?: Review;
@@ -142,7 +142,7 @@ export type CompilerStatus =
   | { status: 'off' }
   | Failure;
 
-export interface CompilerNews {
+export interface CompilerUpdate {
   /** Of a document. */
   uri: string;
   compiler: CompilerStatus;

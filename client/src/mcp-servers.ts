@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
 import { SETTINGS_SECTION } from '../../shared/settings';
-import { isProject } from './start-up';
+import { isProject } from './server/start-up';
 
 /** What VS Code has had since 1.101. We run on older ones too, and build with their types. */
 interface McpApi {

@@ -1,7 +1,7 @@
 import { commands, languages, StatusBarAlignment, window, workspace, type Disposable } from 'vscode';
 import { ServerCommand } from '../../shared/protocol';
 import { Command } from './commands';
-import { CODE_DOCUMENTS } from './languages';
+import { CODE_DOCUMENTS } from './server/languages';
 
 const MENU = [
   { label: '$(symbol-function) Find Gaps in Function', command: Command.findGapsInFunction },

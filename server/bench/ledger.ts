@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { VERSIONS, type Draft } from '../src/query/envelope';
 import { Ledger } from '../src/query/ledger/ledger';
-import { ledgerPath, placeOf, seal } from '../src/query/ledger/records';
+import { ledgerPath, answerFile, withId } from '../src/query/ledger/records';
 import { parseConfig } from '../src/config';
 
 const ANSWERS = 100_000;
@@ -37,8 +37,8 @@ function draftOf(number: number): Draft {
 
 /** As a commit writes it, without the wait for the disk. */
 function plant(root: string, draft: Draft): string {
-  const answer = seal(draft, 1);
-  const file = ledgerPath(root, placeOf(answer.id));
+  const answer = withId(draft, 1);
+  const file = ledgerPath(root, answerFile(answer.id));
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(
     file,

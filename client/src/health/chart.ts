@@ -1,4 +1,4 @@
-import type { TrendPoint, Verdict } from '../../../shared/health';
+import type { TrendPoint, HealthVerdict } from '../../../shared/health';
 import { html, time, type Html } from './html';
 
 const [WIDTH, HEIGHT, MARGIN] = [600, 40, 3];
@@ -8,7 +8,7 @@ const SERIES = [
   ['typeErrors', 'Type errors'],
 ] as const;
 /** So that a verdict shows by more than its colour. */
-const BAR_HEIGHTS: Record<Verdict, number> = { healthy: 10, attention: 24, degraded: HEIGHT };
+const BAR_HEIGHTS: Record<HealthVerdict, number> = { healthy: 10, attention: 24, degraded: HEIGHT };
 
 /** One row for each figure, as their scales differ by far. Each review that changed something has the same width. */
 export function trendChart(points: TrendPoint[]): Html {

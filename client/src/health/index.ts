@@ -4,7 +4,7 @@ import { Command } from '../commands';
 import { folderFor } from '../folders';
 import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
-import type { Server } from '../server';
+import type { Server } from '../server/server';
 import type { StatusBar } from '../status-bar';
 import { HealthPages, openPlace } from './pages';
 import { Reviews } from './reviews';

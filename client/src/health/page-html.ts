@@ -1,18 +1,18 @@
 import type {
   HealthGap,
   HotFile,
-  Place,
+  LocatedMessage,
   QueueEntry,
   Review,
   SignalSummary,
   TrackedItem,
-  Verdict,
+  HealthVerdict,
 } from '../../../shared/health';
 import { trendChart } from './chart';
 import { html, sentence, time, type Html } from './html';
 import { describeFailure, runsTests, type FolderHealth } from './state';
 
-const VERDICT_NAMES: Record<Verdict, string> = {
+const VERDICT_NAMES: Record<HealthVerdict, string> = {
   healthy: 'Healthy',
   attention: 'Needs attention',
   degraded: 'Degraded',
@@ -178,7 +178,7 @@ function signalRow({ name, state, text }: SignalSummary): Html {
   </tr>`;
 }
 
-function link(id: string, { path, line, column }: Omit<Place, 'text'>, label: string): Html {
+function link(id: string, { path, line, column }: Omit<LocatedMessage, 'text'>, label: string): Html {
   return html`<a
     id="${id}"
     href="#"

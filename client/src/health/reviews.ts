@@ -1,7 +1,7 @@
 import { EventEmitter, Uri, workspace, type Disposable, type WorkspaceFolder } from 'vscode';
 import type { QueueEntry, Review } from '../../../shared/health';
-import { ServerCommand, type Failure, type HealthNews } from '../../../shared/protocol';
-import type { Server } from '../server';
+import { ServerCommand, type Failure, type HealthUpdate } from '../../../shared/protocol';
+import type { Server } from '../server/server';
 import type { StatusBar } from '../status-bar';
 import { runsTests, type FolderHealth } from './state';
 
@@ -73,7 +73,7 @@ export class Reviews implements Disposable {
     this.changed.dispose();
   }
 
-  private take({ uri, review, failure }: HealthNews): void {
+  private take({ uri, review, failure }: HealthUpdate): void {
     const folder = workspace.getWorkspaceFolder(Uri.parse(uri));
     if (!folder) return;
     const health = this.of(folder);

@@ -1,11 +1,15 @@
 import { StatusBarAlignment, window, workspace, type Disposable, type StatusBarItem } from 'vscode';
-import type { Verdict } from '../../../shared/health';
+import type { HealthVerdict } from '../../../shared/health';
 import { Command } from '../commands';
 import { asPlainText } from '../plain-text';
 import type { Reviews } from './reviews';
 import { describeFailure, type FolderHealth } from './state';
 
-const ICONS: Record<Verdict, string> = { healthy: '$(pass)', attention: '$(warning)', degraded: '$(error)' };
+const ICONS: Record<HealthVerdict, string> = {
+  healthy: '$(pass)',
+  attention: '$(warning)',
+  degraded: '$(error)',
+};
 
 /** A status bar item for each workspace folder that has been reviewed. */
 export class VerdictItems implements Disposable {

@@ -1,5 +1,5 @@
 import type { HotFile } from '../../../shared/health';
-import type { Signals } from './read-model';
+import type { Signals } from './signals/review-input';
 
 const MOST_FILES = 8;
 

@@ -1,9 +1,16 @@
-export { recordBaseline } from './baseline';
-export { approve, awaitingApproval, reconcile, reject } from './decide';
-export { remembered } from './measured';
-export type { Gauge, Project, TestActions } from './project';
-export { listOf, placeSchema, type GapReport, type JudgedFile, type Measured, type Reading } from './signals';
+export { recordBaseline } from './signals/baseline';
+export { approve, awaitingApproval, reconcile, reject } from './queue/decide';
+export { cachedSignal } from './signals/measured';
+export type { SignalSource, ReviewedProject, TestActions } from './project';
+export {
+  listOf,
+  placeSchema,
+  type GapReport,
+  type JudgedFile,
+  type MeasuredSignals,
+  type SignalReading,
+} from './signals/model';
 export { readStatus, type HealthStatus } from './status';
-export { tick } from './tick';
-export { isSwitchedOff, keepTicking } from './ticker';
+export { runReview } from './review';
+export { isSwitchedOff, reviewOnInterval } from './ticker';
 export { hasBeenReviewed, lastReviewOf } from './verdict-log';

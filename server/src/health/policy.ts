@@ -1,5 +1,5 @@
 import { PERMISSIONS, POLICY, type Permission } from '../../../shared/health-policy';
-import type { ConfigState } from './signals';
+import type { ConfigState } from './signals/model';
 
 const TABLE = new Map<string, Permission>(Object.entries(POLICY));
 

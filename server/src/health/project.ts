@@ -1,4 +1,4 @@
-import type { ConfigState, GapReport, Measured, MeasuredName, Reading } from './signals';
+import type { ConfigState, GapReport, MeasuredSignals, MeasuredName, SignalReading } from './signals/model';
 
 /** `basis` stands for all that the value depends on. */
 interface Measurement<Value> {
@@ -6,20 +6,20 @@ interface Measurement<Value> {
   basis: string;
 }
 
-export interface Gauge<Value> {
+export interface SignalSource<Value> {
   measure(earlier?: Value): Promise<Measurement<Value>>;
   /** Much quicker than to measure again. */
-  holds(basis: string): Promise<boolean>;
+  isCurrent(basis: string): Promise<boolean>;
 }
 
 /** What a review may read and do of a project, for one review. */
-export interface Project {
+export interface ReviewedProject {
   root: string;
   config: ConfigState;
-  gauges: { [Name in MeasuredName]: Gauge<Measured[Name]> };
+  sources: { [Name in MeasuredName]: SignalSource<MeasuredSignals[Name]> };
   /** A digest of the code and the configs as they are. */
   content(): Promise<string>;
-  gapReport(): Promise<Reading<GapReport>>;
+  gapReport(): Promise<SignalReading<GapReport>>;
   /** How many files a run on everything would take. */
   sourceFiles: number;
   /** Absolute paths in the cache that nothing will read again. */

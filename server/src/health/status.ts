@@ -1,14 +1,14 @@
 import type { QueueEntry, TrackedItem } from '../../../shared/health';
-import { readItems, readQueue } from './journals';
-import type { Holder } from './presence';
-import { shownEntries, shownItems } from './shown';
+import { readItems, readQueue } from './queue/journals';
+import type { LeaseHolder } from './lease';
+import { shownEntries, shownItems } from './queue/shown';
 import { isSwitchedOff, tickerOf } from './ticker';
 import { readVerdicts, type LoggedVerdict } from './verdict-log';
 
 export interface HealthStatus {
   /** As it was logged, whatever has changed since. */
   last: LoggedVerdict | null;
-  ticker: Holder | null;
+  ticker: LeaseHolder | null;
   isOff: boolean;
   pending: QueueEntry[];
   decided: QueueEntry[];

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../refusal';
 import { exclusively } from './folder';
-import { takePost, whoIsAt, type Holder } from './presence';
+import { acquireLease, leaseHolder, type LeaseHolder } from './lease';
 
 const POST = 'ticker.json';
 
@@ -11,11 +11,11 @@ export function isSwitchedOff(): boolean {
   return process.env.TS_ORACLE_HEALTH?.trim().toLowerCase() === 'off';
 }
 
-export function tickerOf(root: string): Promise<Holder | undefined> {
-  return whoIsAt(root, POST);
+export function tickerOf(root: string): Promise<LeaseHolder | undefined> {
+  return leaseHolder(root, POST);
 }
 
-export async function keepTicking(
+export async function reviewOnInterval(
   root: string,
   seconds: number,
   stop: AbortSignal,
@@ -23,7 +23,7 @@ export async function keepTicking(
 ): Promise<void> {
   const presence = await exclusively(root, async () => {
     const other = await tickerOf(root);
-    if (!other) return takePost(root, POST);
+    if (!other) return acquireLease(root, POST);
     throw new Refusal(
       `Process ${other.pid} on ${other.host} has been reviewing this root since ${other.startedAt}.`,
       'Leave it at work, or end it first.',
@@ -36,6 +36,6 @@ export async function keepTicking(
       await sleep(seconds * 1000, undefined, { signal }).catch(() => undefined);
     }
   } finally {
-    await presence.leave();
+    await presence.release();
   }
 }

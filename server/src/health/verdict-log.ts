@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import * as z from 'zod';
-import { SEVERITIES, VERDICTS, type TrendPoint } from '../../../shared/health';
+import { SEVERITIES, HEALTH_VERDICTS, type TrendPoint } from '../../../shared/health';
 import { appendRecords, readRecords } from '../storage';
 import { healthPath, writablePath } from './folder';
 
@@ -15,7 +15,7 @@ const loggedSchema = z.object({
   time: z.iso.datetime(),
   /** A digest of what was reviewed. */
   content: z.string(),
-  verdict: z.enum(VERDICTS),
+  verdict: z.enum(HEALTH_VERDICTS),
   why: z.string(),
   gaps: z.array(z.object({ id: z.string(), severity: z.enum(SEVERITIES) })),
   figures: z.object({ typeErrors: z.int(), findings: z.int(), gaps: z.int() }).partial(),

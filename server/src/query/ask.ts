@@ -1,21 +1,21 @@
 import { Refusal, unlessRefused } from '../refusal';
 import { digest } from '../text';
-import type { Measured } from './domains/domain';
+import type { FieldValues } from './domains/domain';
 import type { Envelope } from './envelope';
 import { parseQuery } from './grammar';
 import { Ledger } from './ledger/ledger';
-import { read, type Reading } from './reading';
+import { resolveQuery, type ResolvedQuery } from './resolve';
 import { shape } from './schemas';
-import type { Sources } from './sources';
+import type { QuerySources } from './sources';
 
 const TRIES = 3;
 
 /** It refuses only text that is outside the grammar, and an answer that cannot be committed. */
-export async function ask(text: string, sources: Sources): Promise<Envelope> {
+export async function ask(text: string, sources: QuerySources): Promise<Envelope> {
   const query = parseQuery(text);
   const ledger = new Ledger(sources.root, sources.problem ? undefined : sources.config);
   for (let attempt = 1; ; attempt++) {
-    const reading = await read(query, sources);
+    const reading = await resolveQuery(query, sources);
     const { head, fields, subject } = reading;
     const evidence = typeof subject === 'string' ? undefined : await subject.domain.evidence?.(subject.state);
     const basis = evidence && digest(JSON.stringify([head, fields, evidence]));
@@ -23,7 +23,7 @@ export async function ask(text: string, sources: Sources): Promise<Envelope> {
     if (known) return known;
 
     let measured = await measure(reading);
-    if (await hasMovedOn(reading, sources)) {
+    if (await hasWorktreeChanged(reading, sources)) {
       if (attempt < TRIES) continue;
       measured = 'The files kept changing while it was measured.';
     }
@@ -33,7 +33,7 @@ export async function ask(text: string, sources: Sources): Promise<Envelope> {
   }
 }
 
-async function measure({ subject, fields }: Reading): Promise<Measured> {
+async function measure({ subject, fields }: ResolvedQuery): Promise<FieldValues> {
   if (typeof subject === 'string') return subject;
   try {
     return await subject.domain.measure(subject.ref, subject.state, fields);
@@ -44,7 +44,7 @@ async function measure({ subject, fields }: Reading): Promise<Measured> {
 }
 
 /** The engines read the worktree for themselves, so it must still be what the address names. */
-async function hasMovedOn({ subject }: Reading, sources: Sources): Promise<boolean> {
+async function hasWorktreeChanged({ subject }: ResolvedQuery, sources: QuerySources): Promise<boolean> {
   if (typeof subject === 'string' || subject.state.commit !== undefined) return false;
   const now = await unlessRefused(sources.stateAt());
   return now?.content !== subject.state.content;

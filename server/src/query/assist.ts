@@ -2,10 +2,10 @@
 import { foldersAbove, isCodeFile } from '../files';
 import { git } from '../git';
 import { domainNamed, DOMAINS } from './domains';
-import { PARTS, printPart, scan, type Part } from './grammar';
-import { viewOf } from './reading';
+import { PARTS, printPart, scan, type QueryPart } from './grammar';
+import { resolveSchema } from './resolve';
 import { schemasOf } from './schemas';
-import type { Sources } from './sources';
+import type { QuerySources } from './sources';
 
 const MOST_REVISIONS = 100;
 
@@ -29,7 +29,7 @@ export function isQueryLine(line: string): boolean {
   return /^\s*[^\s#]/.test(line);
 }
 
-export function remarksOn(line: string, sources: Pick<Sources, 'config'>): Remark[] {
+export function remarksOn(line: string, sources: Pick<QuerySources, 'config'>): Remark[] {
   const { parts, error } = scan(line);
   const [, domain, , schema] = parts;
   if (error)
@@ -42,7 +42,7 @@ export function remarksOn(line: string, sources: Pick<Sources, 'config'>): Remar
       },
     ];
   if (!domain || !schema) return [];
-  const { reasons } = viewOf({ domain: domain.value, schema: schema.value }, sources);
+  const { reasons } = resolveSchema({ domain: domain.value, schema: schema.value }, sources);
   const [{ start, end }, message] = reasons.policy
     ? [domain, reasons.policy]
     : [schema, reasons['pre-schema']];
@@ -53,8 +53,8 @@ export function remarksOn(line: string, sources: Pick<Sources, 'config'>): Remar
 export async function suggestionsAt(
   line: string,
   offset: number,
-  sources: Sources,
-): Promise<{ part: Part; start: number; end: number; suggestions: Suggestion[] } | undefined> {
+  sources: QuerySources,
+): Promise<{ part: QueryPart; start: number; end: number; suggestions: Suggestion[] } | undefined> {
   const { parts } = scan(line.slice(0, offset));
   const [typed, part] = [parts.at(-1), PARTS[parts.length - 1]];
   if (!typed || !part) return undefined;
@@ -63,7 +63,7 @@ export async function suggestionsAt(
       ? { part, start: offset, end: offset, suggestions: [{ label: 'AS', text: 'AS ' }] }
       : undefined;
   const domain = domainNamed(parts[1]?.value ?? '');
-  const choices: Record<Part, () => Promise<[string, string?][]>> = {
+  const choices: Record<QueryPart, () => Promise<[string, string?][]>> = {
     ref: () => refsLike(typed.value, sources),
     domain: async () => DOMAINS.map(({ name, description }) => [name, description]),
     time: async () => [['now', 'the files as they are saved'], ...(await revisionsIn(sources.root))],
@@ -84,7 +84,7 @@ export async function suggestionsAt(
   };
 }
 
-async function refsLike(typed: string, sources: Sources): Promise<[string, string?][]> {
+async function refsLike(typed: string, sources: QuerySources): Promise<[string, string?][]> {
   const state = await sources.stateAt();
   const [file = ''] = typed.split('#');
   if (typed.includes('#') && state.files.has(file))

@@ -9,7 +9,7 @@ import type { Domain } from './domains/domain';
 import { scan } from './grammar';
 import { Ledger } from './ledger/ledger';
 
-interface Formalizing {
+interface FormalizeRequest {
   name: string;
   /** By default, the one that the ledger has it in. */
   domain?: string;
@@ -17,7 +17,7 @@ interface Formalizing {
   fields?: string[];
 }
 
-export async function formalize(root: string, { name, ...given }: Formalizing): Promise<FormalSchema> {
+export async function formalize(root: string, { name, ...given }: FormalizeRequest): Promise<FormalSchema> {
   const schemas = (await loadConfig(root)).ledger?.schemas ?? [];
   if (name.trim() === '')
     throw new Refusal('The name is empty.', 'Give the name that follows AS in your queries.');

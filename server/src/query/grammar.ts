@@ -4,11 +4,11 @@ import { Refusal } from '../refusal';
 const MOST_QUERY_BYTES = 4096;
 export const PARTS = ['ref', 'domain', 'time', 'schema'] as const;
 
-export type Part = (typeof PARTS)[number];
-export type Query = Record<Part, string>;
+export type QueryPart = (typeof PARTS)[number];
+export type Query = Record<QueryPart, string>;
 
 /** A part as it is written. Its offsets leave out the white space around it. */
-interface Written {
+interface ScannedPart {
   value: string;
   start: number;
   end: number;
@@ -43,8 +43,8 @@ export function isQuery(text: string): boolean {
 }
 
 /** The parts as far as they can be read, for an editor in which the rest is yet to be typed. */
-export function scan(text: string): { parts: Written[]; error?: NotAQuery } {
-  const parts: Written[] = [];
+export function scan(text: string): { parts: ScannedPart[]; error?: NotAQuery } {
+  const parts: ScannedPart[] = [];
   if (Buffer.byteLength(text) > MOST_QUERY_BYTES) {
     const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MOST_QUERY_BYTES));
     return { parts, error: new NotAQuery(read, 'it is longer than 4 KiB', 'Shorten it.') };
@@ -82,21 +82,21 @@ export function printPart(value: string): string {
   return isPlain ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
 }
 
-interface Step {
-  part: Written;
+interface ScanStep {
+  part: ScannedPart;
   /** What follows the part: a separator, any other character, or nothing at the end. */
   found?: string;
   foundAt: number;
 }
 
-function bareAt(text: string, start: number): Step {
+function bareAt(text: string, start: number): ScanStep {
   NEXT_SEPARATOR.lastIndex = start;
   const { 0: found = '', index: foundAt = text.length } = NEXT_SEPARATOR.exec(text) ?? {};
   const value = text.slice(start, foundAt).trimEnd();
   return { part: { value, start, end: start + value.length }, found, foundAt };
 }
 
-function quotedAt(text: string, start: number): Step {
+function quotedAt(text: string, start: number): ScanStep {
   QUOTED.lastIndex = start;
   const [whole, inner = ''] = QUOTED.exec(text) ?? [];
   if (whole === undefined)

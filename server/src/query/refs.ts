@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isCodeFile, relativeTo } from '../files';
 import { unlessRefused } from '../refusal';
 import { comparePositions, type Position, type Range } from '../text';
-import type { Declaration, Finding, Findings, State } from './sources';
+import type { Declaration, Finding, RuleResults, ProjectState } from './sources';
 
 const MUTANT_ID = /^[\da-f]{12}$/;
 const FINGERPRINT = /^[\da-f]{16}$/;
@@ -19,7 +19,7 @@ export interface Ref {
   finding?: Finding;
 }
 
-export async function findRef(text: string, state: State, root: string): Promise<Ref | undefined> {
+export async function findRef(text: string, state: ProjectState, root: string): Promise<Ref | undefined> {
   const locate = (given: string): string => (state.files.has(given) ? given : normalise(given, root));
   const whole = locate(text);
   if (state.files.has(whole)) return { kind: 'file', name: whole, files: [whole].filter(isCodeFile) };
@@ -37,7 +37,7 @@ export async function findRef(text: string, state: State, root: string): Promise
     if (!state.files.has(file) || !isCodeFile(file)) continue;
     const wanted = text.slice(index + 1);
     const symbol =
-      (await symbolIn(file, wanted, state)) ?? (await unlessRefused(passedOn(file, wanted, state)));
+      (await symbolIn(file, wanted, state)) ?? (await unlessRefused(reExportedSymbol(file, wanted, state)));
     if (symbol) return symbol;
   }
   return unlessRefused(findById(text, state));
@@ -62,18 +62,22 @@ function normalise(given: string, root: string): string {
   return path.posix.normalize(relative).replace(/(?<=.)\/$/, '');
 }
 
-async function symbolIn(file: string, wanted: string, state: State): Promise<Ref | undefined> {
+async function symbolIn(file: string, wanted: string, state: ProjectState): Promise<Ref | undefined> {
   const declaration = declarationNamed(await state.declarationsIn(file), wanted);
   return declaration && { kind: 'symbol', name: `${file}#${declaration.name}`, files: [file], declaration };
 }
 
 /** A name that comes through `export *` stands for its declaration, in whichever file that was at the time. */
-async function passedOn(start: string, wanted: string, state: State): Promise<Ref | undefined> {
+async function reExportedSymbol(
+  start: string,
+  wanted: string,
+  state: ProjectState,
+): Promise<Ref | undefined> {
   const [exported, ...members] = wanted.split('.');
   if (exported === 'default') return undefined;
   const reached = new Set([start]);
   for (const file of reached) {
-    const { gives, passesOn } = await state.namesOf(file);
+    const { exports: gives, starExports: passesOn } = await state.namesOf(file);
     const [, local] = gives.find(([as]) => as === exported) ?? [];
     if (local !== undefined)
       return (await symbolIn(file, [local, ...members].join('.'), state)) ?? symbolIn(file, wanted, state);
@@ -94,7 +98,7 @@ function declarationNamed(declarations: Declaration[], wanted: string): Declarat
   );
 }
 
-async function findById(id: string, state: State): Promise<Ref | undefined> {
+async function findById(id: string, state: ProjectState): Promise<Ref | undefined> {
   const finding = FINGERPRINT.test(id) ? await findingWith(id, state) : undefined;
   const place = MUTANT_ID.test(id) ? await state.mutant(id) : finding;
   if (!place) return undefined;
@@ -103,8 +107,8 @@ async function findById(id: string, state: State): Promise<Ref | undefined> {
   return { kind: finding ? 'finding' : 'mutant', name: id, files: [place.path], declaration, finding };
 }
 
-async function findingWith(id: string, state: State): Promise<Finding | undefined> {
-  const among = ({ findings }: Findings): Finding | undefined =>
+async function findingWith(id: string, state: ProjectState): Promise<Finding | undefined> {
+  const among = ({ findings }: RuleResults): Finding | undefined =>
     findings.find(({ fingerprint }) => fingerprint === id);
   const own = among(await state.findings());
   return own ?? (state.commit === undefined ? among(await state.findingsSinceHead()) : undefined);

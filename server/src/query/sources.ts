@@ -2,18 +2,18 @@
 import type { Config } from '../config';
 import type { Position, Range } from '../text';
 
-export interface Sources {
+export interface QuerySources {
   /** Real. */
   root: string;
   /** The defaults, while the project's own is not valid. */
   config: Config;
   problem?: { cause: string };
   /** Of a commit, or without one of the worktree as it is saved. */
-  stateAt(commit?: string): Promise<State>;
+  stateAt(commit?: string): Promise<ProjectState>;
 }
 
 /** The project at one moment. Nothing here runs a test, or checks anything out. */
-export interface State {
+export interface ProjectState {
   commit?: string;
   /** A digest of its code, configs and documents. */
   content: string;
@@ -27,15 +27,15 @@ export interface State {
   typesOf(file: string): Promise<FileTypes>;
 
   /** They depend on this state alone, and not on what came before it. */
-  findings(): Promise<Findings>;
+  findings(): Promise<RuleResults>;
   /** The same as `check` prints them for the worktree, where a fingerprint follows its file through a rename. */
-  findingsSinceHead(): Promise<Findings>;
+  findingsSinceHead(): Promise<RuleResults>;
   metricsOf(files: string[]): Promise<Map<string, Metrics>>;
   graph(): Promise<Map<string, { imports: Import[]; problem?: string }>>;
   namesOf(file: string): Promise<ModuleNames>;
 
   /** Of those files whose stored verdicts are true for this state. */
-  verdictsOn(files: string[]): Promise<Map<string, Recorded>>;
+  verdictsOn(files: string[]): Promise<Map<string, StoredVerdicts>>;
   /** The last review of this very content. */
   review(): Promise<LoggedReview | undefined>;
 }
@@ -73,7 +73,7 @@ export interface Finding {
   fingerprint: string;
 }
 
-export interface Findings {
+export interface RuleResults {
   findings: Finding[];
   notCovered: { path: string; reason: string }[];
 }
@@ -100,20 +100,20 @@ interface Import {
 
 export interface ModuleNames {
   /** By specifier, the exports that it takes by name. One that it takes whole, in any place, is left out. */
-  takes: Map<string, string[]>;
+  imports: Map<string, string[]>;
   /** Each export, with the name that it has in the file. */
-  gives: [exported: string, local: string][];
+  exports: [exported: string, local: string][];
   /** The specifiers of its `export *`. */
-  passesOn: string[];
+  starExports: string[];
 }
 
-export interface Recorded {
-  verdicts: Verdict[];
+export interface StoredVerdicts {
+  verdicts: StoredVerdict[];
   /** The functions with a mutant that no run got to. The empty name is the code outside all functions. */
   leftOut: string[];
 }
 
-interface Verdict {
+interface StoredVerdict {
   id: string;
   symbol: string;
   range: Range;

@@ -1,18 +1,19 @@
 import { findCommit, git } from '../git';
 import { Refusal } from '../refusal';
-import type { Sources, State } from './sources';
+import type { QuerySources, ProjectState } from './sources';
 
 const DATE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:?\d\d)?)?$/;
 const DAY_MS = 24 * 3_600_000;
 
-export type Moment = { state: State; isFuture?: boolean } | { state?: undefined; missing: string };
+export type ResolvedTime =
+  { state: ProjectState; isFuture?: boolean } | { state?: undefined; missing: string };
 
 /** How an address names a state. It is itself a time that can be asked for. */
-export function pinOf({ commit, content }: State): string {
+export function pinnedTime({ commit, content }: ProjectState): string {
   return commit ?? `worktree:${content}`;
 }
 
-export async function momentOf(time: string, sources: Sources): Promise<Moment> {
+export async function resolveTime(time: string, sources: QuerySources): Promise<ResolvedTime> {
   try {
     return await find(time, sources);
   } catch (error) {
@@ -21,11 +22,13 @@ export async function momentOf(time: string, sources: Sources): Promise<Moment> 
   }
 }
 
-async function find(time: string, sources: Sources): Promise<Moment> {
+async function find(time: string, sources: QuerySources): Promise<ResolvedTime> {
   if (time === 'now') return { state: await sources.stateAt() };
   if (time.startsWith('worktree:')) {
     const state = await sources.stateAt();
-    return pinOf(state) === time ? { state } : { missing: 'The worktree does not have that content now.' };
+    return pinnedTime(state) === time
+      ? { state }
+      : { missing: 'The worktree does not have that content now.' };
   }
   const date = spanOf(time);
   if (date && date.from > Date.now()) return { state: await sources.stateAt(), isFuture: true };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { QueueEntry } from '../../../shared/health';
-import { parseCodeOwners } from '../../src/health/routing';
+import { parseCodeOwners } from '../../src/health/queue/file-owners';
 import { ReviewedProject } from '../support/health';
 
 describe('a brief', () => {

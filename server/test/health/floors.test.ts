@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { advanceFloors, NO_FLOORS } from '../../src/health/floors';
-import { listOf, type GapReport, type JudgedFunction } from '../../src/health/signals';
+import { advanceFloors, NO_FLOORS } from '../../src/health/signals/floors';
+import { listOf, type GapReport, type JudgedFunction } from '../../src/health/signals/model';
 
 type Seen = Partial<JudgedFunction> & { day?: number; isLeftOut?: boolean };
 

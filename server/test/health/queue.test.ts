@@ -4,7 +4,7 @@ import { mkdirSync, utimesSync } from 'node:fs';
 import * as fc from 'fast-check';
 import type { QueueEntry } from '../../../shared/health';
 import type { HealthStatus } from '../../src/health';
-import { isOpen, queueAfter, supersedeOld, type Entry } from '../../src/health/queue';
+import { isOpen, queueAfter, supersedeOld, type Entry } from '../../src/health/queue/entries';
 import { eventually } from '../lsp/editor';
 import { ageTest, ReviewedProject, TYPE_ERROR } from '../support/health';
 import { CLI } from '../support/project';

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QueueEntry, Review } from '../../../shared/health';
-import type { Failure, HealthNews } from '../../../shared/protocol';
+import type { Failure, HealthUpdate } from '../../../shared/protocol';
 import { ReviewedProject, TYPE_ERROR } from '../support/health';
 import { Editor, eventually } from './editor';
 
 describe('language server: health', () => {
   let [asked, other]: ReviewedProject[] = [];
   let editor: Editor;
-  const news: HealthNews[] = [];
+  const news: HealthUpdate[] = [];
   const breakTypes = async (project: ReviewedProject, text = TYPE_ERROR) => {
     project.write({ 'src/years.ts': text });
     await editor.noteChangeOnDisk(project.uri('src/years.ts'));
@@ -17,7 +17,7 @@ describe('language server: health', () => {
   before(async () => {
     [asked, other] = [new ReviewedProject(), new ReviewedProject()];
     editor = await Editor.start([asked.uri(), other.uri()]);
-    editor.connection.onNotification('ts-oracle/health', (one: HealthNews) => void news.push(one));
+    editor.connection.onNotification('ts-oracle/health', (one: HealthUpdate) => void news.push(one));
   });
   after(() => editor.stop());
 

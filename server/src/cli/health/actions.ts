@@ -1,4 +1,4 @@
-import { VERDICTS, type Verdict } from '../../../../shared/health';
+import { HEALTH_VERDICTS, type HealthVerdict } from '../../../../shared/health';
 import { headline, overviewOf } from '../../gaps';
 import * as health from '../../health';
 import { loadConfig } from '../../config';
@@ -69,7 +69,7 @@ export async function start(root: string, options: HealthOptions): Promise<numbe
     ]);
   const seconds = options.interval ?? (await intervalOf(root));
   await untilStopped(root, (workspace, signal) =>
-    health.keepTicking(root, seconds, signal, async () => {
+    health.reviewOnInterval(root, seconds, signal, async () => {
       const line = await reviewHealth(workspace, { node, signal }).then(
         (found) => tickLine(found),
         // A full disk, or a file that will not hold still, may be over by the next review.
@@ -105,6 +105,8 @@ function print({ json }: HealthOptions, value: object, asText: () => Line[]): nu
   return EXIT.done;
 }
 
-function exitFor(verdict: Verdict, { failOn }: HealthOptions): number {
-  return failOn && VERDICTS.indexOf(verdict) >= VERDICTS.indexOf(failOn) ? EXIT.findings : EXIT.done;
+function exitFor(verdict: HealthVerdict, { failOn }: HealthOptions): number {
+  return failOn && HEALTH_VERDICTS.indexOf(verdict) >= HEALTH_VERDICTS.indexOf(failOn)
+    ? EXIT.findings
+    : EXIT.done;
 }

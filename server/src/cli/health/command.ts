@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
-import { VERDICTS, type Verdict } from '../../../../shared/health';
+import { HEALTH_VERDICTS, type HealthVerdict } from '../../../../shared/health';
 import * as actions from './actions';
 import { inProject, type CommonOptions } from '../output/outcome';
 import { wholeNumber } from '../whole-number';
 
 export interface HealthOptions extends CommonOptions {
   dryRun?: boolean;
-  failOn?: Verdict;
+  failOn?: HealthVerdict;
   interval?: number;
 }
 
@@ -27,7 +27,7 @@ export function addHealthCommand(program: Command): void {
   const dryRun = (): Option => new Option('--dry-run', 'write nothing, and run no test');
   const failOn = (): Option =>
     new Option('--fail-on <verdict>', 'exit with 1 at this verdict, or a worse one').choices(
-      VERDICTS.slice(1),
+      HEALTH_VERDICTS.slice(1),
     );
 
   add('review', 'do the safe chores, judge, and queue what needs approval', actions.review)

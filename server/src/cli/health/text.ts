@@ -1,4 +1,11 @@
-import type { HealthGap, Place, QueueEntry, Review, Severity, Verdict } from '../../../../shared/health';
+import type {
+  HealthGap,
+  LocatedMessage,
+  QueueEntry,
+  Review,
+  Severity,
+  HealthVerdict,
+} from '../../../../shared/health';
 import type { HealthStatus } from '../../health';
 import { plural, shorten, splitQuoted } from '../../text';
 import { paint, styled, type Line } from '../output/terminal';
@@ -108,7 +115,7 @@ export function tickLine(review: Review): Line {
   return styled`${paint('dim', review.time)} ${headline(review)}`;
 }
 
-function headline({ verdict, why }: { verdict: Verdict; why: string }): Line {
+function headline({ verdict, why }: { verdict: HealthVerdict; why: string }): Line {
   return styled`${paint(COLOURS[verdict], verdict)}: ${line(why, Infinity)}`;
 }
 
@@ -120,7 +127,7 @@ function badge(severity: Severity): Line {
   return paint(COLOURS[severity], severity.padEnd(6));
 }
 
-function placeLine({ path, line: number, column, text }: Place, width = WIDTH): Line {
+function placeLine({ path, line: number, column, text }: LocatedMessage, width = WIDTH): Line {
   return styled`       ${path}:${number}:${column} ${paint('dim', line(text, width))}`;
 }
 

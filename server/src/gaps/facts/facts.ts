@@ -10,7 +10,7 @@ import { entryFinder } from './entry';
 import { guardOf } from './guard';
 import { hasOutcome } from './outcome';
 import { proofOfSameness, type Proof } from './proofs';
-import { boundaryChoice, type BoundaryChoice } from './zero-case';
+import { boundaryChoice, type BoundaryChoice } from './boundary-choice';
 
 /** What the syntax says of a mutant, in the words that its directive may need. Project text in them is quoted. */
 export interface Facts {

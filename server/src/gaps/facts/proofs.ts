@@ -3,7 +3,7 @@ import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../.
 import type { Mutant } from '../model';
 import { quoted } from '../mutants/change';
 import { branchesOf, isIf, isSameCode } from './same-code';
-import { checksSettling } from './settled';
+import { decidingChecks } from './deciding-checks';
 
 /** Why no input can tell a mutant from the original, and the edit that leaves no such mutant. */
 export interface Proof {
@@ -17,7 +17,7 @@ type Prover = (source: ParsedSource, path: Path, operator: string, replacement: 
 const PROVERS: Prover[] = [
   repeatedOperand,
   sameBranches,
-  settledCondition,
+  decidedCondition,
   neutralNumber,
   guardedChain,
   emptyBody,
@@ -34,7 +34,7 @@ export function proofOfSameness(
 /** `a && a` */
 function repeatedOperand(source: ParsedSource, { node }: Path, operator: string): Proof | undefined {
   if (operator !== 'logical' || node.type !== 'LogicalExpression') return undefined;
-  if (!isInert(node.left) || !isSameCode(source, node.left, node.right)) return undefined;
+  if (!isPure(node.left) || !isSameCode(source, node.left, node.right)) return undefined;
   const operand = quoted(source, unwrap(node.left));
   return { because: `both operands are ${operand}`, edit: `remove the second ${operand}` };
 }
@@ -44,9 +44,9 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
   if (!['condition', 'equality', 'logical', 'unary', 'boolean', 'string'].includes(operator))
     return undefined;
   let test = path;
-  while (test.key !== 'test' && test.parent && isInert(test.parent.node)) test = test.parent;
+  while (test.key !== 'test' && test.parent && isPure(test.parent.node)) test = test.parent;
   const { parent } = test;
-  if (test.key !== 'test' || !parent || !isInert(test.node)) return undefined;
+  if (test.key !== 'test' || !parent || !isPure(test.node)) return undefined;
   const { node } = parent;
   if (node.type !== 'ConditionalExpression' && !isIf(parent)) return undefined;
   const [first = [], second = []] = isIf(parent)
@@ -65,7 +65,7 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
 }
 
 /** The second check of `if (!a) return; if (a === '') …` */
-function settledCondition(
+function decidedCondition(
   source: ParsedSource,
   path: Path,
   operator: string,
@@ -73,7 +73,7 @@ function settledCondition(
 ): Proof | undefined {
   if (operator !== 'condition') return undefined;
   const outcome = replacement.includes('true');
-  const checks = checksSettling(path, outcome).map((check) => quoted(source, check));
+  const checks = decidingChecks(path, outcome).map((check) => quoted(source, check));
   if (checks.length === 0) return undefined;
   const condition = quoted(source, path.node);
   return {
@@ -129,14 +129,14 @@ function emptyBody(source: ParsedSource, { node }: Path, operator: string): Proo
 }
 
 /** Evaluating it runs no code and changes nothing, so it has the same value twice in a row. */
-function isInert(wrapped: Node): boolean {
+function isPure(wrapped: Node): boolean {
   const node = unwrap(wrapped);
   if (node.type === 'UnaryExpression')
-    return ['!', 'typeof'].includes(node.operator) && isInert(node.argument);
+    return ['!', 'typeof'].includes(node.operator) && isPure(node.argument);
   if (
     node.type === 'LogicalExpression' ||
     (node.type === 'BinaryExpression' && /^[!=]==$/.test(node.operator))
   )
-    return isInert(node.left) && isInert(node.right);
+    return isPure(node.left) && isPure(node.right);
   return /^(?:Identifier|ThisExpression|(?:Numeric|String|Null|Boolean)Literal)$/.test(node.type);
 }

@@ -7,7 +7,7 @@ import { callableAt, outline, parseSource, spanOf, walk, type ParsedSource, type
 import { applyEdits, contains, digest, shorten, type Span } from '../../text';
 import type { Mutant } from '../model';
 import { hoistedIn } from './hoisted';
-import { isLeftAlone } from './left-alone';
+import { isNeverMutated } from './never-mutated';
 
 export const AUTHORED = 'authored';
 
@@ -17,7 +17,7 @@ export type AuthoredMutant = NonNullable<Config['gaps']['mutants']>[number];
 export interface Substitution {
   path: Path;
   mutated: ParsedSource;
-  twin: Node;
+  replacement: Node;
 }
 
 export type AuthoredMutation = { mutant: Mutant } & (
@@ -87,11 +87,14 @@ function substitutionFor(source: ParsedSource, mutated: ParsedSource, span: Span
     const twin = after[depth]?.node;
     const { start, end } = spanOf(path.node);
     if (!twin || spanOf(twin).start !== start || spanOf(twin).end !== end + growth) break;
-    if (isLeftAlone(path, source)) break;
-    if (isSwitchable(path, path.node) && isSwitchable(path, twin)) found = { path, mutated, twin };
+    if (isNeverMutated(path, source)) break;
+    if (isSwitchable(path, path.node) && isSwitchable(path, twin))
+      found = { path, mutated, replacement: twin };
     if (twin.type !== path.node.type) break;
   }
-  return found && !isHoisted(source, found.path.node) && !isHoisted(mutated, found.twin) ? found : undefined;
+  return found && !isHoisted(source, found.path.node) && !isHoisted(mutated, found.replacement)
+    ? found
+    : undefined;
 }
 
 function isHoisted(source: ParsedSource, node: Node): boolean {

@@ -5,7 +5,7 @@ import type { Relation } from '../probe/core/protocol';
 import { withSpacesShown } from '../spaces';
 
 /** What an operator would do to one node. Where its switch goes is decided in `instrument/`. */
-export interface Change {
+export interface CodeChange {
   /** Edits, not one text, so that the parts that stay can be copied with their line breaks removed. */
   edits: Edit[];
   label: string;
@@ -29,10 +29,10 @@ export interface Operator {
   /** What users write in an ignore comment. */
   name: string;
   probe?: Probe;
-  changes(path: Path, source: ParsedSource): Change[];
+  changes(path: Path, source: ParsedSource): CodeChange[];
 }
 
-export function replaceWith(source: ParsedSource, node: Node, text: string): Change {
+export function replaceWith(source: ParsedSource, node: Node, text: string): CodeChange {
   return { edits: [{ ...spanOf(node), text }], label: `${excerpt(source, node)} → ${shorten(text)}` };
 }
 

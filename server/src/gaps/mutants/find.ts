@@ -1,14 +1,14 @@
 import { callableAt, outline, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits, digest, type Span } from '../../text';
 import type { Mutant } from '../model';
-import type { Change, Probe } from './change';
-import { fit } from './fit';
+import type { CodeChange, Probe } from './change';
+import { padReplacement } from './pad-replacement';
 import { hoistedIn } from './hoisted';
-import { isLeftAlone } from './left-alone';
+import { isNeverMutated } from './never-mutated';
 import { OPERATORS } from './operators';
 
 /** A mutant, with what is needed to put it behind a switch. */
-export interface Mutation extends Omit<Change, 'label' | 'span'> {
+export interface Mutation extends Omit<CodeChange, 'label' | 'span'> {
   mutant: Mutant;
   path: Path;
   probe?: Probe;
@@ -25,7 +25,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
   const identical = new Map<string, number>();
   const mutations: Mutation[] = [];
   walk(source.program, (path) => {
-    if (isLeftAlone(path, source)) return false;
+    if (isNeverMutated(path, source)) return false;
     if (hoistedIn(source).around.has(path.node)) return true;
     for (const operator of OPERATORS) {
       for (const { label, span = spanOf(path.node), ...change } of operator.changes(path, source)) {
@@ -48,7 +48,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
           operator: operator.name,
           span,
           location: source.lines.rangeOf(span),
-          replacement: fit(source, path, span, changed),
+          replacement: padReplacement(source, path, span, changed),
           label,
         };
         mutations.push({ ...change, mutant, path, probe: operator.probe });

@@ -1,6 +1,6 @@
 import type { AssignmentExpression, BinaryExpression, LogicalExpression, Node } from '@babel/types';
 import { spanOf, unwrap, type ParsedSource, type Path } from '../../syntax';
-import { findToken, quoted, surround, type Change } from './change';
+import { findToken, quoted, surround, type CodeChange } from './change';
 
 type Infix = BinaryExpression | LogicalExpression | AssignmentExpression;
 
@@ -21,8 +21,8 @@ export function swapOperator(
   path: Path,
   source: ParsedSource,
   swaps: Swaps,
-  describe: (swap: Swap) => Pick<Change, 'input' | 'differsWhen'>,
-): Change[] {
+  describe: (swap: Swap) => Pick<CodeChange, 'input' | 'differsWhen'>,
+): CodeChange[] {
   const { node, parent } = path;
   if (!isInfix(node)) return [];
   const between = { start: spanOf(node.left).end, end: spanOf(node.right).start };

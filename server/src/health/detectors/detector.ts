@@ -1,8 +1,8 @@
 import type { HealthGap } from '../../../../shared/health';
 import type { ActionKind } from '../../../../shared/health-policy';
 import { digest } from '../../text';
-import type { ReadModel } from '../read-model';
-import { listOf, type Listing } from '../signals';
+import type { ReviewInput } from '../signals/review-input';
+import { listOf, type Listing } from '../signals/model';
 
 interface Action {
   kind: ActionKind;
@@ -11,10 +11,10 @@ interface Action {
   targets?: string[];
 }
 
-export type Sighting = Pick<HealthGap, 'detail' | 'next'> & Listing & { action?: Action };
+export type Detection = Pick<HealthGap, 'detail' | 'next'> & Listing & { action?: Action };
 
 export interface Detector extends Pick<HealthGap, 'id' | 'severity' | 'signal'> {
-  detect(model: ReadModel): Sighting | undefined;
+  detect(model: ReviewInput): Detection | undefined;
 }
 
 export function briefOn(subject: string): Action {
@@ -22,7 +22,7 @@ export function briefOn(subject: string): Action {
 }
 
 /** For a gap that has no place in the code. */
-export function restingOn(...evidence: string[]): Listing {
+export function withoutPlaces(...evidence: string[]): Listing {
   return { count: 0, places: [], evidence: digest(JSON.stringify(evidence)) };
 }
 

@@ -1,9 +1,9 @@
 // What the stored gap report says, and how much of the code it speaks for.
 import { digest, plural, quote } from '../../text';
-import { floorKey } from '../floors';
-import type { ReadModel } from '../read-model';
-import { listOf, type GapReport, type JudgedFile } from '../signals';
-import { atFiles, briefOn, restingOn, type Detector, type Sighting } from './detector';
+import { floorKey } from '../signals/floors';
+import type { ReviewInput } from '../signals/review-input';
+import { listOf, type GapReport, type JudgedFile } from '../signals/model';
+import { atFiles, briefOn, withoutPlaces, type Detector, type Detection } from './detector';
 
 export const gapRegression: Detector = {
   id: 'gap-regression',
@@ -60,12 +60,12 @@ export const gapsMissing: Detector = {
     if (gaps.value) return partsMissing(model, gaps.value);
     if (sourceFiles === 0)
       return {
-        ...restingOn(),
+        ...withoutPlaces(),
         detail: 'There is no source file here, so nothing has been judged.',
         next: "Open or name the project's folder.",
       };
     return {
-      ...restingOn(gaps.state),
+      ...withoutPlaces(gaps.state),
       detail:
         gaps.state === 'damaged' ? 'The stored gap report is damaged.' : 'No run has looked for gaps yet.',
       ...judging(model, plural(sourceFiles, 'source file'), []),
@@ -92,7 +92,7 @@ export const gapsStale: Detector = {
     if (outdated.length === 0)
       return (
         problem && {
-          ...restingOn(problem.cause),
+          ...withoutPlaces(problem.cause),
           detail: `The gap report cannot be renewed. ${problem.cause}`,
           next: problem.fix,
         }
@@ -122,7 +122,7 @@ export const unownedCode: Detector = {
   },
 };
 
-function partsMissing(model: ReadModel, { files, unjudged }: GapReport): Sighting | undefined {
+function partsMissing(model: ReviewInput, { files, unjudged }: GapReport): Detection | undefined {
   const current = files.filter(({ staleBy }) => staleBy === undefined);
   const sumOf = ({ functions }: JudgedFile, key: 'unjudged' | 'pending'): number =>
     functions.reduce((sum, one) => sum + one[key], 0);
@@ -157,7 +157,11 @@ function partsMissing(model: ReadModel, { files, unjudged }: GapReport): Sightin
 }
 
 /** A run that is sure to be refused is not offered. */
-function judging({ doctor }: ReadModel, what: string, targets: string[]): Pick<Sighting, 'next' | 'action'> {
+function judging(
+  { doctor }: ReviewInput,
+  what: string,
+  targets: string[],
+): Pick<Detection, 'next' | 'action'> {
   const [problem] = doctor.value?.problems ?? [];
   if (problem) return { next: `${problem.cause} ${problem.fix}` };
   return {

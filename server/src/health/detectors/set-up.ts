@@ -2,8 +2,8 @@
 import { CONFIG_FILE } from '../../config';
 import { groupBy } from '../../group-by';
 import { quote } from '../../text';
-import { listOf } from '../signals';
-import { briefOn, restingOn, type Detector } from './detector';
+import { listOf } from '../signals/model';
+import { briefOn, withoutPlaces, type Detector } from './detector';
 
 const REPEATS = 3;
 const WITHIN_MS = 7 * 24 * 3_600_000;
@@ -27,7 +27,7 @@ export const doctorEscalation: Detector = {
     const fix =
       last.fix ?? 'This is a fault in TS Oracle. Please report it, with .ts-oracle/logs/errors.jsonl.';
     return {
-      ...restingOn(...repeated.map(([key]) => key).toSorted()),
+      ...withoutPlaces(...repeated.map(([key]) => key).toSorted()),
       detail: `${quote(last.command)} has failed ${same.length} times in the same way: ${quote(last.cause)}`,
       next: `${fix} Then run it again.`,
       action: briefOn('the failure that keeps coming back'),

@@ -1,7 +1,7 @@
 // What the tests do with no mutant.
 import { quote } from '../../text';
-import type { TestFailure } from '../baseline';
-import type { Listing } from '../signals';
+import type { TestFailure } from '../signals/baseline';
+import type { Listing } from '../signals/model';
 import { atFiles, briefOn, type Detector } from './detector';
 
 export const baselineFailing: Detector = {

@@ -19,7 +19,7 @@ import {
   remarksOn,
   suggestionsAt,
   type Envelope,
-  type Part,
+  type QueryPart,
 } from '../../query';
 import { isCodeFile } from '../../files';
 import { querySources, type LiveWorkspace } from '../../workspace';
@@ -27,7 +27,7 @@ import { cancelled, fromLspPosition, pathOf, signalOf } from '../protocol/conver
 import { logFailure, showAnswer, showFailure } from '../protocol/failures';
 import { openDocumentAt, textAt, type Session } from '../session';
 
-const KINDS: Record<Part, CompletionItemKind> = {
+const KINDS: Record<QueryPart, CompletionItemKind> = {
   ref: CompletionItemKind.File,
   domain: CompletionItemKind.Module,
   time: CompletionItemKind.Reference,

@@ -1,7 +1,7 @@
 import { isCodeFile } from '../../files';
 import { covers, type Ref } from '../refs';
-import type { State } from '../sources';
-import { countsOf, unlessCode, type Domain, type Measured } from './domain';
+import type { ProjectState } from '../sources';
+import { countsOf, unlessCode, type Domain, type FieldValues } from './domain';
 
 const OF_FINDINGS = ['findingCount', 'findings', 'rules', 'notCovered'];
 
@@ -23,7 +23,7 @@ export const checks: Domain = {
   },
 };
 
-async function findingsOf(ref: Ref, state: State): Promise<Measured> {
+async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
   const [all, checked, files] = [await state.findings(), await state.graph(), new Set(ref.files)];
   const notCovered = [
     ...all.notCovered.filter(({ path }) => files.has(path)),
@@ -46,7 +46,7 @@ async function findingsOf(ref: Ref, state: State): Promise<Measured> {
   };
 }
 
-async function metricsOf(ref: Ref, state: State): Promise<Measured> {
+async function metricsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
   const metrics = await state.metricsOf(ref.files);
   if (ref.files.length > 0 && metrics.size === 0) return 'It does not parse, or cannot be read.';
   const functions = ref.files.flatMap((path) =>

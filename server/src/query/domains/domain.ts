@@ -1,9 +1,9 @@
 import type { FormalSchema } from '../../config';
 import type { Ref } from '../refs';
-import type { State } from '../sources';
+import type { ProjectState } from '../sources';
 
 /** By field; or why nothing is known. */
-export type Measured = Record<string, unknown> | string;
+export type FieldValues = Record<string, unknown> | string;
 
 /** One way of seeing a thing. A schema is a choice of its fields. */
 export interface Domain {
@@ -16,9 +16,9 @@ export interface Domain {
    * What the fields depend on besides the state. An answer with the same is replayed. Without it they are measured
    * for each query, and are their own evidence.
    */
-  evidence?(state: State): Promise<string>;
+  evidence?(state: ProjectState): Promise<string>;
   /** It may give more fields than are asked for. */
-  measure(ref: Ref, state: State, fields: string[]): Promise<Measured>;
+  measure(ref: Ref, state: ProjectState, fields: string[]): Promise<FieldValues>;
 }
 
 /** An answer is kept for good, so its lists have an end. The count beside each is of all. */

@@ -1,6 +1,6 @@
 import { isSourceFile } from '../../files';
 import { covers, type Ref } from '../refs';
-import type { Recorded } from '../sources';
+import type { StoredVerdicts } from '../sources';
 import { countsOf, unlessCode, type Domain } from './domain';
 
 export const gaps: Domain = {
@@ -35,7 +35,7 @@ export const gaps: Domain = {
 };
 
 /** A run on part of a file leaves out functions, which must not pass for ones without survivors. */
-function notRecordedIn(path: string, { kind, declaration }: Ref, recorded?: Recorded): string[] {
+function notRecordedIn(path: string, { kind, declaration }: Ref, recorded?: StoredVerdicts): string[] {
   if (!recorded) return isSourceFile(path) ? [path] : [];
   if (kind === 'mutant') return [];
   return recorded.leftOut

@@ -1,4 +1,4 @@
-import type { State } from '../sources';
+import type { ProjectState } from '../sources';
 import { unlessCode, type Domain } from './domain';
 
 export const graph: Domain = {
@@ -57,16 +57,16 @@ function isOfImports(field: string): boolean {
 async function reaching<Edge extends { path: string; specifier: string; target: string | null }>(
   edges: Edge[],
   name: string,
-  state: State,
+  state: ProjectState,
 ): Promise<Edge[]> {
-  const { gives = [] } = edges[0]?.target ? await state.namesOf(edges[0].target) : {};
+  const { exports: gives = [] } = edges[0]?.target ? await state.namesOf(edges[0].target) : {};
   const exported = gives
     .filter(([as, local]) => as === name || `${name}.`.startsWith(`${local}.`))
     .map(([as]) => as);
   const reached: Edge[] = [];
   // A module with no export statement, as in CommonJS, may hand out anything.
   for (const edge of exported.length > 0 || gives.length === 0 ? edges : []) {
-    const taken = (await state.namesOf(edge.path)).takes.get(edge.specifier);
+    const taken = (await state.namesOf(edge.path)).imports.get(edge.specifier);
     if (gives.length === 0 || (taken?.some((one) => exported.includes(one)) ?? true)) reached.push(edge);
   }
   return reached;

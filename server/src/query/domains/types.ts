@@ -1,5 +1,5 @@
 import { covers, type Ref } from '../refs';
-import type { Declaration, FileTypes, Signature, State } from '../sources';
+import type { Declaration, FileTypes, Signature, ProjectState } from '../sources';
 import { unlessCode, type Domain } from './domain';
 
 const SIGNATURE = ['name', 'path', 'line', 'signature', 'overloads', 'members', 'documentation'];
@@ -43,7 +43,7 @@ export const types: Domain = {
 async function signatureOf(
   path: string,
   { name, nameAt }: Declaration,
-  state: State,
+  state: ProjectState,
 ): Promise<Partial<Signature> | undefined> {
   const signature = await state.signatureAt(path, nameAt);
   if (signature || name !== 'default') return signature;
@@ -52,7 +52,7 @@ async function signatureOf(
   return exported && { compiler, signature: `default: ${exported.type}` };
 }
 
-async function ofFiles(ref: Ref, state: State): Promise<Record<string, unknown>> {
+async function ofFiles(ref: Ref, state: ProjectState): Promise<Record<string, unknown>> {
   const described: (FileTypes & { path: string })[] = [];
   for (const path of ref.files) described.push({ path, ...(await state.typesOf(path)) });
   const [outermost] = ref.declaration?.name.split('.') ?? [];

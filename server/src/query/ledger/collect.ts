@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { parseAs, writeAtomically } from '../../storage';
 import { readTextIfPresent } from '../../text';
-import { ID, ledgerPath, placeOf } from './records';
+import { ID, ledgerPath, answerFile } from './records';
 
 /** A full ledger is collected to below its quota, so that the next answers need not each read all of it. */
 const COLLECTED_TO = 0.9;
@@ -12,7 +12,7 @@ const USAGE = 'usage.json';
 
 const usageSchema = z.object({ version: z.literal(1), bytes: z.int().nonnegative() });
 
-interface Kept {
+interface StoredAnswer {
   id: string;
   bytes: number;
   writtenAt: number;
@@ -26,15 +26,15 @@ export interface Collected {
 }
 
 /** Oldest first. */
-export async function listKept(root: string): Promise<Kept[]> {
+export async function listStored(root: string): Promise<StoredAnswer[]> {
   const pins = new Set(await namesIn(root, 'pins'));
-  const kept: Kept[] = [];
+  const kept: StoredAnswer[] = [];
   for (const shard of await namesIn(root, 'answers')) {
     const ids = (await namesIn(root, 'answers', shard))
       .map((name) => path.basename(name, '.json'))
       .filter((id) => ID.test(id));
     const looks = ids.map(async (id) => {
-      const stats = await stat(ledgerPath(root, placeOf(id))).catch(() => undefined);
+      const stats = await stat(ledgerPath(root, answerFile(id))).catch(() => undefined);
       if (stats) kept.push({ id, bytes: stats.size, writtenAt: stats.mtimeMs, isPinned: pins.has(id) });
     });
     await Promise.all(looks);
@@ -57,13 +57,13 @@ export async function collect(
   root: string,
   { quota, before = -Infinity, dryRun }: { quota: number; before?: number; dryRun?: boolean },
 ): Promise<Collected> {
-  const all = await listKept(root);
+  const all = await listStored(root);
   let bytes = all.reduce((sum, kept) => sum + kept.bytes, 0);
   const target = bytes > quota ? quota * COLLECTED_TO : Infinity;
   let collected = 0;
   for (const kept of all.filter(({ isPinned }) => !isPinned)) {
     if (bytes <= target && kept.writtenAt >= before) break;
-    if (!dryRun) await rm(ledgerPath(root, placeOf(kept.id)), { force: true });
+    if (!dryRun) await rm(ledgerPath(root, answerFile(kept.id)), { force: true });
     bytes -= kept.bytes;
     collected++;
   }

@@ -6,15 +6,15 @@ import { Refusal } from '../../refusal';
 import { isOfLaterRelease, openStateFolder, whileLocked, writeAtomically } from '../../storage';
 import { digest } from '../../text';
 import type { Draft, Envelope } from '../envelope';
-import { collect, listKept, makeRoom, type Collected } from './collect';
+import { collect, listStored, makeRoom, type Collected } from './collect';
 import {
   FOLDER,
   idsStarting,
   keyOf,
   ledgerPath,
-  placeOf,
+  answerFile,
   readRecord,
-  seal,
+  withId,
   type LedgerRecord,
 } from './records';
 
@@ -48,18 +48,18 @@ export class Ledger {
 
   /** Gives the answer that stands for the draft: one that was committed before, or else a new revision. */
   async commit(draft: Draft, basis = digest(JSON.stringify(draft))): Promise<Envelope> {
-    const standing = standingFor(draft, basis, await this.revisionsOf(draft));
+    const standing = existingAnswer(draft, basis, await this.revisionsOf(draft));
     if (standing) return standing;
     return this.exclusively(async () => {
       const revisions = await this.revisionsOf(draft);
-      const rival = standingFor(draft, basis, revisions);
+      const rival = existingAnswer(draft, basis, revisions);
       if (rival) return rival;
-      const answer = seal(draft, (revisions.at(-1)?.answer.versions.revision ?? 0) + 1);
+      const answer = withId(draft, (revisions.at(-1)?.answer.versions.revision ?? 0) + 1);
       const text = `${JSON.stringify({ version: 1, committedAt: new Date().toISOString(), basis, answer })}\n`;
       // The same id is the same answer.
-      if (await isOfLaterRelease(ledgerPath(this.root, placeOf(answer.id)))) return answer;
+      if (await isOfLaterRelease(ledgerPath(this.root, answerFile(answer.id)))) return answer;
       await makeRoom(this.root, Buffer.byteLength(text), this.quota);
-      await this.write(placeOf(answer.id), text);
+      await this.write(answerFile(answer.id), text);
       return answer;
     });
   }
@@ -86,7 +86,7 @@ export class Ledger {
     count: number;
     bytes: number;
   }> {
-    const kept = (await listKept(this.root)).filter(({ isPinned }) => isPinned || !pinned).toReversed();
+    const kept = (await listStored(this.root)).filter(({ isPinned }) => isPinned || !pinned).toReversed();
     const answers: Listed[] = [];
     for (const { id, isPinned } of kept.slice(0, limit)) {
       const record = await readRecord(this.root, id);
@@ -152,7 +152,7 @@ export class Ledger {
   }
 }
 
-function standingFor(draft: Draft, basis: string, revisions: LedgerRecord[]): Envelope | undefined {
+function existingAnswer(draft: Draft, basis: string, revisions: LedgerRecord[]): Envelope | undefined {
   // Evidence that is lost, as when a later run replaces the results, is no new evidence.
   const measured = revisions.findLast(
     ({

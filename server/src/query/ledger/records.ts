@@ -25,7 +25,7 @@ export function ledgerPath(root: string, ...names: string[]): string {
 }
 
 /** Relative to the ledger's folder. All revisions of an answer lie in one of 256 folders. */
-export function placeOf(id: string): string {
+export function answerFile(id: string): string {
   return path.join('answers', id.slice(0, 2), `${id}.json`);
 }
 
@@ -33,7 +33,7 @@ export function keyOf({ query, address }: Pick<Draft, 'query' | 'address'>): str
   return digest(JSON.stringify([query, address])).slice(0, KEY_LENGTH);
 }
 
-export function seal(
+export function withId(
   { query, address, projection, object, warnings, versions }: Draft,
   revision: number,
 ): Envelope {
@@ -43,7 +43,7 @@ export function seal(
 
 /** Nothing for one that is not there. */
 export async function readRecord(root: string, id: string): Promise<LedgerRecord | 'damaged' | undefined> {
-  const text = await readFile(ledgerPath(root, placeOf(id)), 'utf8').catch(() => undefined);
+  const text = await readFile(ledgerPath(root, answerFile(id)), 'utf8').catch(() => undefined);
   if (text === undefined) return undefined;
   const record = parseAs(recordSchema, text);
   if (!record) return 'damaged';

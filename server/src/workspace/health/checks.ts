@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { listOf, type Gauge, type Measured } from '../../health';
+import { listOf, type SignalSource, type MeasuredSignals } from '../../health';
 import { git } from '../../git';
 import { Refusal } from '../../refusal';
 import { digest, quote } from '../../text';
@@ -13,7 +13,7 @@ export function checksGauge(
   checks: CheckService,
   subject: Subject,
   { content, readOnly }: { content: () => Promise<string>; readOnly: boolean },
-): Gauge<Measured['checks']> {
+): SignalSource<MeasuredSignals['checks']> {
   const { root, config } = subject;
   const basisNow = async (): Promise<string> => {
     const head = git(root, 'rev-parse', '--verify', '--quiet', 'HEAD').catch(() => '');
@@ -45,7 +45,7 @@ export function checksGauge(
       };
       return { value, basis };
     },
-    holds: async (basis) => basis === (await basisNow()),
+    isCurrent: async (basis) => basis === (await basisNow()),
   };
 }
 
@@ -53,7 +53,7 @@ async function introducedIn(
   checks: CheckService,
   { signal }: Subject,
   readOnly: boolean,
-): Promise<Pick<Measured['checks'], 'introduced' | 'unknown'>> {
+): Promise<Pick<MeasuredSignals['checks'], 'introduced' | 'unknown'>> {
   try {
     // The compiler's errors are a signal of their own.
     const { findings, coverage } = await checks.run({

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../../../package.json';
 import { inputChecker, loadResults, reportPaths } from '../../gaps';
-import { listOf, remembered, type GapReport, type JudgedFile, type Reading } from '../../health';
+import { listOf, cachedSignal, type GapReport, type JudgedFile, type SignalReading } from '../../health';
 import { digest, quote, readTextIfPresent } from '../../text';
 import { digestOf, gapDigestSchema, type GapDigest } from './gap-digest';
 
@@ -11,11 +11,11 @@ export async function readGapReport(
   root: string,
   sources: string[],
   dryRun: boolean,
-): Promise<Reading<GapReport>> {
+): Promise<SignalReading<GapReport>> {
   const stats = await stat(reportPaths(root).results).catch(() => undefined);
   if (!stats) return { state: 'missing' };
   const basis = `${version} ${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-  const stored = await remembered(
+  const stored = await cachedSignal(
     { root, name: 'gaps', schema: gapDigestSchema, basis, dryRun },
     async () => {
       const results = await loadResults(root);

@@ -1,6 +1,6 @@
 import type { QueueEntry, Review } from '../../../../shared/health';
 import { assignRunners, defaultSources, unusedCache } from '../../gaps';
-import { approve, awaitingApproval, tick, type Project, type TestActions } from '../../health';
+import { approve, awaitingApproval, runReview, type ReviewedProject, type TestActions } from '../../health';
 import { Refusal } from '../../refusal';
 import type { Workspace } from '../workspace';
 import { checksGauge } from './checks';
@@ -13,7 +13,7 @@ type ReviewOptions = Pick<Subject, 'node' | 'signal'> & { dryRun?: boolean };
 
 export async function reviewHealth(workspace: Workspace, options: ReviewOptions): Promise<Review> {
   try {
-    return await tick(await projectOf(workspace, options), { dryRun: options.dryRun ?? false });
+    return await runReview(await projectOf(workspace, options), { dryRun: options.dryRun ?? false });
   } catch (error) {
     if (options.signal.aborted) throw new Refusal('The review was stopped.', 'Ask for it again.');
     throw error;
@@ -31,7 +31,7 @@ export async function approveAction(
   return options.dryRun ? awaitingApproval(project, id) : approve(project, id, tests, options.signal);
 }
 
-async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<Project> {
+async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<ReviewedProject> {
   const subject = await readSubject(workspace.root, options);
   const { root, listed, config, problem } = subject;
   const sources = defaultSources(listed, config);
@@ -40,7 +40,7 @@ async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<
   return {
     root,
     config: problem ? { problem } : { policy: config.health?.policy ?? {} },
-    gauges: {
+    sources: {
       types: typeErrorGauge(subject),
       checks: checksGauge(workspace.checks, subject, {
         content: contentNow,

@@ -3,7 +3,7 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import { diagnose } from '../../gaps';
-import type { Gauge, Measured } from '../../health';
+import type { SignalSource, MeasuredSignals } from '../../health';
 import { CONFIG_FILE } from '../../config';
 import { packageManagerOf } from '../../files';
 import { Lines, quote, readTextIfPresent } from '../../text';
@@ -11,7 +11,7 @@ import { installedVersion } from '../../types';
 import type { Subject } from './subject';
 
 /** What `doctor` finds. That is as quick as any check of whether it still holds. */
-export function setUpGauge({ root, own, node }: Subject): Gauge<Measured['doctor']> {
+export function setUpGauge({ root, own, node }: Subject): SignalSource<MeasuredSignals['doctor']> {
   return {
     async measure() {
       const manifests = own.filter((file) => path.posix.basename(file) === 'package.json');
@@ -22,11 +22,11 @@ export function setUpGauge({ root, own, node }: Subject): Gauge<Measured['doctor
       const ofTests = problems.filter(({ cause }) => !cause.startsWith(CONFIG_FILE));
       return { value: { problems: ofTests, drift: drift.flat() }, basis: '' };
     },
-    holds: async () => false,
+    isCurrent: async () => false,
   };
 }
 
-async function driftIn(root: string, manifest: string): Promise<Measured['doctor']['drift']> {
+async function driftIn(root: string, manifest: string): Promise<MeasuredSignals['doctor']['drift']> {
   const folder = path.join(root, manifest, '..');
   const text = (await readTextIfPresent(path.join(root, manifest))) ?? '';
   const tree = parseTree(text);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { version } from '../../../../package.json';
-import type { Place } from '../../../../shared/health';
-import { listOf, type Gauge, type Measured } from '../../health';
+import type { LocatedMessage } from '../../../../shared/health';
+import { listOf, type SignalSource, type MeasuredSignals } from '../../health';
 import { isCompilerConfig, isOutside, relativeTo, withSlashes } from '../../files';
 import { Refusal } from '../../refusal';
 import { digest, quote } from '../../text';
@@ -10,7 +10,7 @@ import { Compilers } from '../threads/compilers';
 import type { Subject } from './subject';
 
 /** The errors of every config, in the files as they are saved. */
-export function typeErrorGauge(subject: Subject): Gauge<Measured['types']> {
+export function typeErrorGauge(subject: Subject): SignalSource<MeasuredSignals['types']> {
   const { root, own, config } = subject;
   const configs = own.filter(isCompilerConfig).map((file) => withSlashes(path.join(root, file)));
   const compilers = configs.map((file) => installedVersion(path.dirname(file)));
@@ -25,7 +25,7 @@ export function typeErrorGauge(subject: Subject): Gauge<Measured['types']> {
           : found;
       return { value, basis: `${footprint ? setUp : ''}\n${JSON.stringify(footprint ?? [])}` };
     },
-    async holds(basis) {
+    async isCurrent(basis) {
       const [measuredWith, footprint = '[]'] = basis.split('\n');
       return measuredWith === setUp && isAsSeen(JSON.parse(footprint));
     },
@@ -36,13 +36,13 @@ export function typeErrorGauge(subject: Subject): Gauge<Measured['types']> {
 async function askCompilers(
   { root, config, isExcluded, signal }: Subject,
   first: string[],
-): Promise<Measured['types'] & { footprint?: Footprint }> {
+): Promise<MeasuredSignals['types'] & { footprint?: Footprint }> {
   // Not the editor's, which hold unsaved text, and must answer the next keystroke.
   const compilers = new Compilers();
   const seconds = config.types?.timeoutSeconds;
   const options = { overlays: new Map(), signal, timeoutMs: seconds && seconds * 1000 };
   const [configs, checked] = [new Set(first), new Set<string>()];
-  const [places, looks] = [new Map<string, Place>(), new Map<string, Footprint[number]>()];
+  const [places, looks] = [new Map<string, LocatedMessage>(), new Map<string, Footprint[number]>()];
   const refusals: Refusal[] = [];
   const isOurs = (file: string): boolean =>
     !isOutside(relativeTo(root, file)) && !isExcluded(relativeTo(root, file));

@@ -77,20 +77,26 @@ export function declarationsIn(given: SourceText): Declaration[] {
 
 export function namesOf(given: SourceText): ModuleNames {
   const source = parsed(given);
-  const names: ModuleNames = { takes: new Map(), gives: [], passesOn: [] };
+  const names: ModuleNames = { imports: new Map(), exports: [], starExports: [] };
   const whole: string[] = [];
   for (const node of source?.program.body ?? []) {
     const from = 'source' in node ? node.source?.value : undefined;
-    if (node.type === 'ExportAllDeclaration') names.passesOn.push(node.source.value);
+    if (node.type === 'ExportAllDeclaration') names.starExports.push(node.source.value);
     const specifiers: Node[] = ('specifiers' in node && node.specifiers) || [];
     const taken = specifiers.map(takenBy);
     if (from !== undefined && (node.type === 'ExportAllDeclaration' || taken.includes(undefined)))
       whole.push(from);
     if (from !== undefined)
-      names.takes.set(from, [...(names.takes.get(from) ?? []), ...taken.filter((one) => one !== undefined)]);
+      names.imports.set(from, [
+        ...(names.imports.get(from) ?? []),
+        ...taken.filter((one) => one !== undefined),
+      ]);
     for (const one of specifiers)
       if ('exported' in one)
-        names.gives.push([wordOf(one.exported), wordOf(!from && 'local' in one ? one.local : one.exported)]);
+        names.exports.push([
+          wordOf(one.exported),
+          wordOf(!from && 'local' in one ? one.local : one.exported),
+        ]);
     const declared = 'declaration' in node ? node.declaration : undefined;
     for (const one of declared?.type === 'VariableDeclaration'
       ? declared.declarations
@@ -100,10 +106,10 @@ export function namesOf(given: SourceText): ModuleNames {
       const named = nameNodeOf(one) ?? one;
       const locals = named.type.endsWith('Pattern') ? boundBy(named) : [named];
       for (const local of locals.map(wordOf))
-        names.gives.push([node.type === 'ExportDefaultDeclaration' ? 'default' : local, local]);
+        names.exports.push([node.type === 'ExportDefaultDeclaration' ? 'default' : local, local]);
     }
   }
-  for (const from of whole) names.takes.delete(from);
+  for (const from of whole) names.imports.delete(from);
   return names;
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { inputChecker, type GapResults } from '../../gaps';
-import type { Recorded } from '../../query';
+import type { StoredVerdicts } from '../../query';
 import type { Edits } from '../../git';
 import { groupBy } from '../../group-by';
 import { readTextIfPresent } from '../../text';
@@ -11,9 +11,9 @@ export async function verdictsOn(
   results: GapResults | undefined,
   files: string[],
   overlays: Edits,
-): Promise<Map<string, Recorded>> {
+): Promise<Map<string, StoredVerdicts>> {
   const changedInput = inputChecker(root, overlays);
-  const recorded = new Map<string, Recorded>();
+  const recorded = new Map<string, StoredVerdicts>();
   for (const file of files) {
     const result = results?.files[file];
     if (!results || !result) continue;

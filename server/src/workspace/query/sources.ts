@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { loadResults } from '../../gaps';
 import { lastReviewOf } from '../../health';
-import type { Sources, State } from '../../query';
+import type { QuerySources, ProjectState } from '../../query';
 import { findUp, LOCK_FILES } from '../../files';
 import { contentDigest, readTexts, type Edits, type Snapshot, type View } from '../../git';
 import { digest } from '../../text';
@@ -12,7 +12,7 @@ import type { Workspace } from '../workspace';
 import { verdictsOn } from './recorded';
 import { typeReaders } from './types';
 
-export async function querySources(workspace: Workspace, signal?: AbortSignal): Promise<Sources> {
+export async function querySources(workspace: Workspace, signal?: AbortSignal): Promise<QuerySources> {
   const { root } = workspace.types;
   return {
     root,
@@ -22,7 +22,11 @@ export async function querySources(workspace: Workspace, signal?: AbortSignal): 
   };
 }
 
-function stateOf({ types, checks, syntax }: Workspace, snapshot: Snapshot, signal?: AbortSignal): State {
+function stateOf(
+  { types, checks, syntax }: Workspace,
+  snapshot: Snapshot,
+  signal?: AbortSignal,
+): ProjectState {
   const { root } = types;
   const { commit } = snapshot;
   const content = contentDigest(snapshot);
@@ -32,7 +36,7 @@ function stateOf({ types, checks, syntax }: Workspace, snapshot: Snapshot, signa
     commit === undefined ? new Map() : checks.overlaysOf(commit),
   );
   const results = once(() => loadResults(root));
-  const findingsIn = async (view: View): ReturnType<State['findings']> => {
+  const findingsIn = async (view: View): ReturnType<ProjectState['findings']> => {
     const { findings, coverage } = await checks.run({ view, all: true, types: false, signal });
     return {
       findings: findings.map(({ path: file, range, rule, severity, message, help, fingerprint }) => ({

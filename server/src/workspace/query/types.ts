@@ -1,11 +1,11 @@
-import type { State } from '../../query';
+import type { ProjectState } from '../../query';
 import { withSlashes } from '../../files';
 import type { Question, TypeService } from '../type-service/type-service';
 
 export function typeReaders(
   types: TypeService,
   about: (file: string) => Promise<Question>,
-): Pick<State, 'signatureAt' | 'typesOf'> {
+): Pick<ProjectState, 'signatureAt' | 'typesOf'> {
   // A compiler prints `import("/the/whole/path")`, and an answer must not depend on where the project lies.
   const portable = (text: string): string => text.replaceAll(`${withSlashes(types.root)}/`, '');
   return {

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import { unwrap } from '../../../syntax';
-import type { Change, Operator } from '../change';
+import type { CodeChange, Operator } from '../change';
 import { isLiteral } from '../constants';
 import { swapOperator, type Swap } from '../swap-operator';
 
@@ -26,7 +26,7 @@ export const arithmetic: Operator = {
     joinsText(path.node) ? [] : swapOperator(path, source, ARITHMETIC_SWAPS, describeArithmetic),
 };
 
-export function describeArithmetic({ from, left, right, node }: Swap): Pick<Change, 'input'> {
+export function describeArithmetic({ from, left, right, node }: Swap): Pick<CodeChange, 'input'> {
   if (/^[&|^]/.test(from))
     return { input: () => `where ${left()} and ${right()} share some of their bits, but not all` };
   const needs = /^[-+]/.test(from)

@@ -1,4 +1,4 @@
-import type { Change, Operator } from '../change';
+import type { CodeChange, Operator } from '../change';
 import { swapOperator, type Swap } from '../swap-operator';
 import { isOnlyTested } from '../tested';
 
@@ -11,7 +11,7 @@ export const logical: Operator = {
     swapOperator(path, source, LOGICAL_SWAPS, (swap) => describeLogical(swap, isOnlyTested(path))),
 };
 
-export function describeLogical({ from, left, right }: Swap, tested: boolean): Pick<Change, 'input'> {
+export function describeLogical({ from, left, right }: Swap, tested: boolean): Pick<CodeChange, 'input'> {
   const input = (): string => {
     if (from.startsWith('??')) return `where ${left()} is truthy, and differs from ${right()}`;
     return tested

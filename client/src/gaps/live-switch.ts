@@ -1,0 +1,86 @@
+import { ConfigurationTarget, Disposable, StatusBarAlignment, Uri, window, workspace } from 'vscode';
+import type { LiveState } from '../../../shared/protocol';
+import { SETTINGS_SECTION } from '../../../shared/settings';
+import { Command } from '../commands';
+import type { Server } from '../server/server';
+
+const SETTING = 'gaps.live';
+const SCROLL_PAUSE_MS = 150;
+const TURN_OFF = 'Click to turn live runs off.';
+
+/** With several folders, the first of these that any is in shows. */
+const LOOKS: Record<LiveState, { text: string; tooltip: string }> = {
+  failing: { text: '$(warning) Live', tooltip: `The next save tries again. ${TURN_OFF}` },
+  judging: { text: '$(sync~spin) Live', tooltip: `Judging again what the last save affects. ${TURN_OFF}` },
+  watching: { text: '$(eye) Live', tooltip: `Each save judges again what it affects. ${TURN_OFF}` },
+  off: { text: '$(eye-closed) Live off', tooltip: 'Click to have each save judge again what it affects.' },
+};
+
+/** Appears with the first run. It also tells the server what is on screen, which is judged first. */
+export class LiveSwitch implements Disposable {
+  private readonly item = window.createStatusBarItem('live', StatusBarAlignment.Left, -1);
+  private readonly folders = new Map<string, { state: LiveState; detail?: string }>();
+  private readonly subscriptions: Disposable;
+  private scrolling?: NodeJS.Timeout;
+
+  constructor(private readonly server: Server) {
+    Object.assign(this.item, { name: 'TS Oracle: Live Runs', command: Command.toggleLive });
+    this.subscriptions = Disposable.from(
+      this.item,
+      server.onLiveStatus((status) => {
+        if (!status) this.folders.clear();
+        // A run that is ended with its folder still reports.
+        else if (workspace.getWorkspaceFolder(Uri.parse(status.uri)))
+          this.folders.set(Uri.parse(status.uri).toString(), status);
+        if (status?.state === 'watching') this.sendVisible();
+        this.render();
+      }),
+      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+        for (const { uri } of removed) this.folders.delete(uri.toString());
+        this.render();
+      }),
+      window.onDidChangeVisibleTextEditors(() => this.sendVisible()),
+      window.onDidChangeTextEditorVisibleRanges(() => this.sendVisible()),
+    );
+  }
+
+  get text(): string | undefined {
+    return this.folders.size > 0 ? this.item.text : undefined;
+  }
+
+  async toggle(): Promise<void> {
+    const settings = workspace.getConfiguration(SETTINGS_SECTION);
+    const isOfWorkspace = settings.inspect(SETTING)?.workspaceValue !== undefined;
+    const target = isOfWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
+    await settings.update(SETTING, !settings.get<boolean>(SETTING), target);
+  }
+
+  dispose(): void {
+    clearTimeout(this.scrolling);
+    this.subscriptions.dispose();
+  }
+
+  private render(): void {
+    const all = [...this.folders.values()];
+    const [shown] = Object.keys(LOOKS).flatMap((state) => all.filter((folder) => folder.state === state));
+    if (!shown) {
+      this.item.hide();
+      return;
+    }
+    const { text, tooltip } = LOOKS[shown.state];
+    Object.assign(this.item, { text, tooltip: [shown.detail, tooltip].filter(Boolean).join('\n\n') });
+    this.item.show();
+  }
+
+  private sendVisible(): void {
+    if (this.folders.size === 0) return;
+    clearTimeout(this.scrolling);
+    this.scrolling = setTimeout(() => {
+      const documents = window.visibleTextEditors.map(({ document, visibleRanges }) => ({
+        uri: document.uri.toString(),
+        ranges: visibleRanges.map(({ start, end }) => ({ start, end })),
+      }));
+      void this.server.running?.sendVisible(documents);
+    }, SCROLL_PAUSE_MS);
+  }
+}

@@ -1,0 +1,33 @@
+import { env, window } from 'vscode';
+import { ServerCommand } from '../../../shared/protocol';
+import type { Asker } from '../ask';
+import type { CommandOverride } from './connection';
+import type { GapFinder } from '../gaps/finder';
+import type { GapViewer } from '../gaps/viewer';
+import { GapItem } from '../gaps/view';
+
+const COPIED_SHOWN_MS = 4000;
+
+/** What the extension adds when a lens, a link, a button or a script runs one of the server's commands. */
+export async function runServerCommand(
+  { finder, viewer, asker }: { finder: GapFinder; viewer: GapViewer; asker: Asker },
+  ...[command, given, next]: Parameters<CommandOverride>
+): Promise<unknown> {
+  if (command === ServerCommand.findGaps || command === ServerCommand.findGapsSince)
+    return finder.at(command, given);
+  if (command === ServerCommand.checkChangesIn) return next(command, given);
+  if (command === ServerCommand.answer) return asker.answer(given[0], given[1]);
+  // A menu passes the editor's URI, which is of no use to the server.
+  if (command === ServerCommand.stop) return next(command, []);
+
+  const [uri, ids] = given[0] instanceof GapItem ? given[0].commandArguments : given;
+  if (command === ServerCommand.showGap) return viewer.show(uri, ids);
+  if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
+  if (command === ServerCommand.judgeAgain) return finder.again(uri, ids);
+  const answer: unknown = await next(command, [uri, ids]);
+  if (command === ServerCommand.copyPrompt && typeof answer === 'string') {
+    await env.clipboard.writeText(answer);
+    window.setStatusBarMessage('Copied the gap as a prompt.', COPIED_SHOWN_MS);
+  }
+  return answer;
+}

@@ -1,0 +1,220 @@
+// The language client. Loading it takes longer than all of the activation may, so other files import only its types.
+import {
+  commands,
+  Disposable,
+  extensions,
+  workspace,
+  type CancellationToken,
+  type LogOutputChannel,
+  type Position,
+  type Uri,
+} from 'vscode';
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  TransportKind,
+  type Middleware,
+} from 'vscode-languageclient/node';
+import {
+  CheckedRequest,
+  CompilerStatusNotification,
+  DoctorRequest,
+  FilesWithGapsRequest,
+  FunctionsWithGapsRequest,
+  GapClosedNotification,
+  GapDetailsRequest,
+  GapsChangedNotification,
+  HealthNotification,
+  LiveStatusNotification,
+  QueryAtRequest,
+  ReportRequest,
+  UnknownCountsRequest,
+  VisibleNotification,
+} from '../../../shared/messages';
+import {
+  ServerCommand,
+  type CompilerUpdate,
+  type FileWithGaps,
+  type FunctionWithGaps,
+  type GapDetails,
+  type HealthUpdate,
+  type LiveStatus,
+  type UnknownCounts,
+  type VisibleDocument,
+} from '../../../shared/protocol';
+import { SETTINGS_SECTION } from '../../../shared/settings';
+import { hasBuiltInSupport } from '../types/built-in';
+import { Command } from '../commands';
+import { SERVED_DOCUMENTS } from './languages';
+import { notify } from '../notify';
+import { asPlainText } from '../plain-text';
+import { RepeatFilter } from '../types/repeat-filter';
+
+/** `.vscode/launch.json` attaches here. */
+const DEBUG_PORT = 6009;
+
+/** Those that a gap's hover links to. */
+const LINKED_COMMANDS = [
+  ServerCommand.openOwner,
+  ServerCommand.showDiff,
+  ServerCommand.judgeAgain,
+  ServerCommand.copyPrompt,
+];
+
+/** What the extension does itself when a lens or a script runs one of the server's commands. */
+export type CommandOverride = NonNullable<Middleware['executeCommand']>;
+
+export interface ConnectionOptions {
+  /** The server's program. */
+  module: string;
+  output: LogOutputChannel;
+  executeCommand: CommandOverride;
+  onStartOrStop: () => void;
+  onCompilerStatus: (news: CompilerUpdate) => void;
+  onGapsChanged: () => void;
+  onLiveStatus: (status: LiveStatus) => void;
+  onHealth: (news: HealthUpdate) => void;
+}
+
+export class Connection implements Disposable {
+  private readonly client: LanguageClient;
+  private readonly subscriptions: Disposable;
+
+  constructor(options: ConnectionOptions) {
+    const run = { module: options.module, transport: TransportKind.stdio };
+    const repeats = new RepeatFilter((uri) =>
+      this.client.sendRequest(CheckedRequest, { uri: uri.toString() }),
+    );
+    this.client = new LanguageClient(
+      SETTINGS_SECTION,
+      'TS Oracle',
+      { run, debug: { ...run, options: { execArgv: [`--inspect=${DEBUG_PORT}`] } } },
+      {
+        documentSelector: SERVED_DOCUMENTS,
+        outputChannel: options.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: currentSettings,
+        markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
+        middleware: {
+          ...KEEP_TEXT_PLAIN,
+          executeCommand: options.executeCommand,
+          handleDiagnostics: (uri, diagnostics, show) =>
+            hasBuiltInSupport() ? repeats.handle(uri, diagnostics, show) : show(uri, diagnostics),
+        },
+      },
+    );
+    this.subscriptions = Disposable.from(
+      repeats,
+      this.client.onDidChangeState(() => repeats.clear()),
+      this.client.onDidChangeState(options.onStartOrStop),
+      this.client.onNotification(CompilerStatusNotification, options.onCompilerStatus),
+      this.client.onNotification(GapsChangedNotification, options.onGapsChanged),
+      this.client.onNotification(LiveStatusNotification, options.onLiveStatus),
+      this.client.onNotification(HealthNotification, options.onHealth),
+      this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+        const severity =
+          type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
+        // A notification runs lines together and cuts long text, such as a failing test's.
+        notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+      }),
+      this.client.onNotification(GapClosedNotification, () => setContext('closedGap')),
+      workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration(SETTINGS_SECTION) && this.sendSettings(),
+      ),
+      // The built-in support can be enabled with no reload.
+      extensions.onDidChange(() => this.sendSettings()),
+    );
+  }
+
+  get isRunning(): boolean {
+    return this.client.isRunning();
+  }
+
+  async start(): Promise<void> {
+    await this.client.start();
+    setContext('active');
+  }
+
+  async stop(): Promise<void> {
+    if (this.isRunning) await this.client.stop();
+  }
+
+  execute<Answer>(command: string, commandArguments: unknown[], token?: CancellationToken): Promise<Answer> {
+    return this.client.sendRequest(
+      ExecuteCommandRequest.type,
+      { command, arguments: commandArguments },
+      token,
+    );
+  }
+
+  gapDetails(uri: string, ids: string[]): Promise<GapDetails[]> {
+    return this.client.sendRequest(GapDetailsRequest, { uri, ids });
+  }
+
+  filesWithGaps(): Promise<FileWithGaps[]> {
+    return this.client.sendRequest(FilesWithGapsRequest);
+  }
+
+  functionsWithGaps(uri: string): Promise<FunctionWithGaps[]> {
+    return this.client.sendRequest(FunctionsWithGapsRequest, { uri });
+  }
+
+  unknownCounts(): Promise<UnknownCounts> {
+    return this.client.sendRequest(UnknownCountsRequest);
+  }
+
+  queryAt(uri: Uri, { line, character }: Position): Promise<string | null> {
+    return this.client.sendRequest(QueryAtRequest, {
+      textDocument: { uri: uri.toString() },
+      position: { line, character },
+    });
+  }
+
+  reportOf(folder: Uri): Promise<string | null> {
+    return this.client.sendRequest(ReportRequest, { uri: folder.toString() });
+  }
+
+  doctor(): Promise<string> {
+    return this.client.sendRequest(DoctorRequest);
+  }
+
+  sendVisible(documents: VisibleDocument[]): Promise<void> {
+    return this.client.sendNotification(VisibleNotification, { documents });
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async sendSettings(): Promise<void> {
+    if (!this.isRunning) return;
+    await this.client.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: currentSettings(),
+    });
+  }
+}
+
+/** For the `when` clauses and the walkthrough in `package.json`. */
+function setContext(key: string): void {
+  void commands.executeCommand('setContext', `tsOracle.${key}`, true);
+}
+
+function currentSettings(): object {
+  const chosen = workspace.getConfiguration().get<object>(SETTINGS_SECTION);
+  return { [SETTINGS_SECTION]: { ...chosen, besideTypeScript: hasBuiltInSupport(), ownClient: true } };
+}
+
+const KEEP_TEXT_PLAIN: Middleware = {
+  async provideCodeLenses(document, token, next) {
+    const lenses = await next(document, token);
+    for (const { command } of lenses ?? []) if (command) command.title = asPlainText(command.title);
+    return lenses;
+  },
+  handleWorkDoneProgress(token, progress, next) {
+    next(token, progress.kind === 'begin' ? { ...progress, title: asPlainText(progress.title) } : progress);
+  },
+};

@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Review } from '../../../shared/health';
+import { isOfLaterRelease } from '../storage';
+import { advanceFloors, floorsSchema, NO_FLOORS } from './signals/floors';
+import { exclusively, healthPath, readStored, store } from './folder';
+import { hotFiles } from './hot-files';
+import { foldItems, itemsAfter } from './queue/items';
+import { readItems, readQueue } from './queue/journals';
+import { collectSignals } from './signals/collect';
+import type { ReviewedProject } from './project';
+import { foldDuplicates, queueAfter } from './queue/entries';
+import type { ReviewInput, Signals } from './signals/review-input';
+import { shownEntries, shownItems } from './queue/shown';
+import { describeSignals } from './signals/summaries';
+import { conclusionFrom, type Conclusion } from './conclusion';
+import { logVerdict, readVerdicts, trendOf, type LoggedVerdict } from './verdict-log';
+
+const FLOORS = 'floors.json';
+/** Floors cannot be measured again, so where two releases share a project, each keeps its own. */
+const FLOORS_BESIDE_LATER = 'floors-1.json';
+
+/** One review: it does the chores, judges, queues what needs approval, and logs the verdict. A dry run writes nothing. */
+export async function runReview(project: ReviewedProject, { dryRun }: { dryRun: boolean }): Promise<Review> {
+  const { root } = project;
+  const { signals, executed } = await collectSignals(project, { dryRun });
+  const conclude = async (): Promise<Review> => {
+    const [model, queue, items, earlier] = await Promise.all([
+      withHistory(root, signals, { dryRun }),
+      readQueue(root),
+      readItems(root),
+      readVerdicts(root),
+    ]);
+    const conclusion = conclusionFrom(model);
+    const { time } = model;
+    const logged = toLog(model, conclusion);
+    const known = new Set(queue.all.map(({ id }) => id));
+    if (!dryRun) {
+      queue.update(foldDuplicates(queue.all, time));
+      queue.update(queueAfter(queue.all, conclusion, time));
+      items.update(foldItems(items.all));
+      items.update(itemsAfter(items.all, conclusion, time));
+      await Promise.all([queue.save(), items.save(), logVerdict(root, logged)]);
+    }
+    return {
+      verdict: conclusion.verdict,
+      why: conclusion.why,
+      time,
+      gaps: conclusion.gaps,
+      recommendedActions: conclusion.recommendedActions.map(({ targets: _, ...action }) => action),
+      executed: dryRun ? [] : executed,
+      queued: queue.all.filter(({ id }) => !known.has(id)),
+      ...shownEntries(queue.all),
+      items: shownItems(items.all),
+      signals: describeSignals(model),
+      hotFiles: hotFiles(model),
+      trend: trendOf([...earlier, logged]),
+    };
+  };
+  return dryRun ? conclude() : exclusively(root, conclude);
+}
+
+/** Unless it is a dry run, the caller holds the lock. */
+export async function withHistory(
+  root: string,
+  signals: Signals,
+  { dryRun }: { dryRun: boolean },
+): Promise<ReviewInput> {
+  const file = (await isOfLaterRelease(healthPath(root, FLOORS))) ? FLOORS_BESIDE_LATER : FLOORS;
+  const { value: earlier = NO_FLOORS } = await readStored(root, file, floorsSchema);
+  const time = new Date().toISOString();
+  const floors = advanceFloors(earlier, {
+    ignores: signals.checks.value?.ignores.count,
+    report: signals.gaps.value,
+    time,
+  });
+  if (!dryRun && !isDeepStrictEqual(floors, earlier)) await store(root, file, floors);
+  return { ...signals, floors, time };
+}
+
+function toLog(
+  { time, content, types, checks, gaps: report }: ReviewInput,
+  { verdict, why, gaps }: Conclusion,
+): LoggedVerdict {
+  const figures = {
+    typeErrors: types.value?.files ? types.value.errors.count : undefined,
+    findings: checks.value?.unknown ? undefined : checks.value?.introduced.count,
+    gaps: report.value?.gaps.count,
+  };
+  return { time, content, verdict, why, gaps: gaps.map(({ id, severity }) => ({ id, severity })), figures };
+}

@@ -1,0 +1,58 @@
+// The signals that chores measure, each stored with what it is true for.
+import * as z from 'zod';
+import { readStored, store } from '../folder';
+import type { ReviewedProject } from '../project';
+import { MEASURED, type MeasuredSignals, type MeasuredName, type SignalReading } from './model';
+
+const SCHEMAS: { [Name in MeasuredName]: z.ZodType<MeasuredSignals[Name]> } = MEASURED;
+
+export async function readMeasured<Name extends MeasuredName>(
+  project: ReviewedProject,
+  name: Name,
+): Promise<SignalReading<MeasuredSignals[Name]>> {
+  const valueSchema: z.ZodType<MeasuredSignals[Name]> = SCHEMAS[name];
+  const stored = await readStored(
+    project.root,
+    fileOf(name),
+    z.object({ basis: z.string(), value: valueSchema }),
+  );
+  if ('state' in stored) return stored;
+  const { basis, value } = stored.value;
+  return { state: (await project.sources[name].isCurrent(basis)) ? 'fresh' : 'stale', value };
+}
+
+export async function measure<Name extends MeasuredName>(
+  project: ReviewedProject,
+  name: Name,
+  earlier: SignalReading<MeasuredSignals[Name]>,
+  { dryRun }: { dryRun: boolean },
+): Promise<SignalReading<MeasuredSignals[Name]>> {
+  const measurement = await project.sources[name].measure(earlier.value);
+  if (!dryRun) await store(project.root, fileOf(name), measurement);
+  return { state: 'fresh', value: measurement.value };
+}
+
+/** For what is only slow to read. It is kept for as long as `basis` stays the same. */
+export async function cachedSignal<Value>(
+  {
+    root,
+    name,
+    schema,
+    basis,
+    dryRun,
+  }: { root: string; name: string; schema: z.ZodType<Value>; basis: string; dryRun: boolean },
+  read: () => Promise<Value | undefined>,
+): Promise<Value | undefined> {
+  const { value: stored } = await readStored(
+    root,
+    fileOf(name),
+    z.object({ basis: z.literal(basis), value: schema }),
+  );
+  const value = stored ? stored.value : await read();
+  if (!stored && value !== undefined && !dryRun) await store(root, fileOf(name), { basis, value });
+  return value;
+}
+
+function fileOf(name: string): string {
+  return `signals/${name}.json`;
+}

@@ -1,0 +1,106 @@
+// What a review knows of a project. Each signal is measured elsewhere, and arrives as plain data.
+import * as z from 'zod';
+import type { LocatedMessage } from '../../../../shared/health';
+import type { Permission } from '../../../../shared/health-policy';
+import { digest } from '../../text';
+
+export const placeSchema = z.object({
+  path: z.string(),
+  line: z.int(),
+  column: z.int(),
+  text: z.string(),
+  replay: z.string().optional(),
+}) satisfies z.ZodType<LocatedMessage>;
+
+const problem = z.object({ cause: z.string(), fix: z.string() });
+
+/** `places` are the first few of `count`, and `evidence` is a digest of all, without their lines. */
+const listing = z.object({ count: z.int(), places: z.array(placeSchema), evidence: z.string() });
+
+const countsByFile = z.array(z.tuple([z.string(), z.int()]));
+
+/** Those that a chore measures and stores. `unknown` says what could not be measured, and why. */
+export const MEASURED = {
+  types: z.object({
+    errors: listing,
+    files: z.int(),
+    isCutShort: z.boolean(),
+    unknown: z.string().optional(),
+  }),
+  checks: z.object({
+    introduced: listing,
+    ignores: listing,
+    importers: countsByFile,
+    recentCommits: countsByFile,
+    unknown: z.string().optional(),
+  }),
+  doctor: z.object({
+    /** What keeps the tests from being run. */
+    problems: z.array(problem),
+    drift: z.array(z.object({ place: placeSchema, fix: z.string() })),
+  }),
+};
+
+export type MeasuredName = keyof typeof MEASURED;
+export type MeasuredSignals = { [Name in MeasuredName]: z.infer<(typeof MEASURED)[Name]> };
+export type Listing = z.infer<typeof listing>;
+type Problem = z.infer<typeof problem>;
+
+export type SignalReading<Value> =
+  { state: 'fresh' | 'stale'; value: Value } | { state: 'missing' | 'damaged'; value?: undefined };
+
+export type ConfigState =
+  | { problem?: undefined; policy: Partial<Record<string, Permission>> }
+  | { problem: Problem; policy?: undefined };
+
+/** The stored gap report, for the files that still exist. */
+export interface GapReport {
+  files: JudgedFile[];
+  /** Those that are not stale come first, and then those most worth closing. */
+  gaps: Listing;
+  unowned: Listing;
+  /** Source files without results: those that came after the last run, and those that it left out. */
+  added: string[];
+  unjudged: string[];
+  /** Differs after each run that changed the results. */
+  digest: string;
+}
+
+export interface JudgedFile {
+  path: string;
+  /** A digest of the text that was judged. */
+  source: string;
+  /** The file whose change may have outdated the verdicts. */
+  staleBy?: string;
+  /** What closing all its gaps is worth. */
+  worth: number;
+  functions: JudgedFunction[];
+  /** Its gaps with their directives, those most worth closing first. */
+  places: LocatedMessage[];
+}
+
+/** Its counts are of mutants. Whether `rejected` ones count as `undetected` depends on a run's options. */
+export interface JudgedFunction {
+  name: string;
+  line: number;
+  /** No run has got to them. */
+  unjudged: number;
+  undetected: number;
+  rejected: number;
+  /** A run could not prove their verdict. */
+  pending: number;
+  pendingBecause?: string;
+}
+
+const MOST_PLACES = 200;
+
+export function listOf(
+  places: LocatedMessage[],
+  identities = places.map(({ path, text }) => `${path} ${text}`),
+): Listing {
+  return {
+    count: places.length,
+    places: places.slice(0, MOST_PLACES),
+    evidence: digest(JSON.stringify(identities.toSorted())),
+  };
+}
