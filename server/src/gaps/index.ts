@@ -27,11 +27,11 @@ export {
   unknownLines,
 } from './report/wording';
 export { rerunBaselines } from './run/rerun';
-export { UNJUDGED } from './run/run-record';
+export { UNJUDGED } from './run/run-log';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/run-in-progress';
 export { assignRunners, RUNNER_NAMES } from './runners/detect';
 export { shellWord } from './runners/script/command-line';
 export { defaultSources, parseTarget } from './plan/select';
 export { partsOf } from './symbols';
-export { GAP_SYNTAX } from './syntax';
+export { GAP_SYNTAX } from './plan/syntax';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { isOutside, isSourceFile, relativeTo } from '../../files';
 import { digest } from '../../text';
-import type { Survey } from '../judge/survey';
+import type { Survey } from '../baseline/measure-suite';
 import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import type { InputScope } from '../probe/node/inputs/input-log';
 import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';

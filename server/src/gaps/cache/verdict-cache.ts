@@ -1,8 +1,8 @@
 import { deserialize, serialize } from 'node:v8';
 import { digest } from '../../text';
 import type { Findings } from '../classes/gap-class';
-import type { CoveringTests } from '../judge/judge-in-hosts';
-import { isDetected } from '../judge/verdicts';
+import type { CoveringTests } from '../judge/judge-in-workers';
+import { isDetected } from '../judge/outcome';
 import type { FileResult, Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 import type { Planner } from '../plan/planner';

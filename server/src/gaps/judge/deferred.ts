@@ -4,12 +4,12 @@ import type { Findings } from '../classes/gap-class';
 import { findSandbox } from '../confine/sandbox';
 import type { Mutant, Verdict } from '../model';
 import type { RunnerContext, TestRunner } from '../runners/runner';
-import type { OpenSuite } from './open-suite';
-import { testTimeoutIn, type Case } from './orders';
-import { judgePlainly } from './plain-judge';
-import type { PlainCase } from './plain-trial';
-import type { BlindSpot } from './reach';
-import { READ_BY_PROGRAM, type Ruling } from './verdicts';
+import type { OpenSuite } from '../baseline/open-suite';
+import { testTimeoutIn, type Case } from './mutant-case';
+import { judgePlainly } from './judge-in-fresh-runs';
+import type { PlainCase } from './fresh-trials';
+import type { BlindSpot } from '../coverage/reach';
+import { READ_BY_PROGRAM, type Ruling } from './outcome';
 
 export interface Deferred extends PlainCase, Pick<Verdict, 'coveredBy'> {
   because: string;

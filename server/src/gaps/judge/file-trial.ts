@@ -1,11 +1,11 @@
 // Runs one test file with one mutant on, and again with more care wherever the first answer cannot be believed.
 import { effectsOf, blockedActionIn, type BlockedAction } from '../probe/core/effects';
-import { unmutated, type FileBaseline } from './baseline';
+import { unmutated, type FileBaseline } from '../baseline/measure-files';
 import { failuresNeeded, PASSES_AFTER_A_DOUBT, PASSES_FOR_A_KILL } from './flakiness';
-import type { WorkerSlot, SlotRun, Order } from './worker-slot';
-import { orderFor, type Case } from './orders';
-import type { Turn, Turns } from './turns';
-import { failsByChance, pending, type Ruling } from './verdicts';
+import type { WorkerSlot, SlotRun, Order } from '../scheduling/worker-slot';
+import { orderFor, type Case } from './mutant-case';
+import type { Turn, Turns } from '../scheduling/turns';
+import { failsByChance, pending, type Ruling } from './outcome';
 
 export interface FileTrial {
   slot: WorkerSlot;

@@ -6,9 +6,9 @@ import type { FilePlan } from '../plan/plan-file';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { RunnerSession } from '../runners/runner';
 import { judgeDeferred } from './deferred';
-import { judgeInHosts, type JudgingJob } from './judge-in-hosts';
-import type { OpenSuite, Surveyed } from './open-suite';
-import { Reach } from './reach';
+import { judgeInHosts, type JudgingJob } from './judge-in-workers';
+import type { OpenSuite, Surveyed } from '../baseline/open-suite';
+import { Reach } from '../coverage/reach';
 
 interface PackageJob extends JudgingJob {
   suite: OpenSuite;

@@ -3,12 +3,12 @@ import { sift } from '../classes/weak-kills';
 import type { Mutant } from '../model';
 import { blockedActionIn } from '../probe/core/effects';
 import { OUTSIDE_TESTS, type Failure, type SourceLocation } from '../probe/core/protocol';
-import type { FileBaseline } from './baseline';
-import type { RunEvidence } from './hosted-judge';
-import type { WorkerSlot } from './worker-slot';
-import { assertionAt, testAt } from './measure';
-import { orderFor, type Case } from './orders';
-import type { Turns } from './turns';
+import type { FileBaseline } from '../baseline/measure-files';
+import type { RunEvidence } from './mutant-queue';
+import type { WorkerSlot } from '../scheduling/worker-slot';
+import { assertionAt, testAt } from './evidence';
+import { orderFor, type Case } from './mutant-case';
+import type { Turns } from '../scheduling/turns';
 
 export interface KillExaminerOptions {
   root: string;

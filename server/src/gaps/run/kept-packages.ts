@@ -12,7 +12,7 @@ import { nameIn, type Tree } from '../cache/tree';
 import { VerdictCache } from '../cache/verdict-cache';
 import { targetOf } from '../cache/walk';
 import { Disk } from '../cache/disk';
-import { OpenSuite } from '../judge/open-suite';
+import { OpenSuite } from '../baseline/open-suite';
 import { Planner } from '../plan/planner';
 import { inputLogIn, readInputLog, type InputScope } from '../probe/node/inputs/input-log';
 import { DATE, isPath } from '../probe/node/inputs/input-names';

@@ -2,12 +2,12 @@ import { isSourceFile, relativeTo } from '../../files';
 import { messageOf, Refusal } from '../../refusal';
 import { readText } from '../../text';
 import type { Tree } from '../cache/tree';
-import type { ChangeScope } from './change-scope';
+import type { ChangeScope } from '../coverage/change-scope';
 import { CompileCheck, type CompilerErrors } from './compile-check';
 import { UNSETTLED } from '../cache/disk';
 import { importsOfTests, inputChecker, inputsOf, readTestFiles } from '../cache/inputs';
-import type { Reach } from '../judge/reach';
-import { verify, type VerifyJob } from '../judge/verify';
+import type { Reach } from '../coverage/reach';
+import { verify, type VerifyJob } from './verify';
 import type { KeptPackages } from './kept-packages';
 import type {
   BaselineOutcome,
@@ -22,18 +22,18 @@ import type {
   Ownership,
 } from '../model';
 import type { AuthoredMutant } from '../mutants/authored';
-import { readOwnerships } from '../owners/read';
+import { readOwnerships } from '../plan/ownerships';
 import type { FilePlan } from '../plan/plan-file';
 import { planOrphans, type Planner } from '../plan/planner';
 import type { SourceLocation } from '../probe/core/protocol';
 import { touchedSince } from '../report/left-out';
 import { replaceResults, saveResults } from '../report/store';
-import { RunRecord } from './run-record';
+import { RunRecord } from './run-log';
 import type { RunnerContext, TestRunner } from '../runners/runner';
 import type { Selection } from '../plan/select';
 import { shardOf, workDigest } from '../report/shards';
 import { partsOf } from '../symbols';
-import type { Syntax } from '../syntax';
+import type { Syntax } from '../plan/syntax';
 
 export interface RunServices {
   signal: AbortSignal;

@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { isCodeFile, isSourceFile, isTestFile, relativeTo } from '../../files';
 import { changedSince } from '../../git';
 import { readTextIfPresent } from '../../text';
-import type { Reach } from '../judge/reach';
+import type { Reach } from './reach';
 import type { Mutant } from '../model';
 import { partsOf } from '../symbols';
 

@@ -4,10 +4,10 @@ import type { GapEvent } from '../model';
 import type { TimedEffect } from '../probe/core/effects';
 import type { Failure, Recording } from '../probe/core/protocol';
 import type { TestFile } from '../runners/runner';
-import type { TrackRecord } from './flakiness';
-import type { WorkerSlot, SlotRun, Order } from './worker-slot';
-import { Steadiness } from './steadiness';
-import { shareOut, type Turns } from './turns';
+import type { TrackRecord } from '../judge/flakiness';
+import type { WorkerSlot, SlotRun, Order } from '../scheduling/worker-slot';
+import { Steadiness } from './determinism';
+import { shareOut, type Turns } from '../scheduling/turns';
 
 /** What the unmutated runs of one test file showed. */
 export interface FileBaseline {

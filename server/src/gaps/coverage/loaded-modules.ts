@@ -4,9 +4,9 @@ import path from 'node:path';
 import { isCodeFile, isInPackages, relativeTo, withSlashes } from '../../files';
 import { Refusal } from '../../refusal';
 import { readTextIfPresent } from '../../text';
-import type { Syntax } from '../syntax';
+import type { Syntax } from '../plan/syntax';
 import { declaresSideEffects } from './json-files';
-import type { ModuleLoading } from './module-loading';
+import type { ModuleLoading } from '../imports/module-loading';
 
 /** A module, by its absolute path, or for a package by its specifier. */
 interface Module {

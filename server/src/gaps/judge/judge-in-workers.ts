@@ -1,24 +1,24 @@
 import path from 'node:path';
 import { relativeTo } from '../../files';
 import type { Findings, Surroundings } from '../classes/gap-class';
-import { mutantsLosingEffects } from '../imports/lost-effects';
+import { mutantsLosingEffects } from '../coverage/lost-effects';
 import type { Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 import type { BlockedAction } from '../probe/core/effects';
 import { SessionEnded, type RunnerContext, type TestFile, type TestRunner } from '../runners/runner';
-import type { Syntax } from '../syntax';
-import { builtStandIn } from './built-output';
-import { indexCoverage, isByChangedTest } from './coverage';
+import type { Syntax } from '../plan/syntax';
+import { builtStandIn } from '../coverage/built-output';
+import { indexCoverage, isByChangedTest } from '../coverage/covering-tests';
 import { deferral, type Deferred } from './deferred';
-import { HostedJudge, type RunEvidence } from './hosted-judge';
+import { HostedJudge, type RunEvidence } from './mutant-queue';
 import { KillExaminer, type KillExaminerOptions } from './kill-examiner';
-import { measure } from './measure';
-import { nearestTest } from './nearest-test';
-import type { Case } from './orders';
-import type { BlindSpot, Reach } from './reach';
-import type { Survey } from './survey';
-import { shareOut } from './turns';
-import { isAboutDisk, isDetected, pending, stoppedAt, type Ruling } from './verdicts';
+import { measure } from './evidence';
+import { nearestTest } from '../coverage/nearest-test';
+import type { Case } from './mutant-case';
+import type { BlindSpot, Reach } from '../coverage/reach';
+import type { Survey } from '../baseline/measure-suite';
+import { shareOut } from '../scheduling/turns';
+import { isAboutDisk, isDetected, pending, stoppedAt, type Ruling } from './outcome';
 
 /** The tests that could detect a mutant. */
 export interface CoveringTests {

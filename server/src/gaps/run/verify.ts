@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Disagreement, JudgedMutant } from '../model';
 import type { RunnerContext, TestRunner } from '../runners/runner';
-import { judgePlainly } from './plain-judge';
-import { isDetected, NOT_SERVED } from './verdicts';
+import { judgePlainly } from '../judge/judge-in-fresh-runs';
+import { isDetected, NOT_SERVED } from '../judge/outcome';
 
 export interface VerifyJob {
   runner: TestRunner;

@@ -11,8 +11,8 @@ import {
   type TestRunner,
 } from '../runners/runner';
 import { makeScratch } from '../scratch';
-import { resurvey } from './resurvey';
-import { survey, type Survey } from './survey';
+import { resurvey } from './update-baseline';
+import { survey, type Survey } from './measure-suite';
 
 export interface Surveyed {
   survey: Survey;

@@ -1,8 +1,8 @@
 import type { LiveMutant } from '../plan/plan-file';
 import type { MutantJob } from '../probe/core/protocol';
-import type { FileBaseline } from './baseline';
-import type { Covering } from './coverage';
-import type { Order } from './worker-slot';
+import type { FileBaseline } from '../baseline/measure-files';
+import type { Covering } from '../coverage/covering-tests';
+import type { Order } from '../scheduling/worker-slot';
 
 /** A mutant with a switch that some test reaches. */
 export interface Case extends LiveMutant {

@@ -2,8 +2,8 @@ import { relativeTo } from '../../files';
 import type { Measured, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
 import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/core/protocol';
-import type { FileBaseline } from './baseline';
-import type { Case } from './orders';
+import type { FileBaseline } from '../baseline/measure-files';
+import type { Case } from './mutant-case';
 
 /** Sets a survivor's runs against the baseline. Tests that are not deterministic count for nothing. */
 export function measure(

@@ -1,7 +1,7 @@
 import { relativeTo } from '../../files';
 import { sourceReadByPrograms } from '../confine/source-for-programs';
 import type { MainProcessUse } from '../runners/runner';
-import type { Survey } from './survey';
+import type { Survey } from '../baseline/measure-suite';
 
 /** A way in which tests use a file that no switch can follow. */
 export interface BlindSpot {

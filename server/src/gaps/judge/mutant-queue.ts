@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BlockedAction } from '../probe/core/effects';
 import type { Failure, MutantTrace } from '../probe/core/protocol';
-import type { FileBaseline } from './baseline';
-import { isByChangedTest, type Covering } from './coverage';
+import type { FileBaseline } from '../baseline/measure-files';
+import { isByChangedTest, type Covering } from '../coverage/covering-tests';
 import { tryFile, type FileOutcome } from './file-trial';
-import type { WorkerSlot } from './worker-slot';
-import { orderFor, type Case } from './orders';
-import type { Turns } from './turns';
-import { detectedBy, NO_TEST_RAN, pending, type Ruling } from './verdicts';
+import type { WorkerSlot } from '../scheduling/worker-slot';
+import { orderFor, type Case } from './mutant-case';
+import type { Turns } from '../scheduling/turns';
+import { detectedBy, NO_TEST_RAN, pending, type Ruling } from './outcome';
 
 /** What the runs behind a ruling showed: for a survivor, that of each file; for a kill, its first failure. */
 export interface RunEvidence {

@@ -2,11 +2,11 @@ import { findSandbox } from '../confine/sandbox';
 import { effectsOf, usesServer } from '../probe/core/effects';
 import { isProjectFile } from '../probe/node/paths';
 import type { FreshRun, RunnerContext, TestRunner } from '../runners/runner';
-import { BASELINE_LIMIT_MS } from './baseline';
-import { PlainTrials, type PlainCase } from './plain-trial';
-import { failingBaseline } from './refusals';
-import { shareOut } from './turns';
-import { isAboutDisk, stoppedAt, type Ruling } from './verdicts';
+import { BASELINE_LIMIT_MS } from '../baseline/measure-files';
+import { PlainTrials, type PlainCase } from './fresh-trials';
+import { failingBaseline } from '../baseline/refusals';
+import { shareOut } from '../scheduling/turns';
+import { isAboutDisk, stoppedAt, type Ruling } from './outcome';
 
 interface PlainOptions<Item> {
   workers: number;

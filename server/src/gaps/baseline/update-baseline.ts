@@ -2,9 +2,9 @@ import type { GapEvent } from '../model';
 import { usesServer } from '../probe/core/effects';
 import type { Recording } from '../probe/core/protocol';
 import type { SourceChange, RunnerContext, TestFile, TestRunner } from '../runners/runner';
-import { measureBaseline, type FileBaseline } from './baseline';
+import { measureBaseline, type FileBaseline } from './measure-files';
 import type { Surveyed } from './open-suite';
-import { plainBaseline } from './plain-judge';
+import { plainBaseline } from '../judge/judge-in-fresh-runs';
 import { flakyBaseline } from './refusals';
 
 /** Brings a survey up to date in its own hosts. False where only a new start of the runner can. */

@@ -2,12 +2,12 @@ import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { FreshRun, RunnerContext, RunnerSession, TestFile, TestRunner } from '../runners/runner';
-import { measureBaseline, type FileBaseline } from './baseline';
-import { WorkerSlot } from './worker-slot';
-import { plainBaseline } from './plain-judge';
+import { measureBaseline, type FileBaseline } from './measure-files';
+import { WorkerSlot } from '../scheduling/worker-slot';
+import { plainBaseline } from '../judge/judge-in-fresh-runs';
 import { failingTest, flakyBaseline, noTests, whyUnhosted } from './refusals';
-import { Turns } from './turns';
-import { UseLog } from './use-log';
+import { Turns } from '../scheduling/turns';
+import { UseLog } from '../scheduling/use-log';
 
 /** Test files that only the plain command can run. */
 interface Unhosted {

@@ -8,8 +8,8 @@ import type { ServedFiles } from '../probe/core/protocol';
 import type { FreshJob, FreshRun, RunnerContext, TestRunner } from '../runners/runner';
 import { mentionsChance } from './flakiness';
 import { LastKillers } from './last-killers';
-import { Turns, type Turn } from './turns';
-import { detectedBy, failsByChance, NO_TEST_RAN, NOT_SERVED, type Ruling } from './verdicts';
+import { Turns, type Turn } from '../scheduling/turns';
+import { detectedBy, failsByChance, NO_TEST_RAN, NOT_SERVED, type Ruling } from './outcome';
 
 export interface PlainCase {
   mutant: Mutant;

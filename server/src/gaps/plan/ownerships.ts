@@ -4,9 +4,9 @@ import { findUp, isSourceFile, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import { readText } from '../../text';
 import type { Ownership } from '../model';
-import { parseTarget } from '../plan/select';
+import { parseTarget } from './select';
 import { namesMatching } from '../symbols';
-import type { Syntax } from '../syntax';
+import type { Syntax } from './syntax';
 
 interface OwnersOptions {
   root: string;

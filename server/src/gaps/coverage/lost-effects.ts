@@ -1,9 +1,9 @@
 import path from 'node:path';
-import type { BlindSpot, Reach } from '../judge/reach';
+import type { BlindSpot, Reach } from './reach';
 import type { Mutant } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 import type { Capabilities } from '../runners/runner';
-import type { Syntax } from '../syntax';
+import type { Syntax } from '../plan/syntax';
 import { keepsImports } from './json-files';
 import { LoadedModules } from './loaded-modules';
 

@@ -1,6 +1,6 @@
 import { relativeTo } from '../../files';
 import type { TestCase } from '../model';
-import type { FileBaseline } from './baseline';
+import type { FileBaseline } from '../baseline/measure-files';
 
 /** A test file that reaches a mutant. */
 export interface Covering {
