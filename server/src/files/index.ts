@@ -2,3 +2,4 @@ export * from './file-kinds';
 export * from './globs';
 export * from './package-manager';
 export * from './paths';
+export * from './stamp';

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { findUp } from './paths';
+import { stampOf, statOf } from './stamp';
 
 export const LOCK_FILES = {
   'pnpm-lock.yaml': 'pnpm',
@@ -7,6 +9,23 @@ export const LOCK_FILES = {
   'bun.lockb': 'bun',
   'package-lock.json': 'npm',
 };
+
+/** The files that say what is installed. The lock file is not enough, as an install may lag behind it. */
+export const INSTALL_RECORDS = [
+  ...Object.keys(LOCK_FILES),
+  'node_modules/.package-lock.json',
+  'node_modules/.pnpm/lock.yaml',
+  'node_modules/.yarn-state.yml',
+  '.pnp.cjs',
+];
+
+/** Changes with each install that the code in `folder` can see. Bun and Yarn 1 show theirs by `node_modules` itself. */
+export function installStamp(folder: string): string {
+  return ['node_modules', ...INSTALL_RECORDS]
+    .map((name) => path.join(findUp(folder, name) ?? folder, name))
+    .map((file) => stampOf(file, statOf(file)))
+    .join();
+}
 
 export function packageManagerOf(folder: string): string {
   return Object.entries(LOCK_FILES).find(([lock]) => findUp(folder, lock))?.[1] ?? 'npm';

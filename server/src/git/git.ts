@@ -5,6 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import { findUp } from '../files';
 import { codeOf, messageOf, Refusal } from '../refusal';
+import { decodeText } from '../text';
 
 /** This and the environment keep git from starting a watcher, fetching, or refreshing the index. */
 const READ_ONLY = ['-c', 'core.fsmonitor=false'];
@@ -14,7 +15,7 @@ export async function git(cwd: string, ...args: string[]): Promise<string> {
   try {
     const options = { ...optionsIn(cwd), encoding: 'buffer', maxBuffer: Infinity } as const;
     const { stdout } = await promisify(execFile)('git', [...READ_ONLY, ...args], options);
-    return new TextDecoder().decode(stdout);
+    return decodeText(stdout);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' && existsSync(cwd))
       throw new Refusal('Git is not installed.', 'Install it, and put it on PATH.');

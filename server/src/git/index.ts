@@ -7,4 +7,3 @@ export * from './snapshots/edits';
 export * from './snapshots/snapshot';
 export * from './snapshots/snapshots';
 export * from './snapshots/views';
-export * from './snapshots/worktree';

@@ -1,9 +1,20 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 
-/** A file's text as an editor shows it: UTF-8, without a byte order mark. */
+const decoder = new TextDecoder();
+
+/** The text as an editor shows it: UTF-8, without a byte order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}
+
+/** Whether `decodeText` was given UTF-16, whose byte order mark is two invalid bytes in UTF-8. */
+export function wasUtf16(text: string): boolean {
+  return text.startsWith('\uFFFD\uFFFD');
+}
+
 export async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(path));
+  return decodeText(await readFile(path));
 }
 
 export async function readTextIfPresent(path: string): Promise<string | undefined> {

@@ -1,20 +1,18 @@
 // Looks at the disk that never throw: to a compiler, what cannot be read is not there.
 import fs from 'node:fs';
+import { isRecent, stampOf, statOf } from '../files';
+import { decodeText } from '../text';
 
 export type EntryKind = 'file' | 'folder';
 
-/** A clock tick is this long at most, so a write within one of the last may leave the same times. */
-const TICK_MS = 25;
 const HUGE_BYTES = 64 * 2 ** 20;
 
-/** A value that is the same only while a file or folder stays as it is. `NaN` is equal to nothing. */
+/** `NaN`, which equals nothing, stands for a stamp that is too recent to trust. */
 export type Stamp = string | number;
 
-export function stampOf(file: string): Stamp {
+export function trustedStamp(file: string): Stamp {
   const stats = statOf(file);
-  if (!stats) return 'missing';
-  const recent = Math.abs(Date.now() - stats.ctimeMs) < TICK_MS;
-  return recent ? Number.NaN : `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return isRecent(file, stats) ? Number.NaN : stampOf(file, stats);
 }
 
 export function kindOnDisk(file: string): EntryKind | undefined {
@@ -41,11 +39,7 @@ export function isHuge(file: string): boolean {
 }
 
 export function textOnDisk(file: string): string | undefined {
-  return orNothing(() => new TextDecoder().decode(fs.readFileSync(file)));
-}
-
-function statOf(file: string): fs.Stats | undefined {
-  return orNothing(() => fs.statSync(file, { throwIfNoEntry: false }));
+  return orNothing(() => decodeText(fs.readFileSync(file)));
 }
 
 function orNothing<Result>(look: () => Result): Result | undefined {

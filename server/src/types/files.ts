@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { foldersAbove, isCodeFile, isInPackages } from '../files';
 import { digest } from '../text';
-import { entriesOnDisk, isHuge, kindOnDisk, stampOf, type EntryKind, type Stamp } from './disk';
+import { entriesOnDisk, isHuge, kindOnDisk, trustedStamp, type EntryKind, type Stamp } from './disk';
 
 /** An overlay's text; `null` stands for a file that is deleted. */
 export type Overlay = string | null;
@@ -17,7 +17,7 @@ export interface Changes {
 export type Footprint = [look: keyof typeof LOOKS, path: string, found: string][];
 
 const LOOKS = {
-  stamp: stampOf,
+  stamp: trustedStamp,
   kind: (file: string) => kindOnDisk(file) ?? '',
   listing: (folder: string) => digest(summarise(entriesOnDisk(folder))),
 };
@@ -128,7 +128,7 @@ export class Files {
   }
 
   private refreshFile(file: string, seen: SeenFile, overlayChanged: boolean): boolean {
-    const stamp = stampOf(file);
+    const stamp = trustedStamp(file);
     if (!overlayChanged && (stamp === seen.stamp || this.overlays.has(file))) return false;
     const text = this.textToKeep(file);
     const same = text === seen.text && (text !== undefined || !(overlayChanged || stamp !== seen.stamp));
@@ -138,7 +138,7 @@ export class Files {
   }
 
   private refreshFolder(folder: string, seen: SeenFolder, overlayChanged: boolean): boolean {
-    const stamp = stampOf(folder);
+    const stamp = trustedStamp(folder);
     if (stamp === seen.stamp && !overlayChanged) return false;
     const probes = new Map([...seen.probes.keys()].map((file) => [file, this.currentKind(file)]));
     const listing = seen.listing === undefined ? undefined : summarise(this.currentEntries(folder));
@@ -151,7 +151,7 @@ export class Files {
   private see(file: string): SeenFile {
     let seen = this.files.get(file);
     if (!seen) {
-      seen = { stamp: stampOf(file), version: ++this.lastVersion, text: this.textToKeep(file) };
+      seen = { stamp: trustedStamp(file), version: ++this.lastVersion, text: this.textToKeep(file) };
       this.files.set(file, seen);
     }
     return seen;
@@ -160,7 +160,7 @@ export class Files {
   private seeFolder(folder: string): SeenFolder {
     let seen = this.folders.get(folder);
     if (!seen) {
-      seen = { stamp: stampOf(folder), probes: new Map() };
+      seen = { stamp: trustedStamp(folder), probes: new Map() };
       this.folders.set(folder, seen);
     }
     return seen;

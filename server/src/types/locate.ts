@@ -1,6 +1,6 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { addCommand, findUp, packageManagerOf } from '../files';
+import { addCommand, findUp, packageManagerOf, stampOf, statOf } from '../files';
 import { Refusal } from '../refusal';
 import type { Installation } from './model';
 
@@ -13,7 +13,7 @@ export function locateCompiler(folder: string): Installation {
   const pnpRoot = pnpRootOf(folder);
   if (pnpRoot !== undefined) {
     const loader = path.join(pnpRoot, '.pnp.cjs');
-    return { kind: 'pnp', loader, from, written: statSync(loader).mtimeMs };
+    return { kind: 'pnp', loader, from, stamp: stampOf(loader, statOf(loader)) };
   }
   if (installedIn === undefined) throw notInstalled(from);
   const manifest = realpathSync(path.join(installedIn, MANIFEST));

@@ -6,7 +6,7 @@ import type { Range } from '../text';
 export type Installation =
   | { kind: 'folder'; home: string; version: string }
   /** Yarn Plug'n'Play: only its `loader` knows what `typescript` means in the package `from`. Each install writes it anew. */
-  | { kind: 'pnp'; loader: string; from: string; written: number };
+  | { kind: 'pnp'; loader: string; from: string; stamp: string };
 
 export interface Place {
   file: string;

@@ -4,19 +4,12 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { CONFIG_FILE } from '../../config';
-import { isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../files';
+import { INSTALL_RECORDS, isConfigFile, isOutside, LOCK_FILES, relativeTo } from '../../files';
 import { variableInput } from '../probe/node/inputs/input-names';
 import type { Tree } from './tree';
 
 const TSCONFIG = /[tj]sconfig.*\.json$/;
 const BY_NAME = /^(?:package\.json|\.env(?:\..+)?|\.[\w-]+rc(?:\.\w+)?|\.pnp\.cjs|.+\.config\.json)$/;
-
-/** What the lock file asks for need not be what is installed. */
-const INSTALLED = [
-  'node_modules/.package-lock.json',
-  'node_modules/.pnpm/lock.yaml',
-  'node_modules/.yarn-state.yml',
-];
 
 /** The configs in the folders of the given files and above, and what says which packages there are. */
 export function configsAround({ root, top }: Tree, files: Iterable<string>): string[] {
@@ -28,7 +21,7 @@ export function configsAround({ root, top }: Tree, files: Iterable<string>): str
   }
   const configs = new Set([
     path.join(root, CONFIG_FILE),
-    ...[...Object.keys(LOCK_FILES), ...INSTALLED].map((name) => path.join(top, name)),
+    ...INSTALL_RECORDS.map((name) => path.join(top, name)),
   ]);
   for (const folder of folders) {
     for (const name of attempt(() => readdirSync(folder))) {

@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync, readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isInPackages } from '../../files';
-import { COARSEST_TICK_MS } from '../../git';
+import { changeTimeOf, isRecent, lastWriteOf, stampOf, statOf } from '../../files';
 import { digest } from '../../text';
 import { stateOf } from './surroundings';
 import { targetOf } from './walk';
 import { DATE, isPath } from '../probe/node/inputs/input-names';
 
 export const ABSENT = '-';
-/** Stands for the digest of a file that changed during a run. It equals none. */
+/** Stored as the digest of a file that changed during a run. It equals no real digest. */
 export const UNSETTLED = '?';
 const FOLDER = '/';
 /** A larger file is known by its size and date. */
@@ -20,14 +19,17 @@ const READS_PER_TURN = 200;
 interface Look {
   stamp: string;
   changedAt: number;
+  isRecent?: boolean;
   digest?: string;
+  /** Stored as the digest of a file that is too large to read, or unreadable. */
+  dateAndSize?: string;
   /** Of a symbolic link. */
   target?: string;
 }
 
 /**
- * The files as one run finds them, each looked at once. Paths are root-relative or absolute; one that ends in `/`
- * stands for the names in that folder. It also answers for the inputs that are not files.
+ * The digests of files as one run first finds them. Paths are root-relative or absolute; one that ends in `/` means
+ * the names in that folder. It also gives the digests of inputs that are not files, such as the date.
  */
 export class Disk {
   private readonly since = Date.now();
@@ -40,10 +42,8 @@ export class Disk {
     private readonly root: string,
     earlier?: Disk,
   ) {
-    const isOld = ([, look]: [string, Look]): boolean =>
-      look.changedAt < (earlier?.since ?? 0) - COARSEST_TICK_MS;
-    this.earlier = new Map([...(earlier?.looks ?? [])].filter(isOld));
-    // Now, so that a run past midnight finds it changed.
+    this.earlier = new Map([...(earlier?.looks ?? [])].filter(([, look]) => !look.isRecent));
+    // Read at the start, so that a run past midnight sees the date change.
     this.look(DATE);
   }
 
@@ -54,7 +54,7 @@ export class Disk {
     return look.digest;
   }
 
-  /** Lets other work in between. */
+  /** Yields to the event loop now and then. */
   async digestsOf(files: Iterable<string>): Promise<Map<string, string>> {
     const digests = new Map<string, string>();
     for (const file of files) {
@@ -70,13 +70,13 @@ export class Disk {
     return [...recorded].every(([file, content]) => now.get(file) === content);
   }
 
-  /** Whether a file has been as it is ever since this object was made, so that every reader saw the same. */
+  /** Whether a file is unchanged since this object was made, so that every reader saw the same content. */
   isSettled(file: string): boolean {
     const { stamp, changedAt } = this.look(file);
     return changedAt < this.since + 1 && this.lookNow(file).stamp === stamp;
   }
 
-  /** A file can show as unsettled only by its date, unless it was looked at before it changed. */
+  /** Call it early: for a file that is first looked at after a change, `isSettled` has only the date to go by. */
   look(file: string): Look {
     const look = this.looks.get(file) ?? this.lookNow(file);
     this.looks.set(file, look);
@@ -89,16 +89,18 @@ export class Disk {
     const stats = statOf(absolute, lstatSync);
     if (!stats?.isSymbolicLink()) return lookOf(file, stats);
     const target = targetOf(this.root, file);
-    const behind = lookOf(file, statOf(absolute, statSync));
+    const behind = lookOf(file, statOf(absolute));
     return {
       stamp: `${target} ${behind.stamp}`,
       changedAt: Math.max(stats.ctimeMs, behind.changedAt),
+      isRecent: isRecent(file, stats) || behind.isRecent,
+      dateAndSize: `${target} ${behind.dateAndSize}`,
       digest: behind.digest && digest(`${target} ${behind.digest}`),
       target,
     };
   }
 
-  private read(file: string, { stamp, target }: Look): string {
+  private read(file: string, { dateAndSize = ABSENT, target }: Look): string {
     const absolute = path.resolve(this.root, file);
     try {
       const content = digest(
@@ -106,7 +108,7 @@ export class Disk {
       );
       return target === undefined ? content : digest(`${target} ${content}`);
     } catch {
-      return stamp;
+      return dateAndSize;
     }
   }
 }
@@ -114,21 +116,18 @@ export class Disk {
 function lookOf(file: string, stats: Stats | undefined): Look {
   if (!stats) return constant(ABSENT);
   if (stats.isDirectory() ? !file.endsWith('/') : !stats.isFile()) return constant(FOLDER);
-  // pnpm shares a package's files between projects, and each new hard link moves their ctime.
-  const changedAt = isInPackages(file) ? Math.min(stats.mtimeMs, stats.ctimeMs) : stats.ctimeMs;
-  const stamp = `${changedAt} ${stats.mtimeMs} ${stats.size}`;
-  return { stamp, changedAt, digest: stats.size > MAX_READ_BYTES ? stamp : undefined };
+  const changedAt = changeTimeOf(file, stats);
+  const dateAndSize = `${changedAt} ${lastWriteOf(stats)}`;
+  const known = stats.size > MAX_READ_BYTES ? dateAndSize : undefined;
+  return {
+    stamp: stampOf(file, stats),
+    changedAt,
+    dateAndSize,
+    isRecent: isRecent(file, stats),
+    digest: known,
+  };
 }
 
 function constant(state: string): Look {
   return { stamp: state, changedAt: 0, digest: state };
-}
-
-function statOf(file: string, stat: typeof statSync): Stats | undefined {
-  try {
-    return stat(file, { throwIfNoEntry: false });
-  } catch {
-    // Tests look for all sorts of paths: too long, below a file, not theirs to see.
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
+import { lstatSync } from 'node:fs';
 import path from 'node:path';
-import { lstatIfPresent } from '../probe/node/real-fs';
+import { lastWriteOf, statOf } from '../../files';
 
 /** Returns a function that lists those of `files` that have been deleted since this call, or written unless `mayChange`. */
 export function watchFiles(
@@ -7,10 +8,11 @@ export function watchFiles(
   files: Iterable<string>,
   mayChange: (file: string) => boolean,
 ): () => string[] {
-  const stampOf = (file: string): string => {
-    const stats = lstatIfPresent(path.join(root, file));
-    return mayChange(file) ? String(stats !== undefined) : `${stats?.mtimeMs} ${stats?.size}`;
+  const stateOf = (file: string): string | undefined => {
+    const stats = statOf(path.join(root, file), lstatSync);
+    // Not the whole stamp: a file that was restored after a mutant wrote to it counts as unchanged.
+    return stats && (mayChange(file) ? 'present' : lastWriteOf(stats));
   };
-  const before = Array.from(files, (file) => ({ file, stamp: stampOf(file) }));
-  return () => before.filter(({ file, stamp }) => stampOf(file) !== stamp).map(({ file }) => file);
+  const before = Array.from(files, (file) => ({ file, state: stateOf(file) }));
+  return () => before.filter(({ file, state }) => stateOf(file) !== state).map(({ file }) => file);
 }

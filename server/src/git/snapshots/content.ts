@@ -1,4 +1,5 @@
 import { createHash, type Hash } from 'node:crypto';
+import { decodeText, wasUtf16 } from '../../text';
 
 export const MOST_BYTES = 4 * 1024 * 1024;
 
@@ -15,13 +16,10 @@ export const TOO_LARGE: Unreadable = {
   isLasting: true,
 };
 
-const decoder = new TextDecoder();
-
 export function contentOf(bytes: Buffer): Content {
   if (bytes.length > MOST_BYTES) return TOO_LARGE;
-  const text = decoder.decode(bytes);
-  // The byte order mark of UTF-16 is not valid UTF-8.
-  if (!text.startsWith('\uFFFD\uFFFD')) return { text };
+  const text = decodeText(bytes);
+  if (!wasUtf16(text)) return { text };
   return { problem: 'It is not in UTF-8. Save it as UTF-8, or exclude it.', isLasting: true };
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { git } from '../git';
-import { isOutside, relativeTo } from '../../files';
+import { isOutside, relativeTo, stampOf, statOf } from '../../files';
 import { findCommit } from '../revisions';
 import { belongsInSnapshot, requireFewEnough, type Entry, type Snapshot } from './snapshot';
 
@@ -77,7 +77,7 @@ export class Repository {
       ...[branch, 'packed-refs', 'reftable/tables.list'].map((name) => path.join(shared, name)),
       path.join(own, 'reftable/tables.list'),
     ];
-    return [head, ...stores.map(stampOf)].join();
+    return [head, ...stores.map((file) => stampOf(file, statOf(file)))].join();
   }
 
   async commit(id: string): Promise<Snapshot> {
@@ -100,9 +100,10 @@ export class Repository {
   /** With the times of each file, so that we can tell what has changed. Git would run filters to find that out. */
   async index(): Promise<ReadonlyMap<string, Staged>> {
     const { index } = await this.locate();
-    const stamp = stampOf(index);
+    const stats = statOf(index);
+    const stamp = stampOf(index, stats);
     if (this.knownIndex?.stamp === stamp) return this.knownIndex.files;
-    const writtenSecond = Math.floor((statSync(index, { throwIfNoEntry: false })?.mtimeMs ?? 0) / 1000);
+    const writtenSecond = Math.floor((stats?.mtimeMs ?? 0) / 1000);
     const files = new Map<string, Staged>();
     for (const match of (await this.list('ls-files', '-t', '--stage', '--debug')).matchAll(INDEX_ENTRY)) {
       const [, tag, mode = '', id = '', stage, name = '', cSeconds, cNanos, mSeconds, mNanos, size] = match;
@@ -167,14 +168,4 @@ export class Repository {
 
 function milliseconds(seconds: string | undefined, nanoseconds: string | undefined): number {
   return Number(seconds) * 1000 + Number(nanoseconds) / 1e6;
-}
-
-function stampOf(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return `${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`;
-  } catch {
-    // With reftable, `refs/heads` is a file.
-    return '';
-  }
 }

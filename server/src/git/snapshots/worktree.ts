@@ -1,7 +1,7 @@
 import { createReadStream, lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withSlashes } from '../../files';
+import { isRecent, MISSING_STAMP, stampOf, withSlashes } from '../../files';
 import { codeOf, messageOf, Refusal } from '../../refusal';
 import { digest } from '../../text';
 import { blobId, contentOf, MOST_BYTES, startBlobHash, TOO_LARGE, type Content } from './content';
@@ -10,8 +10,6 @@ import { requireFewEnough, type Entry, type Snapshot } from './snapshot';
 
 const ATTEMPTS = 4;
 const RETRY_MS = 25;
-/** Within this time, some file systems give a second write the same times as the first. */
-export const COARSEST_TICK_MS = 2000;
 
 interface Read {
   stamp: string;
@@ -68,14 +66,16 @@ export class Worktree {
       const look = this.looker();
       for (const file of pending) {
         const stats = look(file);
-        const isSettled = stats && Date.now() - stats.ctimeMs > COARSEST_TICK_MS;
+        const isSettled = stats && !isRecent(file, stats);
         const read = await this.read(file, stats, index.get(file), some?.entry.id);
         if (read) reads.set(file, read);
         else reads.delete(file);
         if (read && isSettled) settled.set(file, read);
       }
       const lookAgain = this.looker();
-      pending = files.filter((file) => stampOf(lookAgain(file)) !== (reads.get(file)?.stamp ?? ''));
+      pending = files.filter(
+        (file) => stampOf(file, lookAgain(file)) !== (reads.get(file)?.stamp ?? MISSING_STAMP),
+      );
     }
     this.settled = settled;
     return reads;
@@ -87,7 +87,7 @@ export class Worktree {
     staged?: Staged,
     like?: string,
   ): Promise<Read | undefined> {
-    const stamp = stampOf(stats);
+    const stamp = stampOf(file, stats);
     const unread = (content: Content): Read => ({
       stamp,
       entry: { id: digest(`unread ${stamp} ${file}`) },
@@ -150,10 +150,6 @@ function isAsStaged(stats: Stats, staged: Staged): boolean {
   // On Windows, git records when a file was made in place of when it last changed.
   const ctimeAgrees = process.platform === 'win32' || isSame('ctimeMs');
   return !staged.hasConflict && stats.size === staged.size && isSame('mtimeMs') && ctimeAgrees;
-}
-
-function stampOf(stats: Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 }
 
 async function streamedId(absolute: string, { size, entry }: Staged): Promise<string> {

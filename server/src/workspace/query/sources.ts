@@ -3,7 +3,7 @@ import path from 'node:path';
 import { loadResults } from '../../gaps';
 import { lastReviewOf } from '../../health';
 import type { QuerySources, ProjectState } from '../../query';
-import { findUp, LOCK_FILES } from '../../files';
+import { findUp, INSTALL_RECORDS } from '../../files';
 import { contentDigest, readTexts, type Edits, type Snapshot, type View } from '../../git';
 import { digest } from '../../text';
 import { installedVersion } from '../../types';
@@ -88,12 +88,7 @@ async function installedIn(root: string, files: ReadonlySet<string>): Promise<st
   const compilers = ['package.json', ...manifests].map((file) =>
     installedVersion(path.join(root, file, '..')),
   );
-  const names = [
-    ...Object.keys(LOCK_FILES),
-    'node_modules/.package-lock.json',
-    'node_modules/.pnpm/lock.yaml',
-  ];
-  const records = names.map((name) =>
+  const records = INSTALL_RECORDS.map((name) =>
     readFile(path.join(findUp(root, name) ?? root, name)).then(digest, () => ''),
   );
   return digest(JSON.stringify([compilers, await Promise.all(records)]));

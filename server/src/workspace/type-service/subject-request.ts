@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { Cells, CheckRequest } from '../../checks';
-import { findUp, isOutside, LOCK_FILES, relativeTo } from '../../files';
+import { findUp, installStamp, isOutside, relativeTo } from '../../files';
 import type { Edits } from '../../git';
 
 /** The check of one text, with its inherited findings, as the editor and `validate` ask for it. */
@@ -20,12 +19,4 @@ export function requestAbout(
     cells,
     typesStamp: JSON.stringify([tsconfig, installStamp(folder)]),
   };
-}
-
-/** It changes with each install, after which a compiler may say something else of the same commit. */
-function installStamp(folder: string): (number | undefined)[] {
-  return ['node_modules', '.pnp.cjs', ...Object.keys(LOCK_FILES)].map((name) => {
-    const holder = findUp(folder, name);
-    return holder === undefined ? undefined : statSync(path.join(holder, name)).mtimeMs;
-  });
 }

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { isCodeFile } from '../../files';
 import { MOST_BYTES } from '../../git';
 import { codeOf, messageOf, Refusal } from '../../refusal';
-import { Lines, type Position } from '../../text';
+import { decodeText, Lines, wasUtf16, type Position } from '../../text';
 import type { Overlay } from '../../types';
 
 /** The text that a question is about: the overlay if there is one, and else the file's. */
@@ -40,9 +40,8 @@ export async function readCode(
     throw new Refusal(`${name} cannot be read: ${messageOf(error)}.`, 'Name a readable file.');
   }
   if (size > mostBytes) throw tooLarge(name, mostBytes);
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
-  // The byte order mark of UTF-16 is not valid UTF-8.
-  if (text.startsWith('\uFFFD\uFFFD')) throw new Refusal(`${name} is not in UTF-8.`, 'Save it as UTF-8.');
+  const text = decodeText(Buffer.concat(chunks));
+  if (wasUtf16(text)) throw new Refusal(`${name} is not in UTF-8.`, 'Save it as UTF-8.');
   return text;
 }
 
