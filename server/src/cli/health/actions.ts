@@ -5,12 +5,17 @@ import { loadConfig } from '../../config';
 import { Refusal } from '../../refusal';
 import { plural } from '../../text';
 import { approveAction, reviewHealth, type Workspace } from '../../workspace';
-import type { HealthOptions } from './command';
 import { entryLines, gapsText, pendingText, reviewText, statusText, tickLine } from './text';
-import { EXIT } from '../output/outcome';
+import { EXIT, type CommonOptions } from '../output/outcome';
 import { withProgress } from '../output/progress';
 import { paint, printJson, printLines, type Line } from '../output/terminal';
 import { untilStopped } from '../with-workspace';
+
+export interface HealthOptions extends CommonOptions {
+  dryRun?: boolean;
+  failOn?: HealthVerdict;
+  interval?: number;
+}
 
 const DEFAULT_INTERVAL_SECONDS = 300;
 const node = process.execPath;

@@ -1,14 +1,9 @@
 import { Option, type Command } from 'commander';
-import { HEALTH_VERDICTS, type HealthVerdict } from '../../../../shared/health';
+import { HEALTH_VERDICTS } from '../../../../shared/health';
 import * as actions from './actions';
-import { inProject, type CommonOptions } from '../output/outcome';
+import type { HealthOptions } from './actions';
+import { inProject } from '../output/outcome';
 import { wholeNumber } from '../whole-number';
-
-export interface HealthOptions extends CommonOptions {
-  dryRun?: boolean;
-  failOn?: HealthVerdict;
-  interval?: number;
-}
 
 type Action = (root: string, options: HealthOptions, id: string) => Promise<number>;
 

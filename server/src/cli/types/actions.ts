@@ -2,12 +2,20 @@
 import { createReadStream } from 'node:fs';
 import { readCode, typeOps, type ValidateResult } from '../../workspace';
 import { locate } from '../locate';
-import { EXIT, inProject } from '../output/outcome';
+import { EXIT, inProject, type CommonOptions } from '../output/outcome';
 import { printJson } from '../output/terminal';
-import type { TypeCommand, TypeOptions } from './commands';
 import { withWorkspace } from '../with-workspace';
 
 export { serve } from './serve';
+
+export type TypeCommand = 'validate' | 'scope' | 'complete' | 'type';
+
+export interface TypeOptions extends CommonOptions {
+  position?: { line: number; character: number };
+  contentFrom?: string;
+  prefix?: string;
+  max?: number;
+}
 
 /** Prints what the line protocol would answer with. */
 export function askOnce(command: TypeCommand, given: string, options: TypeOptions): Promise<void> {

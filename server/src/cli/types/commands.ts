@@ -1,15 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { CommonOptions } from '../output/outcome';
+import type { TypeCommand, TypeOptions } from './actions';
 import { wholeNumber } from '../whole-number';
-
-export type TypeCommand = 'validate' | 'scope' | 'complete' | 'type';
-
-export interface TypeOptions extends CommonOptions {
-  position?: { line: number; character: number };
-  contentFrom?: string;
-  prefix?: string;
-  max?: number;
-}
 
 export function addTypeCommands(program: Command): void {
   const add = (name: TypeCommand, description: string): Command =>
