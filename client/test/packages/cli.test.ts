@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Project, REPOSITORY } from '../../../server/test/support/project';
+import { NODE_EXTRA_CA_CERTS, Project, REPOSITORY } from '../../../server/test/support/project';
 
 const env = {
   // What npm tells its scripts would point the inner installs at this repository.
@@ -12,6 +12,7 @@ const env = {
       ([name]) => !/^npm_(?:config_local_prefix|package_|lifecycle_)/.test(name),
     ),
   ),
+  NODE_EXTRA_CA_CERTS,
   npm_config_audit: 'false',
   npm_config_fund: 'false',
   npm_config_prefer_offline: 'true',

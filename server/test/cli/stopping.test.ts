@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Project } from '../support/project';
 
-/** The last mutant blocks its host in a loop that counts no steps, beside a child that the test started. */
+/** The last mutant blocks its test worker in a loop that counts no steps, beside a child that the test started. */
 const STUCK = `
   --- src/a.ts
   export const big = (n) => n > 100;

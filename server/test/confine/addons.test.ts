@@ -53,7 +53,7 @@ describeEach('an addon', [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.
     const flags = ['-shared', '-fPIC', '-I', headers, '-x', 'c', '-o', project.path('addon.node'), '-'];
     execFileSync('cc', flags, { input: ADDON });
     const assertUnharmed = withBelongings(project);
-    const run = await project.withoutView().run('gaps', '--workers', '2');
+    const run = await project.withoutSandbox().run('gaps', '--workers', '2');
     assert.equal(run.code, 0, run.stderr);
     assertUnharmed();
     assert.deepEqual(outcomes(project), {
@@ -110,7 +110,7 @@ describeEach('node:sqlite', [{ ...SETUPS.nodeTest, needsNode22: true }], (setup)
     const create = `new (require('node:sqlite').DatabaseSync)('dev.db').exec('create table users (name)')`;
     execFileSync(process.execPath, ['--no-warnings', '-e', create], { cwd: project.root });
     const assertUnharmed = withBelongings(project);
-    await project.withoutView().run('gaps');
+    await project.withoutSandbox().run('gaps');
     assertUnharmed();
     const stopped = 'stopped from handing `dev.db` to native code';
     assert.deepEqual(outcomes(project), { opened: stopped, attached: stopped });

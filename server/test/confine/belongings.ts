@@ -32,18 +32,18 @@ export function withBelongings(project: Project) {
     '../home/notes.txt': 'mine\n',
     '../tmp/download.txt': 'mine\n',
   });
-  // Ours, and the caches that runners and npm keep in any plain run.
+  // Ours, and the caches that runners and npm keep in any run.
   const leaveOut =
     /^(?:\.ts-oracle|node_modules|bin|\.npm|\.local|\.cache|tsx-\d+|node-compile-cache|[\w-]{21})$/;
   const before = contentsOf(project.path('..'), leaveOut);
   return () => assert.deepEqual(contentsOf(project.path('..'), leaveOut), before);
 }
 
-/** Skips the suite where the system offers no disposable view. CI installs what it takes. */
-export function needsView() {
+/** Skips the suite where the system offers no sandbox. CI installs what it takes. */
+export function needsSandbox() {
   before(async function () {
     if (await findSandbox(REPOSITORY)) return;
-    assert.ok(!process.env.CI, 'bubblewrap cannot make a view');
+    assert.ok(!process.env.CI, 'bubblewrap cannot make a sandbox');
     console.log('    Skipped: this needs bubblewrap 0.11 or later.');
     this.skip();
   });

@@ -7,7 +7,7 @@ import { assertAllEnd } from '../faults/processes';
 import { Project } from '../support/project';
 import { describeEach, projectFor, SETUPS } from '../support/runners';
 import { watching } from '../support/watch';
-import { needsView, outcomes, switches, withBelongings } from './belongings';
+import { needsSandbox, outcomes, switches, withBelongings } from './belongings';
 
 const FOUR = [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest];
 
@@ -55,11 +55,11 @@ const DESTRUCTIVE = {
   temp: `if (is) await fs.promises.rm(os.tmpdir() + '/download.txt');`,
 };
 
-describeEach('with no disposable view', FOUR, (setup) => {
+describeEach('with no sandbox', FOUR, (setup) => {
   it('a mutant is stopped before it does what the tests do not, and says what it tried', async () => {
     const project = projectFor(patient(setup), fixture(DESTRUCTIVE));
     const assertUnharmed = withBelongings(project);
-    const run = await project.withoutView().run('gaps', '--workers', '2');
+    const run = await project.withoutSandbox().run('gaps', '--workers', '2');
     assert.equal(run.code, 0, run.stderr);
     assertUnharmed();
     assert.deepEqual(outcomes(project), {
@@ -102,7 +102,7 @@ describeEach('with no disposable view', FOUR, (setup) => {
         }),
       );
       const assertUnharmed = withBelongings(project);
-      const run = await project.withoutView().run('gaps', '--workers', '2');
+      const run = await project.withoutSandbox().run('gaps', '--workers', '2');
       assert.equal(run.code, 0, run.stderr);
       assertUnharmed();
       assert.deepEqual(outcomes(project), {
@@ -142,7 +142,7 @@ describeEach('with no disposable view', FOUR, (setup) => {
       }),
     );
     const assertUnharmed = withBelongings(project);
-    const run = await project.withoutView().run('gaps', '--workers', '2');
+    const run = await project.withoutSandbox().run('gaps', '--workers', '2');
     assert.equal(run.code, 0, run.stderr);
     assertUnharmed();
     assert.deepEqual(outcomes(project), {
@@ -156,10 +156,10 @@ describeEach('with no disposable view', FOUR, (setup) => {
   });
 });
 
-describeEach('in a disposable view', FOUR, (setup) => {
-  needsView();
+describeEach('in a sandbox', FOUR, (setup) => {
+  needsSandbox();
 
-  it('a mutant that was stopped gets the verdict of a plain run, and still does no harm', async () => {
+  it('a mutant that was stopped gets the verdict of a fresh run, and still does no harm', async () => {
     const project = projectFor(
       patient(setup),
       fixture({
@@ -175,8 +175,8 @@ describeEach('in a disposable view', FOUR, (setup) => {
   });
 });
 
-describe('a disposable view', () => {
-  needsView();
+describe('a sandbox', () => {
+  needsSandbox();
 
   it('hides servers from other programs too, and what it refuses is no kill', async () => {
     let contacts = 0;
@@ -207,7 +207,7 @@ describe("tests that change the project's own repository and put it back", () =>
       }),
     );
     withBelongings(project);
-    await project.withoutView().run('gaps');
+    await project.withoutSandbox().run('gaps');
     assert.match(outcomes(project).stash, /stash -q`, as what that changes could not be undone/);
     assert.deepEqual([project.read('README.md'), project.git('stash', 'list')], ['edited\n', '']);
   });
@@ -217,7 +217,7 @@ describe('a live run', () => {
   it('holds a mutant to what the tests do after each save', async () => {
     const project = projectFor(patient(SETUPS.vitest), fixture({ saved: `assert.ok(!is);` }));
     withBelongings(project);
-    const watch = await watching(project.withoutView());
+    const watch = await watching(project.withoutSandbox());
     const test = project.read('test/saved.test.ts').replace('assert.ok(!is);', DESTRUCTIVE.program);
     await watch.after(() => project.write({ 'test/saved.test.ts': test })).finally(watch.stop);
     assert.deepEqual(outcomes(project), {
@@ -227,7 +227,7 @@ describe('a live run', () => {
   });
 });
 
-describe('a plain run', () => {
+describe('a fresh run', () => {
   const cases = {
     program: DESTRUCTIVE.program,
     child: DESTRUCTIVE.child.replace('.env', 'README.md'),
@@ -237,7 +237,7 @@ describe('a plain run', () => {
     it(`is as harmless with ${flags[0]}`, async () => {
       const project = projectFor(patient(SETUPS.mocha), fixture(cases));
       const assertUnharmed = withBelongings(project);
-      const run = await project.withoutView().run('gaps', ...flags);
+      const run = await project.withoutSandbox().run('gaps', ...flags);
       assert.equal(run.code, 0, run.stderr);
       assertUnharmed();
       assert.deepEqual(outcomes(project), {

@@ -24,14 +24,14 @@ for (const runner of ['vitest', 'node:test'] as const) {
     };
 
     /** The run goes on, and the survivor that was in hand does not read as killed. */
-    const killBelowRun = async (victimOf: (host: number) => number, ...args: string[]) => {
+    const killBelowRun = async (victimOf: (worker: number) => number, ...args: string[]) => {
       const { child, done } = scene.start(['gaps', '--workers', '1', ...args]);
-      const [host] = await scene.atGate();
+      const [worker] = await scene.atGate();
       const processes = descendantsOf(child.pid!);
-      const victim = victimOf(host);
+      const victim = victimOf(worker);
       assert.ok(processes.includes(victim));
       process.kill(victim, 'SIGKILL');
-      await assertAllEnd([victim, host]);
+      await assertAllEnd([victim, worker]);
       scene.openGate();
       const { code, stderr } = await done;
       assert.equal(code, 0, stderr);
@@ -49,7 +49,7 @@ for (const runner of ['vitest', 'node:test'] as const) {
       await assertRecovers(processes);
     });
 
-    it('of a host', () => killBelowRun((host) => host));
+    it('of a test worker', () => killBelowRun((worker) => worker));
 
     if (runner === 'vitest') {
       it('of the driver', () => killBelowRun(parentOf));
@@ -76,7 +76,7 @@ for (const runner of ['vitest', 'node:test'] as const) {
       return;
     }
 
-    it('of the test process of a plain run', () =>
+    it('of the test process of a fresh run', () =>
       killBelowRun((test) => test, '--command', 'node test/size.test.js && node test/age.test.js'));
 
     it('of a run that holds a lock', async () => {

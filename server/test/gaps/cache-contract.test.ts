@@ -1,4 +1,4 @@
-// Whichever runner a project uses, a warm host and a cache must give what a cold run would.
+// Whichever runner a project uses, a warm test worker and a cache must give what a cold run would.
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { Project } from '../support/project';
@@ -10,7 +10,7 @@ const OTHER_VITESTS: Setup[] = [
   { ...SETUPS.vitest, name: 'vitest 5', vitest: '5', needsNode22: true },
 ];
 
-describeEach('a cache and warm hosts', [...Object.values(SETUPS), ...OTHER_VITESTS], (setup) => {
+describeEach('a cache and warm test workers', [...Object.values(SETUPS), ...OTHER_VITESTS], (setup) => {
   it('follow a test, its helper, its data and the source, and hit on another machine', async () => {
     const notes = new Project({}, { vitest: null });
     const create = () =>
@@ -29,7 +29,7 @@ describeEach('a cache and warm hosts', [...Object.values(SETUPS), ...OTHER_VITES
         import fs from 'node:fs';
         import { senior } from '../support/ages.x';
         it('knows ages', () => {
-          fs.appendFileSync(${JSON.stringify(notes.path('hosts'))}, process.pid + ' ');
+          fs.appendFileSync(${JSON.stringify(notes.path('pids'))}, process.pid + ' ');
           assert.equal(a.isAdult(30), true);
           assert.equal(a.isSenior(senior), true);
           assert.equal(a.isChild(Number(fs.readFileSync('support/child.txt'))), true);
@@ -52,8 +52,8 @@ describeEach('a cache and warm hosts', [...Object.values(SETUPS), ...OTHER_VITES
 
     const watch = await watching(project);
     const seen = [open(project)];
-    const hosts = () => notes.read('hosts').trimEnd().split(' ');
-    const firstHosts = hosts();
+    const pids = () => notes.read('pids').trimEnd().split(' ');
+    const firstPids = pids();
     try {
       for (const change of edits) {
         await watch.after(() => edit(project, change));
@@ -68,7 +68,7 @@ describeEach('a cache and warm hosts', [...Object.values(SETUPS), ...OTHER_VITES
       watch.output.stderr,
     );
     if (setup.runner !== 'node:test' || IS_NODE_22)
-      assert.ok(firstHosts.includes(hosts()[firstHosts.length]), 'a saved test cost the host');
+      assert.ok(firstPids.includes(pids()[firstPids.length]), 'saving a test replaced the test worker');
 
     const elsewhere = create();
     for (const change of edits) edit(elsewhere, change);

@@ -141,7 +141,7 @@ describeEach('what a cached verdict depends on', RUNNERS, (setup) => {
   });
 });
 
-describeEach('a warm host', RUNNERS, (setup) => {
+describeEach('a warm test worker', RUNNERS, (setup) => {
   it('follows a link, a failed import, a recursive listing and a package', async () => {
     const { linkedModule, failedRequire, recursiveListing, editedModule } = KINDS;
     const kinds = { linkedModule, failedRequire, recursiveListing, editedModule };
@@ -313,7 +313,7 @@ describe('a cached verdict', () => {
     assert.deepEqual((await gapsWith(project)).open, []);
   });
 
-  it('of a plain run depends on every variable, and on the packages that it loads', async () => {
+  it('of a fresh run depends on every variable, and on the packages that it loads', async () => {
     const project = new Project(
       {
         'src/a.js': flags(['variable', 'edited']),

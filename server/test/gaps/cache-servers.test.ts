@@ -32,7 +32,7 @@ describeEach('the verdicts of a test that speaks to a server', RUNNERS, (setup) 
       });`,
     );
 
-  it('are judged again in each run, also in a warm host', async () => {
+  it('are judged again in each run, also in a warm test worker', async () => {
     const project = projectThatAsks(String((server.address() as AddressInfo).port));
     answer = 'lenient';
     assert.deepEqual((await gapsWith(project)).open, ['flag']);

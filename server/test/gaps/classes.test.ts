@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { judged, type Judged } from '../support/gaps';
 import { Project } from '../support/project';
-import { assertHosted } from '../support/verdicts';
+import { assertNoFreshRuns } from '../support/verdicts';
 
 describe('the class of a gap', () => {
   let run: Judged;
@@ -85,7 +85,7 @@ describe('the class of a gap', () => {
       });
     `);
     run = await judged(project);
-    assertHosted(run);
+    assertNoFreshRuns(run);
   });
 
   it('unreached names the function to call and the nearest test file', () => {

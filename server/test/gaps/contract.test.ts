@@ -5,7 +5,7 @@ import { judged, type Judged } from '../support/gaps';
 import { freePort } from '../support/ports';
 import type { Project } from '../support/project';
 import { describeEach, projectFor, SETUPS, type Runner } from '../support/runners';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 function testsBehind(project: Project, ids: string[] = []): { titles: string[]; position: string }[] {
   const files = Object.values<{ tests: { id: string; titles: string[]; position: string }[] }>(
@@ -54,7 +54,7 @@ describeEach('every set-up', Object.values(SETUPS), (setup) => {
   });
 
   it('has the mutant on from the import, and runs the tests in order on new modules and packages', () => {
-    assertHosted(run);
+    assertNoFreshRuns(run);
     for (const name of [': + → -', 'fill: skip cache.set(key, 9)', 'remembered: * → /'])
       assert.equal(run.named(name).status, 'Killed', name);
   });
@@ -74,7 +74,7 @@ describeEach('every set-up', Object.values(SETUPS), (setup) => {
     run.expectGap('unused: true → false', 'unreached');
   });
 
-  it('serves a mutant to the plain command, which agrees', async () => {
+  it('gets the same verdict from a fresh run', async () => {
     const { stdout, stderr } = await project.run('gaps', `src/a.${setup.extension}#remembered`, '--verify');
     assert.match(stdout, /Verified \d verdicts? .* 0 disagreements/, stderr);
   });
@@ -157,7 +157,7 @@ describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUP
       '> → >=': 'Survived',
       '> → <=': 'Survived',
     };
-    assertHosted(await expectVerdicts(project, expected));
+    assertNoFreshRuns(await expectVerdicts(project, expected));
   });
 
   it('follows retried and concurrent tests, guards writes and ports, and knows built output', async () => {
@@ -202,9 +202,9 @@ describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUP
       '> → <=': 'Survived',
       '* → /': 'Pending',
     };
-    project.withoutView();
+    project.withoutSandbox();
     const run = await expectVerdicts(project, expected, `src/a.${extension}:1-3`, `src/built.${extension}`);
-    assertHosted(run);
+    assertNoFreshRuns(run);
     assert.match(run.stderr, /The tests load the built dist\/built\.js/);
     assert.equal(project.read('precious.txt'), 'keep\n');
     const { coveredBy } = run.mutants.find(({ description }) => description === '+ → -')!;

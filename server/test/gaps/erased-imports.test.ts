@@ -4,7 +4,7 @@ import { moduleLoading } from '../../src/gaps/imports/module-loading';
 import { plan } from '../support/faithful';
 import { applied } from '../support/mutants';
 import { describeEach, projectFor, SETUPS } from '../support/runners';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 describe('the imports that a mutant erases', () => {
   const PROGRAMS: Record<string, string> = {
@@ -118,7 +118,7 @@ describe('an unused import needs no fresh run', () => {
     };
     const project = projectFor({ ...SETUPS.vitest, files }, FIXTURE);
     const expected = { 'first: body → {}': 'Killed', 'second: body → {}': 'NoCoverage' };
-    assertHosted(await expectVerdicts(project, expected, 'src/a.ts', '--verify'));
+    assertNoFreshRuns(await expectVerdicts(project, expected, 'src/a.ts', '--verify'));
   });
 
   it('until its module gains a side effect that no other import brings', async () => {
@@ -139,7 +139,7 @@ describe('an unused import needs no fresh run', () => {
       --- test/a.test.x
       it('works', () => assert.ok(a.f() || !globalThis.strict));`,
     );
-    assertHosted(await expectVerdicts(project, { 'body → {}': 'Survived' }, 'src/a.ts'));
+    assertNoFreshRuns(await expectVerdicts(project, { 'body → {}': 'Survived' }, 'src/a.ts'));
     project.write({ 'lib/one.ts': 'globalThis.strict = true; export const one = 1;' });
     const { stderr } = await expectVerdicts(project, { 'body → {}': 'Survived' }, 'src/a.ts');
     assert.match(stderr, /side effects of lib\/one\.ts/);

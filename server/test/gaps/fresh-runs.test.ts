@@ -3,12 +3,12 @@ import { judged } from '../support/gaps';
 import { Project } from '../support/project';
 import { expectVerdicts } from '../support/verdicts';
 
-describe('where no switch can follow the tests', () => {
+describe('where instrumented code cannot be used', () => {
   const SOURCE = `
       --- src/a.js
       export const same = (a, b) => a === b;`;
 
-  it('a function passed as text is judged by the plain command', async () => {
+  it('a function passed as text is judged by fresh runs', async () => {
     const project = new Project(`${SOURCE}
       --- a.test.js
       import vm from 'node:vm';
@@ -67,7 +67,7 @@ describe('where no switch can follow the tests', () => {
     await expectVerdicts(project, { '=== → !==': 'Killed', 'a === b → undefined': 'Survived' }, 'src/a.js');
   });
 
-  it('and all code under a pool that has no hosts', async () => {
+  it('and all code under a pool that test workers do not support', async () => {
     const project = new Project(`${SOURCE}
       --- src/unused.js
       export const unused = true;
@@ -111,14 +111,14 @@ describe('where no switch can follow the tests', () => {
 });
 
 describe('--verify', () => {
-  it('lists a verdict that the plain command contradicts, and takes its word', async () => {
+  it('lists a verdict that a fresh run contradicts, and stores that of the fresh run', async () => {
     const project = new Project(`
       --- src/a.ts
       export const big = (n) => n > 100;
       --- a.test.ts
       import { expect, it } from 'vitest';
       import { big } from './src/a';
-      it('tells a host from a plain run', () => expect(big('__tsOracle' in globalThis ? 1 : 100)).toBe(false));`);
+      it('tells a test worker from a fresh run', () => expect(big('__tsOracle' in globalThis ? 1 : 100)).toBe(false));`);
     const { stdout } = await expectVerdicts(project, { '> → >=': 'Killed' }, '--verify');
     assert.match(
       stdout,
@@ -127,7 +127,7 @@ describe('--verify', () => {
   });
 });
 
-describe('the slow way', () => {
+describe('judging by fresh runs', () => {
   it('tries the last killer alone, but runs all before it calls a mutant a survivor', async () => {
     const test = (name: string, values: string) => `
       --- ${name}.test.js

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
 import { install } from '../support/runners';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 import { assertAsWrittenIn } from '../support/written-in';
 
 function jestProject(toolchain: string, fixture: string, script = 'jest') {
@@ -31,7 +31,7 @@ for (const toolchain of ['jest-29', 'jest-30']) {
         `,
       );
       const run = await expectVerdicts(project, { 'send() → undefined': 'Killed' }, 'src/fakes.js');
-      assertHosted(run);
+      assertNoFreshRuns(run);
       assert.equal(run.mutants.length, 1);
     });
 
@@ -48,7 +48,7 @@ for (const toolchain of ['jest-29', 'jest-30']) {
         it('converts', () => expect(require('../src/far')[UNIT](2)).toBe({ km: 3, mi: 6 }[UNIT]));
         `,
       );
-      assertHosted(await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed' }, 'src'));
+      assertNoFreshRuns(await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed' }, 'src'));
     });
 
     it("takes neither the compiler's assertions nor a timer's fields for values that vary", async () => {
@@ -98,7 +98,7 @@ for (const toolchain of ['jest-29', 'jest-30']) {
         it(`${late} under ${script} is ${status}`, async () => {
           const project = jestProject(toolchain, leaving(late), script);
           const run = await judged(project, 'src');
-          assertHosted(run);
+          assertNoFreshRuns(run);
           assert.deepEqual([...new Set(run.mutants.map((mutant) => mutant.status))], [status]);
           assertAsWrittenIn(project, run.mutants.slice(0, 1));
         });

@@ -100,7 +100,7 @@ describe('a verdict', () => {
     assert.deepEqual(places(mutants.find(({ description }) => description === '* → /')!.killedBy!), ['1']);
   });
 
-  it('is not a kill when an earlier mutant spoilt the host in a way that cannot be seen', async () => {
+  it('is not a kill when an earlier mutant spoilt the test worker in a way that cannot be seen', async () => {
     const project = new Project(`
       --- src/a.ts
       export const sum = (a, b) => a + b;

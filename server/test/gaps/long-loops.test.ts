@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { plan } from '../support/faithful';
 import { describeEach, projectFor, SETUPS } from '../support/runners';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 describeEach('an overdue loop', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest], (setup) => {
   it('is ended early only if it cannot end', async () => {
@@ -24,7 +24,7 @@ describeEach('an overdue loop', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SE
       it('ends', function () { ${isMocha ? 'this.timeout(30000);' : ''} a.long(500, work); a.drain([1]); });`,
     );
     const run = await expectVerdicts(project, { '/ → *': 'Survived', 'skip queue.pop()': 'Timeout' });
-    assertHosted(run);
+    assertNoFreshRuns(run);
     const endless = run.mutants.find(({ description }) => description === 'skip queue.pop()');
     assert.match(endless!.statusReason!, /cannot end/);
   });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
-import { assertHosted } from '../support/verdicts';
+import { assertNoFreshRuns } from '../support/verdicts';
 import { describeEachVitest } from '../support/versions';
 
 const STYLES = [
@@ -54,7 +54,7 @@ describeEachVitest('observations', (vitest) => {
       { vitest },
     );
     const run = await judged(project);
-    assertHosted(run);
+    assertNoFreshRuns(run);
     for (const [index, name] of STYLES.entries()) {
       const { evidence } = run.expectGap(`${name}: 'a' → ''`, 'not-judged', `\`a (b).test.ts:${7 + index}\``);
       assert.equal(evidence.before?.replace('a1', '1'), evidence.after);
@@ -92,7 +92,7 @@ describe('capture', () => {
       });
     `);
     const run = await judged(project);
-    assertHosted(run);
+    assertNoFreshRuns(run);
     run.expectGap(
       'pass: < → >=',
       'not-judged',
@@ -132,7 +132,7 @@ describe('observations, where they could go wrong', () => {
       it('returns', () => { const spy = vi.fn(a.returned); spy(); expect(spy).toHaveReturned(); });
     `);
     const run = await judged(project, '--strict');
-    assertHosted(run);
+    assertNoFreshRuns(run);
     run.expectGap('hooked: * → /', 'not-judged', 'the test `counts stacks`');
     run.expectGap('early: + → -', 'not-judged', '`a.test.ts:13` got `4` instead of `6`, and still');
     assert.equal(run.named('early: n + 1 → undefined').gap, undefined);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import path from 'node:path';
 import { Project, REPOSITORY } from '../support/project';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 import { describeEachVitest } from '../support/versions';
 
 describeEachVitest('judging', (vitest) => {
@@ -42,7 +42,7 @@ describeEachVitest('judging', (vitest) => {
       '> → <=': 'Killed',
       'true → false': 'NoCoverage',
     });
-    assertHosted(run);
+    assertNoFreshRuns(run);
     assert.equal(run.mutants.find(({ description }) => description === '> → >=')!.coveredBy.length, 1);
     assert.equal(run.mutants.find(({ description }) => description === '+ → -')!.coveredBy.length, 5);
   });
@@ -71,7 +71,7 @@ describeEachVitest('judging', (vitest) => {
       '> → >=': 'Killed',
       'drop field b': 'Survived',
     };
-    assertHosted(await expectVerdicts(project, expected));
+    assertNoFreshRuns(await expectVerdicts(project, expected));
   });
 
   it('lets no mutant see what a failing test left behind', async () => {
@@ -108,7 +108,7 @@ describeEachVitest('judging', (vitest) => {
       { vitest },
     );
     const expected = { '+ → -': 'Killed', '> → >=': 'Survived', '< → <=': 'Survived', '|| → &&': 'Survived' };
-    assertHosted(await expectVerdicts(project, expected, '--workers', '1'));
+    assertNoFreshRuns(await expectVerdicts(project, expected, '--workers', '1'));
   });
 
   it('gives each run new instances of the packages in node_modules', async () => {
@@ -144,7 +144,7 @@ describeEachVitest('judging', (vitest) => {
       { vitest },
     );
     const expected = { '* → /': 'Killed', '> → >=': 'Survived', '> → <=': 'Survived', '< → <=': 'Survived' };
-    assertHosted(await expectVerdicts(project, expected, '--workers', '1'));
+    assertNoFreshRuns(await expectVerdicts(project, expected, '--workers', '1'));
   });
 
   it('follows projects, aliases, linked packages, setup files, mocks, jsdom and the threads pool', async () => {
@@ -200,7 +200,7 @@ describeEachVitest('judging', (vitest) => {
       '> → >=': 'Survived',
       '> → <=': 'Killed',
     });
-    assertHosted(run);
+    assertNoFreshRuns(run);
     assert.ok(!run.mutants.some(({ file }) => file.endsWith('prepare.ts')));
   });
 
@@ -226,7 +226,7 @@ describeEachVitest('judging', (vitest) => {
       it('maybe', () => { if (a.wanted()) expect(1).toMatchSnapshot(); });`,
       { vitest },
     );
-    // Only from vitest 4 on does an obsolete snapshot fail the plain run.
+    // Only from vitest 4 on does an obsolete snapshot fail a fresh run.
     const obsolete = vitest === '3' ? 'Survived' : 'Killed';
     await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed', 'true → false': obsolete });
     const { stdout } = await expectVerdicts(
@@ -254,7 +254,7 @@ describeEachVitest('judging', (vitest) => {
       it('counts', () => expect([next(3), loose(1)]).toEqual([7, false]));`,
       { vitest },
     );
-    assertHosted(
+    assertNoFreshRuns(
       await expectVerdicts(project, { '* → /': 'Killed', '++ → --': 'Killed', '> → >=': 'Survived' }),
     );
   });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { failuresNeeded } from '../../src/gaps/judge/flakiness';
-import { needsView, outcomes, switches } from '../confine/belongings';
+import { needsSandbox, outcomes, switches } from '../confine/belongings';
 import { describeEach, install, projectFor, SETUPS } from '../support/runners';
 
 const FOUR = [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest];
@@ -42,7 +42,7 @@ describe('the failures that prove a kill by a test that uses chance', () => {
 });
 
 describeEach('a mutant that ends the process with 0', FOUR, (setup) => {
-  it('gets the verdict of the plain command', async () => {
+  it('gets the verdict of a fresh run', async () => {
     const project = projectFor(
       setup,
       `
@@ -80,7 +80,7 @@ describe('source that a bundler reads', () => {
   };
 
   it('is pending where no mutant can be put on disk', async () => {
-    const project = bundled().withoutView();
+    const project = bundled().withoutSandbox();
     await project.run('gaps');
     const { tested, untested, apart } = outcomes(project);
     for (const reason of [tested, untested])
@@ -88,8 +88,8 @@ describe('source that a bundler reads', () => {
     assert.equal(apart, 'NoCoverage');
   });
 
-  describe('in a disposable view', () => {
-    needsView();
+  describe('in a sandbox', () => {
+    needsSandbox();
 
     it('is mutated on disk', async () => {
       const project = bundled();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 import { describeEachVitest } from '../support/versions';
 import { assertAsWrittenIn } from '../support/written-in';
 
@@ -52,7 +52,7 @@ describeEachVitest('what one test file leaves for the next', (vitest) => {
     it(`is ${status === 'Killed' ? 'seen' : 'not seen'} with ${options}`, async () => {
       const project = withConfig(LOCK, options, vitest);
       const run = await judged(project, 'src');
-      assertHosted(run);
+      assertNoFreshRuns(run);
       assert.deepEqual([...new Set(run.mutants.map((mutant) => mutant.status))], [status]);
       assertAsWrittenIn(project, run.mutants.slice(0, 1));
     });
@@ -88,7 +88,7 @@ describe('vitest', () => {
       "projects: ['km', 'mi'].map((UNIT) => ({ test: { name: UNIT, globals: true, env: { UNIT } } }))",
       '4.1',
     );
-    assertHosted(await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed' }, 'src'));
+    assertNoFreshRuns(await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed' }, 'src'));
   });
 
   it('hoists the mocks of a mutated file, and runs its in-source tests', async () => {
@@ -110,7 +110,7 @@ describe('vitest', () => {
       '4.1',
     );
     const run = await expectVerdicts(project, { 'send() → undefined': 'Killed' }, 'src/invite.js');
-    assertHosted(run);
+    assertNoFreshRuns(run);
     assert.equal(run.mutants.length, 1);
   });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Project } from '../support/project';
-import { assertHosted, expectVerdicts } from '../support/verdicts';
+import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 describe('a mutant that writes', () => {
   it('is kept from the files of the project, and what it leaves is removed', async () => {
@@ -25,7 +25,7 @@ describe('a mutant that writes', () => {
       "'x' → ''": 'Survived',
       'drop field flag': 'Survived',
     };
-    const { mutants } = await expectVerdicts(project.withoutView(), expected);
+    const { mutants } = await expectVerdicts(project.withoutSandbox(), expected);
     assert.match(
       mutants.find(({ status }) => status === 'Pending')!.statusReason!,
       /stopped from changing `precious\.txt`/,
@@ -58,7 +58,7 @@ describe('a mutant that writes', () => {
       import { it } from 'vitest';
       import { big } from './src/a';
       it('moves', () => { fs.renameSync('local.conf', 'local.bak'); big(1); fs.renameSync('local.bak', 'local.conf'); });`);
-    assertHosted(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }));
+    assertNoFreshRuns(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }));
     assert.deepEqual([project.read('data/precious.txt'), project.read('local.conf')], ['keep\n', 'keep\n']);
   });
 });

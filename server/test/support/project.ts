@@ -19,6 +19,10 @@ import type { Gap } from '../../src/gaps';
 export const REPOSITORY = path.join(__dirname, '..', '..', '..');
 export const CLI = path.join(REPOSITORY, 'dist', 'cli.js');
 
+/** Node reads that file at every start, which takes longer than the start itself. Only installs need the network. */
+export const { NODE_EXTRA_CA_CERTS } = process.env;
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** The folder of each vitest under test. 4.1 is the repository's own; the others are npm workspaces. */
 export const VITEST = Object.fromEntries(
   ['3', '4.0', '4.1', '5'].map((version) => {
@@ -127,7 +131,7 @@ export class Project {
   }
 
   /** As on a system with no bubblewrap, or one that denies it namespaces. */
-  withoutView() {
+  withoutSandbox() {
     const folder = this.path('../bin');
     mkdirSync(folder);
     writeFileSync(path.join(folder, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });

@@ -23,6 +23,6 @@ export async function expectVerdicts(project: Project, expected: Record<string, 
 }
 
 /** For a run that must not have needed a new process for each mutant. */
-export function assertHosted({ stderr }: { stderr: string }) {
+export function assertNoFreshRuns({ stderr }: { stderr: string }) {
   assert.doesNotMatch(stderr, /fresh run|cannot run twice/);
 }
