@@ -5,7 +5,6 @@ import { planFile } from '../../src/gaps';
 import { classify, CLASSES } from '../../src/gaps/classes';
 import { unapplied } from '../../src/gaps/classes/does-not-apply';
 import type { Subject } from '../../src/gaps/classes/gap-class';
-import { shorten } from '../../src/text';
 import { applied } from '../support/mutants';
 
 function liveIn(text: string) {
@@ -292,9 +291,7 @@ describe("a regular expression's input", () => {
   ]) {
     it(`tells each mutant of ${literal} apart`, () => {
       for (const { mutant, facts } of liveIn(`x = ${literal}`)) {
-        const example = vm.runInThisContext(
-          /like `(".*?")`/.exec(shorten(facts.input ?? '', 400))?.[1] ?? assert.fail(facts.input),
-        );
+        const example = facts.input && 'text' in facts.input ? facts.input.text : assert.fail(mutant.label);
         assert.notEqual(
           literal.exec(example)?.[0],
           vm.runInThisContext(mutant.replacement).exec(example)?.[0],
@@ -305,6 +302,7 @@ describe("a regular expression's input", () => {
 
   it('is not looked for long in a pattern that blows up', () => {
     const [{ facts }] = liveIn('x = /^(?:a{40}|a*a*a*a*a*a*a*a*a*a*a*a*)*(?=b)/');
-    assert.match(facts.input ?? '', /match different parts without its `\^`$/);
+    assert.ok(facts.input?.kind === 'regex-no-example');
+    assert.equal(facts.input.removed, '^');
   });
 });

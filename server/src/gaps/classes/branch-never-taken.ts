@@ -1,3 +1,5 @@
+import { quote } from '../../text';
+import { where } from '../mutants/inputs';
 import type { GapClass } from './gap-class';
 import { addTest, everyTest } from './phrases';
 
@@ -8,8 +10,8 @@ export const branchNeverTaken: GapClass = {
   explain({ facts: { forced, code }, measured }) {
     if (!forced || measured?.seen.size !== 1 || !measured.seen.has(String(forced.outcome))) return undefined;
     return {
-      seen: `The condition ${code} was always ${forced.outcome} in ${everyTest(measured.steady)}, so the other branch was never taken.`,
-      ...addTest(`where ${forced.otherwise}`),
+      seen: `The condition ${quote(code)} was always ${forced.outcome} in ${everyTest(measured.steady)}, so the other branch was never taken.`,
+      ...addTest(where(forced.otherwise)),
       evidence: { outcome: forced.outcome },
     };
   },

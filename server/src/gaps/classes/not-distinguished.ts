@@ -1,3 +1,5 @@
+import { where } from '../mutants/inputs';
+import { effectClause } from './conditions';
 import type { GapClass } from './gap-class';
 import { changedValue } from './not-observed';
 import { addTest, theChange } from './phrases';
@@ -11,14 +13,16 @@ export const notDistinguished: GapClass = {
     if (status !== 'Survived') return undefined;
     const { input, forced, effect } = facts;
     if (!measured) {
-      const other = forced ? `where ${forced.otherwise}` : `that asserts on ${effect}`;
+      const needed = input ?? (forced && where(forced.otherwise));
       return {
-        seen: `The tests pass with ${theChange(mutant)}. They ran out of sight, so no values were recorded.`,
-        ...addTest(input ?? other),
+        seen: `The tests pass with ${theChange(mutant)}. They ran without instrumentation, so no values were recorded.`,
+        ...(needed
+          ? addTest(needed)
+          : { step: `add a test that asserts on ${effectClause(effect, mutant)}` }),
         evidence: { unmeasured: true },
       };
     }
-    // That a loop's condition held says nothing of whether its turns changed a value.
+    // A loop condition that was true does not show that the iterations changed a value.
     if (!input || measured.result || (!forced && changedValue(subject))) return undefined;
     return {
       seen: `No test showed a value that ${theChange(mutant)} changes.`,

@@ -1,4 +1,5 @@
 import { quote } from '../../text';
+import { effectClause, whereClause } from './conditions';
 import type { Explanation, GapClass, Measured, Subject, ValueChange } from './gap-class';
 import { aValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
 
@@ -34,7 +35,8 @@ function changedResult({ mutant, facts }: Subject, change: ValueChange): Explana
 
 function changedInside(subject: Subject, measured: Measured): Explanation | undefined {
   const { mutant, facts } = subject;
-  const { comparison, effect, forced, input, occasion } = facts;
+  const { comparison, forced, input, literalMatters } = facts;
+  const effect = effectClause(facts.effect, mutant);
   const change = changedValue(subject);
   const test = change?.test ?? measured.steady[0];
   if (!test) return undefined;
@@ -46,12 +48,17 @@ function changedInside(subject: Subject, measured: Measured): Explanation | unde
       ? 'took away all that the function does'
       : turned(change ?? {});
   // A negated comparison gives the other answer for any input that a test would use.
-  const needed = input?.startsWith('where') && (comparison?.differsWhen.length ?? 1) === 1 ? input : occasion;
-  const where = forced ? `where ${forced.otherwise}` : needed;
-  const moment = comparison ? where : occasion;
+  const isSpecific = input?.kind === 'where' && (comparison?.differsWhen.length ?? 1) === 1;
+  const ofLiteral = literalMatters && whereClause(literalMatters);
+  const where = forced
+    ? whereClause(forced.otherwise)
+    : isSpecific
+      ? whereClause(...input.conditions)
+      : ofLiteral;
+  const inStep = comparison ? where : ofLiteral;
   return {
     seen: `${theChange(mutant)} ${what} in ${theTest(test)}, and no assertion saw a difference.`,
-    step: moment ? `assert on the result ${moment}` : `assert on ${effect}`,
+    step: inStep ? `assert on the result ${inStep}` : `assert on ${effect}`,
     inFull: `Observe that value: ${where ? `in a test ${where}, ` : ''}assert on ${effect}.`,
     ...boundaryStep(facts, operands),
     evidence: {

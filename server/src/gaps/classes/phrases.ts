@@ -1,8 +1,9 @@
 import { quote, shorten } from '../../text';
-import type { Facts } from '../facts/facts';
+import type { Facts, TestInput } from '../facts/facts';
 import type { Evidence, Mutant, TestCase } from '../model';
 import { withSpacesShown } from '../spaces';
 import { partsOf } from '../symbols';
+import { inputClause } from './conditions';
 
 export function theChange({ label }: Mutant): string {
   return quote(label);
@@ -33,7 +34,11 @@ export function indirectEntry({ symbol }: Mutant, { entry }: Facts): string | un
 }
 
 export function aValue(text: string): string {
-  return quote(text.length > 72 ? `${text.slice(0, 71)}…` : text);
+  return quote(clipped(text));
+}
+
+function clipped(text: string): string {
+  return text.length > 72 ? `${text.slice(0, 71)}…` : text;
 }
 
 export function everyTest(tests: TestCase[]): string {
@@ -61,9 +66,7 @@ export function theOperands(
   const sides = [[left, values.left] as const, [right, values.right] as const].filter(
     ([{ isLiteral }]) => !isLiteral,
   );
-  const text = sides
-    .map(([{ code }, value]) => `${code.slice(1, -1)} ${aValue(value).slice(1, -1)}`)
-    .join(', ');
+  const text = sides.map(([{ code }, value]) => `${code} ${clipped(value) || ' '}`).join(', ');
   return quote(text || `${values.left}, ${values.right}`);
 }
 
@@ -75,31 +78,31 @@ export function boundaryStep(
   const areNumbers = seen.every(({ left }) => left === 'NaN' || !Number.isNaN(Number(left)));
   if (!comparison?.choice || !areNumbers) return undefined;
   const { left, right, choice } = comparison;
+  const atBoundary = `${quote(left.code)} equals ${quote(right.code)}`;
   const isNeverZero = (side: 'left' | 'right'): boolean =>
     comparison[side].isConstant && seen.some((values) => Number(values[side]) !== 0);
   if (choice === 'none' || isNeverZero('left') || isNeverZero('right')) {
     const step = 'write the choice with `Math.min` or `Math.max`';
-    return {
-      step,
-      inFull: `Both branches give the same number where ${left.code} equals ${right.code}, so ${step}.`,
-    };
+    return { step, inFull: `Both branches give the same number where ${atBoundary}, so ${step}.` };
   }
   const [varying, other] = left.isConstant ? [right, left] : [left, right];
   const step = other.isConstant
-    ? `add a test where ${varying.code} is \`0\`, and one where it is \`-0\``
-    : `add a test where ${varying.code} is \`-0\` and ${other.code} is \`0\``;
+    ? `add a test where ${quote(varying.code)} is \`0\`, and one where it is \`-0\``
+    : `add a test where ${quote(varying.code)} is \`-0\` and ${quote(other.code)} is \`0\``;
   return {
     step,
-    inFull: `Where ${left.code} equals ${right.code}, only the sign of a zero shows which branch ran, so ${step}, and assert on that sign.`,
+    inFull: `Where ${atBoundary}, only the sign of a zero shows which branch ran, so ${step}, and assert on that sign.`,
   };
 }
 
 /** The step of the classes that ask for another input. */
-export function addTest(input: string): { step: string; inFull: string } {
-  const step = `add a test ${input}`;
+export function addTest(input: TestInput): { step: string; inFull: string } {
+  const clause = inputClause(input);
+  const isAssertion =
+    input.kind === 'assert-field' || input.kind === 'assert-spread' || input.kind === 'assert-call';
   return {
-    step,
-    inFull: `${sentence(step).slice(0, -1)}${input.startsWith('that asserts') ? '' : ', and assert on the exact result'}.`,
+    step: `add a test ${clause}`,
+    inFull: `Add a test ${clause}${isAssertion ? '' : ', and assert on the exact result'}.`,
   };
 }
 

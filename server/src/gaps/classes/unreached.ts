@@ -1,4 +1,5 @@
 import { quote } from '../../text';
+import { theFunction, whereClause } from './conditions';
 import type { GapClass } from './gap-class';
 import { indirectEntry } from './phrases';
 
@@ -10,17 +11,17 @@ export const unreached: GapClass = {
     if (status !== 'NoCoverage') return undefined;
     const { entry, guard } = facts;
     const { nearestTest, runs = 'file' } = surroundings ?? {};
-    const subject = mutant.symbol ? quote(mutant.symbol) : 'this code';
+    const subject = theFunction(mutant);
     const seen = {
       nothing: `No test loads ${quote(mutant.file)}.`,
       file: `No test runs ${subject}.`,
       function: `No test runs this part of ${subject}.`,
     }[runs];
     const action = entry === undefined ? `imports ${quote(mutant.file)}` : `calls ${quote(entry)}`;
-    const how = `${indirectEntry(mutant, facts) ? ` so that it runs ${subject}` : ''}${guard ? ` where ${guard}` : ''}`;
+    const how = `${indirectEntry(mutant, facts) ? ` so that it runs ${subject}` : ''}${guard ? ` ${whereClause(guard)}` : ''}`;
     return {
       seen,
-      step: guard && runs === 'function' ? `add a test where ${guard}` : `add a test that ${action}`,
+      step: guard && runs === 'function' ? `add a test ${whereClause(guard)}` : `add a test that ${action}`,
       inFull: `Add a test${nearestTest ? ` to ${quote(nearestTest)}` : ''} that ${action}${how}, and assert on the exact result.`,
       evidence: { call: entry, testFile: nearestTest },
     };

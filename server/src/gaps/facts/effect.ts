@@ -1,61 +1,62 @@
 import type { Node } from '@babel/types';
 import { isFunction, withWrappers, type ParsedSource, type Path } from '../../syntax';
-import { quote } from '../../text';
 import { isCall, methodCall } from '../mutants/calls';
-import { quoted } from '../mutants/change';
+import { snippet } from '../mutants/change';
+import type { Comparison, Condition } from '../mutants/inputs';
 
-/** Follows a value to where its statement puts it. The answer is the words that follow "assert on". */
-export function effectOf(source: ParsedSource, path: Path, symbol: string): string {
-  const subject = symbol ? quote(symbol) : 'this code';
-  const needing = (node: Node): string => `a result that depends on ${quoted(source, node)}`;
-  if (path.node.type === 'BlockStatement')
-    return `what ${isTopLevel(path.parent) ? subject : 'this inner function'} returns or changes`;
+/** Where a changed value ends up. `code` is the variable, condition, callee or expression that receives it. */
+export interface Effect {
+  kind: 'body' | 'inner-body' | 'thrown' | 'value' | 'branch' | 'default' | 'argument' | 'returned';
+  code: string;
+}
+
+export function effectOf(source: ParsedSource, path: Path): Effect {
+  const effect = (kind: Effect['kind'], node = path.node): Effect => ({ kind, code: snippet(source, node) });
+  if (path.node.type === 'BlockStatement') return effect(isTopLevel(path.parent) ? 'body' : 'inner-body');
 
   const ancestors: Path[] = [];
   for (let at: Path | undefined = path; at && !at.node.type.endsWith('Statement'); at = at.parent)
     ancestors.push(at);
   const statement = ancestors.at(-1)?.parent?.node;
   const inFunction = ancestors.slice(1).some(({ node }) => isFunction(node));
-  if (statement?.type === 'ThrowStatement' && !inFunction)
-    return `the whole message of the error that ${subject} throws`;
+  if (statement?.type === 'ThrowStatement' && !inFunction) return effect('thrown');
 
   for (const { node, parent, key } of ancestors) {
     const user = parent?.node;
-    if (node.type === 'UpdateExpression') return needing(node.argument);
-    if (node.type === 'AssignmentExpression') return needing(node.left);
-    if (key === 'test') return `a result that differs between the branches of ${quoted(source, node)}`;
-    if (user?.type === 'VariableDeclarator') return needing(user.id);
-    if (user?.type === 'AssignmentPattern')
-      return `a result that depends on the default of ${quoted(source, user.left)}`;
-    if (user && 'key' in user && key === 'value') return needing(user.key);
+    if (node.type === 'UpdateExpression') return effect('value', node.argument);
+    if (node.type === 'AssignmentExpression') return effect('value', node.left);
+    if (key === 'test') return effect('branch', node);
+    if (user?.type === 'VariableDeclarator') return effect('value', user.id);
+    if (user?.type === 'AssignmentPattern') return effect('default', user.left);
+    if (user && 'key' in user && key === 'value') return effect('value', user.key);
     if (key === 'arguments' && user && isCall(user) && parent?.parent?.node.type === 'ExpressionStatement')
-      return `what ${quoted(source, user.callee)} is given`;
-    if (key === 'body' && user && isFunction(user) && !isTopLevel(parent)) return needing(user);
+      return effect('argument', user.callee);
+    if (key === 'body' && user && isFunction(user) && !isTopLevel(parent)) return effect('value', user);
   }
-  if (statement?.type === 'ExpressionStatement') return needing(statement.expression);
-  return `the part of what ${subject} returns that comes from ${quoted(source, path.node)}`;
+  if (statement?.type === 'ExpressionStatement') return effect('value', statement.expression);
+  return effect('returned');
 }
 
-const SEEKING = /^(?:includes|startsWith|endsWith|indexOf|lastIndexOf|has|split|replace|replaceAll)$/;
+const SEARCHES = /^(?:includes|startsWith|endsWith|indexOf|lastIndexOf|has|split|replace|replaceAll)$/;
 
-/** The `'#'` of `hash === '#'` or of `url.includes('#')` matters only where it is met. */
-export function occasionOf(source: ParsedSource, path: Path): string | undefined {
+/** When a string literal matters: the `'#'` of `hash === '#'` or `url.includes('#')` only does if the input has it. */
+export function literalCondition(source: ParsedSource, path: Path): Condition | undefined {
   const { node: use, parent, key } = withWrappers(path);
   const user = parent?.node;
   if (path.node.type !== 'StringLiteral' || !user) return undefined;
-  const literal = quoted(source, path.node);
+  const compared = (kind: Comparison, node: Node): Condition => ({
+    kind,
+    code: snippet(source, node),
+    other: snippet(source, path.node),
+  });
   if (user.type === 'BinaryExpression' && /^[!=]==?$/.test(user.operator))
-    return `where ${quoted(source, key === 'left' ? user.right : user.left)} is ${literal}`;
+    return compared('is', key === 'left' ? user.right : user.left);
   const subject = user.type === 'SwitchCase' && parent?.parent?.node;
-  if (subject && subject.type === 'SwitchStatement')
-    return `where ${quoted(source, subject.discriminant)} is ${literal}`;
+  if (subject && subject.type === 'SwitchStatement') return compared('is', subject.discriminant);
   const call = methodCall(user);
   if (call?.firstArgument !== use) return undefined;
-  const receiver = quoted(source, call.receiver);
-  if (call.method.name === 'join') return `where ${receiver} has two elements or more`;
-  return SEEKING.test(call.method.name)
-    ? `where ${receiver} has ${literal} in one case and not in another`
-    : undefined;
+  if (call.method.name === 'join') return { kind: 'has-two-elements', code: snippet(source, call.receiver) };
+  return SEARCHES.test(call.method.name) ? compared('contains-sometimes', call.receiver) : undefined;
 }
 
 function isTopLevel(path: Path | undefined): boolean {

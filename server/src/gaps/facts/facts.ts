@@ -1,35 +1,37 @@
+import type { Node } from '@babel/types';
 import { unwrap, type ParsedSource, type Path } from '../../syntax';
-import { quote, shorten } from '../../text';
+import { shorten } from '../../text';
 import type { Mutant } from '../model';
-import { quoted } from '../mutants/change';
-import { constantFinder, isLiteral } from '../mutants/constants';
+import { isLiteral, snippet } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
+import type { Condition, Input, RegexChange } from '../mutants/inputs';
 import type { Relation } from '../probe/core/protocol';
-import { effectOf, occasionOf } from './effect';
+import { boundaryChoice, type BoundaryChoice } from './boundary-choice';
+import { constantFinder } from './constants';
+import { effectOf, literalCondition, type Effect } from './effect';
 import { entryFinder } from './entry';
-import { guardOf } from './guard';
+import { guardOf, type Guard } from './guard';
 import { hasOutcome } from './outcome';
 import { proofOfSameness, type Proof } from './proofs';
-import { boundaryChoice, type BoundaryChoice } from './boundary-choice';
+import { regexExample, type RegexExample } from './regex-example';
 
-/** What the syntax says of a mutant, in the words that its directive may need. Project text in them is quoted. */
+/** What the syntax says about a mutant. All text in it is source code: `classes/` writes the English. */
 export interface Facts {
-  /** The function that a test can call to get here; absent outside any. */
+  /** The function that a test can call to reach the mutant. Absent for top-level code. */
   entry?: string;
-  /** What must hold for this code to run. */
-  guard?: string;
-  /** Where a changed value would show. */
-  effect: string;
-  /** The mutated code itself. */
+  guard?: Guard;
+  effect: Effect;
+  /** The original code. */
   code: string;
-  input?: string;
-  /** The outcome that the mutant forces, and the words for a condition that has the other one. */
-  forced?: { outcome: boolean; otherwise: string };
-  /** For a literal that is looked for in other values: the input in which it is found. */
-  occasion?: string;
+  input?: TestInput;
+  /** The outcome that the mutant forces on a condition, and when the original has the other outcome. */
+  forced?: { outcome: boolean; otherwise: Condition };
+  literalMatters?: Condition;
   comparison?: { left: Operand; right: Operand; differsWhen: Relation[]; choice?: BoundaryChoice };
   proof?: Proof;
 }
+
+export type TestInput = Input | RegexExample | { kind: 'authored'; code: string; other: string };
 
 interface Operand {
   code: string;
@@ -45,7 +47,7 @@ export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
   return ({ mutant, path, input, forces, differsWhen }) => {
     const { node } = path;
     const [left, right] = (node.type === 'BinaryExpression' ? [node.left, node.right] : []).map((side) => ({
-      code: quoted(source, unwrap(side)),
+      code: snippet(source, unwrap(side)),
       isLiteral: isLiteral(side),
       isConstant: isConstant(side),
     }));
@@ -53,24 +55,34 @@ export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
     return {
       entry: entryOf(mutant.symbol),
       guard: guardOf(source, path),
-      effect: effectOf(source, path, mutant.symbol),
-      code: quoted(source, node),
-      input: input?.(),
+      effect: effectOf(source, path),
+      code: snippet(source, node),
+      input: input && testInput(source, input),
       forced:
         forces === undefined ? undefined : { outcome: forces, otherwise: hasOutcome(source, node, !forces) },
-      occasion: occasionOf(source, path),
+      literalMatters: literalCondition(source, path),
       comparison:
         left && right && differsWhen
           ? { left, right, differsWhen, choice: isBoundary ? boundaryChoice(source, path) : undefined }
           : undefined,
-      proof: proofOfSameness(source, path, mutant),
+      proof: proofOfSameness(source, path, mutant.operator, forces),
     };
   };
 }
 
-/** Nothing is known of what the user's own mutant does, but that its two texts are meant to differ. */
+function testInput(source: ParsedSource, input: Input<Node> | RegexChange): TestInput {
+  if (input.kind === 'regex') return regexExample(input);
+  if (input.kind !== 'where') return { ...input, code: snippet(source, input.code) };
+  const conditions = input.conditions.map(({ kind, code, other }): Condition =>
+    other
+      ? { kind, code: snippet(source, code), other: snippet(source, other) }
+      : { kind, code: snippet(source, code) },
+  );
+  return { kind: 'where', conditions };
+}
+
+/** All that is known of a mutant from the config is that its two texts should give different results. */
 export function authoredFacts(facts: Facts, source: ParsedSource, { span, replacement }: Mutant): Facts {
-  const code = quote(shorten(source.text.slice(span.start, span.end), 48));
-  const other = replacement.trim() ? quote(shorten(replacement, 48)) : 'nothing';
-  return { ...facts, code, input: `whose result changes with ${other} in place of ${code}` };
+  const code = shorten(source.text.slice(span.start, span.end), 48);
+  return { ...facts, code, input: { kind: 'authored', code, other: shorten(replacement, 48) } };
 }

@@ -1,11 +1,14 @@
 import type { Node } from '@babel/types';
 import { isFunction, spanOf, type ParsedSource, type Path } from '../../syntax';
-import { quoted } from '../mutants/change';
+import { snippet } from '../mutants/change';
+import type { Condition, Property } from '../mutants/inputs';
 import { hasOutcome } from './outcome';
 import { exitsEarly } from './same-code';
 
-/** The nearest thing that must hold for this code to run, as the words that follow "where". */
-export function guardOf(source: ParsedSource, path: Path): string | undefined {
+export type Guard = Condition | { kind: 'try-throws' | 'function-called'; line: number };
+
+/** The nearest condition that must hold for this code to run. */
+export function guardOf(source: ParsedSource, path: Path): Guard | undefined {
   for (let at: Path | undefined = path; at?.parent; at = at.parent) {
     const guard = guardIn(source, at.parent, at);
     if (guard) return guard;
@@ -13,9 +16,10 @@ export function guardOf(source: ParsedSource, path: Path): string | undefined {
   return undefined;
 }
 
-function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path): string | undefined {
+function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path): Guard | undefined {
   const { node } = owner;
-  const is = (tested: Node, outcome: string): string => `${quoted(source, tested)} is ${outcome}`;
+  const is = (tested: Node, kind: Property): Guard => ({ kind, code: snippet(source, tested) });
+  const line = (): number => source.lines.positionAt(spanOf(node).start).line;
   switch (node.type) {
     case 'IfStatement':
     case 'ConditionalExpression':
@@ -23,19 +27,22 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
     case 'LogicalExpression':
       if (key !== 'right') return undefined;
       return node.operator === '??'
-        ? is(node.left, 'undefined')
+        ? is(node.left, 'is-undefined')
         : hasOutcome(source, node.left, node.operator === '&&');
     case 'AssignmentPattern':
-      return key === 'right' ? is(node.left, 'not given') : undefined;
+      return key === 'right' ? is(node.left, 'is-omitted') : undefined;
     case 'CatchClause':
-      return `the \`try\` block before line ${source.lines.positionAt(spanOf(node).start).line} throws`;
+      return { kind: 'try-throws', line: line() };
     case 'SwitchCase': {
       const subject = owner.parent?.node.type === 'SwitchStatement' && owner.parent.node.discriminant;
-      return subject ? is(subject, node.test ? quoted(source, node.test) : 'none of the cases') : undefined;
+      if (!subject) return undefined;
+      return node.test
+        ? { kind: 'is', code: snippet(source, subject), other: snippet(source, node.test) }
+        : is(subject, 'is-default-case');
     }
     case 'ForOfStatement':
     case 'ForInStatement':
-      return key === 'body' ? is(node.right, 'not empty') : undefined;
+      return key === 'body' ? is(node.right, 'is-non-empty') : undefined;
     case 'ForStatement':
     case 'WhileStatement':
       return key !== 'init' && key !== 'test' && node.test ? hasOutcome(source, node.test, true) : undefined;
@@ -47,7 +54,7 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
     }
     default:
       return isFunction(node) && key === 'body' && isNested(owner)
-        ? `the function on line ${source.lines.positionAt(spanOf(node).start).line} is called`
+        ? { kind: 'function-called', line: line() }
         : undefined;
   }
 }

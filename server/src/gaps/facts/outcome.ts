@@ -1,14 +1,17 @@
 import type { Node } from '@babel/types';
 import { unwrap, type ParsedSource } from '../../syntax';
-import { quoted } from '../mutants/change';
+import { snippet } from '../mutants/change';
+import type { Condition } from '../mutants/inputs';
 
-/** As in "`total > limit` is true", or "`name` is falsy" for a `!name` that holds. */
-export function hasOutcome(source: ParsedSource, condition: Node, outcome: boolean): string {
+/** A leading `!` is removed, so that `!name` being true becomes `name` being falsy. */
+export function hasOutcome(source: ParsedSource, condition: Node, outcome: boolean): Condition {
   const node = unwrap(condition);
   if (node.type === 'UnaryExpression' && node.operator === '!')
     return hasOutcome(source, node.argument, !outcome);
-  const word = isBoolean(node) ? String(outcome) : outcome ? 'truthy' : 'falsy';
-  return `${quoted(source, node)} is ${word}`;
+  const [yes, no] = isBoolean(node)
+    ? (['is-true', 'is-false'] as const)
+    : (['is-truthy', 'is-falsy'] as const);
+  return { kind: outcome ? yes : no, code: snippet(source, node) };
 }
 
 function isBoolean(wrapped: Node): boolean {

@@ -1,42 +1,34 @@
 import type { Node } from '@babel/types';
 import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
-import type { Mutant } from '../model';
-import { quoted } from '../mutants/change';
+import { snippet } from '../mutants/change';
 import { branchesOf, isIf, isSameCode } from './same-code';
 import { decidingChecks } from './deciding-checks';
 
-/** Why no input can tell a mutant from the original, and the edit that leaves no such mutant. */
-export interface Proof {
-  because: string;
-  edit: string;
-}
+/** Why no input can tell a mutant from the original. `code` is the code that the proof is about. */
+export type Proof = { code: string } & (
+  | { kind: 'repeated-operand' | 'same-branches' | 'minus-one' | 'empty-body' }
+  | { kind: 'decided-condition'; outcome: boolean; checks: string[] }
+  | { kind: 'neutral-number'; operation: string; isShift: boolean }
+  | { kind: 'guarded-chain'; token: string }
+);
 
-type Prover = (source: ParsedSource, path: Path, operator: string, replacement: string) => Proof | undefined;
-
-// Each holds for every value. None relies on a type, and none lets a getter, a `valueOf` or a call run differently.
-const PROVERS: Prover[] = [
-  repeatedOperand,
-  sameBranches,
-  decidedCondition,
-  neutralNumber,
-  guardedChain,
-  emptyBody,
-];
+// Each proof holds for every value. None relies on a type, or lets a getter, a `valueOf` or a call run differently.
+const PROVERS = [repeatedOperand, sameBranches, decidedCondition, neutralNumber, guardedChain, emptyBody];
 
 export function proofOfSameness(
   source: ParsedSource,
   path: Path,
-  { operator, replacement }: Mutant,
+  operator: string,
+  forces?: boolean,
 ): Proof | undefined {
-  return PROVERS.map((prove) => prove(source, path, operator, replacement)).find(Boolean);
+  return PROVERS.map((prove) => prove(source, path, operator, forces)).find(Boolean);
 }
 
 /** `a && a` */
 function repeatedOperand(source: ParsedSource, { node }: Path, operator: string): Proof | undefined {
   if (operator !== 'logical' || node.type !== 'LogicalExpression') return undefined;
   if (!isPure(node.left) || !isSameCode(source, node.left, node.right)) return undefined;
-  const operand = quoted(source, unwrap(node.left));
-  return { because: `both operands are ${operand}`, edit: `remove the second ${operand}` };
+  return { kind: 'repeated-operand', code: snippet(source, unwrap(node.left)) };
 }
 
 /** `a ? x : x`, or `if (a) return x; return x;` */
@@ -60,8 +52,7 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
     first.every(
       (one, at) => !one.type.endsWith('Declaration') && isSameCode(source, one, second[at] ?? node),
     );
-  if (!same) return undefined;
-  return { because: 'both branches do the same', edit: `remove the check of ${quoted(source, test.node)}` };
+  return same ? { kind: 'same-branches', code: snippet(source, test.node) } : undefined;
 }
 
 /** The second check of `if (!a) return; if (a === '') …` */
@@ -69,17 +60,12 @@ function decidedCondition(
   source: ParsedSource,
   path: Path,
   operator: string,
-  replacement: string,
+  outcome?: boolean,
 ): Proof | undefined {
-  if (operator !== 'condition') return undefined;
-  const outcome = replacement.includes('true');
-  const checks = decidingChecks(path, outcome).map((check) => quoted(source, check));
+  if (operator !== 'condition' || outcome === undefined) return undefined;
+  const checks = decidingChecks(path, outcome).map((check) => snippet(source, check));
   if (checks.length === 0) return undefined;
-  const condition = quoted(source, path.node);
-  return {
-    because: `${condition} is always ${outcome} after the check of ${checks.join(' and ')}`,
-    edit: `remove the check of ${condition}, and the branch that it never takes`,
-  };
+  return { kind: 'decided-condition', code: snippet(source, path.node), outcome, checks };
 }
 
 const NEUTRAL: Record<string, number> = { '*': 1, '/': 1, '**': 1, '<<': 0, '>>': 0 };
@@ -89,18 +75,15 @@ function neutralNumber(source: ParsedSource, { node }: Path, operator: string): 
   const isSwap = operator === 'arithmetic' || operator === 'assignment';
   if (!isSwap || (node.type !== 'BinaryExpression' && node.type !== 'AssignmentExpression')) return undefined;
   const right = unwrap(node.right);
-  if (/^[*/]=?$/.test(node.operator) && textOf(source, right) === '-1')
-    return {
-      because: 'to multiply and to divide by `-1` is the same',
-      edit: `write it as a minus before ${quoted(source, node.left)}`,
-    };
+  const code = snippet(source, node.left);
+  if (/^[*/]=?$/.test(node.operator) && textOf(source, right) === '-1') return { kind: 'minus-one', code };
   if (right.type !== 'NumericLiteral' || right.value !== NEUTRAL[node.operator.replace(/=$/, '')])
     return undefined;
-  const idle = `\`${node.operator} ${right.value}\``;
-  const conversion = right.value === 1 ? 'a number' : 'an integer';
   return {
-    because: `${idle} does nothing but make ${quoted(source, node.left)} ${conversion}, as the mutant does`,
-    edit: `remove ${idle}, or convert the value by name`,
+    kind: 'neutral-number',
+    code,
+    operation: `${node.operator} ${right.value}`,
+    isShift: right.value === 0,
   };
 }
 
@@ -113,11 +96,7 @@ function guardedChain(source: ParsedSource, path: Path, operator: string): Proof
   const user = chain.parent?.node;
   if (chain.key !== 'right' || user?.type !== 'LogicalExpression' || user.operator !== '&&') return undefined;
   if (object.type !== 'Identifier' || !isSameCode(source, user.left, object)) return undefined;
-  const name = quoted(source, object);
-  return {
-    because: `${name} has just been found truthy`,
-    edit: `remove the \`${path.node.computed ? '?.' : '?'}\` after ${name}`,
-  };
+  return { kind: 'guarded-chain', code: snippet(source, object), token: path.node.computed ? '?.' : '?' };
 }
 
 /** `{ return; }` */
@@ -125,7 +104,7 @@ function emptyBody(source: ParsedSource, { node }: Path, operator: string): Proo
   if (operator !== 'body' || node.type !== 'BlockStatement' || node.directives.length > 0) return undefined;
   const [only, more] = node.body;
   if (more || only?.type !== 'ReturnStatement' || only.argument) return undefined;
-  return { because: 'the body does nothing', edit: `remove its \`${textOf(source, only)}\`` };
+  return { kind: 'empty-body', code: textOf(source, only) };
 }
 
 /** Evaluating it runs no code and changes nothing, so it has the same value twice in a row. */

@@ -1,8 +1,9 @@
 import type { Node } from '@babel/types';
-import { spanOf, textOf, type ParsedSource, type Path } from '../../syntax';
-import { applyEdits, quote, shorten, type Edit, type Span } from '../../text';
+import { spanOf, textOf, unwrap, type ParsedSource, type Path } from '../../syntax';
+import { applyEdits, shorten, type Edit, type Span } from '../../text';
 import type { Relation } from '../probe/core/protocol';
 import { withSpacesShown } from '../spaces';
+import type { Input, RegexChange } from './inputs';
 
 /** What an operator would do to one node. Where its switch goes is decided in `instrument/`. */
 export interface CodeChange {
@@ -11,11 +12,8 @@ export interface CodeChange {
   label: string;
   /** The mutant's span, where it is not the node's. */
   span?: Span;
-  /**
-   * For a change that alters a value only on some inputs: which, as the words that follow "add a test".
-   * A function, as the editor finds mutants at each keystroke and needs no words.
-   */
-  input?: () => string;
+  /** Set if the change alters a value only on some inputs. */
+  input?: Input<Node> | RegexChange;
   /** The outcome that it forces on a condition. */
   forces?: boolean;
   /** The relations between a comparison's operands in which it has another value. */
@@ -63,9 +61,9 @@ export function excerpt(source: ParsedSource, node: Node): string {
   return shorten(codeOf(source, node));
 }
 
-/** A node's text, for a sentence. */
-export function quoted(source: ParsedSource, node: Node): string {
-  return quote(shorten(codeOf(source, node), 48));
+/** A node's text for the facts, which have more room than a label. */
+export function snippet(source: ParsedSource, node: Node): string {
+  return shorten(codeOf(source, node), 48);
 }
 
 function codeOf(source: ParsedSource, node: Node): string {
@@ -79,4 +77,11 @@ function codeOf(source: ParsedSource, node: Node): string {
     text,
     comments.map((span) => ({ start: span.start - start, end: span.end - start, text: ' ' })),
   );
+}
+
+/** `3`, `-1`, `'a'`, `null`. */
+export function isLiteral(wrapped: Node): boolean {
+  const node = unwrap(wrapped);
+  if (node.type === 'UnaryExpression') return node.operator === '-' && isLiteral(node.argument);
+  return /^(?:Numeric|String|BigInt|Null|Boolean)Literal$/.test(node.type);
 }

@@ -1,19 +1,18 @@
 import type { AssignmentExpression, BinaryExpression, LogicalExpression, Node } from '@babel/types';
 import { spanOf, unwrap, type ParsedSource, type Path } from '../../syntax';
-import { findToken, quoted, surround, type CodeChange } from './change';
+import { findToken, surround, type CodeChange } from './change';
 
 type Infix = BinaryExpression | LogicalExpression | AssignmentExpression;
 
 /** For each operator, those that take its place. */
 type Swaps = Readonly<Record<string, readonly string[]>>;
 
-/** One operator in place of another, with the operands as a sentence quotes them. */
+/** One operator in place of another. The operands are without parentheses and type syntax. */
 export interface Swap {
   from: string;
   to: string;
-  left: () => string;
-  right: () => string;
-  node: Infix;
+  left: Node;
+  right: Node;
 }
 
 /** Changes only the operator: parentheses are added wherever the operands would otherwise regroup. */
@@ -39,13 +38,7 @@ export function swapOperator(
     return {
       edits: [{ ...token, text: operator + space }, ...regrouped.flatMap((part) => surround(part, '(', ')'))],
       label: `${node.operator} → ${operator}`,
-      ...describe({
-        from: node.operator,
-        to: operator,
-        left: () => quoted(source, unwrap(node.left)),
-        right: () => quoted(source, unwrap(node.right)),
-        node,
-      }),
+      ...describe({ from: node.operator, to: operator, left: unwrap(node.left), right: unwrap(node.right) }),
     };
   });
 }

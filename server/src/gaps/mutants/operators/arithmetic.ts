@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { unwrap } from '../../../syntax';
-import type { CodeChange, Operator } from '../change';
-import { isLiteral } from '../constants';
+import { isLiteral, type CodeChange, type Operator } from '../change';
+import { where, type Condition } from '../inputs';
 import { swapOperator, type Swap } from '../swap-operator';
 
 export const ARITHMETIC_SWAPS = {
@@ -26,17 +26,16 @@ export const arithmetic: Operator = {
     joinsText(path.node) ? [] : swapOperator(path, source, ARITHMETIC_SWAPS, describeArithmetic),
 };
 
-export function describeArithmetic({ from, left, right, node }: Swap): Pick<CodeChange, 'input'> {
-  if (/^[&|^]/.test(from))
-    return { input: () => `where ${left()} and ${right()} share some of their bits, but not all` };
-  const needs = /^[-+]/.test(from)
-    ? [{ operand: node.right, words: () => `${right()} is not 0` }]
+export function describeArithmetic({ from, left, right }: Swap): Pick<CodeChange, 'input'> {
+  if (/^[&|^]/.test(from)) return { input: where({ kind: 'shares-some-bits', code: left, other: right }) };
+  const needs: Condition<Node>[] = /^[-+]/.test(from)
+    ? [{ kind: 'is-non-zero', code: right }]
     : [
-        { operand: node.left, words: () => `${left()} is not 0` },
-        { operand: node.right, words: () => `${right()} is more than 2` },
+        { kind: 'is-non-zero', code: left },
+        { kind: 'is-above-two', code: right },
       ];
-  const open = needs.filter(({ operand }) => !isLiteral(operand));
-  return open.length > 0 ? { input: () => `where ${open.map(({ words }) => words()).join(' and ')}` } : {};
+  const open = needs.filter(({ code }) => !isLiteral(code));
+  return open.length > 0 ? { input: where(...open) } : {};
 }
 
 /** `'/' + name + suffix`: nobody subtracts text by mistake. */

@@ -1,6 +1,7 @@
 import { withWrappers, type Path } from '../../../syntax';
 import { isWholeCall, isWholeStatement } from '../calls';
-import { excerpt, quoted, surround, type Operator } from '../change';
+import { excerpt, surround, type Operator } from '../change';
+import { where } from '../inputs';
 import { isOnlyTested } from '../tested';
 
 /** The call is still made, and its result is lost. */
@@ -12,8 +13,7 @@ export const callValue: Operator = {
     const use = withWrappers(path);
     if (failsAtOnce(use) || repeatsAnotherOperator(use) || isDiscarded(use)) return [];
     const edits = surround(path.node, '(', ', undefined)');
-    const input = (): string =>
-      `where ${quoted(source, path.node)} gives a ${isOnlyTested(path) ? 'truthy value' : 'value'}`;
+    const input = where({ kind: isOnlyTested(path) ? 'returns-truthy' : 'returns-value', code: path.node });
     return [{ edits, label: `${excerpt(source, path.node)} → undefined`, input }];
   },
 };

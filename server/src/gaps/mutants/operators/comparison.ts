@@ -1,5 +1,5 @@
-import type { Operator } from '../change';
-import { isLiteral } from '../constants';
+import { isLiteral, type Operator } from '../change';
+import { where } from '../inputs';
 import { swapOperator } from '../swap-operator';
 
 /** The boundary moved, then the test negated. */
@@ -9,18 +9,11 @@ export const comparison: Operator = {
   name: 'comparison',
   probe: 'operands',
   changes: (path, source) =>
-    swapOperator(path, source, SWAPS, ({ from, to, left, right, node }) =>
-      from[0] === to[0]
-        ? { differsWhen: ['equal'], input: () => `where ${left()} equals ${right()}` }
-        : {
-            differsWhen: ['less', 'equal', 'greater'],
-            input: () => {
-              const open = [
-                ...(isLiteral(node.left) ? [] : [left()]),
-                ...(isLiteral(node.right) ? [] : [right()]),
-              ];
-              return `where ${open.join(' and ') || left()} can be ordered, unlike \`NaN\` and \`undefined\``;
-            },
-          },
-    ),
+    swapOperator(path, source, SWAPS, ({ from, to, left, right }) => {
+      if (from[0] === to[0])
+        return { differsWhen: ['equal'], input: where({ kind: 'equals', code: left, other: right }) };
+      const [code = left, other] = [left, right].filter((side) => !isLiteral(side));
+      const input = where(other ? { kind: 'both-orderable', code, other } : { kind: 'is-orderable', code });
+      return { differsWhen: ['less', 'equal', 'greater'], input };
+    }),
 };

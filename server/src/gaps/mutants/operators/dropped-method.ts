@@ -1,31 +1,32 @@
 import { spanOf } from '../../../syntax';
 import { isWholeStatement, methodCall } from '../calls';
-import { quoted, type Operator } from '../change';
+import type { Operator } from '../change';
+import { where, type Property } from '../inputs';
 
 /**
  * Built-in methods that return their receiver's own kind, so that the code still runs without them;
  * and what the receiver must be like for each to matter.
  */
-const REFINING = new Map([
-  ['filter', 'holds an element that the filter removes'],
-  ['reverse', 'holds two different elements'],
-  ['slice', 'has a part that is cut off, or is changed later'],
-  ['sort', 'is out of order'],
-  ['substring', 'has a part that is cut off'],
-  ['toReversed', 'holds two different elements'],
-  ['toSorted', 'is out of order'],
-  ['trim', 'has spaces around it'],
+const REFINING = new Map<string, Property>([
+  ['filter', 'has-filtered-element'],
+  ['reverse', 'has-distinct-elements'],
+  ['slice', 'has-cut-or-changed-part'],
+  ['sort', 'is-unsorted'],
+  ['substring', 'has-cut-part'],
+  ['toReversed', 'has-distinct-elements'],
+  ['toSorted', 'is-unsorted'],
+  ['trim', 'has-outer-spaces'],
 ]);
 
 export const droppedMethod: Operator = {
   name: 'dropped-method',
   probe: 'value',
-  changes(path, source) {
+  changes(path) {
     const call = methodCall(path.node);
-    const matters = call && REFINING.get(call.method.name);
-    if (!call || !matters || isWholeStatement(path)) return [];
+    const kind = call && REFINING.get(call.method.name);
+    if (!call || !kind || isWholeStatement(path)) return [];
     const edit = { start: spanOf(call.receiver).end, end: spanOf(path.node).end, text: '' };
-    const input = (): string => `where ${quoted(source, call.receiver)} ${matters}`;
+    const input = where({ kind, code: call.receiver });
     return [{ edits: [edit], label: `drop .${call.method.name}()`, input }];
   },
 };

@@ -1,5 +1,5 @@
 import { spanOf, textOf, type ParsedSource, type Path } from '../../../syntax';
-import { excerpt, nextToken, quoted, type Operator } from '../change';
+import { excerpt, nextToken, type Operator } from '../change';
 
 /** An object literal without one of its fields. Methods are left to `body`. */
 export const field: Operator = {
@@ -11,10 +11,7 @@ export const field: Operator = {
     const after = nextToken(source, span.end);
     if (after.text === ',') span.end = after.end;
     const named = node.type === 'ObjectProperty' ? node.key : node;
-    const input = (): string =>
-      node.type === 'ObjectProperty'
-        ? `that asserts on the field ${quoted(source, named)}, or on a result that needs it`
-        : `that asserts on a field that only ${quoted(source, node)} supplies`;
+    const input = { kind: named === node ? 'assert-spread' : 'assert-field', code: named } as const;
     return [{ span, edits: [{ ...span, text: '' }], label: `drop field ${excerpt(source, named)}`, input }];
   },
 };

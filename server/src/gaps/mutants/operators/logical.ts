@@ -1,4 +1,5 @@
 import type { CodeChange, Operator } from '../change';
+import { where } from '../inputs';
 import { swapOperator, type Swap } from '../swap-operator';
 import { isOnlyTested } from '../tested';
 
@@ -12,11 +13,6 @@ export const logical: Operator = {
 };
 
 export function describeLogical({ from, left, right }: Swap, tested: boolean): Pick<CodeChange, 'input'> {
-  const input = (): string => {
-    if (from.startsWith('??')) return `where ${left()} is truthy, and differs from ${right()}`;
-    return tested
-      ? `where only one of ${left()} and ${right()} holds`
-      : `where ${left()} and ${right()} differ`;
-  };
-  return { input };
+  const kind = from.startsWith('??') ? 'truthy-and-differs' : tested ? 'only-one-holds' : 'differs';
+  return { input: where({ kind, code: left, other: right }) };
 }

@@ -1,4 +1,4 @@
-import { quoted, replaceWith, type Operator } from '../change';
+import { replaceWith, type Operator } from '../change';
 
 const LOOPS = new Set(['ForStatement', 'WhileStatement', 'DoWhileStatement']);
 
@@ -8,8 +8,12 @@ export const loop: Operator = {
   probe: 'truth',
   changes({ node, parent, key }, source) {
     if (!parent || !LOOPS.has(parent.node.type) || key !== 'test') return [];
-    const input = (): string =>
-      `whose result needs the turns that the loop takes while ${quoted(source, node)} holds`;
-    return [{ ...replaceWith(source, node, 'false'), forces: false, input }];
+    return [
+      {
+        ...replaceWith(source, node, 'false'),
+        forces: false,
+        input: { kind: 'need-iterations', code: node },
+      },
+    ];
   },
 };

@@ -1,30 +1,29 @@
+import type { Node } from '@babel/types';
 import { spanOf, textOf } from '../../../syntax';
 import { methodCall } from '../calls';
-import { quoted, type Operator } from '../change';
+import type { Operator } from '../change';
+import { where, type Condition } from '../inputs';
 
-/** Two methods, and an input on which they differ, given the receiver and the first argument. */
-type Pair = [string, string, (receiver: string, argument: string) => string];
-
-const hasLetters = (text: string): string => `${text} has letters in both cases`;
-const severalMatch = (list: string): string => `two different elements of ${list} match`;
+/** Two methods, and the condition under which they differ, given the receiver and the first argument. */
+type Pair = [string, string, (code: Node, other: Node) => Condition<Node>];
 
 const PAIRS: Pair[] = [
-  ['some', 'every', (list) => `some elements of ${list} match and others do not`],
-  ['startsWith', 'endsWith', (text, part) => `${text} has ${part} at one end only`],
-  ['toLowerCase', 'toUpperCase', hasLetters],
-  ['toLocaleLowerCase', 'toLocaleUpperCase', hasLetters],
-  ['trimStart', 'trimEnd', (text) => `${text} has spaces at both ends`],
-  ['padStart', 'padEnd', (text, length) => `${text} is shorter than ${length}`],
-  ['indexOf', 'lastIndexOf', (whole, part) => `${whole} holds ${part} twice`],
-  ['find', 'findLast', severalMatch],
-  ['findIndex', 'findLastIndex', severalMatch],
-  ['push', 'unshift', (list) => `the order of the elements of ${list} matters`],
-  ['pop', 'shift', (list) => `${list} holds two different elements`],
+  ['some', 'every', (code) => ({ kind: 'has-mixed-matches', code })],
+  ['startsWith', 'endsWith', (code, other) => ({ kind: 'contains-at-one-end', code, other })],
+  ['toLowerCase', 'toUpperCase', (code) => ({ kind: 'has-mixed-case', code })],
+  ['toLocaleLowerCase', 'toLocaleUpperCase', (code) => ({ kind: 'has-mixed-case', code })],
+  ['trimStart', 'trimEnd', (code) => ({ kind: 'has-spaces-at-both-ends', code })],
+  ['padStart', 'padEnd', (code, other) => ({ kind: 'shorter-than', code, other })],
+  ['indexOf', 'lastIndexOf', (code, other) => ({ kind: 'contains-twice', code, other })],
+  ['find', 'findLast', (code) => ({ kind: 'has-two-matches', code })],
+  ['findIndex', 'findLastIndex', (code) => ({ kind: 'has-two-matches', code })],
+  ['push', 'unshift', (code) => ({ kind: 'has-significant-order', code })],
+  ['pop', 'shift', (code) => ({ kind: 'has-distinct-elements', code })],
 ];
 
 const MATH_PAIRS: Pair[] = [
-  ['min', 'max', (_, first) => `${first} differs from the other arguments`],
-  ['floor', 'ceil', (_, number) => `${number} is not a whole number`],
+  ['min', 'max', (_, code) => ({ kind: 'is-distinct-argument', code })],
+  ['floor', 'ceil', (_, code) => ({ kind: 'is-fractional', code })],
 ];
 
 /** A built-in method in place of its opposite. */
@@ -39,8 +38,7 @@ export const method: Operator = {
     const [one, other, differ] = pairs.find((pair) => pair.includes(name)) ?? [];
     const text = name === one ? other : one;
     if (!text || !differ) return [];
-    const input = (): string =>
-      `where ${differ(quoted(source, call.receiver), quoted(source, call.firstArgument ?? call.method))}`;
+    const input = where(differ(call.receiver, call.firstArgument ?? call.method));
     return [{ edits: [{ ...spanOf(call.method), text }], label: `${name} → ${text}`, input }];
   },
 };

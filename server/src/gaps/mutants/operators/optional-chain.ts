@@ -1,5 +1,6 @@
 import { spanOf } from '../../../syntax';
-import { excerpt, findToken, quoted, type Operator } from '../change';
+import { excerpt, findToken, type Operator } from '../change';
+import { where } from '../inputs';
 
 export const optionalChain: Operator = {
   name: 'optional-chain',
@@ -12,7 +13,7 @@ export const optionalChain: Operator = {
       node.optional && findToken(source, { start: spanOf(head).end, end: spanOf(node).end }, '?.');
     if (!token) return [];
     const text = isMember && !node.computed ? '.' : '';
-    const input = (): string => `where ${quoted(source, head)} is undefined`;
+    const input = where({ kind: 'is-undefined', code: head });
     return [{ edits: [{ ...token, text }], label: `drop ?. after ${excerpt(source, head)}`, input }];
   },
 };

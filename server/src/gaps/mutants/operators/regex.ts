@@ -2,7 +2,6 @@ import { parseRegExpLiteral, visitRegExpAST, type AST } from '@eslint-community/
 import { spanOf, textOf } from '../../../syntax';
 import { applyEdits, shorten, type Span } from '../../../text';
 import type { Operator } from '../change';
-import { regexInput } from '../regex-input';
 
 /** A regular expression without one of its anchors or quantifiers. */
 export const regex: Operator = {
@@ -12,7 +11,7 @@ export const regex: Operator = {
     const literal = textOf(source, node);
     return removableParts(literal).flatMap(({ span, label }) => {
       const text = applyEdits(literal, [{ ...span, text: '' }]).replace(/^\/\//, '/(?:)/');
-      const input = (): string => regexInput(literal, text, span);
+      const input = { kind: 'regex', literal, mutated: text, removed: span } as const;
       return parsePattern(text) ? { edits: [{ ...spanOf(node), text }], label: `regex ${label}`, input } : [];
     });
   },

@@ -1,5 +1,6 @@
 import { spanOf, textOf } from '../../../syntax';
-import { excerpt, quoted, surround, type Operator } from '../change';
+import { excerpt, surround, type Operator } from '../change';
+import { where } from '../inputs';
 
 const SWAPS: Record<string, string> = { '-': '+', '+': '-', '!': '', '~': '' };
 
@@ -17,7 +18,8 @@ export const unary: Operator = {
       edits.push(...surround(node.argument, '(', ')'));
     }
     const label = `${excerpt(source, node)} → ${operator}${excerpt(source, node.argument)}`;
-    const input = (): string => `where ${quoted(source, node.argument)} is not 0`;
-    return [{ edits, label, input: operator ? input : undefined }];
+    return [
+      { edits, label, input: operator ? where({ kind: 'is-non-zero', code: node.argument }) : undefined },
+    ];
   },
 };

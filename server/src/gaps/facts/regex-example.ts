@@ -1,6 +1,7 @@
 import { createContext, runInContext } from 'node:vm';
 import { parseRegExpLiteral, type AST } from '@eslint-community/regexpp';
-import { quote, shorten, type Span } from '../../text';
+import { shorten, type Span } from '../../text';
+import type { RegexChange } from '../mutants/inputs';
 import { withSpacesShown } from '../spaces';
 
 const MAX_EXAMPLE = 120;
@@ -8,8 +9,15 @@ const MAX_EXAMPLE = 120;
 const LIMIT_MS = 100;
 const CHARACTERS = Array.from('a1A-_ /.:x0\\\n\té');
 
-/** Names a text that a regular expression and its mutant, which lacks the part at `removed`, treat differently. */
-export function regexInput(literal: string, mutated: string, removed: Span): string {
+/** `code` is the regular expression, and `part` is what it matches of `text`. */
+export type RegexExample = { code: string } & (
+  | { kind: 'regex-match'; text: string; matches: boolean }
+  | { kind: 'regex-part'; text: string; part: string }
+  | { kind: 'regex-no-example'; removed: string }
+);
+
+/** Finds a text that a regular expression and its mutant treat differently. */
+export function regexExample({ literal, mutated, removed }: RegexChange): RegexExample {
   const { pattern, flags } = parseRegExpLiteral(literal);
   const patterns = [pattern.raw, mutated.slice(1, mutated.lastIndexOf('/'))];
   const samples = [2, 0, 1].flatMap((count) =>
@@ -21,19 +29,14 @@ export function regexInput(literal: string, mutated: string, removed: Span): str
     ...samples.flatMap((text) => [`${text}x${text}`, `x${text}x`]),
   ].filter((text) => text.length > 0 && text.length <= MAX_EXAMPLE);
 
-  const regex = quote(shorten(withSpacesShown(literal)));
+  const code = shorten(withSpacesShown(literal));
   const found = matchAll(patterns, flags.raw, [...new Set(texts)]);
-  const example = (text: string): string => quote(withSpacesShown(JSON.stringify(text)));
   const decisive = found.find(({ before, after }) => (before === undefined) !== (after === undefined));
-  if (decisive) {
-    const verb = decisive.before === undefined ? 'must not match' : 'must match';
-    return `with a text like ${example(decisive.text)}, which ${regex} ${verb}`;
-  }
+  if (decisive)
+    return { kind: 'regex-match', code, text: decisive.text, matches: decisive.before !== undefined };
   const partial = found.find(({ before, after }) => before !== after);
-  // Cut short, a long pattern and its mutant would read the same.
-  const part = quote(literal.slice(removed.start, removed.end));
-  if (!partial) return `with a text in which ${regex} would match different parts without its ${part}`;
-  return `with a text like ${example(partial.text)}, where ${regex} must match ${example(partial.before ?? '')}`;
+  if (partial) return { kind: 'regex-part', code, text: partial.text, part: partial.before ?? '' };
+  return { kind: 'regex-no-example', code, removed: literal.slice(removed.start, removed.end) };
 }
 
 let context: object | undefined;

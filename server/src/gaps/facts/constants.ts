@@ -1,12 +1,6 @@
 import type { Node } from '@babel/types';
 import { unwrap, walk, type ParsedSource } from '../../syntax';
-
-/** `3`, `-1`, `'a'`, `null`. */
-export function isLiteral(wrapped: Node): boolean {
-  const node = unwrap(wrapped);
-  if (node.type === 'UnaryExpression') return node.operator === '-' && isLiteral(node.argument);
-  return /^(?:Numeric|String|BigInt|Null|Boolean)Literal$/.test(node.type);
-}
+import { isLiteral } from '../mutants/change';
 
 /** Tells whether no test can choose an operand: a literal, a `const` that is one, or a name in capitals. */
 export function constantFinder(source: ParsedSource): (node: Node) => boolean {
