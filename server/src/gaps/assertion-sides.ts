@@ -6,7 +6,7 @@ import { contains, type Position } from '../text';
 interface SidesRequest {
   file: string;
   text: string;
-  /** Somewhere in the assertion. */
+  /** Any position inside the assertion. */
   position: Position;
   /** The functions and methods of the mutated file. */
   names: string[];

@@ -1,4 +1,4 @@
-/** Lenses, pages and lists show a run of spaces as one. This writes a string or a pattern so that each still counts. */
+/** Escapes repeated spaces in a string or pattern, because lenses, pages and lists would collapse them. */
 export function withSpacesShown(literal: string): string {
   return literal.replace(/(?<= ) /g, '\\x20');
 }

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { planFile } from '../../src/gaps';
 import { classify, CLASSES } from '../../src/gaps/classes';
 import { unapplied } from '../../src/gaps/classes/does-not-apply';
-import type { Subject } from '../../src/gaps/classes/gap-class';
+import type { GapCandidate } from '../../src/gaps/classes/gap-class';
 import { applied } from '../support/mutants';
 
 function liveIn(text: string) {
@@ -97,7 +97,10 @@ describe('any gap', () => {
       findings,
       maybe(fc.nat()),
       (live, found, matches) => {
-        for (const gap of [classify({ ...live, ...found } as Subject), unapplied(live.mutant, matches).gap]) {
+        for (const gap of [
+          classify({ ...live, ...found } as GapCandidate),
+          unapplied(live.mutant, matches).gap,
+        ]) {
           assert.ok(gap, 'no class applies');
           assert.equal(CLASSES.filter(({ name }) => name === gap.class).length, 1);
           occurred.add(gap.class);
@@ -141,7 +144,9 @@ describe('a directive', () => {
     const live = liveIn(source).find(({ mutant }) => mutant.label === label) ?? assert.fail(label);
     const values = { [changed]: { test: stale, before, after } };
     const found = { steady: [stale], unsteady: [], seen: new Map(), operands: [], ...values };
-    return classify({ ...live, status: 'Survived', measured: found } as Subject) ?? assert.fail('no class');
+    return (
+      classify({ ...live, status: 'Survived', measured: found } as GapCandidate) ?? assert.fail('no class')
+    );
   }
 
   it('names the change first, and a test with its suite', () => {

@@ -15,7 +15,7 @@ export const agreementOnlyKill: GapClass = {
     const { test, assertion } = failure;
     const place = assertion ? theAssertion(assertion) : theTest(test);
     return {
-      seen: `Only a comparison of two outputs of this code caught ${theChange(mutant)}: ${place}. Both could be wrong alike.`,
+      seen: `Only a comparison of two outputs of this code caught ${theChange(mutant)}: ${place}. Both could be wrong in the same way.`,
       step: 'compare one of the two outputs with a fixed value',
       inFull:
         'Compare each of those two outputs with a fixed value as well, before comparing them with each other.',

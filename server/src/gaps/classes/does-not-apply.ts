@@ -4,7 +4,7 @@ import type { Gap, Mutant, Verdict } from '../model';
 import type { GapClass } from './gap-class';
 import { sentence, theChange } from './phrases';
 
-/** It is found before any test runs, so no run explains it. */
+/** The planner finds this gap before any test runs, and calls `unapplied` or `unparsable` instead of `explain`. */
 export const doesNotApply: GapClass = {
   name: 'does-not-apply',
   legend: 'a mutant in the config does not match exactly once, or does not parse',
@@ -12,7 +12,7 @@ export const doesNotApply: GapClass = {
   explain: () => undefined,
 };
 
-/** With no `matches`, its file is not a source file. */
+/** `matches` is absent if the mutant's file is not a source file. */
 export function unapplied(mutant: Mutant, matches?: number): Verdict {
   const file = quote(mutant.file);
   const seen =
@@ -26,7 +26,7 @@ export function unapplied(mutant: Mutant, matches?: number): Verdict {
 
 export function unparsable(mutant: Mutant, error: string): Verdict {
   const step = `correct its \`replace\` in ${quote(CONFIG_FILE)}`;
-  const directive = `With the mutant ${theChange(mutant)} the file is no program: ${quote(error)}. ${sentence(step)}`;
+  const directive = `With the mutant ${theChange(mutant)} the file does not parse: ${quote(error)}. ${sentence(step)}`;
   return verdictOf({ directive, step, evidence: { error } });
 }
 

@@ -9,21 +9,21 @@ export interface GapClass {
   legend: string;
   /** From 1 to 10: how likely a fault hides here, and how cheaply the gap is closed. */
   worth: number;
-  /** Nothing where the class does not apply. */
-  explain(subject: Subject): Explanation | undefined;
+  /** Returns undefined if the class does not apply. */
+  explain(subject: GapCandidate): Explanation | undefined;
 }
 
 export interface Explanation {
-  /** A sentence. */
+  /** One sentence on what the run showed. */
   seen: string;
-  /** A few words that start with a verb. */
+  /** The next step, in a few words that start with a verb. */
   step: string;
   /** The same step as a whole sentence, where there is more to say. */
   inFull?: string;
   evidence: Evidence;
 }
 
-export interface Subject extends Findings {
+export interface GapCandidate extends Findings {
   mutant: Mutant;
   status: Status;
   facts: Facts;

@@ -12,7 +12,7 @@ export const indeterminate: GapClass = {
     if (!measured || !unsteady || measured.steady.length > 0) return undefined;
     const others = measured.unsteady.length > 1 ? ', as do the other tests that run this code' : '';
     return {
-      seen: `With no mutant, ${theTest(unsteady.test)} sees other values in each run${others || ', and no other test runs this code'}.`,
+      seen: `With no mutant, ${theTest(unsteady.test)} sees different values in each run${others || ', and no other test runs this code'}.`,
       ...makeDeterministic(unsteady.test, unsteady.chance),
     };
   },

@@ -5,7 +5,7 @@ import { crashed } from './crashed';
 import { deadCode } from './dead-code';
 import { doesNotApply } from './does-not-apply';
 import { frameworkError } from './framework-error';
-import type { GapClass, Subject } from './gap-class';
+import type { GapClass, GapCandidate } from './gap-class';
 import { indeterminate } from './indeterminate';
 import { notDistinguished } from './not-distinguished';
 import { notInfected } from './not-infected';
@@ -16,7 +16,7 @@ import { randomOnlyKill } from './random-only-kill';
 import { unreached } from './unreached';
 import { unregisteredKill } from './unregistered-kill';
 
-/** A gap has the first that applies. */
+/** A gap gets the first class in this list that applies. */
 export const CLASSES: readonly GapClass[] = [
   unreached,
   indeterminate,
@@ -38,7 +38,7 @@ export function classNamed(name: string): GapClass | undefined {
   return CLASSES.find((other) => other.name === name);
 }
 
-export function classify(subject: Subject): Gap | undefined {
+export function classify(subject: GapCandidate): Gap | undefined {
   for (const gapClass of CLASSES) {
     const explanation = gapClass.explain(subject);
     if (!explanation) continue;

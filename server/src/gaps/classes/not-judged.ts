@@ -27,19 +27,19 @@ function looseAssertion(change: string, observation: NonNullable<Measured['obser
   const place =
     assertion.file === undefined ? '' : ` at ${quote(`${path.basename(assertion.file)}:${assertion.line}`)}`;
   return {
-    seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was}${test ? ` in ${briefly(test, assertion.file)}` : ''}, and still passed.`,
+    seen: `With ${change}, ${theAssertion(assertion)} got ${is} instead of ${was}${test ? ` in ${shortTestName(test, assertion.file)}` : ''}, and still passed.`,
     step: `tighten ${quote(assertion.matcher)}${place}`,
-    inFull: `Tighten that assertion: ${tightening(assertion.matcher, bothSides)}.`,
+    inFull: `Tighten that assertion: ${howToTighten(assertion.matcher, bothSides)}.`,
     evidence: { test, assertion, before, after },
   };
 }
 
-/** In a table of cases, one assertion serves many tests. */
-function briefly(test: TestCase, namedFile: string | undefined): string {
+/** Names the test too, because in a table of cases many tests share one assertion. */
+function shortTestName(test: TestCase, namedFile: string | undefined): string {
   return namedFile === test.file && test.titles.length > 0 ? theTestOfFile(test.titles) : theTest(test);
 }
 
-function tightening(matcher: string, bothSides: boolean): string {
+function howToTighten(matcher: string, bothSides: boolean): string {
   if (bothSides) return 'both of its sides changed, so compare with a fixed value';
   if (/throw/i.test(matcher)) return "compare the error's class and its whole message";
   return /Called/.test(matcher)

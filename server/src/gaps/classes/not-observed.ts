@@ -1,7 +1,7 @@
 import { quote } from '../../text';
 import { effectClause, whereClause } from './conditions';
-import type { Explanation, GapClass, Measured, Subject, ValueChange } from './gap-class';
-import { aValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
+import type { Explanation, GapClass, Measured, GapCandidate, ValueChange } from './gap-class';
+import { theValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
 
 // The change comes before the test's name, as a row of the Problems panel shows only the start.
 export const notObserved: GapClass = {
@@ -15,25 +15,25 @@ export const notObserved: GapClass = {
   },
 };
 
-/** The change got as far as what its function returns, so the same call shows it. */
-function changedResult({ mutant, facts }: Subject, change: ValueChange): Explanation {
+/** The mutant changed what its function returned, so a test can repeat the call and assert on the result. */
+function changedResult({ mutant, facts }: GapCandidate, change: ValueChange): Explanation {
   const { test, before, after } = change;
   const own = `what ${quote(mutant.symbol)} returns`;
-  // No test can call it. One may get there by any way, so no caller is named, and none need hand the value on.
+  // A test cannot call a private function, and its callers may not return its value, so the step names no call.
   const isHidden = indirectEntry(mutant, facts) !== undefined;
   const step = isHidden ? `assert on a result that depends on ${own}` : `assert on ${own}`;
   const how = isHidden
     ? `with an input like that test's, assert on a result that depends on the changed part of ${own}`
     : `make the same call, and ${step}, exactly`;
   return {
-    seen: `${theChange(mutant)} ${turned(change)} as the result of ${quote(mutant.symbol)} in ${theTest(test)}, and no assertion saw it.`,
+    seen: `${theChange(mutant)} ${describeChange(change)} as the result of ${quote(mutant.symbol)} in ${theTest(test)}, and no assertion saw it.`,
     step,
     inFull: `Observe that value: ${how}.`,
     evidence: { test, before, after },
   };
 }
 
-function changedInside(subject: Subject, measured: Measured): Explanation | undefined {
+function changedInside(subject: GapCandidate, measured: Measured): Explanation | undefined {
   const { mutant, facts } = subject;
   const { comparison, forced, input, literalMatters } = facts;
   const effect = effectClause(facts.effect, mutant);
@@ -46,7 +46,7 @@ function changedInside(subject: Subject, measured: Measured): Explanation | unde
     ? `gave the other answer${values ? ` (${theOperands(comparison, values)})` : ''}`
     : mutant.operator === 'body'
       ? 'took away all that the function does'
-      : turned(change ?? {});
+      : describeChange(change ?? {});
   // A negated comparison gives the other answer for any input that a test would use.
   const isSpecific = input?.kind === 'where' && (comparison?.differsWhen.length ?? 1) === 1;
   const ofLiteral = literalMatters && whereClause(literalMatters);
@@ -71,7 +71,7 @@ function changedInside(subject: Subject, measured: Measured): Explanation | unde
 }
 
 /** A comparison's change is known from its operands in the baseline; any other from the mutant's own run. */
-export function changedValue({ facts: { comparison }, measured }: Subject): ValueChange | undefined {
+export function changedValue({ facts: { comparison }, measured }: GapCandidate): ValueChange | undefined {
   if (!comparison || !measured) return measured?.change;
   const sample = measured.operands.find(({ relation }) => comparison.differsWhen.includes(relation));
   const test =
@@ -79,8 +79,8 @@ export function changedValue({ facts: { comparison }, measured }: Subject): Valu
   return test && { test };
 }
 
-function turned({ before, after }: Partial<ValueChange>): string {
+function describeChange({ before, after }: Partial<ValueChange>): string {
   if (before !== undefined && after !== undefined) return `turned ${contrast(before, after).join(' into ')}`;
-  if (before !== undefined) return `took away ${aValue(before)}`;
-  return after === undefined ? 'changed a value' : `gave ${aValue(after)}`;
+  if (before !== undefined) return `took away ${theValue(before)}`;
+  return after === undefined ? 'changed a value' : `gave ${theValue(after)}`;
 }

@@ -13,13 +13,13 @@ export function theTest({ file, titles }: TestCase): string {
   return titles.length === 0 ? `the loading of ${quote(file)}` : `${theTestOfFile(titles)} in ${quote(file)}`;
 }
 
-/** With its suite, as many tests of a file may have a title such as `should fail`. */
+/** Includes the suite, because many tests in a file may share a title such as `should fail`. */
 export function theTestOfFile(titles: string[]): string {
   const names = titles.slice(-2).map((title) => quote(shorten(title, 60)));
   return `the test ${names.toReversed().join(' of ')}`;
 }
 
-/** For a step, which is also shown without its backticks. */
+/** Adds double quotes, because a step is also shown without its backticks. */
 export function theTitle({ file, titles }: TestCase): string {
   return quote(`"${shorten(titles.at(-1) ?? file)}"`);
 }
@@ -33,7 +33,7 @@ export function indirectEntry({ symbol }: Mutant, { entry }: Facts): string | un
   return entry === partsOf(symbol).join('.') ? undefined : entry;
 }
 
-export function aValue(text: string): string {
+export function theValue(text: string): string {
   return quote(clipped(text));
 }
 
@@ -54,7 +54,7 @@ export function contrast(...values: [string, string]): [string, string] {
   let same = 0;
   while (same < before.length && before[same] === after[same]) same++;
   const from = Math.max(before.length, after.length) > 72 ? Math.max(0, same - CONTEXT) : 0;
-  const cut = (text: string): string => aValue((from > 0 ? '…' : '') + text.slice(from));
+  const cut = (text: string): string => theValue((from > 0 ? '…' : '') + text.slice(from));
   return [cut(before), cut(after)];
 }
 
@@ -95,7 +95,7 @@ export function boundaryStep(
   };
 }
 
-/** The step of the classes that ask for another input. */
+/** The next step for the classes that ask for a new input. */
 export function addTest(input: TestInput): { step: string; inFull: string } {
   const clause = inputClause(input);
   const isAssertion =

@@ -14,7 +14,7 @@ export const randomOnlyKill: GapClass = {
     } = sift(failures);
     if (!failure || steady.length > 0) return undefined;
     return {
-      seen: `No deterministic test caught ${theChange(mutant)}; ${theTest(failure.test)} did, and it sees other values in each run.`,
+      seen: `No deterministic test caught ${theChange(mutant)}; ${theTest(failure.test)} did, and it sees different values in each run.`,
       ...makeDeterministic(failure.test, failure.random?.chance),
     };
   },

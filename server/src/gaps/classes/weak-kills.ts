@@ -1,8 +1,8 @@
 import type { KillingFailure } from './gap-class';
 
 /**
- * The failures that come nearest to judging a mutant, each weakness peeled off in turn: of those that are assertions
- * the deterministic ones, of those the ones with a fixed side, and of those the ones that an owner makes.
+ * Filters a kill's failures by ever stricter standards: failed assertions, those of them in deterministic tests, those
+ * that also compare with a fixed value, and those that are also in an owner's test.
  */
 export function sift(
   failures: KillingFailure[] = [],

@@ -3,9 +3,9 @@ import { unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax
 import { branchesOf, isIf, isSameCode } from './same-code';
 
 /**
- * A comparison that only chooses between its own operands, as in `a < b ? a : b`, or between one and its negation.
- * At the boundary both choices are equal, so only the sign of a zero can show which was taken; and where neither
- * operand can be `-0`, not even that.
+ * For a comparison that only chooses between its own operands (`a < b ? a : b`), or between one and its negation. At
+ * the boundary both choices are equal, so only the sign of a zero shows which was taken (`zero`). If neither operand
+ * can be `-0`, nothing does (`none`).
  */
 export type BoundaryChoice = 'zero' | 'none';
 

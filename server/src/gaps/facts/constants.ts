@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { unwrap, walk, type ParsedSource } from '../../syntax';
 import { isLiteral } from '../mutants/change';
 
-/** Tells whether no test can choose an operand: a literal, a `const` that is one, or a name in capitals. */
+/** Finds the operands that a test cannot vary: a literal, a `const` set to a literal, or a name in capitals. */
 export function constantFinder(source: ParsedSource): (node: Node) => boolean {
   const names = new Set<string>();
   walk(source.program, ({ node }) => {

@@ -1,4 +1,4 @@
-// Whether earlier checks of a variable leave a later condition on it only one outcome.
+// Proves that earlier checks of a variable leave only one outcome for a later condition on it.
 import type { Node } from '@babel/types';
 import { isFunction, spanOf, unwrap, walk, withWrappers, type Path } from '../../syntax';
 import { contains } from '../../text';
@@ -12,7 +12,7 @@ interface Check {
 /** With the literals that the checks name, these stand for every value that such checks can tell apart. */
 const KINDS_OF_VALUE: unknown[] = [undefined, null, false, 0, 0n, NaN, '', {}];
 
-/** The checks that give `condition` this outcome every time. None, unless that is certain. */
+/** The earlier checks that always give `condition` this outcome. Empty unless that is certain. */
 export function decidingChecks(condition: Path, outcome: boolean): Node[] {
   const name = variableOf(condition.node);
   if (name === undefined) return [];
@@ -30,7 +30,7 @@ export function decidingChecks(condition: Path, outcome: boolean): Node[] {
     : [];
 }
 
-/** In the same function: a nested one may be called before them. */
+/** Stops at the enclosing function, which may be called before the checks outside it have run. */
 function checksBefore({ node, key, parent }: Path): Check[] {
   if (!parent || isFunction(parent.node)) return [];
   const owner = parent.node;

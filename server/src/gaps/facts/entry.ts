@@ -2,7 +2,7 @@ import type { Node } from '@babel/types';
 import { callableAt, outline, spanOf, walk, type ParsedSource } from '../../syntax';
 import { partsOf } from '../symbols';
 
-/** For a function of the file, the one that a test can call to run it: itself, or its nearest exported caller. */
+/** Maps a function to the one that a test can call to run it: the function itself, or its nearest exported caller. */
 export function entryFinder(source: ParsedSource): (symbol: string) => string | undefined {
   const callables = outline(source);
   const exported = new Set(source.program.body.flatMap(exportedBy));
@@ -27,7 +27,7 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
       users.set(name, (users.get(name) ?? new Set()).add(user));
     }
   });
-  // CommonJS exports in many ways, and each names the function outside any other. A script offers all that it has.
+  // Every form of CommonJS export names the function at the top level. In a script, every function is reachable.
   const offered = exported.size > 0 ? exported : isCommonJs ? namedOutside : undefined;
   const isOffered = (symbol: string): boolean =>
     !hidden.has(symbol) && (offered?.has(partsOf(symbol)[0] ?? '') ?? true);

@@ -39,9 +39,9 @@ interface Operand {
   isConstant: boolean;
 }
 
-type Known = Partial<Mutation> & { mutant: Mutant; path: Path };
+type LocatedMutant = Partial<Mutation> & { mutant: Mutant; path: Path };
 
-export function factFinder(source: ParsedSource): (mutation: Known) => Facts {
+export function factFinder(source: ParsedSource): (mutation: LocatedMutant) => Facts {
   const entryOf = entryFinder(source);
   const isConstant = constantFinder(source);
   return ({ mutant, path, input, forces, differsWhen }) => {

@@ -107,7 +107,7 @@ function emptyBody(source: ParsedSource, { node }: Path, operator: string): Proo
   return { kind: 'empty-body', code: textOf(source, only) };
 }
 
-/** Evaluating it runs no code and changes nothing, so it has the same value twice in a row. */
+/** Evaluating the expression runs no other code and changes nothing. */
 function isPure(wrapped: Node): boolean {
   const node = unwrap(wrapped);
   if (node.type === 'UnaryExpression')

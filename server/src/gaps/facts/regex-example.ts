@@ -5,7 +5,7 @@ import type { RegexChange } from '../mutants/inputs';
 import { withSpacesShown } from '../spaces';
 
 const MAX_EXAMPLE = 120;
-/** The project's pattern may blow up, even on a short text. */
+/** The project's pattern may backtrack exponentially, even on a short text. */
 const LIMIT_MS = 100;
 const CHARACTERS = Array.from('a1A-_ /.:x0\\\n\té');
 
@@ -61,7 +61,7 @@ function matchAll(patterns: string[], flags: string, texts: string[]): Matches[]
   }
 }
 
-interface Recipe {
+interface SampleOptions {
   removed: Span;
   /** How often the element before a removed quantifier occurs. */
   count: number;
@@ -71,7 +71,7 @@ interface Recipe {
 }
 
 /** A text that the node or its mutant would match, but for lookarounds and back references. */
-function sampleOf(node: AST.Node, recipe: Recipe): string {
+function sampleOf(node: AST.Node, recipe: SampleOptions): string {
   const holdsRemoved = ({ start, end }: AST.Node): boolean =>
     start <= recipe.removed.start && recipe.removed.end <= end;
   if (node.type === 'Pattern' || node.type === 'Group' || node.type === 'CapturingGroup') {
@@ -81,7 +81,7 @@ function sampleOf(node: AST.Node, recipe: Recipe): string {
   if (node.type === 'Quantifier') {
     const isRemoved = node.element.end === recipe.removed.start && node.end === recipe.removed.end;
     const wanted = isRemoved ? recipe.count : holdsRemoved(node) ? 1 : recipe.choice;
-    // Once is what the mutant matches, also where `{2}` does not.
+    // The mutant matches one occurrence, even if the original (`{2}`) does not.
     const least = isRemoved && wanted === 1 ? 1 : node.min;
     const count = Math.min(Math.max(wanted, least), node.max, MAX_EXAMPLE);
     return sampleOf(node.element, recipe)

@@ -1,7 +1,7 @@
 import type { IfStatement, Node } from '@babel/types';
 import { spanOf, textOf, unwrap, type ParsedSource, type Path } from '../../syntax';
 
-/** Token for token, but for parentheses and type syntax around the whole. */
+/** Compares the source text, ignoring parentheses and type syntax around the whole expression. */
 export function isSameCode(source: ParsedSource, a: Node, b: Node): boolean {
   const [first, second] = [a, b].map((node) => textOf(source, unwrap(node)).replace(/;$/, ''));
   return first === second;

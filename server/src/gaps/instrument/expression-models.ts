@@ -23,7 +23,7 @@ export class ExpressionModels {
   /** `variable` gives the model's name for a name in the code. */
   constructor(private readonly variable: (name: string) => string) {}
 
-  /** Only the truth of the result is right, which can be known where its value is not. */
+  /** Models only whether the result is truthy, which may be known even if its value is not. */
   test(node: Node): Term {
     return this.of(node, true);
   }
@@ -67,7 +67,7 @@ export class ExpressionModels {
       case 'AssignmentExpression':
         return this.assignment(node);
       case 'UpdateExpression': {
-        const [keep, before] = this.kept(UNKNOWN);
+        const [keep, before] = this.temporary(UNKNOWN);
         // Subtracting makes a number of a string, as `++` does.
         const step: Term = ['value', node.operator === '++' ? -1 : 1];
         const update = this.change(node.argument, (value) => [
@@ -81,7 +81,7 @@ export class ExpressionModels {
       case 'CallExpression':
         return this.instrumentation(node, isTest) ?? this.call(node);
       case 'OptionalCallExpression':
-        return ['sequence', this.of(node.callee), this.perhaps(node.arguments), OTHER_CODE];
+        return ['sequence', this.of(node.callee), this.maybeEvaluated(node.arguments), OTHER_CODE];
       case 'NewExpression':
         return ['call', UNKNOWN, UNKNOWN, ...[node.callee, ...node.arguments].map((part) => this.of(part))];
       case 'AwaitExpression':
@@ -124,7 +124,7 @@ export class ExpressionModels {
       case 'ObjectProperty':
         return this.assign(target.value, this.unknown([target.computed ? target.key : null]));
       case 'AssignmentPattern':
-        return this.assign(target.left, this.perhaps([target.right]));
+        return this.assign(target.left, this.maybeEvaluated([target.right]));
       case 'RestElement':
         return this.assign(target.argument, UNKNOWN);
       default:
@@ -132,8 +132,8 @@ export class ExpressionModels {
     }
   }
 
-  /** One term that evaluates a value, and one that gives it again. */
-  kept(value: Term): [keep: ['write', string, Term], again: Term] {
+  /** A temporary variable: one term that stores a value in it, and one that reads it. */
+  temporary(value: Term): [keep: ['write', string, Term], again: Term] {
     const name = String(this.temporaries++);
     return [
       ['write', name, value],
@@ -143,7 +143,11 @@ export class ExpressionModels {
 
   private member(node: MemberExpression | OptionalMemberExpression): Term {
     const mayBeSkipped = node.type === 'OptionalMemberExpression' && node.computed;
-    return ['member', this.of(node.object), mayBeSkipped ? this.perhaps([node.property]) : this.keyOf(node)];
+    return [
+      'member',
+      this.of(node.object),
+      mayBeSkipped ? this.maybeEvaluated([node.property]) : this.keyOf(node),
+    ];
   }
 
   private keyOf({ computed, property }: MemberExpression | OptionalMemberExpression): Term {
@@ -157,7 +161,7 @@ export class ExpressionModels {
   }
 
   private shortCircuit(operator: string, left: Term, right: Term): Term {
-    const [keep, again] = this.kept(left);
+    const [keep, again] = this.temporary(left);
     if (operator === '??') return ['if', ['binary', '==', keep, NOTHING], right, again];
     return operator === '&&' ? ['if', keep, right, again] : ['if', keep, again, right];
   }
@@ -176,8 +180,8 @@ export class ExpressionModels {
   private change(wrapped: Node, changed: (value: Term) => Term): Term {
     const target = unwrap(wrapped);
     if (target.type !== 'MemberExpression') return this.assign(target, changed(this.of(target)));
-    const [keepOwner, owner] = this.kept(this.of(target.object));
-    const [keepKey, key] = this.kept(this.keyOf(target));
+    const [keepOwner, owner] = this.temporary(this.of(target.object));
+    const [keepKey, key] = this.temporary(this.keyOf(target));
     return ['store', keepOwner, keepKey, changed(['member', owner, key])];
   }
 
@@ -185,11 +189,11 @@ export class ExpressionModels {
     const callee = unwrap(node.callee);
     const values = node.arguments.map((value) => this.of(value));
     if (callee.type !== 'MemberExpression') return ['call', NOTHING, this.of(callee), ...values];
-    const [keep, receiver] = this.kept(this.of(callee.object));
+    const [keep, receiver] = this.temporary(this.of(callee.object));
     return ['call', keep, ['member', receiver, this.keyOf(callee)], ...values];
   }
 
-  /** A switch or a probe. */
+  /** Models a call that the instrumentation added: a switch or a probe. */
   private instrumentation({ callee, arguments: values }: CallExpression, isTest: boolean): Term | undefined {
     const [number, second, left, right] = values;
     const root = callee.type === 'MemberExpression' ? callee.object : callee;
@@ -204,7 +208,7 @@ export class ExpressionModels {
     return ['unknown', ...parts.flatMap((part) => (part ? [this.of(part)] : []))];
   }
 
-  private perhaps(parts: Node[]): Term {
+  private maybeEvaluated(parts: Node[]): Term {
     return ['if', UNKNOWN, this.unknown(parts), UNKNOWN];
   }
 }

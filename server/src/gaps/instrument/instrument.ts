@@ -13,9 +13,9 @@ import { impliedSemicolons } from './semicolons';
 interface Instrumented {
   /** The file with every placed mutant in it, each behind its switch. */
   text: string;
-  /** For each mutant that is not in it, by id, the reason. */
+  /** The reason why a mutant is not in `text`, by mutant id. */
   unplaced: Map<string, string>;
-  /** By the id of each mutant. */
+  /** By mutant id. */
   probes: Map<string, ProbeNumbers>;
 }
 
@@ -37,7 +37,7 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
       numbers.set(mutation.mutant.id, { probe: probes.add(placed, number), resultProbe: result });
     }
     const own = switches.map(({ wrapper }) => wrapper);
-    // Of those with one span, the earlier goes around the later, and a statement around its expression.
+    // Among wrappers with the same span, an earlier one encloses a later one, and a statement encloses its expression.
     const wrappers = [
       ...own.filter(isBlock),
       ...probes.outer,
@@ -77,12 +77,12 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
     return [...thoseThatParse(candidates.slice(0, middle)), ...thoseThatParse(candidates.slice(middle))];
   };
   const placed = thoseThatParse(switches);
-  // Proof that this text is what ran. Without it, a file that some loader took from disk would look unreached.
-  const receipt = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  if (placed.length === 0) return { text: source.text + receipt, unplaced, probes: new Map() };
+  // Reports that the instrumented text was loaded. Otherwise a file that a loader read from disk would look unreached.
+  const loadMarker = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
+  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map() };
   const { text, probes } = render(placed);
   const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
-  return { text: (switched ? withLoopCounters(switched) : text) + receipt, unplaced, probes };
+  return { text: (switched ? withLoopCounters(switched) : text) + loadMarker, unplaced, probes };
 }
 
 interface Switch {

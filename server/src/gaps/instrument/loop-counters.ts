@@ -6,12 +6,13 @@ import { SWITCH } from '../probe/core/protocol';
 import { isLoop, modelOf } from './loop-models';
 import { scopeOf } from './scopes';
 
-/** A model is parsed with the file on every run. */
+/** Limits the cost of a model, which is parsed with its file on every run. */
 const MAX_MODEL_LENGTH = 50_000;
 
 /**
- * Every loop counts its turns, as a mutant anywhere can make it endless. In an overdue test it also hands over its
- * model and its variables. `source` has its switches already, so a model holds every mutant of its loop.
+ * Makes every loop count its iterations, because any mutant can make it endless. When a test runs too long, the loop
+ * also reports its model and its variables. `source` already has its switches, so a model includes every mutant in its
+ * loop.
  */
 export function withLoopCounters(source: ParsedSource): string {
   const loops: Path[] = [];
@@ -36,11 +37,11 @@ function counterFor(loop: Path, isShared: (scope: Path, name: string) => boolean
     (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`,
   );
   if (!model || text.length > MAX_MODEL_LENGTH) return `${SWITCH}.step();`;
-  // No closure, which would move the variables to the heap. One of them may not be initialised yet.
+  // A closure would move the variables to the heap. The `try` is for a variable that is not initialised yet.
   return `if (${SWITCH}.step()) try {${SWITCH}.sample(${text}, [${model.sampled.join()}])} catch {}`;
 }
 
-/** Tells the variables that code outside their own function assigns. */
+/** Finds the variables that are assigned outside the function that declares them. */
 function sharedVariables(writes: Path[], { program }: ParsedSource): (scope: Path, name: string) => boolean {
   const shared = new Map<Node, Set<string>>();
   const add = (scope: Node, name: string): unknown =>

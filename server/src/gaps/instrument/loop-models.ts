@@ -12,7 +12,7 @@ export function isLoop(node: Node): node is Loop {
 /** The globals that stay as they are. Any other could be assigned by a callee. */
 const CONSTANT_GLOBAL = /^(?:undefined|[A-Z]\w*|isNaN|isFinite|parseInt|parseFloat)$/;
 
-/** A loop has none if an iterator ends it, or if only a callee's error can. */
+/** A loop has no model if an iterator ends it, or if only an error from a callee can end it. */
 export function modelOf(loop: Path, isShared: (scope: Path, name: string) => boolean): LoopModel | undefined {
   const { node } = loop;
   if (!isLoop(node) || 'right' in node) return undefined;
@@ -136,10 +136,10 @@ class StatementModels {
     const { body, update, test } = this.partsOf(node, { names: labelsOf(this.at), breakTo });
     if ('right' in node) {
       const target = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
-      const [keep, iterable] = expressions.kept(expressions.of(node.right));
+      const [keep, iterable] = expressions.temporary(expressions.of(node.right));
       const item: Term =
         node.type === 'ForInStatement' ? UNKNOWN : node.await ? ['await'] : ['item', iterable];
-      // The iterator runs on the last turn too, where it gives no item.
+      // The iterator also runs in the last iteration, where it gives no item.
       const turn: Term = ['sequence', item, test, target ? expressions.assign(target, item) : NOTHING, body];
       return ['block', breakTo, ['sequence', keep, ['repeat', turn]]];
     }
@@ -156,7 +156,7 @@ class StatementModels {
     this.labels += cases.length;
     const inside = this.at;
     this.at = inside.parent ?? inside;
-    const [keep, value] = this.expressions.kept(this.expressions.of(discriminant));
+    const [keep, value] = this.expressions.temporary(this.expressions.of(discriminant));
     this.at = inside;
     const choices = cases.flatMap(({ test }, index): Term[] =>
       test
@@ -194,7 +194,7 @@ function labelsOf({ parent }: Path): string[] {
   return parent?.node.type === 'LabeledStatement' ? [parent.node.label.name, ...labelsOf(parent)] : [];
 }
 
-/** With every switch off. */
+/** Whether the condition is a constant when every switch is off. */
 function isAlwaysTrue(test: Node | null | undefined): boolean {
   if (!test) return true;
   const term = new ExpressionModels((name) => name).test(test);

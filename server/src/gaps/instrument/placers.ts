@@ -9,7 +9,7 @@ import { copyOnOneLine } from './one-line';
 export interface Wrapper extends Span {
   before: string;
   after: string;
-  /** A token inside the span that does not stay. */
+  /** A token inside the span that is replaced. */
   replaces?: Edit;
 }
 

@@ -6,11 +6,11 @@ import { isOnlyTested } from '../mutants/tested';
 import { SWITCH } from '../probe/core/protocol';
 import { anchorOf, type Wrapper } from './placers';
 
-/** Hands the values at mutants to the switchboard. Mutants of one node share a probe. */
+/** Wraps expressions in calls that record their values. Mutants of one node share a probe. */
 export class Probes {
-  /** These go around the switches of their node, and so see a mutant's value too. */
+  /** These wrappers go around the switches of their node, so they also record a mutant's value. */
   readonly outer: Wrapper[] = [];
-  /** These go inside them, as only the unmutated comparison is looked at. */
+  /** These wrappers go inside the switches, because only the original comparison's operands are recorded. */
   readonly inner: Wrapper[] = [];
   private readonly sites = new Map<Node, Partial<Record<Probe, number>>>();
   private readonly results = new Map<Node, number | undefined>();
@@ -36,7 +36,7 @@ export class Probes {
     if (!this.results.has(owner)) {
       const returned = returnedBy(owner.body);
       this.results.set(owner, returned.length > 0 ? ~free : undefined);
-      // A result may be a sequence, whose commas would part arguments.
+      // The extra parentheses keep the commas of a sequence expression from separating arguments.
       for (const node of returned)
         this.outer.unshift({ ...spanOf(node), before: `(${SWITCH}.value(${~free}, (`, after: ')))' });
     }

@@ -7,7 +7,7 @@ const declared = new WeakMap<Node, Set<string>>();
 export function scopeOf(path: Path, name: string): Path | undefined {
   let child: Path | undefined;
   for (let at: Path | undefined = path; at; child = at, at = at.parent) {
-    // These stand outside the scope of their parent.
+    // These children are evaluated outside their parent's scope.
     if (child && ['discriminant', 'key', 'decorators'].includes(child.key)) continue;
     const names = declared.get(at.node) ?? new Set(namesIn(at.node));
     declared.set(at.node, names);

@@ -30,7 +30,7 @@ const ENDED_BY_SEMICOLON = new Set([
   'VariableDeclaration',
 ]);
 
-/** Where a line break stands in for a semicolon. With those written out, no added `(` can continue a line. */
+/** The offsets of automatic semicolons. Once they are written out, an added `(` cannot continue the line before. */
 export function impliedSemicolons(source: ParsedSource, root: Node): number[] {
   const offsets = new Set<number>();
   walk(root, ({ node, key }) => {

@@ -24,7 +24,7 @@ export type AuthoredMutation = { mutant: Mutant } & (
   { matches: number } | { syntaxError: string } | { substitution: Substitution | undefined }
 );
 
-/** With each file as reports name it, and each mutant once. */
+/** The mutants that the config lists, with root-relative paths and without duplicates. */
 export function authoredIn(root: string, { gaps }: Config): AuthoredMutant[] {
   const entries = (gaps.mutants ?? []).map((entry) => ({
     ...entry,
@@ -62,7 +62,7 @@ export function findAuthored(source: ParsedSource, authored: AuthoredMutant): Au
   }
 }
 
-/** At the start of its file, where it changes nothing. */
+/** A mutant with an empty span at the start of its file, for one whose text was not found. */
 export function unplacedMutant({ name, file, find, replace }: AuthoredMutant): Mutant {
   const start = { line: 1, column: 1 };
   return {
@@ -112,7 +112,7 @@ function pathsAround(source: ParsedSource, span: Span): Path[] {
   return paths;
 }
 
-/** Nothing is declared by these, so a second copy beside the first does no harm. */
+/** These statements declare nothing, so the original and the mutated copy can stand side by side. */
 const PLAIN_STATEMENTS =
   /^(?:Expression|Return|Throw|Break|Continue|If|Try|Switch|While|DoWhile|For\w*)Statement$/;
 const VALUE_KEYS = new Set(['init', 'test', 'argument', 'arguments', 'elements', 'right']);

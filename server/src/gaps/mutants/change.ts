@@ -14,9 +14,9 @@ export interface CodeChange {
   span?: Span;
   /** Set if the change alters a value only on some inputs. */
   input?: Input<Node> | RegexChange;
-  /** The outcome that it forces on a condition. */
+  /** The outcome that the change forces on a condition. */
   forces?: boolean;
-  /** The relations between a comparison's operands in which it has another value. */
+  /** The relations between a comparison's operands for which the mutant gives the other answer. */
   differsWhen?: Relation[];
 }
 
@@ -70,7 +70,7 @@ function codeOf(source: ParsedSource, node: Node): string {
   const text = textOf(source, node);
   if (node.type === 'StringLiteral' || node.type === 'RegExpLiteral') return withSpacesShown(text);
   if (!/\/[*/]/.test(text)) return text;
-  // A comment would take the room of the code, and on one line `//` would seem to cover the rest.
+  // Comments are removed: they waste room, and on one line a `//` would seem to cover the code after it.
   const { start, end } = spanOf(node);
   const comments = source.comments.map(spanOf).filter((span) => start <= span.start && span.end <= end);
   return applyEdits(

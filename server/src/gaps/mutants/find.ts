@@ -63,7 +63,7 @@ export function bySpan(a: Mutant, b: Mutant): number {
   return a.span.start - b.span.start || b.span.end - a.span.end;
 }
 
-/** Equal for changes that give one program, such as dropping either `!` of `!!a`. */
+/** A key that is equal for changes that produce the same program, such as dropping either `!` of `!!a`. */
 function difference(span: Span, original: string, changed: string): string {
   const shortest = Math.min(original.length, changed.length);
   let head = 0;

@@ -1,5 +1,5 @@
-// The compilers of jest and vitest move calls such as `jest.mock('./a')` above the imports. They find them by their
-// shape, which a switch would change, and move them whether or not a switch around them is on.
+// Jest and vitest move calls such as `jest.mock('./a')` above the imports. They recognise those calls by their syntax, and
+// move them out of any switch around them, so the calls cannot be mutated.
 import type { Node } from '@babel/types';
 import { unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
@@ -7,12 +7,12 @@ import { oncePerSource } from './once-per-source';
 export interface Hoisted {
   /** The calls, and the constants that babel-jest moves with them. */
   moved: Set<Node>;
-  /** The nodes that hold one of those. */
+  /** The ancestors of the moved nodes. */
   around: Set<Node>;
 }
 
 const METHODS = /\b(?:mock|unmock|deepUnmock|enableAutomock|disableAutomock|hoisted)\b/;
-const OWNERS = ['jest', 'vi', 'vitest'];
+const MOCK_OBJECTS = ['jest', 'vi', 'vitest'];
 
 export const hoistedIn = oncePerSource((source: ParsedSource): Hoisted => {
   const hoisted: Hoisted = { moved: new Set(), around: new Set() };
@@ -22,14 +22,14 @@ export const hoistedIn = oncePerSource((source: ParsedSource): Hoisted => {
     for (let above = parent; above; above = above.parent) hoisted.around.add(above.node);
   };
 
-  const owners = ownersIn(source);
+  const owners = mockObjectsIn(source);
   const usedByJest = new Set<string>();
   const declarators: { name: string; path: Path }[] = [];
   walk(source.program, (path) => {
     const { node } = path;
     if (node.type === 'VariableDeclarator' && node.id.type === 'Identifier')
       declarators.push({ name: node.id.name, path });
-    const owner = owners.get(ownerOfHoisted(node) ?? '');
+    const owner = owners.get(mockObjectOf(node) ?? '');
     if (!owner) return true;
     add(path);
     if (owner === 'jest') for (const name of variablesIn(node)) usedByJest.add(name);
@@ -40,20 +40,20 @@ export const hoistedIn = oncePerSource((source: ParsedSource): Hoisted => {
   return hoisted;
 });
 
-/** From each name that the file has for `jest` or `vi` to the usual one. */
-function ownersIn({ program }: ParsedSource): Map<string, string> {
-  const owners = new Map(OWNERS.map((name) => [name, name]));
+/** Maps the file's local names for `jest` and `vi` to those standard names. */
+function mockObjectsIn({ program }: ParsedSource): Map<string, string> {
+  const owners = new Map(MOCK_OBJECTS.map((name) => [name, name]));
   for (const statement of program.body) {
     for (const specifier of statement.type === 'ImportDeclaration' ? statement.specifiers : []) {
       const imported = specifier.type === 'ImportSpecifier' ? nameOf(specifier.imported) : undefined;
-      if (imported && OWNERS.includes(imported)) owners.set(specifier.local.name, imported);
+      if (imported && MOCK_OBJECTS.includes(imported)) owners.set(specifier.local.name, imported);
     }
   }
   return owners;
 }
 
 /** The `jest` of `jest.mock(…)`, of `globals.jest.mock(…)` and of `jest.mock(…).resetModules()`. */
-function ownerOfHoisted(node: Node): string | undefined {
+function mockObjectOf(node: Node): string | undefined {
   let isHoisted = false;
   let object = node;
   while (object.type === 'CallExpression' && object.callee.type === 'MemberExpression') {

@@ -3,17 +3,16 @@ import type { BinaryExpression, Node, VariableDeclarator } from '@babel/types';
 import { boundBy, isFunction, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
 
-/** Whether an expression is truthy or falsy where it shows that the file runs as a test. Nothing if it never shows that. */
-type Sign = boolean | undefined;
+/** The truthiness of an expression that implies that the file runs as a test. Undefined if neither value does. */
+type ValueInTests = boolean | undefined;
 
-/** The sign of a variable. */
-type Lookup = (name: string) => Sign;
+type Lookup = (name: string) => ValueInTests;
 
 /** The uses of `import.meta.vitest` and of variables made from it, and the code that runs only where it is set. */
 export const inSourceTestsIn = oncePerSource((source: ParsedSource): Set<Node> => {
   const tests = new Set<Node>();
   if (!source.text.includes('import.meta') || !source.text.includes('vitest')) return tests;
-  const signs = new Map<Node, Sign>();
+  const variables = new Map<Node, ValueInTests>();
   const names = new Set<string>();
 
   walk(source.program, (path) => {
@@ -21,18 +20,18 @@ export const inSourceTestsIn = oncePerSource((source: ParsedSource): Set<Node> =
     if (tests.has(node)) return false;
     const lookup: Lookup = (name) => {
       const declaration = names.has(name) ? declarationOf(name, path) : undefined;
-      return declaration && signs.get(declaration);
+      return declaration && variables.get(declaration);
     };
     if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') {
-      const sign = signOf(node.test, lookup);
+      const sign = valueInTests(node.test, lookup);
       for (const branch of sign === undefined ? [] : branchFor(path, sign)) tests.add(branch);
       return true;
     }
     const value = node.type === 'VariableDeclarator' ? valueOf(node) : node;
-    const sign = value && signOf(value, lookup);
+    const sign = value && valueInTests(value, lookup);
     if (sign === undefined) return true;
     if (node.type === 'VariableDeclarator') {
-      signs.set(node, sign);
+      variables.set(node, sign);
       for (const { name } of boundBy(node.id)) names.add(name);
     }
     tests.add(node);
@@ -61,12 +60,12 @@ function valueOf({ init }: VariableDeclarator): Node | undefined {
   return hasFallback ? value.left : value;
 }
 
-/** Deeper than a condition is written, and far from the end of the stack in a generated chain. */
+/** More than any hand-written condition needs. It keeps a generated chain from overflowing the stack. */
 const MAX_DEPTH = 32;
 
-function signOf(wrapped: Node, lookup: Lookup, depth = 0): Sign {
+function valueInTests(wrapped: Node, lookup: Lookup, depth = 0): ValueInTests {
   if (depth > MAX_DEPTH) return undefined;
-  const of = (inner: Node): Sign => signOf(inner, lookup, depth + 1);
+  const of = (inner: Node): ValueInTests => valueInTests(inner, lookup, depth + 1);
   const node = unwrap(wrapped);
   switch (node.type) {
     case 'Identifier':
@@ -82,7 +81,7 @@ function signOf(wrapped: Node, lookup: Lookup, depth = 0): Sign {
     case 'UnaryExpression':
       return node.operator === '!' ? opposite(of(node.argument)) : undefined;
     case 'BinaryExpression':
-      return signOfComparison(node, of);
+      return comparisonInTests(node, of);
     case 'LogicalExpression': {
       // One side is enough for `a && b` to be falsy, and for `a || b` to be truthy.
       const decisive = node.operator === '&&';
@@ -96,7 +95,10 @@ function signOf(wrapped: Node, lookup: Lookup, depth = 0): Sign {
 }
 
 /** `a != null`, `undefined === a`, `typeof a !== 'undefined'`, `typeof a === 'object'`. */
-function signOfComparison({ operator, left, right }: BinaryExpression, of: (node: Node) => Sign): Sign {
+function comparisonInTests(
+  { operator, left, right }: BinaryExpression,
+  of: (node: Node) => ValueInTests,
+): ValueInTests {
   if (!/^[!=]==?$/.test(operator)) return undefined;
   for (const [subject, other] of [
     [left, right],
@@ -117,7 +119,7 @@ function isNothing(node: Node): boolean {
   return node.type === 'NullLiteral' || isNamed(node, 'undefined');
 }
 
-function opposite(sign: Sign): Sign {
+function opposite(sign: ValueInTests): ValueInTests {
   return sign === undefined ? undefined : !sign;
 }
 

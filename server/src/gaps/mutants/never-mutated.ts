@@ -3,7 +3,6 @@ import { textOf, type ParsedSource, type Path } from '../../syntax';
 import { hoistedIn } from './hoisted';
 import { inSourceTestsIn } from './in-source-tests';
 
-/** Code with no mutants anywhere in it. */
 export function isNeverMutated(path: Path, source: ParsedSource): boolean {
   const { node } = path;
   return (

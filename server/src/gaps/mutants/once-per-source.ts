@@ -1,6 +1,6 @@
 import type { ParsedSource } from '../../syntax';
 
-/** For what is found in a whole file, and asked of each of its nodes. */
+/** Caches an analysis of a whole file that is consulted for each of its nodes. */
 export function oncePerSource<Found extends object>(
   find: (source: ParsedSource) => Found,
 ): (source: ParsedSource) => Found {

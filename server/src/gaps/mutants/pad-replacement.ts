@@ -8,18 +8,18 @@ export function padReplacement(source: ParsedSource, path: Path, span: Span, rep
   const { text } = source;
   let fitted = replacement;
   if (replacement.charAt(0) !== text.charAt(span.start)) {
-    if (merge(text.charAt(span.start - 1), replacement.charAt(0))) fitted = ` ${fitted}`;
+    if (wouldMerge(text.charAt(span.start - 1), replacement.charAt(0))) fitted = ` ${fitted}`;
     if (/^[-+([`/<]/.test(replacement) && followsOpenStatement(source, path)) fitted = `;${fitted}`;
   }
   if (replacement.slice(-1) !== text.charAt(span.end - 1)) {
-    if (merge(replacement.slice(-1), text.charAt(span.end))) fitted += ' ';
+    if (wouldMerge(replacement.slice(-1), text.charAt(span.end))) fitted += ' ';
     if (/[([`]/.test(nextToken(source, span.end).text) && endsStatement(path)) fitted += ';';
   }
   return fitted;
 }
 
 /** `return!a` must not become `returna`, nor `a-+b` become `a--b`, nor `a/!/b/.c` start a comment. */
-function merge(left: string, right: string): boolean {
+function wouldMerge(left: string, right: string): boolean {
   return /^(?:[\p{ID_Continue}$]{2}|\+\+|--|\/\/)$/u.test(left + right);
 }
 

@@ -24,7 +24,7 @@ const OPERATORS: Record<string, string[] | undefined> = {
   updateoperator: ['update'],
 };
 
-/** Gives the reason why a `// Stryker disable` comment covers a mutant, if one does. The latest that bears on it decides. */
+/** Finds the reason of the `// Stryker disable` comment that covers a mutant. The last matching comment wins. */
 export function strykerIgnores(source: ParsedSource): (mutant: Mutant) => string | undefined {
   const rules = source.comments.flatMap((comment) => {
     const [, verb, nextLine, names = '', reason = ''] = DIRECTIVE.exec(comment.value) ?? [];

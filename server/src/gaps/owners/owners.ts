@@ -11,7 +11,7 @@ export function declaredOwners(
   return [...new Set(owning.map(({ test }) => test))];
 }
 
-/** Of the mutants of one function: its declared owners, or in a project that declares none, the files that reach it. */
+/** The declared owners of one function. If the project declares no owners, the test files that cover its mutants. */
 export function ownersOf(ownerships: readonly Ownership[], mutants: readonly JudgedMutant[]): string[] {
   const declared = mutants[0] ? declaredOwners(ownerships, mutants[0]) : [];
   if (ownerships.length > 0) return declared;
@@ -27,7 +27,7 @@ export interface UnownedFunction {
   mutants: number;
 }
 
-/** None, until the project declares an owner. */
+/** Empty if the project declares no owners. */
 export function unownedFunctions({
   files,
   ownerships,

@@ -1,7 +1,7 @@
 import type { Position } from '../../text';
 import type { FoldedGap, TestCase } from '../model';
 
-/** Where the work on a gap is to be done. With neither `position` nor `test`, anywhere in the file. */
+/** The place in the tests where a gap should be closed. */
 interface OwningTest {
   file: string;
   position?: Position;

@@ -38,7 +38,7 @@ export function describeArithmetic({ from, left, right }: Swap): Pick<CodeChange
   return open.length > 0 ? { input: where(...open) } : {};
 }
 
-/** `'/' + name + suffix`: nobody subtracts text by mistake. */
+/** String concatenation, as in `'/' + name`, is not mutated: `-` would be no realistic fault there. */
 function joinsText(node: Node): boolean {
   let left = node;
   for (; left.type === 'BinaryExpression' && left.operator === '+'; left = unwrap(left.left)) {

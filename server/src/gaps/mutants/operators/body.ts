@@ -1,7 +1,7 @@
 import { isFunction, spanOf, type Path } from '../../../syntax';
 import { replaceWith, type Operator } from '../change';
 
-/** A function that does nothing. */
+/** Empties a function's body. */
 export const body: Operator = {
   name: 'body',
   changes({ node, parent, key }, source) {

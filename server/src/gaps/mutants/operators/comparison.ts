@@ -2,7 +2,7 @@ import { isLiteral, type Operator } from '../change';
 import { where } from '../inputs';
 import { swapOperator } from '../swap-operator';
 
-/** The boundary moved, then the test negated. */
+/** The first swap moves the boundary, and the second negates the comparison. */
 const SWAPS = { '<': ['<=', '>='], '<=': ['<', '>'], '>': ['>=', '<='], '>=': ['>', '<'] };
 
 export const comparison: Operator = {

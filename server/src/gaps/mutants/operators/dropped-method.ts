@@ -3,11 +3,8 @@ import { isWholeStatement, methodCall } from '../calls';
 import type { Operator } from '../change';
 import { where, type Property } from '../inputs';
 
-/**
- * Built-in methods that return their receiver's own kind, so that the code still runs without them;
- * and what the receiver must be like for each to matter.
- */
-const REFINING = new Map<string, Property>([
+/** Built-in methods that return their receiver's type, so the code still runs without them, and when each matters. */
+const DROPPABLE = new Map<string, Property>([
   ['filter', 'has-filtered-element'],
   ['reverse', 'has-distinct-elements'],
   ['slice', 'has-cut-or-changed-part'],
@@ -23,7 +20,7 @@ export const droppedMethod: Operator = {
   probe: 'value',
   changes(path) {
     const call = methodCall(path.node);
-    const kind = call && REFINING.get(call.method.name);
+    const kind = call && DROPPABLE.get(call.method.name);
     if (!call || !kind || isWholeStatement(path)) return [];
     const edit = { start: spanOf(call.receiver).end, end: spanOf(path.node).end, text: '' };
     const input = where({ kind, code: call.receiver });

@@ -20,7 +20,7 @@ import { string } from './string';
 import { unary } from './unary';
 import { update } from './update';
 
-/** Where two would make the same program, the earlier one makes it. */
+/** If two operators produce the same program, the earlier one gets the mutant. */
 export const OPERATORS: readonly Operator[] = [
   body,
   condition,

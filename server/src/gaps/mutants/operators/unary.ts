@@ -11,9 +11,9 @@ export const unary: Operator = {
     if (node.type !== 'UnaryExpression') return [];
     const operator = SWAPS[node.operator];
     if (operator === undefined) return [];
-    // What stands between the two goes as well: `return !\na` must not become `return \na`.
+    // The white space after the operator is removed too: `return !\na` must not become `return \na`.
     const edits = [{ start: spanOf(node).start, end: spanOf(node.argument).start, text: operator }];
-    // Bare at the start of a statement, `!function () {}()` would turn into a declaration.
+    // Without parentheses, `!function () {}()` at the start of a statement would become a declaration.
     if (/^(?:[-+{]|(?:async|function|class)\b)/.test(textOf(source, node.argument))) {
       edits.push(...surround(node.argument, '(', ')'));
     }
