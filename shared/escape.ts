@@ -1,4 +1,4 @@
-// What every medium's escaping starts from, and the escaping for HTML, which the client needs too.
+// The escaping that all output formats share, and HTML escaping, which the client needs too.
 
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Cs}\u2028\u2029]/gu;
 const SHORT_FORMS: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };

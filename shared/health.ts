@@ -1,4 +1,4 @@
-// A health review, as every door shows it. Times are ISO 8601. In a text, the project's own words stand between backticks.
+// A health review, as every entry point shows it. Times are ISO 8601. In sentences, the project's text is between backticks.
 import type { ActionKind, Permission } from './health-policy';
 
 export const HEALTH_VERDICTS = ['healthy', 'attention', 'degraded'] as const;
@@ -15,7 +15,7 @@ export interface LocatedMessage {
   line: number;
   column: number;
   text: string;
-  /** A command line that shows it again. */
+  /** A command line that reproduces the problem. */
   replay?: string;
 }
 
@@ -30,13 +30,13 @@ export interface HealthGap {
   places: LocatedMessage[];
   /** How many places there are in all. */
   count: number;
-  /** A digest of what the gap rests on. Lines that only move do not change it. */
+  /** A digest of the gap's causes. It stays the same when lines only move. */
   evidence: string;
 }
 
 export interface RecommendedAction {
   kind: ActionKind;
-  /** The id of the gap that it is for. A chore stands for itself, and has its kind here. */
+  /** The id of the gap that the action addresses. A chore has no gap, and repeats its `kind` here. */
   gap: string;
   summary: string;
   evidence: string;
@@ -62,7 +62,7 @@ export const ENTRY_STATUSES = [
 
 export interface QueueEntry {
   id: string;
-  /** Not always an `ActionKind`: anyone can write to the file that it comes from. */
+  /** Not always an `ActionKind`, because anyone can edit the queue's file. */
   kind: string;
   gap: string;
   summary: string;
@@ -75,7 +75,7 @@ export interface QueueEntry {
   file?: string;
 }
 
-/** A high gap, from when it was first seen until it is gone. */
+/** A high-severity gap, tracked from when it is first seen until it is gone. */
 export interface TrackedItem {
   id: string;
   gap: string;
@@ -93,14 +93,14 @@ export interface SignalSummary {
 
 export interface HotFile {
   path: string;
-  /** Of the gap that is most worth closing. */
+  /** The line of the file's most valuable gap. */
   line: number;
   gaps: number;
   commits: number;
   importers: number;
 }
 
-/** A figure is absent where its signal was. */
+/** A figure is absent if its signal was not measured. */
 export interface TrendPoint {
   time: string;
   verdict: HealthVerdict;
@@ -114,9 +114,9 @@ export interface Review {
   gaps: HealthGap[];
   recommendedActions: RecommendedAction[];
   executed: ExecutedAction[];
-  /** By this review. */
+  /** The entries that this review added. */
   queued: QueueEntry[];
-  /** All that are open. */
+  /** All open entries. */
   pending: QueueEntry[];
   /** The last few that were approved or rejected, the latest first. */
   decided: QueueEntry[];

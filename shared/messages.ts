@@ -36,7 +36,7 @@ export const GapsChangedNotification = new NotificationType0('ts-oracle/gapsChan
 /** A test has closed a gap. Sent only to the extension. */
 export const GapClosedNotification = new NotificationType0('ts-oracle/gapClosed');
 
-/** For a workspace folder, from the end of its first run on. */
+/** Sent for a workspace folder once its first run has ended. */
 export const LiveStatusNotification = new NotificationType<LiveStatus>('ts-oracle/liveStatus');
 
 /** From the client: all that is on screen, whose gaps a live run judges first. */
@@ -44,7 +44,7 @@ export const VisibleNotification = new NotificationType<{ documents: VisibleDocu
   'ts-oracle/visible',
 );
 
-/** After each review, asked for or not. */
+/** Sent after each review, including automatic ones. */
 export const HealthNotification = new NotificationType<HealthUpdate>('ts-oracle/health');
 
 /** A query about the declaration at a position, or else about its file. */
@@ -58,8 +58,8 @@ export const ReportRequest = new RequestType<{ uri: string }, string | null, voi
 /** What was detected in each workspace folder, as plain text. */
 export const DoctorRequest = new RequestType0<string, void>('ts-oracle/doctor');
 
-/** Who answers for an open document. Sent before its first check, and after each. */
+/** The compiler and config that check an open document. Sent before its first check, and after each check. */
 export const CompilerStatusNotification = new NotificationType<CompilerUpdate>('ts-oracle/compilerStatus');
 
-/** Answered once the document's diagnostics take in every change that the server has heard of. */
+/** Answered once the document's diagnostics reflect every change that the server has received. */
 export const CheckedRequest = new RequestType<{ uri: string }, null, void>('ts-oracle/checked');

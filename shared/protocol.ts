@@ -61,14 +61,14 @@ export interface MutantDetails {
 
 export interface GapDetails {
   kind: GapKind;
-  /** Its class and its change. */
+  /** The gap's class and its change. */
   title: string;
   step: string;
   /** The text that was judged, whatever the file holds by now. */
   source: string;
   /** Several only where code is unreached. */
   mutants: MutantDetails[];
-  /** Those that ran the mutant. */
+  /** The tests that ran the mutant. */
   tests: TestLink[];
   actions: Command[];
 }
@@ -87,7 +87,7 @@ export interface UnknownCounts {
 }
 
 export interface ListedGap {
-  /** Of its first mutant. */
+  /** The id of the gap's first mutant. */
   id: string;
   kind: GapKind;
   class: string;
@@ -95,7 +95,7 @@ export interface ListedGap {
   step: string;
   directive: string;
   range: Range;
-  /** Why it may no longer hold. */
+  /** Why the gap may be out of date. */
   stale?: string;
 }
 
@@ -108,7 +108,7 @@ export interface FunctionWithGaps {
 export type LiveState = 'off' | 'watching' | 'judging' | 'failing';
 
 export interface LiveStatus {
-  /** Of a workspace folder. */
+  /** The workspace folder. */
   uri: string;
   state: LiveState;
   /** Why live runs fail. */
@@ -121,7 +121,7 @@ export interface VisibleDocument {
 }
 
 export interface HealthUpdate {
-  /** Of a workspace folder. */
+  /** The workspace folder. */
   uri: string;
   review?: Review;
   failure?: Failure;
@@ -137,13 +137,13 @@ export type CompilerStatus =
       /** Absent when no config applies. `name` is root-relative. */
       config?: { uri: string; name: string; includesFile: boolean; isBroken: boolean };
     }
-  /** Its first check has begun, which may have to load a whole project. */
+  /** The document's first check has begun, and may have to load a whole project. */
   | { status: 'loading' }
   | { status: 'off' }
   | Failure;
 
 export interface CompilerUpdate {
-  /** Of a document. */
+  /** The document. */
   uri: string;
   compiler: CompilerStatus;
 }

@@ -23,16 +23,16 @@ export interface Settings {
     completions: boolean;
   };
   checks: {
-    /** What was there at `HEAD` is shown too, as hints. */
+    /** Also show findings that already existed at `HEAD`, as hints. */
     inherited: boolean;
   };
   health: {
     /** Once a folder has been reviewed, each change reviews it again. */
     auto: boolean;
   };
-  /** The client sets this where other TypeScript support is at work: hovers and completions then only add to it. */
+  /** Set by the client if other TypeScript support is active. Hovers and completions then only add to it. */
   besideTypeScript: boolean;
-  /** The extension sets this: it has a Gaps view, copies prompts, and follows links to commands. */
+  /** Set by our own extension, which has a Gaps view, copies prompts, and follows links to commands. */
   ownClient: boolean;
   /** The Node program that runs the project's tests. */
   nodePath: string;

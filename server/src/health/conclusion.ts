@@ -10,20 +10,20 @@ export interface Conclusion {
   why: string;
   gaps: HealthGap[];
   recommendedActions: (RecommendedAction & { targets?: string[] })[];
-  /** The gaps that could not be looked for. That they are absent does not mean that they are gone. */
+  /** The ids of the detectors whose signal was unavailable. Their gaps may still exist. */
   unknown: string[];
 }
 
-/** Pure: it reads neither the disk nor the clock. */
+/** Pure: reads neither the disk nor the clock. */
 export function conclusionFrom(model: ReviewInput): Conclusion {
   const gaps: HealthGap[] = [];
   const actions: Omit<Conclusion['recommendedActions'][number], 'policy'>[] = [];
   const unknown: string[] = [];
   for (const detector of DETECTORS) {
     const { id, severity, signal } = detector;
-    const sighting = detector.detect(model);
-    if (sighting) {
-      const { detail, next, count, places, evidence, action } = sighting;
+    const detection = detector.detect(model);
+    if (detection) {
+      const { detail, next, count, places, evidence, action } = detection;
       gaps.push({ id, severity, signal, detail, next, count, places, evidence });
       if (action) actions.push({ ...action, gap: id, evidence });
     } else if (

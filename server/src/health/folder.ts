@@ -11,13 +11,13 @@ export function healthPath(root: string, name: string): string {
   return path.join(root, STATE_FOLDER, FOLDER, name);
 }
 
-/** The same path, once its folder exists. */
+/** Like `healthPath`, but creates the parent folder. */
 export async function writablePath(root: string, name: string): Promise<string> {
   await openStateFolder(root, path.join(FOLDER, path.dirname(name)));
   return healthPath(root, name);
 }
 
-/** One lock covers all of the folder. It is held for a read and a write, and never while an action runs. */
+/** Locks the whole folder. Hold the lock for a read and a write, never while an action runs. */
 export async function exclusively<Result>(root: string, work: () => Promise<Result>): Promise<Result> {
   return whileLocked(await writablePath(root, 'state'), work);
 }

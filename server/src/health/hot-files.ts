@@ -3,7 +3,7 @@ import type { Signals } from './signals/review-input';
 
 const MOST_FILES = 8;
 
-/** A gap matters more where the code often changes, and where much depends on it. Each doubling adds as much again. */
+/** Ranks files by their gaps, weighted by the logarithms of their recent commits and of their importers. */
 export function hotFiles({ gaps, checks }: Signals): HotFile[] {
   const [commitsTo, importersOf] = [new Map(checks.value?.recentCommits), new Map(checks.value?.importers)];
   return (gaps.value?.files ?? [])

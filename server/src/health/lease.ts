@@ -1,4 +1,4 @@
-// Shows other processes that one is at work. A process id can be used again, so it takes a heartbeat as well.
+// A lease is a file that tells other processes that one is working. It has a heartbeat because process ids are reused.
 import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
@@ -18,25 +18,25 @@ export const holderSchema = z.object({
 export type LeaseHolder = z.infer<typeof holderSchema>;
 
 interface Lease {
-  /** Another process has taken the post, as it may while this one is suspended. */
+  /** Aborts when another process takes the lease over, which can happen while this one is suspended. */
   lost: AbortSignal;
   release(): Promise<void>;
 }
 
-export async function leaseHolder(root: string, post: string): Promise<LeaseHolder | undefined> {
-  const { value: holder } = await readStored(root, post, holderSchema);
+export async function leaseHolder(root: string, file: string): Promise<LeaseHolder | undefined> {
+  const { value: holder } = await readStored(root, file, holderSchema);
   if (!holder || Date.now() - Date.parse(holder.heartbeatAt) > GIVEN_UP_MS) return undefined;
   return holder.host !== hostname() || !hasEnded(holder.pid) ? holder : undefined;
 }
 
-/** The caller holds the lock, and has seen that the post is free. */
-export async function acquireLease(root: string, post: string): Promise<Lease> {
+/** The caller must hold the folder's lock, and have checked that the lease is free. */
+export async function acquireLease(root: string, file: string): Promise<Lease> {
   const self = { pid: process.pid, host: hostname(), startedAt: new Date().toISOString() };
   const lost = new AbortController();
   const beat = async (): Promise<void> => {
-    const holder = await leaseHolder(root, post);
+    const holder = await leaseHolder(root, file);
     if (holder && (holder.pid !== self.pid || holder.host !== self.host)) lost.abort();
-    if (!lost.signal.aborted) await store(root, post, { ...self, heartbeatAt: new Date().toISOString() });
+    if (!lost.signal.aborted) await store(root, file, { ...self, heartbeatAt: new Date().toISOString() });
   };
   let beating = beat();
   await beating;
@@ -49,7 +49,7 @@ export async function acquireLease(root: string, post: string): Promise<Lease> {
     async release() {
       clearInterval(timer);
       await beating;
-      if (!lost.signal.aborted) await rm(healthPath(root, post), { force: true });
+      if (!lost.signal.aborted) await rm(healthPath(root, file), { force: true });
     },
   };
 }

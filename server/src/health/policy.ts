@@ -3,7 +3,7 @@ import type { ConfigState } from './signals/model';
 
 const TABLE = new Map<string, Permission>(Object.entries(POLICY));
 
-/** A config that cannot be read may have tightened anything, so then only its own check runs. */
+/** An invalid config may have been meant to deny anything, so then only `validate-config` is allowed. */
 export function permissionFor(kind: string, config: ConfigState): Permission {
   const given = TABLE.get(kind);
   if (given === undefined || (config.problem && kind !== 'validate-config')) return 'deny';

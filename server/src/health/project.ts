@@ -1,6 +1,6 @@
 import type { ConfigState, GapReport, MeasuredSignals, MeasuredName, SignalReading } from './signals/model';
 
-/** `basis` stands for all that the value depends on. */
+/** `basis` is a digest of everything that the value depends on. */
 interface Measurement<Value> {
   value: Value;
   basis: string;
@@ -8,11 +8,11 @@ interface Measurement<Value> {
 
 export interface SignalSource<Value> {
   measure(earlier?: Value): Promise<Measurement<Value>>;
-  /** Much quicker than to measure again. */
+  /** Much quicker than measuring again. */
   isCurrent(basis: string): Promise<boolean>;
 }
 
-/** What a review may read and do of a project, for one review. */
+/** One review's access to the project. */
 export interface ReviewedProject {
   root: string;
   config: ConfigState;
@@ -20,7 +20,7 @@ export interface ReviewedProject {
   /** A digest of the code and the configs as they are. */
   content(): Promise<string>;
   gapReport(): Promise<SignalReading<GapReport>>;
-  /** How many files a run on everything would take. */
+  /** The number of source files that a full run would judge. */
   sourceFiles: number;
   /** Absolute paths in the cache that nothing will read again. */
   unusedCache(): Promise<string[]>;
@@ -28,7 +28,7 @@ export interface ReviewedProject {
 
 /** The actions that run the project's tests. Each refuses where the tests fail. */
 export interface TestActions {
-  /** With no files, on everything. It says what it found. */
+  /** An empty list means all files. Returns a summary of the run. */
   runGaps(files: string[]): Promise<string>;
   /** For the packages in these root-relative folders. */
   rerunBaseline(folders: string[]): Promise<void>;

@@ -16,10 +16,10 @@ import { conclusionFrom, type Conclusion } from './conclusion';
 import { logVerdict, readVerdicts, trendOf, type LoggedVerdict } from './verdict-log';
 
 const FLOORS = 'floors.json';
-/** Floors cannot be measured again, so where two releases share a project, each keeps its own. */
+/** Used when a later release has written `floors.json`. Floors cannot be measured again, so each release keeps its own. */
 const FLOORS_BESIDE_LATER = 'floors-1.json';
 
-/** One review: it does the chores, judges, queues what needs approval, and logs the verdict. A dry run writes nothing. */
+/** Does the chores, runs the detectors, queues what needs approval, and logs the result. A dry run writes nothing. */
 export async function runReview(project: ReviewedProject, { dryRun }: { dryRun: boolean }): Promise<Review> {
   const { root } = project;
   const { signals, executed } = await collectSignals(project, { dryRun });
@@ -59,7 +59,7 @@ export async function runReview(project: ReviewedProject, { dryRun }: { dryRun: 
   return dryRun ? conclude() : exclusively(root, conclude);
 }
 
-/** Unless it is a dry run, the caller holds the lock. */
+/** Adds the floors and the time to the signals. Except in a dry run, the caller must hold the lock. */
 export async function withHistory(
   root: string,
   signals: Signals,

@@ -6,7 +6,7 @@ import { isSwitchedOff, tickerOf } from './ticker';
 import { readVerdicts, type LoggedVerdict } from './verdict-log';
 
 export interface HealthStatus {
-  /** As it was logged, whatever has changed since. */
+  /** The last logged review, which may be out of date. */
   last: LoggedVerdict | null;
   ticker: LeaseHolder | null;
   isOff: boolean;

@@ -4,15 +4,15 @@ import { Refusal } from '../refusal';
 import { exclusively } from './folder';
 import { acquireLease, leaseHolder, type LeaseHolder } from './lease';
 
-const POST = 'ticker.json';
+const LEASE_FILE = 'ticker.json';
 
-/** It stops the reviews that nobody asked for one by one. */
+/** Turns off automatic and interval reviews. A review that the user asks for still runs. */
 export function isSwitchedOff(): boolean {
   return process.env.TS_ORACLE_HEALTH?.trim().toLowerCase() === 'off';
 }
 
 export function tickerOf(root: string): Promise<LeaseHolder | undefined> {
-  return leaseHolder(root, POST);
+  return leaseHolder(root, LEASE_FILE);
 }
 
 export async function reviewOnInterval(
@@ -21,21 +21,21 @@ export async function reviewOnInterval(
   stop: AbortSignal,
   review: () => Promise<void>,
 ): Promise<void> {
-  const presence = await exclusively(root, async () => {
+  const lease = await exclusively(root, async () => {
     const other = await tickerOf(root);
-    if (!other) return acquireLease(root, POST);
+    if (!other) return acquireLease(root, LEASE_FILE);
     throw new Refusal(
       `Process ${other.pid} on ${other.host} has been reviewing this root since ${other.startedAt}.`,
-      'Leave it at work, or end it first.',
+      'Stop that process first.',
     );
   });
-  const signal = AbortSignal.any([stop, presence.lost]);
+  const signal = AbortSignal.any([stop, lease.lost]);
   try {
     while (!signal.aborted) {
       await review();
       await sleep(seconds * 1000, undefined, { signal }).catch(() => undefined);
     }
   } finally {
-    await presence.release();
+    await lease.release();
   }
 }

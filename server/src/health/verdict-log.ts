@@ -32,7 +32,7 @@ export async function logVerdict(root: string, logged: LoggedVerdict): Promise<v
   await appendRecords(file, [{ version: 1, ...logged }]);
 }
 
-/** Of the last days that had a review, oldest first. */
+/** The reviews of the last `dayCount` days that had any, oldest first. */
 export async function readVerdicts(root: string, dayCount = TREND_DAYS): Promise<LoggedVerdict[]> {
   const names = await readdir(healthPath(root, FOLDER)).catch(() => []);
   const days = names
@@ -45,7 +45,7 @@ export async function readVerdicts(root: string, dayCount = TREND_DAYS): Promise
   return logs.flat().map(({ version: _, ...logged }) => logged);
 }
 
-/** Its time is that of the first review in a row to say so, so that one more of those changes nothing. */
+/** Of a series of reviews with the same result, returns the first, so that repeating a review does not change the answer. */
 export async function lastReviewOf(root: string, content: string): Promise<LoggedVerdict | undefined> {
   const reviews = (await readVerdicts(root, Infinity)).filter((logged) => logged.content === content);
   const said = reviews.map(({ verdict, why, gaps }) => JSON.stringify([verdict, why, gaps]));

@@ -10,7 +10,7 @@ import type { QuerySources } from './sources';
 
 const TRIES = 3;
 
-/** It refuses only text that is outside the grammar, and an answer that cannot be committed. */
+/** Refuses only if the text is not a query, or the answer cannot be stored. Other problems become part of the answer. */
 export async function ask(text: string, sources: QuerySources): Promise<Envelope> {
   const query = parseQuery(text);
   const ledger = new Ledger(sources.root, sources.problem ? undefined : sources.config);
@@ -25,7 +25,7 @@ export async function ask(text: string, sources: QuerySources): Promise<Envelope
     let measured = await measure(reading);
     if (await hasWorktreeChanged(reading, sources)) {
       if (attempt < TRIES) continue;
-      measured = 'The files kept changing while it was measured.';
+      measured = 'The files kept changing while the answer was computed.';
     }
     if (typeof measured === 'string')
       return ledger.commit({ ...head, object: { ...shape(fields), absent: measured } });
@@ -43,7 +43,7 @@ async function measure({ subject, fields }: ResolvedQuery): Promise<FieldValues>
   }
 }
 
-/** The engines read the worktree for themselves, so it must still be what the address names. */
+/** The engines read the disk themselves, so a measurement is only valid if the worktree still matches the address. */
 async function hasWorktreeChanged({ subject }: ResolvedQuery, sources: QuerySources): Promise<boolean> {
   if (typeof subject === 'string' || subject.state.commit !== undefined) return false;
   const now = await unlessRefused(sources.stateAt());

@@ -1,4 +1,4 @@
-// What an editor shows of a query that is being written. Nothing here is committed.
+// Diagnostics and completions for a query that is being written. Nothing here writes to the ledger.
 import { foldersAbove, isCodeFile } from '../files';
 import { git } from '../git';
 import { domainNamed, DOMAINS } from './domains';
@@ -12,19 +12,19 @@ const MOST_REVISIONS = 100;
 interface Remark {
   start: number;
   end: number;
-  /** Any other query is answered, by a fallback. */
+  /** True for a syntax error. Otherwise the query still gets an answer, through a fallback. */
   isError: boolean;
   message: string;
 }
 
 interface Suggestion {
   label: string;
-  /** Quoted where it must be. */
+  /** The label, quoted if the grammar needs it. */
   text: string;
   detail?: string;
 }
 
-/** In a `.oracle` file. */
+/** Whether a line of a `.oracle` file is neither blank nor a comment. */
 export function isQueryLine(line: string): boolean {
   return /^\s*[^\s#]/.test(line);
 }
@@ -49,7 +49,7 @@ export function remarksOn(line: string, sources: Pick<QuerySources, 'config'>): 
   return message ? [{ start, end, isError: false, message }] : [];
 }
 
-/** They take the place of the text from `start` to `end`. */
+/** A suggestion replaces the text from `start` to `end`. */
 export async function suggestionsAt(
   line: string,
   offset: number,

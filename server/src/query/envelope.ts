@@ -1,6 +1,9 @@
 import { version } from '../../../package.json';
 
-/** Where several apply, the first is the projection, and each other one a warning. */
+/**
+ * Ways to answer a query that cannot be resolved as written. The first that applies is the answer's `projection`, and
+ * the others become warnings.
+ */
 export const FALLBACKS = ['null-shaped', 'seed', 'policy', 'unanchored', 'future', 'pre-schema'] as const;
 
 export type Fallback = (typeof FALLBACKS)[number];
@@ -21,7 +24,7 @@ export interface Envelope {
   /** The same, with the ref as it was found and the time pinned to content. */
   address: string;
   projection: 'resolved' | Fallback;
-  /** It has `absent`, with the reason, exactly where nothing was measured. */
+  /** If nothing was measured, the field `absent` gives the reason. */
   object: Record<string, unknown>;
   warnings: string[];
   versions: typeof VERSIONS & { schemaAdapter: string | null; revision: number };

@@ -1,4 +1,4 @@
-// Turns a name that has been asked for as a schema into one.
+// Defines a schema in the config, under a name that queries have already used.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE, loadConfig, parseConfig, type FormalSchema } from '../config';
@@ -11,9 +11,9 @@ import { Ledger } from './ledger/ledger';
 
 interface FormalizeRequest {
   name: string;
-  /** By default, the one that the ledger has it in. */
+  /** Defaults to the domain that stored queries used with this name. */
   domain?: string;
-  /** By default, those that it has now. */
+  /** Defaults to the schema's current fields. */
   fields?: string[];
 }
 

@@ -72,7 +72,7 @@ export function scan(text: string): { parts: ScannedPart[]; error?: NotAQuery } 
   return { parts };
 }
 
-/** It parses back to the same parts. */
+/** The result parses back to the same parts. */
 export function printQuery({ ref, domain, time, schema }: Query): string {
   return `${printPart(ref)}, ${printPart(domain)}, ${printPart(time)} AS ${printPart(schema)}`;
 }

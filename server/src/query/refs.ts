@@ -1,4 +1,4 @@
-// A ref is only ever looked up among the names that a state holds, so no text of a query reaches the disk.
+// A ref is only looked up among the names in a `ProjectState`, so a query's text is never used as a path on disk.
 import path from 'node:path';
 import { isCodeFile, relativeTo } from '../files';
 import { unlessRefused } from '../refusal';
@@ -10,11 +10,11 @@ const FINGERPRINT = /^[\da-f]{16}$/;
 
 export interface Ref {
   kind: 'project' | 'folder' | 'file' | 'symbol' | 'mutant' | 'finding';
-  /** As the address has it. */
+  /** The canonical name, as the answer's address shows it. */
   name: string;
-  /** The code files that it is, or is in, sorted. */
+  /** The code files that the ref covers or lies in, sorted. */
   files: string[];
-  /** A symbol's own, or the innermost around a mutant or a finding. */
+  /** The symbol's declaration, or the innermost one around a mutant or a finding. */
   declaration?: Declaration;
   finding?: Finding;
 }
@@ -31,7 +31,7 @@ export async function findRef(text: string, state: ProjectState, root: string): 
       files: below.filter(isCodeFile).toSorted(),
     };
 
-  // Both a file's name and a private member's can hold the mark.
+  // Tries each `#`, because file names and private members can contain one too.
   for (const { index } of text.matchAll(/#/g)) {
     const file = locate(text.slice(0, index));
     if (!state.files.has(file) || !isCodeFile(file)) continue;
@@ -67,7 +67,7 @@ async function symbolIn(file: string, wanted: string, state: ProjectState): Prom
   return declaration && { kind: 'symbol', name: `${file}#${declaration.name}`, files: [file], declaration };
 }
 
-/** A name that comes through `export *` stands for its declaration, in whichever file that was at the time. */
+/** Follows `export *` to the file that declared the name at that time. */
 async function reExportedSymbol(
   start: string,
   wanted: string,

@@ -1,4 +1,4 @@
-// What the four parts of a query mean in a project, and which fallbacks that takes. It measures nothing.
+// Resolves the four parts of a query against a project, and chooses the fallbacks. Nothing is measured here.
 import { DOMAINS, domainNamed } from './domains';
 import type { Domain } from './domains/domain';
 import { FALLBACKS, VERSIONS, type Draft, type Fallback } from './envelope';
@@ -8,7 +8,7 @@ import { schemasOf, summaryOf, type Schema } from './schemas';
 import type { QuerySources, ProjectState } from './sources';
 import { resolveTime, pinnedTime, type ResolvedTime } from './times';
 
-/** Why each fallback applies, of those that do. */
+/** The fallbacks that apply, each with its reason. */
 type Reasons = Partial<Record<Fallback, string>>;
 
 export interface ResolvedQuery {
@@ -33,7 +33,7 @@ export async function resolveQuery(query: Query, sources: QuerySources): Promise
   };
   const [first, ...others] = FALLBACKS.filter((fallback) => reasons[fallback] !== undefined);
   const warnings = others.map((fallback) => `${fallback}: ${reasons[fallback]}`);
-  if (sources.problem) warnings.push(`config: It is not valid. ${sources.problem.cause}`);
+  if (sources.problem) warnings.push(`config: The config is not valid. ${sources.problem.cause}`);
   const head = {
     query: printQuery(query),
     address: printQuery({
@@ -56,7 +56,7 @@ async function refAt(
   sources: QuerySources,
 ): Promise<{ ref?: Ref; reasons?: Reasons }> {
   if (text === '') return { reasons: { 'null-shaped': 'The ref is empty.' } };
-  // At no time, a ref is known if it is known now.
+  // If the time does not resolve, the ref is looked up in the current state.
   const state = moment.state ?? (await resolveTime('now', sources)).state;
   const ref = state && (await findRef(text, state, sources.root));
   if (ref || !state) return { ref };
@@ -67,10 +67,10 @@ async function refAt(
 
 function reasonsOf(moment: ResolvedTime): Reasons {
   if (!moment.state) return { unanchored: moment.missing };
-  return moment.isFuture ? { future: "That date has not come. This is today's state." } : {};
+  return moment.isFuture ? { future: "That date is in the future. This is today's state." } : {};
 }
 
-/** The part of a reading that needs no project. */
+/** Needs only the config, so an editor can call it at each keystroke. */
 export function resolveSchema(
   query: Pick<Query, 'domain' | 'schema'>,
   { config }: Pick<QuerySources, 'config'>,
@@ -79,13 +79,15 @@ export function resolveSchema(
   const schemas = (domain ? [domain] : DOMAINS).flatMap((one) => schemasOf(one, config));
   const schema = schemas.find(({ name }) => name === query.schema);
   if (!domain) {
-    const policy = `There is no such domain. There are ${DOMAINS.map(({ name }) => name).join(', ')}.`;
+    const policy = `There is no such domain. The domains are ${DOMAINS.map(({ name }) => name).join(', ')}.`;
     return { reasons: { policy, 'pre-schema': schema ? undefined : 'No domain has such a schema.' } };
   }
   if (schema) return { schema, reasons: {} };
   const names = Object.keys(domain.schemas).join(', ');
   return {
     schema: summaryOf(domain),
-    reasons: { 'pre-schema': `There is no such schema, so it is the summary. Built in are ${names}.` },
+    reasons: {
+      'pre-schema': `There is no such schema, so the summary is used. The built-in schemas are ${names}.`,
+    },
   };
 }

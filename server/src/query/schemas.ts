@@ -10,7 +10,7 @@ export interface Schema {
   fields: string[];
 }
 
-/** The built-in ones first, which a config cannot replace. */
+/** Built-in schemas come first, so a config cannot replace them. */
 export function schemasOf(domain: Domain, config: Config): Schema[] {
   return [
     ...Object.entries(domain.schemas).map(([name, fields]) => ({ name, version: BUILT_IN_VERSION, fields })),
@@ -22,7 +22,7 @@ export function summaryOf(domain: Domain): Schema {
   return { name: 'summary', version: BUILT_IN_VERSION, fields: domain.schemas.summary };
 }
 
-/** Exactly these fields, in this order. One that was not measured is `null`, and never a zero or an empty list. */
+/** Exactly these fields, in this order. A field that was not measured is `null`, never zero or an empty list. */
 export function shape(fields: string[], measured: Record<string, unknown> = {}): Record<string, unknown> {
   const valueOf = (field: string): unknown =>
     (Object.hasOwn(measured, field) ? measured[field] : undefined) ?? null;

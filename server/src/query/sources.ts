@@ -3,12 +3,12 @@ import type { Config } from '../config';
 import type { Position, Range } from '../text';
 
 export interface QuerySources {
-  /** Real. */
+  /** With symbolic links resolved. */
   root: string;
-  /** The defaults, while the project's own is not valid. */
+  /** The defaults, if the project's config is not valid. */
   config: Config;
   problem?: { cause: string };
-  /** Of a commit, or without one of the worktree as it is saved. */
+  /** The state at a commit or, without one, of the saved files. */
   stateAt(commit?: string): Promise<ProjectState>;
 }
 
@@ -26,7 +26,7 @@ export interface ProjectState {
   signatureAt(file: string, at: Position): Promise<Signature | undefined>;
   typesOf(file: string): Promise<FileTypes>;
 
-  /** They depend on this state alone, and not on what came before it. */
+  /** The findings in this state alone, with no comparison to an earlier one. */
   findings(): Promise<RuleResults>;
   /** The same as `check` prints them for the worktree, where a fingerprint follows its file through a rename. */
   findingsSinceHead(): Promise<RuleResults>;
@@ -34,9 +34,9 @@ export interface ProjectState {
   graph(): Promise<Map<string, { imports: Import[]; problem?: string }>>;
   namesOf(file: string): Promise<ModuleNames>;
 
-  /** Of those files whose stored verdicts are true for this state. */
+  /** Includes only the files whose stored verdicts are valid for this state. */
   verdictsOn(files: string[]): Promise<Map<string, StoredVerdicts>>;
-  /** The last review of this very content. */
+  /** The last review of exactly this content. */
   review(): Promise<LoggedReview | undefined>;
 }
 
@@ -99,7 +99,7 @@ interface Import {
 }
 
 export interface ModuleNames {
-  /** By specifier, the exports that it takes by name. One that it takes whole, in any place, is left out. */
+  /** The imported names, by specifier. A module that is imported whole anywhere in the file is left out. */
   imports: Map<string, string[]>;
   /** Each export, with the name that it has in the file. */
   exports: [exported: string, local: string][];
@@ -123,7 +123,7 @@ interface StoredVerdict {
 }
 
 interface LoggedReview {
-  /** Of the first review in a row that said this. */
+  /** The time of the first of a series of reviews with this result. */
   time: string;
   verdict: string;
   why: string;

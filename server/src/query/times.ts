@@ -8,7 +8,7 @@ const DAY_MS = 24 * 3_600_000;
 export type ResolvedTime =
   { state: ProjectState; isFuture?: boolean } | { state?: undefined; missing: string };
 
-/** How an address names a state. It is itself a time that can be asked for. */
+/** The time in an answer's address. It is also valid as the time of a query. */
 export function pinnedTime({ commit, content }: ProjectState): string {
   return commit ?? `worktree:${content}`;
 }
@@ -41,7 +41,7 @@ async function find(time: string, sources: QuerySources): Promise<ResolvedTime> 
   };
 }
 
-/** With no zone it is in UTC, so that it means the same on every machine. */
+/** A time with no zone is in UTC, so that it means the same on every machine. */
 function spanOf(time: string): { from: number; to: number } | undefined {
   const [, day, clock, zone = 'Z'] = DATE.exec(time) ?? [];
   const from = Date.parse(`${day}T${clock ?? '00:00'}${zone}`);
@@ -50,7 +50,7 @@ function spanOf(time: string): { from: number; to: number } | undefined {
   return { from, to: clock ? from : from + DAY_MS - 1 };
 }
 
-/** On the line of first parents, as a branch that was merged later was not yet the project. */
+/** Follows first parents only: a branch that was merged later was not part of the project yet. */
 async function lastCommitUpTo(root: string, ms: number): Promise<string | undefined> {
   if (ms < 0) return undefined;
   const options = ['--first-parent', '--max-count=1', `--min-age=${Math.floor(ms / 1000)}`];

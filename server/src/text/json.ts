@@ -5,6 +5,17 @@ import { Refusal } from '../refusal';
 /** The parser recurses at each level. */
 const MOST_DEPTH = 100;
 
+/** An error at a known position of a JSON file. */
+export class JsonRefusal extends Refusal {
+  constructor(
+    name: string,
+    readonly at: { line: number; column: number; text: string },
+    fix: string,
+  ) {
+    super(`${name}:${at.line}:${at.column}: ${at.text}`, fix);
+  }
+}
+
 interface ParsedJson {
   /** Absent when there is nothing but white space and comments. */
   tree?: json.Node;
@@ -15,7 +26,7 @@ interface ParsedJson {
 export function parseJson(name: string, text: string): ParsedJson {
   const refuse = (offset: number, cause: string, fix: string): Refusal => {
     const { line, column } = new Lines(text).positionAt(offset);
-    return new Refusal(`${name}:${line}:${column}: ${cause}.`, fix);
+    return new JsonRefusal(name, { line, column, text: `${cause}.` }, fix);
   };
   const tooDeep = offsetPastDepth(text);
   if (tooDeep !== undefined)

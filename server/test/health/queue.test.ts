@@ -35,12 +35,12 @@ describe('the queue of a health review', () => {
     assert.deepEqual(await queuedGaps(), ['type-errors', 'gaps-missing']);
     project.delete('src/years.ts');
     assert.deepEqual(await queuedGaps(), ['gaps-missing']);
-    assert.match(project.read(QUEUE), /"status":"closed".*Its gap is gone/);
+    assert.match(project.read(QUEUE), /"status":"closed".*The problem is gone/);
   });
 
   for (const [signal, outcome] of [
-    ['SIGKILL', 'Its process ended before it did.'],
-    ['SIGINT', 'It was stopped.'],
+    ['SIGKILL', 'Its process ended before the action finished.'],
+    ['SIGINT', 'The action was stopped.'],
   ] as const) {
     it(`says that an action was interrupted by ${signal}, and lets it be approved again`, async () => {
       const project = new ReviewedProject({ 'test/age.test.ts': ageTest('return new Promise(() => {});') });

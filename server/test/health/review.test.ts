@@ -48,7 +48,7 @@ describe('a health review, as a project changes', () => {
     const again = await project.run('health', 'approve', id);
     assert.deepEqual(
       [again.code, again.stderr.split('\n')[0]],
-      [2, `The action ${id} is done, and waits for no decision.`],
+      [2, `The action ${id} is done, so there is nothing to decide.`],
     );
   });
 

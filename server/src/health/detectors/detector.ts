@@ -7,7 +7,7 @@ import { listOf, type Listing } from '../signals/model';
 interface Action {
   kind: ActionKind;
   summary: string;
-  /** The files or package folders that it is for. */
+  /** The files or package folders that the action applies to. */
   targets?: string[];
 }
 
@@ -21,7 +21,6 @@ export function briefOn(subject: string): Action {
   return { kind: 'write-brief', summary: `Write a brief on ${subject}` };
 }
 
-/** For a gap that has no place in the code. */
 export function withoutPlaces(...evidence: string[]): Listing {
   return { count: 0, places: [], evidence: digest(JSON.stringify(evidence)) };
 }
@@ -36,7 +35,7 @@ export function atFiles(files: { path?: string; text: string }[]): Listing {
   );
 }
 
-/** Ends a sentence about a signal. */
+/** The end of a sentence about a signal: a full stop, or a warning that the signal is stale. */
 export function asOf({ state }: { state: string }): string {
   return state === 'stale' ? ', as last measured. Files have changed since.' : '.';
 }

@@ -1,4 +1,4 @@
-// What the stored gap report says, and how much of the code it speaks for.
+// Detectors for the stored gap report, and for the code that it does not cover.
 import { digest, plural, quote } from '../../text';
 import { floorKey } from '../signals/floors';
 import type { ReviewInput } from '../signals/review-input';
@@ -45,7 +45,7 @@ export const survivingMutants: Detector = {
     return {
       ...report.gaps,
       detail: `The tests leave ${plural(report.gaps.count, 'gap')} in ${plural(files.length, 'file')}.${staleness}`,
-      next: 'Follow the directive of each, from the first.',
+      next: "Follow each gap's directive, starting with the first.",
       action: briefOn(plural(report.gaps.count, 'gap')),
     };
   },
@@ -68,7 +68,7 @@ export const gapsMissing: Detector = {
       ...withoutPlaces(gaps.state),
       detail:
         gaps.state === 'damaged' ? 'The stored gap report is damaged.' : 'No run has looked for gaps yet.',
-      ...judging(model, plural(sourceFiles, 'source file'), []),
+      ...offerRun(model, plural(sourceFiles, 'source file'), []),
     };
   },
 };
@@ -102,7 +102,7 @@ export const gapsStale: Detector = {
       ...atFiles(outdated),
       evidence: digest(JSON.stringify([report.digest, files])),
       detail: `The gap report is out of date for ${plural(files.length, 'file')}.`,
-      ...judging(model, plural(files.length, 'outdated file'), files),
+      ...offerRun(model, plural(files.length, 'outdated file'), files),
     };
   },
 };
@@ -149,15 +149,15 @@ function partsMissing(model: ReviewInput, { files, unjudged }: GapReport): Detec
   return {
     ...atFiles([...open, ...unproven]),
     detail: `The gap report leaves out all or part of ${plural(count, 'source file')}.`,
-    // On everything: the cache has the rest, and a file that cannot be judged is then left out with the reason.
+    // Runs on all files: the cache answers for the judged ones, and a file that cannot be judged is listed with the reason.
     ...(open.length > 0
-      ? judging(model, `the rest of ${plural(open.length, 'file')}`, [])
-      : { next: 'Remove what keeps the verdicts from being proven.' }),
+      ? offerRun(model, `the rest of ${plural(open.length, 'file')}`, [])
+      : { next: 'Fix the cause that is listed for each file.' }),
   };
 }
 
 /** A run that is sure to be refused is not offered. */
-function judging(
+function offerRun(
   { doctor }: ReviewInput,
   what: string,
   targets: string[],

@@ -4,7 +4,7 @@ import { gapRegression, gapsMissing, gapsStale, survivingMutants, unownedCode } 
 import { compilerDrift, configInvalid, doctorEscalation } from './set-up';
 import { baselineFailing, flakyTests } from './tests';
 
-/** In the order in which they are shown: by severity, and then what hides the others first. */
+/** In display order: by severity, and within one severity, the problems that can hide others first. */
 export const DETECTORS: Detector[] = [
   typeErrors,
   baselineFailing,

@@ -1,4 +1,4 @@
-// What keeps TS Oracle itself from giving true answers.
+// Detectors for problems in TS Oracle's own set-up.
 import { CONFIG_FILE } from '../../config';
 import { groupBy } from '../../group-by';
 import { quote } from '../../text';
@@ -58,13 +58,9 @@ export const configInvalid: Detector = {
   signal: 'config',
   detect({ config: { problem } }) {
     if (!problem) return undefined;
-    const [, line = '1', column = '1', text = problem.cause] =
-      /^[^:]+:(\d+):(\d+): (.*)$/s.exec(problem.cause) ?? [];
+    const { line, column, text } = problem.at ?? { line: 1, column: 1, text: problem.cause };
     return {
-      ...listOf(
-        [{ path: CONFIG_FILE, line: Number(line), column: Number(column), text: quote(text) }],
-        [text],
-      ),
+      ...listOf([{ path: CONFIG_FILE, line, column, text: quote(text) }], [text]),
       detail: `${CONFIG_FILE} is not valid, so nothing is measured or run.`,
       next: problem.fix,
       action: { kind: 'edit', summary: `Correct ${CONFIG_FILE}` },

@@ -1,4 +1,4 @@
-// What the tests do with no mutant.
+// Detectors for tests that fail with no mutant.
 import { quote } from '../../text';
 import type { TestFailure } from '../signals/baseline';
 import type { Listing } from '../signals/model';
@@ -15,7 +15,7 @@ export const baselineFailing: Detector = {
     const isStale = baseline.state === 'stale';
     return {
       ...placesOf(failures),
-      detail: `The tests failed when they last ran.${isStale ? ' Files have changed since.' : ''}${unplaced(failures[0])}`,
+      detail: `The tests failed when they last ran.${isStale ? ' Files have changed since.' : ''}${causeWithoutFile(failures[0])}`,
       next: isStale ? 'Run them again.' : 'Make them pass, and run them again.',
       action: {
         kind: 'rerun-baseline',
@@ -39,7 +39,7 @@ export const flakyTests: Detector = {
     return {
       ...listing,
       evidence: `${evidence}${mayBeFixed ? '+' : ''}`,
-      detail: `A test both passed and failed on the same code.${mayBeFixed ? ' Files have changed since.' : ''}${unplaced(failures[0])}`,
+      detail: `A test both passed and failed on the same code.${mayBeFixed ? ' Files have changed since.' : ''}${causeWithoutFile(failures[0])}`,
       next: mayBeFixed ? 'If that was the fix, run the tests again.' : 'Make it pass every time.',
       action: mayBeFixed
         ? {
@@ -60,6 +60,6 @@ function placesOf(failures: TestFailure[]): Listing {
   };
 }
 
-function unplaced({ file, cause }: TestFailure): string {
+function causeWithoutFile({ file, cause }: TestFailure): string {
   return file === undefined ? ` ${quote(cause)}` : '';
 }

@@ -10,7 +10,7 @@ import { routesFor, type Route } from './file-owners';
 const MARK = '<!-- ts-oracle health brief, format 1 -->';
 const TO_ROOT = '../../..';
 
-/** Writes a gap as a task for a person or an agent that knows nothing else. Returns its root-relative path. */
+/** Writes a health gap as a self-contained task for a person or an agent. Returns the file's root-relative path. */
 export async function writeBrief(root: string, gap: HealthGap, model: ReviewInput): Promise<string> {
   const places = [...gap.places, ...directivesFor(gap, model)];
   const routes = await routesFor(root, [...new Set(places.map(({ path }) => path))]);
@@ -22,9 +22,9 @@ export async function writeBrief(root: string, gap: HealthGap, model: ReviewInpu
     MARK,
     `# ${gap.id} (${gap.severity})`,
     `${inline(gap.detail)} ${inline(gap.next)}`,
-    `This was so at ${model.time}. Paths are from the project's root.`,
+    `Reviewed at ${model.time}. Paths are from the project's root.`,
     ...[...sections].flatMap(([heading, own]) => [`## ${heading}`, own.map(task).join('\n')]),
-    ...(left > 0 ? [`${left} more are left out. The next brief will have them.`] : []),
+    ...(left > 0 ? [`${left} more are left out. The next brief will list them.`] : []),
     '## Done when',
     `${code('ts-oracle health review')} no longer lists ${code(gap.id)}${afterRun}.`,
   ];
@@ -37,7 +37,7 @@ function headingFor(route: Route | undefined): string {
   return route ? `For ${route.owners.map(code).join(', ')}, by ${route.by}` : 'With no known owner';
 }
 
-/** A regression names functions. What closes it is in the gaps of their files. */
+/** A regression only names functions, so the brief adds the directives of the gaps in their files. */
 function directivesFor({ id, places }: HealthGap, { gaps }: ReviewInput): LocatedMessage[] {
   if (id !== 'gap-regression') return [];
   const files = new Set(places.map(({ path }) => path));

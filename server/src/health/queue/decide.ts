@@ -1,4 +1,4 @@
-// What a person does with the queue.
+// The commands that act on the queue: approve, reject and reconcile.
 import type { QueueEntry } from '../../../../shared/health';
 import { CONFIG_FILE } from '../../config';
 import { messageOf, Refusal } from '../../refusal';
@@ -18,6 +18,8 @@ import { withHistory } from '../review';
 
 type Ending = Pick<Entry, 'status' | 'outcome' | 'file'>;
 
+const STOPPED: Ending = { status: 'interrupted', outcome: 'The action was stopped.' };
+
 /** Runs an entry's action once, on the project as it is now, and records how it ended. */
 export async function approve(
   project: ReviewedProject,
@@ -31,7 +33,7 @@ export async function approve(
   const model = await withHistory(root, signals, { dryRun: true });
   const conclusion = conclusionFrom(model);
 
-  const { entry, action, presence } = await exclusively(root, async () => {
+  const { entry, action, lease } = await exclusively(root, async () => {
     const queue = await readQueue(root);
     const found = waiting(queue.all, id);
     const wanted = conclusion.recommendedActions.find(
@@ -42,7 +44,7 @@ export async function approve(
     const taken = await acquireLease(root, leaseFileOf(found));
     queue.update([running]);
     await queue.save();
-    return { entry: running, action: wanted, presence: taken };
+    return { entry: running, action: wanted, lease: taken };
   });
   const end = (ending: Ending): Promise<Entry> =>
     change(root, () => ({
@@ -51,24 +53,23 @@ export async function approve(
       endedAt: ending.status === 'interrupted' ? undefined : new Date().toISOString(),
     }));
   try {
-    if (!action) return await end({ status: 'closed', outcome: 'It is no longer needed, and was not run.' });
-    const done = await perform(action, { project, model, conclusion, tests });
-    return await end(
-      stop.aborted ? { status: 'interrupted', outcome: 'It was stopped.' } : { status: 'done', ...done },
-    );
+    if (!action)
+      return await end({ status: 'closed', outcome: 'The action is no longer needed, and was not run.' });
+    const done = await perform(action, project, model, conclusion, tests);
+    return await end(stop.aborted ? STOPPED : { status: 'done', ...done });
   } catch (error) {
-    if (stop.aborted) return await end({ status: 'interrupted', outcome: 'It was stopped.' });
+    if (stop.aborted) return await end(STOPPED);
     const outcome =
       error instanceof Refusal ? `${error.message} ${error.fix}` : `Internal error: ${messageOf(error)}`;
     const failed = await end({ status: 'failed', outcome });
     if (error instanceof Refusal) return failed;
     throw error;
   } finally {
-    await presence.release();
+    await lease.release();
   }
 }
 
-/** It stays away until the evidence for it changes. */
+/** A rejected action is not offered again until its evidence changes. */
 export async function reject(root: string, id: string, { dryRun }: { dryRun: boolean }): Promise<QueueEntry> {
   const entry = waiting((await readQueue(root)).all, id);
   if (dryRun) return entry;
@@ -81,32 +82,33 @@ export async function reject(root: string, id: string, { dryRun }: { dryRun: boo
   }));
 }
 
-/** Gives how many entries and items it changed. It only appends. */
+/** Merges duplicate entries and items, and marks old entries as superseded, by appending to their journals. */
 export function reconcile(
   root: string,
   { dryRun }: { dryRun: boolean },
 ): Promise<{ folded: number; superseded: number }> {
   const work = async (): Promise<{ folded: number; superseded: number }> => {
     const [queue, items] = await Promise.all([readQueue(root), readItems(root)]);
-    const [duplicates, twins] = [foldDuplicates(queue.all, new Date().toISOString()), foldItems(items.all)];
+    const [duplicates, duplicateItems] = [
+      foldDuplicates(queue.all, new Date().toISOString()),
+      foldItems(items.all),
+    ];
     queue.update(duplicates);
-    items.update(twins);
+    items.update(duplicateItems);
     const old = supersedeOld(queue.all);
     queue.update(old);
     if (!dryRun) await Promise.all([queue.save(), items.save()]);
-    return { folded: duplicates.length + twins.length, superseded: old.length };
+    return { folded: duplicates.length + duplicateItems.length, superseded: old.length };
   };
   return dryRun ? work() : exclusively(root, work);
 }
 
 async function perform(
   { kind, gap, targets = [] }: Conclusion['recommendedActions'][number],
-  {
-    project,
-    model,
-    conclusion,
-    tests,
-  }: { project: ReviewedProject; model: ReviewInput; conclusion: Conclusion; tests: TestActions },
+  project: ReviewedProject,
+  model: ReviewInput,
+  conclusion: Conclusion,
+  tests: TestActions,
 ): Promise<Omit<Ending, 'status'>> {
   if (kind === 'run-gaps') return { outcome: await tests.runGaps(targets) };
   if (kind === 'rerun-baseline')
@@ -136,13 +138,13 @@ function waiting(entries: Entry[], id: string): Entry {
   if (entry?.status === 'pending' || entry?.status === 'interrupted') return entry;
   throw new Refusal(
     entry
-      ? `The action ${id} is ${entry.status}, and waits for no decision.`
+      ? `The action ${id} is ${entry.status}, so there is nothing to decide.`
       : `No action has the id "${id}".`,
-    'Those that wait are listed by "ts-oracle health pending".',
+    'Run "ts-oracle health pending" to list the actions that wait.',
   );
 }
 
-/** Refuses an entry that does not wait, or that the policy denies. */
+/** Refuses an entry that is not waiting for a decision, or that the policy denies. */
 export async function awaitingApproval({ root, config }: ReviewedProject, id: string): Promise<Entry> {
   const entry = waiting((await readQueue(root)).all, id);
   const { kind } = entry;

@@ -1,14 +1,14 @@
-// The actions that wait for a person. Each function here is pure, and gives the entries that it changed.
+// The queue of actions that need approval. Each function here is pure, and returns the entries that it changed.
 import { randomBytes } from 'node:crypto';
 import type { QueueEntry } from '../../../../shared/health';
 import type { Conclusion } from '../conclusion';
 
 export interface Entry extends QueueEntry {
-  /** Its gap has been gone since it ended, so the same evidence would be news again. */
+  /** The entry's gap disappeared after the entry ended. If the gap comes back, the action is offered again. */
   lapsed?: boolean;
 }
 
-/** One that was interrupted stays open: it says so, and can be approved again. */
+/** An interrupted entry stays open, so that it can be approved again. */
 export function isOpen({ status }: Pick<QueueEntry, 'status'>): boolean {
   return status === 'pending' || status === 'running' || status === 'interrupted';
 }
@@ -35,7 +35,7 @@ export function queueAfter(entries: Entry[], conclusion: Conclusion, time: strin
           changed.push({ ...entry, summary, evidence });
         continue;
       }
-      const outcome = standing.has(gap) ? 'It is no longer offered.' : 'Its gap is gone.';
+      const outcome = standing.has(gap) ? 'The action is no longer offered.' : 'The problem is gone.';
       changed.push({ ...entry, status: 'closed', endedAt: time, outcome });
     } else if (entry && coversItsEvidence(entry)) {
       if (!standing.has(gap)) changed.push({ ...entry, lapsed: true });
@@ -48,7 +48,10 @@ export function queueAfter(entries: Entry[], conclusion: Conclusion, time: strin
   return changed;
 }
 
-/** Only a lock that was lost, or logs that were joined, can leave two open for one gap. The oldest stays, unless another runs. */
+/**
+ * Two open entries for one gap can come from a lost lock or from merged journals. Keeps the running one, or else the
+ * oldest.
+ */
 export function foldDuplicates(entries: Entry[], time: string): Entry[] {
   const open = entries.filter(isOpen);
   return open.flatMap((entry) => {
@@ -60,7 +63,7 @@ export function foldDuplicates(entries: Entry[], time: string): Entry[] {
   });
 }
 
-/** Those that have ended, and whose gap has had a later entry. */
+/** Supersedes each ended entry whose gap has a later entry. */
 export function supersedeOld(entries: Entry[]): Entry[] {
   const latest = latestByGap(entries);
   return entries
@@ -72,7 +75,7 @@ export function supersedeOld(entries: Entry[]): Entry[] {
     }));
 }
 
-/** Whether it answers for its evidence. One that failed does not, so it is offered again. */
+/** A done or rejected action is not offered again for the same evidence. A failed one is. */
 function coversItsEvidence({ status, lapsed }: Entry): boolean {
   return (status === 'rejected' || status === 'done') && !lapsed;
 }

@@ -1,11 +1,11 @@
-// Who should hear of a fault in a file.
+// Finds the people responsible for a file.
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { findUp, relativeTo } from '../../files';
 import { git } from '../../git';
 import { readTextIfPresent } from '../../text';
 
-/** The first that exists holds. */
+/** The first of these files that exists is used. */
 const PLACES = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS', '.gitlab/CODEOWNERS'];
 const COMMITS_ASKED = 20;
 
@@ -29,7 +29,7 @@ export async function routesFor(root: string, files: string[]): Promise<Map<stri
   return routes;
 }
 
-/** As GitHub reads it: the last line that matches holds, also one with no owner. */
+/** As on GitHub, the last matching line wins, even if it names no owner. */
 export function parseCodeOwners(text: string): (file: string) => string[] {
   const rules = text.split(/\r?\n/).flatMap((line) => {
     const [pattern, ...owners] = line.replace(/(?:^|\s)#.*/, '').match(/(?:\\.|\S)+/g) ?? [];

@@ -3,7 +3,7 @@ import { newId } from './entries';
 import type { Conclusion } from '../conclusion';
 
 export interface Item extends TrackedItem {
-  /** The item that it was a duplicate of. */
+  /** The id of the item that this one duplicated. */
   foldedInto?: string;
 }
 
@@ -11,7 +11,7 @@ export function isTracked({ resolvedAt, foldedInto }: Item): boolean {
   return resolvedAt === undefined && foldedInto === undefined;
 }
 
-/** The items that a conclusion raises or resolves. */
+/** The items that a review opens or resolves. */
 export function itemsAfter(items: Item[], { gaps, unknown }: Conclusion, time: string): Item[] {
   const high = gaps.filter(({ severity }) => severity === 'high');
   const open = items.filter(isTracked);

@@ -1,4 +1,4 @@
-// The queue and the tracked items. Each change is one more line, and the last line with an id is its state.
+// Append-only storage of the queue and the tracked items. The last line with an id is that record's current state.
 import * as z from 'zod';
 import { ENTRY_STATUSES } from '../../../../shared/health';
 import { appendRecords, readRecords } from '../../storage';
@@ -10,7 +10,7 @@ import type { Entry } from './entries';
 const inKnownFormat: z.ZodType = z.looseObject({ version: z.literal(1) });
 
 const entrySchema: z.ZodType<Entry> = z.object({
-  // It becomes part of a file's name.
+  // Restricted because the id becomes part of a file name.
   id: z.string().regex(/^[\da-f]+$/),
   kind: z.string(),
   gap: z.string(),
@@ -77,7 +77,9 @@ export async function readQueue(root: string): Promise<Journal<Entry>> {
   const queue = await Journal.read(root, 'queue.jsonl', entrySchema);
   for (const entry of queue.all.filter(({ status }) => status === 'running'))
     if (!(await leaseHolder(root, leaseFileOf(entry))))
-      queue.update([{ ...entry, status: 'interrupted', outcome: 'Its process ended before it did.' }]);
+      queue.update([
+        { ...entry, status: 'interrupted', outcome: 'Its process ended before the action finished.' },
+      ]);
   return queue;
 }
 

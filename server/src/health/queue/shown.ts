@@ -18,7 +18,7 @@ export function shownEntries(entries: Entry[]): { pending: QueueEntry[]; decided
   };
 }
 
-/** The open ones, and then the last few that were resolved. */
+/** The open items, then the last few resolved ones. */
 export function shownItems(items: Item[]): TrackedItem[] {
   const resolved = items.filter(({ resolvedAt }) => resolvedAt !== undefined);
   return [...items.filter(isTracked), ...resolved.slice(-SHOWN_ENDED).toReversed()];

@@ -1,4 +1,4 @@
-// What the tests of each package did when they last ran with no mutant.
+// The result of each package's last test run with no mutant.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -21,7 +21,7 @@ const packages = z.array(
 export type Baselines = z.infer<typeof packages>;
 export type TestFailure = z.infer<typeof failure>;
 
-/** `recalled`: the tests did not run, as all is as it was when they passed. */
+/** `recalled` means that the tests did not run, because nothing has changed since they passed. */
 type Outcome =
   { status: 'passing' | 'recalled' } | ({ status: 'failing' | 'flaky' } & Omit<TestFailure, 'content'>);
 

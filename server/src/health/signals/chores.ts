@@ -1,4 +1,4 @@
-// The actions that are safe to take unasked: they run no test, and write only below .ts-oracle.
+// The actions that need no approval: they run no test, and write only below .ts-oracle.
 import { rm } from 'node:fs/promises';
 import type { ActionKind } from '../../../../shared/health-policy';
 import { plural } from '../../text';
@@ -12,7 +12,7 @@ interface Chore {
   kind: ActionKind;
   summary: string;
   isDue(signals: Signals): boolean;
-  /** Gives the signals as they are afterwards. */
+  /** Returns the updated signals. */
   run(
     project: ReviewedProject,
     signals: Signals,
@@ -26,7 +26,7 @@ export const CHORES: Chore[] = [
   refreshing('types', 'refresh-types', "Ask the project's compiler for its errors"),
   {
     kind: 'prune-cache',
-    summary: 'Remove what nothing will read from the cache',
+    summary: 'Remove unused files from the cache',
     isDue: ({ unusedCache }) => unusedCache.length > 0,
     async run(_, signals, { dryRun }) {
       if (!dryRun) for (const file of signals.unusedCache) await rm(file, { force: true });

@@ -1,8 +1,8 @@
-// The least that a count has been. A review compares with that, and not with the review before it, or a rise would show only once.
+// A floor is the lowest value that a count has had. Comparing with the previous review instead would show a rise only once.
 import * as z from 'zod';
 import type { GapReport, JudgedFile, JudgedFunction } from './model';
 
-/** A rise that has stood for this long is the new floor. */
+/** A higher count becomes the new floor after this long. */
 const ACCEPTED_AFTER_MS = 7 * 24 * 3_600_000;
 
 const floor = z.object({ least: z.int(), exceededAt: z.iso.datetime().optional() });
@@ -25,7 +25,7 @@ export function advanceFloors(
 ): Floors {
   const gone = new Set(report ? Object.keys(floors.functions) : []);
   const functions = { ...floors.functions };
-  // A partial run drops the stale results of other files, whose floors must outlive that.
+  // A partial run drops other files' stale results, but those files must keep their floors.
   const waiting = new Set([...(report?.unjudged ?? []), ...(report?.files ?? []).map(({ path }) => path)]);
   for (const file of report?.files ?? []) {
     for (const judged of file.functions) {

@@ -1,4 +1,4 @@
-// The signals that chores measure, each stored with what it is true for.
+// Stores each measured signal with its `basis`, a digest of everything that the value depends on.
 import * as z from 'zod';
 import { readStored, store } from '../folder';
 import type { ReviewedProject } from '../project';
@@ -32,7 +32,7 @@ export async function measure<Name extends MeasuredName>(
   return { state: 'fresh', value: measurement.value };
 }
 
-/** For what is only slow to read. It is kept for as long as `basis` stays the same. */
+/** Caches a value that is slow to read, for as long as `basis` stays the same. */
 export async function cachedSignal<Value>(
   {
     root,

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { LocatedMessage } from '../../../../shared/health';
 import type { Permission } from '../../../../shared/health-policy';
-import { digest } from '../../text';
+import { digest, type Position } from '../../text';
 
 export const placeSchema = z.object({
   path: z.string(),
@@ -19,7 +19,7 @@ const listing = z.object({ count: z.int(), places: z.array(placeSchema), evidenc
 
 const countsByFile = z.array(z.tuple([z.string(), z.int()]));
 
-/** Those that a chore measures and stores. `unknown` says what could not be measured, and why. */
+/** The signals that chores measure and store. `unknown` says what could not be measured, and why. */
 export const MEASURED = {
   types: z.object({
     errors: listing,
@@ -51,15 +51,15 @@ export type SignalReading<Value> =
 
 export type ConfigState =
   | { problem?: undefined; policy: Partial<Record<string, Permission>> }
-  | { problem: Problem; policy?: undefined };
+  | { problem: Problem & { at?: Position & { text: string } }; policy?: undefined };
 
 /** The stored gap report, for the files that still exist. */
 export interface GapReport {
   files: JudgedFile[];
-  /** Those that are not stale come first, and then those most worth closing. */
+  /** Fresh gaps before stale ones, and then the most valuable first. */
   gaps: Listing;
   unowned: Listing;
-  /** Source files without results: those that came after the last run, and those that it left out. */
+  /** Source files without results: `added` since the last run, or `unjudged` because that run left them out. */
   added: string[];
   unjudged: string[];
   /** Differs after each run that changed the results. */
@@ -75,19 +75,19 @@ export interface JudgedFile {
   /** What closing all its gaps is worth. */
   worth: number;
   functions: JudgedFunction[];
-  /** Its gaps with their directives, those most worth closing first. */
+  /** The file's gaps with their directives, the most valuable first. */
   places: LocatedMessage[];
 }
 
-/** Its counts are of mutants. Whether `rejected` ones count as `undetected` depends on a run's options. */
+/** Counts of one function's mutants. Whether those `rejected` by the compiler count as `undetected` depends on the run. */
 export interface JudgedFunction {
   name: string;
   line: number;
-  /** No run has got to them. */
+  /** Mutants that no run has judged. */
   unjudged: number;
   undetected: number;
   rejected: number;
-  /** A run could not prove their verdict. */
+  /** Mutants whose verdict a run could not establish. */
   pending: number;
   pendingBecause?: string;
 }

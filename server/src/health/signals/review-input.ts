@@ -4,10 +4,10 @@ import type { Floors } from './floors';
 import type { ReviewedProject } from '../project';
 import type { ConfigState, GapReport, MeasuredSignals, MeasuredName, SignalReading } from './model';
 
-/** All that a verdict is made from. */
+/** Everything that a review's conclusion is computed from. */
 export interface ReviewInput extends Signals {
   time: string;
-  /** From the earlier reviews, with this one's counts taken in. */
+  /** The floors of earlier reviews, updated with this review's counts. */
   floors: Floors;
 }
 
@@ -17,7 +17,7 @@ export interface Signals extends MeasuredReadings, Recorded {
 
 type MeasuredReadings = { [Name in MeasuredName]: SignalReading<MeasuredSignals[Name]> };
 
-/** What other commands have left. No chore changes it. */
+/** The signals that other commands have stored. Chores do not measure them. */
 interface Recorded {
   content: string;
   sourceFiles: number;

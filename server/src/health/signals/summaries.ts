@@ -1,4 +1,4 @@
-// One line on each signal, so that nobody takes what was not measured for clean.
+// A one-line summary of each signal, so that a signal that was not measured is not mistaken for a clean one.
 import type { SignalName, SignalSummary } from '../../../../shared/health';
 import { plural } from '../../text';
 import type { Signals } from './review-input';
@@ -55,7 +55,7 @@ const DESCRIBERS: Record<SignalName, (signals: Signals) => Summary> = {
     state: 'fresh',
     text:
       failures.length > 0
-        ? `${plural(failures.length, 'failure')} of commands that have not ended well since.`
+        ? `${plural(failures.length, 'failure')} of commands that have not succeeded since.`
         : 'No command is failing.',
   }),
 };
@@ -79,7 +79,7 @@ function ofReading<Value>(
     return { state: reading.state, ...describe(reading.value) };
   return {
     state: reading.state,
-    text: reading.state === 'missing' ? missing : 'What was stored is damaged.',
+    text: reading.state === 'missing' ? missing : 'The stored data is damaged.',
   };
 }
 

@@ -32,7 +32,7 @@ async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
       .map((path) => ({ path, reason: 'The config excludes it.' })),
   ];
   if (!ref.finding && files.size > 0 && notCovered.length >= files.size)
-    return `It could not be checked: ${notCovered[0]?.reason}`;
+    return `The code could not be checked: ${notCovered[0]?.reason}`;
   const findings = ref.finding
     ? [ref.finding]
     : all.findings.filter(
@@ -48,7 +48,7 @@ async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
 
 async function metricsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
   const metrics = await state.metricsOf(ref.files);
-  if (ref.files.length > 0 && metrics.size === 0) return 'It does not parse, or cannot be read.';
+  if (ref.files.length > 0 && metrics.size === 0) return 'The code does not parse, or cannot be read.';
   const functions = ref.files.flatMap((path) =>
     (metrics.get(path)?.functions ?? [])
       .filter(({ range }) => covers(ref, range))

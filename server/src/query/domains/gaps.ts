@@ -5,7 +5,7 @@ import { countsOf, unlessCode, type Domain } from './domain';
 
 export const gaps: Domain = {
   name: 'gaps',
-  description: 'what a run has recorded for this very code and its tests',
+  description: 'what a run has recorded for exactly this code and its tests',
   schemas: {
     summary: ['mutantCount', 'statuses', 'survivorCount', 'classes', 'pendingCount', 'notRecorded'],
     survivors: ['survivorCount', 'survivors', 'mutantCount', 'pendingCount', 'notRecorded'],
@@ -34,7 +34,7 @@ export const gaps: Domain = {
   },
 };
 
-/** A run on part of a file leaves out functions, which must not pass for ones without survivors. */
+/** Lists what a partial run left out, so that it is not mistaken for code without survivors. */
 function notRecordedIn(path: string, { kind, declaration }: Ref, recorded?: StoredVerdicts): string[] {
   if (!recorded) return isSourceFile(path) ? [path] : [];
   if (kind === 'mutant') return [];

@@ -11,11 +11,11 @@ export const graph: Domain = {
   },
   unfitFor(ref, fields) {
     if (ref.kind === 'mutant' || ref.kind === 'finding')
-      return `A ${ref.kind} is no part of the import graph.`;
+      return `A ${ref.kind} is not part of the import graph.`;
     return ref.kind === 'symbol' && fields.every(isOfImports) ? 'Only a file has imports.' : unlessCode(ref);
   },
 
-  /** Of a folder, the imports that cross its border. */
+  /** For a folder, only imports that enter or leave it count. */
   async measure({ kind, files, declaration }, state, fields) {
     const modules = await state.graph();
     const own = new Set(files.filter((file) => modules.has(file)));
@@ -53,7 +53,7 @@ function isOfImports(field: string): boolean {
   return field === 'imports' || field === 'importCount';
 }
 
-/** The imports that name a declaration, or the class that it is a member of, or that take all of its module. */
+/** The imports that name a declaration or its class, or that import its whole module. */
 async function reaching<Edge extends { path: string; specifier: string; target: string | null }>(
   edges: Edge[],
   name: string,

@@ -39,7 +39,7 @@ export const types: Domain = {
   },
 };
 
-/** A default export may have no name to ask about, and the list of exports has its type all the same. */
+/** An anonymous default export has no name to look up, so its type comes from the list of exports. */
 async function signatureOf(
   path: string,
   { name, nameAt }: Declaration,

@@ -6,7 +6,7 @@ import { parseAs, writeAtomically } from '../../storage';
 import { readTextIfPresent } from '../../text';
 import { ID, ledgerPath, answerFile } from './records';
 
-/** A full ledger is collected to below its quota, so that the next answers need not each read all of it. */
+/** A full ledger shrinks to this share of its quota, so that the next answers do not each trigger a collection. */
 const COLLECTED_TO = 0.9;
 const USAGE = 'usage.json';
 
@@ -42,7 +42,7 @@ export async function listStored(root: string): Promise<StoredAnswer[]> {
   return kept.toSorted((a, b) => a.writtenAt - b.writtenAt || (a.id < b.id ? -1 : 1));
 }
 
-/** Before the write, so that a kill leaves the count too high, which the next collection corrects. */
+/** Called before the write, so that a crash leaves the count too high, which the next collection corrects. */
 export async function makeRoom(root: string, bytes: number, quota: number): Promise<void> {
   const counted = parseAs(usageSchema, (await readTextIfPresent(ledgerPath(root, USAGE))) ?? '')?.bytes;
   const used =

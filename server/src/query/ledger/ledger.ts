@@ -33,7 +33,7 @@ export class Ledger {
   private readonly quota: number;
   private readonly retentionMs: number;
 
-  /** Without a config, as while the project's own is not valid, nothing is collected: it may allow more. */
+  /** Without a config nothing is collected: the project's invalid config may have set higher limits. */
   constructor(
     private readonly root: string,
     config?: Config,
@@ -46,17 +46,17 @@ export class Ledger {
     return (await this.revisionsOf(head)).find((record) => record.basis === basis)?.answer;
   }
 
-  /** Gives the answer that stands for the draft: one that was committed before, or else a new revision. */
+  /** Returns a matching stored answer, or else stores the draft as a new revision. */
   async commit(draft: Draft, basis = digest(JSON.stringify(draft))): Promise<Envelope> {
-    const standing = existingAnswer(draft, basis, await this.revisionsOf(draft));
-    if (standing) return standing;
+    const existing = existingAnswer(draft, basis, await this.revisionsOf(draft));
+    if (existing) return existing;
     return this.exclusively(async () => {
       const revisions = await this.revisionsOf(draft);
-      const rival = existingAnswer(draft, basis, revisions);
-      if (rival) return rival;
+      const concurrent = existingAnswer(draft, basis, revisions);
+      if (concurrent) return concurrent;
       const answer = withId(draft, (revisions.at(-1)?.answer.versions.revision ?? 0) + 1);
       const text = `${JSON.stringify({ version: 1, committedAt: new Date().toISOString(), basis, answer })}\n`;
-      // The same id is the same answer.
+      // A later release has already stored this answer, and its file must not be overwritten.
       if (await isOfLaterRelease(ledgerPath(this.root, answerFile(answer.id)))) return answer;
       await makeRoom(this.root, Buffer.byteLength(text), this.quota);
       await this.write(answerFile(answer.id), text);
@@ -76,7 +76,7 @@ export class Ledger {
     if (record) return record.answer;
     throw new Refusal(
       `The ledger has no answer "${given}". It may have been collected.`,
-      'Those that it has are listed by "ts-oracle ledger list".',
+      'Run "ts-oracle ledger list" to see the stored answers.',
     );
   }
 
@@ -108,7 +108,7 @@ export class Ledger {
   /** Returns the whole id. */
   setPinned(given: string, isPinned: boolean): Promise<string> {
     return this.exclusively(async () => {
-      // A damaged answer must be able to lose its pin, or it would stay for good.
+      // Unpinning does not read the answer, so that a damaged one can be unpinned and collected.
       const id = (isPinned ? undefined : await this.idLike(given)) ?? (await this.show(given)).id;
       const pin = path.join('pins', id);
       await (isPinned ? this.write(pin, '') : rm(ledgerPath(this.root, pin), { force: true }));
@@ -153,16 +153,12 @@ export class Ledger {
 }
 
 function existingAnswer(draft: Draft, basis: string, revisions: LedgerRecord[]): Envelope | undefined {
-  // Evidence that is lost, as when a later run replaces the results, is no new evidence.
+  // If the data behind a stored answer is gone, as when a later run replaces the results, that answer still stands.
   const measured = revisions.findLast(
-    ({
-      answer: {
-        object,
-        projection,
-        versions: { revision: _, ...versions },
-      },
-    }) =>
-      !('absent' in object) && projection === draft.projection && isDeepStrictEqual(versions, draft.versions),
+    ({ answer: { object, projection, versions } }) =>
+      !('absent' in object) &&
+      projection === draft.projection &&
+      isDeepStrictEqual(versions, { ...draft.versions, revision: versions.revision }),
   );
   return (('absent' in draft.object && measured) || revisions.find((record) => record.basis === basis))
     ?.answer;

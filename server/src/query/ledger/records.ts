@@ -1,4 +1,4 @@
-// One file for each answer. An id is a digest of the question and one of the answer, so it can never mean another.
+// One file for each answer. An id joins a digest of the query and a digest of the answer, so its content never changes.
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -41,7 +41,6 @@ export function withId(
   return { id: idOf(body), ...body };
 }
 
-/** Nothing for one that is not there. */
 export async function readRecord(root: string, id: string): Promise<LedgerRecord | 'damaged' | undefined> {
   const text = await readFile(ledgerPath(root, answerFile(id)), 'utf8').catch(() => undefined);
   if (text === undefined) return undefined;
@@ -51,7 +50,7 @@ export async function readRecord(root: string, id: string): Promise<LedgerRecord
   return own === id && idOf(body) === id ? record : 'damaged';
 }
 
-/** The ids that start so. It takes two characters at least. */
+/** `prefix` must have at least two characters. */
 export async function idsStarting(root: string, prefix: string): Promise<string[]> {
   const names = await readdir(ledgerPath(root, 'answers', prefix.slice(0, 2))).catch(() => []);
   return names
