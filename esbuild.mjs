@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { context } from 'esbuild';
 import { require } from 'tsx/cjs/api';
@@ -46,6 +46,15 @@ const loadOnDemand = {
   },
 };
 
+/** A runner's `worker.entry.ts` becomes `<its folder>-worker.js`, and its `reporter.esm-entry.ts` an `.mjs` file. */
+async function runnerEntries(suffix) {
+  const runners = 'server/src/gaps/runners';
+  const files = (await readdir(runners, { recursive: true })).filter((file) => file.endsWith(suffix));
+  return Object.fromEntries(
+    files.map((file) => [`${file.split(sep)[0]}-${basename(file, suffix)}`, join(runners, file)]),
+  );
+}
+
 const builds = [
   {
     ...common,
@@ -67,16 +76,8 @@ const builds = [
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/node/preload.ts',
       'module-hooks': 'server/src/gaps/probe/node/modules/module-hooks.ts',
-      'vitest-driver': 'server/src/gaps/runners/vitest/inside/driver.ts',
-      'vitest-worker': 'server/src/gaps/runners/vitest/inside/worker.ts',
-      'jest-worker': 'server/src/gaps/runners/jest/inside/worker.ts',
-      'jest-unchecked': 'server/src/gaps/runners/jest/inside/unchecked.ts',
-      'mocha-worker': 'server/src/gaps/runners/mocha/inside/worker.ts',
-      'mocha-reporter': 'server/src/gaps/runners/mocha/inside/reporter.ts',
-      'node-test-worker': 'server/src/gaps/runners/node-test/inside/worker.ts',
-      'node-test-discovery': 'server/src/gaps/runners/node-test/inside/discovery.ts',
       'sandbox-entry': 'server/src/gaps/confine/sandbox-entry.ts',
-      'command-shell': 'server/src/gaps/runners/command/shell.ts',
+      ...(await runnerEntries('.entry.ts')),
     },
   },
   {
@@ -85,10 +86,9 @@ const builds = [
     sourcemap: false,
     outExtension: { '.js': '.mjs' },
     entryPoints: {
-      'vitest-runner': 'server/src/gaps/runners/vitest/inside/runner-entry.ts',
       assert: 'server/src/gaps/probe/node/capture/assert-module.ts',
       'assert-strict': 'server/src/gaps/probe/node/capture/assert-strict-module.ts',
-      'node-test-reporter': 'server/src/gaps/runners/node-test/inside/reporter.ts',
+      ...(await runnerEntries('.esm-entry.ts')),
     },
   },
 ];

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import * as fc from 'fast-check';
-import { Channel, ChannelClosed } from '../../src/gaps/probe/node/channel';
+import { openChannel, type Channel } from '../../src/gaps/probe/node/channel';
 import { seeded } from '../support/fuzz';
 import { hostileText } from '../support/hostile-text';
 
 type Echo = { echo(text: string): string };
-const echoOn = (socket: Socket) => new Channel(socket, { echo: (text: string) => text });
+const echoOn = (socket: Socket) => openChannel(socket, { echo: (text: string) => text });
 
 describe('a channel', () => {
   let near: Socket;
@@ -20,14 +20,14 @@ describe('a channel', () => {
     near = connect((server.address() as AddressInfo).port, '127.0.0.1');
     [far] = await once(server, 'connection');
     server.close();
-    channel = new Channel<Echo>(near, {});
+    channel = openChannel<Echo>(near, {});
   });
   afterEach(() => [near, far].forEach((socket) => socket.destroy()));
 
   it('carries any text both ways', async () => {
     echoOn(far);
     await fc.assert(
-      fc.asyncProperty(hostileText, async (text) => assert.equal(await channel.call('echo', text), text)),
+      fc.asyncProperty(hostileText, async (text) => assert.equal(await channel.remote.echo(text), text)),
       seeded(200),
     );
   });
@@ -35,13 +35,19 @@ describe('a channel', () => {
   it('carries messages that span many reads, in order', async () => {
     echoOn(far);
     const texts = ['a', '😀\u2028é'.repeat(200_000), 'b'];
-    assert.deepEqual(await Promise.all(texts.map((text) => channel.call('echo', text))), texts);
+    assert.deepEqual(await Promise.all(texts.map((text) => channel.remote.echo(text))), texts);
+  });
+
+  it('passes on an error with its stack', async () => {
+    openChannel(far, { echo: (text: string) => assert.fail(text) });
+    await assert.rejects(channel.remote.echo('no echo'), /no echo\n +at .*channel\.test/);
   });
 
   // `readline` splits at U+2028 from Node 24 on, and at a carriage return on every Node.
   it('ends a message only at a line feed', async () => {
-    const answer = channel.call('echo', '');
-    far.write('{"id":0,\r"result":"a\u2028b\u2029c"}\n');
+    const answer = channel.remote.echo('');
+    const { i: id } = JSON.parse(String(await once(far, 'data')));
+    far.write(`{"t":"s","i":"${id}",\r"r":"a\u2028b\u2029c"}\n`);
     assert.equal(await answer, 'a\u2028b\u2029c');
   });
 
@@ -50,15 +56,15 @@ describe('a channel', () => {
     ['sends what is not JSON', 'no JSON\n'],
   ]) {
     it(`closes, and does not crash, when its peer ${what}`, async () => {
-      const answer = channel.call('echo', '');
+      const answer = channel.remote.echo('');
       far.resume().end(last);
-      await assert.rejects(answer, ChannelClosed);
+      await assert.rejects(answer, /closed/);
     });
   }
 
   it('works while the timers and JSON are faked', async () => {
     echoOn(far);
-    await channel.call('echo', '');
+    await channel.remote.echo('');
     const faked = [
       [process, 'nextTick'],
       [globalThis, 'setImmediate'],
@@ -72,7 +78,7 @@ describe('a channel', () => {
     for (const [owner, name] of faked) Reflect.set(owner, name, () => undefined);
     const answers = [];
     try {
-      for (let round = 0; round < 20; round++) answers.push(await channel.call('echo', text));
+      for (let round = 0; round < 20; round++) answers.push(await channel.remote.echo(text));
     } finally {
       faked.forEach(([owner, name], at) => Reflect.set(owner, name, real[at]));
     }

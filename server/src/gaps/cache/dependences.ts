@@ -8,7 +8,7 @@ import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import type { InputScope } from '../probe/node/inputs/input-log';
 import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';
 import { usesServer } from '../probe/core/effects';
-import { TOOL_CACHE } from '../runners/detect';
+import { TOOL_CACHE } from '../runners/patterns';
 import type { MainProcessUse, TestFile } from '../runners/runner';
 import { configsAround, variablesInEnvFiles } from './configs';
 import { layoutOf, type Layout } from './layout';

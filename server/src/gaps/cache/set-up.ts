@@ -3,11 +3,12 @@ import { digest } from '../../text';
 import { nodeVersion } from '../runners/process/node-version';
 import type { TestRunner } from '../runners/runner';
 import { digestOfVariables } from './surroundings';
+import { anyRunner } from '../runners/patterns';
 
 /** Node, a runner or a compiler reads these, and then runs the same tests differently. */
 const OF_NODE =
   /^(?:TZ|NODE_(?:ENV|OPTIONS|ICU_DATA|PRESERVE_SYMLINKS|PENDING_DEPRECATION|TLS_REJECT_UNAUTHORIZED))$/;
-const OF_TOOLS = /^(?:(?:VITEST|JEST|MOCHA|TS_JEST|TS_NODE|TSX|BABEL|SWC)_.*|SWCRC|UPDATE_SNAPSHOT)$/;
+const OF_TOOLS = new RegExp(`^(?:${anyRunner('settingVariables')}|(?:TS_NODE|TSX|BABEL|SWC)_.*|SWCRC)$`);
 
 /** A digest of what runs the tests: this build of ours, Node, its locale, the runner and its command line. */
 export async function setUpOf({ name, version, commands }: TestRunner, node: string): Promise<string> {

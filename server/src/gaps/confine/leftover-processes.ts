@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { effectsOf, type TimedEffect } from '../probe/core/effects';
 import { belongsToRun } from '../probe/node/guard/run-processes';
+import { attempt } from '../probe/core/attempt';
 
-/** Ends what a run has started outside its process group. */
+/** Ends what a run has started outside its process group. A process may have ended already, or be another user's. */
 export function endLeftovers(journal: string, effects: TimedEffect[]): void {
   const started = effectsOf(effects, 'started');
   if (started.length === 0) return;
@@ -23,13 +24,4 @@ function endTree(pid: number): void {
 function processesOf(journal: string): number[] {
   const pids = (attempt(() => readdirSync('/proc')) ?? []).map(Number);
   return pids.filter((pid) => pid > 0 && belongsToRun(pid, journal));
-}
-
-/** A process may end at any time, or be another user's. */
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

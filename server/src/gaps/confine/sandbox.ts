@@ -82,9 +82,14 @@ function overlays(folders: string[]): string[] {
   return folders.flatMap((folder) => ['--overlay-src', folder, '--tmp-overlay', folder]);
 }
 
-function works(args: string[]): Promise<boolean> {
+/** Only a success is remembered, as the user may install bubblewrap between two runs. */
+const knownToWork = new Set<string>();
+
+async function works(args: string[]): Promise<boolean> {
+  const key = args.join('\0');
+  if (knownToWork.has(key)) return true;
   return promisify(execFile)(BUBBLEWRAP, [...ISOLATION, ...args, '--', 'true']).then(
-    () => true,
+    () => Boolean(knownToWork.add(key)),
     () => false,
   );
 }

@@ -6,22 +6,18 @@ import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
 import { commandRunner } from './command/runner';
 import { jest } from './jest/runner';
-import type { RunnerKind } from './kind';
 import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
 import { mocha } from './mocha/runner';
 import { nodeTest } from './node-test/runner';
-import type { TestRunner } from './runner';
+import type { RunnerDefinition, TestRunner } from './runner';
 import { inTurn } from './several';
-import { invocationsOf, needsShell, type Invocation } from './script/test-script';
+import { invocationsOf, needsShell } from './script/test-script';
 import { vitest } from './vitest/runner';
+import type { Invocation } from './script/invocation';
 
-const KINDS = [vitest, jest, mocha, nodeTest];
+const RUNNERS = [vitest, jest, mocha, nodeTest];
 
-export const RUNNER_NAMES = KINDS.map(({ name }) => name);
-
-/** The folders in `node_modules` that runners and compilers fill as they go. */
-export const TOOL_CACHE =
-  /(?:^|[\\/])node_modules[\\/]\.(?:cache|tmp|vite|vite-temp|vitest[\w-]*)(?:[\\/]|$)/;
+export const RUNNER_NAMES = RUNNERS.map(({ name }) => name);
 
 const OTHER_RUNNERS = /\b(?:ava|tap|uvu|jasmine|karma|(?:bun|deno|react-scripts) test)\b/;
 const RUNS_OTHER_PACKAGES = /\b(?:turbo|nx|lerna|workspaces?|recursive)\b|\s(?:-r|-ws|--filter)\b/;
@@ -63,11 +59,11 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   const isNxProject = existsSync(path.join(folder, 'project.json'));
   const manifest = (await readManifest(folder)) ?? (isNxProject ? NO_MANIFEST : undefined);
   if (!manifest) return undefined;
-  const kinds = KINDS.filter(({ name }) => name === (wanted ?? name));
+  const definitions = RUNNERS.filter(({ name }) => name === (wanted ?? name));
   const called = ['test', 'test:unit']
     .map((script) =>
-      kinds
-        .map((kind) => ({ kind, calls: callsOf(kind, folder, manifest, script) }))
+      definitions
+        .map((definition) => ({ definition, calls: callsOf(definition, folder, manifest, script) }))
         .filter(({ calls }) => calls.length > 0),
     )
     .find((found) => found.length > 0);
@@ -78,9 +74,9 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
     );
   }
   if (called) {
-    const runners = called.flatMap(({ kind, calls }) => {
+    const runners = called.flatMap(({ definition, calls }) => {
       const own = calls.filter(({ skippedCommands }) => !RUNS_OTHER_PACKAGES.test(skippedCommands.join(' ')));
-      return own.length > 0 ? runnerFor(kind, folder, own) : [];
+      return own.length > 0 ? runnerFor(definition, folder, own) : [];
     });
     return inTurn(await Promise.all(runners));
   }
@@ -89,23 +85,35 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   if (RUNS_OTHER_PACKAGES.test(script) && !isNxProject) return undefined;
   if (wanted === undefined && OTHER_RUNNERS.test(script)) return undefined;
   const names = await readdir(folder);
-  const kind = kinds.find((other) => wanted !== undefined || other.isSetUpIn(names, manifest));
-  if (!kind) return undefined;
-  const assumed = { args: script ? kind.assumed : [], variables: {}, nodeArgs: [], skippedCommands: [] };
-  return runnerFor(kind, folder, [assumed]);
-}
-
-async function runnerFor(kind: RunnerKind, folder: string, calls: Invocation[]): Promise<TestRunner> {
-  return {
-    ...(await kind.create(folder, calls)),
-    skippedCommands: calls.flatMap((call) => call.skippedCommands),
+  const definition = definitions.find((other) => wanted !== undefined || other.isSetUpIn(names, manifest));
+  if (!definition) return undefined;
+  const assumed = {
+    args: script ? definition.assumed : [],
+    variables: {},
+    nodeArgs: [],
+    skippedCommands: [],
   };
+  return runnerFor(definition, folder, [assumed]);
 }
 
-function callsOf(kind: RunnerKind, folder: string, { scripts }: Manifest, script: string): Invocation[] {
-  return kind.programs
+async function runnerFor(
+  definition: RunnerDefinition,
+  folder: string,
+  calls: Invocation[],
+): Promise<TestRunner> {
+  const skippedCommands = calls.flatMap((call) => call.skippedCommands);
+  return { ...(await definition.create(folder, calls)), name: definition.name, folder, skippedCommands };
+}
+
+function callsOf(
+  definition: RunnerDefinition,
+  folder: string,
+  { scripts }: Manifest,
+  script: string,
+): Invocation[] {
+  return definition.programs
     .flatMap((program) => invocationsOf(program, { folder, scripts }, script))
-    .flatMap((call) => kind.narrow(call) ?? []);
+    .flatMap((call) => definition.narrow(call) ?? []);
 }
 
 export async function noRunner(root: string, file = '.'): Promise<Refusal> {

@@ -2,9 +2,30 @@ import type { Sandbox } from '../confine/sandbox';
 import type { TestCase } from '../model';
 import type { Footprint, TimedEffect } from '../probe/core/effects';
 import type { Failure, FileRun, TestJob, ServedFiles, TestUnit } from '../probe/core/protocol';
+import type { Invocation } from './script/invocation';
+import type { Manifest } from './script/manifest';
 
 // What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
 
+/** How to recognise a runner in a package, and set it up for that package. */
+export interface RunnerDefinition {
+  /** As `--runner` takes it. */
+  name: string;
+  /** The names that a script can call it by. */
+  programs: string[];
+  /** Keeps the arguments that bear on whether the tests pass. Nothing for a call that runs no tests. */
+  narrow(call: Invocation): Invocation | undefined;
+  /** Whether a package uses it, judged by the names in its folder, where the test script does not say. */
+  isSetUpIn(names: string[], manifest: Manifest): boolean;
+  /** The arguments to assume where a wrapper hides them. */
+  assumed: string[];
+  create(
+    folder: string,
+    invocations: Invocation[],
+  ): Promise<Omit<TestRunner, 'name' | 'folder' | 'skippedCommands'>>;
+}
+
+/** A runner as one package uses it. */
 export interface TestRunner {
   name: string;
   version: string;

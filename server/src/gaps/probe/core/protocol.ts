@@ -16,7 +16,7 @@ export type ServedFiles = Record<string, string>;
 /** Where a host that starts early finds the served text once there is one, and notes what it loads before that. */
 export interface ServedLater {
   file: string;
-  journal: string;
+  readLog: string;
 }
 
 export interface WorkerSettings {
@@ -237,13 +237,8 @@ export interface Recording {
 /** For every Node process below a plain run, or started by a test in the baseline, and for a host of its own. */
 export interface PreloadSettings {
   root: string;
-  /** The file that `JournalEntry` lines are appended to. Absent for a host, which keeps watch itself. */
-  journal?: string;
+  /** Where the project files that are read are listed. Absent for a host, which keeps watch itself. */
+  readLog?: string;
   served: ServedFiles;
   later?: ServedLater;
-}
-
-export interface JournalEntry {
-  event: 'read';
-  path: string;
 }

@@ -1,21 +1,16 @@
-import path from 'node:path';
 import type { Assertion, AssertionListener, Settle } from './capture/assertions';
 import { observationOf } from './capture/observations';
 import { RunningTests } from './capture/running-tests';
 import { Samples } from './capture/site-log';
-import { ChildWatch } from '../node/worker/child-watch';
-import type { WorkerSettings, Recording, TestReference } from './protocol';
+import type { Recording, TestReference } from './protocol';
 import type { Switchboard } from './switchboard';
 
 /** Past this many assertions in one test, or this many characters in one file, assertions are only counted. */
 const MAX_OBSERVATIONS = 200;
 const MAX_OBSERVED = 8 * 2 ** 20;
 
-/** Notes, for one unmutated run of a file, what each test reaches, sees and asserts on, and which files are used. */
+/** Notes, for one unmutated run of a file, what each test reaches, sees and asserts on. */
 export class Recorder implements AssertionListener {
-  readonly children: ChildWatch;
-  readonly loaded = new Set<string>();
-  readonly read = new Set<string>();
   private readonly tests = new Map<string, TestReference & { switches: Set<number>; log: string }>();
   private readonly logs: RunningTests;
   private readonly observations: Recording['observations'] = {};
@@ -25,11 +20,7 @@ export class Recorder implements AssertionListener {
   private readonly shared = new Set<number>();
   private testTimeoutMs = 0;
 
-  constructor(
-    private readonly settings: WorkerSettings,
-    private readonly switchboard: Switchboard,
-  ) {
-    this.children = new ChildWatch(settings);
+  constructor(private readonly switchboard: Switchboard) {
     this.logs = new RunningTests(switchboard, new Samples());
   }
 
@@ -62,26 +53,17 @@ export class Recorder implements AssertionListener {
     this.logs.ended();
   }
 
-  finish(native: { loaded: string[]; read: string[] }, earlySwitches: number[]): Recording {
+  finish(): Omit<Recording, 'earlySwitches' | 'loaded' | 'readFromDisk' | 'written'> {
     this.attribute();
-    const ofChildren = this.children.take();
-    const loaded = [...new Set([...this.loaded, ...native.loaded])];
-    const { root, served } = this.settings;
-    const receipts = new Set([...this.switchboard.served].map((file) => path.join(root, file)));
-    const unserved = loaded.filter((file) => file in served && !receipts.has(file));
     return {
       tests: [...this.tests.values()].map((test) => ({ ...test, switches: [...test.switches] })),
       sites: this.logs.finish(),
       observations: this.observations,
       nondeterminism: this.chance,
       sharedSwitches: [...this.shared],
-      earlySwitches,
       hits: this.switchboard.hits,
       loopTurns: this.switchboard.loopTurns,
       testTimeoutMs: this.testTimeoutMs,
-      loaded,
-      readFromDisk: [...new Set([...unserved, ...this.read, ...native.read, ...ofChildren('read')])],
-      written: [],
     };
   }
 

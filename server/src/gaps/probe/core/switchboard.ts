@@ -1,5 +1,5 @@
 import { compare, type SiteLog } from './capture/site-log';
-import { OverdueTest } from '../node/worker/overdue-test';
+import { OverdueTest } from './loops/overdue-test';
 import { SWITCH, type Comparison, type TestJob } from './protocol';
 
 /** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */

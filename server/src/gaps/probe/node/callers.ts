@@ -1,6 +1,7 @@
 // Tells from the stack whose code reads an input. A runner reads the clock and the terminal's variables all the time.
 import { pathToFileURL } from 'node:url';
 import { paths } from './paths';
+import { anyRunner } from '../../runners/patterns';
 
 export type Caller = 'project' | 'package' | 'runner' | 'node';
 
@@ -16,11 +17,10 @@ export interface Frame extends Origin {
 
 /** Runners, their compilers and DOMs, and what those use for colours, logs and options. */
 const RUNNER_PACKAGES = [
-  '@(?:vitest|vitejs|jest|babel|swc|swc-node|rollup|rolldown|esbuild|cspotcode|sinonjs(?=/fake-timers))/[^/]+',
-  'vitest|vite|vite-node|rollup|rolldown|esbuild|postcss|tiny(?:pool|rainbow|bench|exec)|std-env|obug|ci-info',
-  'jest|jest-(?:cli|circus|config|runner|runtime|resolve|util|worker|mock|snapshot|haste-map|message-util)',
-  'jest-environment-(?:node|jsdom)|babel-jest|ts-jest|bs-logger|unrs-resolver|browserslist|synckit|graceful-fs',
-  'mocha|yargs|yargs-parser|tsx|ts-node|typescript|source-map-support|jsdom|happy-dom',
+  anyRunner('packages'),
+  '@(?:vitejs|babel|swc|swc-node|rollup|rolldown|esbuild|cspotcode|sinonjs(?=/fake-timers))/[^/]+',
+  'vite|rollup|rolldown|esbuild|postcss|browserslist|tsx|ts-node|typescript|source-map-support',
+  'jsdom|happy-dom|ci-info|yargs|yargs-parser',
 ];
 const RUNNER = new RegExp(`/node_modules/(?:${RUNNER_PACKAGES.join('|')})/(?!.*node_modules)|/\\.pnp\\.`);
 /** Vite runs a config from a bundle that it writes among the packages. */

@@ -34,6 +34,14 @@ export function isWithin(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(paths.sep) ? folder : folder + paths.sep);
 }
 
+/** The deepest path that holds all the files. For one file, that file. */
+export function commonPath(files: string[]): string {
+  let common = files[0] ?? '';
+  while (!files.every((file) => isWithin(common, file)) && common !== paths.dirname(common))
+    common = paths.dirname(common);
+  return common;
+}
+
 export function isProjectFile(root: string, file: string): boolean {
   return isWithin(root, file) && !file.includes(`${paths.sep}node_modules${paths.sep}`, root.length);
 }

@@ -7,7 +7,7 @@ import { interceptReads } from './file-reads';
 import { Guard } from './guard/guard';
 import { watchInputs } from './inputs/input-watch';
 import { isObject } from '../core/intercept';
-import { openJournal, setUpJournal } from './read-log';
+import { openReadLog, setUpReadLog } from './read-log';
 import { holdLifeline, startLifeline } from './exit-with-parent';
 import { isProjectFile } from './paths';
 import { preloadVariables } from './preload-variables';
@@ -21,12 +21,12 @@ export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
 
 /** Makes this process see the served text as if it were on disk, and notes what the process does. */
 function observe(settingsFile: string, guard: Guard | undefined): void {
-  const { root, journal, served, later }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
+  const { root, readLog, served, later }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
   // Node's own loader thread has no entry script, and must not register hooks in turn.
   const isLoaderThread = !isMainThread && process.argv.length <= 1;
   if (!isLoaderThread)
-    registerModuleHooks({ root, served, later, journal: journal ?? setUpJournal(settingsFile) });
-  if (journal === undefined) {
+    registerModuleHooks({ root, served, later, readLog: readLog ?? setUpReadLog(settingsFile) });
+  if (readLog === undefined) {
     // In a host the served text is instrumented, so it is for loaders alone.
     const textOf = servedText({ root, served, later });
     if (isLoaderThread) interceptReads(textOf);
@@ -35,9 +35,9 @@ function observe(settingsFile: string, guard: Guard | undefined): void {
     Switchboard.shared();
     return;
   }
-  const note = openJournal(journal);
+  const note = openReadLog(readLog);
   interceptReads((path) => {
-    if (isProjectFile(root, path)) note({ event: 'read', path });
+    if (isProjectFile(root, path)) note(path);
     return served[path];
   });
   if (guard) guard.children.variables = preloadVariables(settingsFile);

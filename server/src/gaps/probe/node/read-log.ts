@@ -1,25 +1,22 @@
-import type { JournalEntry } from '../core/protocol';
+// A file in which processes list the project files that they read. Each line is one write, so lines do not mix.
 import { closeSync, constants, ftruncateSync, openSync, readFileSync, writeSync } from './real-fs';
 
-// Several processes append to one file, each line in one write.
-
-/** Returns a function that appends an entry. */
-export function openJournal(file: string): (entry: JournalEntry) => void {
-  const descriptor = openSync(file, 'a');
-  return (entry) => void writeSync(descriptor, `${JSON.stringify(entry)}\n`);
+/** Returns a function that appends a path. */
+export function openReadLog(log: string): (file: string) => void {
+  const descriptor = openSync(log, 'a');
+  return (file) => void writeSync(descriptor, `${JSON.stringify(file)}\n`);
 }
 
-/** Reads a journal and empties it. */
-export function takeJournal(file: string): (event: JournalEntry['event']) => string[] {
-  const descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT);
+/** Returns the paths in a log, and empties it. */
+export function takeReadLog(log: string): string[] {
+  const descriptor = openSync(log, constants.O_RDWR | constants.O_CREAT);
   const lines = readFileSync(descriptor, 'utf8').split('\n').slice(0, -1);
   ftruncateSync(descriptor);
   closeSync(descriptor);
-  const entries = lines.map((line): JournalEntry => JSON.parse(line));
-  return (event) => [...new Set(entries.filter((entry) => entry.event === event).map((entry) => entry.path))];
+  return [...new Set(lines)].map((line): string => JSON.parse(line));
 }
 
-/** Where this process notes the ES modules that it imports before it becomes a host. */
-export function setUpJournal(settingsFile: string): string {
+/** Where this process lists the ES modules that it imports before it becomes a test worker. */
+export function setUpReadLog(settingsFile: string): string {
   return `${settingsFile}.${process.pid}.jsonl`;
 }

@@ -1,4 +1,4 @@
-// The JSON report of jest, which vitest writes too.
+// Reads jest's JSON report, a format that other runners write too.
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
@@ -26,16 +26,16 @@ const reportSchema = z.object({
 /** For these jest sets its exit code, and reports that all has passed. */
 const LATE = /Cannot log after tests are done\.|You are trying to .* torn down\./;
 
-export function readJestReport(report: string | undefined, output: string): Reported {
+/** A message that holds `placeholder` says nothing, so the output is searched instead. */
+export function readJestReport(report: string | undefined, output: string, placeholder?: string): Reported {
   const files = report ? reportSchema.parse(JSON.parse(report)).testResults : [];
   const file = files.find(({ status }) => status === 'failed');
   const index = file?.assertionResults.findIndex(({ status }) => status === 'failed') ?? -1;
   const test = file?.assertionResults[index];
   const lines = stripVTControlCharacters(test?.failureMessages?.[0] ?? file?.message ?? '').split('\n');
   const reported = lines.find((line) => /^\s*[^\s●]/.test(line))?.trim();
-  // For a timeout, vitest's report holds only the error that it made to remember the test's place.
   const message =
-    reported && !reported.includes('STACK_TRACE_ERROR')
+    reported && !(placeholder && reported.includes(placeholder))
       ? reported
       : (LATE.exec(output)?.[0] ?? errorIn(output));
   return {

@@ -4,12 +4,11 @@ import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
 import { readJestReport } from './report';
-import type { RunnerKind } from '../kind';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
-import { freshOnlySession, type FreshRun, type RunnerContext } from '../runner';
-import type { Invocation } from '../script/test-script';
+import { freshOnlySession, type FreshRun, type RunnerContext, type RunnerDefinition } from '../runner';
+import type { Invocation } from '../script/invocation';
 import { readJestConfig } from './config';
 
 /**
@@ -26,7 +25,7 @@ const DROPPED: Flags = {
 
 const HOSTED_VERSIONS = /^(?:29|30)\./;
 
-export const jest: RunnerKind = {
+export const jest: RunnerDefinition = {
   name: 'jest',
   programs: ['jest'],
   narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
@@ -58,16 +57,14 @@ export const jest: RunnerKind = {
       ],
       folder,
       variables,
-      nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'jest-unchecked.js'))}`,
+      nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'jest-preload.js'))}`,
     });
     const lines = (more: string[]): string[] =>
       invocations.map((call) =>
         commandLine({ ...call, args: [...call.args, ...more] }, 'npx jest', 'node_modules/jest/bin/jest.js'),
       );
     return {
-      name: 'jest',
       version,
-      folder,
       commands: lines([]),
       capabilities: { runsSubpackages: config.listsProjects, runsServedText: true },
       async open(context, workers) {

@@ -3,13 +3,12 @@ import { commandLine, escapePattern, fromRoot } from '../script/command-line';
 import { configFilesOf } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
-import type { RunnerKind } from '../kind';
 import { readOwnReport } from '../process/own-report';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
-import { freshOnlySession } from '../runner';
-import type { Invocation } from '../script/test-script';
+import { freshOnlySession, type RunnerDefinition } from '../runner';
+import type { Invocation } from '../script/invocation';
 
 /** Flags that only say how a run is shown or repeated. */
 const DROPPED: Flags = {
@@ -25,7 +24,7 @@ const CONFIGS = { flag: /^--(?:config|package)$/, usual: /^\.mocharc/ };
 /** Earlier versions load their files in another way. */
 const FIRST_HOSTED_VERSION = 8;
 
-export const mocha: RunnerKind = {
+export const mocha: RunnerDefinition = {
   name: 'mocha',
   programs: ['mocha', '_mocha'],
   narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
@@ -49,9 +48,7 @@ export const mocha: RunnerKind = {
         commandLine({ ...call, args: [...call.args, ...more] }, 'npx mocha', 'node_modules/mocha/bin/mocha'),
       );
     return {
-      name: 'mocha',
       version,
-      folder,
       commands: lines([]),
       capabilities: {},
       open: async (context, workers) =>

@@ -4,12 +4,12 @@ import { commandLine, escapePattern, fromRoot } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
-import type { RunnerKind } from '../kind';
+import type { RunnerDefinition } from '../runner';
 import { readOwnReport } from '../process/own-report';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
-import type { Invocation } from '../script/test-script';
+import type { Invocation } from '../script/invocation';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
 const DROPPED: Flags = {
@@ -23,7 +23,7 @@ const WITH_VALUE =
 
 const FORCE_EXIT = '--test-force-exit';
 
-export const nodeTest: RunnerKind = {
+export const nodeTest: RunnerDefinition = {
   name: 'node:test',
   programs: ['node', 'tsx'],
   narrow(call) {
@@ -79,9 +79,7 @@ export const nodeTest: RunnerKind = {
       }),
     }));
     return {
-      name: 'node:test',
       version: '',
-      folder,
       commands: lines([]),
       capabilities: {},
       open: async (context, workers) =>

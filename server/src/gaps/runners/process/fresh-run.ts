@@ -5,12 +5,19 @@ import { readTextIfPresent } from '../../../text';
 import { Journal } from '../../confine/journal';
 import { mayBeCausedBySandbox, BUBBLEWRAP, sandboxArguments, type SandboxJob } from '../../confine/sandbox';
 import { writtenIn, type RunEnding, type TimedEffect } from '../../probe/core/effects';
-import { takeJournal } from '../../probe/node/read-log';
+import { takeReadLog } from '../../probe/node/read-log';
 import type { Failure, PreloadSettings } from '../../probe/core/protocol';
 import { ProcessGroup, type Launch } from './process-group';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
+import { hangAfter } from './worker-handle';
+import { anyRunner } from '../patterns';
 
 const KILLED_IN_A_SHELL = 128 + constants.signals.SIGKILL;
+const NO_TESTS = new RegExp(anyRunner('noTestsMessage'));
+const ERROR_LINE = new RegExp(
+  String.raw`^\s*(\w*Error(?: \[\w+\])?(?::.*|$)|(?:${NO_TESTS.source}|${anyRunner('fatalMessage')}).*)`,
+  'm',
+);
 
 /** What a runner's report says. Its exit code, and not `failure`, decides whether the tests failed. */
 export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure'>;
@@ -33,7 +40,7 @@ export async function runCommands(
   const { served, footprint, sandbox } = job;
   const folder = await mkdtemp(path.join(scratch, 'plain-'));
   const reads = path.join(folder, 'reads.jsonl');
-  const settings: PreloadSettings = { root, journal: reads, served };
+  const settings: PreloadSettings = { root, readLog: reads, served };
   await writeFile(path.join(folder, 'settings.json'), JSON.stringify(settings));
 
   const journal = new Journal(scratch, 'run');
@@ -49,7 +56,7 @@ export async function runCommands(
   } finally {
     effects = journal.close(ending);
   }
-  const read = takeJournal(reads)('read');
+  const read = takeReadLog(reads);
   await rm(folder, { recursive: true, force: true });
   const sum = (count: (outcome: Outcome) => number): number =>
     outcomes.reduce((all, one) => all + count(one), 0);
@@ -106,14 +113,12 @@ async function runCommand(
     failedConnections: Number((await readTextIfPresent(countFile)) ?? 0),
     mayHaveCausedFailure: mayBeCausedBySandbox(`${group.output} ${report}`),
   };
-  if (code !== 0 && deadline.aborted) {
-    const message = `The tests had not ended after ${Math.round(job.limitMs / 1000)} s.`;
-    return { testFiles: [], testsRun: 0, failure: { kind: 'hang', message }, inSandbox };
-  }
+  if (code !== 0 && deadline.aborted)
+    return { testFiles: [], testsRun: 0, failure: hangAfter(job.limitMs), inSandbox };
   const reported = command.read(report, group.output);
   const wasKilled = code === null || code === KILLED_IN_A_SHELL;
   const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
-  const foundNoTests = /No test(?:s| files) found/.test(failure.message);
+  const foundNoTests = NO_TESTS.test(failure.message);
   return { ...reported, failure: code === 0 ? undefined : { ...failure, foundNoTests }, inSandbox };
 }
 
@@ -121,6 +126,5 @@ async function runCommand(
 export function errorIn(output: string): string {
   // Above an error Node prints the line that threw it, which in minified code can start with anything.
   const lines = output.replace(/^.*\n\s*\^+\s*$|^Node\.js v\d.*/gm, '').trim();
-  const telling = /^\s*(\w*Error(?: \[\w+\])?(?::.*|$)|No tests? (?:files )?found.*|MISSING DEP.*)/m;
-  return (telling.exec(lines)?.[1] ?? lines.split('\n').at(-1) ?? '').slice(0, 500);
+  return (ERROR_LINE.exec(lines)?.[1] ?? lines.split('\n').at(-1) ?? '').slice(0, 500);
 }

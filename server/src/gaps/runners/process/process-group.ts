@@ -10,6 +10,7 @@ import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-lo
 import { preloadVariables } from '../../probe/node/preload-variables';
 import { LIFELINE_VARIABLE } from '../../probe/core/protocol';
 import type { RunnerContext } from '../runner';
+import { attempt } from '../../probe/core/attempt';
 
 export interface Launch {
   args: string[];
@@ -46,7 +47,10 @@ export class ProcessGroup {
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
-    if (context.isBackground) giveWay(this.child);
+    const { pid } = this.child;
+    // Its children inherit the priority. This fails if it has ended, or is lower already.
+    if (context.isBackground && pid)
+      attempt(() => setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL));
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream
         ?.setEncoding('utf8')
@@ -80,22 +84,10 @@ export class ProcessGroup {
       // Windows soon gives the id of a process that has ended to another.
       if (this.child.exitCode === null)
         execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
-      return;
+    } else {
+      // The whole group may have ended already.
+      attempt(() => process.kill(-pid, 'SIGKILL'));
     }
-    try {
-      process.kill(-pid, 'SIGKILL');
-    } catch {
-      // The whole group has gone already.
-    }
-  }
-}
-
-/** What the process starts inherits that. */
-function giveWay({ pid }: ChildProcess): void {
-  try {
-    if (pid !== undefined) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
-  } catch {
-    // It has ended, or is lower already.
   }
 }
 

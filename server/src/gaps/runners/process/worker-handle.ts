@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { ChannelClosed } from '../../probe/node/channel';
-import type { Failure, FileRun, TestJob } from '../../probe/core/protocol';
+import type { Channel } from '../../probe/node/channel';
+import type { Failure, FileRun, ProcessHostApi } from '../../probe/core/protocol';
 import type { TestWorker, RunnerContext } from '../runner';
 
 /** Where processes of this run can connect to us. */
@@ -10,12 +10,15 @@ export function socketAddress({ scratch }: RunnerContext): string {
   return process.platform === 'win32' ? `\\\\.\\pipe\\ts-oracle-${name}` : path.join(scratch, name);
 }
 
-/** Turns a host that dies or hangs into a failure of its job. */
-export function watchedHost(
+/** `configured` is the call of the worker's `configure`. A worker that dies or hangs fails its job. */
+export function watchedWorker(
   { signal }: RunnerContext,
-  run: (job: TestJob) => Promise<FileRun>,
+  { remote }: Channel<Pick<ProcessHostApi, 'run'>>,
+  configured: Promise<void>,
   stop: () => Promise<void>,
 ): TestWorker {
+  // The first job reports the error.
+  configured.catch(() => undefined);
   return {
     stop,
     async run(job, limitMs) {
@@ -25,16 +28,12 @@ export function watchedHost(
         void stop();
       }, limitMs);
       try {
-        return await run(job);
+        await configured;
+        return await remote.run(job);
       } catch (error) {
         signal.throwIfAborted();
-        if (hung)
-          return lost({
-            kind: 'hang',
-            message: `The tests had not ended after ${Math.round(limitMs / 1000)} s.`,
-          });
-        const message =
-          error instanceof ChannelClosed ? 'The test process ended.' : String(error).split('\n')[0];
+        if (hung) return lost(hangAfter(limitMs));
+        const message = remote.$closed ? 'The test process ended.' : String(error).split('\n')[0];
         return lost({ kind: 'crash', message: message ?? '' });
       } finally {
         clearTimeout(timer);
@@ -47,6 +46,10 @@ export const NEVER_STARTED: TestWorker = {
   run: async () => lost({ kind: 'crash', message: 'The test process did not start.' }),
   stop: async () => undefined,
 };
+
+export function hangAfter(limitMs: number): Failure {
+  return { kind: 'hang', message: `The tests had not ended after ${Math.round(limitMs / 1000)} s.` };
+}
 
 function lost(failure: Failure): FileRun {
   return { failure, testsRun: 0, executed: false, usesSharedResources: false, needsNewWorker: true, ms: 0 };

@@ -1,9 +1,9 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { takeJournal } from '../../probe/node/read-log';
+import { takeReadLog } from '../../probe/node/read-log';
 import type { FoundTests, PreloadSettings, ServedFiles, ServedLater } from '../../probe/core/protocol';
-import { NEVER_STARTED, watchedHost } from './worker-handle';
+import { NEVER_STARTED, watchedWorker } from './worker-handle';
 import { HostProcess } from './worker-process';
 import type { Launch } from './process-group';
 import type { TestWorker, RunnerContext } from '../runner';
@@ -23,7 +23,7 @@ export class HostPool {
     servesNatively: boolean,
   ) {
     const folder = mkdtempSync(path.join(context.scratch, 'hosts-'));
-    this.later = { file: path.join(folder, 'served.json'), journal: path.join(folder, 'early.jsonl') };
+    this.later = { file: path.join(folder, 'served.json'), readLog: path.join(folder, 'early.jsonl') };
     if (!servesNatively) return;
     const settings: PreloadSettings = { root: context.root, served: {}, later: this.later };
     this.settingsFile = path.join(folder, 'settings.json');
@@ -50,10 +50,9 @@ export class HostPool {
     context.signal.throwIfAborted();
     if (!arrival) return NEVER_STARTED;
     const { root, scratch } = context;
-    const configured = arrival.channel.call('configure', { root, scratch, served, reusable });
-    configured.catch(() => undefined);
+    const configured = arrival.channel.remote.configure({ root, scratch, served, reusable });
     const stop = (): Promise<void> => host.stop().finally(() => this.running.delete(host));
-    return watchedHost(context, (job) => configured.then(() => arrival.channel.call('run', job)), stop);
+    return watchedWorker(context, arrival.channel, configured, stop);
   }
 
   async stop(): Promise<void> {
@@ -70,9 +69,9 @@ export class HostPool {
   private async takeEarly(launch: Launch): Promise<HostProcess | undefined> {
     const host = this.early.get(launch)?.shift();
     if (!host) return undefined;
-    // All must have arrived before the journal that they share is emptied.
+    // All must have arrived before the readLog that they share is emptied.
     await Promise.all([...this.running].map(({ arrival }) => arrival));
-    for (const file of takeJournal(this.later.journal)('read')) this.loadedEarly.add(file);
+    for (const file of takeReadLog(this.later.readLog)) this.loadedEarly.add(file);
     if (![...this.loadedEarly].some((file) => file in this.served)) return host;
     await host.stop();
     return undefined;

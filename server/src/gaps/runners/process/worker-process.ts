@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { Channel } from '../../probe/node/channel';
+import { openChannel, type Channel } from '../../probe/node/channel';
 import {
   SOCKET_VARIABLE,
   type FoundTests,
@@ -35,7 +35,7 @@ export class HostProcess {
       ended.then(() => resolve(undefined), reject);
       server.on('error', reject).once('connection', (socket) => {
         const api: ProcessSessionApi = { hello: (found) => resolve({ channel, found }) };
-        const channel = new Channel<ProcessHostApi>(socket, api);
+        const channel = openChannel<ProcessHostApi>(socket, api);
       });
     });
   }

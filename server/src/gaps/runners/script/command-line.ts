@@ -3,7 +3,7 @@ import path from 'node:path';
 import { unicodeEscape } from '../../../../../shared/escape';
 import { relativeTo } from '../../../files';
 import { terminalText } from '../../../text';
-import type { Invocation } from './test-script';
+import type { Invocation } from './invocation';
 
 /** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */
 export function shellWord(word: string): string {

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { readText } from '../../../text';
 import { valuesOf } from './flags';
-import type { Invocation } from './test-script';
+import type { Invocation } from './invocation';
 
 /** The configs that the calls name with `flag`; for a call that names none, those in the folder with a usual name. */
 export async function configFilesOf(
@@ -13,7 +13,7 @@ export async function configFilesOf(
 ): Promise<string[]> {
   const found = await filesNamed(folder, usual);
   const files = invocations.flatMap(({ args }) => {
-    // Jest also takes the config itself, as JSON.
+    // The value may be the config itself, as JSON.
     const named = valuesOf(args, flag).filter((value) => !value.startsWith('{'));
     return named.length > 0 ? named.map((file) => path.resolve(folder, file)) : found;
   });

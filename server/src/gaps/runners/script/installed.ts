@@ -3,11 +3,18 @@ import path from 'node:path';
 import { findUp, packageManagerOf } from '../../../files';
 import { Refusal } from '../../../refusal';
 import { readManifest } from './manifest';
+import type { Invocation } from './invocation';
 
-export interface Installed {
+interface Installed {
   /** The real folder of the package. */
   home: string;
   version: string;
+}
+
+/** A runner's package, and how the test script in `folder` calls it. */
+export interface InstalledRunner extends Installed {
+  folder: string;
+  invocations: Invocation[];
 }
 
 /** The runner's package, as the tests in `folder` find it. */

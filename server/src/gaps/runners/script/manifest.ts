@@ -5,13 +5,12 @@ import { readTextIfPresent } from '../../../text';
 
 const strings = z.record(z.string(), z.string()).catch({});
 
-const manifestSchema = z.object({
+/** Loose, as a runner may have its config here. */
+const manifestSchema = z.looseObject({
   version: z.string().catch(''),
   scripts: strings,
   dependencies: strings,
   devDependencies: strings,
-  jest: z.unknown().optional(),
-  mocha: z.unknown().optional(),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;

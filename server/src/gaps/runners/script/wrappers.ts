@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { valuesOf } from './flags';
-import type { Invocation } from './test-script';
+import type { Invocation } from './invocation';
 
 /** They only find the program, or set the variables that are read here anyway. */
 const LAUNCHERS = new Set(['npx', 'npm', 'pnpm', 'yarn', 'exec', 'run', 'cross-env', 'env', '--']);

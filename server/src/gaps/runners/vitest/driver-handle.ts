@@ -1,13 +1,13 @@
 import { createServer, type Server } from 'node:net';
 import path from 'node:path';
-import { Channel } from '../../probe/node/channel';
+import { openChannel, type Channel } from '../../probe/node/channel';
 import { SOCKET_VARIABLE, type ServedFiles } from '../../probe/core/protocol';
-import { NEVER_STARTED, socketAddress, watchedHost } from '../process/worker-handle';
+import { NEVER_STARTED, socketAddress, watchedWorker } from '../process/worker-handle';
 import { ProcessGroup } from '../process/process-group';
 import { SessionEnded, type SourceChange, type TestWorker, type RunnerContext } from '../runner';
-import type { Invocation } from '../script/test-script';
+import type { Invocation } from '../script/invocation';
 import { fixedArguments } from './arguments';
-import type { Vitest } from './runner';
+import type { InstalledRunner } from '../script/installed';
 import type { Discovery, DriverApi, HostApi, HostIdentity, HostSpec, SessionApi } from './messages';
 
 const TEARDOWN_MS = 10_000;
@@ -32,7 +32,7 @@ export class DriverHandle {
   private closing?: Promise<void>;
 
   constructor(
-    private readonly vitest: Vitest,
+    private readonly vitest: InstalledRunner,
     private readonly invocation: Invocation,
     private readonly context: RunnerContext,
   ) {
@@ -52,7 +52,7 @@ export class DriverHandle {
           hello: (identity) =>
             identity ? this.expected.get(identity.ticket)?.({ channel, identity }) : resolve(channel),
         };
-        const channel = new Channel<DriverApi & HostApi>(socket, api);
+        const channel = openChannel<DriverApi & HostApi>(socket, api);
       });
     });
     context.signal.addEventListener('abort', this.stop);
@@ -60,15 +60,15 @@ export class DriverHandle {
 
   async open(): Promise<Discovery> {
     const args = [...this.invocation.args, ...fixedArguments(this.vitest.version)];
-    const discovery = await (await this.connected).call('open', { home: this.vitest.home, args });
+    const discovery = await (await this.connected).remote.open({ home: this.vitest.home, args });
     this.ignoresUnhandledErrors = discovery.ignoresUnhandledErrors;
     return discovery;
   }
 
   async start(served: ServedFiles): Promise<boolean> {
     this.served = served;
-    return (await this.connected)
-      .call('start', { root: this.context.root, scratch: this.context.scratch, served })
+    return (await this.connected).remote
+      .start({ root: this.context.root, scratch: this.context.scratch, served })
       .then(
         () => true,
         () => false,
@@ -77,14 +77,14 @@ export class DriverHandle {
 
   async refresh(change: SourceChange): Promise<boolean> {
     this.served = change.served;
-    const isKept = await (await this.connected).call('refresh', change);
+    const isKept = await (await this.connected).remote.refresh(change);
     // A host that has died is found out by its next job.
-    await Promise.allSettled([...this.hosts].map((host) => host.call('forgetCode', change.files)));
+    await Promise.allSettled([...this.hosts].map((host) => host.remote.forgetCode(change.files)));
     return isKept;
   }
 
   async mainProcessUse(): Promise<ReturnType<DriverApi['mainProcessUse']>> {
-    return (await this.connected).call('mainProcessUse', null);
+    return (await this.connected).remote.mainProcessUse();
   }
 
   async startWorker({ sequence, ...spec }: HostSpec, reusable: boolean): Promise<TestWorker> {
@@ -93,7 +93,7 @@ export class DriverHandle {
     const ticket = this.nextTicket++;
     const arrival = await new Promise<Arrival | undefined>((resolve, reject) => {
       this.expected.set(ticket, resolve);
-      driver.call('runHost', { ...spec, ticket }).then(
+      driver.remote.runHost({ ...spec, ticket }).then(
         () => resolve(undefined),
         () => reject(this.endedEarly()),
       );
@@ -103,10 +103,10 @@ export class DriverHandle {
 
     const { channel, identity } = arrival;
     const stop = async (): Promise<void> => {
-      await driver.call('stopHost', identity).catch(() => undefined);
+      await driver.remote.stopHost(identity).catch(() => undefined);
       await channel.closed;
     };
-    const configured = channel.call('configure', {
+    const configured = channel.remote.configure({
       root,
       scratch,
       reusable,
@@ -115,10 +115,9 @@ export class DriverHandle {
       home: this.vitest.home,
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,
     });
-    configured.catch(() => undefined);
     this.hosts.add(channel);
     void channel.closed.then(() => this.hosts.delete(channel));
-    return watchedHost(this.context, (job) => configured.then(() => channel.call('run', job)), stop);
+    return watchedWorker(this.context, channel, configured, stop);
   }
 
   close(): Promise<void> {
@@ -134,7 +133,7 @@ export class DriverHandle {
     const timer = setTimeout(() => this.group.kill(), this.context.signal.aborted ? STOP_MS : TEARDOWN_MS);
     // The driver takes this as its cue to run the global teardown and end.
     this.connected.then(
-      (driver) => driver.close(),
+      (driver) => driver.remote.$close(),
       () => undefined,
     );
     await this.group.exited.catch(() => undefined);

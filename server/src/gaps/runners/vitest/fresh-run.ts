@@ -3,11 +3,11 @@ import { readJestReport } from '../jest/report';
 import { runCommands } from '../process/fresh-run';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
 import { fixedArguments } from './arguments';
-import type { Vitest } from './runner';
+import type { InstalledRunner } from '../script/installed';
 
 /** Runs vitest's own command line, as the test script does. */
 export function runFresh(
-  { home, version, folder, invocations }: Vitest,
+  { home, version, folder, invocations }: InstalledRunner,
   context: RunnerContext,
   job: FreshJob,
 ): Promise<FreshRun> {
@@ -29,7 +29,9 @@ export function runFresh(
       folder,
       variables,
     }),
-    read: readJestReport,
+    // For a timeout, the report holds only the error that vitest made to remember the test's location.
+    read: (report: string | undefined, printed: string) =>
+      readJestReport(report, printed, 'STACK_TRACE_ERROR'),
   }));
   return runCommands(context, job, commands);
 }

@@ -50,7 +50,7 @@ export type DriverApi = {
   /** Settles when that host has ended. */
   runHost(spec: Spec & { ticket: number }): Promise<void>;
   stopHost(host: HostIdentity): Promise<void>;
-  mainProcessUse(none: null): MainProcessUse;
+  mainProcessUse(): MainProcessUse;
 };
 
 export type HostApi = {
@@ -63,5 +63,5 @@ export type HostApi = {
 
 /** Each process that connects says first who it is. */
 export type SessionApi = {
-  hello(host: HostIdentity | null): void;
+  hello(host?: HostIdentity): void;
 };

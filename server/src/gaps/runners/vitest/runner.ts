@@ -1,18 +1,13 @@
 import { commandLine, escapePattern, fromRoot } from '../script/command-line';
 import { configFilesOf, configText, filesNamed } from '../script/config-files';
-import { findInstalled, type Installed } from '../script/installed';
-import type { RunnerKind } from '../kind';
-import type { Invocation } from '../script/test-script';
+import { findInstalled } from '../script/installed';
+import type { RunnerDefinition } from '../runner';
+import type { Invocation } from '../script/invocation';
 import { relevantArguments } from './arguments';
 import { runFresh } from './fresh-run';
 import { openSession } from './session';
 
-export interface Vitest extends Installed {
-  folder: string;
-  invocations: Invocation[];
-}
-
-export const vitest: RunnerKind = {
+export const vitest: RunnerDefinition = {
   name: 'vitest',
   programs: ['vitest'],
   narrow(call) {
@@ -25,7 +20,7 @@ export const vitest: RunnerKind = {
   assumed: ['--passWithNoTests'],
 
   async create(folder, invocations) {
-    const installed: Vitest = { ...(await findInstalled(folder, 'vitest')), folder, invocations };
+    const installed = { ...(await findInstalled(folder, 'vitest')), folder, invocations };
     const lines = (before: string[], after: string[]): string[] =>
       invocations.map((call) =>
         commandLine(
@@ -35,9 +30,7 @@ export const vitest: RunnerKind = {
         ),
       );
     return {
-      name: 'vitest',
       version: installed.version,
-      folder,
       commands: lines([], []),
       capabilities: {
         runsSubpackages: await listsProjects(folder, invocations),

@@ -2,17 +2,17 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../../refusal';
-import { isWithin } from '../../probe/node/paths';
+import { commonPath } from '../../probe/node/paths';
 import { envFilesOf } from '../script/config-files';
 import { freshOnlySession, type RunnerContext, type RunnerSession, type TestFile } from '../runner';
-import type { Vitest } from './runner';
+import type { InstalledRunner } from '../script/installed';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
 
 /** The versions whose private API the hosts are tested against. */
 const HOSTED_VERSIONS = /^[345]\./;
 
-export async function openSession(vitest: Vitest, context: RunnerContext): Promise<RunnerSession> {
+export async function openSession(vitest: InstalledRunner, context: RunnerContext): Promise<RunnerSession> {
   if (!HOSTED_VERSIONS.test(vitest.version))
     return freshOnlySession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
@@ -33,7 +33,7 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     (found[index]?.specs ?? []).map(({ group, runsIn, ...spec }): TestFile => {
       const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
       return {
-        path: members ? folderOf(members) : path.resolve(spec.file),
+        path: members ? commonPath(members) : path.resolve(spec.file),
         members,
         group: `${index} ${group}`,
         runsIn,
@@ -67,13 +67,6 @@ export async function openSession(vitest: Vitest, context: RunnerContext): Promi
     },
     close,
   };
-}
-
-function folderOf(files: string[]): string {
-  const isAbove = (folder: string): boolean => files.every((file) => isWithin(folder, file));
-  let folder = path.dirname(files[0] ?? '');
-  while (!isAbove(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
-  return folder;
 }
 
 /** Vitest starts the largest file first, so an edit can change which files share a worker, and in which order. */

@@ -1,8 +1,14 @@
-import { stripVTControlCharacters } from 'node:util';
-import type { ChangedObservation, Failure, WorkerSettings, MutantJob, MutantTrace } from '../protocol';
+import { withoutColours } from '../platform';
+import type {
+  ChangedObservation,
+  Failure,
+  MutantJob,
+  MutantTrace,
+  ServedFiles,
+  SourceLocation,
+} from '../protocol';
 import type { Switchboard } from '../switchboard';
 import type { Assertion, AssertionListener, Settle } from './assertions';
-import { currentStack, placeIn, stackHook } from '../../node/capture/call-place';
 import { observationOf } from './observations';
 import { hashText, ownValue } from './print-value';
 import { RunningTests } from './running-tests';
@@ -12,14 +18,14 @@ export class MutantRecorder implements AssertionListener {
   private readonly tests: RunningTests;
   /** By how their error's message starts: a test may catch one, and concurrent tests cannot be told apart. */
   private readonly failed = new Map<string, Failure['assertion']>();
-  private readonly stackHook = stackHook();
   private readonly counts = new Map<string, number>();
   private changed?: ChangedObservation;
 
   constructor(
-    private readonly settings: WorkerSettings,
     private readonly switchboard: Switchboard,
     private readonly job: MutantJob,
+    private readonly served: ServedFiles,
+    private readonly locate: (assertion: Assertion) => SourceLocation | undefined,
   ) {
     this.tests = new RunningTests(switchboard);
   }
@@ -39,10 +45,6 @@ export class MutantRecorder implements AssertionListener {
     // Nothing can differ until the mutant has run.
     const compares = before && before[index] !== null && this.switchboard.executed && !this.changed;
     const now = compares || this.job.failures ? observationOf(assertion) : undefined;
-    const place = (): ChangedObservation['place'] =>
-      stackHook() === this.stackHook
-        ? placeIn(this.settings.root, assertion.origin?.stack ?? currentStack())
-        : undefined;
     // A runner that cannot tell names the test that started last.
     const isAttributed = !this.tests.overlap || test !== this.tests.current;
     return (failed) => {
@@ -55,13 +57,13 @@ export class MutantRecorder implements AssertionListener {
         if (this.job.failures)
           this.failed.set(startOf(failed.error), {
             matcher: now.matcher,
-            place: place(),
+            place: this.locate(assertion),
             changed: then ? changed : [false, false],
           });
       } else if (compares && changed.includes(true)) {
-        const found = place();
+        const found = this.locate(assertion);
         // The source's own assertions are not the tests'.
-        if (!found || !(found.file in this.settings.served))
+        if (!found || !(found.file in this.served))
           this.changed = { ...now, test, isAttributed, index, place: found };
       }
     };
@@ -80,5 +82,5 @@ export class MutantRecorder implements AssertionListener {
 
 function startOf(error: unknown): string {
   const message = ownValue(error, 'message');
-  return typeof message === 'string' ? (/.{0,200}/.exec(stripVTControlCharacters(message))?.[0] ?? '') : '';
+  return typeof message === 'string' ? (/.{0,200}/.exec(withoutColours(message))?.[0] ?? '') : '';
 }

@@ -1,12 +1,20 @@
-import { types } from 'node:util';
+import { isObject } from '../intercept';
+import {
+  isDate,
+  isMap,
+  isModuleNamespaceObject,
+  isNativeError,
+  isProxy,
+  isRegExp,
+  isSet,
+  isTypedArray,
+} from '../platform';
 
 // Taken now, as tests replace them.
 const { apply, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const { is, keys } = Object;
 const { isArray } = Array;
 const { stringify } = JSON;
-const { isDate, isMap, isModuleNamespaceObject, isNativeError, isProxy, isRegExp, isSet, isTypedArray } =
-  types;
 const { imul } = Math;
 const asText = String;
 
@@ -50,7 +58,7 @@ interface Limits {
 
 /** Prints a value so that its type shows. It calls no getter, `toString` or proxy trap. */
 export function printValue(value: unknown, limits: Limits): string {
-  if (typeof value !== 'object' && typeof value !== 'function') return printPrimitive(value, limits);
+  if (!isObject(value)) return printPrimitive(value, limits);
   try {
     return new Printer(limits).print(value);
   } catch {
@@ -68,7 +76,7 @@ export function hashText(text: string): number {
 
 /** A date's time, read without its `valueOf`. */
 export function timeOfDate(value: unknown): number | undefined {
-  return isDate(value) ? timeOf(value) : undefined;
+  return isObject(value) && isDate(value) ? timeOf(value) : undefined;
 }
 
 function printPrimitive(value: unknown, { characters }: Limits): string {
@@ -90,8 +98,7 @@ class Printer {
 
   print(value: unknown): string {
     this.left--;
-    if (value === null || (typeof value !== 'object' && typeof value !== 'function'))
-      return printPrimitive(value, this.limits);
+    if (!isObject(value)) return printPrimitive(value, this.limits);
     if (isProxy(value)) return '[Proxy]';
     if (typeof value === 'function') return `[Function ${nameOf(value) || 'anonymous'}]`;
     if (this.ancestors.includes(value)) return '[Circular]';
@@ -171,8 +178,7 @@ function isTimer(value: object, kind: string): boolean {
 
 /** Nothing for an accessor, or of a proxy. */
 export function ownValue(owner: unknown, key: PropertyKey): unknown {
-  const isPlain = (typeof owner === 'object' || typeof owner === 'function') && owner && !isProxy(owner);
-  return isPlain ? getOwnPropertyDescriptor(owner, key)?.value : undefined;
+  return isObject(owner) && !isProxy(owner) ? getOwnPropertyDescriptor(owner, key)?.value : undefined;
 }
 
 function nameOf(callable: unknown): string {

@@ -1,3 +1,4 @@
+import { isObject } from '../intercept';
 import type { Comparison, OperandSample, Relation, SiteValues } from '../protocol';
 import { hashText, printValue, timeOfDate } from './print-value';
 
@@ -39,7 +40,7 @@ export class SiteLog {
   value(site: number, value: unknown): void {
     const counts = this.countsOf(site);
     counts.total++;
-    if (!isReference(value)) {
+    if (!isObject(value)) {
       this.count(counts, is(value, -0) ? NEGATIVE_ZERO : value);
     } else if (counts.objectsSeen++ < MAX_OBJECTS) {
       const text = printValue(value, LIMITS);
@@ -126,9 +127,9 @@ const RELATIONS: Record<Relation, Printed> = {
 function relate(operator: Comparison, left: unknown, right: unknown, result: boolean): Relation {
   if (operator[0] === '=' || operator[0] === '!')
     return result === (operator[0] === '=') ? 'equal' : 'unequal';
-  const a = isReference(left) ? timeOfDate(left) : left;
-  const b = isReference(right) ? timeOfDate(right) : right;
-  if ((isReference(left) && a === undefined) || (isReference(right) && b === undefined)) {
+  const a = isObject(left) ? timeOfDate(left) : left;
+  const b = isObject(right) ? timeOfDate(right) : right;
+  if ((isObject(left) && a === undefined) || (isObject(right) && b === undefined)) {
     if (!result || operator.length > 1) return 'unknown';
     return operator === '<' ? 'less' : 'greater';
   }
@@ -156,10 +157,6 @@ export function compare(operator: Comparison, left: any, right: any): boolean {
       // oxlint-disable-next-line eqeqeq -- the project's own operator
       return (left == right) === (operator === '==');
   }
-}
-
-function isReference(value: unknown): boolean {
-  return (typeof value === 'object' && value !== null) || typeof value === 'function';
 }
 
 function textOf(value: unknown): string {

@@ -1,8 +1,8 @@
 // Looks at the project's objects and functions without running any code of the project.
-import { types } from 'node:util';
-import { ANYTHING, exactly, isObject, type Possible } from './value-ranges';
+import { isProxy } from '../platform';
+import { ANYTHING, exactly, type Possible } from './value-ranges';
+import { isObject } from '../intercept';
 
-const { isProxy } = types;
 const functionText = Reflect.get(Function.prototype, 'toString');
 
 /** With primitive arguments, these change nothing and give the same result each time. */

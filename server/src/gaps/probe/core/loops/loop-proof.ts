@@ -7,13 +7,13 @@ import {
   binary,
   either,
   exactly,
-  isObject,
   isPrimitive,
   truthOf,
   unary,
   widened,
   type Possible,
 } from './value-ranges';
+import { isObject } from '../intercept';
 
 export interface Assumptions {
   /** The switch that is on. */

@@ -1,5 +1,6 @@
 import { isArray, propertyOf } from './built-ins';
-import { ANYTHING, between, either, exactly, isObject, isSame, type Possible } from './value-ranges';
+import { ANYTHING, between, either, exactly, isSame, type Possible } from './value-ranges';
+import { isObject } from '../intercept';
 
 /** A property that the loop reads or writes by its name. */
 interface Property {

@@ -1,3 +1,5 @@
+import { isObject } from '../intercept';
+
 /** All that an expression could be: one value, any number in a range, or anything. */
 export type Possible = Exact | Range | typeof ANYTHING;
 
@@ -23,10 +25,6 @@ export function exactly(value: unknown): Exact {
 
 export function between(min: number, max: number): Possible {
   return Number.isNaN(min) || Number.isNaN(max) ? ANYTHING : { kind: 'range', min, max };
-}
-
-export function isObject(value: unknown): value is object {
-  return typeof value === 'function' || (typeof value === 'object' && value !== null);
 }
 
 export function isPrimitive(possible: Possible): possible is Exact & { value: Primitive } {

@@ -7,6 +7,7 @@ import { GUARD_VARIABLE } from '../../core/effects';
 import type { GuardedRun } from './guarded-run';
 import { admitInput, admitProgram, type Program } from './program-calls';
 import { belongsToRun } from './run-processes';
+import { attempt } from '../../core/attempt';
 
 // Taken now, as tests replace them.
 const kill = process.kill.bind(process);
@@ -162,11 +163,7 @@ function admitSignal(run: GuardedRun, pid: number): void {
 }
 
 function exists(pid: number): boolean {
-  try {
-    return kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return attempt(() => kill(pid, 0)) ?? false;
 }
 
 function fromPairs(pairs: unknown[]): Record<string, string> {

@@ -9,6 +9,7 @@ import {
   SCRATCH_PREFIX,
   type GuardSettings,
 } from '../../core/effects';
+import { attempt } from '../../core/attempt';
 
 /** The earliest copy of a path that another open journal of the same scope holds. */
 export function copyHeldElsewhere(file: string, { scratch, journal }: GuardSettings): string | undefined {
@@ -17,26 +18,18 @@ export function copyHeldElsewhere(file: string, { scratch, journal }: GuardSetti
     .flatMap((other) => entriesOf(other, scope))
     .filter((other) => other !== journal)
     .flatMap((other) =>
-      effectsOf(parseEffects(textOf(paths.join(other, EFFECTS_FILE))), 'saved')
+      effectsOf(
+        parseEffects(attempt(() => readFileSync(paths.join(other, EFFECTS_FILE), 'utf8')) ?? ''),
+        'saved',
+      )
         .filter((saved) => saved.path === file && !saved.by)
         .map(({ copy, at }) => ({ copy: paths.join(other, '..', copy), at })),
     )
     .toSorted((a, b) => a.at - b.at)[0]?.copy;
 }
 
+/** A folder may be gone by now, or be another user's. */
 function entriesOf(folder: string, prefix: string): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (name.startsWith(prefix) ? paths.join(folder, name) : []));
-  } catch {
-    // It is gone, or another user's.
-    return [];
-  }
-}
-
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
+  const names = attempt(() => readdirSync(folder)) ?? [];
+  return names.flatMap((name) => (name.startsWith(prefix) ? paths.join(folder, name) : []));
 }

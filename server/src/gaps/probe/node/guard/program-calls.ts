@@ -6,6 +6,7 @@ import { changesRepositoryOf, repositoriesFor } from './git';
 import type { GuardedRun } from './guarded-run';
 import { handToProgram, noteHandedCode } from './handed-paths';
 import { pathsNamedIn, pathsOf } from './named-paths';
+import { anyRunner } from '../../../runners/patterns';
 
 export interface Program {
   file: string;
@@ -17,8 +18,10 @@ export interface Program {
 }
 
 /** Ours, the runners' and the shell's own. They differ between runs, and say nothing of what a program will do. */
-const BOOKKEEPING =
-  /^(?:TS_ORACLE_|NODE_(?:OPTIONS|CHANNEL_|TEST_|UNIQUE_ID)|VITEST|JEST_|TINYPOOL|MOCHA_|npm_|FORCE_|(?:_|SHLVL|PWD|OLDPWD|NO_COLOR)$)/i;
+const BOOKKEEPING = new RegExp(
+  `^(?:TS_ORACLE_|${anyRunner('ownVariables')}|NODE_(?:OPTIONS|CHANNEL_|UNIQUE_ID)|npm_|FORCE_|(?:_|SHLVL|PWD|OLDPWD|NO_COLOR)$)`,
+  'i',
+);
 const INTERPRETERS =
   /^(?:(?:ba|z|da|k)?sh|python[\d.]*|perl|ruby|make|pwsh|powershell|cmd|psql|mysql|sqlite3)$/i;
 /** A program takes its orders from a file in these ways. */

@@ -1,6 +1,5 @@
 import { isForProject, nearFrames } from '../callers';
-import { DATE } from './input-names';
-import type { InputListener } from './input-watch';
+import { DATE, type InputListener } from './input-names';
 import { intercept, isObject } from '../../core/intercept';
 
 const { apply, construct, defineProperty, get, getOwnPropertyDescriptor } = Reflect;

@@ -1,6 +1,6 @@
 import { interceptReads } from '../file-reads';
 import { isInPackage } from './input-names';
-import { intercept, isObject } from '../../core/intercept';
+import { intercept } from '../../core/intercept';
 import { watchLists, watchLooks, type OnUse } from './path-use';
 import { paths } from '../paths';
 import { threadInputs } from './thread-inputs';
@@ -11,7 +11,6 @@ import { threadInputs } from './thread-inputs';
  */
 export class FileUse {
   private readonly inputs = threadInputs();
-  private readonly resolvers = new Set<unknown>();
   private used = new Set<string>();
   private usedByRunner = new Set<string>();
   private isRunner = false;
@@ -35,24 +34,6 @@ export class FileUse {
 
   endRun(): void {
     for (const input of this.inputs?.endRun() ?? []) this.used.add(input);
-  }
-
-  /** For a runner that gives the tests their own `process`, and resolves their imports itself. */
-  watchSandbox(sandbox: typeof globalThis, { constructor: resolvers }: object): void {
-    this.inputs?.watchRealm(sandbox);
-    if (this.resolvers.has(resolvers)) return;
-    this.resolvers.add(resolvers);
-    for (const name of ['findNodeModule', 'findNodeModuleAsync'])
-      this.watchResolving(resolvers, name, (options) => isObject(options) && options.basedir);
-  }
-
-  /** For Vite's plugin container, which resolves imports. */
-  watchResolver(container: object): void {
-    this.watchResolving(
-      container,
-      'resolveId',
-      (importer) => typeof importer === 'string' && paths.dirname(importer),
-    );
   }
 
   add(file: string): void {
@@ -83,8 +64,8 @@ export class FileUse {
     if (!this.isRunner) for (const input of inputs()) this.add(input);
   };
 
-  /** The method takes a specifier and where it is from, and gives nothing where that fails. */
-  private watchResolving(owner: object, name: string, folderOf: (from: unknown) => unknown): void {
+  /** For a runner that resolves imports itself, with a method that takes a specifier and its origin, and returns nothing on failure. */
+  watchResolver(owner: object, name: string, folderOf: (from: unknown) => unknown): void {
     intercept(owner, name, (proceed, [specifier, from]) => {
       const check = (found: unknown): unknown => {
         const folder = found ? undefined : folderOf(from);

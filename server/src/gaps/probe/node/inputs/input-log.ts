@@ -4,6 +4,9 @@ import { existsSync, openSync, readFileSync, writeSync } from '../real-fs';
 
 export const INPUT_LOG_VARIABLE = 'TS_ORACLE_INPUTS';
 
+/** The preload, the hosts and the module hooks are separate bundles, so they meet at a global. */
+export const INPUT_WATCH = Symbol.for('ts-oracle.inputs');
+
 /** `shared` is for every unit. `unhosted` comes from plain runs and from the processes that tests start. */
 export type InputScope = 'shared' | 'unhosted';
 

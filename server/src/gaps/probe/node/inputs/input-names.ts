@@ -23,6 +23,15 @@ const VOLATILE = new RegExp(
   ].join('|')})$`,
 );
 
+/** Takes the inputs that a watcher finds. */
+export interface InputListener {
+  /** Whether a read of it would be news. Finding out who reads costs more than the read. */
+  wants(input: string): boolean;
+  add(input: string): void;
+  /** Tests are running, so a package works for them and not for the runner's start. */
+  readonly isInRun: boolean;
+}
+
 export function variableInput(name: string): string {
   return VARIABLE + name;
 }

@@ -4,26 +4,16 @@ import { isForProject, nearFrames } from '../callers';
 import { watchClock, watchDetachedNow } from './clock-use';
 import { missedPaths } from './failed-imports';
 import { interceptReads } from '../file-reads';
-import { INPUT_LOG_VARIABLE, openInputLog } from './input-log';
-import { isInPackage } from './input-names';
+import { INPUT_LOG_VARIABLE, INPUT_WATCH, openInputLog } from './input-log';
+import { isInPackage, type InputListener } from './input-names';
 import { intercept, isObject } from '../../core/intercept';
 import { watchEnvFiles, watchLists, watchLooks, type OnUse } from './path-use';
 import { paths } from '../paths';
 import { SOCKET_VARIABLE } from '../../core/protocol';
-import { INPUT_WATCH } from './thread-inputs';
 import { watchHomeFolder, watchVariables } from './variable-use';
 
 /** Holds the id of the process, by which its threads know that they are part of a host. */
 const HOST_VARIABLE = 'TS_ORACLE_HOST';
-
-/** Takes the inputs that a watcher finds. */
-export interface InputListener {
-  /** Whether a read of it would be news. Finding out who reads costs more than the read. */
-  wants(input: string): boolean;
-  add(input: string): void;
-  /** Tests are running, so a package works for them and not for the runner's start. */
-  readonly isInRun: boolean;
-}
 
 /** What is read during a run goes to that run, and everything else to the suite's input log. */
 export class InputWatch implements InputListener {

@@ -2,6 +2,7 @@
 import fs, { type Dirent } from 'node:fs';
 import { intercept, isObject } from '../../core/intercept';
 import { paths, toPath, toRealPath } from '../paths';
+import { attempt } from '../../core/attempt';
 
 /** `inputs` gives all that the call depends on, which can take a walk of the disk. */
 export type OnUse = (inputs: () => string[], file?: string) => void;
@@ -88,10 +89,6 @@ function below(folder: string, depth: number, withFiles: boolean): string[] {
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // The call that is being watched will say what is wrong.
-    return [];
-  }
+  // The call that is being watched will report any error.
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }

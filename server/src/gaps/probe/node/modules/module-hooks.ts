@@ -2,15 +2,16 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { ASSERT_MODULE } from '../capture/callable-assert';
 import { isInPackage } from '../inputs/input-names';
-import { openJournal } from '../read-log';
+import { openReadLog } from '../read-log';
 import { isProjectFile, paths } from '../paths';
 import { readFileSync } from '../real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
 import { threadInputs } from '../inputs/thread-inputs';
+import { anyRunner } from '../../../runners/patterns';
 
 export interface HookSettings extends Serving {
   /** Where each project file that is loaded is noted. */
-  journal?: string;
+  readLog?: string;
   /** Holds the number of the current run. Each number gets its own instance of every module. */
   run?: Int32Array;
   watchesAssert?: boolean;
@@ -32,18 +33,19 @@ type Next<Result> = (target: string, context: object) => Result | Promise<Result
 const STAMP = 'ts-oracle-run';
 
 /** The runner and the test environment stay loaded: tests must share their instances with the host. */
-const RUNNER =
-  /\/node_modules\/(?:vitest|@vitest\/[^/]+|vite|vite-node|mocha|chai|tinyspy|jsdom|happy-dom)\/(?!.*node_modules)/;
+const RUNNER = new RegExp(
+  `/node_modules/(?:${anyRunner('sharedPackages')}|chai|jsdom|happy-dom)/(?!.*node_modules)`,
+);
 
 let settings: HookSettings;
 const compiled = new Map<string, { text: string; loaded: Loaded }>();
 let textOf: TextOf;
-let note: ReturnType<typeof openJournal> | undefined;
+let note: ReturnType<typeof openReadLog> | undefined;
 
 export function initialize(given: HookSettings): void {
   settings = given;
   textOf = servedText(given);
-  note = given.journal ? openJournal(given.journal) : undefined;
+  note = given.readLog ? openReadLog(given.readLog) : undefined;
 }
 
 export function isRunnerModule(url: string): boolean {
@@ -108,7 +110,7 @@ export function load(url: string, context: object, next: Next<Loaded>): Loaded |
   return then(
     compileOnce(url, file, () => next(url, context)),
     (loaded) => {
-      note?.({ event: 'read', path: file });
+      note?.(file);
       const source = textOf(file);
       // With no source, the CommonJS loader reads the file itself. One that a loader has compiled was served to it.
       return source !== undefined && isAsOnDisk(loaded.source, file) ? { ...loaded, source } : loaded;

@@ -5,7 +5,7 @@ import { isModuleNamespaceObject } from 'node:util/types';
 import { ASSERT_MODULE, callingOk } from '../capture/callable-assert';
 import { interceptReads } from '../file-reads';
 import { intercept, isObject } from '../../core/intercept';
-import { takeJournal } from '../read-log';
+import { takeReadLog } from '../read-log';
 import { isRunnerModule, stamp } from './module-hooks';
 import { isProjectFile, isWithin } from '../paths';
 import type { WorkerSettings } from '../../core/protocol';
@@ -31,7 +31,7 @@ export class NativeModules {
 
   constructor(
     private readonly settings: WorkerSettings,
-    private readonly journal: string,
+    private readonly readLog: string,
   ) {
     const { root, served, imported = [] } = settings;
     this.ofSetup = [...this.permanent, ...imported].filter(
@@ -78,7 +78,7 @@ export class NativeModules {
     if (!this.hooked)
       registerModuleHooks({
         ...this.settings,
-        journal: this.journal,
+        readLog: this.readLog,
         watchesAssert: true,
         run: this.settings.reusable ? this.run : undefined,
       });
@@ -99,7 +99,7 @@ export class NativeModules {
 
   /** The project files used since the last call. */
   takeFiles(): { loaded: string[]; read: string[] } {
-    const imported = takeJournal(this.journal)('read');
+    const imported = takeReadLog(this.readLog);
     const loaded = [...this.ofSetup, ...this.loaded, ...imported];
     // Node's ES module loader reads through `node:fs` before our hook replaces the text.
     const read = [...this.read].filter((file) => !imported.includes(file));

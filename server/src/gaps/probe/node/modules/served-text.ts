@@ -1,4 +1,4 @@
-import { openJournal } from '../read-log';
+import { openReadLog } from '../read-log';
 import { isProjectFile } from '../paths';
 import type { ServedFiles, ServedLater } from '../../core/protocol';
 import { existsSync, readFileSync } from '../real-fs';
@@ -18,11 +18,11 @@ const { parse } = JSON;
 export function servedText({ root, served, later }: Serving): TextOf {
   if (!later) return (file) => served[file];
   let arrived: ServedFiles | undefined;
-  let note: ReturnType<typeof openJournal> | undefined;
+  let note: ReturnType<typeof openReadLog> | undefined;
   return (file) => {
     if (!isProjectFile(root, file)) return undefined;
     if (!arrived && existsSync(later.file)) arrived = parse(readFileSync(later.file, 'utf8'));
-    if (!arrived) (note ??= openJournal(later.journal))({ event: 'read', path: file });
+    if (!arrived) (note ??= openReadLog(later.readLog))(file);
     return arrived?.[file];
   };
 }

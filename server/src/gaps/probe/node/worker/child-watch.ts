@@ -1,5 +1,5 @@
 import { threadId } from 'node:worker_threads';
-import { takeJournal } from '../read-log';
+import { takeReadLog } from '../read-log';
 import { paths } from '../paths';
 import { preloadVariables } from '../preload-variables';
 import type { PreloadSettings } from '../../core/protocol';
@@ -13,17 +13,17 @@ export function scratchFile(scratch: string, name: string): string {
 /** Learns which project files the Node processes that are started with its variables read. */
 export class ChildWatch {
   readonly variables: Record<string, string>;
-  private readonly journal: string;
+  private readonly readLog: string;
 
   constructor({ root, scratch }: { root: string; scratch: string }) {
-    this.journal = scratchFile(scratch, 'children.jsonl');
+    this.readLog = scratchFile(scratch, 'children.jsonl');
     const settingsFile = scratchFile(scratch, 'children.json');
-    const settings: PreloadSettings = { root, journal: this.journal, served: {} };
+    const settings: PreloadSettings = { root, readLog: this.readLog, served: {} };
     writeFileSync(settingsFile, JSON.stringify(settings));
     this.variables = preloadVariables(settingsFile);
   }
 
-  take(): ReturnType<typeof takeJournal> {
-    return takeJournal(this.journal);
+  takeReads(): string[] {
+    return takeReadLog(this.readLog);
   }
 }

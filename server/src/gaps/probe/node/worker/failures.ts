@@ -1,13 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isObject } from '../../core/intercept';
 import type { Failure } from '../../core/protocol';
+import { anyRunner } from '../../../runners/patterns';
 
-/** How vitest, jest, mocha and node:test each say it. */
-const TIMED_OUT =
-  /\b(?:[Tt]est|Hook) timed out (?:in|after) \d+ms|Exceeded timeout of \d+ ms|Timeout of \d+ms exceeded/;
-
-const ASSERTION_MESSAGES =
-  /^(?:Snapshot|Obsolete snapshots|expected (?:any )?number of assertion|Expect test to fail|expect[.(])/;
+const TIMED_OUT = new RegExp(anyRunner('timeoutMessage'));
+const ASSERTION_MESSAGES = new RegExp(`^${anyRunner('assertionMessage')}`);
 
 export function kindOf(message: string): 'timeout' | 'error' {
   return TIMED_OUT.test(message) ? 'timeout' : 'error';
@@ -18,6 +15,10 @@ export function failureFrom(error: unknown, file: string, raiser: NonNullable<Fa
   const message = summaryOf(error);
   if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
   return { kind: 'error', message, by: isAssertion(error, file) ? 'assertion' : raiser };
+}
+
+export function unhandledFailure(error: unknown): Failure {
+  return { kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` };
 }
 
 export function summaryOf(error: unknown): string {

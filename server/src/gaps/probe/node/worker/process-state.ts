@@ -3,6 +3,7 @@ import Module, { createRequire, syncBuiltinESMExports } from 'node:module';
 import { isObject } from '../../core/intercept';
 import { ObjectState } from '../../core/object-state';
 import { threadInputs } from '../inputs/thread-inputs';
+import { anyRunner } from '../../../runners/patterns';
 
 const nativeRequire = createRequire(__filename);
 
@@ -26,6 +27,8 @@ const CORE_MODULES = [
   'util',
   'worker_threads',
 ];
+
+const RUNNER_GLOBAL = new RegExp(`^(?:${anyRunner('globals')}|global$)`);
 
 /** Node's `fetch` adds this for good on first use. */
 const FETCH_DISPATCHER = /^undici\.globalDispatcher/;
@@ -104,7 +107,7 @@ export class ProcessState {
 
 function isRunnerState(object: object): boolean {
   return Object.getOwnPropertyNames(globalThis).some(
-    (name) => (name.startsWith('__vitest') || name === 'global') && Reflect.get(globalThis, name) === object,
+    (name) => RUNNER_GLOBAL.test(name) && Reflect.get(globalThis, name) === object,
   );
 }
 

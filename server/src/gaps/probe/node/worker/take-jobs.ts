@@ -1,9 +1,9 @@
 // The side of a host that is a whole process of its runner.
 import { connect } from 'node:net';
-import { Channel } from '../channel';
+import { openChannel } from '../channel';
 import { Guard } from '../guard/guard';
 import { Host, type FileRunner, type HostServices } from './test-worker';
-import { setUpJournal, takeJournal } from '../read-log';
+import { setUpReadLog, takeReadLog } from '../read-log';
 import { endProcessGroup } from '../exit-with-parent';
 import {
   SETTINGS_VARIABLE,
@@ -49,7 +49,7 @@ export async function takeJobs(
     configure(given) {
       // Source that a set-up file has loaded stays loaded, with whatever it keeps.
       const reusable = given.reusable && !isSingleUse && Switchboard.shared().served.size === 0;
-      const imported = settingsFile ? takeJournal(setUpJournal(settingsFile))('read') : [];
+      const imported = settingsFile ? takeReadLog(setUpReadLog(settingsFile)) : [];
       const settings = { ...given, reusable, imported };
       host = new Host(
         settings,
@@ -64,8 +64,8 @@ export async function takeJobs(
       return host.run(job).finally(() => socket.ref());
     },
   };
-  const channel = new Channel<ProcessSessionApi>(socket, api);
-  channel.call('hello', found).catch(() => undefined);
+  const channel = openChannel<ProcessSessionApi>(socket, api);
+  channel.remote.hello(found).catch(() => undefined);
   await channel.closed;
   endProcessGroup();
 }

@@ -19,6 +19,8 @@ import { Stopwatch } from './stopwatch';
 import type { Switchboard } from '../../core/switchboard';
 import { threadInputs } from '../inputs/thread-inputs';
 import { Timers } from './timers';
+import { RecordedFiles } from './recorded-files';
+import { assertionLocator } from '../capture/assertion-location';
 
 export interface TestEvents {
   /** Whether the file goes on after a failure. */
@@ -117,18 +119,20 @@ export class Host {
   }
 
   async run({ file, mutant, footprint, journal }: TestJob): Promise<FileRun> {
+    const { root, served } = this.settings;
     this.switchboard.begin(mutant, !footprint);
     this.files.beginRun();
-    const recorder = footprint ? undefined : new Recorder(this.settings, this.switchboard);
-    const witness = mutant && new MutantRecorder(this.settings, this.switchboard, mutant);
+    const recorder = footprint ? undefined : new Recorder(this.switchboard);
+    const recordedFiles = recorder && new RecordedFiles(this.settings);
+    const tracer = mutant && new MutantRecorder(this.switchboard, mutant, served, assertionLocator(root));
     const stopwatch = new Stopwatch();
     const failures: Failure[] = [];
     let testsRun = 0;
     let nondeterminism: FileRun['nondeterminism'];
     this.chance.beginRun();
     this.recorder = recorder;
-    this.assertions.listener = recorder ?? witness;
-    this.guard.children.variables = recorder?.children.variables ?? {};
+    this.assertions.listener = recorder ?? tracer;
+    this.guard.children.variables = recordedFiles?.children.variables ?? {};
     this.guard.begin({ journal, footprint });
 
     const toEnd = mutant?.failures === 'all';
@@ -137,23 +141,23 @@ export class Host {
       started: (test, timeoutMs) => {
         testsRun++;
         this.chance.testStarted();
-        witness?.started(test.position);
+        tracer?.started(test.position);
         if (recorder) recorder.started(test, timeoutMs);
         else this.switchboard.endStretch();
       },
       ended: (test, timeoutMs) => {
         this.chance.testEnded();
         if (recorder) recorder.ended(test, timeoutMs);
-        else witness?.ended();
+        else tracer?.ended();
       },
       loaded: (module, asText) => {
         this.files.add(module);
-        if (isProjectFile(this.settings.root, module)) recorder?.[asText ? 'read' : 'loaded'].add(module);
+        if (isProjectFile(root, module)) recordedFiles?.[asText ? 'read' : 'loaded'].add(module);
       },
       failed: (failure, isSummary) => {
         if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.chance.use;
         if ((toEnd && !isSummary) || failures.length === 0)
-          failures.push(this.explain(witness?.withAssertion(failure) ?? failure, stopwatch));
+          failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
       },
     });
     // A rejection counts as unhandled only once the loop has turned.
@@ -179,8 +183,13 @@ export class Host {
       usesSharedResources: this.guard.isOutside,
       needsNewWorker: !asNew || isLarge(),
       ms,
-      recording: recorder?.finish(native, this.earlySwitches),
-      trace: failures.length === 0 ? witness?.finish() : undefined,
+      recording: recorder &&
+        recordedFiles && {
+          ...recorder.finish(),
+          ...recordedFiles.finish(native, this.switchboard.served),
+          earlySwitches: this.earlySwitches,
+        },
+      trace: failures.length === 0 ? tracer?.finish() : undefined,
     };
   }
 

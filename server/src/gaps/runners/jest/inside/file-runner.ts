@@ -2,17 +2,18 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { ASSERT_MODULE, callingOk } from '../../../probe/node/capture/callable-assert';
 import { watchChance } from '../../../probe/node/worker/random-sources';
-import { failureFrom, summaryOf } from '../../../probe/node/worker/failures';
+import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
 import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
-import { intercept } from '../../../probe/core/intercept';
+import { intercept, isObject } from '../../../probe/core/intercept';
 import { SWITCH } from '../../../probe/core/protocol';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass, Transformer } from './api';
 import { followCircus, type ProjectRun } from './circus';
 import { LateWork } from './late-work';
-import { hastenOwnModules } from './own-modules';
+import { hastenOwnModules } from './internal-modules';
 import { hastenGlobals, reuseScripts } from './scripts';
 import { stacksFor, type Stacks } from './stacks';
+import { threadInputs } from '../../../probe/node/inputs/thread-inputs';
 
 interface JestRun {
   /** Resolves as the package `jest-runner` does. */
@@ -30,6 +31,7 @@ export class JestFileRunner implements FileRunner {
   private readonly storages = new Set<AsyncLocalStorage<unknown>>();
   private readonly stacks: Stacks;
   private readonly texts = new Map<unknown, unknown>();
+  private readonly resolverClasses = new Set<object>();
   private hasSandbox = false;
   private readonly late: LateWork;
   private current?: ProjectRun;
@@ -120,7 +122,8 @@ export class JestFileRunner implements FileRunner {
     const { settings, assertions, unwatched, usedChance } = this.services;
     Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
     watchChance(usedChance, environment.global);
-    this.services.files.watchSandbox(environment.global, resolver);
+    threadInputs()?.watchRealm(environment.global);
+    this.watchResolver(resolver.constructor);
     followCircus(environment, this.current, assertions);
     mute(environment.global.console);
     this.late.watchSandbox(environment.global);
@@ -133,6 +136,17 @@ export class JestFileRunner implements FileRunner {
         return unwatched(() => assertions.ignoring(() => proceed([module, options, source])));
       });
     }
+  }
+
+  private watchResolver(resolverClass: object): void {
+    if (this.resolverClasses.has(resolverClass)) return;
+    this.resolverClasses.add(resolverClass);
+    for (const name of ['findNodeModule', 'findNodeModuleAsync'])
+      this.services.files.watchResolver(
+        resolverClass,
+        name,
+        (options) => isObject(options) && options.basedir,
+      );
   }
 
   /** Jest keeps what it compiled by the path and date of the file. */
@@ -158,9 +172,7 @@ function mute(testConsole: object): void {
 
 function listenForErrors(events: TestEvents): void {
   for (const event of ['uncaughtException', 'unhandledRejection'])
-    process.on(event, (error) =>
-      events.failed({ kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` }),
-    );
+    process.on(event, (error) => events.failed(unhandledFailure(error)));
 }
 
 /** What fails a file besides its tests. */

@@ -1,6 +1,6 @@
 import { watchChaiStyles, type Chai } from '../../../probe/core/capture/chai';
 import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
-import { failureFrom, summaryOf } from '../../../probe/node/worker/failures';
+import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
 import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
 import { loadTestFile } from '../../../probe/node/modules/load-test-file';
 import { paths } from '../../../probe/node/paths';
@@ -26,8 +26,7 @@ export class SuiteRunner implements FileRunner {
     for (const event of ['uncaughtException', 'unhandledRejection']) {
       process.removeAllListeners(event).on(event, (error) => {
         // While tests run, mocha blames an exception on one of them.
-        if (!this.isRunning || event === 'unhandledRejection')
-          this.events?.failed({ kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` });
+        if (!this.isRunning || event === 'unhandledRejection') this.events?.failed(unhandledFailure(error));
       });
     }
   }

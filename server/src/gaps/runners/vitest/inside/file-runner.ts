@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { summaryOf } from '../../../probe/node/worker/failures';
+import { unhandledFailure } from '../../../probe/node/worker/failures';
 import type { FileRunner, HostServices, TestEvents } from '../../../probe/node/worker/test-worker';
 import { intercept, isObject } from '../../../probe/core/intercept';
 import type { Carried, Sequence } from '../messages';
@@ -40,12 +40,7 @@ export class VitestFileRunner implements FileRunner {
     if (sequence) numberFiles(sequence.members.map(({ file }) => file));
     this.modules = modules({ evaluating: (id) => this.noteModule(id), external: freshUrl });
     divertRpc(this.state, (error) => {
-      if (!ignoresUnhandledErrors)
-        this.events?.failed({
-          kind: 'unhandled',
-          message: `Unhandled: ${summaryOf(error)}`,
-          file: this.member,
-        });
+      if (!ignoresUnhandledErrors) this.events?.failed({ ...unhandledFailure(error), file: this.member });
     });
     this.renewsWindow =
       (reusable || sequence?.carried.window === false) && this.state.environment.name !== 'node';

@@ -1,7 +1,7 @@
 // The entry of a host: a vitest worker that, instead of running its one file, takes jobs from TS Oracle.
 import { connect } from 'node:net';
 import { threadId } from 'node:worker_threads';
-import { Channel } from '../../../probe/node/channel';
+import { openChannel } from '../../../probe/node/channel';
 import { Host } from '../../../probe/node/worker/test-worker';
 import { SOCKET_VARIABLE } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
@@ -53,9 +53,9 @@ export class HostRunner {
       run: (job) => host?.run(job) ?? Promise.reject(new Error('The host was not configured.')),
       forgetCode: (files) => loader?.forgetCode((id) => files.includes(parseModuleId(id).file ?? '')),
     };
-    const channel = new Channel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
+    const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
     const ticket = workerState().ctx.files[0]?.testLocations?.[0] ?? 0;
-    await channel.call('hello', { ticket, pid: process.pid, threadId });
+    await channel.remote.hello({ ticket, pid: process.pid, threadId });
     await channel.closed;
     // Vitest has replaced `process.exit` with a function that throws.
     Reflect.apply(exit, process, [0]);

@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Channel } from '../../../probe/node/channel';
+import { openChannel } from '../../../probe/node/channel';
 import { ChildWatch } from '../../../probe/node/worker/child-watch';
 import { interceptReads } from '../../../probe/node/file-reads';
 import { FileUse } from '../../../probe/node/inputs/file-use';
@@ -110,7 +110,7 @@ const api: DriverApi = {
   mainProcessUse: () => ({
     switches: switchboard.endStretch(),
     loaded: [...loadedBySetup],
-    readFromDisk: children?.take()('read') ?? [],
+    readFromDisk: children?.takeReads() ?? [],
     used: files.take().used.filter((file) => !modules.has(file) && !file.endsWith(API_TOKEN)),
   }),
 };
@@ -125,7 +125,11 @@ function serveFromMemory(projects: Project[]): void {
     vite.environments ? Object.values(vite.environments) : [vite],
   );
   for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
-    files.watchResolver(container);
+    files.watchResolver(
+      container,
+      'resolveId',
+      (importer) => typeof importer === 'string' && path.dirname(importer),
+    );
     intercept(container, 'load', (proceed, [id]) => {
       const { file, asText } = parseModuleId(String(id));
       if (file && !asText && file in served) loading.push(file);
@@ -157,8 +161,8 @@ function runHostsIn({ config, vite }: Project): void {
   });
 }
 
-const channel = new Channel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
-channel.call('hello', null).catch(() => undefined);
+const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
+channel.remote.hello().catch(() => undefined);
 void channel.closed
   .then(async () => {
     // Vitest would wait for the hosts before its global teardown. They end with the group.

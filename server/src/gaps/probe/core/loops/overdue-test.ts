@@ -1,18 +1,15 @@
-import timers from 'node:timers';
-import { getHeapStatistics } from 'node:v8';
-import type { LoopModel } from '../../core/loops/loop-model';
-import { proveEndless } from '../../core/loops/loop-proof';
-import type { MutantJob } from '../../core/protocol';
-import { isSame, type Possible } from '../../core/loops/value-ranges';
+import { cpuMs, heapBytes, onNextTurn } from '../platform';
+import type { LoopModel } from './loop-model';
+import { proveEndless } from './loop-proof';
+import type { MutantJob } from '../protocol';
+import { isSame, type Possible } from './value-ranges';
 
 /** A proof cannot see an error that a callee throws, so a loop gets this many turns and this much CPU time for one. */
 const SPARE_TURNS = 100_000;
 const SPARE_CPU_MS = 100;
 const SPARE_BYTES = 256 * 2 ** 20;
 
-// Taken now, as tests fake them.
-const cpuUsage = process.cpuUsage.bind(process);
-const { setImmediate: afterTurn } = timers;
+// Taken now, as tests replace it.
 const { parse } = JSON;
 
 export interface Ending {
@@ -33,8 +30,8 @@ interface SampledLoop {
 
 /** Watches a test that has taken far more steps than in the baseline, and says when to end it. */
 export class OverdueTest {
-  private readonly bytes = getHeapStatistics().used_heap_size;
-  private readonly cpu = cpuUsage();
+  private readonly bytes = heapBytes();
+  private readonly cpuMs = cpuMs();
   /** By the text of its model. */
   private readonly loops = new Map<string, SampledLoop>();
   /** Each loop is sampled once in a round, and each round is twice as long as the last. */
@@ -45,7 +42,7 @@ export class OverdueTest {
     private readonly mutant: Pick<MutantJob, 'switch' | 'testTimeoutMs'>,
     private readonly startTurns: number,
   ) {
-    afterTurn(() => (this.yields = true)).unref();
+    onNextTurn(() => (this.yields = true));
   }
 
   sample(text: string, values: unknown[]): void {
@@ -65,15 +62,14 @@ export class OverdueTest {
   /** `allTurns` counts the turns of every loop, as `startTurns` did. */
   ending(allTurns: number): Ending | undefined {
     const turns = allTurns - this.startTurns;
-    const { user, system } = cpuUsage(this.cpu);
-    const cpuMs = (user + system) / 1000;
-    const isPastTimeout = cpuMs > this.mutant.testTimeoutMs;
-    const isLarge = getHeapStatistics().used_heap_size - this.bytes >= SPARE_BYTES;
+    const usedMs = cpuMs() - this.cpuMs;
+    const isPastTimeout = usedMs > this.mutant.testTimeoutMs;
+    const isLarge = heapBytes() - this.bytes >= SPARE_BYTES;
     // A loop that has not turned lately was left by an error.
     const running = [...this.loops.values()].filter(({ round }) => round >= this.round - 1);
     this.round = Math.floor(Math.log2(turns + 1));
 
-    const isSpent = isPastTimeout || isLarge || (turns >= SPARE_TURNS && cpuMs >= SPARE_CPU_MS);
+    const isSpent = isPastTimeout || isLarge || (turns >= SPARE_TURNS && usedMs >= SPARE_CPU_MS);
     if (isSpent && running.some(({ isEndless }) => isEndless))
       return { how: 'in a loop that cannot end', mayHaveEnded: false };
     if (isLarge) return { how: 'and kept taking memory', mayHaveEnded: true };

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Chai } from '../../../probe/core/capture/chai';
 import { intercept } from '../../../probe/core/intercept';
-import { isWithin } from '../../../probe/node/paths';
+import { commonPath } from '../../../probe/node/paths';
 import type { FoundTests } from '../../../probe/core/protocol';
 import { takeJobs } from '../../../probe/node/worker/take-jobs';
 import type { Mocha, MochaClass } from './api';
@@ -34,10 +34,9 @@ async function host(mocha: Mocha): Promise<void> {
 /** The files of a suite share their modules and root hooks, so they are run as one. */
 function describe({ files, options }: Mocha): FoundTests {
   const members = files.map((file) => path.resolve(file));
-  let shared = members[0] ?? '';
-  while (!members.every((file) => isWithin(shared, file))) shared = path.dirname(shared);
   return {
-    units: members.length > 0 ? [{ path: shared, members, group: '', runsIn: 'reused worker' }] : [],
+    units:
+      members.length > 0 ? [{ path: commonPath(members), members, group: '', runsIn: 'reused worker' }] : [],
     freshBecause: options.parallel ? 'mocha runs in parallel mode' : undefined,
     setupFiles: [],
     serial: false,
