@@ -40,7 +40,7 @@ export class Asker {
     if (uri && query) await this.answer(uri.toString(), query);
   }
 
-  /** `uri` is of anything in the workspace folder that is asked about. */
+  /** `uri` can be any URI in the workspace folder that the query is about. */
   async answer(uri: string, query: string): Promise<unknown> {
     const answer = await window.withProgress({ location: ProgressLocation.Window, title: 'Asking' }, () =>
       this.server.execute<{ id?: string }>(ServerCommand.answer, [uri, query]),
@@ -59,7 +59,7 @@ export class Asker {
   }
 }
 
-/** About what the name under the cursor refers to, if the project declares that, or else about the code around it. */
+/** A query about the declaration of the name under the cursor, or else about the code around the cursor. */
 async function startingQuery(
   connection: Connection,
   { document, selection }: TextEditor,

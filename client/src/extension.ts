@@ -3,11 +3,11 @@ import { ServerCommand } from '../../shared/protocol';
 import { checkChanges } from './check-changes';
 import { Asker } from './ask';
 import { Command } from './commands';
-import { CompilerItem } from './types/compiler-item';
+import { createCompilerItem } from './types/compiler-item';
 import { GapFinder } from './gaps/finder';
 import { GapViewer } from './gaps/viewer';
 import { GapsView } from './gaps/view';
-import { Health } from './health';
+import { registerHealth } from './health';
 import { LiveSwitch } from './gaps/live-switch';
 import { offerMcpServers } from './mcp-servers';
 import { ReadOnlyDocuments } from './read-only-documents';
@@ -19,7 +19,7 @@ import { showMenu, StatusBar } from './status-bar';
 
 let running: Server | undefined;
 
-/** What VS Code gives no other way to read back. */
+/** For the editor tests, which have no other way to read this state. */
 export interface ExtensionApi {
   compilerItemText: () => string | undefined;
   liveText: () => string | undefined;
@@ -29,24 +29,21 @@ export interface ExtensionApi {
 
 export function activate(context: ExtensionContext): ExtensionApi {
   const server = new Server(context, (...call) => runServerCommand({ finder, viewer, asker }, ...call));
-  const statusBar = new StatusBar();
-  const compilerItem = new CompilerItem(server.onCompilerStatus);
-  const documents = new ReadOnlyDocuments();
+  const { subscriptions } = context;
+  const statusBar = new StatusBar(subscriptions);
+  const compilerItem = createCompilerItem(server.onCompilerStatus, subscriptions);
+  const documents = new ReadOnlyDocuments(subscriptions);
   const finder: GapFinder = new GapFinder(server, statusBar);
   const viewer: GapViewer = new GapViewer(server, documents);
   const asker: Asker = new Asker(server, documents);
   const gapsView = new GapsView(server);
   const liveSwitch = new LiveSwitch(server);
-  const health = new Health(server, statusBar, Uri.joinPath(context.extensionUri, 'dist', 'health'));
+  const verdictTexts = registerHealth(context, server, statusBar);
 
-  context.subscriptions.push(
-    health,
+  subscriptions.push(
     gapsView,
     server,
-    statusBar,
     liveSwitch,
-    documents,
-    compilerItem,
     startWhenNeeded(server),
     ...offerMcpServers(context),
     commands.registerCommand(Command.findGapsInFunction, () => finder.inFunction()),
@@ -70,9 +67,9 @@ export function activate(context: ExtensionContext): ExtensionApi {
   );
   running = server;
   return {
-    compilerItemText: () => compilerItem.text,
+    compilerItemText: () => compilerItem.text || undefined,
     liveText: () => liveSwitch.text,
-    verdictTexts: () => health.items.texts,
+    verdictTexts,
     gapsView,
   };
 }

@@ -1,7 +1,7 @@
 import { window, workspace, type Uri, type WorkspaceFolder } from 'vscode';
 import { notify } from './notify';
 
-/** For a command. If there is none, the user is told. */
+/** Tells the user if no folder is open. */
 export function allFolders(): readonly WorkspaceFolder[] {
   const folders = workspace.workspaceFolders ?? [];
   if (folders.length === 0) notify('info', "No folder is open. Open your project's folder.");

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { SETTINGS_SECTION } from '../../shared/settings';
 import { isProject } from './server/start-up';
 
-/** What VS Code has had since 1.101. We run on older ones too, and build with their types. */
+/** The MCP API of VS Code 1.101 and later. The extension is built with the types of an older version. */
 interface McpApi {
   lm: object & { registerMcpServerDefinitionProvider?: (id: string, provider: object) => vscode.Disposable };
   McpStdioServerDefinition?: new (
@@ -29,7 +29,7 @@ export function offerMcpServers(context: vscode.ExtensionContext): { dispose(): 
       ({ name, uri }) =>
         new Definition(
           folders.length > 1 ? `TS Oracle (${name})` : 'TS Oracle',
-          // It runs the tests on its own Node, so that must be the user's and not the editor's.
+          // The MCP server runs the tests on its own Node, so it must be started with the user's Node, not the editor's.
           settings.get<string>('nodePath') || 'node',
           [context.asAbsolutePath('dist/cli.js'), 'mcp', '--root', uri.fsPath],
           {},

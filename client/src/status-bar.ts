@@ -29,19 +29,19 @@ const LOOKS = {
   },
 };
 
-/** Beside code it opens a menu of the commands. During a run it is the Stop button. */
-export class StatusBar implements Disposable {
+/** The main status bar item: a menu of the commands while a code file is active, and the Stop button during a run. */
+export class StatusBar {
   private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Left);
-  private readonly subscriptions = [
-    this.item,
-    window.onDidChangeActiveTextEditor(() => this.render()),
-    // A change of language closes and opens the document, in the same editor.
-    workspace.onDidOpenTextDocument(() => this.render()),
-    workspace.onDidGrantWorkspaceTrust(() => this.render()),
-  ];
   private runs = 0;
 
-  constructor() {
+  constructor(subscriptions: Disposable[]) {
+    subscriptions.push(
+      this.item,
+      window.onDidChangeActiveTextEditor(() => this.render()),
+      // A change of language closes and opens the document, in the same editor.
+      workspace.onDidOpenTextDocument(() => this.render()),
+      workspace.onDidGrantWorkspaceTrust(() => this.render()),
+    );
     this.item.name = 'TS Oracle';
     this.render();
   }
@@ -53,10 +53,6 @@ export class StatusBar implements Disposable {
     } finally {
       this.countRuns(-1);
     }
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   private countRuns(change: number): void {

@@ -5,9 +5,9 @@ export class Html {
   constructor(readonly source: string) {}
 }
 
-type Part = Html | string | number | false | undefined | Part[];
+type TemplateValue = Html | string | number | false | undefined | TemplateValue[];
 
-export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
+export function html(strings: TemplateStringsArray, ...parts: TemplateValue[]): Html {
   return new Html(String.raw({ raw: strings }, ...parts.map(sourceOf)));
 }
 
@@ -21,7 +21,7 @@ export function time(iso: string): Html {
   return html`<time datetime="${iso}">${iso}</time>`;
 }
 
-function sourceOf(part: Part): string {
+function sourceOf(part: TemplateValue): string {
   if (part instanceof Html) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join('');
   return part === false || part === undefined ? '' : escapeHtml(String(part));

@@ -124,7 +124,7 @@ function pendingRow({ id, kind, summary, status, outcome }: QueueEntry, isDecidi
     <p>
       ${summary}.
       <span class="quiet"
-        >${isBusy ? 'At work…' : status === 'interrupted' ? `It was interrupted. ${outcome ?? ''}` : effect}</span
+        >${isBusy ? 'Running…' : status === 'interrupted' ? `Interrupted. ${outcome ?? ''}` : effect}</span
       >
     </p>
     ${button('approve', 'Approve', 'primary')} ${button('reject', 'Reject', 'secondary')}
@@ -164,7 +164,7 @@ function resolvedLine({ gap, firstSeen, resolvedAt }: TrackedItem): Html[] {
   return resolvedAt
     ? [
         html`<p class="decided quiet">
-          <code>${gap}</code> stood from ${time(firstSeen)} to ${time(resolvedAt)}.
+          <code>${gap}</code> lasted from ${time(firstSeen)} to ${time(resolvedAt)}.
         </p>`,
       ]
     : [];

@@ -10,6 +10,8 @@ import {
   type WebviewPanel,
   type WorkspaceFolder,
 } from 'vscode';
+import type { QueueEntry } from '../../../shared/health';
+import { notify } from '../notify';
 import { html } from './html';
 import { pageBody } from './page-html';
 import type { Reviews } from './reviews';
@@ -27,11 +29,6 @@ export class HealthPages implements Disposable {
   constructor(
     private readonly reviews: Reviews,
     private readonly assets: Uri,
-    private readonly decide: (
-      folder: WorkspaceFolder,
-      id: string,
-      decision: 'approve' | 'reject',
-    ) => Promise<unknown>,
   ) {
     this.listeners = [
       reviews.onChanged((health) => this.update(health)),
@@ -54,7 +51,7 @@ export class HealthPages implements Disposable {
     });
     this.panels.set(key, panel);
     panel.onDidDispose(() => this.panels.delete(key));
-    panel.webview.onDidReceiveMessage((message: PageMessage) => this.obey(folder, message));
+    panel.webview.onDidReceiveMessage((message: PageMessage) => this.onMessage(folder, message));
     panel.webview.html = this.shell(panel);
   }
 
@@ -66,11 +63,14 @@ export class HealthPages implements Disposable {
     void this.panels.get(health.folder.uri.toString())?.webview.postMessage(pageBody(health).source);
   }
 
-  private async obey(folder: WorkspaceFolder, { command, id = '', ...place }: PageMessage): Promise<void> {
-    // A page that was hidden starts anew when it is shown.
+  private async onMessage(
+    folder: WorkspaceFolder,
+    { command, id = '', ...place }: PageMessage,
+  ): Promise<void> {
+    // VS Code reloads a hidden page when it is shown again.
     if (command === 'ready') this.update(this.reviews.of(folder));
     else if (command === 'review') await this.reviews.review(folder);
-    else if (command === 'approve' || command === 'reject') await this.decide(folder, id, command);
+    else if (command === 'approve' || command === 'reject') await decide(this.reviews, folder, id, command);
     else if (command === 'open') await openPlace(folder, place);
   }
 
@@ -96,7 +96,18 @@ export class HealthPages implements Disposable {
   }
 }
 
-export async function openPlace(
+/** Approves or rejects an action, then reports a failure or opens the file that the action wrote. */
+export async function decide(
+  reviews: Reviews,
+  ...[folder, id, decision]: Parameters<Reviews['decide']>
+): Promise<QueueEntry | undefined> {
+  const entry = await reviews.decide(folder, id, decision);
+  if (entry?.status === 'failed') notify('error', entry.outcome ?? 'The action failed.');
+  if (entry?.file) await openPlace(folder, { path: entry.file });
+  return entry;
+}
+
+async function openPlace(
   folder: WorkspaceFolder,
   { path = '', line = '1', column = '1' }: PageMessage,
 ): Promise<void> {

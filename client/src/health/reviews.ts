@@ -5,18 +5,21 @@ import type { Server } from '../server/server';
 import type { StatusBar } from '../status-bar';
 import { runsTests, type FolderHealth } from './state';
 
-/** The health of each workspace folder, as the server last told it. */
-export class Reviews implements Disposable {
+/** The latest health review of each workspace folder. */
+export class Reviews {
   private readonly changed = new EventEmitter<FolderHealth>();
   readonly onChanged = this.changed.event;
   private readonly folders = new Map<string, FolderHealth>();
-  private readonly listener: Disposable;
 
   constructor(
     private readonly server: Server,
     private readonly statusBar: StatusBar,
+    subscriptions: Disposable[],
   ) {
-    this.listener = server.onHealth((news) => this.take(news));
+    subscriptions.push(
+      this.changed,
+      server.onHealth((update) => this.onUpdate(update)),
+    );
   }
 
   of(folder: WorkspaceFolder): FolderHealth {
@@ -68,12 +71,7 @@ export class Reviews implements Disposable {
     }
   }
 
-  dispose(): void {
-    this.listener.dispose();
-    this.changed.dispose();
-  }
-
-  private take({ uri, review, failure }: HealthUpdate): void {
+  private onUpdate({ uri, review, failure }: HealthUpdate): void {
     const folder = workspace.getWorkspaceFolder(Uri.parse(uri));
     if (!folder) return;
     const health = this.of(folder);

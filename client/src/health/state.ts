@@ -6,7 +6,7 @@ import type { Failure } from '../../../shared/protocol';
 export interface FolderHealth {
   folder: WorkspaceFolder;
   review?: Review;
-  /** Of a review that came after that one. */
+  /** Set if a later review than `review` failed. */
   failure?: Failure;
   isReviewing: boolean;
   /** The ids of the actions whose decision has not been answered yet. */

@@ -11,46 +11,35 @@ const ICONS: Record<HealthVerdict, string> = {
   degraded: '$(error)',
 };
 
-/** A status bar item for each workspace folder that has been reviewed. */
-export class VerdictItems implements Disposable {
-  private readonly items = new Map<string, StatusBarItem>();
-  private readonly listeners: Disposable[];
+/** Shows a status bar item for each reviewed workspace folder. Returns a function that gives their texts. */
+export function showVerdictItems(reviews: Reviews, subscriptions: Disposable[]): () => string[] {
+  const items = new Map<string, StatusBarItem>();
+  subscriptions.push(
+    reviews.onChanged((health) => render(items, health)),
+    workspace.onDidChangeWorkspaceFolders(({ removed }) => {
+      for (const { uri } of removed) {
+        items.get(uri.toString())?.dispose();
+        items.delete(uri.toString());
+      }
+      for (const folder of workspace.workspaceFolders ?? []) render(items, reviews.of(folder));
+    }),
+    { dispose: () => items.forEach((item) => item.dispose()) },
+  );
+  return () => Array.from(items.values(), ({ text }) => text);
+}
 
-  constructor(reviews: Reviews) {
-    this.listeners = [
-      reviews.onChanged((health) => this.render(health)),
-      workspace.onDidChangeWorkspaceFolders(({ removed }) => {
-        for (const { uri } of removed) {
-          this.items.get(uri.toString())?.dispose();
-          this.items.delete(uri.toString());
-        }
-        for (const folder of workspace.workspaceFolders ?? []) this.render(reviews.of(folder));
-      }),
-    ];
-  }
-
-  get texts(): string[] {
-    return Array.from(this.items.values(), ({ text }) => text);
-  }
-
-  dispose(): void {
-    for (const disposable of [...this.listeners, ...this.items.values()]) disposable.dispose();
-  }
-
-  private render({ folder, review, failure }: FolderHealth): void {
-    const key = folder.uri.toString();
-    if ((!review && !failure) || !workspace.getWorkspaceFolder(folder.uri)) return;
-    const item =
-      this.items.get(key) ?? window.createStatusBarItem(`health ${key}`, StatusBarAlignment.Left, -2);
-    this.items.set(key, item);
-    const name = (workspace.workspaceFolders ?? []).length > 1 ? asPlainText(folder.name) : 'Health';
-    item.name = `TS Oracle: Health of ${folder.name}`;
-    item.command = { title: 'Review Health', command: Command.reviewHealth, arguments: [folder.uri] };
-    item.text =
-      review && !failure
-        ? `${ICONS[review.verdict]} ${name}: ${review.verdict}`
-        : `$(question) ${name}: unknown`;
-    item.tooltip = asPlainText(failure ? describeFailure(failure) : (review?.why.replaceAll('`', '') ?? ''));
-    item.show();
-  }
+function render(items: Map<string, StatusBarItem>, { folder, review, failure }: FolderHealth): void {
+  const key = folder.uri.toString();
+  if ((!review && !failure) || !workspace.getWorkspaceFolder(folder.uri)) return;
+  const item = items.get(key) ?? window.createStatusBarItem(`health ${key}`, StatusBarAlignment.Left, -2);
+  items.set(key, item);
+  const name = (workspace.workspaceFolders ?? []).length > 1 ? asPlainText(folder.name) : 'Health';
+  item.name = `TS Oracle: Health of ${folder.name}`;
+  item.command = { title: 'Review Health', command: Command.reviewHealth, arguments: [folder.uri] };
+  item.text =
+    review && !failure
+      ? `${ICONS[review.verdict]} ${name}: ${review.verdict}`
+      : `$(question) ${name}: unknown`;
+  item.tooltip = asPlainText(failure ? describeFailure(failure) : (review?.why.replaceAll('`', '') ?? ''));
+  item.show();
 }

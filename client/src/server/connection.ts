@@ -1,4 +1,4 @@
-// The language client. Loading it takes longer than all of the activation may, so other files import only its types.
+// The language client. It takes too long to load during activation, so other files import only its types.
 import {
   commands,
   Disposable,
@@ -57,7 +57,7 @@ import { RepeatFilter } from '../types/repeat-filter';
 /** `.vscode/launch.json` attaches here. */
 const DEBUG_PORT = 6009;
 
-/** Those that a gap's hover links to. */
+/** The commands that a gap's hover links to. */
 const LINKED_COMMANDS = [
   ServerCommand.openOwner,
   ServerCommand.showDiff,
@@ -68,7 +68,7 @@ const LINKED_COMMANDS = [
 /** What the extension does itself when a lens or a script runs one of the server's commands. */
 export type CommandOverride = NonNullable<Middleware['executeCommand']>;
 
-export interface ConnectionOptions {
+interface ConnectionOptions {
   /** The server's program. */
   module: string;
   output: LogOutputChannel;

@@ -17,7 +17,7 @@ export class Server implements Disposable {
   readonly onCompilerStatus = this.compilerStatus.event;
   private readonly gapsChanged = new EventEmitter<void>();
   readonly onGapsChanged = this.gapsChanged.event;
-  /** With nothing when the server starts or stops. */
+  /** Fires with no value when the server starts or stops. */
   private readonly liveStatus = new EventEmitter<LiveStatus | void>();
   readonly onLiveStatus = this.liveStatus.event;
   private readonly health = new EventEmitter<HealthUpdate>();
@@ -47,7 +47,7 @@ export class Server implements Disposable {
     return undefined;
   }
 
-  /** Runs one of the server's commands, without what the extension adds to it. Nothing in Restricted Mode. */
+  /** Runs a server command without the extension's own handling of it. Undefined in Restricted Mode. */
   async execute<Answer>(
     command: string,
     commandArguments: unknown[],
@@ -58,7 +58,7 @@ export class Server implements Disposable {
   }
 
   async restart(): Promise<void> {
-    // A server that does not answer the shutdown is killed, which is why one would restart it.
+    // If the server does not answer the shutdown, it is killed and `stop` rejects. The restart goes on.
     await this.stop().catch(() => undefined);
     await this.connect();
   }

@@ -4,13 +4,13 @@ import { Disposable, languages, workspace, type TextDocument } from 'vscode';
 import { SERVED_DOCUMENTS } from './languages';
 import type { Server } from './server';
 
-const MARKS = ['package.json', 'ts-oracle.json', 'tsconfig.json', 'jsconfig.json'];
+const PROJECT_FILES = ['package.json', 'ts-oracle.json', 'tsconfig.json', 'jsconfig.json'];
 
 export function isProject(folder: string): boolean {
-  return MARKS.some((mark) => existsSync(path.join(folder, mark)));
+  return PROJECT_FILES.some((mark) => existsSync(path.join(folder, mark)));
 }
 
-/** A stray script in a project of another kind starts no process. Any of our commands does. */
+/** Starts the server when a code file of a JavaScript project is open. Running any of our commands also starts it. */
 export function startWhenNeeded(server: Server): Disposable {
   const look = (documents: readonly TextDocument[]): void => {
     if (!workspace.isTrusted || !documents.some(needsServer)) return;
@@ -22,7 +22,7 @@ export function startWhenNeeded(server: Server): Disposable {
     workspace.onDidOpenTextDocument((document) => look([document])),
     workspace.onDidGrantWorkspaceTrust(() => look(workspace.textDocuments)),
   );
-  // Not within the activation, which other extensions wait for.
+  // Deferred until after activation, which other extensions wait for.
   setImmediate(() => look(workspace.textDocuments));
   return watching;
 }

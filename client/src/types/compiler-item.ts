@@ -11,48 +11,38 @@ import type { CompilerUpdate, CompilerStatus } from '../../../shared/protocol';
 import { Command } from '../commands';
 import { asPlainText } from '../plain-text';
 
-type Look = Pick<StatusBarItem, 'text' | 'tooltip' | 'command'>;
+type Appearance = Pick<StatusBarItem, 'text' | 'tooltip' | 'command'>;
 
-/** Names the compiler and the config that answer for the current file, or says why none does. */
-export class CompilerItem implements Disposable {
-  private readonly item = window.createStatusBarItem('compiler', StatusBarAlignment.Left);
-  private readonly statuses = new Map<string, CompilerStatus>();
-  private readonly subscriptions: { dispose(): unknown }[];
-
-  constructor(onStatus: Event<CompilerUpdate>) {
-    this.item.name = 'TS Oracle Compiler';
-    this.subscriptions = [
-      this.item,
-      onStatus(({ uri, compiler }) => {
-        this.statuses.set(Uri.parse(uri).toString(), compiler);
-        this.render();
-      }),
-      workspace.onDidCloseTextDocument(({ uri }) => {
-        this.statuses.delete(uri.toString());
-        // A change of language closes the document too, and leaves its editor open.
-        this.render();
-      }),
-      window.onDidChangeActiveTextEditor(() => this.render()),
-    ];
-  }
-
-  /** Nothing while it is hidden. */
-  get text(): string | undefined {
-    return this.item.text || undefined;
-  }
-
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
-  }
-
-  private render(): void {
-    const status = this.statuses.get(window.activeTextEditor?.document.uri.toString() ?? '');
-    if (!status || status.status === 'off') Object.assign(this.item, { text: '' }).hide();
-    else Object.assign(this.item, lookOf(status)).show();
-  }
+/** Shows the compiler and the config that check the current file, or why there is none. Its text is empty while hidden. */
+export function createCompilerItem(
+  onStatus: Event<CompilerUpdate>,
+  subscriptions: Disposable[],
+): StatusBarItem {
+  const item = window.createStatusBarItem('compiler', StatusBarAlignment.Left);
+  const statuses = new Map<string, CompilerStatus>();
+  const render = (): void => {
+    const status = statuses.get(window.activeTextEditor?.document.uri.toString() ?? '');
+    if (!status || status.status === 'off') Object.assign(item, { text: '' }).hide();
+    else Object.assign(item, appearanceOf(status)).show();
+  };
+  item.name = 'TS Oracle Compiler';
+  subscriptions.push(
+    item,
+    onStatus(({ uri, compiler }) => {
+      statuses.set(Uri.parse(uri).toString(), compiler);
+      render();
+    }),
+    workspace.onDidCloseTextDocument(({ uri }) => {
+      statuses.delete(uri.toString());
+      // A change of language closes the document too, and leaves its editor open.
+      render();
+    }),
+    window.onDidChangeActiveTextEditor(render),
+  );
+  return item;
 }
 
-function lookOf(compiler: Exclude<CompilerStatus, { status: 'off' }>): Look {
+function appearanceOf(compiler: Exclude<CompilerStatus, { status: 'off' }>): Appearance {
   if (compiler.status === 'loading') {
     return {
       text: '$(loading~spin) Types',
@@ -84,8 +74,8 @@ function lookOf(compiler: Exclude<CompilerStatus, { status: 'off' }>): Look {
     };
   }
   const notes = [
-    ...(config.includesFile ? [] : ['That config does not include it, and only lends its options.']),
-    ...(config.isBroken ? ['That config has errors, so answers may be off.'] : []),
+    ...(config.includesFile ? [] : ['That config does not include this file, so only its options are used.']),
+    ...(config.isBroken ? ['That config has errors, so the results may be wrong.'] : []),
   ];
   return {
     text: (config.isBroken ? '$(warning) ' : '') + asPlainText(`TS ${version} · ${config.name}`),

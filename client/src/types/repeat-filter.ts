@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { languages, workspace, type Diagnostic, type Disposable, type Uri } from 'vscode';
 import { builtInDiagnostics, builtInHasChecked } from './built-in';
 
-/** Most are matched by now, which spares the built-in server a request. */
+/** Most diagnostics are matched within this time, which saves a request to the built-in server. */
 const FIRST_WAIT_MS = 500;
 /** The built-in support shows what its server has found after a pause of up to 800 ms. */
 const GRACE_MS = 1500;
@@ -17,13 +17,13 @@ interface Batch {
   shown: Diagnostic[];
   /** The document has been edited since, so the server will send another. */
   isOutdated: boolean;
-  /** The wait of those that are neither shown nor repeats. */
+  /** Cancels the wait of the diagnostics that are still held back. */
   wait?: AbortController;
 }
 
 /**
- * Drops each compiler diagnostic that the built-in support shows too. So that none appears only to vanish,
- * one that has no twin is held until both sides have had their say about the present text.
+ * Drops each compiler diagnostic that the built-in TypeScript support also shows. To avoid flicker, the others are held
+ * back until both servers have checked the current text.
  */
 export class RepeatFilter implements Disposable {
   private readonly batches = new Map<string, Batch>();
@@ -42,12 +42,12 @@ export class RepeatFilter implements Disposable {
   handle(uri: Uri, sent: Diagnostic[], show: Show): void {
     const earlier = this.batches.get(uri.toString());
     earlier?.wait?.abort();
-    const shown = alreadyOnShow(withoutRepeats(uri, sent), earlier?.shown ?? []);
+    const shown = showableNow(withoutRepeats(uri, sent), earlier?.shown ?? []);
     const batch = { uri, show, sent, shown, isOutdated: false };
     if (sent.length > 0) this.batches.set(uri.toString(), batch);
     else this.batches.delete(uri.toString());
     show(uri, shown);
-    holdTheRest(batch, this.serverHasChecked);
+    showRestLater(batch, this.serverHasChecked);
   }
 
   clear(): void {
@@ -62,16 +62,16 @@ export class RepeatFilter implements Disposable {
 
   private compareAgain(uri: Uri): void {
     const batch = this.batches.get(uri.toString());
-    // The places of an outdated batch are those of another text.
+    // The ranges of an outdated batch refer to an earlier text.
     if (!batch || batch.isOutdated) return;
     const shown = withoutRepeats(uri, batch.shown);
     if (shown.length < batch.shown.length) batch.show(uri, (batch.shown = shown));
-    holdTheRest(batch, this.serverHasChecked);
+    showRestLater(batch, this.serverHasChecked);
   }
 }
 
-/** Also one whose twin has gone: the server is about to withdraw it too, or else it is ours alone. */
-function holdTheRest(batch: Batch, serverHasChecked: (uri: Uri) => Promise<unknown>): void {
+/** Also holds back a diagnostic whose built-in copy has just gone, because our server may be about to withdraw it too. */
+function showRestLater(batch: Batch, serverHasChecked: (uri: Uri) => Promise<unknown>): void {
   const { uri, sent } = batch;
   batch.wait?.abort();
   if (withoutRepeats(uri, sent).length === batch.shown.length) return;
@@ -81,11 +81,11 @@ function holdTheRest(batch: Batch, serverHasChecked: (uri: Uri) => Promise<unkno
     await builtInHasChecked(uri);
     await sleep(GRACE_MS, undefined, { signal });
     await serverHasChecked(uri);
-    // The client takes in diagnostics a turn later than answers.
+    // The language client handles diagnostics one event-loop turn later than responses.
     await sleep(FIRST_WAIT_MS / 5, undefined, { signal });
     batch.show(uri, (batch.shown = withoutRepeats(uri, sent)));
   };
-  // It was called off, or the server has stopped and its diagnostics go with it.
+  // The wait was cancelled, or the server has stopped and its diagnostics are gone anyway.
   reveal().catch(() => undefined);
 }
 
@@ -97,8 +97,8 @@ function withoutRepeats(uri: Uri, ours: Diagnostic[]): Diagnostic[] {
   );
 }
 
-/** Findings need no wait, and a compiler diagnostic that was on show stays, wherever an edit has moved it. */
-function alreadyOnShow(ours: Diagnostic[], earlier: Diagnostic[]): Diagnostic[] {
+/** Findings are shown at once. So is a compiler diagnostic that was already shown, even if an edit has moved it. */
+function showableNow(ours: Diagnostic[], earlier: Diagnostic[]): Diagnostic[] {
   const left = [...earlier];
   return ours.filter(({ code, message }) => {
     if (typeof code !== 'number') return true;

@@ -1,4 +1,5 @@
-// An outcome in the protocol's words. It says what was seen and covered, and never whether the change may pass.
+// Formats an evaluation as the protocol's assessment: what was found and covered. The host decides whether the change
+// passes.
 import { createHash } from 'node:crypto';
 import { name, version } from '../../../package.json';
 import type { Finding } from '../checks';
@@ -18,7 +19,7 @@ export interface Shortfall {
   detail: string;
 }
 
-export interface Outcome {
+export interface EvaluationResult {
   /** Absent if no rule ran. `rules` has those that were asked for by name. */
   ran?: { rules: string[]; findings: Finding[] };
   shortfalls: Shortfall[];
@@ -28,7 +29,7 @@ export interface Outcome {
 
 export function assessmentOf(
   request: Evaluate,
-  outcome: Outcome,
+  outcome: EvaluationResult,
   work: { blobs: string[]; elapsedMs: number },
 ): object {
   const { changeset, scope, comparison, diagnosticSources = [SOURCE], rules = [] } = request;
@@ -99,7 +100,7 @@ function diagnosticOf(finding: Finding, comparison: Evaluate['comparison']): obj
   };
 }
 
-/** Of the JSON with sorted keys and no spaces, which a host computes too. */
+/** A digest of the JSON with sorted keys and no spaces. The host computes the same digest. */
 function digestOf(value: object): string {
   const sorted = JSON.stringify(value, (_, part: unknown) =>
     part instanceof Object && !Array.isArray(part)

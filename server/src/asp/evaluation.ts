@@ -1,4 +1,4 @@
-// One run of the checks on a changeset, and an account of all that it could not cover.
+// Runs the checks on a changeset, and lists everything that they could not cover.
 import {
   explainSettings,
   isManifest,
@@ -14,32 +14,35 @@ import { isCodeFile, isOtherLanguageFile, matchesAny } from '../files';
 import { readEach, type Snapshot } from '../git';
 import { Refusal } from '../refusal';
 import { plural } from '../text';
-import { SOURCE, type Outcome, type Shortfall } from './assessment';
+import { SOURCE, type EvaluationResult, type Shortfall } from './assessment';
 import { allowedBy, grantsAllCode } from './grant';
 import type { HostContent } from './host-content';
 import type { Evaluate, Grant } from './messages';
 import { readSides } from './sides';
 
-interface Means {
+interface EvaluationContext {
   grant: Grant;
   host: HostContent;
   check: (request: CheckRequest) => Promise<CheckResult>;
 }
 
-export async function evaluateChange(request: Evaluate, { grant, host, check }: Means): Promise<Outcome> {
+export async function evaluateChange(
+  request: Evaluate,
+  { grant, host, check }: EvaluationContext,
+): Promise<EvaluationResult> {
   const { changeset, scope, comparison, diagnosticSources = [] } = request;
   const unsupported = diagnosticSources
     .filter((source) => source !== SOURCE)
-    .map((source) => lacking(`${source} is not a source of this provider.`));
+    .map((source) => notSupported(`${source} is not a source of this provider.`));
   if (comparison === 'resolved')
-    return { shortfalls: [lacking('The comparison "resolved" is not offered.')] };
+    return { shortfalls: [notSupported('The comparison "resolved" is not offered.')] };
   if (diagnosticSources.length > 0 && !diagnosticSources.includes(SOURCE)) return { shortfalls: unsupported };
 
   const { before, after, isTruncated } = await readSides(changeset, grant, host);
   const settings = await settingsIn(before);
   const asked = request.rules ?? [];
   const rules = asked.filter((rule) => whyNotRun(rule, settings) === undefined);
-  unsupported.push(...asked.flatMap((rule) => whyNotRun(rule, settings) ?? []).map(lacking));
+  unsupported.push(...asked.flatMap((rule) => whyNotRun(rule, settings) ?? []).map(notSupported));
   if (asked.length > 0 && rules.length === 0) return { shortfalls: unsupported };
 
   const paths =
@@ -54,32 +57,35 @@ export async function evaluateChange(request: Evaluate, { grant, host, check }: 
     ({ rule }) => rules.length === 0 || rules.includes(`${SOURCE}/${rule}`),
   );
 
-  const { shortfalls, notes } = gapsOf(result, findings, paths);
+  const { shortfalls, notes } = coverageProblems(result, findings, paths);
   const isExcluded = matchesAny(settings.exclude.value);
   const checked = [...after.files.keys()].filter((file) => isCodeFile(file) && !isExcluded(file));
   const isEmpty = (path: string): boolean => !checked.some((file) => isWithin(file, path));
   for (const path of typeof scope === 'object' ? scope.paths.filter(isEmpty) : [])
     shortfalls.push(
-      lacking(`${path}: It holds no TypeScript or JavaScript that is listed and not excluded.`),
+      notSupported(
+        `${path}: It holds no TypeScript or JavaScript file that the host lists and the config includes.`,
+      ),
     );
   if (!allowedBy(grant)(CONFIG_FILE))
     shortfalls.push(
-      short(`The grant does not cover ${CONFIG_FILE}, so the project's own settings are unknown.`),
+      incomplete(`The grant does not cover ${CONFIG_FILE}, so the project's own settings are unknown.`),
     );
   await readEach(after, [...after.files.keys()].filter(isManifest), (path, content) => {
     if ('problem' in content)
-      shortfalls.push(short(`${path}, which says how imports resolve: ${content.problem}`));
+      shortfalls.push(incomplete(`${path}, which says how imports resolve: ${content.problem}`));
   });
-  if (isTruncated) shortfalls.push(short('The host cut its list of files short.'));
+  if (isTruncated) shortfalls.push(incomplete('The host cut its list of files short.'));
   if (!grantsAllCode(grant)) {
-    const narrow = 'The grant covers a part of the workspace, so a cycle or a twin outside it is not seen.';
-    if (scope === 'workspace') shortfalls.push(short(narrow));
+    const narrow =
+      'The grant covers a part of the workspace, so an import cycle or a duplicate outside it is not seen.';
+    if (scope === 'workspace') shortfalls.push(incomplete(narrow));
     else notes.push(narrow);
   }
   if (changeset.changes.some(({ path }) => path === CONFIG_FILE))
-    notes.push(`Both sides were held to the ${CONFIG_FILE} of the baseline.`);
+    notes.push(`Both sides were checked with the ${CONFIG_FILE} of the baseline.`);
   if (result.ignored > 0) notes.push(`Ignore comments cover ${plural(result.ignored, 'more finding')}.`);
-  if (asked.length === 0) notes.push('The rules that need a compiler are not among those that run here.');
+  if (asked.length === 0) notes.push('The rules that need a compiler do not run here.');
   return { ran: { rules, findings }, shortfalls: [...unsupported, ...shortfalls], notes, isTruncated };
 }
 
@@ -99,8 +105,8 @@ function whyNotRun(code: string, { rules }: Explained): string | undefined {
   return rules[rule.id]?.severity.value === 'off' ? `${CONFIG_FILE} turns ${code} off.` : undefined;
 }
 
-/** A file outside the scope that can never be read is worth a note. A syntax error says all there is to say of its file. */
-function gapsOf(
+/** A file outside the scope that can never be read only gets a note. A file with a syntax error already has a finding. */
+function coverageProblems(
   { coverage }: CheckResult,
   findings: Finding[],
   paths?: string[],
@@ -110,7 +116,7 @@ function gapsOf(
   for (const { path, reason, required } of coverage.gaps.filter((gap) => !broken.has(gap.path))) {
     const isAsked = paths?.some((one) => isWithin(path, one)) ?? true;
     if (!required && !isAsked) notes.push(`${path}: ${reason}`);
-    else shortfalls.push((isOtherLanguageFile(path) ? lacking : short)(`${path}: ${reason}`));
+    else shortfalls.push((isOtherLanguageFile(path) ? notSupported : incomplete)(`${path}: ${reason}`));
   }
   return { shortfalls, notes };
 }
@@ -119,10 +125,10 @@ function isWithin(file: string, path: string): boolean {
   return file === path || file.startsWith(`${path}/`);
 }
 
-function lacking(detail: string): Shortfall {
+function notSupported(detail: string): Shortfall {
   return { reason: 'unsupported', detail };
 }
 
-function short(detail: string): Shortfall {
+function incomplete(detail: string): Shortfall {
   return { reason: 'incomplete', detail };
 }

@@ -17,7 +17,7 @@ import { failure } from './failures';
 
 const envelope = z.looseObject({ jsonrpc: z.literal('2.0') });
 
-/** `onLost` hears of a line that was dropped, which may have been an answer that someone waits for. */
+/** `onLost` is called for each dropped line, which may have been the response to a pending request. */
 export function connectToHost(onLost: (why: string) => void): MessageConnection {
   const writer = new LineWriter();
   const reader = new LineReader((error) => {
@@ -34,7 +34,7 @@ class LineReader extends AbstractMessageReader {
   }
 
   listen(take: DataCallback): Disposable {
-    // Messages are taken up one a turn, so the end of input waits in line too.
+    // The library handles one message per event-loop turn, so the end of input is queued behind them as a message.
     const exit: NotificationMessage = { jsonrpc: '2.0', method: 'exit' };
     void this.read(take).finally(() => take(exit));
     return Disposable.create(() => undefined);

@@ -1,4 +1,4 @@
-// What the globs of a grant let us read. A host lists only those files, so we cannot see what it left out.
+// What a grant's globs allow us to read. The host lists only those files, so the others are invisible.
 import picomatch from 'picomatch';
 import { belongsInSnapshot } from '../git';
 import type { Grant } from './messages';
@@ -19,7 +19,7 @@ function exclusionsOf({ read }: Grant): string[] {
   return read.flatMap((glob) => (glob.startsWith('!') && glob.length > 1 ? glob.slice(1) : []));
 }
 
-/** Not `*.pem`, `.env` or all in `node_modules`. */
+/** False for globs such as `*.pem`, `.env` or anything in `node_modules`. */
 function mayMatchCode(glob: string): boolean {
   return /[{?[(]|\*[^./*]+$/.test(glob) || belongsInSnapshot(glob.replace(/\*+$/, 'any.ts'));
 }

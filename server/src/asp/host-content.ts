@@ -1,4 +1,4 @@
-// The only way to a project's content: the two callbacks of the host.
+// Reads the project through the host's two callbacks. The provider never reads the project from disk.
 import { createHash } from 'node:crypto';
 import { ResponseError } from 'vscode-jsonrpc/node';
 import type * as z from 'zod';
@@ -13,14 +13,14 @@ const MOST_TOTAL_BYTES = 256 * 2 ** 20;
 type AskHost = (method: string, params: object) => Promise<unknown>;
 
 interface Blob {
-  /** Our own digest, so that what is remembered of a text never rests on the host's word. */
+  /** Our own digest, so that a wrong id from the host cannot corrupt the cache. */
   id: string;
   content: Content;
 }
 
-/** What one evaluation reads. Nothing is kept for the next, as an assessment must name each blob that it rests on. */
+/** The content that one evaluation reads. It is not shared, because an assessment must list every blob that it used. */
 export class HostContent {
-  /** Also those whose content was wrong. */
+  /** Every blob that the host sent, including those with a wrong hash. */
   readonly served = new Set<string>();
   private readonly read = new Map<string, Blob>();
   private readonly refused = new Map<string, string>();

@@ -1,4 +1,4 @@
-// What a host sends, as far as we read it. What the digest of a changeset covers keeps its unknown keys.
+// The parts of the host's messages that we read. A changeset keeps its unknown keys, because its digest covers them.
 import * as z from 'zod';
 import { failure } from './failures';
 

@@ -10,7 +10,7 @@ import { explain, messageOf, Refusal } from '../refusal';
 import { buildId } from '../storage';
 import { terminalText } from '../text';
 import { CheckThread } from '../workspace';
-import { assessmentOf, CAPABILITY_VERSION, SOURCE, type Outcome } from './assessment';
+import { assessmentOf, CAPABILITY_VERSION, SOURCE, type EvaluationResult } from './assessment';
 import { evaluateChange } from './evaluation';
 import { failure, isStale } from './failures';
 import { connectToHost } from './frames';
@@ -18,7 +18,7 @@ import { HostContent } from './host-content';
 import * as messages from './messages';
 
 const PROTOCOL = 'asp/1.0';
-/** What a timer can hold. */
+/** The longest delay that `setTimeout` accepts. */
 const LONGEST_MS = 2 ** 31 - 1;
 
 export function startProvider(): void {
@@ -41,7 +41,7 @@ class Provider {
     );
     this.connection.onNotification((method, params) => {
       try {
-        this.hear(method, params);
+        this.onNotification(method, params);
       } catch (error) {
         process.stderr.write(`${terminalText(`${method}: ${messageOf(error)}`)}\n`);
       }
@@ -59,7 +59,7 @@ class Provider {
     return null;
   }
 
-  private hear(method: string, params: unknown): void {
+  private onNotification(method: string, params: unknown): void {
     if (method === 'exit') setImmediate(() => process.stdout.write('', () => process.exit(0)));
     if (method === 'workspace/baselineChanged')
       this.baseline = messages.paramsOf(messages.baselineChanged, params).baseline;
@@ -117,7 +117,7 @@ class Provider {
       host,
       check: (given) => checks.run(given, { signal }),
     })
-      .catch((error: unknown): Outcome => {
+      .catch((error: unknown): EvaluationResult => {
         if (token.isCancellationRequested) throw failure('cancelled', 'The evaluation was cancelled.');
         if (signal.aborted)
           return { shortfalls: [{ reason: 'timed-out', detail: `The grant allows ${wallclockMs} ms.` }] };
@@ -132,7 +132,7 @@ class Provider {
     });
   }
 
-  /** It does not wait for a host that has lost interest to answer. */
+  /** Sends a request to the host. On abort it rejects at once, because the host may never answer. */
   private async callBack(method: string, params: object, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
     const asking = new CancellationTokenSource();

@@ -7,8 +7,7 @@ import { allowedBy } from './grant';
 import { unreadable, type HostContent } from './host-content';
 import type { Evaluate, FileChange, Grant } from './messages';
 
-/** From a path to its blob. */
-type Tree = Map<string, { ref: string; isLink?: boolean }>;
+type BlobsByPath = Map<string, { ref: string; isLink?: boolean }>;
 
 interface Sides {
   before: Snapshot;
@@ -24,19 +23,19 @@ export async function readSides(
 ): Promise<Sides> {
   const mayRead = allowedBy(grant);
   const { entries, truncated: isTruncated = false } = await host.list(baseline);
-  const before: Tree = new Map();
+  const before: BlobsByPath = new Map();
   for (const { path, blobId: ref = '', kind } of entries)
     if (kind !== 'dir') before.set(path, { ref, isLink: kind === 'symlink' });
   const after = withChanges(before, changes, (file) => !isTruncated && mayRead(file));
 
-  // A change does not choose the rules that it is held to.
+  // Both sides use the baseline's config, so that a change cannot turn off the rules that check it.
   const config = before.get(CONFIG_FILE);
   if (config) after.set(CONFIG_FILE, config);
   else after.delete(CONFIG_FILE);
 
   const kept = [before, after].map((side) => [...side].filter(([file]) => belongsInSnapshot(file)));
   for (const side of kept) requireFewEnough(side.length);
-  const isRead = (file: string, isLink?: boolean): boolean => !isLink && hasTextThatCounts(file);
+  const isRead = (file: string, isLink?: boolean): boolean => !isLink && needsText(file);
   await host.load(
     kept.flat().flatMap(([file, { ref, isLink }]) => (isRead(file, isLink) && mayRead(file) ? ref : [])),
   );
@@ -57,21 +56,25 @@ export async function readSides(
   return { before: snapshotOf(kept[0]), after: snapshotOf(kept[1]), isTruncated };
 }
 
-/** Of the others, the rules ask only whether they are there, and whether they changed. */
-function hasTextThatCounts(file: string): boolean {
+/** For documents, lock files and other languages, the rules only ask whether a file exists or changed. */
+function needsText(file: string): boolean {
   const name = file.slice(file.lastIndexOf('/') + 1);
   return !isDocumentFile(file) && !isOtherLanguageFile(file) && !Object.hasOwn(LOCK_FILES, name);
 }
 
 /** `wouldBeListed` tells whether a file that is not in the tree is known not to be there. */
-function withChanges(before: Tree, changes: FileChange[], wouldBeListed: (file: string) => boolean): Tree {
+function withChanges(
+  before: BlobsByPath,
+  changes: FileChange[],
+  wouldBeListed: (file: string) => boolean,
+): BlobsByPath {
   const after = new Map(before);
   const taken = changes.flatMap((change) =>
     change.kind === 'create'
       ? []
       : { file: change.kind === 'rename' ? change.from : change.path, ref: change.before },
   );
-  // All go first, so that two files can swap their names.
+  // Removes all old paths first, so that two files can swap names.
   for (const { file, ref } of taken) {
     const found = before.get(file);
     if (!found && wouldBeListed(file)) throw invalid(`${file} is not in the baseline.`);

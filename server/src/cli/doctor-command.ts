@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { examine, formatExamination } from '../workspace';
-import { EXIT, inProject, type CommonOptions } from './output/outcome';
-import { printJson, printLines } from './output/terminal';
+import { EXIT, inProject, printResult, type CommonOptions } from './output/outcome';
 
 export function addDoctorCommand(program: Command): void {
   program
@@ -11,8 +10,7 @@ export function addDoctorCommand(program: Command): void {
       const options = command.optsWithGlobals<CommonOptions>();
       return inProject(options, async (root) => {
         const examination = await examine(root, process.execPath);
-        if (options.json) printJson(examination);
-        else printLines(process.stdout, formatExamination(examination).split('\n'));
+        printResult(options, examination, formatExamination(examination).split('\n'));
         return examination.problems.length > 0 ? EXIT.refused : EXIT.done;
       });
     });

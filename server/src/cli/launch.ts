@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The entry of the command line. A warm check is mostly start-up, so its thread loads beside the commands.
+// The command line's entry point. Start-up dominates a warm check, so its thread starts while the commands still load.
 import { CHECK_SCRIPT, startEarly } from '../workspace';
 
 if (['check', 'run', 'hook'].includes(process.argv[2] ?? '')) startEarly(CHECK_SCRIPT);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isOutside, realPathOf, relativeTo } from '../files';
 
-/** From the current folder, as a shell completes it; or else from the root, as answers print it. */
+/** Resolves a path from the current folder, as a shell completes it, or else from the root, as our output prints it. */
 export function locate(root: string, file: string): string {
   const bases = isOutside(relativeTo(root, process.cwd())) ? [root, process.cwd()] : [process.cwd(), root];
   const candidates = bases.map((base) => path.resolve(base, file));

@@ -9,7 +9,6 @@ import { addHookCommand } from './hook/command';
 import { addMergeCommand } from './gaps/merge-command';
 import { EXIT, rootOf, type CommonOptions } from './output/outcome';
 import { addQueryCommands, withQueryLast } from './query/commands';
-import { addServeCommand } from './types/serve-command';
 import { printLines } from './output/terminal';
 import { addTypeCommands } from './types/commands';
 
@@ -37,7 +36,6 @@ addGapsCommand(program);
 addMergeCommand(program);
 addCheckCommands(program);
 addTypeCommands(program);
-addServeCommand(program);
 addHealthCommand(program);
 addQueryCommands(program);
 addDoctorCommand(program);

@@ -1,7 +1,7 @@
 import { Workspace } from '../workspace';
 import { EXIT } from './output/outcome';
 
-/** Its threads end with the work, so that the process can. */
+/** Disposes of the workspace afterwards, because its threads would keep the process alive. */
 export async function withWorkspace<Result>(
   root: string,
   work: (workspace: Workspace) => Promise<Result>,
@@ -20,8 +20,8 @@ export function untilStopped<Result>(
   work: (workspace: Workspace, stop: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const stop = new AbortController();
-  // A second Ctrl-C ends us at once, and the runner then ends itself. With `once`, the libraries that
-  // remove locks would find themselves the only listeners, and end us at the first.
+  // A second Ctrl-C exits at once, and the test runner then ends itself. Not `once`: the lock libraries end the process when
+  // theirs are the only listeners left.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => (stop.signal.aborted ? process.exit(EXIT.refused) : stop.abort()));
   return withWorkspace(root, (workspace) => work(workspace, stop.signal));

@@ -5,8 +5,8 @@ import { isQueryFile } from './query/queries';
 import type { Services } from './services';
 import type { Session } from './session';
 
-/** The workspace itself tells of a commit or a switch of branch. */
-const OF_NO_CONCERN_TO_TYPES = /(?:^|\/)\.(?:ts-oracle|git)(?:\/|$)/;
+/** The workspace reports commits and branch switches separately. */
+const IGNORED_BY_TYPES = /(?:^|\/)\.(?:ts-oracle|git)(?:\/|$)/;
 
 export function handleChanges(session: Session, services: Services): void {
   const { connection, documents, roots } = session;
@@ -38,7 +38,7 @@ export function noteDisk(
 ): void {
   for (const { workspace, file } of roots.holding(absolute)) {
     workspace.autoReview.noteChange(file);
-    if (!OF_NO_CONCERN_TO_TYPES.test(file)) typeChecks.noteDisk();
+    if (!IGNORED_BY_TYPES.test(file)) typeChecks.noteDisk();
     if (isNoisy(file)) continue;
     workspace.noteDiskChange(file);
     changeChecks.noteChange();

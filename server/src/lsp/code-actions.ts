@@ -9,7 +9,7 @@ import { ServerCommand } from '../../../shared/protocol';
 import { isInPackages, isSourceFile } from '../files';
 import { fromLspPosition, pathOf, toLspRange } from './protocol/convert';
 import { logFailure } from './protocol/failures';
-import { fitCodeActions } from './protocol/fit';
+import { fitCodeActions } from './protocol/capabilities';
 import { gapCodeActions } from './gaps/actions';
 import { functionAt } from './gaps/run-target';
 import type { Services } from './services';
@@ -28,7 +28,7 @@ export async function provideCodeActions(
   const commands = wantsRuns ? [...stop, ...(await runCommands(session, params))] : [];
   return fitCodeActions(session.capabilities, [
     ...(wantsFixes ? [...typeChecks.quickFixes(params), ...(await gapCodeActions(session, params))] : []),
-    // They have no kind, so no client runs one by itself at a save.
+    // These actions have no kind, so that no client runs them automatically on save.
     ...commands.map((command) => ({ title: command.title, command })),
   ]);
 }

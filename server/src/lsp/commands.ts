@@ -10,7 +10,7 @@ import type { Session } from './session';
 export function handleCommands(session: Session, { publisher, runs, health, changeChecks }: Services): void {
   session.connection.onExecuteCommand(({ command, arguments: given }, token, progress) => {
     const commandArguments: unknown[] = Array.isArray(given) ? given : [];
-    // Whoever waits for the answer finds the diagnostics complete.
+    // Publishes the diagnostics before the response, so that a caller finds them complete.
     const run = (resolve: typeof resolveTarget): Promise<unknown> =>
       runs
         .findGaps(() => resolve(session, commandArguments), token, progress)

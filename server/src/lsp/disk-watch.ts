@@ -5,16 +5,16 @@ import { messageOf } from '../refusal';
 import { watchRoot, type LiveWorkspace } from '../workspace';
 import type { Session } from './session';
 
-/** Helix accepts watchers, and then tells only of the files that it writes itself. */
+/** Helix accepts a watcher registration, but reports only the files that it writes itself. */
 const DOES_NOT_WATCH = /^helix$/i;
 
 /**
- * Has the client watch the files, or else watches them itself: a verdict must not look fresh after another program
- * has changed its test. Watching is not free, so it then begins with a root's first results.
+ * Asks the client to watch files, so that a verdict goes stale when another program changes its test. If the client
+ * cannot, the server watches a root itself, but only once the root has results.
  */
 export class DiskWatch {
   private readonly watchers = new Map<LiveWorkspace, FSWatcher>();
-  private isOurs = false;
+  private watchesItself = false;
 
   constructor(
     private readonly session: Session,
@@ -24,7 +24,7 @@ export class DiskWatch {
   async start(clientName = ''): Promise<void> {
     const { connection, capabilities } = this.session;
     const canRegister = capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration;
-    this.isOurs =
+    this.watchesItself =
       !canRegister ||
       DOES_NOT_WATCH.test(clientName) ||
       (await connection.client
@@ -37,7 +37,7 @@ export class DiskWatch {
   }
 
   async noteResults(): Promise<void> {
-    if (!this.isOurs) return;
+    if (!this.watchesItself) return;
     for (const workspace of this.session.roots.all) {
       if (this.watchers.has(workspace) || (await workspace.results.filesWithResults()).length === 0) continue;
       if (!this.watchers.has(workspace) && !workspace.closing.aborted) this.watch(workspace);
@@ -48,7 +48,7 @@ export class DiskWatch {
     const watcher = watchRoot(workspace.types.root, (file) => this.onChange(path.join(workspace.root, file)));
     const close = (): void => void watcher.close();
     this.watchers.set(workspace, watcher);
-    // What changed while it was starting has no event.
+    // Changes made while the watcher was starting produce no event.
     watcher.once('ready', () => workspace.results.noteDiskChange());
     watcher.once('error', (error) => {
       this.session.connection.console.warn(

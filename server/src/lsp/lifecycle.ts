@@ -16,7 +16,7 @@ import { followSettings, readSettings } from './settings';
 function capabilitiesFor({ textDocument }: ClientCapabilities): ServerCapabilities {
   const codeActionKinds = [CodeActionKind.Empty, CodeActionKind.QuickFix];
   return {
-    // Every client must know this one.
+    // Every client must support UTF-16.
     positionEncoding: PositionEncodingKind.UTF16,
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     codeLensProvider: {},

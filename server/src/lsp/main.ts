@@ -1,7 +1,8 @@
-// The entry that the extension starts.
+// The entry point that the extension starts. VS Code sets this variable to run it on Electron, and the project's tests must
+// not inherit it.
 
 // The editor sets this to run us on its own Electron. The project's tests must not inherit it.
 delete process.env['ELECTRON_RUN_AS_NODE'];
 
-// On demand, so that this entry and the command line share one bundle.
+// A dynamic import, so that this entry point and the command line share one bundle.
 void import('../lsp').then(({ startLanguageServer }) => startLanguageServer());

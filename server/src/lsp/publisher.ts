@@ -6,7 +6,7 @@ import type { ChangeChecks } from './checks/change-checks';
 import { uriOf } from './protocol/convert';
 import { gapDiagnostic, unownedDiagnostic } from './gaps/diagnostics';
 import { logFailure } from './protocol/failures';
-import { fitDiagnostic } from './protocol/fit';
+import { fitDiagnostic } from './protocol/capabilities';
 import { isQueryFile, queryDiagnostics } from './query/queries';
 import { openDocumentAt, textAt, type Session } from './session';
 import type { TypeChecks } from './types/checks';

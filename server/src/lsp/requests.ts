@@ -11,7 +11,7 @@ import {
 import { provideCodeActions } from './code-actions';
 import { provideCompletions } from './types/completions';
 import { pathOf } from './protocol/convert';
-import { fitCompletions } from './protocol/fit';
+import { fitCompletions } from './protocol/capabilities';
 import { gapDetails } from './gaps/details';
 import { filesWithGaps, functionsWithGaps, unknownCounts } from './gaps/list';
 import { provideHover } from './hover';

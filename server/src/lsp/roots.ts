@@ -49,7 +49,7 @@ export class Roots {
       .toSorted((a, b) => a.file.length - b.file.length);
   }
 
-  /** The innermost root, for a command. */
+  /** The innermost root that holds the URI. Refuses if there is none. */
   locate(uri: string): Located {
     const [located] = this.holding(pathOf(uri));
     if (located) return located;
@@ -60,7 +60,7 @@ export class Roots {
   named(uri: unknown): LiveWorkspace {
     if (typeof uri === 'string') return this.locate(uri).workspace;
     if (uri !== undefined && uri !== null)
-      throw new Refusal(`${JSON.stringify(uri)} is not a URI.`, "Pass that of the project's folder.");
+      throw new Refusal(`${JSON.stringify(uri)} is not a URI.`, "Pass the URI of the project's folder.");
     const [first] = this.all;
     if (first) return first;
     throw new Refusal('No folder is open.', OPEN_IT);

@@ -6,7 +6,7 @@ import { handleChanges, noteDisk } from './changes';
 import { handleCommands } from './commands';
 import { DiskWatch } from './disk-watch';
 import { logFailure } from './protocol/failures';
-import { HealthLink } from './health/link';
+import { HealthCommands } from './health/commands';
 import { handleLifecycle } from './lifecycle';
 import { LiveLink, runOptions } from './gaps/live';
 import { connectInOrder } from './protocol/message-order';
@@ -51,7 +51,7 @@ export function startLanguageServer(): void {
   const publisher: Publisher = new Publisher(session, typeChecks, changeChecks);
   const live: LiveLink = new LiveLink(session);
   const runs = new Runs(session);
-  const health: HealthLink = new HealthLink(session, runs);
+  const health: HealthCommands = new HealthCommands(session, runs);
   const diskWatch: DiskWatch = new DiskWatch(session, (path) => noteDisk(session, services, path));
 
   const services = { typeChecks, changeChecks, publisher, diskWatch, live, runs, health };

@@ -19,7 +19,7 @@ export function openDocumentAt({ documents }: Session, path: string): TextDocume
   return documents.all().find(({ uri }) => pathOf(uri) === path);
 }
 
-/** As the user sees it, saved or not. It is empty for a file that is gone, which a mutant in the config may name. */
+/** A file's text, with unsaved edits. Empty for a missing file, which a mutant in the config may name. */
 export async function textAt(session: Session, path: string): Promise<string> {
   return openDocumentAt(session, path)?.getText() ?? (await readTextIfPresent(path)) ?? '';
 }

@@ -4,21 +4,22 @@ import * as z from 'zod';
 import { SETTINGS_SECTION, type Settings } from '../../../shared/settings';
 import type { Session } from './session';
 
+const onByDefault = z.boolean().catch(true);
 const gaps = z.object({
-  codeLens: z.boolean().catch(true),
-  diagnostics: z.boolean().catch(true),
-  hover: z.boolean().catch(true),
-  types: z.boolean().catch(true),
-  live: z.boolean().catch(true),
+  codeLens: onByDefault,
+  diagnostics: onByDefault,
+  hover: onByDefault,
+  types: onByDefault,
+  live: onByDefault,
   strict: z.boolean().catch(false),
   workers: z.int().min(1).max(64).optional().catch(undefined),
 });
 
 const types = z.object({
-  diagnostics: z.boolean().catch(true),
-  findings: z.boolean().catch(true),
-  hover: z.boolean().catch(true),
-  completions: z.boolean().catch(true),
+  diagnostics: onByDefault,
+  findings: onByDefault,
+  hover: onByDefault,
+  completions: onByDefault,
 });
 
 const settings = z.object({
@@ -35,7 +36,7 @@ const sections = z.object({ [SETTINGS_SECTION]: settings });
 
 export const DEFAULT_SETTINGS: Settings = settings.parse({});
 
-/** Reads `{ tsOracle: { … } }`, and gives nothing without that section. In it, what is missing or wrong has its default. */
+/** Reads `{ tsOracle: { … } }`. Undefined without that section. A missing or invalid setting gets its default. */
 export function readSettings(sent: unknown): Settings | undefined {
   return sections.safeParse(sent).data?.[SETTINGS_SECTION];
 }
@@ -43,7 +44,7 @@ export function readSettings(sent: unknown): Settings | undefined {
 /** Some clients send their settings, some only say that they have changed, and some wait to be asked. */
 export function followSettings(session: Session, onChanged: () => void): void {
   const { connection, capabilities, settings: initial } = session;
-  // What the extension says of itself is in no settings file, so it always sends them.
+  // Our extension always pushes its settings, because some of them are in no settings file.
   const canAsk = capabilities.workspace?.configuration && !initial.ownClient;
   let changes = 0;
   const adopt = (next: Settings): void => {
@@ -70,6 +71,6 @@ export function followSettings(session: Session, onChanged: () => void): void {
   if (capabilities.workspace?.didChangeConfiguration?.dynamicRegistration) {
     connection.client
       .register(DidChangeConfigurationNotification.type, { section: SETTINGS_SECTION })
-      .catch(() => connection.console.warn('The editor will not tell of changes to its settings.'));
+      .catch(() => connection.console.warn('The editor will not report changes to its settings.'));
   }
 }

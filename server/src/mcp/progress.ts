@@ -4,7 +4,7 @@ const LEAST_PAUSE_MS = 250;
 /** A client may give up on a call that it has not heard of for a while. */
 const HEARTBEAT_MS = 5000;
 
-/** Tells a client that asked for it how a call is going. */
+/** Sends progress notifications for one call, if the client asked for them. */
 export class Progress {
   private sent = 0;
   private sentAt = -Infinity;
@@ -26,7 +26,7 @@ export class Progress {
     clearInterval(this.heartbeat);
   }
 
-  /** The number must rise with each one, and a run's counts start anew in each phase, so they are in the message. */
+  /** MCP requires `progress` to increase. A run's counts restart in each phase, so they go in the message instead. */
   private send(): void {
     const { _meta: meta, signal, notify } = this.request;
     if (meta?.progressToken === undefined || signal.aborted) return;

@@ -5,7 +5,7 @@ import type { AnswerLine } from './answer';
 
 export interface Call {
   workspace: Workspace;
-  /** Runs of the tests take turns here, and find the runner warm. */
+  /** Runs one test run at a time, and keeps the test workers warm between them. */
   runs: LiveRuns;
   signal: AbortSignal;
   report: (progress: string) => void;
@@ -22,7 +22,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   run(input: z.output<Input>, call: Call): Promise<AnswerLine[]>;
 }
 
-/** What it writes is under `.ts-oracle/`, which is ours. */
+/** A tool that writes only under `.ts-oracle/` counts as read-only. */
 export const READ_ONLY: ToolAnnotations = { readOnlyHint: true, openWorldHint: false };
 
 export function defineTool<Input extends z.ZodObject>(tool: Tool<Input>): Tool {

@@ -12,6 +12,8 @@ import { EXIT, inProject, type CommonOptions } from '../output/outcome';
 import { printJson, printLines } from '../output/terminal';
 import { withWorkspace } from '../with-workspace';
 
+export const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
+
 export interface CheckFlags extends CommonOptions {
   staged?: boolean;
   tree?: string;
@@ -19,7 +21,7 @@ export interface CheckFlags extends CommonOptions {
   hypothetical?: string;
   all?: boolean;
   types?: boolean;
-  format?: 'text' | 'json' | 'sarif' | 'github';
+  format?: (typeof FORMATS)[number];
 }
 
 const MOST_EDIT_BYTES = 64 * 2 ** 20;

@@ -1,20 +1,13 @@
 import { Argument, Option, type Command } from 'commander';
 import { WORKFLOWS, type Workflow } from '../../checks';
-import { check, listRules, runWorkflow, type CheckFlags } from './actions';
+import { check, FORMATS, listRules, runWorkflow, type CheckFlags } from './actions';
 
 export function addCheckCommands(program: Command): void {
   const withCommon = (command: Command): Command =>
     command
       .option('--all', 'list the inherited findings too, in every file')
       .option('--types', "also ask the project's compiler")
-      .addOption(
-        new Option('--format <format>', 'what to print (default: text)').choices([
-          'text',
-          'json',
-          'sarif',
-          'github',
-        ]),
-      );
+      .addOption(new Option('--format <format>', 'what to print (default: text)').choices(FORMATS));
 
   withCommon(
     program
@@ -42,7 +35,7 @@ export function addCheckCommands(program: Command): void {
       )
       .addArgument(new Argument('<workflow>').choices(WORKFLOWS))
       .option('--tree <rev>', 'for ci: the commit (default: HEAD)')
-      .option('--base <rev>', 'for ci: the branch that it is meant for (default: the main one)'),
+      .option('--base <rev>', 'for ci: the target branch (default: the main one)'),
   ).action((workflow: Workflow, _: unknown, command: Command) =>
     runWorkflow(workflow, command.optsWithGlobals<CheckFlags>()),
   );

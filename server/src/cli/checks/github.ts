@@ -1,7 +1,7 @@
 import { blocks, headlineOf, type CheckResult } from '../../checks';
 import { printAnnotations, type Annotation } from '../output/github';
 
-/** GitHub shows only the first few annotations, so what blocks leads. */
+/** GitHub shows only the first few annotations, so the blocking ones come first. */
 export function printCheckAnnotations(result: CheckResult, root: string): void {
   const gaps = result.coverage.gaps
     .filter(({ required }) => required)

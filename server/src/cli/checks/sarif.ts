@@ -23,28 +23,18 @@ export function checkSarif({ status, findings, coverage }: CheckResult, root: st
       },
     },
   });
-  const resultOf = ({
-    rule,
-    severity,
-    message,
-    help,
-    path,
-    range,
-    fingerprint,
-    introduced,
-    related,
-  }: Finding): sarif.Result => ({
+  const resultOf = ({ rule, severity, introduced, ...finding }: Finding): sarif.Result => ({
     ruleId: rule,
     ruleIndex: RULES.findIndex(({ id }) => id === rule),
     level: introduced && severity !== 'hint' ? severity : 'note',
-    message: plainMessage(`${message} ${help}`),
-    locations: [locationOf(path, range)],
-    relatedLocations: related?.map((other, id) => ({
+    message: plainMessage(`${finding.message} ${finding.help}`),
+    locations: [locationOf(finding.path, finding.range)],
+    relatedLocations: finding.related?.map((other, id) => ({
       id,
       ...locationOf(other.path, other.range),
       message: plainMessage(other.message),
     })),
-    partialFingerprints: { 'tsOracle/v1': fingerprint },
+    partialFingerprints: { 'tsOracle/v1': finding.fingerprint },
     baselineState: introduced ? 'new' : 'unchanged',
   });
   const rules = RULES.map(({ id, summary, isError }): sarif.ReportingDescriptor => ({

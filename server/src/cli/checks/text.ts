@@ -41,12 +41,12 @@ function hotSpots(findings: Finding[]): Line[] {
 function linesOf(finding: Finding): Line[] {
   const { rule, severity, message, help, range, introduced } = finding;
   const label = paint(blocks(finding) ? COLOURS[severity] : 'dim', introduced ? severity : 'inherited');
-  // Only a compiler's message has several lines by right.
-  const said = rule === 'types/error' ? message.split('\n') : [message];
+  // Only a compiler's message may have several lines. A line break in any other message is escaped.
+  const lines = rule === 'types/error' ? message.split('\n') : [message];
   return [
-    ...said.map((text, at) => {
+    ...lines.map((text, at) => {
       const lead = at === 0 ? styled`  ${range.start.line}:${range.start.column}  ${label}  ` : '    ';
-      return at === said.length - 1 ? styled`${lead}${text}  ${paint('dim', rule)}` : styled`${lead}${text}`;
+      return at === lines.length - 1 ? styled`${lead}${text}  ${paint('dim', rule)}` : styled`${lead}${text}`;
     }),
     ...excerptOf(finding),
     `    ${help}`,

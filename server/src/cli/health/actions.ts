@@ -5,10 +5,10 @@ import { loadConfig } from '../../config';
 import { Refusal } from '../../refusal';
 import { plural } from '../../text';
 import { approveAction, reviewHealth, type Workspace } from '../../workspace';
-import { entryLines, gapsText, pendingText, reviewText, statusText, tickLine } from './text';
-import { EXIT, type CommonOptions } from '../output/outcome';
+import { entryLines, gapsText, pendingText, reviewText, statusText, intervalLine } from './text';
+import { EXIT, printResult, type CommonOptions } from '../output/outcome';
 import { withProgress } from '../output/progress';
-import { paint, printJson, printLines, type Line } from '../output/terminal';
+import { paint, printLines } from '../output/terminal';
 import { untilStopped } from '../with-workspace';
 
 export interface HealthOptions extends CommonOptions {
@@ -25,7 +25,7 @@ export async function review(root: string, options: HealthOptions): Promise<numb
   const found = await untilStopped(root, (workspace, signal) =>
     reviewHealth(workspace, { node, signal, dryRun }),
   );
-  print(options, found, () => reviewText(found, { dryRun }));
+  printResult(options, found, reviewText(found, { dryRun }));
   return exitFor(found.verdict, options);
 }
 
@@ -33,18 +33,18 @@ export async function gaps(root: string, options: HealthOptions): Promise<number
   const found = await untilStopped(root, (workspace, signal) =>
     reviewHealth(workspace, { node, signal, dryRun: true }),
   );
-  print(options, { verdict: found.verdict, gaps: found.gaps }, () => gapsText(found));
+  printResult(options, { verdict: found.verdict, gaps: found.gaps }, gapsText(found));
   return exitFor(found.verdict, options);
 }
 
 export async function status(root: string, options: HealthOptions): Promise<number> {
   const found = await health.readStatus(root);
-  return print(options, found, () => statusText(found));
+  return printResult(options, found, statusText(found));
 }
 
 export async function pending(root: string, options: HealthOptions): Promise<number> {
   const found = await health.readStatus(root);
-  return print(options, { pending: found.pending }, () => pendingText(found.pending));
+  return printResult(options, { pending: found.pending }, pendingText(found.pending));
 }
 
 export async function approve(root: string, options: HealthOptions, id: string): Promise<number> {
@@ -52,42 +52,42 @@ export async function approve(root: string, options: HealthOptions, id: string):
   const entry = await untilStopped(root, (workspace, signal) =>
     approveAction(workspace, id, testActions(workspace, signal), { node, signal, dryRun }),
   );
-  print(options, entry, () => entryLines(entry, options));
+  printResult(options, entry, entryLines(entry, options));
   return dryRun || entry.status === 'done' || entry.status === 'closed' ? EXIT.done : EXIT.refused;
 }
 
 export async function reject(root: string, options: HealthOptions, id: string): Promise<number> {
   const entry = await health.reject(root, id, { dryRun: options.dryRun ?? false });
-  return print(options, entry, () => entryLines(entry, options));
+  return printResult(options, entry, entryLines(entry, options));
 }
 
 export async function reconcile(root: string, options: HealthOptions): Promise<number> {
   const counts = await health.reconcile(root, { dryRun: options.dryRun ?? false });
   const what = `${plural(counts.folded, 'duplicate')} folded, ${plural(counts.superseded, 'old action')} superseded.`;
-  return print(options, counts, () => [options.dryRun ? `${what} Nothing was written.` : what]);
+  return printResult(options, counts, [options.dryRun ? `${what} Nothing was written.` : what]);
 }
 
 export async function start(root: string, options: HealthOptions): Promise<number> {
   if (health.isSwitchedOff())
-    return print(options, { status: 'off' }, () => [
+    return printResult(options, { status: 'off' }, [
       'TS_ORACLE_HEALTH is "off", so no reviews were started.',
     ]);
   const seconds = options.interval ?? (await intervalOf(root));
   await untilStopped(root, (workspace, signal) =>
     health.reviewOnInterval(root, seconds, signal, async () => {
       const line = await reviewHealth(workspace, { node, signal }).then(
-        (found) => tickLine(found),
-        // A full disk, or a file that will not hold still, may be over by the next review.
+        (found) => intervalLine(found),
+        // A refusal, such as for a full disk, may be resolved by the next review, so it does not end the loop.
         (error: unknown) =>
           error instanceof Refusal ? paint('red', `${error.message} ${error.fix}`) : Promise.reject(error),
       );
       if (!signal.aborted) printLines(process.stderr, [line]);
     }),
   );
-  return print(options, { status: 'stopped' }, () => []);
+  return printResult(options, { status: 'stopped' }, []);
 }
 
-/** A config that is not valid is for the reviews to report. */
+/** An invalid config is ignored here, because the reviews report it. */
 async function intervalOf(root: string): Promise<number> {
   const config = await loadConfig(root).catch(() => undefined);
   return config?.health?.intervalSeconds ?? DEFAULT_INTERVAL_SECONDS;
@@ -102,12 +102,6 @@ function testActions(workspace: Workspace, signal: AbortSignal): health.TestActi
     },
     rerunBaseline: (folders) => workspace.rerunBaselines({ folders, node }, signal),
   };
-}
-
-function print({ json }: HealthOptions, value: object, asText: () => Line[]): number {
-  if (json) printJson(value);
-  else printLines(process.stdout, asText());
-  return EXIT.done;
 }
 
 function exitFor(verdict: HealthVerdict, { failOn }: HealthOptions): number {

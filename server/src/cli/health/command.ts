@@ -25,7 +25,11 @@ export function addHealthCommand(program: Command): void {
       HEALTH_VERDICTS.slice(1),
     );
 
-  add('review', 'do the safe chores, judge, and queue what needs approval', actions.review)
+  add(
+    'review',
+    'measure the project, give a verdict, and queue the actions that need approval',
+    actions.review,
+  )
     .addOption(dryRun())
     .addOption(failOn());
   add('status', 'show the last verdict, the tracked items and the heartbeat', actions.status);
@@ -33,7 +37,7 @@ export function addHealthCommand(program: Command): void {
   add('pending', 'list the actions that wait for a decision', actions.pending);
   add('approve <id>', 'run an action once', actions.approve).addOption(dryRun());
   add('reject <id>', 'drop an action until its evidence changes', actions.reject).addOption(dryRun());
-  add('reconcile', 'fold duplicate entries, and mark old ones as superseded', actions.reconcile).addOption(
+  add('reconcile', 'merge duplicate entries, and mark old ones as superseded', actions.reconcile).addOption(
     dryRun(),
   );
   add('start', 'review on an interval, until Ctrl-C', actions.start).option(

@@ -106,12 +106,12 @@ export function statusText({ last, ticker, isOff, items, pending, decided }: Hea
 }
 
 export function entryLines(entry: QueueEntry, { dryRun }: { dryRun?: boolean }): Line[] {
-  if (dryRun) return [entryLine(entry), 'It still waits: a dry run decides nothing.'];
+  if (dryRun) return [entryLine(entry), 'The action still waits: a dry run decides nothing.'];
   const { outcome, ...rest } = entry;
   return [entryLine(rest), ...(outcome ? [paint(entry.status === 'failed' ? 'red' : 'dim', outcome)] : [])];
 }
 
-export function tickLine(review: Review): Line {
+export function intervalLine(review: Review): Line {
   return styled`${paint('dim', review.time)} ${headline(review)}`;
 }
 

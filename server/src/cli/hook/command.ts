@@ -10,13 +10,15 @@ export function addHookCommand(program: Command): void {
     .action((_: unknown, command: Command) => runHook(command.optsWithGlobals<CommonOptions>()));
   for (const [name, description, action] of [
     ['install', "add the hook to the agent's settings", installHook],
-    ['uninstall', 'take it out again', uninstallHook],
+    ['uninstall', "remove the hook from the agent's settings", uninstallHook],
   ] as const) {
     hook
       .command(name)
       .description(description)
       .addOption(
-        new Option('--agent <name>', 'by default, each that has settings there').choices(AGENT_NAMES),
+        new Option('--agent <name>', 'by default, every agent that has a settings folder').choices(
+          AGENT_NAMES,
+        ),
       )
       .option('--user', "in your own settings for every project, instead of this project's")
       .action((_: unknown, command: Command) => action(command.optsWithGlobals<InstallOptions>()));

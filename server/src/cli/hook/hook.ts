@@ -18,7 +18,7 @@ const MOST_EVENT_BYTES = 64 * 2 ** 20;
 const event = z.object({ cwd: z.string().min(1) });
 
 export async function runHook(given: CommonOptions): Promise<void> {
-  // The agents read JSON on stdout as an order.
+  // The agents would treat JSON on stdout as an instruction.
   const options = { ...given, json: false };
   try {
     const cwd = await readFolder();
@@ -42,7 +42,7 @@ async function readFolder(): Promise<string> {
   throw new Refusal(`The hook's "cwd", ${cwd}, is not a folder.`, 'Go to a folder that exists.');
 }
 
-/** An agent edits any package of a repository, whichever it stands in, so the outermost counts. Outside git there is none. */
+/** The nearest folder with our config, or else the outermost package: an agent may edit any package of its repository. */
 function projectAround(cwd: string): string | undefined {
   const top = findUp(cwd, '.git');
   if (top === undefined) return undefined;

@@ -24,7 +24,7 @@ const AGENTS = {
     homeVariable: 'CLAUDE_CONFIG_DIR',
     file: 'settings.json',
     matcher: 'Edit|MultiEdit|Write',
-    next: 'Claude Code takes it up in its next session.',
+    next: 'Claude Code uses it from its next session on.',
   },
   codex: {
     folder: '.codex',
@@ -43,11 +43,11 @@ export function installHook(options: InstallOptions): Promise<void> {
     const caveat = isPortable
       ? []
       : [
-          'It names a path on this machine. To share it, add ts-oracle to devDependencies and install it again.',
+          'The hook names a path on this machine. To share it, add ts-oracle to devDependencies and install it again.',
         ];
     return {
       changed,
-      said: changed ? [`Added the hook to ${file}. ${next}`, ...caveat] : [`${file} has the hook already.`],
+      lines: changed ? [`Added the hook to ${file}. ${next}`, ...caveat] : [`${file} has the hook already.`],
     };
   });
 }
@@ -57,18 +57,18 @@ export function uninstallHook(options: InstallOptions): Promise<void> {
     const changed = await editJsonFile(file, (text) => withoutHook(file, text));
     return {
       changed,
-      said: [changed ? `Removed the hook from ${file}.` : `${file} does not have the hook.`],
+      lines: [changed ? `Removed the hook from ${file}.` : `${file} does not have the hook.`],
     };
   });
 }
 
-type Change = (
+type SettingsEdit = (
   agent: AgentName,
   file: string,
   root?: string,
-) => Promise<{ changed: boolean; said: string[] }>;
+) => Promise<{ changed: boolean; lines: string[] }>;
 
-async function changeSettings(options: InstallOptions, change: Change): Promise<void> {
+async function changeSettings(options: InstallOptions, change: SettingsEdit): Promise<void> {
   try {
     const root = options.user ? undefined : rootOf(options);
     const present = AGENT_NAMES.filter((agent) => existsSync(folderOf(agent, root)));
@@ -76,9 +76,9 @@ async function changeSettings(options: InstallOptions, change: Change): Promise<
     const settings = [];
     for (const agent of agents) {
       const file = path.join(folderOf(agent, root), AGENTS[agent].file);
-      const { changed, said } = await change(agent, file, root);
+      const { changed, lines } = await change(agent, file, root);
       settings.push({ agent, file, changed });
-      if (!options.json) printLines(process.stdout, said);
+      if (!options.json) printLines(process.stdout, lines);
     }
     if (options.json) printJson({ settings });
     process.exitCode = EXIT.done;
@@ -87,7 +87,7 @@ async function changeSettings(options: InstallOptions, change: Change): Promise<
   }
 }
 
-/** Without a root, the user's own. */
+/** Without a root, the user's own settings folder. */
 function folderOf(agent: AgentName, root: string | undefined): string {
   const { folder, homeVariable } = AGENTS[agent];
   if (root !== undefined) return path.join(root, folder);

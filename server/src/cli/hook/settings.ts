@@ -5,7 +5,7 @@ import { withoutValue, withValue } from '../../storage';
 import { parseJson } from '../../text';
 
 const EVENT = ['hooks', 'PostToolUse'];
-/** It also tells our entry from the others, whatever path its command has. */
+/** The status message also identifies our entry, whatever path its command has. */
 const STATUS = 'TS Oracle is checking the edit';
 /** Enough for the first check of a large project. */
 const TIMEOUT_SECONDS = 120;
@@ -27,7 +27,7 @@ export function withHook(file: string, text: string, wanted: { matcher: string; 
   return withValue(text, [...EVENT, groups.length], { matcher, hooks });
 }
 
-/** With the entry goes whatever held nothing else. */
+/** Also removes each enclosing array or object that held only our entry. */
 export function withoutHook(file: string, text: string): string {
   const groups = groupsIn(file, text);
   const [ours] = oursIn(groups);

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { findRoot } from '../../config';
 import { explain, Refusal } from '../../refusal';
 import { recordCrash, recordFailure, recordSuccess } from '../../storage';
-import { paint, printJson, printLines } from './terminal';
+import { paint, printJson, printLines, type Line } from './terminal';
 
 export const EXIT = { done: 0, findings: 1, refused: 2, internal: 3 };
 
@@ -29,7 +29,7 @@ export async function inProject(
   }
 }
 
-/** Says the cause and the fix, and sets the exit code. With a root, the failure is logged there. */
+/** Prints the cause and the fix, and sets the exit code. With a root, also logs the failure there. */
 export async function fail(options: CommonOptions, error: unknown, root?: string): Promise<void> {
   const { cause, fix } = explain(error, root && (await record(root, options, error)));
   const refused = error instanceof Refusal;
@@ -38,6 +38,13 @@ export async function fail(options: CommonOptions, error: unknown, root?: string
   printLines(process.stderr, [paint('red', headline), fix]);
   if (options.json) printJson({ status: refused ? 'refused' : 'error', kind, cause, fix });
   process.exitCode = refused ? EXIT.refused : EXIT.internal;
+}
+
+/** Prints `value` with `--json` or if there is no text form, and returns the exit code for success. */
+export function printResult({ json }: CommonOptions, value: object, lines?: Line[]): number {
+  if (json || !lines) printJson(value);
+  else printLines(process.stdout, lines);
+  return EXIT.done;
 }
 
 export function rootOf({ root }: CommonOptions): string {

@@ -4,13 +4,13 @@ import { terminalText } from '../../text';
 
 type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green';
 
-interface Part {
+interface Segment {
   text: string;
   style?: Style;
 }
 
 /** One line, whatever its text holds. */
-export type Line = string | { parts: Part[] };
+export type Line = string | { parts: Segment[] };
 
 export function paint(style: Style, text: string): Line {
   return { parts: [{ text, style }] };
@@ -18,10 +18,10 @@ export function paint(style: Style, text: string): Line {
 
 /** A template for a line with painted parts. */
 export function styled(strings: TemplateStringsArray, ...values: (Line | number)[]): Line {
-  const parts: Part[] = [];
-  for (const part of strings.flatMap((text, at): Part[] => [{ text }, ...partsOf(values[at] ?? '')])) {
+  const parts: Segment[] = [];
+  for (const part of strings.flatMap((text, at): Segment[] => [{ text }, ...partsOf(values[at] ?? '')])) {
     const last = parts.at(-1);
-    // Two harmless halves can make a workflow command.
+    // Joined before escaping, because two harmless pieces could together form a GitHub workflow command.
     if (last && last.style === part.style) last.text += part.text;
     else parts.push({ ...part });
   }
@@ -33,7 +33,6 @@ export function paragraphs(blocks: Line[][]): Line[] {
   return blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
 }
 
-/** It colours only on a terminal. */
 export function printLines(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
   const isColoured = stream.isTTY && !process.env.NO_COLOR && stream.hasColors();
   stream.write(lines.map((line) => `${(isColoured ? inColour : plain)(partsOf(line))}\n`).join(''));
@@ -43,15 +42,15 @@ export function printJson(value: unknown): void {
   printLines(process.stdout, JSON.stringify(value, undefined, 2).split('\n'));
 }
 
-function partsOf(value: Line | number): Part[] {
+function partsOf(value: Line | number): Segment[] {
   return typeof value === 'object' ? value.parts : [{ text: String(value) }];
 }
 
-function plain(parts: Part[]): string {
+function plain(parts: Segment[]): string {
   return terminalText(parts.map(({ text }) => text).join(''));
 }
 
-function inColour(parts: Part[]): string {
+function inColour(parts: Segment[]): string {
   return parts
     .map(({ text, style }) =>
       style ? styleText(style, terminalText(text), { validateStream: false }) : terminalText(text),

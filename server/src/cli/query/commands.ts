@@ -3,8 +3,7 @@ import { ask, formalize, isQuery, Ledger, type Envelope } from '../../query';
 import { loadConfig } from '../../config';
 import { plural } from '../../text';
 import { querySources } from '../../workspace';
-import { EXIT, inProject, type CommonOptions } from '../output/outcome';
-import { printJson, printLines } from '../output/terminal';
+import { inProject, printResult, type CommonOptions } from '../output/outcome';
 import { wholeNumber } from '../whole-number';
 import { withWorkspace } from '../with-workspace';
 
@@ -19,7 +18,7 @@ interface Options extends CommonOptions {
   fields?: string;
 }
 
-/** It gives what `--json` prints, and the lines that stand for that otherwise. */
+/** Returns the value for `--json`, and the lines to print otherwise. */
 type Action = (root: string, options: Options, words: string[]) => Promise<[object, string[]?]>;
 
 export function addQueryCommands(program: Command): void {
@@ -36,7 +35,7 @@ export function addQueryCommands(program: Command): void {
   add(ledger, 'show <id>', 'replay an answer', async (root, _, [id = '']) => [
     await new Ledger(root).show(id),
   ]);
-  add(ledger, 'pin <id>', 'keep an answer from being collected', pin).option('--remove', 'take the pin away');
+  add(ledger, 'pin <id>', 'keep an answer from being collected', pin).option('--remove', 'remove the pin');
   add(ledger, 'gc', 'collect the unpinned answers that are past the retention or the quota', gc).option(
     '--dry-run',
     'only count them',
@@ -46,7 +45,7 @@ export function addQueryCommands(program: Command): void {
     .option('--fields <list>', 'separated by commas (default: those of the summary)');
 }
 
-/** A query may start with a dash, and `-V, types, now AS summary` is no request for the version. */
+/** Moves a query that starts with a dash behind `--`, so that `-V, types, now AS summary` is not read as an option. */
 export function withQueryLast(argv: string[]): string[] {
   const query = argv.find((word) => word.startsWith('-') && isQuery(word));
   if (query === undefined || !argv.includes('ask') || argv.includes('--')) return argv;
@@ -59,12 +58,9 @@ function add(parent: Command, usage: string, description: string, action: Action
     .description(description)
     .action(function () {
       const options = this.optsWithGlobals<Options>();
-      return inProject(options, async (root) => {
-        const [value, lines] = await action(root, options, this.args);
-        if (options.json || !lines) printJson(value);
-        else printLines(process.stdout, lines);
-        return EXIT.done;
-      });
+      return inProject(options, async (root) =>
+        printResult(options, ...(await action(root, options, this.args))),
+      );
     });
 }
 
@@ -80,13 +76,8 @@ async function list(root: string, { limit, pinned }: Options): ReturnType<Action
     ({ id, committedAt, projection, revision, query, pinned: isPinned }) =>
       `${id} ${committedAt.slice(0, 19)}Z r${revision} ${projection.padEnd(11)} ${query}${isPinned ? ' (pinned)' : ''}`,
   );
-  return [
-    listed,
-    [
-      ...lines,
-      `${lines.length} of ${plural(listed.count, 'answer')}, which take ${kilobytes(listed.bytes)}.`,
-    ],
-  ];
+  const total = `${lines.length} of ${plural(listed.count, 'answer')}, which take ${kilobytes(listed.bytes)}.`;
+  return [listed, [...lines, total]];
 }
 
 async function pin(root: string, { remove }: Options, [given = '']: string[]): ReturnType<Action> {
@@ -97,12 +88,8 @@ async function pin(root: string, { remove }: Options, [given = '']: string[]): R
 async function gc(root: string, { dryRun }: Options): ReturnType<Action> {
   const counts = await new Ledger(root, await loadConfig(root)).gc({ dryRun });
   const { collected, kept, bytes } = counts;
-  return [
-    counts,
-    [
-      `${dryRun ? 'It would collect' : 'Collected'} ${plural(collected, 'answer')}. That leaves ${kept}, in ${kilobytes(bytes)}.`,
-    ],
-  ];
+  const summary = `${dryRun ? 'Would collect' : 'Collected'} ${plural(collected, 'answer')}.`;
+  return [counts, [`${summary} That leaves ${kept}, in ${kilobytes(bytes)}.`]];
 }
 
 async function define(root: string, { domain, fields }: Options, [name = '']: string[]): ReturnType<Action> {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { CommonOptions } from '../output/outcome';
 import type { TypeCommand, TypeOptions } from './actions';
 import { wholeNumber } from '../whole-number';
 
@@ -17,13 +18,17 @@ export function addTypeCommands(program: Command): void {
       parsePosition,
     );
 
-  add('validate', "give a file's compiler errors, and where its types stop protecting");
+  add('validate', "list a file's compiler errors and unsafe types");
   add('scope', 'list the names and brands that a file can use').addOption(position());
-  add('complete', 'list what can be written at a position, and what of it is unsafe')
+  add('complete', 'list what can be written at a position, and mark what is unsafe')
     .addOption(position().makeOptionMandatory())
     .option('--prefix <text>', 'only names that start with this')
     .option('--max <n>', 'how many entries at most (default: 50)', wholeNumber());
   add('type', 'give the type of what is at a position').addOption(position().makeOptionMandatory());
+  program
+    .command('serve')
+    .description('answer questions about types, one JSON object a line')
+    .action(async () => (await import('./actions')).serve(program.opts<CommonOptions>().root));
 }
 
 function parsePosition(text: string): TypeOptions['position'] {

@@ -9,7 +9,7 @@ import { typeOps, withinLimit, Workspace, type TypeService } from '../../workspa
 const { complete, diagnosticRecord, fileContent, filePath, optional, scope, type, validate } = typeOps;
 
 const PROTO = 1;
-/** JSON is read at any depth, but writing it back recurses. */
+/** `JSON.stringify` recurses, so echoing a deeply nested id would overflow the stack. */
 const MOST_ID_DEPTH = 100;
 
 export interface ErrorRecord {
@@ -86,7 +86,7 @@ export class LineSession {
     const root = existing('folder', given);
     const tsconfig = config && existing('file', path.resolve(root, config));
     this.dispose();
-    // It stays even if the root has no compiler, as the packages below it may have theirs.
+    // The workspace is kept even if the root has no compiler, because packages below it may have their own.
     this.workspace = new Workspace(root);
     const { types } = this.workspace;
     types.overrides = { tsconfig, cellsDir, seam };

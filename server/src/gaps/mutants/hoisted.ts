@@ -4,7 +4,7 @@ import type { Node } from '@babel/types';
 import { unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
 
-export interface Hoisted {
+interface Hoisted {
   /** The calls, and the constants that babel-jest moves with them. */
   moved: Set<Node>;
   /** The ancestors of the moved nodes. */

@@ -14,7 +14,7 @@ import { findingDiagnostic, notCheckedDiagnostic } from '../types/diagnostics';
 
 const SETTLED_MS = 1000;
 
-/** What Check Changes found in the whole worktree. It is checked again after each change, until it is gone. */
+/** The findings of Check Changes. Files with findings are checked again after each change, until they have none. */
 export class ChangeChecks {
   /** For each workspace, by root-relative path. */
   private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();
@@ -51,7 +51,7 @@ export class ChangeChecks {
     }
   }
 
-  /** An open document has findings of its own, which follow its text. */
+  /** Empty for an open document, whose findings come from `TypeChecks` and follow its unsaved text. */
   diagnosticsOf(path: string): Diagnostic[] {
     const { roots, settings } = this.session;
     if (settings.types.findings && isCodeFile(path) && openDocumentAt(this.session, path)) return [];
@@ -74,7 +74,7 @@ export class ChangeChecks {
     clearTimeout(this.timer);
   }
 
-  /** It waits for a check that the user asked for. */
+  /** The refresh waits until any check that the user asked for has ended. */
   private refreshSoon(): void {
     this.refreshing?.abort();
     clearTimeout(this.timer);
@@ -100,7 +100,7 @@ export class ChangeChecks {
     }
   }
 
-  /** When the user waits, what needs no compiler is shown first: asking one about every file takes far longer. */
+  /** For a check that the user asked for, shows the findings that need no compiler first, because the compiler is slow. */
   private async check(
     workspace: LiveWorkspace,
     paths: string[] | undefined,

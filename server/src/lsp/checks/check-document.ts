@@ -2,7 +2,8 @@ import path from 'node:path';
 import type { Diagnostic } from 'vscode-languageserver';
 import type { CompilerStatus } from '../../../../shared/protocol';
 import type { Finding } from '../../checks';
-import type { Diagnosed } from '../../types';
+import { groupBy } from '../../group-by';
+import type { CompilerDiagnostic, Diagnosed } from '../../types';
 import type { Findings, Question, TypeService } from '../../workspace';
 import { uriOf } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
@@ -11,7 +12,7 @@ import { compilerDiagnostic, findingDiagnostic, notCheckedDiagnostic } from '../
 
 export interface DocumentCheck {
   diagnostics: Diagnostic[];
-  /** By the path of the config that they are in. */
+  /** By the path of the config file. */
   configDiagnostics: Map<string, Diagnostic[]>;
   findings: Finding[];
   compiler: CompilerStatus;
@@ -37,21 +38,16 @@ export async function checkDocument(
       ? await types.validate(question)
       : { ...(await types.diagnose(question)), findings: [] };
     const shown = wanted.diagnostics ? answer : { diagnostics: [], configDiagnostics: [] };
-    const configDiagnostics = new Map<string, Diagnostic[]>();
-    for (const diagnostic of shown.configDiagnostics) {
-      const config = path.resolve(types.asGiven(diagnostic.file));
-      configDiagnostics.set(config, [
-        ...(configDiagnostics.get(config) ?? []),
-        compilerDiagnostic(types, diagnostic),
-      ]);
-    }
+    const byConfig = groupBy(shown.configDiagnostics, ({ file }) => [path.resolve(types.asGiven(file))]);
+    const convert = (one: CompilerDiagnostic): Diagnostic => compilerDiagnostic(types, one);
+    const configDiagnostics = new Map(Array.from(byConfig, ([config, own]) => [config, own.map(convert)]));
     const { findings, diagnostics: found } = showFindings(session, types, answer);
-    const diagnostics = [...shown.diagnostics.map((one) => compilerDiagnostic(types, one)), ...found];
+    const diagnostics = [...shown.diagnostics.map(convert), ...found];
     return { diagnostics, configDiagnostics, findings, compiler: statusOf(types, answer) };
   } catch (error) {
     question.signal?.throwIfAborted();
     const compiler = await logFailure(session.connection, types.root, error);
-    // Whatever stops these too has just been named.
+    // If this fails too, its cause has just been logged.
     const found = wanted.findings
       ? await types.findingsWithoutTypes(question).catch(() => undefined)
       : undefined;

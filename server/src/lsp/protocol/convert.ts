@@ -19,13 +19,18 @@ export function touches(a: lsp.Range, b: lsp.Range): boolean {
   return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 }
 
-/** Nothing for an untitled buffer, a git revision or anything else that is not on disk. */
+/** Undefined for an untitled buffer, a git revision or anything else that is not on disk. */
 export function pathOf(uri: string): string | undefined {
   return /^file:/i.test(uri) ? URI.parse(uri).fsPath : undefined;
 }
 
 export function uriOf(path: string): string {
   return URI.file(path).toString();
+}
+
+/** A command's argument can be any JSON. */
+export function stringOf(argument: unknown): string {
+  return typeof argument === 'string' ? argument : '';
 }
 
 export function abortWhenCancelled(controller: AbortController, token: lsp.CancellationToken): void {
@@ -39,7 +44,7 @@ export function signalOf(token: lsp.CancellationToken): AbortSignal {
   return controller.signal;
 }
 
-/** What a request ends with when the client has cancelled it and there is no part of an answer. */
+/** The error for a request that the client has cancelled. */
 export function cancelled(): lsp.ResponseError {
   return new lsp.ResponseError(lsp.LSPErrorCodes.RequestCancelled, 'Cancelled.');
 }

@@ -1,24 +1,48 @@
 import { inspect } from 'node:util';
-import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver';
+import {
+  MessageType,
+  ShowMessageNotification,
+  type CancellationToken,
+  type Connection,
+} from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
 import type { Failure } from '../../../../shared/protocol';
 import { messageOf, Refusal } from '../../refusal';
 import { recordCrash, recordFailure } from '../../storage';
+import type { LiveWorkspace } from '../../workspace';
 import type { Session } from '../session';
+import { cancelled } from './convert';
 
-/** Unlike `connection.window`, it does not ask the client for an answer. Each text is one line. */
+/** Unlike `connection.window`, this does not wait for a reply from the client. Each text becomes one line. */
 export function showMessage(connection: Connection, type: MessageType, text: string | string[]): void {
   const message = [text].flat().map(showControls).join('\n');
   connection.console.info(message);
   void connection.sendNotification(ShowMessageNotification.type, { type, message });
 }
 
-/** Most editors throw the answer to a command away. The extension shows each in a way of its own. */
+/** Most editors discard a command's result, so it is shown as a message. Our extension shows results itself. */
 export function showAnswer({ connection, settings }: Session, answer: string | string[]): void {
   if (!settings.ownClient) showMessage(connection, MessageType.Info, answer);
 }
 
-/** For work that the user asked for. The health review counts the failures of each `command` but `null`. */
+/** Runs a command on the root that `uri` names. A failure is shown, and becomes the command's result. */
+export async function runInRoot<Result>(
+  { connection, roots }: Session,
+  uri: unknown,
+  token: CancellationToken,
+  work: (workspace: LiveWorkspace) => Promise<Result>,
+): Promise<Result | Failure> {
+  let workspace: LiveWorkspace | undefined;
+  try {
+    workspace = roots.named(uri);
+    return await work(workspace);
+  } catch (error) {
+    if (token.isCancellationRequested) throw cancelled();
+    return showFailure(connection, workspace?.root, error, null);
+  }
+}
+
+/** For work that the user asked for. Unless `command` is null, the failure is logged for the health review. */
 export async function showFailure(
   connection: Connection,
   root: string | undefined,

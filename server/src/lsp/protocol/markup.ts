@@ -41,8 +41,8 @@ const PLAIN: Markup = {
   strong: String,
 };
 
-/** A client lists its favourite first. Before there was such a list, every hover was Markdown. */
+/** A client lists its preferred format first. Clients too old to send the list expect Markdown. */
 export function hoverMarkup({ capabilities }: Session): Markup {
-  const [favourite] = capabilities.textDocument?.hover?.contentFormat ?? [MarkupKind.Markdown];
-  return favourite === MarkupKind.Markdown ? MARKDOWN : PLAIN;
+  const [preferred] = capabilities.textDocument?.hover?.contentFormat ?? [MarkupKind.Markdown];
+  return preferred === MarkupKind.Markdown ? MARKDOWN : PLAIN;
 }

@@ -11,10 +11,10 @@ import {
   type RequestMessage,
 } from 'vscode-languageserver';
 
-/** A strategy cannot answer a request, so it sends one that is out of turn here. */
-const OUT_OF_TURN = 'ts-oracle/outOfTurn';
+/** A `MessageStrategy` cannot answer a request, so it redirects an out-of-order request to this method. */
+const OUT_OF_ORDER = 'ts-oracle/outOfTurn';
 
-const REFUSALS = {
+const ERRORS = {
   new: [ErrorCodes.ServerNotInitialized, 'The server has not been initialized.'],
   running: [ErrorCodes.InvalidRequest, 'The server has been initialized already.'],
   down: [ErrorCodes.InvalidRequest, 'The server has been shut down.'],
@@ -23,10 +23,10 @@ const REFUSALS = {
 export function connectInOrder(
   connect: (options: { messageStrategy: MessageStrategy }) => Connection,
 ): Connection {
-  let state: keyof typeof REFUSALS = 'new';
+  let state: keyof typeof ERRORS = 'new';
   const admit = (request: RequestMessage): RequestMessage => {
     const isFirst = request.method === InitializeRequest.method;
-    if (state !== (isFirst ? 'new' : 'running')) return { ...request, method: OUT_OF_TURN };
+    if (state !== (isFirst ? 'new' : 'running')) return { ...request, method: OUT_OF_ORDER };
     state = request.method === ShutdownRequest.method ? 'down' : 'running';
     return request;
   };
@@ -37,6 +37,6 @@ export function connectInOrder(
     return isDropped ? undefined : next(message);
   };
   const connection = connect({ messageStrategy: { handleMessage } });
-  connection.onRequest(OUT_OF_TURN, () => new ResponseError(REFUSALS[state][0], REFUSALS[state][1]));
+  connection.onRequest(OUT_OF_ORDER, () => new ResponseError(ERRORS[state][0], ERRORS[state][1]));
   return connection;
 }

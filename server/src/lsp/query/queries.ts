@@ -22,9 +22,9 @@ import {
   type QueryPart,
 } from '../../query';
 import { isCodeFile } from '../../files';
-import { querySources, type LiveWorkspace } from '../../workspace';
-import { cancelled, fromLspPosition, pathOf, signalOf } from '../protocol/convert';
-import { logFailure, showAnswer, showFailure } from '../protocol/failures';
+import { querySources } from '../../workspace';
+import { fromLspPosition, pathOf, signalOf, stringOf } from '../protocol/convert';
+import { logFailure, runInRoot, showAnswer } from '../protocol/failures';
 import { openDocumentAt, textAt, type Session } from '../session';
 
 const KINDS: Record<QueryPart, CompletionItemKind> = {
@@ -82,7 +82,7 @@ export async function queryCompletions(
     sortText: String(index).padStart(6, '0'),
     textEdit: { range, newText },
   }));
-  // A `#` turns a file into its symbols.
+  // Incomplete, because typing `#` after a file changes the list to that file's symbols.
   return { items, isIncomplete: found.part === 'ref' };
 }
 
@@ -104,24 +104,16 @@ export async function queryAt(
   return printQuery({ ref, domain: 'types', time: 'now', schema });
 }
 
-export async function answerQuery(
+export function answerQuery(
   session: Session,
   [uri, query]: unknown[],
   token: CancellationToken,
 ): Promise<Envelope | Failure> {
-  let workspace: LiveWorkspace | undefined;
-  try {
-    workspace = session.roots.named(uri);
-    const answer = await ask(
-      typeof query === 'string' ? query : '',
-      await querySources(workspace, signalOf(token)),
-    );
+  return runInRoot(session, uri, token, async (workspace) => {
+    const answer = await ask(stringOf(query), await querySources(workspace, signalOf(token)));
     showAnswer(session, JSON.stringify(answer, undefined, 2).split('\n'));
     return answer;
-  } catch (error) {
-    if (token.isCancellationRequested) throw cancelled();
-    return showFailure(session.connection, workspace?.root, error, null);
-  }
+  });
 }
 
 function queriesIn(text: string): { line: number; text: string }[] {

@@ -5,7 +5,7 @@ import { cancelled, pathOf, signalOf } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
 import type { Session } from '../session';
 
-/** For a request that typing or pointing sends. A failure gives no answer, and the document's status names its cause. */
+/** For hovers and completions. A failure gives null, and the document's compiler status shows the cause. */
 export async function askTypes<Answer>(
   { connection, roots }: Session,
   uri: string,

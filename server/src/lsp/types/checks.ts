@@ -10,16 +10,16 @@ import { quickFix } from './diagnostics';
 
 /** A pause in typing, after which the edited document is checked. */
 const TYPING_MS = 150;
-/** A longer one, after which the others are: any of them may depend on what has changed. */
+/** A longer pause, after which the other open documents are checked: any of them may depend on the change. */
 const SETTLED_MS = 600;
 
 interface Checked extends DocumentCheck {
-  isOfEarlierText: boolean;
+  isStale: boolean;
 }
 
 /** Keeps the compiler's diagnostics and the findings of the open documents up to date, one document at a time. */
 export class TypeChecks {
-  /** These four hold paths. */
+  /** The keys of these four collections are absolute paths. */
   private readonly results = new Map<string, Checked>();
   private readonly edited = new Set<string>();
   private readonly outdated = new Set<string>();
@@ -36,14 +36,14 @@ export class TypeChecks {
   noteText(path: string): void {
     this.setOverlay(path);
     const result = this.results.get(path);
-    if (result) result.isOfEarlierText = true;
+    if (result) result.isStale = true;
     this.edited.add(path);
     this.current?.controller.abort();
     this.outdateAll();
     this.schedule(TYPING_MS);
   }
 
-  /** The check under way goes on, and so does the wait, or a busy build would hold off every answer. */
+  /** Neither cancels the current check nor restarts the timer: otherwise a busy build would delay every answer. */
   noteDisk(): void {
     this.outdateAll();
     if (!this.timer && !this.current) this.schedule(SETTLED_MS);
@@ -60,18 +60,17 @@ export class TypeChecks {
     this.current?.controller.abort();
   }
 
-  /** Nothing while those on show are of an earlier text: clearing them until the answer comes would flicker. */
+  /** Undefined means to keep the diagnostics of the earlier text: clearing them until the next check would flicker. */
   diagnosticsOf(path: string): Diagnostic[] | undefined {
     const result = this.results.get(path);
-    if (result)
-      return result.isOfEarlierText && result.diagnostics.length > 0 ? undefined : result.diagnostics;
+    if (result) return result.isStale && result.diagnostics.length > 0 ? undefined : result.diagnostics;
     return (
       [...this.results.values()].map(({ configDiagnostics }) => configDiagnostics.get(path)).find(Boolean) ??
       []
     );
   }
 
-  /** Resolves once what has been published for a path takes in every change so far. */
+  /** Resolves once the published diagnostics of a path reflect every change so far. */
   async whenChecked(path: string): Promise<void> {
     if (!this.edited.has(path) && !this.outdated.has(path) && this.current?.path !== path) return;
     await new Promise<void>((resolve) =>
@@ -81,13 +80,13 @@ export class TypeChecks {
 
   quickFixes({ textDocument: { uri }, range }: CodeActionParams): CodeAction[] {
     const result = this.results.get(pathOf(uri) ?? '');
-    if (!result || result.isOfEarlierText) return [];
+    if (!result || result.isStale) return [];
     return result.findings
       .filter((finding) => touches(toLspRange(finding.range), range))
       .flatMap((finding) => quickFix(uri, finding) ?? []);
   }
 
-  /** Every root gets it, as one may import from another. */
+  /** Every root gets the unsaved text, because one root may import from another. */
   private setOverlay(path: string): void {
     const text = openDocumentAt(this.session, path)?.getText();
     for (const { types } of this.session.roots.all) types.setOverlay(path, text);
@@ -139,7 +138,7 @@ export class TypeChecks {
         ? await checkDocument(this.session, located.workspace.types, { file: located.file, signal })
         : NOT_CHECKED;
       signal.throwIfAborted();
-      after = { ...check, isOfEarlierText: false };
+      after = { ...check, isStale: false };
       this.results.set(path, after);
       await tell(after.compiler);
     } else {

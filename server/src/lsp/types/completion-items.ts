@@ -31,7 +31,7 @@ interface Word {
   dot: string;
   /** Its part before the cursor. */
   typed: string;
-  goesOn: boolean;
+  continuesAfterCursor: boolean;
 }
 
 export function wordAt(document: TextDocument, position: Position): Word {
@@ -40,27 +40,32 @@ export function wordAt(document: TextDocument, position: Position): Word {
   const cursor = document.positionAt(offset);
   const before = text.slice(Math.max(0, offset - LONGEST_WORD), offset);
   const [, dot = '', typed = ''] = /(\??\.)?([\p{ID_Continue}$#]*)$/u.exec(before) ?? [];
-  return { cursor, dot, typed, goesOn: /^[\p{ID_Continue}$#]/u.test(text.slice(offset, offset + 2)) };
+  return {
+    cursor,
+    dot,
+    typed,
+    continuesAfterCursor: /^[\p{ID_Continue}$#]/u.test(text.slice(offset, offset + 2)),
+  };
 }
 
 /** For a client that has no other source of completions. */
-export function wholeItem(entry: Completion, word: Word): CompletionItem {
+export function standaloneItem(entry: Completion, word: Word): CompletionItem {
   if (!entry.needsOptionalChain) return itemOf(entry);
   return { ...itemOf(entry), filterText: word.dot + entry.name, textEdit: editOf(entry, word, true) };
 }
 
 /**
- * VS Code ranks by how the replaced text matches `filterText`, and then by label. So both are made as its own
- * entry's are, and the longer label puts ours right below that entry, which stays the one selected.
+ * An unsafe completion, shown beside the built-in one. VS Code ranks by `filterText` and then by label, so the same
+ * `filterText` and a longer label put this item right below the built-in item, which stays selected.
  */
-export function repeatedItem(entry: Completion, word: Word): CompletionItem {
+export function warningItem(entry: Completion, word: Word): CompletionItem {
   const { name, isOptional, needsOptionalChain = false } = entry;
   const isAtDot = word.typed === '';
   return {
     ...itemOf(entry),
     label: `${name}${isOptional ? '?' : ''} ⚠`,
     filterText: (isAtDot ? word.dot : '') + (needsOptionalChain ? '?.' : '') + name,
-    textEdit: editOf(entry, word, needsOptionalChain || (isAtDot && !word.goesOn)),
+    textEdit: editOf(entry, word, needsOptionalChain || (isAtDot && !word.continuesAfterCursor)),
     preselect: false,
   };
 }

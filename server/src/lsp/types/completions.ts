@@ -1,14 +1,14 @@
 import type { CancellationToken, CompletionList, CompletionParams } from 'vscode-languageserver';
 import type { Question, TypeService } from '../../workspace';
 import { askTypes } from './ask';
-import { repeatedItem, wholeItem, wordAt } from './completion-items';
+import { warningItem, standaloneItem, wordAt } from './completion-items';
 import { fromLspPosition } from '../protocol/convert';
 import type { Session } from '../session';
 
-/** Each needs its type. The client asks again as the word grows. */
+/** Each entry costs a type lookup. The client asks again as the word grows. */
 const MOST_ENTRIES = 200;
 /** VS Code shows no list until every source has answered, so a busy compiler must not hold up the built-in one. */
-const PATIENCE_MS = 1000;
+const TIME_LIMIT_MS = 1000;
 
 export async function provideCompletions(
   session: Session,
@@ -25,17 +25,19 @@ export async function provideCompletions(
       max: MOST_ENTRIES,
     });
     const items = settings.besideTypeScript
-      ? entries.filter(({ unsafe }) => unsafe).map((entry) => repeatedItem(entry, word))
-      : entries.map((entry) => wholeItem(entry, word));
+      ? entries.filter(({ unsafe }) => unsafe).map((entry) => warningItem(entry, word))
+      : entries.map((entry) => standaloneItem(entry, word));
     return { items, isIncomplete: cut };
   };
   return askTypes(session, uri, token, (types, question) =>
-    settings.besideTypeScript ? inTime(question, (hurried) => list(types, hurried)) : list(types, question),
+    settings.besideTypeScript
+      ? withTimeLimit(question, (hurried) => list(types, hurried))
+      : list(types, question),
   );
 }
 
-/** A late list is given as empty and incomplete, so the client asks again at the next key. */
-function inTime(
+/** After the limit, returns an empty and incomplete list, so that the client asks again at the next key. */
+function withTimeLimit(
   question: Question,
   ask: (question: Question) => Promise<CompletionList>,
 ): Promise<CompletionList> {
@@ -45,7 +47,7 @@ function inTime(
     const timer = setTimeout(() => {
       resolve({ items: [], isIncomplete: true });
       late.abort();
-    }, PATIENCE_MS);
+    }, TIME_LIMIT_MS);
     void ask({ ...question, signal })
       .then(resolve, reject)
       .finally(() => clearTimeout(timer));

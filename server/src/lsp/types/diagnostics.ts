@@ -22,7 +22,7 @@ const SEVERITIES = {
   suggestion: DiagnosticSeverity.Hint,
 };
 
-/** One that the config has lowered is still new, so it stays in the Problems panel. */
+/** A new finding that the config lowers to `hint` is still listed in the Problems panel. */
 const FINDING_SEVERITIES = { ...SEVERITIES, hint: DiagnosticSeverity.Information };
 
 export function compilerDiagnostic(types: TypeService, diagnostic: CompilerDiagnostic): Diagnostic {

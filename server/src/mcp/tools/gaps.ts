@@ -24,7 +24,7 @@ export const gaps = defineTool({
   name: 'gaps',
   title: 'Find gaps in the tests',
   description:
-    "Changes to the code that no test would notice, each with the one step that closes it. It runs the project's tests on the saved files, so name the code that you changed. After adding a test, call it again: only what that affects is judged anew.",
+    "Changes to the code that no test would notice, each with the one step that closes it. It runs the project's tests on the saved files, so name the code that you changed. After adding a test, call it again: only what that affects is judged again.",
   input: z.strictObject({
     targets: z
       .array(pathText)

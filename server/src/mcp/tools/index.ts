@@ -5,5 +5,5 @@ import { gaps } from './gaps';
 import { health } from './health';
 import { complete, scope, type, validate } from './types';
 
-/** None approves a queued action: that is for a person. */
+/** No tool approves a queued action: only a person may. */
 export const TOOLS: Tool[] = [validate, scope, complete, type, check, gaps, health, ask];

@@ -8,7 +8,7 @@ export const pathText = z
   .min(1)
   .regex(/^[^\0]*$/);
 
-/** Root-relative. A user who lets an agent call these tools has in mind this project, and no other place. */
+/** Makes a path root-relative. Refuses one outside the project, where the user has not given the agent access. */
 export function inRoot(root: string, given: string): string {
   const file = relativeTo(root, realPathOf(path.resolve(root, given)));
   if (!isOutside(file)) return file;

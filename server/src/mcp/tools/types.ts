@@ -12,7 +12,7 @@ const DEFAULT_COMPLETIONS = 30;
 const TYPE_LENGTH = 120;
 const TEXT_LENGTH = 1500;
 
-const about = z.strictObject({
+const fileInput = z.strictObject({
   file: pathText.describe('A TypeScript or JavaScript file. With content, it need not exist.'),
   content: z.string().optional().describe('Proposed text for the whole file. Nothing is written.'),
 });
@@ -27,10 +27,10 @@ export const validate = defineTool({
   title: 'Validate a file',
   description:
     "The errors of the project's own compiler in one file, and the findings that it has gained since HEAD, such as `any`, casts and forged brands. Pass content to try an edit before making it.",
-  input: about,
+  input: fileInput,
   annotations: READ_ONLY,
   async run(input, call) {
-    const lines = problemLines(await put(typeOps.validate, input, call));
+    const lines = problemLines(await askCompiler(typeOps.validate, input, call));
     return isTypeScriptFile(input.file)
       ? lines
       : [...lines, 'JavaScript gets type errors only under checkJs or @ts-check.'];
@@ -42,10 +42,10 @@ export const scope = defineTool({
   title: 'List what is in scope',
   description:
     'The names that code can use at a place, with their types, and the brands within reach. With no position, at the top level of the file.',
-  input: about.extend({ position: position.optional() }),
+  input: fileInput.extend({ position: position.optional() }),
   annotations: READ_ONLY,
   async run(input, call) {
-    const { symbols, branded, cell, seam_file: seam } = await put(typeOps.scope, input, call);
+    const { symbols, branded, cell, seam_file: seam } = await askCompiler(typeOps.scope, input, call);
     const brands = branded.map(({ name, base, seam: from }) => `brand ${name} of ${base}, from ${from}`);
     return [
       `${plural(symbols.length, 'name')} in scope.${cell ? ` The cell is ${cell}, and its seam ${seam ?? 'is missing'}.` : ''}`,
@@ -60,14 +60,14 @@ export const complete = defineTool({
   title: 'List completions',
   description:
     'What can be written at a place, such as the members after a dot, with types. Those that lead to `any` are marked unsafe.',
-  input: about.extend({
+  input: fileInput.extend({
     position,
     prefix: z.string().optional().describe('Only names that start with this.'),
     max: z.int().min(1).max(500).default(DEFAULT_COMPLETIONS),
   }),
   annotations: READ_ONLY,
   async run(input, call) {
-    const { entries, truncated } = await put(typeOps.complete, input, call);
+    const { entries, truncated } = await askCompiler(typeOps.complete, input, call);
     return [
       `${plural(entries.length, 'completion')}${truncated ? ', and more: narrow them with prefix' : ''}.`,
       ...entries.map((entry) => symbolLine(entry) + (entry.unsafe ? ` (unsafe: ${entry.reason})` : '')),
@@ -80,10 +80,10 @@ export const type = defineTool({
   title: 'Show a type',
   description:
     'The type and the documentation of the name at a place. For a brand, also the functions that make one.',
-  input: about.extend({ position }),
+  input: fileInput.extend({ position }),
   annotations: READ_ONLY,
   async run(input, call) {
-    const { display, documentation, brand } = await put(typeOps.type, input, call);
+    const { display, documentation, brand } = await askCompiler(typeOps.type, input, call);
     const makers = brand?.makers.map(({ name, file, line }) => `${name} (${file}:${line})`).join(', ');
     return [
       shorten(display, TEXT_LENGTH) || 'There is no name at that position.',
@@ -95,7 +95,7 @@ export const type = defineTool({
   },
 });
 
-function put<Result>(
+function askCompiler<Result>(
   op: (types: Call['workspace']['types'], params: unknown, signal: AbortSignal) => Promise<Result>,
   input: { file: string },
   { workspace, signal }: Call,

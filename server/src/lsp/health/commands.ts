@@ -5,47 +5,47 @@ import type { Failure } from '../../../../shared/protocol';
 import { reject, type TestActions } from '../../health';
 import { splitQuoted } from '../../text';
 import { approveAction, reviewHealth, type LiveWorkspace } from '../../workspace';
-import { cancelled, signalOf, uriOf } from '../protocol/convert';
-import { logFailure, showAnswer, showFailure } from '../protocol/failures';
+import { signalOf, stringOf, uriOf } from '../protocol/convert';
+import { logFailure, runInRoot, showAnswer } from '../protocol/failures';
 import type { Runs } from '../gaps/runs';
 import type { Session } from '../session';
 
-/** Reviews, and the decisions on what they queue. Each review is also sent as a notification. */
-export class HealthLink {
+/** The commands to review, approve and reject. Each review is also sent as a notification. */
+export class HealthCommands {
   constructor(
     private readonly session: Session,
     private readonly runs: Runs,
   ) {}
 
-  review(commandArguments: unknown[], token: CancellationToken): Promise<Review | Failure> {
-    return this.asked(commandArguments, token, async (workspace) => {
+  review([uri]: unknown[], token: CancellationToken): Promise<Review | Failure> {
+    return runInRoot(this.session, uri, token, async (workspace) => {
       const review = await this.publish(workspace, signalOf(token));
       showAnswer(this.session, `${review.verdict}: ${splitQuoted(review.why).join('')}`);
       return review;
     });
   }
 
-  approve(commandArguments: unknown[], token: CancellationToken): Promise<QueueEntry | Failure> {
-    return this.asked(commandArguments, token, (workspace, id) =>
+  approve([uri, id]: unknown[], token: CancellationToken): Promise<QueueEntry | Failure> {
+    return runInRoot(this.session, uri, token, (workspace) =>
       this.runs
         .untilStopped(token, (controller) => {
           const options = {
             node: this.session.settings.nodePath,
             signal: AbortSignal.any([controller.signal, workspace.closing]),
           };
-          return approveAction(workspace, id, this.testActions(workspace, controller), options);
+          return approveAction(workspace, stringOf(id), this.testActions(workspace, controller), options);
         })
         .finally(() => this.reviewAgain(workspace)),
     );
   }
 
-  reject(commandArguments: unknown[], token: CancellationToken): Promise<QueueEntry | Failure> {
-    return this.asked(commandArguments, token, (workspace, id) =>
-      reject(workspace.root, id, { dryRun: false }).finally(() => this.reviewAgain(workspace)),
+  reject([uri, id]: unknown[], token: CancellationToken): Promise<QueueEntry | Failure> {
+    return runInRoot(this.session, uri, token, (workspace) =>
+      reject(workspace.root, stringOf(id), { dryRun: false }).finally(() => this.reviewAgain(workspace)),
     );
   }
 
-  /** Unasked, so a failure goes to the page and not into a message. */
+  /** The user did not ask for this review, so a failure shows on the health page instead of in a message. */
   async reviewAgain(workspace: LiveWorkspace): Promise<void> {
     try {
       await this.publish(workspace);
@@ -54,21 +54,6 @@ export class HealthLink {
       await this.send(workspace, {
         failure: await logFailure(this.session.connection, workspace.root, error, null),
       });
-    }
-  }
-
-  private async asked<Result>(
-    [uri, id]: unknown[],
-    token: CancellationToken,
-    work: (workspace: LiveWorkspace, id: string) => Promise<Result>,
-  ): Promise<Result | Failure> {
-    let workspace: LiveWorkspace | undefined;
-    try {
-      workspace = this.session.roots.named(uri);
-      return await work(workspace, typeof id === 'string' ? id : '');
-    } catch (error) {
-      if (token.isCancellationRequested) throw cancelled();
-      return showFailure(this.session.connection, workspace?.root, error, null);
     }
   }
 

@@ -1,4 +1,4 @@
-// Cuts an answer down to what the client has said that it understands.
+// Removes from a response whatever the client has not declared that it supports.
 import {
   CompletionItemKind,
   type ClientCapabilities,
@@ -31,7 +31,7 @@ export function fitCompletions({ textDocument }: ClientCapabilities, list: Compl
   const { completionItem, completionItemKind } = textDocument?.completion ?? {};
   const fit = ({ kind, labelDetails, ...item }: CompletionItem): CompletionItem => ({
     ...item,
-    // A client that lists its kinds promises to bear with others.
+    // LSP requires a client that lists its kinds to tolerate unknown ones.
     kind: kind && !completionItemKind?.valueSet ? (OLDER_KINDS[kind] ?? kind) : kind,
     labelDetails: completionItem?.labelDetailsSupport ? labelDetails : undefined,
   });

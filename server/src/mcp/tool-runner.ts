@@ -6,8 +6,8 @@ import { contentOf } from './answer';
 import { Progress } from './progress';
 import type { Call, Tool } from './tool';
 
-/** The one warm workspace that all calls share. It opens at the first, so a wrong folder is an answer and not a crash. */
-export class Session {
+/** Runs tools in one shared workspace. The first call opens it, so a wrong folder gives an error answer instead of a crash. */
+export class ToolRunner {
   private opened?: Pick<Call, 'workspace' | 'runs'>;
   private readonly closing = new AbortController();
 
@@ -23,7 +23,7 @@ export class Session {
       return { content: contentOf(lines) };
     } catch (error) {
       signal.throwIfAborted();
-      // An agent's slip is no news for the health review.
+      // Only internal errors are logged: an agent's bad request should not affect the health review.
       const root = error instanceof Refusal ? undefined : this.opened?.workspace.root;
       const { cause, fix } = explain(error, root && (await recordFailure(root, 'mcp', error)));
       return { isError: true, content: contentOf([cause, fix]) };
@@ -32,7 +32,7 @@ export class Session {
     }
   }
 
-  /** Resolves when a run in hand has stored what it judged, and its processes are gone. */
+  /** Resolves when the current run has stored its verdicts and its processes have ended. */
   async close(): Promise<void> {
     this.closing.abort();
     await this.opened?.runs.turnOff();
@@ -41,7 +41,7 @@ export class Session {
 
   private open(): Pick<Call, 'workspace' | 'runs'> {
     const root = this.findRoot();
-    // Nothing tells it of changes, so the tests run only when a call asks.
+    // No file changes are reported to it, so the tests run only when a tool asks.
     const runs = new LiveRuns(root, {
       judge: async () => undefined,
       onError: (error) => void recordFailure(root, 'mcp', error),
