@@ -22,7 +22,7 @@ const common = {
 
 /** What is imported on demand stays in a bundle of its own, so that nothing else pays for reading it. */
 const ON_DEMAND = {
-  connection: 'client/src/server/connection.ts',
+  connection: 'client/src/lsp/connection.ts',
   commands: 'server/src/cli/main.ts',
   'type-actions': 'server/src/cli/types/actions.ts',
   lsp: 'server/src/lsp/index.ts',

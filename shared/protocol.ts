@@ -78,7 +78,7 @@ export interface FileWithGaps {
   gaps: number;
 }
 
-/** What the runs so far were to judge, and did not. */
+/** Counts of what the runs could not judge. */
 export interface UnknownCounts {
   /** Mutants. */
   pending: number;

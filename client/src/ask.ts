@@ -9,10 +9,10 @@ import {
   type Uri,
 } from 'vscode';
 import { ServerCommand } from '../../shared/protocol';
-import type { Connection } from './server/connection';
+import type { Connection } from './lsp/connection';
 import { folderFor } from './folders';
 import type { ReadOnlyDocuments } from './read-only-documents';
-import type { Server } from './server/server';
+import type { Server } from './lsp/server';
 
 const ABOUT_THE_PROJECT = '., health, now AS verdict';
 

@@ -2,7 +2,7 @@ import { commands, ProgressLocation, window } from 'vscode';
 import { ServerCommand, type CheckOutcome } from '../../shared/protocol';
 import { allFolders } from './folders';
 import { notify } from './notify';
-import type { Server } from './server/server';
+import type { Server } from './lsp/server';
 
 /** Checks each workspace folder, and opens the Problems panel if there is something to see. */
 export async function checkChanges(server: Server): Promise<CheckOutcome[]> {

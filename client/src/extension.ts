@@ -12,9 +12,9 @@ import { LiveSwitch } from './gaps/live-switch';
 import { offerMcpServers } from './mcp-servers';
 import { ReadOnlyDocuments } from './read-only-documents';
 import { showDoctorReport, showGapReport } from './reports';
-import { Server } from './server/server';
-import { runServerCommand } from './server/commands';
-import { startWhenNeeded } from './server/start-up';
+import { Server } from './lsp/server';
+import { runServerCommand } from './lsp/commands';
+import { startWhenNeeded } from './lsp/start-up';
 import { showMenu, StatusBar } from './status-bar';
 
 let running: Server | undefined;

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
 import { SETTINGS_SECTION } from '../../shared/settings';
-import { isProject } from './server/start-up';
+import { isProject } from './lsp/start-up';
 
 /** The MCP API of VS Code 1.101 and later. The extension is built with the types of an older version. */
 interface McpApi {

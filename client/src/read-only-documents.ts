@@ -1,4 +1,4 @@
-import { EventEmitter, Uri, workspace, type Disposable } from 'vscode';
+import { EventEmitter, Uri, workspace, type ExtensionContext } from 'vscode';
 
 const SCHEME = 'ts-oracle';
 
@@ -7,7 +7,7 @@ export class ReadOnlyDocuments {
   private readonly texts = new Map<string, string>();
   private readonly changes = new EventEmitter<Uri>();
 
-  constructor(subscriptions: Disposable[]) {
+  constructor(subscriptions: ExtensionContext['subscriptions']) {
     subscriptions.push(
       this.changes,
       workspace.registerTextDocumentContentProvider(SCHEME, {

@@ -3,7 +3,7 @@ import { Command } from './commands';
 import { folderFor } from './folders';
 import { notify } from './notify';
 import type { ReadOnlyDocuments } from './read-only-documents';
-import type { Server } from './server/server';
+import type { Server } from './lsp/server';
 
 /** Opens the report of the workspace folder that holds `near`. */
 export async function showGapReport(

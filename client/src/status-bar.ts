@@ -1,7 +1,7 @@
-import { commands, languages, StatusBarAlignment, window, workspace, type Disposable } from 'vscode';
+import { commands, languages, StatusBarAlignment, window, workspace, type ExtensionContext } from 'vscode';
 import { ServerCommand } from '../../shared/protocol';
 import { Command } from './commands';
-import { CODE_DOCUMENTS } from './server/languages';
+import { CODE_DOCUMENTS } from './lsp/languages';
 
 const MENU = [
   { label: '$(symbol-function) Find Gaps in Function', command: Command.findGapsInFunction },
@@ -34,7 +34,7 @@ export class StatusBar {
   private readonly item = window.createStatusBarItem('status', StatusBarAlignment.Left);
   private runs = 0;
 
-  constructor(subscriptions: Disposable[]) {
+  constructor(subscriptions: ExtensionContext['subscriptions']) {
     subscriptions.push(
       this.item,
       window.onDidChangeActiveTextEditor(() => this.render()),

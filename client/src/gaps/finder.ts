@@ -4,7 +4,7 @@ import { Command } from '../commands';
 import { allFolders } from '../folders';
 import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 import type { StatusBar } from '../status-bar';
 
 const SUMMARY_SHOWN_MS = 8000;

@@ -2,7 +2,7 @@ import { ConfigurationTarget, Disposable, StatusBarAlignment, Uri, window, works
 import type { LiveState } from '../../../shared/protocol';
 import { SETTINGS_SECTION } from '../../../shared/settings';
 import { Command } from '../commands';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 
 const SETTING = 'gaps.live';
 const SCROLL_PAUSE_MS = 150;

@@ -22,7 +22,7 @@ import {
   type UnknownCounts,
 } from '../../../shared/protocol';
 import { toRange } from '../convert';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 
 /** Each open file costs a request whenever a result changes. */
 const OPEN_FILES = 5;

@@ -5,7 +5,7 @@ import { toRange } from '../convert';
 import { pickGap, pickNextStep, type Preview } from './pickers';
 import { notify } from '../notify';
 import type { ReadOnlyDocuments } from '../read-only-documents';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 
 /** Shows a gap's change in a diff editor. */
 export class GapViewer {

@@ -7,10 +7,10 @@ const SERIES = [
   ['findings', 'Introduced findings'],
   ['typeErrors', 'Type errors'],
 ] as const;
-/** So that a verdict shows by more than its colour. */
+/** The bars differ in height, so that colour is not the only cue. */
 const BAR_HEIGHTS: Record<HealthVerdict, number> = { healthy: 10, attention: 24, degraded: HEIGHT };
 
-/** One row for each figure, as their scales differ by far. Each review that changed something has the same width. */
+/** One row for each figure, because their scales differ widely. Each review that changed something gets the same width. */
 export function trendChart(points: TrendPoint[]): Html {
   const [first, last] = [points[0], points.at(-1)];
   if (!first || !last || first === last)

@@ -3,7 +3,7 @@ import { Command } from '../commands';
 import { folderFor } from '../folders';
 import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 import type { StatusBar } from '../status-bar';
 import { decide, HealthPages } from './pages';
 import { Reviews } from './reviews';

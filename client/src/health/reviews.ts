@@ -1,7 +1,7 @@
-import { EventEmitter, Uri, workspace, type Disposable, type WorkspaceFolder } from 'vscode';
+import { EventEmitter, Uri, workspace, type ExtensionContext, type WorkspaceFolder } from 'vscode';
 import type { QueueEntry, Review } from '../../../shared/health';
 import { ServerCommand, type Failure, type HealthUpdate } from '../../../shared/protocol';
-import type { Server } from '../server/server';
+import type { Server } from '../lsp/server';
 import type { StatusBar } from '../status-bar';
 import { runsTests, type FolderHealth } from './state';
 
@@ -14,7 +14,7 @@ export class Reviews {
   constructor(
     private readonly server: Server,
     private readonly statusBar: StatusBar,
-    subscriptions: Disposable[],
+    subscriptions: ExtensionContext['subscriptions'],
   ) {
     subscriptions.push(
       this.changed,

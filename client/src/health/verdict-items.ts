@@ -1,4 +1,4 @@
-import { StatusBarAlignment, window, workspace, type Disposable, type StatusBarItem } from 'vscode';
+import { StatusBarAlignment, window, workspace, type ExtensionContext, type StatusBarItem } from 'vscode';
 import type { HealthVerdict } from '../../../shared/health';
 import { Command } from '../commands';
 import { asPlainText } from '../plain-text';
@@ -12,7 +12,10 @@ const ICONS: Record<HealthVerdict, string> = {
 };
 
 /** Shows a status bar item for each reviewed workspace folder. Returns a function that gives their texts. */
-export function showVerdictItems(reviews: Reviews, subscriptions: Disposable[]): () => string[] {
+export function showVerdictItems(
+  reviews: Reviews,
+  subscriptions: ExtensionContext['subscriptions'],
+): () => string[] {
   const items = new Map<string, StatusBarItem>();
   subscriptions.push(
     reviews.onChanged((health) => render(items, health)),

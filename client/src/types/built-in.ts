@@ -14,7 +14,7 @@ export function builtInDiagnostics(uri: Uri): Diagnostic[] {
 
 /** Resolves when its server has checked the file, which for a project that is still loading takes long. */
 export async function builtInHasChecked(uri: Uri): Promise<void> {
-  // It checks a config along with the code, and logs an error if it is asked about one.
+  // The built-in server checks a config along with the code, and logs an error if asked about the config itself.
   if (uri.path.endsWith('.json')) return;
   try {
     await commands.executeCommand('typescript.tsserverRequest', 'semanticDiagnosticsSync', { file: uri });

@@ -3,7 +3,7 @@ import {
   Uri,
   window,
   workspace,
-  type Disposable,
+  type ExtensionContext,
   type Event,
   type StatusBarItem,
 } from 'vscode';
@@ -16,7 +16,7 @@ type Appearance = Pick<StatusBarItem, 'text' | 'tooltip' | 'command'>;
 /** Shows the compiler and the config that check the current file, or why there is none. Its text is empty while hidden. */
 export function createCompilerItem(
   onStatus: Event<CompilerUpdate>,
-  subscriptions: Disposable[],
+  subscriptions: ExtensionContext['subscriptions'],
 ): StatusBarItem {
   const item = window.createStatusBarItem('compiler', StatusBarAlignment.Left);
   const statuses = new Map<string, CompilerStatus>();

@@ -14,7 +14,7 @@ export async function withWorkspace<Result>(
   }
 }
 
-/** For work that keeps what it has done when Ctrl-C stops it. */
+/** Turns Ctrl-C into an abort signal, so that the work can save its results before the process ends. */
 export function untilStopped<Result>(
   root: string,
   work: (workspace: Workspace, stop: AbortSignal) => Promise<Result>,

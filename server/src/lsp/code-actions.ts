@@ -22,7 +22,7 @@ export async function provideCodeActions(
 ): Promise<(CodeAction | Command)[]> {
   const { only, triggerKind } = params.context;
   const wantsFixes = !only || only.includes(CodeActionKind.QuickFix) || only.includes(CodeActionKind.Empty);
-  // These apply everywhere, so they would keep a light bulb on. The extension has lenses and menus for them.
+  // The run commands apply everywhere, so they would keep the light bulb on. The extension offers them as lenses and menus.
   const wantsRuns = !only && triggerKind !== CodeActionTriggerKind.Automatic && !session.settings.ownClient;
   const stop = runs.isBusy ? [{ title: 'Stop finding gaps', command: ServerCommand.stop }] : [];
   const commands = wantsRuns ? [...stop, ...(await runCommands(session, params))] : [];

@@ -32,7 +32,7 @@ export class Progress {
     if (meta?.progressToken === undefined || signal.aborted) return;
     this.sentAt = performance.now();
     const params = { progressToken: meta.progressToken, progress: ++this.sent, message: this.message };
-    // It fails only when the client has gone.
+    // Sending fails only when the client has gone.
     notify({ method: 'notifications/progress', params }).catch(() => undefined);
   }
 }

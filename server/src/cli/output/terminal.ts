@@ -9,7 +9,7 @@ interface Segment {
   style?: Style;
 }
 
-/** One line, whatever its text holds. */
+/** Always prints as one line: line breaks in its text are escaped. */
 export type Line = string | { parts: Segment[] };
 
 export function paint(style: Style, text: string): Line {
@@ -28,7 +28,7 @@ export function styled(strings: TemplateStringsArray, ...values: (Line | number)
   return { parts };
 }
 
-/** With an empty line between the blocks that have any lines. */
+/** Joins the non-empty blocks with an empty line. */
 export function paragraphs(blocks: Line[][]): Line[] {
   return blocks.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
 }

@@ -1,4 +1,4 @@
-// What the commands about types do. It is a bundle of its own, loaded when one of them runs.
+// The type commands' actions. They are a separate bundle, loaded when one of them runs.
 import { createReadStream } from 'node:fs';
 import { readCode, typeOps, type ValidateResult } from '../../workspace';
 import { locate } from '../locate';

@@ -78,7 +78,7 @@ export function inputClause(input: TestInput): string {
       return `with a text like ${example(input.text)}, which ${quote(input.code)} must ${input.matches ? '' : 'not '}match`;
     case 'regex-part':
       return `with a text like ${example(input.text)}, where ${quote(input.code)} must match ${example(input.part)}`;
-    case 'regex-no-example':
+    default:
       return `with a text in which ${quote(input.code)} would match different parts without its ${quote(input.removed)}`;
   }
 }

@@ -40,7 +40,7 @@ function describe(proof: Proof): [because: string, edit: string] {
       ];
     case 'guarded-chain':
       return [`${code} has just been found truthy`, `remove the ${quote(proof.token)} after ${code}`];
-    case 'empty-body':
+    default:
       return ['the body does nothing', `remove its ${code}`];
   }
 }

@@ -58,7 +58,7 @@ export function contrast(...values: [string, string]): [string, string] {
   return [cut(before), cut(after)];
 }
 
-/** As in `total 120, limit 100`. A literal needs no value. */
+/** The operands with their values, as in `total 120, limit 100`. Literals are left out. */
 export function theOperands(
   { left, right }: NonNullable<Facts['comparison']>,
   values: { left: string; right: string },

@@ -42,7 +42,7 @@ function statementsOf(block: Node | undefined): Node[] {
   return block?.type === 'StaticBlock' || block?.type === 'TSModuleBlock' ? block.body : [];
 }
 
-/** Nothing of its statement comes after the node, not even a semicolon. */
+/** The node is the very end of its statement, with no semicolon after it. */
 function endsStatement({ node, parent }: Path): boolean {
   if (!parent || spanOf(parent.node).end !== spanOf(node).end) return false;
   return /(?:Statement|Declaration|Property)$/.test(parent.node.type) || endsStatement(parent);

@@ -72,7 +72,7 @@ export interface JudgedFile {
   source: string;
   /** The file whose change may have outdated the verdicts. */
   staleBy?: string;
-  /** What closing all its gaps is worth. */
+  /** The summed worth of the file's gaps. */
   worth: number;
   functions: JudgedFunction[];
   /** The file's gaps with their directives, the most valuable first. */

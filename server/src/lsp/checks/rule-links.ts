@@ -6,7 +6,7 @@ const PAGE = path.join(__dirname, '..', 'docs', 'rules.md');
 
 let lines: string[] | undefined;
 
-/** By line, since an editor opens the page as text and knows no anchors. */
+/** Links to a line, because an editor opens the page as text and ignores anchors. */
 export function linkToRule(rule: string): string {
   lines ??= existsSync(PAGE) ? readFileSync(PAGE, 'utf8').split(/\r?\n/) : [];
   return `${uriOf(PAGE)}#L${Math.max(lines.indexOf(`## ${rule}`), 0) + 1}`;

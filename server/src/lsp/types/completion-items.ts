@@ -29,7 +29,7 @@ interface Word {
   cursor: Position;
   /** The `.` or `?.` before it, if any. */
   dot: string;
-  /** Its part before the cursor. */
+  /** The part before the cursor. */
   typed: string;
   continuesAfterCursor: boolean;
 }

@@ -58,7 +58,7 @@ export function findingDiagnostic(root: string, finding: Finding): Diagnostic {
   };
 }
 
-/** So that a file with no findings is not taken for a clean one. */
+/** Marks a file that was not checked, so that it is not mistaken for a clean one. */
 export function notCheckedDiagnostic(reason: string): Diagnostic {
   return {
     range: Range.create(0, 0, 0, 0),
