@@ -11,7 +11,7 @@ const LAYERS = [
   ['health', 'query', 'gaps', 'types', 'checks'],
   ['git', 'storage', 'config', 'syntax'],
   ['files', 'text'],
-  ['refusal', 'group-by'],
+  ['refusal', 'group-by', 'get-or-add'],
 ];
 
 const partsOf = (file) => path.relative(SOURCE, file).replace(/\.ts$/, '').split(path.sep);

@@ -36,3 +36,12 @@ export function codeOf(error: unknown): unknown {
 export function unlessRefused<Result>(work: Promise<Result>): Promise<Result | undefined> {
   return work.catch((error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error)));
 }
+
+/** `undefined` if the work throws anything. */
+export function unlessThrown<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,5 +1,7 @@
 // All paths here are root-relative, with `/`.
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { isAbsolute, posix } from 'node:path';
+import { relativeTo } from '../files';
 
 const EXTENSION = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/;
 
@@ -11,7 +13,8 @@ export interface Cells {
 }
 
 /** Takes both as people type them: `./src/cells/`, `src\cells`, `index.ts`. */
-export function cellsOf(folder: string, seam = 'index'): Cells {
+export function cellsOf(root: string, given: string, seam = 'index'): Cells {
+  const folder = isAbsolute(given) && existsSync(given) ? relativeTo(root, given) : given;
   const tidy = (path: string): string => posix.join('.', path.replaceAll('\\', '/'), '.');
   return { folder: tidy(folder), seam: withoutExtension(tidy(seam)) };
 }

@@ -3,11 +3,18 @@ import type { Change } from './change/change';
 import { blocks, coverageOf } from './change/coverage';
 import { addExcerpts } from './change/excerpts';
 import { findingsOf } from './change/findings';
-import { judge, type Judged, type Judgement } from './change/judge';
-import { formerHolders, overlaysFor, sightTyped, type TypedFile, type TypeWork } from './change/type-pass';
+import { judge, type Judged, type Judgement, type Typed } from './change/judge';
+import {
+  formerHolders,
+  overlaysFor,
+  sightTyped,
+  type TypeAnswer,
+  type TypedFile,
+  type TypeRequest,
+} from './change/type-pass';
 import type { Sighted } from './file/sightings';
 import { impactOf } from './graph/impact';
-import type { CheckResult, CoverageGap } from './model';
+import type { CheckResult } from './model';
 
 export interface Extras {
   /** For each changed module, who imports it. */
@@ -18,6 +25,9 @@ export interface Extras {
 
 interface CheckContext extends Extras {
   view: View;
+  /** Which files to ask a compiler about. */
+  typesOf: 'all' | 'subject' | 'none';
+  timeoutMs?: number;
   /** The files as they are saved. */
   disk: () => Promise<Snapshot>;
   /** What the rules that need types saw in a commit, by path. A check adds to it. */
@@ -25,111 +35,88 @@ interface CheckContext extends Extras {
 }
 
 const NOTHING_SEEN: Sighted = { sightings: [], sketches: [] };
+const NO_ANSWER: TypeAnswer = { typed: [], gaps: [] };
 
-/** One check, from its captured sides to its result. With types, call the three methods in their order. */
-export class Check {
-  private typedAfter = new Map<string, Sighted>();
-  private holders: string[][] = [];
+/** A check pauses at each question for a compiler, which runs on another thread, and goes on with the answer. */
+export type CheckSteps<Result = CheckResult> = AsyncGenerator<TypeRequest, Result, TypeAnswer>;
 
-  /** There is a change from each side that counts as before: two in the middle of a merge. */
-  constructor(
-    private readonly changes: readonly [Change, ...Change[]],
-    private readonly context: CheckContext,
-  ) {}
-
-  /** Every file, as a change can break any. Those that did not change come first. */
-  async typeWork(): Promise<TypeWork> {
-    const [change] = this.changes;
-    const { after, scope } = change;
-    const isIdle = isEmpty(change) && !scope.listsInherited;
-    const readable = [...after.summaries].flatMap(([file, { problem }]) =>
-      problem || !scope.isWanted(file) ? [] : file,
-    );
-    const files = isIdle
-      ? []
-      : readable.toSorted((a, b) => Number(change.hasNewContent(a)) - Number(change.hasNewContent(b)));
-    const insisted = files.filter((file) => change.hasNewContent(file));
-    return {
-      files,
-      insisted,
-      overlays: files.length > 0 ? await this.overlaysFor(after.snapshot) : new Map(),
-    };
+/** Runs one check. There are two `changes` in the middle of a merge, one from each parent. */
+export async function* runCheck(changes: readonly [Change, ...Change[]], context: CheckContext): CheckSteps {
+  const [change] = changes;
+  const { typed, gaps } = yield* askAboutAfter(change, context);
+  const after = sightTyped(change.scope.settings, typed);
+  const results: Judgement[] = [];
+  for (const one of changes) {
+    const before = isEmpty(one) ? after : yield* askAboutBefore(one, after, typed, context);
+    results.push(await judge(one, { before, after }));
   }
+  const { judged, ignored } = mergeParents(results);
+  const findings = findingsOf(change, judged).filter(
+    ({ introduced }) => introduced || change.scope.listsInherited,
+  );
+  const coverage = coverageOf(changes, findings, gaps);
+  const isIncomplete = coverage.gaps.some(({ required }) => required);
+  if (context.excerpts) await addExcerpts(change.after.snapshot, findings);
+  return {
+    status: isIncomplete ? 'incomplete' : findings.some(blocks) ? 'findings' : 'clean',
+    view: context.view.kind,
+    commits: { before: change.before.snapshot.commit, after: change.after.snapshot.commit },
+    findings,
+    ignored,
+    coverage,
+    impact: context.impact ? impactsOf(change) : undefined,
+  };
+}
 
-  /** Returns what to ask about each side before. */
-  async takeTypes(answers: readonly TypedFile[]): Promise<TypeWork[]> {
-    this.typedAfter = sightTyped(this.changes[0].scope.settings, answers);
-    this.holders = await Promise.all(
-      this.changes.map((change) => formerHolders(change, this.typedAfter, answers)),
-    );
-    const works = this.changes.map(async (change, number): Promise<TypeWork> => {
-      const known = this.typedBefore(change);
-      const files = isEmpty(change) ? [] : (this.holders[number] ?? []).filter((file) => !known.has(file));
-      return {
-        files,
-        insisted: files,
-        overlays: files.length > 0 ? await this.overlaysFor(change.before.snapshot) : new Map(),
-      };
-    });
-    return Promise.all(works);
-  }
+/** Asks about every file, as a change can break any of them. The unchanged files come first. */
+async function* askAboutAfter(change: Change, context: CheckContext): CheckSteps<TypeAnswer> {
+  const { after, scope } = change;
+  if (context.typesOf === 'subject')
+    return yield { files: [], insisted: [], overlays: new Map(), isForSubject: true };
+  if (context.typesOf === 'none' || (isEmpty(change) && !scope.listsInherited)) return NO_ANSWER;
+  const readable = [...after.summaries].flatMap(([file, { problem }]) =>
+    problem || !scope.isWanted(file) ? [] : file,
+  );
+  const insisted = readable.filter((file) => change.hasNewContent(file));
+  const files = [...readable.filter((file) => !change.hasNewContent(file)), ...insisted];
+  return yield* ask({ files, insisted }, after.snapshot, change, context);
+}
 
-  async finish(
-    answers: readonly (readonly TypedFile[])[] = [],
-    typeGaps: readonly CoverageGap[] = [],
-  ): Promise<CheckResult> {
-    const [change] = this.changes;
-    const { judged, ignored } = await this.judge(answers);
-    const findings = findingsOf(change, judged).filter(
-      ({ introduced }) => introduced || change.scope.listsInherited,
-    );
-    const coverage = coverageOf(this.changes, findings, typeGaps);
-    const isIncomplete = coverage.gaps.some(({ required }) => required);
-    if (this.context.excerpts) await addExcerpts(change.after.snapshot, findings);
-    return {
-      status: isIncomplete ? 'incomplete' : findings.some(blocks) ? 'findings' : 'clean',
-      view: this.context.view.kind,
-      commits: { before: change.before.snapshot.commit, after: change.after.snapshot.commit },
-      findings,
-      ignored,
-      coverage,
-      impact: this.context.impact ? impactsOf(change) : undefined,
-    };
-  }
+/** Asks only about the files that may have held one of the violations in `after`. */
+async function* askAboutBefore(
+  change: Change,
+  after: Typed,
+  answers: readonly TypedFile[],
+  context: CheckContext,
+): CheckSteps<Typed> {
+  const { snapshot } = change.before;
+  const known = context.typedIn(snapshot.commit);
+  const holders = await formerHolders(change, after, answers);
+  const files = holders.filter((file) => !known.has(file));
+  const { typed } = yield* ask({ files, insisted: files }, snapshot, change, context);
+  const found = sightTyped(change.scope.settings, typed);
+  for (const { file } of typed) known.set(file, found.get(file) ?? NOTHING_SEEN);
+  return new Map([...holders.map((file) => [file, known.get(file) ?? NOTHING_SEEN] as const), ...found]);
+}
 
-  /** In a merge, what either side had is inherited. */
-  private async judge(answers: readonly (readonly TypedFile[])[]): Promise<Judgement> {
-    const judgements: Judgement[] = [];
-    for (const [number, change] of this.changes.entries()) {
-      const known = this.typedBefore(change);
-      const sighted = sightTyped(change.scope.settings, answers[number] ?? []);
-      for (const { file } of answers[number] ?? []) known.set(file, sighted.get(file) ?? NOTHING_SEEN);
-      const held = (this.holders[number] ?? []).map(
-        (file) => [file, known.get(file) ?? NOTHING_SEEN] as const,
-      );
-      const before = isEmpty(change) ? this.typedAfter : new Map([...held, ...sighted]);
-      judgements.push(await judge(change, { before, after: this.typedAfter }));
-    }
-    const [ours = { judged: [], ignored: 0 }, theirs] = judgements;
-    const placeOf = ({ rule, path, range }: Judged): string => JSON.stringify([rule, path, range]);
-    const newToThem = theirs && new Set(theirs.judged.filter(({ introduced }) => introduced).map(placeOf));
-    for (const one of ours.judged) one.introduced &&= newToThem?.has(placeOf(one)) ?? true;
-    return ours;
-  }
+async function* ask(
+  wanted: Pick<TypeRequest, 'files' | 'insisted'>,
+  side: Snapshot,
+  { after }: Change,
+  { view, disk, timeoutMs }: CheckContext,
+): CheckSteps<TypeAnswer> {
+  if (wanted.files.length === 0) return NO_ANSWER;
+  const unsaved = view.kind === 'worktree' ? [...(view.unsaved?.keys() ?? [])] : [];
+  const inProject = unsaved.filter((file) => after.snapshot.files.has(file));
+  return yield { ...wanted, timeoutMs, overlays: await overlaysFor(side, await disk(), inProject) };
+}
 
-  private typedBefore({ before }: Change): Map<string, Sighted> {
-    return this.context.typedIn(before.snapshot.commit);
-  }
-
-  private async overlaysFor(side: Snapshot): Promise<TypeWork['overlays']> {
-    const { view, disk } = this.context;
-    const known = (file: string): boolean => this.changes[0].after.snapshot.files.has(file);
-    return overlaysFor(
-      side,
-      await disk(),
-      view.kind === 'worktree' ? [...(view.unsaved?.keys() ?? [])].filter(known) : [],
-    );
-  }
+/** In a merge, a finding that either parent had is inherited. */
+function mergeParents([ours = { judged: [], ignored: 0 }, theirs]: Judgement[]): Judgement {
+  const keyOf = ({ rule, path, range }: Judged): string => JSON.stringify([rule, path, range]);
+  const newToThem = theirs && new Set(theirs.judged.filter(({ introduced }) => introduced).map(keyOf));
+  for (const one of ours.judged) one.introduced &&= newToThem?.has(keyOf(one)) ?? true;
+  return ours;
 }
 
 function isEmpty({ changed, deleted }: Change): boolean {

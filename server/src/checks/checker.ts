@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CONFIG_FILE, type Config } from '../config';
-import { isOutside, relativeTo } from '../files';
+import { isOutside } from '../files';
 import {
   captureView,
   readTexts,
@@ -15,19 +15,20 @@ import {
 import { Refusal } from '../refusal';
 import { STATE_FOLDER } from '../storage';
 import { Lines, readTextIfPresent } from '../text';
+import { getOrAdd } from '../get-or-add';
 import { cellsOf, type Cells } from './cells';
 import { Change } from './change/change';
 import { Side } from './change/side';
 import { overlaysFor } from './change/type-pass';
-import { Check, type Extras } from './check';
+import { runCheck, type CheckSteps, type Extras } from './check';
 import { configTextIn, parseCheckConfig } from './config';
 import { FactStore, type Asking } from './fact-store';
 import { index } from './file/analyse';
 import { metricsOf } from './file/functions';
 import type { Sighted } from './file/sightings';
 import type { ModuleGraph } from './graph/module-graph';
-import type { Census, FileMetrics } from './model';
-import { settingsOf, textRules, type Settings, type Workflow } from './settings';
+import type { Census, FileMetrics, Settings } from './model';
+import { settingsOf, textRules, type Workflow } from './settings';
 
 export interface CheckRequest extends Extras {
   view: View;
@@ -36,6 +37,8 @@ export interface CheckRequest extends Extras {
   paths?: string[];
   /** Otherwise a path that names nothing is refused, as it would be clean for ever. */
   pathsMayBeGone?: boolean;
+  /** Whether to ask the project's compiler too, which runs its code. By default, the config decides. */
+  types?: boolean;
   /** List inherited findings too. */
   all?: boolean;
   /** In place of the config's. */
@@ -48,15 +51,6 @@ export interface CheckRequest extends Extras {
   asGuest?: boolean;
   /** Write nothing, not even to the cache. */
   readOnly?: boolean;
-}
-
-export interface Begun {
-  check: Check;
-  /** Whether the config asks for types, and how long it gives a compiler. */
-  types: boolean;
-  timeoutSeconds?: number;
-  /** Call it once the result is on its way. */
-  save: () => Promise<void>;
 }
 
 /** The checks of one root. It keeps what it has learned, so a second check costs little more than its difference. */
@@ -79,7 +73,7 @@ export class Checker {
   }
 
   /** Captures both sides whole, and reads each file that is not yet known. */
-  async begin(request: CheckRequest): Promise<Begun> {
+  async *check(request: CheckRequest): CheckSteps {
     const { view, workflow, subject, all = false } = request;
     const snapshots = this.snapshotsIn(subject?.repository);
     const captured = await captureView(
@@ -105,15 +99,21 @@ export class Checker {
       Change.between(await Side.open(before, store, asking, settings.isExcluded, after), after, scope);
     const [ours, ...theirs] = captured.befores;
     const changes = [await from(ours), ...(await Promise.all(theirs.map(from)))] as const;
-    const check = new Check(changes, {
-      ...request,
-      disk: () => snapshots.worktree(),
-      typedIn: this.typedFor(request, settings),
-    });
-    const mayWrite =
-      !request.readOnly && (!request.asGuest || existsSync(path.join(this.root, STATE_FOLDER)));
-    const save = (): Promise<void> => store.save(after.summaries.size, mayWrite);
-    return { check, types: settings.types, timeoutSeconds: config.types?.timeoutSeconds, save };
+    const hasTypes = view.kind !== 'given' && (request.types ?? settings.types);
+    const seconds = config.types?.timeoutSeconds;
+    try {
+      return yield* runCheck(changes, {
+        ...request,
+        typesOf: subject ? 'subject' : hasTypes ? 'all' : 'none',
+        timeoutMs: seconds && seconds * 1000,
+        disk: () => snapshots.worktree(),
+        typedIn: this.typedFor(request, settings),
+      });
+    } finally {
+      const mayWrite =
+        !request.readOnly && (!request.asGuest || existsSync(path.join(this.root, STATE_FOLDER)));
+      await store.save(after.summaries.size, mayWrite);
+    }
   }
 
   /** Of a commit, or without one of the worktree. */
@@ -159,9 +159,7 @@ export class Checker {
   }
 
   private snapshotsIn(repository = this.root): Snapshots {
-    const snapshots = this.snapshots.get(repository) ?? new Snapshots(this.root, repository);
-    this.snapshots.set(repository, snapshots);
-    return snapshots;
+    return getOrAdd(this.snapshots, repository, () => new Snapshots(this.root, repository));
   }
 
   /** A config that git ignores, or that is a link, is in no snapshot, but is the worktree's all the same. */
@@ -192,10 +190,7 @@ export class Checker {
     view: View,
   ): Cells | undefined {
     if (cellsDir === undefined) return undefined;
-    const cells = cellsOf(
-      path.isAbsolute(cellsDir) && existsSync(cellsDir) ? relativeTo(this.root, cellsDir) : cellsDir,
-      seam,
-    );
+    const cells = cellsOf(this.root, cellsDir, seam);
     const isOnDisk = view.kind !== 'given' && existsSync(path.join(this.root, cells.folder));
     if (isOnDisk || [...files.keys()].some(within([cells.folder]))) return cells;
     throw new Refusal(
@@ -225,21 +220,13 @@ export class Checker {
 
   private typedFor(
     { typesStamp }: CheckRequest,
-    settings: Settings,
-  ): (commit: string | undefined) => Map<string, Sighted> {
-    const stamp = JSON.stringify([
-      typesStamp,
-      ...Array.from(textRules(settings, { needsTypes: true }).keys(), ({ id }) => id),
-    ]);
-    if (typesStamp !== undefined && (this.typed.stamp !== stamp || this.typed.commits.size > 4))
-      this.typed = { stamp, commits: new Map() };
-    const commits =
-      typesStamp === undefined ? new Map<string | undefined, Map<string, Sighted>>() : this.typed.commits;
-    return (commit) => {
-      const known = commits.get(commit) ?? new Map<string, Sighted>();
-      commits.set(commit, known);
-      return known;
-    };
+    { rules }: Settings,
+  ): (commit?: string) => Map<string, Sighted> {
+    const stamp = JSON.stringify([typesStamp, ...rules.keys()]);
+    const isUsable = this.typed.stamp === stamp && this.typed.commits.size <= 4;
+    const typed = isUsable && typesStamp !== undefined ? this.typed : { stamp, commits: new Map() };
+    if (typesStamp !== undefined) this.typed = typed;
+    return (commit) => getOrAdd(typed.commits, commit, () => new Map());
   }
 }
 

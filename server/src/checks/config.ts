@@ -40,7 +40,7 @@ export async function configTextIn(snapshot: Snapshot): Promise<string | undefin
   await readEach(snapshot, [CONFIG_FILE], (_, content) => contents.push(content));
   const [content] = contents;
   if (!content || 'text' in content) return content?.text;
-  throw new Refusal(`${CONFIG_FILE} cannot be read.`, content.problem.replace(', or exclude it', ''));
+  throw new Refusal(`${CONFIG_FILE} cannot be read.`, content.problem);
 }
 
 export function loadCheckConfig(root: string): Promise<Config> {

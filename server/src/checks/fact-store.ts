@@ -1,11 +1,12 @@
 import * as json from 'jsonc-parser';
-import { readEach, type Content, type Snapshot } from '../git';
+import { readEach, type Snapshot } from '../git';
+import { unlessThrown } from '../refusal';
 import { ShardedCache } from '../storage';
 import { dialectOf } from '../syntax';
 import { digest } from '../text';
 import { pack, unpack, type Tokens } from './duplicates/tokens';
 import { analyse, unreadable, type Analysis, type Details, type Summary } from './file/analyse';
-import type { Rule } from './rule';
+import type { TextRule } from './file/text-rule';
 
 const MEGABYTE = 2 ** 20;
 const FEWEST_KEPT = 4096;
@@ -21,7 +22,7 @@ interface StoreOptions {
 /** What one check asks the store with. */
 export interface Asking {
   /** The rules that read a file's text, with their limits. */
-  rules: ReadonlyMap<Rule, number>;
+  rules: readonly TextRule[];
   /** The ids of unsaved and proposed texts, which are not worth writing down. */
   fleeting: ReadonlySet<string>;
   /** Throws if the check is no longer wanted. */
@@ -62,7 +63,7 @@ export class FactStore {
     files: Iterable<string>,
     { rules, fleeting, checkpoint }: Asking,
   ): Promise<Map<string, Parts[Part]>> {
-    const limits = digest(JSON.stringify(Array.from(rules, ([{ id }, limit]) => [id, limit])));
+    const limits = digest(JSON.stringify(rules.map(({ id, limit }) => [id, limit])));
     const keyOf = (file: string): string => `${snapshot.files.get(file)?.id} ${dialectOf(file)}`;
     const found = new Map<string, Parts[Part]>();
     const find = (file: string): boolean => {
@@ -77,19 +78,19 @@ export class FactStore {
       const analysis =
         'text' in content
           ? analyse(file, content.text, rules)
-          : unreadable(content.problem, !content.isLasting);
+          : unreadable(content.problem + (content.isLasting ? ' Or exclude it.' : ''), !content.isLasting);
       const parts: Parts = { ...analysis, tokens: analysis.tokens ?? NO_TOKENS };
       found.set(file, parts[part]);
-      if (!isLasting(content)) return;
+      if ('problem' in content && !content.isLasting) return;
       this.remember(`${keyOf(file)} ${limits}`, analysis);
       if (fleeting.has(snapshot.files.get(file)?.id ?? '')) return;
-      if (part === 'tokens')
-        this.tokens.set(
-          keyOf(file),
-          [parts.tokens.hashes, parts.tokens.places, parts.tokens.bodies].map(pack),
-        );
-      else this.summaries.set(keyOf(file), analysis.summary);
-      if (part !== 'tokens') this.details.set(`${keyOf(file)} ${limits}`, analysis.details);
+      if (part === 'tokens') {
+        const { hashes, places, bodies } = parts.tokens;
+        this.tokens.set(keyOf(file), [hashes, places, bodies].map(pack));
+      } else {
+        this.summaries.set(keyOf(file), analysis.summary);
+        this.details.set(`${keyOf(file)} ${limits}`, analysis.details);
+      }
     });
     return found;
   }
@@ -105,10 +106,7 @@ export class FactStore {
     await readEach(snapshot, missing, (file, content) => {
       if (!('text' in content)) return;
       const parse = load && file.endsWith('.yaml') ? load : (text: string): unknown => json.parse(text);
-      found.set(
-        file,
-        orNull(() => parse(content.text)),
-      );
+      found.set(file, unlessThrown(() => parse(content.text)) ?? null);
       this.manifests.set(idOf(file), found.get(file));
     });
     return found;
@@ -143,17 +141,5 @@ export class FactStore {
     this.recent.set(key, analysis);
     const [oldest] = this.recent.keys();
     if (oldest !== undefined && this.recent.size > KEPT_FLEETING) this.recent.delete(oldest);
-  }
-}
-
-function isLasting(content: Content): boolean {
-  return 'text' in content || content.isLasting;
-}
-
-function orNull(parse: () => unknown): unknown {
-  try {
-    return parse() ?? null;
-  } catch {
-    return null;
   }
 }

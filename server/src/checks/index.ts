@@ -1,7 +1,8 @@
 export { cellOf, cellsOf, seamOf, type Cells } from './cells';
 export { blocks } from './change/coverage';
-export type { TypedFile, TypeWork } from './change/type-pass';
-export { Checker, type Begun, type CheckRequest } from './checker';
+export type { TypeAnswer, TypedFile, TypeRequest } from './change/type-pass';
+export type { CheckSteps } from './check';
+export { Checker, type CheckRequest } from './checker';
 export { configJsonSchema, loadCheckConfig, parseCheckConfig } from './config';
 export { factsOf } from './file/facts';
 export { index } from './file/analyse';

@@ -4,6 +4,21 @@ import type { Range } from '../text';
 /** A hint does not block. */
 export type Severity = 'error' | 'warning' | 'hint';
 
+export interface RuleSetting {
+  severity: Severity;
+  limit: number;
+  appliesTo: (file: string) => boolean;
+}
+
+/** One for both sides of a check. */
+export interface Settings {
+  /** The rules that are on, by id. */
+  rules: ReadonlyMap<string, RuleSetting>;
+  types: boolean;
+  isExcluded: (file: string) => boolean;
+  documents: { document: string; sources: string[] }[];
+}
+
 /** Paths are root-relative, with `/`. */
 export interface Place {
   path: string;

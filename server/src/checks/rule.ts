@@ -1,34 +1,10 @@
 import { isDeclarationFile, isTestFile } from '../files';
-import type { TypeFacts } from '../syntax';
-import type { Edit, Range, Span } from '../text';
+import type { Range } from '../text';
 import type { Cells } from './cells';
 import type { Change } from './change/change';
-import type { IndexedSource } from './file/indexed-source';
+import type { Said, TextRule } from './file/text-rule';
 import type { Module } from './graph/module-graph';
-import type { Finding } from './model';
-
-export interface Said<MessageId extends string = string> {
-  messageId: MessageId;
-  /** Fills the `{names}` in the message and its help. */
-  data?: Record<string, string>;
-  /** What is over the rule's limit. It fills `{measure}`, and a finding is introduced when it grows. */
-  measure?: number;
-}
-
-/** Of a rule that reads one file's text. */
-export interface Report<MessageId extends string = string> extends Said<MessageId> {
-  /** The flagged code. */
-  span: Span;
-  /** What to underline instead if that code takes several lines. */
-  focus?: Span;
-  /** What stands for the flagged code in the fingerprint. By default, its text. */
-  code?: string;
-  /** A finding that is gone and a new one in the same symbol are one if they agree in this. */
-  kin?: string;
-  /** For a measure that a formatter can change: the size of the code itself, which must grow too. */
-  weight?: number;
-  fix?: Edit & { title: string };
-}
+import type { Finding, RuleSetting } from './model';
 
 /** Of a rule that reads one module's place in the import graph. */
 interface ModuleReport<MessageId extends string = string> extends Said<MessageId> {
@@ -48,8 +24,7 @@ interface ModuleSurroundings {
 }
 
 /** It has one of the three checks. */
-export interface Rule<MessageId extends string = string> {
-  id: string;
+export interface Rule<MessageId extends string = string> extends Omit<TextRule<MessageId>, 'limit'> {
   /** What it fires on, in one sentence. */
   summary: string;
   /** For each, what was seen and what to do. */
@@ -64,12 +39,10 @@ export interface Rule<MessageId extends string = string> {
   needsTypes?: boolean;
   /** Reformatting can take code over its limit, and that introduces nothing. */
   dependsOnLayout?: boolean;
-  /** It must not look at the file's path: what it finds is cached by content. */
-  check?(file: IndexedSource, given: { limit: number; types?: TypeFacts }): Report<NoInfer<MessageId>>[];
   checkModule?(module: Module, given: ModuleSurroundings): ModuleReport<NoInfer<MessageId>>[];
   checkChange?(
     change: Change,
-    given: { limit: number },
+    setting: RuleSetting,
   ): ChangeReport<NoInfer<MessageId>>[] | Promise<ChangeReport<NoInfer<MessageId>>[]>;
 }
 

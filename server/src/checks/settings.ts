@@ -1,31 +1,12 @@
 import type { Config } from '../config';
 import { matchesAny } from '../files';
-import type { Severity } from './model';
+import type { TextRule } from './file/text-rule';
+import type { RuleSetting, Settings, Severity } from './model';
 import type { Rule } from './rule';
 import { RULES } from './rules';
 
 export const WORKFLOWS = ['post-edit', 'pre-commit', 'ci'] as const;
 export type Workflow = (typeof WORKFLOWS)[number];
-
-export interface RuleSetting {
-  severity: Severity;
-  limit: number;
-  appliesTo: (file: string) => boolean;
-}
-
-interface Binding {
-  document: string;
-  sources: string[];
-}
-
-/** One for both sides of a check. */
-export interface Settings {
-  /** Only those that are on. */
-  rules: ReadonlyMap<Rule, RuleSetting>;
-  types: boolean;
-  isExcluded: (file: string) => boolean;
-  documents: Binding[];
-}
 
 export interface Sourced<Value> {
   value: Value;
@@ -67,13 +48,13 @@ export function explainSettings(config: Partial<Config>, workflow?: Workflow): E
 
 export function settingsOf(config: Partial<Config>, workflow?: Workflow): Settings {
   const explained = explainSettings(config, workflow);
-  const rules = new Map<Rule, RuleSetting>();
+  const rules = new Map<string, RuleSetting>();
   for (const rule of RULES) {
     const { severity, limit, exclude } = explained.rules[rule.id] ?? {};
     if (!severity || severity.value === 'off') continue;
     const isLeftOut = matchesAny(exclude?.value ?? []);
     const appliesTo = (file: string): boolean => !rule.exempts?.(file) && !isLeftOut(file);
-    rules.set(rule, { severity: severity.value, limit: limit?.value ?? 0, appliesTo });
+    rules.set(rule.id, { severity: severity.value, limit: limit?.value ?? 0, appliesTo });
   }
   return {
     rules,
@@ -83,10 +64,16 @@ export function settingsOf(config: Partial<Config>, workflow?: Workflow): Settin
   };
 }
 
-/** The rules that read a file's text, with or without types, and their limits. */
-export function textRules({ rules }: Settings, { needsTypes }: { needsTypes: boolean }): Map<Rule, number> {
-  const chosen = [...rules].filter(([rule]) => 'check' in rule && Boolean(rule.needsTypes) === needsTypes);
-  return new Map(chosen.map(([rule, { limit }]) => [rule, limit]));
+export function enabledRules({ rules }: Settings): (Rule & RuleSetting)[] {
+  return RULES.flatMap((rule) => {
+    const setting = rules.get(rule.id);
+    return setting ? { ...rule, ...setting } : [];
+  });
+}
+
+/** The rules that read a file's text, with or without types. */
+export function textRules(settings: Settings, { needsTypes }: { needsTypes: boolean }): TextRule[] {
+  return enabledRules(settings).filter((rule) => 'check' in rule && Boolean(rule.needsTypes) === needsTypes);
 }
 
 function first<Section extends { from: string }, Value>(

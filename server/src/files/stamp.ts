@@ -1,16 +1,13 @@
 // Tells whether a file has changed, without reading it.
 import { statSync, type Stats } from 'node:fs';
+import { unlessThrown } from '../refusal';
 import { isInPackages } from './paths';
 
 export const MISSING_STAMP = 'missing';
 
 /** Never throws: a path that is too long, below a file or forbidden counts as missing. */
 export function statOf(file: string, stat = statSync): Stats | undefined {
-  try {
-    return stat(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => stat(file, { throwIfNoEntry: false }));
 }
 
 export function changeTimeOf(file: string, { ctimeMs, mtimeMs }: Stats): number {

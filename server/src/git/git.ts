@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
-import { findUp } from '../files';
+import { findUp, statOf } from '../files';
 import { codeOf, messageOf, Refusal } from '../refusal';
 import { decodeText } from '../text';
 
@@ -50,7 +50,7 @@ function indexFor(cwd: string): string | undefined {
   const top = named && findUp(cwd, '.git');
   if (!named || !top) return undefined;
   const folder = path.dirname(path.resolve(top, named));
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) return undefined;
+  if (!statOf(folder)?.isDirectory()) return undefined;
   const isInRepository = existsSync(path.join(folder, 'HEAD'));
   return !isInRepository || realpathSync(folder) === gitFolderOf(top) ? named : undefined;
 }

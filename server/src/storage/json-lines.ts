@@ -3,6 +3,7 @@ import { open } from 'node:fs/promises';
 import * as z from 'zod';
 import { unwritable } from './state-folder';
 import { readTextIfPresent } from '../text';
+import { unlessThrown } from '../refusal';
 
 export async function appendRecords(file: string, records: readonly object[]): Promise<void> {
   if (records.length === 0) return;
@@ -35,9 +36,5 @@ export async function isOfLaterRelease(file: string): Promise<boolean> {
 }
 
 export function parseAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => schema.parse(JSON.parse(text)));
 }

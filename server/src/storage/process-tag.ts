@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import path from 'node:path';
-import { codeOf } from '../refusal';
+import { codeOf, unlessThrown } from '../refusal';
 import { digest } from '../text';
 
 /** `prefix` with the id of this process. */
@@ -22,11 +22,8 @@ export async function leftByEnded(prefix: string): Promise<string[]> {
 
 /** An id means nothing on another host, nor in a container or a sandbox that counts its own. */
 function machine(): string {
-  try {
-    return digest(hostname() + readlinkSync('/proc/self/ns/pid')).slice(0, 6);
-  } catch {
-    return digest(hostname()).slice(0, 6);
-  }
+  const namespace = unlessThrown(() => readlinkSync('/proc/self/ns/pid')) ?? '';
+  return digest(hostname() + namespace).slice(0, 6);
 }
 
 /** Of a process on this machine. */

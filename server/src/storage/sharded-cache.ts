@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Refusal } from '../refusal';
+import { Refusal, unlessThrown } from '../refusal';
 import { digest } from '../text';
+import { getOrAdd } from '../get-or-add';
 import { openStateFolder, STATE_FOLDER, writeAtomically } from './state-folder';
 
 const FORMAT = 'ts-oracle cache 1';
@@ -86,16 +87,13 @@ export class ShardedCache<Value> {
   }
 
   private shard(number: number): Map<string, Slot<Value>> {
-    let shard = this.shards.get(number);
-    if (!shard) this.shards.set(number, (shard = new Map(this.stored(number))));
-    return shard;
+    return getOrAdd(this.shards, number, () => new Map(this.stored(number)));
   }
 
   private stored(number: number): [string, Slot<Value>][] {
-    const bytes =
-      this.root === undefined
-        ? undefined
-        : readIfPossible(path.join(this.root, STATE_FOLDER, this.name, String(number)));
+    if (this.root === undefined) return [];
+    const file = path.join(this.root, STATE_FOLDER, this.name, String(number));
+    const bytes = existsSync(file) && unlessThrown(() => readFileSync(file));
     if (!bytes) return [];
     const end = bytes.indexOf('\n');
     const body = bytes.subarray(end + 1);
@@ -113,12 +111,4 @@ export class ShardedCache<Value> {
 
 function numberOf(key: string): number {
   return (Number.parseInt(key.slice(0, 2), 16) || 0) % SHARDS;
-}
-
-function readIfPossible(file: string): Buffer | undefined {
-  try {
-    return existsSync(file) ? readFileSync(file) : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -16,6 +16,17 @@ export function comparePositions(a: Position, b: Position): number {
   return a.line - b.line || a.column - b.column;
 }
 
+/** How many of the sorted numbers are less than `value`. */
+export function countBelow(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? 0) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Converts offsets as editors do. The parser's own positions also break lines at U+2028 and U+2029. */
 export class Lines {
   private readonly starts: number[];
@@ -30,14 +41,8 @@ export class Lines {
   }
 
   positionAt(offset: number): Position {
-    let low = 0;
-    let high = this.starts.length - 1;
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.startOf(middle + 1) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - this.startOf(low + 1) + 1 };
+    const line = Math.max(countBelow(this.starts, offset + 1), 1);
+    return { line, column: offset - this.startOf(line) + 1 };
   }
 
   offsetAt({ line, column }: Position): number {

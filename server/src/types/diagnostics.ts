@@ -1,4 +1,5 @@
 import { Lines } from '../text';
+import { getOrAdd } from '../get-or-add';
 import type { RawDiagnostic } from './compilers/compiler';
 import type { Files } from './files';
 import type { CompilerDiagnostic, Place } from './model';
@@ -13,8 +14,7 @@ export function placeDiagnostics(
 ): CompilerDiagnostic[] {
   const linesByFile = new Map<string, Lines>();
   const placeOf = ({ file = fallback, span }: RawDiagnostic): Place => {
-    const lines = linesByFile.get(file) ?? new Lines(files.read(file) ?? '');
-    linesByFile.set(file, lines);
+    const lines = getOrAdd(linesByFile, file, () => new Lines(files.read(file) ?? ''));
     return { file, range: lines.rangeOf(span) };
   };
   const distinct = new Map(

@@ -1,6 +1,7 @@
 // Looks at the disk that never throw: to a compiler, what cannot be read is not there.
 import fs from 'node:fs';
 import { isRecent, stampOf, statOf } from '../files';
+import { unlessThrown } from '../refusal';
 import { decodeText } from '../text';
 
 export type EntryKind = 'file' | 'folder';
@@ -22,7 +23,7 @@ export function kindOnDisk(file: string): EntryKind | undefined {
 
 export function entriesOnDisk(folder: string): Map<string, EntryKind> {
   const entries = new Map<string, EntryKind>();
-  for (const entry of orNothing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+  for (const entry of unlessThrown(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
     const kind = entry.isDirectory()
       ? 'folder'
       : entry.isFile()
@@ -39,13 +40,5 @@ export function isHuge(file: string): boolean {
 }
 
 export function textOnDisk(file: string): string | undefined {
-  return orNothing(() => decodeText(fs.readFileSync(file)));
-}
-
-function orNothing<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => decodeText(fs.readFileSync(file)));
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { foldersAbove, isCodeFile, isInPackages } from '../files';
 import { digest } from '../text';
+import { getOrAdd } from '../get-or-add';
 import { entriesOnDisk, isHuge, kindOnDisk, trustedStamp, type EntryKind, type Stamp } from './disk';
 
 /** An overlay's text; `null` stands for a file that is deleted. */
@@ -149,21 +150,15 @@ export class Files {
   }
 
   private see(file: string): SeenFile {
-    let seen = this.files.get(file);
-    if (!seen) {
-      seen = { stamp: trustedStamp(file), version: ++this.lastVersion, text: this.textToKeep(file) };
-      this.files.set(file, seen);
-    }
-    return seen;
+    return getOrAdd(this.files, file, () => ({
+      stamp: trustedStamp(file),
+      version: ++this.lastVersion,
+      text: this.textToKeep(file),
+    }));
   }
 
   private seeFolder(folder: string): SeenFolder {
-    let seen = this.folders.get(folder);
-    if (!seen) {
-      seen = { stamp: trustedStamp(folder), probes: new Map() };
-      this.folders.set(folder, seen);
-    }
-    return seen;
+    return getOrAdd(this.folders, folder, () => ({ stamp: trustedStamp(folder), probes: new Map() }));
   }
 
   private textToKeep(file: string): string | undefined {

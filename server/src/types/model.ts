@@ -135,6 +135,8 @@ export interface DeclarationInfo {
 
 export interface TypeInfo {
   range: Range;
+  signature: string;
+  /** The signature, with the number of other overloads. */
   display: string;
   documentation: string;
   brand?: BrandDetails;

@@ -92,7 +92,7 @@ export class Oracle {
   }
 
   /** The errors that `tsc` gives for a config, without those of its references, which it names. */
-  errorsOf(config: string): ConfigErrors {
+  errorsOf({ file: config }: About): ConfigErrors {
     const [, ...references] = this.projects.withReferences(config);
     const theirs = new Set(references.flatMap((other) => this.compiler.readConfig(other).files));
     const own = new Set(this.compiler.readConfig(config).files);
@@ -110,11 +110,17 @@ export class Oracle {
     return { files, errors, references, footprint: this.files.footprint() };
   }
 
-  footprint(): Footprint {
+  footprint(_: About): Footprint {
     return this.files.footprint();
   }
 
-  facts(about: About): TypeFacts {
+  /** The diagnostics, and the facts too if the file parses. */
+  inspect(about: About): Diagnosed & { facts?: TypeFacts } {
+    const diagnosed = this.diagnose(about);
+    return diagnosed.parses ? { ...diagnosed, facts: this.facts(about) } : diagnosed;
+  }
+
+  private facts(about: About): TypeFacts {
     const { program, source } = this.open(about);
     const { checker } = program;
     // In JavaScript nearly every parameter is `any`, and there are no casts.
@@ -133,8 +139,7 @@ export class Oracle {
       const isChecked =
         holder.program !== undefined || (holder.config === undefined && isTypeScriptFile(file));
       if (!isChecked && !insisted.includes(file)) continue;
-      const { diagnostics, configDiagnostics, parses } = this.diagnose({ file, config: preferred });
-      const facts = parses ? this.facts({ file, config: preferred }) : { anyUses: [], brandCasts: [] };
+      const { diagnostics, configDiagnostics, facts } = this.inspect({ file, config: preferred });
       const isUnchecked = !isChecked && isTypeScriptFile(file);
       swept.set(file, { ...this.withErrors(file, isChecked ? diagnostics : [], facts), isUnchecked });
       for (const { file: config } of isChecked ? configDiagnostics : []) {
@@ -149,7 +154,7 @@ export class Oracle {
   scope({ offset, seams, ...about }: About & { offset?: number; seams: string[] }): Scope {
     const { program, source } = this.open(about);
     const symbols = symbolsInScope(program.checker, source, offset);
-    const imported = [...importsOf(program.checker, source).values()].filter((file) => !isInPackages(file));
+    const imported = importsOf(program.checker, source).filter((file) => !isInPackages(file));
     const modules = [...new Set([...seams, about.file, ...imported])];
     const brandsOf = (file: string, holder: Program): Scope['brands'] => {
       const module = holder.checker.sourceFile(file);
@@ -172,12 +177,8 @@ export class Oracle {
     return { symbols, brands: [...brands.values()] };
   }
 
-  complete({
-    offset,
-    filter,
-    file,
-    config,
-  }: About & { offset: number; filter: CompletionFilter }): Completions {
+  complete(question: About & { offset: number; filter: CompletionFilter }): Completions {
+    const { file, config, offset, filter } = question;
     return complete(this.projects.owning(file, config).program.checker, file, offset, filter);
   }
 
@@ -186,12 +187,9 @@ export class Oracle {
     return typeInfoAt(program.checker, new Brands(program, this.files), source, offset);
   }
 
-  declarationAt({
-    offset,
-    ...about
-  }: About & { offset: number }): (DeclarationInfo & { version: string }) | undefined {
-    const { program, source } = this.open(about);
-    const info = declarationInfoAt(program.checker, new Brands(program, this.files), source, offset);
+  declarationAt(question: About & { offset: number }): (DeclarationInfo & { version: string }) | undefined {
+    const { program, source } = this.open(question);
+    const info = declarationInfoAt(program.checker, new Brands(program, this.files), source, question.offset);
     return info && { ...info, version: this.compiler.version };
   }
 

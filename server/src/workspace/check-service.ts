@@ -1,12 +1,9 @@
 import type { Census, CheckRequest, CheckResult, FileMetrics, ModuleImport } from '../checks';
 import type { Edits, Snapshot } from '../git';
-import { Refusal } from '../refusal';
 import { CHECK_TIMEOUT_MS, type CheckThread } from './threads/check-thread';
 import type { TypeService } from './type-service/type-service';
 
 export interface CheckOptions extends Omit<CheckRequest, 'cells' | 'subject' | 'typesStamp'> {
-  /** Whether to ask the project's compiler too, which runs its code. By default, the config decides. */
-  types?: boolean;
   signal?: AbortSignal;
 }
 
@@ -24,18 +21,11 @@ export class CheckService {
     private readonly types: TypeService,
   ) {}
 
-  async run({ types, signal, ...request }: CheckOptions): Promise<CheckResult> {
-    const isOnDisk = request.view.kind !== 'given';
-    if (types && !isOnDisk)
-      throw new Refusal(
-        'A compiler cannot be asked about texts that are on no disk.',
-        'Check without types.',
-      );
+  run({ signal, ...request }: CheckOptions): Promise<CheckResult> {
     return this.thread.run(request, {
       signal,
-      wanted: isOnDisk ? types : false,
       // Unsaved texts count only where the view names them.
-      sweep: (work, timeoutMs) => this.types.sweep(work, { overlays: new Map(), signal, timeoutMs }),
+      askCompiler: (asked) => this.types.sweep(asked, { overlays: new Map(), signal }),
     });
   }
 

@@ -16,10 +16,9 @@ function snapshotOf(files: Files) {
 }
 
 export async function runCheck(checker: Checker, request: CheckRequest) {
-  const { check, save } = await checker.begin(request);
-  const result = await check.finish();
-  await save();
-  return result;
+  const step = await checker.check({ ...request, types: false }).next();
+  assert.ok(step.done, 'It asks no compiler.');
+  return step.value;
 }
 
 /** In this process, and with no disk. */

@@ -1,6 +1,6 @@
 import { isCodeFile } from '../../files';
 import type { Cells } from '../cells';
-import type { Settings } from '../settings';
+import type { Settings } from '../model';
 import { differenceOf, findRenames, type Difference } from './renames';
 import type { Side } from './side';
 

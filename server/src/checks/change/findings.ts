@@ -1,5 +1,6 @@
 import { comparePositions, digest, shorten } from '../../text';
 import type { Finding } from '../model';
+import { enabledRules } from '../settings';
 import type { Change } from './change';
 import type { Judged } from './judge';
 
@@ -7,50 +8,25 @@ const QUOTED_LENGTH = 60;
 
 /** Words each one and gives it its fingerprint. They are in the order of files and lines. */
 export function findingsOf(change: Change, judged: readonly Judged[]): Finding[] {
-  const rules = new Map(
-    [...change.scope.settings.rules].map(([rule, setting]) => [rule.id, { ...rule, ...setting }]),
-  );
+  const rules = new Map(enabledRules(change.scope.settings).map((rule) => [rule.id, rule]));
   const counts = new Map<string, number>();
   // Of identical ones the introduced come last, so that they take no fingerprint that was there before.
   const findings = judged
     .toSorted((a, b) => Number(a.introduced) - Number(b.introduced) || byPlace(a, b))
-    .map(
-      ({
-        rule,
-        messageId,
-        data,
-        measure,
-        was,
-        path,
-        range,
-        symbol,
-        code,
-        introduced,
-        related,
-        fix,
-      }): Finding => {
-        const { messages, severity = 'warning', limit } = rules.get(rule) ?? {};
-        const identity = JSON.stringify([change.originOf(path), rule, symbol, code]);
-        const order = counts.get(identity) ?? 0;
-        counts.set(identity, order + 1);
-        const values = { ...data, limit: String(limit), measure: String(measure) };
-        const growth = was === undefined ? '' : ` It was ${was}.`;
-        const message = fill(messages?.[messageId]?.message, values) + growth;
-        const help = fill(messages?.[messageId]?.help, values);
-        return {
-          rule,
-          severity,
-          message,
-          help,
-          path,
-          range,
-          fingerprint: digest(identity + order),
-          introduced,
-          related,
-          fix,
-        };
-      },
-    );
+    .map((violation): Finding => {
+      const { rule, messageId, data, measure, was, path, range, symbol, code, introduced, related, fix } =
+        violation;
+      const { messages, severity = 'warning', limit } = rules.get(rule) ?? {};
+      const identity = JSON.stringify([change.originOf(path), rule, symbol, code]);
+      const order = counts.get(identity) ?? 0;
+      counts.set(identity, order + 1);
+      const values = { ...data, limit: String(limit), measure: String(measure) };
+      const growth = was === undefined ? '' : ` It was ${was}.`;
+      const message = fill(messages?.[messageId]?.message, values) + growth;
+      const help = fill(messages?.[messageId]?.help, values);
+      const fingerprint = digest(identity + order);
+      return { rule, severity, message, help, path, range, fingerprint, introduced, related, fix };
+    });
   return findings.toSorted(byPlace);
 }
 

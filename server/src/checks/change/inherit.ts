@@ -3,6 +3,7 @@ import { groupBy } from '../../group-by';
 import type { Details } from '../file/analyse';
 import { likeness, type Sketch } from '../file/likeness';
 import type { Sighting } from '../file/sightings';
+import { getOrAdd } from '../../get-or-add';
 
 const ALIKE = 0.5;
 /** Where one function went and another came in the same file, less will do. */
@@ -103,9 +104,7 @@ const weights = new WeakMap<Details, Map<string, number>>();
 
 /** Nothing if the file has no such symbol. */
 export function weightOf(details: Details | undefined, symbol: string): number | undefined {
-  if (!details) return undefined;
-  if (!weights.has(details)) weights.set(details, new Map(details.symbols));
-  return weights.get(details)?.get(symbol);
+  return details && getOrAdd(weights, details, () => new Map(details.symbols)).get(symbol);
 }
 
 function isNoWorse(now: Seen, then: Seen): boolean {

@@ -2,6 +2,7 @@ import { hashOf } from '../file/likeness';
 import type { Sighted } from '../file/sightings';
 import type { Finding } from '../model';
 import type { Rule } from '../rule';
+import { enabledRules } from '../settings';
 import type { Change } from './change';
 import { pairUp, weightOf, type Seen, type Versions } from './inherit';
 import { respelled } from './respelled';
@@ -30,11 +31,10 @@ export async function judge(change: Change, typed: { before: Typed; after: Typed
   ]);
   const changed = new Set(change.changedCode);
   const modules = [...new Set([...change.relinked, ...change.listed])];
-  const [edited, untouched] = [true, false].map(
-    (isChanged) => new Map([...now].filter(([file]) => changed.has(file) === isChanged)),
-  );
+  const edited = new Map([...now].filter(([file]) => changed.has(file)));
+  const untouched = new Map([...now].filter(([file]) => !changed.has(file)));
   const linked = inGraph(change, after, modules);
-  const seen = [...inTexts(edited ?? new Map()), ...inTexts(typed.after), ...linked];
+  const seen = [...inTexts(edited), ...inTexts(typed.after), ...linked];
   for (const one of seen) one.former = change.formerOf(one.path);
   const formerModules = new Set([...change.formerCode, ...linked.flatMap(({ former }) => former ?? [])]);
   const earlier = [
@@ -47,7 +47,7 @@ export async function judge(change: Change, typed: { before: Typed; after: Typed
   const isEarlier = new Set(earlier);
   const versionsOf = (one: Seen): Versions => ({
     before: then.get(one.former ?? ''),
-    after: edited?.get(isEarlier.has(one) ? (successors.get(one.path) ?? '') : one.path),
+    after: edited.get(isEarlier.has(one) ? (successors.get(one.path) ?? '') : one.path),
   });
   const isShown = (side: Side) => (one: Seen) => !side.isIgnored(one.rule, one);
   const { introduced, gone } = pairUp(
@@ -57,10 +57,10 @@ export async function judge(change: Change, typed: { before: Typed; after: Typed
   );
   for (const one of await respelled(change, introduced.keys(), gone)) introduced.delete(one);
 
-  const rules = new Map([...scope.settings.rules].map(([rule, setting]) => [rule.id, { rule, ...setting }]));
-  const judged = [...seen, ...inTexts(untouched ?? new Map())]
+  const rules = new Map(enabledRules(scope.settings).map((rule) => [rule.id, rule]));
+  const judged = [...seen, ...inTexts(untouched)]
     .map((one): Judged => {
-      const isNew = introduced.has(one) && !wasThereUnseen(one, rules.get(one.rule)?.rule, versionsOf(one));
+      const isNew = introduced.has(one) && !wasThereUnseen(one, rules.get(one.rule), versionsOf(one));
       return { ...one, introduced: isNew, was: introduced.get(one) };
     })
     .concat(compared)
@@ -94,28 +94,30 @@ function inTexts(files: Typed): Seen[] {
 function inGraph(change: Change, side: Side, files: string[]): Seen[] {
   const { settings, cells } = change.scope;
   const originOf = (file: string): string => (side === change.after ? change.originOf(file) : file);
-  return [...settings.rules].flatMap(([rule, { limit }]) =>
+  return enabledRules(settings).flatMap((rule) =>
     ('checkModule' in rule ? files : []).flatMap((path) =>
-      (rule.checkModule?.(side.graph.module(path), { limit, cells, originOf }) ?? []).map((report): Seen => {
-        const code = hashOf(report.code);
-        return {
-          ...report,
-          rule: rule.id,
-          path,
-          former: path,
-          symbol: '',
-          code,
-          context: report.code ? code : undefined,
-        };
-      }),
+      (rule.checkModule?.(side.graph.module(path), { limit: rule.limit, cells, originOf }) ?? []).map(
+        (report): Seen => {
+          const code = hashOf(report.code);
+          return {
+            ...report,
+            rule: rule.id,
+            path,
+            former: path,
+            symbol: '',
+            code,
+            context: report.code ? code : undefined,
+          };
+        },
+      ),
     ),
   );
 }
 
 async function compare(change: Change): Promise<Judged[]> {
   const judged: Judged[] = [];
-  for (const [rule, { limit }] of change.scope.settings.rules) {
-    for (const report of (await rule.checkChange?.(change, { limit })) ?? [])
+  for (const rule of enabledRules(change.scope.settings)) {
+    for (const report of (await rule.checkChange?.(change, rule)) ?? [])
       judged.push({ ...report, rule: rule.id, symbol: '', code: hashOf(report.code) });
   }
   return judged;

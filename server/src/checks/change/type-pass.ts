@@ -5,18 +5,27 @@ import type { TypeFacts } from '../../syntax';
 import { index, withoutSyntax } from '../file/analyse';
 import { IndexedSource } from '../file/indexed-source';
 import { sight, type Sighted } from '../file/sightings';
-import { textRules, type Settings } from '../settings';
+import type { CoverageGap, Settings } from '../model';
+import { textRules } from '../settings';
 import type { Change } from './change';
 import { weightOf } from './inherit';
 import type { Typed } from './judge';
 
 /** What to ask a compiler about one side. */
-export interface TypeWork {
+export interface TypeRequest {
   files: string[];
   /** Of those, the ones to answer for even if no config holds them. */
   insisted: string[];
   /** What turns the disk into that side. */
   overlays: Edits;
+  timeoutMs?: number;
+  /** It names no files, as the caller is already asking the compiler about the check's `subject`. */
+  isForSubject?: boolean;
+}
+
+export interface TypeAnswer {
+  typed: TypedFile[];
+  gaps: CoverageGap[];
 }
 
 export interface TypedFile {

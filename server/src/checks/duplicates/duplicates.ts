@@ -4,7 +4,7 @@ import { groupBy } from '../../group-by';
 import { digest } from '../../text';
 import type { Change } from '../change/change';
 import type { ChangeReport } from '../rule';
-import type { RuleSetting } from '../settings';
+import { getOrAdd } from '../../get-or-add';
 import { add, Growth } from './growth';
 import { identicalFiles } from './identical-files';
 import { pack, rangeOf, sizeOf, type Stretch, type Tokens } from './tokens';
@@ -26,21 +26,16 @@ export function mayRepeat(file: string): boolean {
 }
 
 export async function duplicatesOf(change: Change, kind: Kind): Promise<ChangeReport<'copy'>[]> {
-  const all = found.get(change) ?? findDuplicates(change);
-  found.set(change, all);
-  return (await all).filter((duplicate) => duplicate.kind === kind);
-}
-
-export function settingOf({ scope }: Change, kind: Kind | 'file'): RuleSetting | undefined {
-  return [...scope.settings.rules].find(([{ id }]) => id === `duplicate/${kind}`)?.[1];
+  const all = await getOrAdd(found, change, () => findDuplicates(change));
+  return all.filter((duplicate) => duplicate.kind === kind);
 }
 
 async function findDuplicates(change: Change): Promise<Duplicate[]> {
-  const [file, body, region] = (['file', 'body', 'region'] as const).map((kind) => settingOf(change, kind));
-  const limits = { body: body?.limit ?? Infinity, region: region?.limit ?? Infinity };
-  const whole = new Set(
-    file ? identicalFiles(change, file.limit, file.appliesTo).map(({ path }) => path) : [],
+  const [file, body, region] = ['file', 'body', 'region'].map((kind) =>
+    change.scope.settings.rules.get(`duplicate/${kind}`),
   );
+  const limits = { body: body?.limit ?? Infinity, region: region?.limit ?? Infinity };
+  const whole = new Set(file ? identicalFiles(change, file).map(({ path }) => path) : []);
   const counts = (path: string): boolean =>
     !whole.has(path) && Boolean(body?.appliesTo(path) || region?.appliesTo(path));
   const changed = new Set(change.changedCode);

@@ -1,5 +1,6 @@
 import { groupBy } from '../../group-by';
 import type { Change } from '../change/change';
+import type { RuleSetting } from '../model';
 
 interface IdenticalFile {
   path: string;
@@ -8,14 +9,10 @@ interface IdenticalFile {
 }
 
 /** Of each group of identical files, all but one: the one that has been as it is for longest. */
-export function identicalFiles(
-  change: Change,
-  leastBytes: number,
-  counts: (file: string) => boolean,
-): IdenticalFile[] {
+export function identicalFiles(change: Change, { limit, appliesTo }: RuleSetting): IdenticalFile[] {
   const { before, after } = change;
   const groups = groupBy(after.summaries, ([, { digest, bytes = 0 }]) =>
-    digest && bytes >= leastBytes ? [digest] : [],
+    digest && bytes >= limit ? [digest] : [],
   );
   const formerDigest = (file: string): string | undefined =>
     before.summaries.get(change.formerOf(file) ?? '')?.digest;
@@ -23,7 +20,7 @@ export function identicalFiles(
     if (members.length < 2) return [];
     const age = (file: string): number =>
       Number(formerDigest(file) === digest) + Number(formerDigest(file) !== undefined);
-    const files = members.map(([file]) => file).filter(counts);
+    const files = members.map(([file]) => file).filter(appliesTo);
     const [twin = '', ...copies] = files.toSorted().toSorted((a, b) => age(b) - age(a));
     // Files that were identical before, and have had the same edit, are no news.
     const earlier = new Set([formerDigest(twin)]);

@@ -1,8 +1,7 @@
 import { FUNCTIONS, spanOf } from '../../syntax';
-import type { Range } from '../../text';
+import { countBelow, type Range } from '../../text';
 import type { IndexedSource } from '../file/indexed-source';
 import { hashOf } from '../file/likeness';
-import { countBelow } from '../file/search';
 
 /** Numbers for each token in `places`: its first line and column, its last, and its order among all tokens. */
 const PLACE_SIZE = 5;

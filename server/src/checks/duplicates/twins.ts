@@ -1,6 +1,7 @@
 // Finds the stretches of a file's code that also stand somewhere else.
 import { groupBy } from '../../group-by';
 import type { Side } from '../change/side';
+import { getOrAdd } from '../../get-or-add';
 import { printsOf, type Print } from './prints';
 import { sizeOf, unpack, type Stretch, type Tokens } from './tokens';
 
@@ -39,27 +40,25 @@ export async function findCopies(
     [...leads].flatMap(([path, shared]) => [path, ...[...shared.values()].flat()]),
   );
   const printed = new Map<string, Map<number, Print[]>>();
-  const placesIn = (path: string): Map<number, Print[]> => {
-    const known =
-      printed.get(path) ??
-      groupBy(printsOf(tokens.get(path)?.hashes ?? new Int32Array()), ({ hash }) => [hash]);
-    printed.set(path, known);
-    return known;
-  };
+  const printsFor = (path: string): Print[] => printsOf(tokens.get(path)?.hashes ?? new Int32Array());
+  const placesIn = (path: string): Map<number, Print[]> =>
+    getOrAdd(printed, path, () => groupBy(printsFor(path), ({ hash }) => [hash]));
 
   const copies: Copy[] = [];
   for (const [path, shared] of leads) {
     const own = tokens.get(path);
     let covered = 0;
-    for (const { hash, at } of printsOf(own?.hashes ?? new Int32Array())) {
+    for (const { hash, at } of printsFor(path)) {
       if (!own || at < covered) continue;
       const tried = (shared.get(hash) ?? []).flatMap((other) =>
-        (placesIn(other).get(hash) ?? []).slice(0, MOST_TRIED).map((print) => {
-          return widen(
-            { path, at, covered, hashes: own.hashes },
-            { path: other, at: print.at, hashes: tokens.get(other)?.hashes ?? own.hashes },
-          );
-        }),
+        (placesIn(other).get(hash) ?? [])
+          .slice(0, MOST_TRIED)
+          .map((print) =>
+            widen(
+              { path, at, covered, hashes: own.hashes },
+              { path: other, at: print.at, hashes: tokens.get(other)?.hashes ?? own.hashes },
+            ),
+          ),
       );
       const [longest] = tried.toSorted((a, b) => b.to - b.from - (a.to - a.from));
       if (!longest || sizeOf(own, longest) < least) continue;

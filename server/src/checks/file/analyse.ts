@@ -13,13 +13,13 @@ import {
 import { digest, Lines, type Range } from '../../text';
 import { printsOf } from '../duplicates/prints';
 import { pack, tokensOf, type Tokens } from '../duplicates/tokens';
-import type { Rule } from '../rule';
 import { exportsOf, onlyReExports } from './exports';
 import { guessImports, importsIn, type Import, type ImportKind } from './imports';
 import { IndexedSource } from './indexed-source';
 import { hashOf, plain } from './likeness';
 import { isNestedTooDeep, MOST_NESTING } from './nesting';
 import { sight, type Sighted } from './sightings';
+import type { TextRule } from './text-rule';
 
 type StoredImport = [specifier: string, kind: ImportKind, line: number, column: number, names?: string[]];
 
@@ -67,7 +67,7 @@ export function unreadable(problem: string, isTransient = false): Analysis {
 }
 
 /** All that can be said of a text without knowing where it lies. `file` only gives the dialect. */
-export function analyse(file: string, written: string, rules: ReadonlyMap<Rule, number>): Analysis {
+export function analyse(file: string, written: string, rules: readonly TextRule[]): Analysis {
   const text = written.replace(/\r\n?/g, '\n');
   const indexed = index(file, text, { withTokens: true });
   if (typeof indexed === 'string') return unreadable(indexed);
@@ -127,7 +127,7 @@ function unparsed(
   file: string,
   text: string,
   { problem }: ParseRefusal,
-  rules: ReadonlyMap<Rule, number>,
+  rules: readonly TextRule[],
   whole: Partial<Summary>,
 ): Analysis {
   const empty = withoutSyntax(file, text, [problem]);

@@ -13,9 +13,10 @@ import {
 } from '../../syntax';
 import type { Span } from '../../text';
 import type { FunctionMetrics } from '../model';
-import type { Report } from '../rule';
+import { getOrAdd } from '../../get-or-add';
 import type { IndexedSource } from './indexed-source';
 import { functionAround, nearest } from './search';
+import type { Report } from './text-rule';
 
 type FunctionNode = Extract<Node, { type: (typeof FUNCTIONS)[number] }>;
 type Metric = keyof Omit<FunctionMetrics, 'name' | 'range'>;
@@ -53,7 +54,7 @@ export function functionsOver(
   limit: number,
   isExempt?: (path: Path) => boolean,
 ): Report<'over'>[] {
-  return measure(file)
+  return getOrAdd(measuredFiles, file, () => measure(file))
     .filter((measured) => measured[metric] > limit && !isExempt?.(measured.path))
     .map(({ path, [metric]: value }) => {
       const { name, code, focus } = labelOf(file.source, path);
@@ -71,8 +72,6 @@ export function functionsOver(
 
 /** Each function stands alone: the branches of one inside it are not its own. */
 function measure(file: IndexedSource): Measured[] {
-  const known = measuredFiles.get(file);
-  if (known) return known;
   const lineOf = (offset: number): number => file.source.lines.positionAt(offset).line;
   const byNode = new Map<Node, Measured>();
   for (const path of file.ofTypes(FUNCTIONS)) {
@@ -100,11 +99,7 @@ function measure(file: IndexedSource): Measured[] {
   for (const { owner } of branchesIn(file).map(climb)) if (owner) owner.cyclomatic++;
   for (const { owner, depth } of file.ofTypes(BLOCKS).map(climb))
     if (owner) owner.nesting = Math.max(owner.nesting, depth);
-  const measured = [...byNode.values()].toSorted(
-    (a, b) => spanOf(a.path.node).start - spanOf(b.path.node).start,
-  );
-  measuredFiles.set(file, measured);
-  return measured;
+  return [...byNode.values()].toSorted((a, b) => spanOf(a.path.node).start - spanOf(b.path.node).start);
 }
 
 function branchesIn(file: IndexedSource): Path[] {

@@ -1,7 +1,6 @@
 import type { Node } from '@babel/types';
 import { spanOf, walk, type ParsedSource, type Path } from '../../syntax';
-import { applyEdits, contains, type Span } from '../../text';
-import { countBelow } from './search';
+import { applyEdits, contains, countBelow, type Span } from '../../text';
 
 type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 

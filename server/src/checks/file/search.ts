@@ -1,16 +1,5 @@
 import { isFunction, type Path } from '../../syntax';
 
-/** How many of the sorted numbers are less than `value`. */
-export function countBelow(sorted: readonly number[], value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? 0) < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Finds the first that fits, from a node outwards. It remembers its way, as a chain of `||` is as deep as it is long. */
 export function nearest(fits: (path: Path) => unknown): (from: Path | undefined) => Path | undefined {
   const known = new WeakMap<Path, Path | undefined>();

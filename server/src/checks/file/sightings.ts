@@ -10,10 +10,11 @@ import {
 } from '../../syntax';
 import { shorten, type Range, type Span } from '../../text';
 import type { Finding } from '../model';
-import type { Report, Rule, Said } from '../rule';
+import { getOrAdd } from '../../get-or-add';
 import type { IndexedSource } from './indexed-source';
 import { hashOf, plain, sketchOf, type Sketch } from './likeness';
 import { functionAround, nearest } from './search';
+import type { Report, Said, TextRule } from './text-rule';
 
 const MOST_DATA_CHARACTERS = 600;
 const MEMBER =
@@ -46,16 +47,19 @@ export interface Sighted {
 }
 
 /** Runs the rules that read one file's text, each with its limit. The sightings are in the order of the text. */
-export function sight(file: IndexedSource, rules: ReadonlyMap<Rule, number>, types?: TypeFacts): Sighted {
+export function sight(file: IndexedSource, rules: readonly TextRule[], types?: TypeFacts): Sighted {
   const { source } = file;
-  const reports = [...rules]
-    .flatMap(([rule, limit]) =>
-      (rule.check?.(file, { limit, types }) ?? []).map((report) => ({ rule, report })),
+  const reports = rules
+    .flatMap((rule) =>
+      (rule.check?.(file, { limit: rule.limit, types }) ?? []).map((report) => ({ rule, report })),
     )
     .toSorted((a, b) => a.report.span.start - b.report.span.start);
   const sketches = new Map<string, Sketch>();
-  const hashOfNode = remembering((node: Node) => hashOf(plain(textOf(file.uncommented, node))));
-  const hashOfLine = remembering((line: number) => hashOf(plain(source.lines.textOf(line))));
+  const hashes = new Map<Node | number, number>();
+  const hashOfNode = (node: Node): number =>
+    getOrAdd(hashes, node, () => hashOf(plain(textOf(file.uncommented, node))));
+  const hashOfLine = (line: number): number =>
+    getOrAdd(hashes, line, () => hashOf(plain(source.lines.textOf(line))));
   const sightings = reports.map(({ rule, report }): Sighting => {
     const { messageId, measure, weight, span, code = flaggedText(file, span), kin, fix } = report;
     const around = file.around(span);
@@ -122,13 +126,4 @@ function cut(data: Record<string, string>): Record<string, string> {
       text.length > MOST_DATA_CHARACTERS ? shorten(text, MOST_DATA_CHARACTERS) : text,
     ]),
   );
-}
-
-function remembering<Key>(compute: (key: Key) => number): (key: Key) => number {
-  const known = new Map<Key, number>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
-  };
 }

@@ -3,6 +3,7 @@ import { groupBy } from '../../group-by';
 import type { Range } from '../../text';
 import type { Summary } from '../file/analyse';
 import type { ImportKind } from '../file/imports';
+import { getOrAdd } from '../../get-or-add';
 import type { Resolver } from './resolver';
 
 export interface ModuleImport {
@@ -38,8 +39,10 @@ export class ModuleGraph {
 
   /** One that is excluded, or is not there, imports nothing. */
   module(path: string): Module {
-    const known = this.modules.get(path);
-    if (known) return known;
+    return getOrAdd(this.modules, path, () => this.resolve(path));
+  }
+
+  private resolve(path: string): Module {
     const summary = this.summaries.get(path);
     const { keepsImports, resolve } = this.resolver.from(path);
     const isDeclaration = isDeclarationFile(path);
@@ -50,14 +53,7 @@ export class ModuleGraph {
         return { specifier, range, target: resolve(specifier), kind: isDeclaration ? 'type' : kind, names };
       },
     );
-    const module = {
-      path,
-      imports,
-      onlyReExports: summary?.onlyReExports ?? false,
-      problem: summary?.problem,
-    };
-    this.modules.set(path, module);
-    return module;
+    return { path, imports, onlyReExports: summary?.onlyReExports ?? false, problem: summary?.problem };
   }
 
   /** The project's modules that it imports in any way, or only those that are loaded with it. */

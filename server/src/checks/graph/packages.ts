@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { resolve, type Package as Manifest } from 'resolve.exports';
 import { matchesAny } from '../../files';
+import { unlessThrown } from '../../refusal';
 import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies'];
@@ -69,12 +70,6 @@ export function targetsIn({ manifest }: Package, entry: string, conditions: read
   }
   const mapped: Manifest = { ...manifest, name: String(manifest.name) };
   const ways = [{ conditions }, { conditions: [...conditions, 'types'] }, { conditions, require: true }];
-  return ways.flatMap((options) => {
-    try {
-      return stringsIn(resolve(mapped, entry, options));
-    } catch {
-      // It throws for an entry that the package does not offer.
-      return [];
-    }
-  });
+  // `resolve` throws for an entry that the package does not offer.
+  return ways.flatMap((options) => stringsIn(unlessThrown(() => resolve(mapped, entry, options))));
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isCodeFile } from '../../files';
 import type { Snapshot } from '../../git';
+import { getOrAdd } from '../../get-or-add';
 import { joinPath, type Manifests } from './manifests';
 import { Packages, targetsIn, type Package } from './packages';
 import { Tsconfigs, type ImportOptions } from './tsconfigs';
@@ -36,13 +37,10 @@ export class Resolver {
   /** `resolve` gives nothing for an installed package, and for what is not there. */
   from(importer: string): { keepsImports: boolean; resolve: (specifier: string) => string | undefined } {
     const [options, folder] = [this.tsconfigs.optionsFor(importer), posix.dirname(importer)];
-    const known = this.known.get(options) ?? new Map<string, Map<string, string | null>>();
-    this.known.set(options, known);
+    const known = getOrAdd(this.known, options, () => new Map());
     const recall = (scope: string, specifier: string, find: () => string | undefined): string | undefined => {
-      const inScope = known.get(scope) ?? new Map<string, string | null>();
-      let found = inScope.get(specifier);
-      if (found === undefined) known.set(scope, inScope.set(specifier, (found = find() ?? null)));
-      return found ?? undefined;
+      const inScope = getOrAdd(known, scope, () => new Map());
+      return getOrAdd(inScope, specifier, () => find() ?? null) ?? undefined;
     };
     const resolve = (specifier: string): string | undefined =>
       /^\.\.?(?:\/|$)/.test(specifier)
@@ -55,25 +53,27 @@ export class Resolver {
   private byPath(specifier: string, folder: string, { rootDirs }: ImportOptions): string | undefined {
     if (/(?:^|\/)\.{0,2}$/.test(specifier)) return this.inFolder(posix.join(folder, specifier, '.'));
     const place = posix.normalize(`${folder}/${specifier}`);
-    return this.at(place) ?? firstOf(otherRoots(place, rootDirs), (other) => this.at(other));
+    return this.at(place) ?? firstFound(otherRoots(place, rootDirs), (other) => this.at(other));
   }
 
   private byAlias(specifier: string, { baseUrl, paths }: ImportOptions): string | undefined {
     const based = baseUrl === undefined ? [] : [posix.join(baseUrl, specifier)];
-    return firstOf([...aliasesOf(specifier, paths), ...based], (place) => this.at(place));
+    return firstFound([...aliasesOf(specifier, paths), ...based], (place) => this.at(place));
   }
 
   private byManifest(specifier: string, folder: string, options: ImportOptions): string | undefined {
     if (!specifier.startsWith('#')) return this.byName(specifier, folder, options);
     const own = this.packages.around(folder);
-    return firstOf(own ? targetsIn(own, specifier, options.conditions) : [], (target) =>
+    return firstFound(own ? targetsIn(own, specifier, options.conditions) : [], (target) =>
       own && target.startsWith('.') ? this.inPackage(own, target) : this.byName(target, folder, options),
     );
   }
 
   private byName(specifier: string, folder: string, { conditions }: ImportOptions): string | undefined {
     const { named, subpath = '.' } = this.packages.named(specifier, folder) ?? {};
-    return named && firstOf(targetsIn(named, subpath, conditions), (target) => this.inPackage(named, target));
+    return (
+      named && firstFound(targetsIn(named, subpath, conditions), (target) => this.inPackage(named, target))
+    );
   }
 
   /** A package's entries are mostly built files, which git does not have, so their sources stand in. */
@@ -87,7 +87,7 @@ export class Resolver {
         : [];
     });
     const usual = posix.join(folder, 'src', posix.relative(folder, stem).replace(USUAL_OUTPUT, ''));
-    return firstOf([...configured, built, usual], (place) => this.at(place));
+    return firstFound([...configured, built, usual], (place) => this.at(place));
   }
 
   private at(place: string): string | undefined {
@@ -141,7 +141,10 @@ function otherRoots(place: string, rootDirs: string[]): string[] {
   return own === undefined ? [] : rootDirs.map((root) => posix.join(root, place.slice(own.length)));
 }
 
-function firstOf(candidates: string[], find: (candidate: string) => string | undefined): string | undefined {
+function firstFound(
+  candidates: string[],
+  find: (candidate: string) => string | undefined,
+): string | undefined {
   for (const candidate of candidates) {
     const found = find(candidate);
     if (found !== undefined) return found;

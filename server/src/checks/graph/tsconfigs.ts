@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { matchesAny } from '../../files';
+import { getOrAdd } from '../../get-or-add';
 import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
 import { targetsIn, type Packages } from './packages';
 
@@ -38,7 +39,8 @@ export class Tsconfigs {
 
   /** Of the nearest config that lists the file, itself or through its references, and else of the nearest one. */
   optionsFor(file: string): ImportOptions {
-    const candidates = this.above(posix.dirname(file));
+    const folder = posix.dirname(file);
+    const candidates = getOrAdd(this.candidates, folder, () => this.above(folder));
     const owner = candidates.length > 1 ? candidates.find(({ lists }) => lists(file)) : undefined;
     return (owner ?? candidates[0])?.options ?? NO_OPTIONS;
   }
@@ -51,25 +53,21 @@ export class Tsconfigs {
   }
 
   private above(folder: string): Config[] {
-    const known = this.candidates.get(folder);
-    if (known) return known;
     const files = new Set<string>();
-    for (const nearest of foldersFrom(folder).flatMap((one) => [
-      `${one}/tsconfig.json`,
-      `${one}/jsconfig.json`,
-    ])) {
+    const named = foldersFrom(folder).flatMap((one) => [`${one}/tsconfig.json`, `${one}/jsconfig.json`]);
+    for (const nearest of named) {
       const reached = new Set([posix.normalize(nearest)].filter((file) => this.manifests.has(file)));
       for (const file of reached) for (const reference of this.read(file).references) reached.add(reference);
       for (const file of reached) files.add(file);
     }
-    const candidates = Array.from(files, (file) => this.read(file));
-    this.candidates.set(folder, candidates);
-    return candidates;
+    return Array.from(files, (file) => this.read(file));
   }
 
   private read(file: string): Config {
-    const known = this.configs.get(file);
-    if (known) return known;
+    return getOrAdd(this.configs, file, () => this.parse(file));
+  }
+
+  private parse(file: string): Config {
     const [settings, home] = [this.settingsOf(file, []), posix.dirname(file)];
     const place = (folder: string, written: string): string =>
       written.startsWith('${configDir}')
@@ -95,7 +93,7 @@ export class Tsconfigs {
         ? [...placesIn('include'), ...placesIn('files')]
         : [home];
     const [isListed, isLeftOut] = [matchesAny(listed), matchesAny(placesIn('exclude'))];
-    const config: Config = {
+    return {
       options: { baseUrl, paths, rootDirs: placesIn('rootDirs'), outDir, rootDir, conditions, keepsImports },
       lists: (source) => isListed(source) && !isLeftOut(source),
       references: [this.manifests.get(file)?.references]
@@ -103,19 +101,12 @@ export class Tsconfigs {
         .flatMap((reference) => stringsIn(objectIn(reference).path))
         .flatMap((written) => this.find(joinPath(home, written)) ?? []),
     };
-    this.configs.set(file, config);
-    return config;
   }
 
   /** `below` are the configs that extend this one, which it may wrongly extend in turn. */
   private settingsOf(file: string, below: string[]): Settings {
-    const {
-      compilerOptions,
-      extends: parents,
-      include,
-      exclude,
-      files,
-    }: Json = this.manifests.get(file) ?? {};
+    const config: Json = this.manifests.get(file) ?? {};
+    const { compilerOptions, extends: parents, include, exclude, files } = config;
     const folder = posix.dirname(file);
     const inherited = stringsIn(parents)
       .flatMap((written) => this.findParent(folder, written) ?? [])

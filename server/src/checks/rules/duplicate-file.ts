@@ -1,4 +1,4 @@
-import { mayRepeat, settingOf } from '../duplicates/duplicates';
+import { mayRepeat } from '../duplicates/duplicates';
 import { identicalFiles } from '../duplicates/identical-files';
 import { defineRule, FILE_START } from '../rule';
 
@@ -11,16 +11,14 @@ export const duplicateFile = defineRule({
   limit: 256,
   leastLimit: 1,
   exempts: mayRepeat,
-  checkChange: (change, { limit }) =>
-    identicalFiles(change, limit, settingOf(change, 'file')?.appliesTo ?? Boolean).map(
-      ({ path, twin, introduced }) => ({
-        messageId: 'copy',
-        data: { twin },
-        path,
-        range: FILE_START,
-        code: '',
-        introduced,
-        related: [{ path: twin, range: FILE_START, message: 'The twin.' }],
-      }),
-    ),
+  checkChange: (change, setting) =>
+    identicalFiles(change, setting).map(({ path, twin, introduced }) => ({
+      messageId: 'copy',
+      data: { twin },
+      path,
+      range: FILE_START,
+      code: '',
+      introduced,
+      related: [{ path: twin, range: FILE_START, message: 'The twin.' }],
+    })),
 });

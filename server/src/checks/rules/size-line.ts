@@ -1,5 +1,6 @@
 import { plain } from '../file/likeness';
-import { defineRule, type Report } from '../rule';
+import type { Report } from '../file/text-rule';
+import { defineRule } from '../rule';
 
 /** No UTF-16 unit takes more in UTF-8. */
 const MOST_BYTES_A_UNIT = 3;

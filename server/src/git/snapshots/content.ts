@@ -12,7 +12,7 @@ interface Unreadable {
 export type Content = { text: string } | Unreadable;
 
 export const TOO_LARGE: Unreadable = {
-  problem: 'It is larger than 4 MiB. Split it, or exclude it.',
+  problem: 'It is larger than 4 MiB. Split it.',
   isLasting: true,
 };
 
@@ -20,7 +20,7 @@ export function contentOf(bytes: Buffer): Content {
   if (bytes.length > MOST_BYTES) return TOO_LARGE;
   const text = decodeText(bytes);
   if (!wasUtf16(text)) return { text };
-  return { problem: 'It is not in UTF-8. Save it as UTF-8, or exclude it.', isLasting: true };
+  return { problem: 'It is not in UTF-8. Save it as UTF-8.', isLasting: true };
 }
 
 /**

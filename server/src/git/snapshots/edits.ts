@@ -1,6 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { isOutside, relativeTo } from '../../files';
+import { isOutside, relativeTo, statOf } from '../../files';
 import { parseJson } from '../../text';
 import type { Edits } from './snapshot';
 
@@ -16,8 +15,7 @@ export function parseEdits(root: string, name: string, text: string): Edits {
     const file = relativeTo(root, path.resolve(root, given.replaceAll('\\', '/')));
     if (file === '' || isOutside(file) || file.includes('\0'))
       throw refuse(offset, `"${given}" is not a file in ${root}`, 'Give its path from that folder.');
-    const absolute = path.join(root, file);
-    if (existsSync(absolute) && statSync(absolute).isDirectory())
+    if (statOf(path.join(root, file))?.isDirectory())
       throw refuse(offset, `${file} is a folder`, 'Name each file in it.');
     if (edits.has(file)) throw refuse(offset, `${file} is named twice`, 'Keep one of the two.');
     if (value?.type !== 'string' && value?.type !== 'null')

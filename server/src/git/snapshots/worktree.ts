@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isRecent, MISSING_STAMP, stampOf, withSlashes } from '../../files';
 import { codeOf, messageOf, Refusal } from '../../refusal';
 import { digest } from '../../text';
+import { getOrAdd } from '../../get-or-add';
 import { blobId, contentOf, MOST_BYTES, startBlobHash, TOO_LARGE, type Content } from './content';
 import type { Staged } from './repository';
 import { requireFewEnough, type Entry, type Snapshot } from './snapshot';
@@ -125,11 +126,8 @@ export class Worktree {
   /** Finds a file or a link. Whatever lies behind a linked folder is not there. */
   private looker(): (file: string) => Stats | undefined {
     const folders = new Map([['.', true]]);
-    const isFolder = (folder: string): boolean => {
-      let known = folders.get(folder);
-      if (known === undefined) folders.set(folder, (known = lstat(folder)?.isDirectory() ?? false));
-      return known;
-    };
+    const isFolder = (folder: string): boolean =>
+      getOrAdd(folders, folder, () => lstat(folder)?.isDirectory() ?? false);
     const lstat = (file: string): Stats | undefined => {
       if (!isFolder(path.posix.dirname(file))) return undefined;
       try {

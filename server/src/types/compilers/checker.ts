@@ -47,6 +47,9 @@ export interface SourceFile extends Node {
 
 export interface Type {
   readonly flags: number;
+  getSymbol(): TypeSymbol | undefined;
+  getProperties(): readonly TypeSymbol[];
+  getCallSignatures(): readonly Signature[];
 }
 
 export interface TypeSymbol {
@@ -56,7 +59,10 @@ export interface TypeSymbol {
   readonly flags: number;
 }
 
-export type Signature = object;
+export interface Signature {
+  getParameters(): readonly TypeSymbol[];
+  getReturnType(): Type;
+}
 
 /** The native compiler must send a whole file to give one node of it, so that waits until it is needed. */
 export interface Declaration {
@@ -75,17 +81,28 @@ export interface CompletionCandidate {
   symbol: TypeSymbol | undefined;
 }
 
-/** Methods that take lists cost the native compiler one round trip. */
+/** The methods that the type checkers of all supported versions have in common. */
+interface CommonApi {
+  getSymbolAtLocation(node: Node): TypeSymbol | undefined;
+  getSymbolsInScope(node: object, meaning: number): readonly TypeSymbol[];
+  getExportsOfModule(module: TypeSymbol): readonly TypeSymbol[];
+  getDeclaredTypeOfSymbol(symbol: TypeSymbol): Type;
+  getPropertyOfType(type: Type, name: string): TypeSymbol | undefined;
+  getBaseConstraintOfType(type: Type): Type | undefined;
+  getAwaitedType(type: Type): Type | undefined;
+  getTypePredicateOfSignature(signature: Signature): { type?: Type } | undefined;
+  signatureToString(signature: Signature): string;
+}
+
+/** Hides the differences between versions. A method that takes a list costs the native compiler one round trip. */
 export interface Checker {
   readonly enums: Enums;
+  readonly api: CommonApi;
 
   sourceFile(file: string): SourceFile | undefined;
   resolveModules(specifiers: readonly Node[]): (string | undefined)[];
   completionsAt(file: string, offset: number): CompletionCandidate[];
 
-  symbolAt(node: Node): TypeSymbol | undefined;
-  symbolsInScope(node: Node, meaning: number): readonly TypeSymbol[];
-  exportsOf(module: TypeSymbol): readonly TypeSymbol[];
   /** What an import or export stands for, and any other symbol itself. Nothing if it does not resolve. */
   targetOf(symbol: TypeSymbol): TypeSymbol | undefined;
   declarationsOf(symbol: TypeSymbol): Declaration[];
@@ -93,34 +110,21 @@ export interface Checker {
 
   typesAt(nodes: readonly Node[]): readonly Type[];
   typesOf(symbols: readonly TypeSymbol[]): readonly Type[];
-  declaredTypeOf(symbol: TypeSymbol): Type;
   expectedTypesAt(nodes: readonly Node[]): readonly (Type | undefined)[];
 
   /** The compiler's stand-in for a type that it could not find. Its flags are those of `any`. */
   isUnresolved(type: Type): boolean;
   isArrayOrTuple(type: Type): boolean;
-  symbolOf(type: Type): TypeSymbol | undefined;
   aliasOf(type: Type): TypeSymbol | undefined;
   stringValueOf(type: Type): string | undefined;
   /** Of a union or an intersection. */
   membersOf(type: Type): readonly Type[];
-  propertiesOf(type: Type): readonly TypeSymbol[];
-  propertyOf(type: Type, name: string): TypeSymbol | undefined;
-  /** What a type parameter extends. */
-  constraintOf(type: Type): Type | undefined;
   typeArgumentsOf(type: Type): readonly Type[];
   indexedTypesOf(type: Type): readonly Type[];
-  awaitedTypeOf(type: Type): Type | undefined;
-  signaturesOf(type: Type): readonly Signature[];
 
   signatureOfCall(call: Node): Signature | undefined;
-  parametersOf(signature: Signature): readonly TypeSymbol[];
-  returnTypeOf(signature: Signature): Type;
-  /** The `T` of `value is T` and `asserts value is T`. */
-  guardedTypeOf(signature: Signature): Type | undefined;
 
   print(types: readonly Type[]): string[];
   /** What an alias stands for, instead of its name. */
   printExpanded(type: Type): string;
-  printSignature(signature: Signature): string;
 }

@@ -13,7 +13,7 @@ export class ClassicChecker implements Checker {
     this.enums = { Syntax: SyntaxKind, Node: NodeFlags, Type: TypeFlags, Symbol: SymbolFlags };
   }
 
-  private get checker(): ts.TypeChecker {
+  get api(): ts.TypeChecker {
     return this.program.getTypeChecker();
   }
 
@@ -25,7 +25,7 @@ export class ClassicChecker implements Checker {
 
   resolveModules(specifiers: readonly ts.Node[]): (string | undefined)[] {
     return specifiers.map(
-      (node) => this.symbolAt(node)?.declarations?.find(this.module.isSourceFile)?.fileName,
+      (node) => this.api.getSymbolAtLocation(node)?.declarations?.find(this.module.isSourceFile)?.fileName,
     );
   }
 
@@ -45,23 +45,11 @@ export class ClassicChecker implements Checker {
       }));
   }
 
-  symbolAt(node: ts.Node): ts.Symbol | undefined {
-    return this.checker.getSymbolAtLocation(node);
-  }
-
-  symbolsInScope(node: ts.Node, meaning: ts.SymbolFlags): ts.Symbol[] {
-    return this.checker.getSymbolsInScope(node, meaning);
-  }
-
-  exportsOf(module: ts.Symbol): ts.Symbol[] {
-    return this.checker.getExportsOfModule(module);
-  }
-
   targetOf(symbol: ts.Symbol): ts.Symbol | undefined {
-    const exported = this.checker.getExportSymbolOfSymbol(symbol);
+    const exported = this.api.getExportSymbolOfSymbol(symbol);
     if (!(exported.flags & this.enums.Symbol.Alias)) return exported;
-    const target = this.checker.getAliasedSymbol(exported);
-    return this.checker.isUnknownSymbol(target) ? undefined : target;
+    const target = this.api.getAliasedSymbol(exported);
+    return this.api.isUnknownSymbol(target) ? undefined : target;
   }
 
   declarationsOf({ declarations = [] }: ts.Symbol): Declaration[] {
@@ -73,23 +61,19 @@ export class ClassicChecker implements Checker {
   }
 
   documentationOf(symbol: ts.Symbol): string {
-    return this.module.displayPartsToString(symbol.getDocumentationComment(this.checker));
+    return this.module.displayPartsToString(symbol.getDocumentationComment(this.api));
   }
 
   typesAt(nodes: readonly ts.Node[]): ts.Type[] {
-    return nodes.map((node) => this.checker.getTypeAtLocation(node));
+    return nodes.map((node) => this.api.getTypeAtLocation(node));
   }
 
   typesOf(symbols: readonly ts.Symbol[]): ts.Type[] {
-    return symbols.map((symbol) => this.checker.getTypeOfSymbol(symbol));
-  }
-
-  declaredTypeOf(symbol: ts.Symbol): ts.Type {
-    return this.checker.getDeclaredTypeOfSymbol(symbol);
+    return symbols.map((symbol) => this.api.getTypeOfSymbol(symbol));
   }
 
   expectedTypesAt(nodes: readonly ts.Expression[]): (ts.Type | undefined)[] {
-    return nodes.map((node) => this.checker.getContextualType(node));
+    return nodes.map((node) => this.api.getContextualType(node));
   }
 
   isUnresolved(type: ts.Type): boolean {
@@ -97,11 +81,7 @@ export class ClassicChecker implements Checker {
   }
 
   isArrayOrTuple(type: ts.Type): boolean {
-    return this.checker.isArrayType(type) || this.checker.isTupleType(type);
-  }
-
-  symbolOf(type: ts.Type): ts.Symbol | undefined {
-    return type.getSymbol();
+    return this.api.isArrayType(type) || this.api.isTupleType(type);
   }
 
   aliasOf(type: ts.Type): ts.Symbol | undefined {
@@ -116,62 +96,26 @@ export class ClassicChecker implements Checker {
     return type.isUnionOrIntersection() ? type.types : [];
   }
 
-  propertiesOf(type: ts.Type): ts.Symbol[] {
-    return this.checker.getPropertiesOfType(type);
-  }
-
-  propertyOf(type: ts.Type, name: string): ts.Symbol | undefined {
-    return this.checker.getPropertyOfType(type, name);
-  }
-
-  constraintOf(type: ts.Type): ts.Type | undefined {
-    return this.checker.getBaseConstraintOfType(type);
-  }
-
   typeArgumentsOf(type: ts.TypeReference): readonly ts.Type[] {
     const isReference =
       type.flags & this.enums.Type.Object && type.objectFlags & this.module.ObjectFlags.Reference;
-    return isReference ? this.checker.getTypeArguments(type) : [];
+    return isReference ? this.api.getTypeArguments(type) : [];
   }
 
   indexedTypesOf(type: ts.Type): ts.Type[] {
-    return this.checker.getIndexInfosOfType(type).map((info) => info.type);
-  }
-
-  awaitedTypeOf(type: ts.Type): ts.Type | undefined {
-    return this.checker.getAwaitedType(type);
-  }
-
-  signaturesOf(type: ts.Type): readonly ts.Signature[] {
-    return type.getCallSignatures();
+    return this.api.getIndexInfosOfType(type).map((info) => info.type);
   }
 
   signatureOfCall(call: ts.CallExpression): ts.Signature | undefined {
-    const signature = this.checker.getResolvedSignature(call);
+    const signature = this.api.getResolvedSignature(call);
     return signature?.declaration && signature;
   }
 
-  parametersOf(signature: ts.Signature): ts.Symbol[] {
-    return signature.getParameters();
-  }
-
-  returnTypeOf(signature: ts.Signature): ts.Type {
-    return signature.getReturnType();
-  }
-
-  guardedTypeOf(signature: ts.Signature): ts.Type | undefined {
-    return this.checker.getTypePredicateOfSignature(signature)?.type;
-  }
-
   print(types: readonly ts.Type[]): string[] {
-    return types.map((type) => this.checker.typeToString(type));
+    return types.map((type) => this.api.typeToString(type));
   }
 
   printExpanded(type: ts.Type): string {
-    return this.checker.typeToString(type, undefined, this.module.TypeFormatFlags.InTypeAlias);
-  }
-
-  printSignature(signature: ts.Signature): string {
-    return this.checker.signatureToString(signature);
+    return this.api.typeToString(type, undefined, this.module.TypeFormatFlags.InTypeAlias);
   }
 }

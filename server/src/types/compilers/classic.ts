@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type * as ts from 'typescript-6';
 import type { Changes, Files } from '../files';
+import { getOrAdd } from '../../get-or-add';
 import { ClassicChecker } from './classic-checker';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
 
@@ -85,15 +86,12 @@ export class ClassicCompiler implements Compiler {
   }
 
   private parse(config: string): ts.ParsedCommandLine {
-    let parsed = this.configs.get(config);
-    if (!parsed) {
+    return getOrAdd(this.configs, config, () => {
       const host = this.fileHost();
       const source = this.module.readJsonConfigFile(config, (file) => host.readFile(file) ?? '');
       const folder = posix.dirname(config);
-      parsed = this.module.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, config);
-      this.configs.set(config, parsed);
-    }
-    return parsed;
+      return this.module.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, config);
+    });
   }
 
   private fileHost(): FileHost {

@@ -4,17 +4,17 @@ import type { Checker, CompletionCandidate, Declaration, Enums } from './checker
 
 export class NativeChecker implements Checker {
   readonly enums: Enums;
-  private readonly checker: sync.Checker;
+  readonly api: sync.Checker;
 
   constructor(
     private readonly modules: { sync: typeof sync; ast: typeof ast },
-    private readonly api: sync.API,
+    private readonly server: sync.API,
     private readonly project: sync.Project,
   ) {
     const { SyntaxKind, NodeFlags } = modules.ast;
     const { TypeFlags, SymbolFlags } = modules.sync;
     this.enums = { Syntax: SyntaxKind, Node: NodeFlags, Type: TypeFlags, Symbol: SymbolFlags };
-    this.checker = project.checker;
+    this.api = project.checker;
   }
 
   sourceFile(file: string): ast.SourceFile | undefined {
@@ -24,7 +24,7 @@ export class NativeChecker implements Checker {
   resolveModules(specifiers: readonly ast.StringLiteral[]): (string | undefined)[] {
     const { program } = this.project;
     const requests = specifiers.map((node) => program.getResolvedModuleFromModuleSpecifier.gen(node));
-    return this.api.batch(...requests).map((module) => module?.resolvedFileName || undefined);
+    return this.server.batch(...requests).map((module) => module?.resolvedFileName || undefined);
   }
 
   completionsAt(file: string, offset: number): CompletionCandidate[] {
@@ -43,23 +43,11 @@ export class NativeChecker implements Checker {
       }));
   }
 
-  symbolAt(node: ast.Node): sync.Symbol | undefined {
-    return this.checker.getSymbolAtLocation(node);
-  }
-
-  symbolsInScope(node: ast.Node, meaning: sync.SymbolFlags): readonly sync.Symbol[] {
-    return this.checker.getSymbolsInScope(node, meaning);
-  }
-
-  exportsOf(module: sync.Symbol): readonly sync.Symbol[] {
-    return this.checker.getExportsOfModule(module);
-  }
-
   targetOf(symbol: sync.Symbol): sync.Symbol | undefined {
     const exported = symbol.getExportSymbol();
     if (!(exported.flags & this.enums.Symbol.Alias)) return exported;
-    const target = this.checker.getAliasedSymbol(exported);
-    return this.checker.isUnknownSymbol(target) ? undefined : target;
+    const target = this.api.getAliasedSymbol(exported);
+    return this.api.isUnknownSymbol(target) ? undefined : target;
   }
 
   declarationsOf({ declarations }: sync.Symbol): Declaration[] {
@@ -71,23 +59,19 @@ export class NativeChecker implements Checker {
   }
 
   documentationOf(symbol: sync.Symbol): string {
-    return this.checker.getDocumentationCommentOfSymbol(symbol);
+    return this.api.getDocumentationCommentOfSymbol(symbol);
   }
 
   typesAt(nodes: readonly ast.Node[]): sync.Type[] {
-    return nodes.length > 0 ? this.checker.getTypeAtLocation(nodes) : [];
+    return nodes.length > 0 ? this.api.getTypeAtLocation(nodes) : [];
   }
 
   typesOf(symbols: readonly sync.Symbol[]): sync.Type[] {
-    return symbols.length > 0 ? this.checker.getTypeOfSymbol(symbols) : [];
-  }
-
-  declaredTypeOf(symbol: sync.Symbol): sync.Type {
-    return this.checker.getDeclaredTypeOfSymbol(symbol);
+    return symbols.length > 0 ? this.api.getTypeOfSymbol(symbols) : [];
   }
 
   expectedTypesAt(nodes: readonly ast.Expression[]): (sync.Type | undefined)[] {
-    return this.api.batch(...nodes.map((node) => this.checker.getContextualType.gen(node)));
+    return this.server.batch(...nodes.map((node) => this.api.getContextualType.gen(node)));
   }
 
   isUnresolved(type: sync.Type): boolean {
@@ -95,11 +79,7 @@ export class NativeChecker implements Checker {
   }
 
   isArrayOrTuple(type: sync.Type): boolean {
-    return type.isTypeReference() && (type.isTupleType() || this.checker.isArrayType(type));
-  }
-
-  symbolOf(type: sync.Type): sync.Symbol | undefined {
-    return type.getSymbol();
+    return type.isTypeReference() && (type.isTupleType() || this.api.isArrayType(type));
   }
 
   aliasOf(type: sync.Type): sync.Symbol | undefined {
@@ -114,60 +94,24 @@ export class NativeChecker implements Checker {
     return type.isUnionType() || type.isIntersectionType() ? type.getTypes() : [];
   }
 
-  propertiesOf(type: sync.Type): readonly sync.Symbol[] {
-    return type.getProperties();
-  }
-
-  propertyOf(type: sync.Type, name: string): sync.Symbol | undefined {
-    return this.checker.getPropertyOfType(type, name);
-  }
-
-  constraintOf(type: sync.Type): sync.Type | undefined {
-    return this.checker.getBaseConstraintOfType(type);
-  }
-
   typeArgumentsOf(type: sync.Type): readonly sync.Type[] {
-    return type.isTypeReference() ? this.checker.getTypeArguments(type) : [];
+    return type.isTypeReference() ? this.api.getTypeArguments(type) : [];
   }
 
   indexedTypesOf(type: sync.Type): sync.Type[] {
     return type.getIndexInfos().map((info) => info.valueType);
   }
 
-  awaitedTypeOf(type: sync.Type): sync.Type | undefined {
-    return this.checker.getAwaitedType(type);
-  }
-
-  signaturesOf(type: sync.Type): readonly sync.Signature[] {
-    return type.getCallSignatures();
-  }
-
   signatureOfCall(call: ast.Node): sync.Signature | undefined {
-    const signature = this.checker.getResolvedSignature(call);
+    const signature = this.api.getResolvedSignature(call);
     return signature.declaration && signature;
   }
 
-  parametersOf(signature: sync.Signature): readonly sync.Symbol[] {
-    return signature.getParameters();
-  }
-
-  returnTypeOf(signature: sync.Signature): sync.Type {
-    return signature.getReturnType();
-  }
-
-  guardedTypeOf(signature: sync.Signature): sync.Type | undefined {
-    return this.checker.getTypePredicateOfSignature(signature)?.type;
-  }
-
   print(types: readonly sync.Type[]): string[] {
-    return this.api.batch(...types.map((type) => this.checker.typeToString.gen(type)));
+    return this.server.batch(...types.map((type) => this.api.typeToString.gen(type)));
   }
 
   printExpanded(type: sync.Type): string {
-    return this.checker.typeToString(type, undefined, this.modules.sync.TypeFormatFlags.InTypeAlias);
-  }
-
-  printSignature(signature: sync.Signature): string {
-    return this.checker.signatureToString(signature);
+    return this.api.typeToString(type, undefined, this.modules.sync.TypeFormatFlags.InTypeAlias);
   }
 }

@@ -2,6 +2,7 @@ import type * as ast from 'typescript/ast';
 import type * as fs from 'typescript/fs';
 import type * as sync from 'typescript/sync';
 import type { Changes, Files } from '../files';
+import { getOrAdd } from '../../get-or-add';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
 import { NativeChecker } from './native-checker';
 
@@ -35,13 +36,10 @@ export class NativeCompiler implements Compiler {
   }
 
   readConfig(config: string): ParsedConfig {
-    let parsed = this.configs.get(config);
-    if (!parsed) {
+    return getOrAdd(this.configs, config, () => {
       const { fileNames, projectReferences = [] } = this.api.parseConfigFile(config);
-      parsed = { files: fileNames, references: projectReferences.map(({ path }) => path) };
-      this.configs.set(config, parsed);
-    }
-    return parsed;
+      return { files: fileNames, references: projectReferences.map(({ path }) => path) };
+    });
   }
 
   open(config: string): Program {

@@ -54,7 +54,7 @@ function unresolvedImports(checker: Checker, nodes: readonly Node[]): Set<Node> 
       .filter(({ kind, parent }) => kind === ImportKeyword && parent.arguments)
       .flatMap(({ parent }) => {
         const [specifier] = parent.arguments ?? [];
-        return specifier?.kind === StringLiteral && !checker.symbolAt(specifier) ? parent : [];
+        return specifier?.kind === StringLiteral && !checker.api.getSymbolAtLocation(specifier) ? parent : [];
       }),
   );
 }
@@ -63,7 +63,8 @@ function unresolvedImports(checker: Checker, nodes: readonly Node[]): Set<Node> 
 function comesFrom(checker: Checker, node: Node, calls: ReadonlySet<Node>): boolean {
   const leadsThere = (from: Node | undefined): boolean =>
     !!from && (calls.has(from) || leadsThere(from.expression));
-  const symbol = node.kind === checker.enums.Syntax.Identifier ? checker.symbolAt(node) : undefined;
+  const symbol =
+    node.kind === checker.enums.Syntax.Identifier ? checker.api.getSymbolAtLocation(node) : undefined;
   const declaration = symbol && rootOfBinding(checker, checker.declarationsOf(symbol)[0]?.node());
   return leadsThere(declaration?.initializer ?? node);
 }

@@ -16,15 +16,15 @@ export interface Maker {
 
 /** The ways to get the brand from one declaration: by calling it, or a member such as `UserId.parse`. */
 export function makersIn(checker: Checker, declaration: Node, shape: BrandShape): Maker[] {
-  const symbol = declaration.name && checker.symbolAt(declaration.name);
+  const symbol = declaration.name && checker.api.getSymbolAtLocation(declaration.name);
   if (!symbol || !isValue(checker, symbol)) return [];
   const makes = (type: Type): boolean =>
-    checker.signaturesOf(type).some((signature) => makesBrand(checker, signature, shape));
+    type.getCallSignatures().some((signature) => makesBrand(checker, signature, shape));
   const type = typeOf(checker, symbol);
   if (makes(type)) return [{ name: symbol.name, declaration }];
   if (!(type.flags & (checker.enums.Type.Object | checker.enums.Type.Intersection))) return [];
 
-  return checker.propertiesOf(type).flatMap((member) => {
+  return type.getProperties().flatMap((member) => {
     const own = declarationWithin(checker, member, declaration);
     const isOffered = own ? !isPrivate(own) : SCHEMA_METHODS.includes(member.name);
     if (!isOffered || !makes(typeOf(checker, member))) return [];
@@ -37,17 +37,19 @@ export function isExported(checker: Checker, declaration: Node): boolean {
   const { ModuleDeclaration, SourceFile } = checker.enums.Syntax;
   for (let outer = declaration.parent; outer.kind !== SourceFile; outer = outer.parent)
     if (outer.kind === ModuleDeclaration) return isExported(checker, outer);
-  const module = checker.symbolAt(declaration.getSourceFile());
-  const symbol = declaration.name && checker.symbolAt(declaration.name);
+  const module = checker.api.getSymbolAtLocation(declaration.getSourceFile());
+  const symbol = declaration.name && checker.api.getSymbolAtLocation(declaration.name);
   const own = symbol && checker.targetOf(symbol);
-  return Boolean(module && own && checker.exportsOf(module).some((one) => checker.targetOf(one) === own));
+  return Boolean(
+    module && own && checker.api.getExportsOfModule(module).some((one) => checker.targetOf(one) === own),
+  );
 }
 
 /** What a schema gives, or nothing for any other value. */
 export function outputOfSchema(checker: Checker, type: Type): Type | undefined {
-  const [method] = SCHEMA_METHODS.flatMap((name) => checker.propertyOf(type, name) ?? []);
-  const [signature] = method ? checker.signaturesOf(typeOf(checker, method)) : [];
-  return signature && checker.returnTypeOf(signature);
+  const [method] = SCHEMA_METHODS.flatMap((name) => checker.api.getPropertyOfType(type, name) ?? []);
+  const [signature] = method ? typeOf(checker, method).getCallSignatures() : [];
+  return signature && signature.getReturnType();
 }
 
 function declarationWithin(checker: Checker, member: TypeSymbol, outer: Node): Node | undefined {
@@ -72,18 +74,18 @@ function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): 
   const { Object, Intersection } = checker.enums.Type;
   const isObject = ({ flags }: Type): boolean => (flags & (Object | Intersection)) !== 0;
 
-  const result = checker.guardedTypeOf(signature) ?? checker.returnTypeOf(signature);
+  const result = checker.api.getTypePredicateOfSignature(signature)?.type ?? signature.getReturnType();
   const gives =
     holds(result, MOST_WRAPPERS) ||
     alternativesOf(checker, result)
       .filter(isObject)
-      .some((one) => isIn(RESULT_MEMBERS.flatMap((name) => checker.propertyOf(one, name) ?? [])));
+      .some((one) => isIn(RESULT_MEMBERS.flatMap((name) => checker.api.getPropertyOfType(one, name) ?? [])));
   const needs = (parameter: Type): boolean => {
     const present = presentAlternatives(checker, parameter);
     return (
       present.length > 0 &&
-      present.every((one) => holds(one, MOST_WRAPPERS) || (isObject(one) && isIn(checker.propertiesOf(one))))
+      present.every((one) => holds(one, MOST_WRAPPERS) || (isObject(one) && isIn(one.getProperties())))
     );
   };
-  return gives && !checker.typesOf(checker.parametersOf(signature)).some(needs);
+  return gives && !checker.typesOf(signature.getParameters()).some(needs);
 }

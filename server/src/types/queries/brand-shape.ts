@@ -48,7 +48,7 @@ export function carries(checker: Checker, type: Type, { marks }: BrandShape): bo
 export function printBase(checker: Checker, { type, bases, phantoms }: BrandShape): string {
   const union = bases.map((parts) => checker.print(parts).join(' & ')).join(' | ');
   if (union) return union.replace(/^(?:false \| true|true \| false)$/, 'boolean');
-  const real = checker.propertiesOf(type).filter((property) => !phantoms.includes(property));
+  const real = type.getProperties().filter((property) => !phantoms.includes(property));
   const texts = checker.print(checker.typesOf(real));
   return `{ ${real.map(({ name }, index) => `${name}: ${texts[index]};`).join(' ')} }`;
 }
@@ -59,8 +59,8 @@ export function tagsOf(checker: Checker, { phantoms }: BrandShape): string[] {
     .typesOf(phantoms)
     .flatMap((type) => presentAlternatives(checker, type))
     .flatMap((type) => {
-      const isTable = type.flags & checker.enums.Type.Object && checker.symbolOf(type)?.name === '__type';
-      return checker.stringValueOf(type) ?? (isTable ? checker.propertiesOf(type).map(keyOf) : []);
+      const isTable = type.flags & checker.enums.Type.Object && type.getSymbol()?.name === '__type';
+      return checker.stringValueOf(type) ?? (isTable ? type.getProperties().map(keyOf) : []);
     });
 }
 
@@ -80,22 +80,22 @@ function shapeOfOne(checker: Checker, type: Type): BrandShape | undefined {
   // A primitive can hold nothing of its own, so whatever is added to one is phantom.
   const isPhantom = (property: TypeSymbol): boolean =>
     primitive
-      ? !checker.propertyOf(primitive, property.name) && !isVacuous(checker, property)
+      ? !checker.api.getPropertyOfType(primitive, property.name) && !isVacuous(checker, property)
       : isPhantomOnObject(checker, property);
   const marks = members.filter((member) => {
-    const properties = member.flags & Is.Object ? checker.propertiesOf(member) : [];
+    const properties = member.flags & Is.Object ? member.getProperties() : [];
     return properties.length > 0 && properties.every(isPhantom);
   });
   const base = members.filter((member) => !marks.includes(member));
   // `T & { __brand: K }` is a helper that makes brands.
   if (marks.length === 0 || base.every(({ flags }) => flags & Is.TypeParameter)) return undefined;
-  return { type, marks, phantoms: marks.flatMap((mark) => checker.propertiesOf(mark)), bases: [base] };
+  return { type, marks, phantoms: marks.flatMap((mark) => mark.getProperties()), bases: [base] };
 }
 
 /** `interface Token { readonly [brand]: 'Token'; text: string }` */
 function shapeOfInterface(checker: Checker, type: Type): BrandShape | undefined {
   if (checker.isArrayOrTuple(type)) return undefined;
-  const properties = checker.propertiesOf(type);
+  const properties = type.getProperties();
   // Among real members, a key must say what it is for, or be a symbol that has no value.
   const phantoms = properties.filter((property) =>
     symbolKeyOf(property)
@@ -111,14 +111,14 @@ function shapeOfInterface(checker: Checker, type: Type): BrandShape | undefined 
 function isAugmented(checker: Checker, type: Type, phantoms: TypeSymbol[]): boolean {
   const isFromPackage = (symbol: TypeSymbol | undefined): boolean =>
     symbol !== undefined && checker.declarationsOf(symbol).some(({ path }) => isInPackages(path));
-  return isFromPackage(checker.symbolOf(type)) && !phantoms.some(isFromPackage);
+  return isFromPackage(type.getSymbol()) && !phantoms.some(isFromPackage);
 }
 
 /** Its key is a `declare const` in a source file. In a declaration file, real symbols look like that too. */
 function hasAmbientKey(checker: Checker, property: TypeSymbol): boolean {
   const [declaration] = checker.declarationsOf(property);
   const key = declaration && !isDeclarationFile(declaration.path) && declaration.node()?.name?.expression;
-  const symbol = key && checker.symbolAt(key);
+  const symbol = key && checker.api.getSymbolAtLocation(key);
   const target = symbol && checker.targetOf(symbol);
   const variable = target && checker.declarationsOf(target)[0];
   if (!variable || isDeclarationFile(variable.path)) return false;
@@ -128,7 +128,7 @@ function hasAmbientKey(checker: Checker, property: TypeSymbol): boolean {
 function isPhantomOnObject(checker: Checker, property: TypeSymbol): boolean {
   const symbolKey = symbolKeyOf(property);
   if (symbolKey !== undefined) {
-    if (symbolKey in Symbol || checker.signaturesOf(typeOf(checker, property)).length > 0) return false;
+    if (symbolKey in Symbol || typeOf(checker, property).getCallSignatures().length > 0) return false;
     return !holdsData(checker, property) || hasAmbientKey(checker, property);
   }
   if (BRAND_WORD.test(property.name)) return !holdsData(checker, property);

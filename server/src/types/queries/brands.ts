@@ -5,6 +5,7 @@ import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/c
 import type { Program } from '../compilers/compiler';
 import type { Files } from '../files';
 import type { Brand, BrandDetails } from '../model';
+import { getOrAdd } from '../../get-or-add';
 import { guessBrand } from './brand-guess';
 import { isExported, makersIn, outputOfSchema, type Maker } from './brand-makers';
 import { brandShapeOf, carries, isSameBrand, keyOf, printBase, tagsOf, type BrandShape } from './brand-shape';
@@ -35,16 +36,15 @@ export class Brands {
       return guess && { ...guess, makers: [] };
     }
     const details = this.describe(shape);
-    const elsewhere = this.elsewhere.get(shape.type) ?? this.makersElsewhere(shape, details);
-    this.elsewhere.set(shape.type, elsewhere);
+    const elsewhere = getOrAdd(this.elsewhere, shape.type, () => this.makersElsewhere(shape, details));
     return { ...details, makers: distinct([...details.makers, ...elsewhere]) };
   }
 
   /** Its types that are brands, and the brands that its schemas make. */
   exportedBy(source: SourceFile): Brand[] {
     const { checker } = this;
-    const module = checker.symbolAt(source);
-    return (module ? checker.exportsOf(module) : []).flatMap((exported) => {
+    const module = checker.api.getSymbolAtLocation(source);
+    return (module ? checker.api.getExportsOfModule(module) : []).flatMap((exported) => {
       const symbol = checker.targetOf(exported);
       const type = symbol && this.typeNamedBy(symbol);
       const shape = type && brandShapeOf(checker, type);
@@ -141,7 +141,7 @@ export class Brands {
   private declarationOf(shape: BrandShape, clues: string[]): Node | undefined {
     const { checker } = this;
     const own =
-      checker.aliasOf(shape.type) ?? (shape.bases.length === 0 ? checker.symbolOf(shape.type) : undefined);
+      checker.aliasOf(shape.type) ?? (shape.bases.length === 0 ? shape.type.getSymbol() : undefined);
     const declaration = own && typeDeclarationOf(checker, own);
     if (declaration && !declaration.typeParameters) return declaration;
 
@@ -153,19 +153,22 @@ export class Brands {
     const found = candidates
       .toSorted((a, b) => Number(isAlias(b)) - Number(isAlias(a)))
       .find((candidate) => {
-        const symbol = candidate.name && checker.symbolAt(candidate.name);
+        const symbol = candidate.name && checker.api.getSymbolAtLocation(candidate.name);
         const type = symbol && this.typeNamedBy(symbol);
         const other = type && brandShapeOf(checker, type);
         return other && isSameBrand(other, shape);
       });
     // `Id<User>` is declared by `Id`, but `Brand<string, 'Id'>` not by the helper.
-    return found ?? (own && brandShapeOf(checker, checker.declaredTypeOf(own)) ? declaration : undefined);
+    return (
+      found ??
+      (own && brandShapeOf(checker, checker.api.getDeclaredTypeOfSymbol(own)) ? declaration : undefined)
+    );
   }
 
   private typeNamedBy(symbol: TypeSymbol): Type | undefined {
     const { checker } = this;
     const { TypeAlias, Interface, Variable } = checker.enums.Symbol;
-    if (symbol.flags & (TypeAlias | Interface)) return checker.declaredTypeOf(symbol);
+    if (symbol.flags & (TypeAlias | Interface)) return checker.api.getDeclaredTypeOfSymbol(symbol);
     return symbol.flags & Variable ? outputOfSchema(checker, typeOf(checker, symbol)) : undefined;
   }
 

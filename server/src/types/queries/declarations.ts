@@ -7,8 +7,8 @@ import { typeInfoAt } from './type-info';
 
 /** By name, also those that it only hands on. */
 export function exportedSymbols(checker: Checker, source: SourceFile): ScopeSymbol[] {
-  const module = checker.symbolAt(source);
-  return listSymbols(checker, module ? checker.exportsOf(module) : []);
+  const module = checker.api.getSymbolAtLocation(source);
+  return listSymbols(checker, module ? checker.api.getExportsOfModule(module) : []);
 }
 
 /** What a hover says of a declaration's name, and what that leaves out: the overloads, and the members of a type. */
@@ -19,26 +19,26 @@ export function declarationInfoAt(
   offset: number,
 ): DeclarationInfo | undefined {
   const info = typeInfoAt(checker, brands, source, offset);
-  const symbol = info && checker.symbolAt(nodeAt(source, offset));
+  const symbol = info && checker.api.getSymbolAtLocation(nodeAt(source, offset));
   const target = symbol && checker.targetOf(symbol);
   if (!info || !target)
-    return info && { signature: info.display, overloads: [], members: [], documentation: '' };
+    return info && { signature: info.signature, overloads: [], members: [], documentation: '' };
   const kind = kindOf(checker, target);
   const signatures =
-    kind === 'function' || kind === 'method' ? checker.signaturesOf(typeOf(checker, target)) : [];
+    kind === 'function' || kind === 'method' ? typeOf(checker, target).getCallSignatures() : [];
   const owner =
     kind === 'enum'
       ? typeOf(checker, target)
       : kind === 'class' || kind === 'interface'
-        ? checker.declaredTypeOf(target)
+        ? checker.api.getDeclaredTypeOfSymbol(target)
         : undefined;
-  const members = (owner ? checker.propertiesOf(owner) : []).filter(
+  const members = (owner ? owner.getProperties() : []).filter(
     (member) =>
       !String(member.escapedName).startsWith('__@') && !isPrivate(checker.declarationsOf(member)[0]?.node()),
   );
   return {
-    signature: info.display.replace(/ \(\+\d+ overloads?\)$/, ''),
-    overloads: signatures.length > 1 ? signatures.map((one) => checker.printSignature(one)) : [],
+    signature: info.signature,
+    overloads: signatures.length > 1 ? signatures.map((one) => checker.api.signatureToString(one)) : [],
     members: listSymbols(checker, members).map(({ name, typeText }) => ({ name, type: typeText })),
     documentation: info.documentation,
   };

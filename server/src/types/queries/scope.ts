@@ -10,7 +10,7 @@ export function symbolsInScope(checker: Checker, source: SourceFile, offset?: nu
   const node = offset === undefined ? source : nodeAt(source, offset);
   const isOwn = (path: string): boolean =>
     !isInPackages(path) || path.toLowerCase() === source.fileName.toLowerCase();
-  const symbols = checker.symbolsInScope(node, Value | Type | Namespace | Alias).filter((symbol) => {
+  const symbols = checker.api.getSymbolsInScope(node, Value | Type | Namespace | Alias).filter((symbol) => {
     const declarations = checker.declarationsOf(symbol);
     // A name in quotes is a `declare module`.
     return (
@@ -20,15 +20,9 @@ export function symbolsInScope(checker: Checker, source: SourceFile, offset?: nu
   return listSymbols(checker, symbols);
 }
 
-/** The file that each module specifier means. */
-export function importsOf(checker: Checker, source: SourceFile): Map<string, string> {
+/** The files that `source` imports. */
+export function importsOf(checker: Checker, source: SourceFile): string[] {
   // The compiler adds imports of its own, such as the JSX runtime, which are nowhere in the text.
   const specifiers = (source.imports ?? []).filter(({ pos }) => pos >= 0);
-  const targets = checker.resolveModules(specifiers);
-  const imports = new Map<string, string>();
-  specifiers.forEach((specifier, index) => {
-    const target = targets[index];
-    if (target !== undefined) imports.set(specifier.getText().slice(1, -1), target);
-  });
-  return imports;
+  return checker.resolveModules(specifiers).filter((file) => file !== undefined);
 }

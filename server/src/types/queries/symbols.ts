@@ -27,7 +27,7 @@ export function describeSymbols(checker: Checker, symbols: readonly TypeSymbol[]
   return targets.map((target) => {
     if (!target) return { kind: 'alias', typeText: UNRESOLVED };
     const index = indexes.get(target) ?? -1;
-    const type = types[index] ?? checker.declaredTypeOf(target);
+    const type = types[index] ?? checker.api.getDeclaredTypeOfSymbol(target);
     const kind = kindOf(checker, target);
     if (kind === 'module') return { kind, typeText: 'module' };
     if (checker.isUnresolved(type)) return { kind, typeText: UNRESOLVED };
@@ -87,7 +87,7 @@ export function rootOfBinding(checker: Checker, node: Node | undefined): Node | 
 }
 
 export function typeOf(checker: Checker, symbol: TypeSymbol): Type {
-  return checker.typesOf([symbol])[0] ?? checker.declaredTypeOf(symbol);
+  return checker.typesOf([symbol])[0] ?? checker.api.getDeclaredTypeOfSymbol(symbol);
 }
 
 export function isAny(checker: Checker, type: Type | undefined): boolean {
@@ -107,7 +107,10 @@ export function presentAlternatives(checker: Checker, type: Type): Type[] {
 
 /** For a type parameter, what it extends. */
 export function upperBoundOf(checker: Checker, type: Type): Type {
-  return (type.flags & checker.enums.Type.TypeParameter ? checker.constraintOf(type) : undefined) ?? type;
+  return (
+    (type.flags & checker.enums.Type.TypeParameter ? checker.api.getBaseConstraintOfType(type) : undefined) ??
+    type
+  );
 }
 
 export function isPrivate(member: Node | undefined): boolean {

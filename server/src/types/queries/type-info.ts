@@ -1,4 +1,4 @@
-import { Lines } from '../../text';
+import { Lines, plural } from '../../text';
 import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
 import type { TypeInfo } from '../model';
 import type { Brands } from './brands';
@@ -15,19 +15,22 @@ export function typeInfoAt(
   const node = nodeAt(source, offset);
   if (!hasType(checker, node)) return undefined;
   const range = new Lines(source.text).rangeOf(spanOfNode(node));
-  const symbol = checker.symbolAt(node);
+  const symbol = checker.api.getSymbolAtLocation(node);
   const target = symbol && checker.targetOf(symbol);
   const meansType = target !== undefined && isMeantAsType(checker, node, target);
-  const type = meansType ? checker.declaredTypeOf(target) : checker.typesAt([node])[0];
+  const type = meansType ? checker.api.getDeclaredTypeOfSymbol(target) : checker.typesAt([node])[0];
   if (!type) return undefined;
 
   const { Identifier, PrivateIdentifier } = checker.enums.Syntax;
   const isName = node.kind === Identifier || node.kind === PrivateIdentifier;
-  let display = `${node.getText()}: ${UNRESOLVED}`;
-  if (target && isName) display = declarationText(checker, node, target, type, meansType);
-  else if (!checker.isUnresolved(type)) display = checker.print([type]).join();
+  let signature = `${node.getText()}: ${UNRESOLVED}`;
+  if (target && isName) signature = declarationText(checker, node, target, type, meansType);
+  else if (!checker.isUnresolved(type)) signature = checker.print([type]).join();
   const documentation = target && isName ? checker.documentationOf(target).trim() : '';
-  return { range, display, documentation, brand: brands.of(type, meansType ? target : undefined) };
+  const kind = target && isName && !meansType && kindOf(checker, target);
+  const overloads = kind === 'function' || kind === 'method' ? type.getCallSignatures().length - 1 : 0;
+  const display = overloads > 0 ? `${signature} (+${plural(overloads, 'overload')})` : signature;
+  return { range, signature, display, documentation, brand: brands.of(type, meansType ? target : undefined) };
 }
 
 function hasType({ enums: { Syntax } }: Checker, { kind, parent }: Node): boolean {
@@ -94,10 +97,9 @@ function signatureText(checker: Checker, name: Node, type: Type): string | undef
   const callee =
     name.parent.kind === PropertyAccessExpression && name.parent.name === name ? name.parent : name;
   const isCalled = callee.parent.kind === CallExpression && callee.parent.expression === callee;
-  const [first, ...others] = checker.signaturesOf(type);
+  const [first] = type.getCallSignatures();
   const signature = (isCalled ? checker.signatureOfCall(callee.parent) : undefined) ?? first;
-  const overloads = others.length > 0 ? ` (+${others.length} overload${others.length > 1 ? 's' : ''})` : '';
-  return signature && checker.printSignature(signature) + overloads;
+  return signature && checker.api.signatureToString(signature);
 }
 
 function typeParametersOf(checker: Checker, symbol: TypeSymbol): string {

@@ -57,16 +57,15 @@ function wayToAny(checker: Checker, type: Type, stepsLeft: number): Step[] | und
 function typesInside(checker: Checker, type: Type): [Step, Type][] {
   if (checker.isArrayOrTuple(type))
     return checker.typeArgumentsOf(type).map((element) => ['element', element]);
-  const signatures = checker.signaturesOf(type);
-  if (signatures.length > 0)
-    return signatures.map((signature) => ['return', checker.returnTypeOf(signature)]);
-  const awaited = checker.propertyOf(type, 'then') && checker.awaitedTypeOf(type);
+  const signatures = type.getCallSignatures();
+  if (signatures.length > 0) return signatures.map((signature) => ['return', signature.getReturnType()]);
+  const awaited = checker.api.getPropertyOfType(type, 'then') && checker.api.getAwaitedType(type);
   if (awaited && awaited !== type) return [['awaited', awaited]];
   return elementsOf(checker, type).map((element) => ['element', element]);
 }
 
 function elementsOf(checker: Checker, type: Type): readonly Type[] {
-  const symbol = checker.symbolOf(type);
+  const symbol = type.getSymbol();
   const index = ELEMENT_ARGUMENT.get(symbol?.name ?? '');
   if (
     symbol &&
@@ -75,14 +74,14 @@ function elementsOf(checker: Checker, type: Type): readonly Type[] {
   )
     return checker.typeArgumentsOf(type).slice(index, index + 1);
   // This also finds the elements of what extends or maps a `Map` or a `Set`.
-  const forEach = checker.propertyOf(type, 'forEach');
+  const forEach = checker.api.getPropertyOfType(type, 'forEach');
   const callback = forEach && firstParameterOf(checker, typeOf(checker, forEach));
   const element = callback && firstParameterOf(checker, callback);
   return element ? [element] : checker.indexedTypesOf(type);
 }
 
 function firstParameterOf(checker: Checker, callable: Type): Type | undefined {
-  const [signature] = checker.signaturesOf(callable);
-  const [parameter] = signature ? checker.parametersOf(signature) : [];
+  const [signature] = callable.getCallSignatures();
+  const [parameter] = signature ? signature.getParameters() : [];
   return parameter && typeOf(checker, parameter);
 }

@@ -48,8 +48,7 @@ export function formatChecks({ baseline, inGit, settings, ciBase }: CheckReport)
     : inGit
       ? 'none before the first commit'
       : 'none outside git';
-  const own = (workflow: Workflow): string[] =>
-    rowsOf(settings?.[workflow]).filter((row) => row.includes(`workflows.${workflow}`));
+  const own = (workflow: Workflow): string[] => rowsOf(settings?.[workflow], `workflows.${workflow}`);
   const base = ciBase ? [`${'base'.padEnd(24)}${ciBase.value ?? 'the main branch'} (${ciBase.from})`] : [];
   const sections: [string, string[]][] = [
     ['Baseline', [against]],
@@ -64,18 +63,21 @@ export function formatChecks({ baseline, inGit, settings, ciBase }: CheckReport)
     .join('\n');
 }
 
-function rowsOf(explained: Explained | undefined): string[] {
+/** With a `section`, only the rows that this section of the config has a part in. */
+function rowsOf(explained: Explained | undefined, section = ''): string[] {
   if (!explained) return [];
-  const show = ({ value, from }: Sourced<unknown>): string =>
-    `${[value].flat().join(' ') || 'nothing'} (${from})`;
-  const rules = Object.entries(explained.rules).map(([id, { severity, limit, exclude }]) => {
-    const parts = [
-      show(severity),
-      limit && `limit ${show(limit)}`,
-      exclude.value.length > 0 && `exclude ${show(exclude)}`,
-    ];
-    return [id, parts.filter(Boolean).join(', ')];
-  });
-  const rows = [['types', show(explained.types)], ['exclude', show(explained.exclude)], ...rules];
-  return rows.map(([name = '', value]) => `${name.padEnd(24)}${value}`);
+  const row = (name: string, parts: Record<string, Sourced<unknown> | undefined>): string[] => {
+    const given = Object.entries(parts).flatMap(([label, part]) => (part ? { label, ...part } : []));
+    const shown = given.map(
+      ({ label, value, from }) => `${label}${[value].flat().join(' ') || 'nothing'} (${from})`,
+    );
+    return given.some(({ from }) => from.includes(section)) ? [name.padEnd(24) + shown.join(', ')] : [];
+  };
+  return [
+    ...row('types', { '': explained.types }),
+    ...row('exclude', { '': explained.exclude }),
+    ...Object.entries(explained.rules).flatMap(([id, { severity, limit, exclude }]) =>
+      row(id, { '': severity, 'limit ': limit, 'exclude ': exclude.value.length > 0 ? exclude : undefined }),
+    ),
+  ];
 }

@@ -1,12 +1,5 @@
 // The entry of the thread that captures snapshots and runs the rules.
-import {
-  Checker,
-  type Begun,
-  type CheckRequest,
-  type CheckResult,
-  type CoverageGap,
-  type TypedFile,
-} from '../../checks';
+import { Checker, type CheckRequest, type CheckSteps, type TypeAnswer } from '../../checks';
 import { buildId } from '../../storage';
 import { readSource } from './source-facts';
 import { answerCalls, isCancelled } from './worker-calls';
@@ -19,7 +12,7 @@ interface At {
 
 let checker: Checker | undefined;
 /** The checks that wait for a compiler, by the number that their owner gave them. */
-const waiting = new Map<number, Begun>();
+const waiting = new Map<number, CheckSteps>();
 
 function checkerOf(root: string): Checker {
   return (checker ??= new Checker(root, buildId().slice(0, 16), () => {
@@ -28,36 +21,32 @@ function checkerOf(root: string): Checker {
   }));
 }
 
-function begun(ticket: number): Begun {
-  const found = waiting.get(ticket);
-  if (!found) throw new Error('The thread of the checks was replaced in the middle of one.');
-  return found;
+/** Runs a check until it ends, or until it needs a compiler. */
+async function advance(
+  id: number,
+  steps?: CheckSteps,
+  ...answer: [] | [TypeAnswer]
+): ReturnType<CheckSteps['next']> {
+  if (!steps) throw new Error('The checker was restarted in the middle of a check.');
+  waiting.delete(id);
+  const step = await steps.next(...answer);
+  if (!step.done) waiting.set(id, steps);
+  return step;
 }
 
 const operations = {
   readSource,
-  async begin({ root, ticket, request }: At & { ticket: number; request: CheckRequest }) {
-    const started = await checkerOf(root).begin(request);
-    waiting.set(ticket, started);
-    return { types: started.types, timeoutSeconds: started.timeoutSeconds };
+
+  start: ({ root, id, request }: At & { id: number; request: CheckRequest }) =>
+    advance(id, checkerOf(root).check(request)),
+  resume: ({ id, answer }: { id: number; answer: TypeAnswer }) => advance(id, waiting.get(id), answer),
+  async abandon(id: number): Promise<void> {
+    const steps = waiting.get(id);
+    waiting.delete(id);
+    // Lets the check save its cache.
+    await steps?.throw('abandoned').catch(() => undefined);
   },
-  typeWork: (ticket: number) => begun(ticket).check.typeWork(),
-  takeTypes: ({ ticket, typed }: { ticket: number; typed: TypedFile[] }) =>
-    begun(ticket).check.takeTypes(typed),
-  finish: ({
-    ticket,
-    typed,
-    gaps,
-  }: {
-    ticket: number;
-    typed: TypedFile[][];
-    gaps: CoverageGap[];
-  }): Promise<CheckResult> => begun(ticket).check.finish(typed, gaps),
-  async end(ticket: number): Promise<void> {
-    const ended = waiting.get(ticket);
-    waiting.delete(ticket);
-    await ended?.save();
-  },
+
   async graph({ root, revision }: At) {
     const graph = await checkerOf(root).graph(revision);
     return new Map(

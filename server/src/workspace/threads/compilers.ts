@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { CONFIG_FILE } from '../../config';
 import { Refusal } from '../../refusal';
-import { locateCompiler, type Installation, type Overlay } from '../../types';
-import type { CompilerOperations } from './compiler-worker';
+import { locateCompiler, type About, type Installation, type Oracle, type Overlay } from '../../types';
+import { getOrAdd } from '../../get-or-add';
+import type { CompilerOperations, QueryName } from './compiler-worker';
 import { WorkerThread, WorkerTimeout, type CallOptions } from './worker-thread';
 
 /** Long, as the next answer must then load the whole project again. */
@@ -17,7 +18,7 @@ interface Held {
   overlays: Overlays;
 }
 
-type QuestionOf<Name extends keyof CompilerOperations> = Parameters<CompilerOperations[Name]>[0]['question'];
+export type AskOptions = CallOptions & { overlays: Overlays };
 
 /** A thread for each compiler that the files of one root resolve to. */
 export class Compilers {
@@ -27,19 +28,20 @@ export class Compilers {
    * Asks the compiler of `question.file`. Each call names all the overlays that it wants, and only the difference
    * is sent. So one for a single query leaves no trace, and a new thread gets them all.
    */
-  async ask<Name extends keyof CompilerOperations>(
-    operation: Name,
-    question: QuestionOf<Name>,
-    { overlays, ...options }: CallOptions & { overlays: Overlays },
-  ): Promise<Awaited<ReturnType<CompilerOperations[Name]>>> {
+  ask<Name extends QueryName>(
+    name: Name,
+    question: Parameters<Oracle[Name]>[0],
+    options: AskOptions,
+  ): Promise<ReturnType<Oracle[Name]>>;
+  async ask(name: QueryName, question: About, { overlays, ...options }: AskOptions): Promise<unknown> {
     const installation = locateCompiler(path.dirname(question.file));
     const held = this.hold(installation);
-    const envelope = (isNew: boolean): Parameters<CompilerOperations[Name]>[0] => {
+    const envelope = (isNew: boolean): Parameters<CompilerOperations['ask']>[0] => {
       const changed = difference(isNew ? new Map() : held.overlays, overlays);
       held.overlays = overlays;
-      return { installation, overlays: changed, question };
+      return { installation, overlays: changed, name, question };
     };
-    return held.thread.callWith(operation, envelope, options).catch((error: unknown) => {
+    return held.thread.callWith('ask', envelope, options).catch((error: unknown) => {
       if (!(error instanceof WorkerTimeout)) throw error;
       throw new Refusal(
         error.message,
@@ -55,8 +57,7 @@ export class Compilers {
   }
 
   private hold(installation: Installation): Held {
-    const key = JSON.stringify(installation);
-    const held = this.held.get(key) ?? {
+    return getOrAdd(this.held, JSON.stringify(installation), () => ({
       thread: new WorkerThread<CompilerOperations>({
         name: 'The compiler',
         script: 'compiler-worker.js',
@@ -66,9 +67,7 @@ export class Compilers {
         resourceLimits: { stackSizeMb: 8, maxOldGenerationSizeMb: 6144, maxYoungGenerationSizeMb: 96 },
       }),
       overlays: new Map(),
-    };
-    this.held.set(key, held);
-    return held;
+    }));
   }
 }
 

@@ -39,6 +39,6 @@ export function startThread({ script, resourceLimits }: ThreadScript): StartedTh
     return early;
   }
   const sharedFlag = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
-  const workerData: WorkerData = { cancelled: sharedFlag(), tethered: sharedFlag() };
+  const workerData: WorkerData = { cancelled: sharedFlag(), childAdopted: sharedFlag() };
   return { worker: new Worker(path.join(__dirname, script), { resourceLimits, workerData }), ...workerData };
 }

@@ -1,27 +1,21 @@
 import path from 'node:path';
-import { type CoverageGap, type TypedFile } from '../../checks';
+import type { CoverageGap, TypeAnswer, TypedFile } from '../../checks';
 import { isTypeScriptFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { locateCompiler } from '../../types';
-import type { Compilers, Overlays } from './compilers';
-import type { CallOptions } from './worker-thread';
+import type { AskOptions, Compilers } from './compilers';
 
 /** Few enough that a question from the editor soon has its turn. */
 const BATCH = 40;
 const UNLISTED = 'No tsconfig.json includes it, so its type errors are not looked for.';
 
-export interface Sweep {
-  typed: TypedFile[];
-  gaps: CoverageGap[];
-}
-
 /** Asks each file's own compiler. Paths are absolute. It is refused if there is no compiler for any of them. */
 export async function sweepAll(
   compilers: Compilers,
   { files, insisted, config }: { files: string[]; insisted: string[]; config?: string },
-  options: CallOptions & { overlays: Overlays },
-): Promise<Sweep> {
+  options: AskOptions,
+): Promise<TypeAnswer> {
   const [typed, gaps] = [new Map<string, TypedFile>(), new Array<CoverageGap>()];
   const isInsisted = new Set(insisted);
   const refusals = new Map<string, Refusal>();

@@ -1,34 +1,25 @@
-// The worker's side of `WorkerThread`.
+// The thread's side of `WorkerThread`.
 import { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
 import { Refusal } from '../../refusal';
 import { heapLimiter } from './heap-limit';
 
 export type Operations = Record<string, (argument: never) => unknown>;
 
-interface Call {
-  operation: string;
-  argument: never;
+/** What a thread tells its owner about the processes that it starts. */
+export interface ChildEvents {
+  childStarted(pid: number): void;
+  childEnded(pid: number): void;
 }
 
-export type Answer =
-  | { result: unknown }
-  | { refusal: ConstructorParameters<typeof Refusal> }
-  | { error: unknown }
-  | { cancelled: true };
-
-/** A process that the worker has started, or that has ended. */
-export interface ChildNews {
-  child: number;
-  alive: boolean;
-}
-
+/** Shared memory, as a busy thread reads no messages. */
 export interface WorkerData {
-  /** Holds 1 while the current call is no longer wanted. Shared, as a busy thread reads no messages. */
+  /** Holds 1 while the current call is no longer wanted. */
   cancelled: Int32Array;
-  /** Holds 1 once the owner has tethered the process that the worker started last. */
-  tethered: Int32Array;
+  /** Holds 1 once the owner is set up to kill the process that the thread started last. */
+  childAdopted: Int32Array;
 }
 
 export function isCancelled(): boolean {
@@ -37,42 +28,38 @@ export function isCancelled(): boolean {
 }
 
 /** `quietMs` is for a thread whose calls come in bursts: it collects garbage only after such a pause. */
-export function answerCalls(operations: Operations, quietMs?: number): void {
-  const answer = async ({ operation, argument }: Call): Promise<Answer> => {
-    try {
-      return { result: await operations[operation]?.(argument) };
-    } catch (error) {
-      if (error instanceof Refusal) return { refusal: [error.message, error.fix, error.kind] };
-      // A compiler gives up by throwing an object that is no `Error`.
-      return isCancelled() && !(error instanceof Error) ? { cancelled: true } : { error };
-    }
-  };
+export function answerCalls(operations: Operations, quietMs?: number): ChildEvents {
   const limitHeap = heapLimiter();
   const later = quietMs === undefined ? undefined : setTimeout(limitHeap, quietMs).unref();
-  parentPort?.on(
-    'message',
-    (call: Call) =>
-      void answer(call)
-        .then((reply) => parentPort?.postMessage(reply))
-        .then(() => (later ? void later.refresh() : limitHeap())),
-  );
+  return createBirpc<ChildEvents, Operations>(operations, {
+    eventNames: ['childStarted', 'childEnded'],
+    on: (listener) => parentPort?.on('message', listener),
+    post({ e: error, ...message }: { e?: unknown }) {
+      // Cloning an error drops its class and its own fields.
+      const e = error instanceof Refusal ? [error.message, error.fix, error.kind] : error;
+      parentPort?.postMessage({ ...message, e });
+      if (later) later.refresh();
+      else setImmediate(limitHeap);
+    },
+  });
 }
 
 /**
- * A thread that waits for a hung process cannot be terminated, so its owner must know whom to end.
- * The thread waits until the owner has tethered that process.
+ * A thread that waits for a hung process cannot be terminated, so its owner must know which process to kill.
+ * The thread blocks until the owner knows.
  */
-export function reportChildProcesses(): void {
-  const { tethered }: WorkerData = workerData;
+export function reportChildProcesses(owner: ChildEvents): void {
+  const { childAdopted }: WorkerData = workerData;
   subscribe('child_process', (event) => {
     const child = event instanceof Object && 'process' in event ? event.process : undefined;
     if (!(child instanceof ChildProcess)) return;
-    const report = (alive: boolean): void => parentPort?.postMessage({ child: child.pid, alive });
-    child.once('exit', () => report(false));
     child.once('spawn', () => {
-      Atomics.store(tethered, 0, 0);
-      report(true);
-      Atomics.wait(tethered, 0, 0);
+      const { pid } = child;
+      if (pid === undefined) return;
+      child.once('exit', () => owner.childEnded(pid));
+      Atomics.store(childAdopted, 0, 0);
+      owner.childStarted(pid);
+      Atomics.wait(childAdopted, 0, 0);
     });
   });
 }

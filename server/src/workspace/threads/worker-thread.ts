@@ -1,8 +1,9 @@
 import { Mutex } from 'async-mutex';
+import { createBirpc, type BirpcReturn } from 'birpc';
 import { Refusal } from '../../refusal';
 import { startThread, type StartedThread, type ThreadScript } from './start-thread';
 import { tether, type Tether } from './tether';
-import type { Answer, ChildNews, Operations } from './worker-calls';
+import type { ChildEvents, Operations } from './worker-calls';
 
 const HUNG_MS = 120_000;
 /** A thread whose process was killed is given this long to collect it. */
@@ -24,6 +25,7 @@ export interface CallOptions {
 export class WorkerTimeout extends Error {}
 
 interface Running extends StartedThread {
+  rpc: BirpcReturn<Record<string, (argument: unknown) => unknown>, ChildEvents, false>;
   /** By id, the processes that the thread has started. */
   children: Map<number, Tether>;
 }
@@ -34,14 +36,13 @@ interface Running extends StartedThread {
  */
 export class WorkerThread<Offered extends Operations> {
   private running?: Running;
-  private settle?: (answer: Answer) => void;
   private timer?: NodeJS.Timeout;
   private holds = 0;
   private readonly turns = new Mutex();
 
   constructor(private readonly options: ThreadOptions) {}
 
-  get isRunning(): boolean {
+  protected get isRunning(): boolean {
     return this.running !== undefined;
   }
 
@@ -66,18 +67,15 @@ export class WorkerThread<Offered extends Operations> {
   ): Promise<unknown> {
     return this.turns.runExclusive(async () => {
       options.signal?.throwIfAborted();
-      const answer = await this.exchange({ operation, argument: makeArgument(!this.running) }, options);
-      if ('error' in answer || ('refusal' in answer && this.options.endsOnRefusal)) this.stop();
-      this.stopWhenIdle();
-      options.signal?.throwIfAborted();
-      if ('result' in answer) return answer.result;
-      if ('refusal' in answer) throw new Refusal(...answer.refusal);
-      throw 'error' in answer ? answer.error : new Error(`${this.options.name} gave up.`);
+      return this.exchange(operation, makeArgument(!this.running), options).finally(() => {
+        this.stopWhenIdle();
+        options.signal?.throwIfAborted();
+      });
     });
   }
 
   /** For calls that build on each other: however long the pause between them, the thread is not taken for idle. */
-  async holding<Result>(work: () => Promise<Result>): Promise<Result> {
+  protected async holding<Result>(work: () => Promise<Result>): Promise<Result> {
     this.holds++;
     try {
       return await work();
@@ -89,63 +87,72 @@ export class WorkerThread<Offered extends Operations> {
   /** Fails every call, and ends the thread. */
   release(): void {
     this.turns.cancel();
-    this.settle?.({ error: new Error(`${this.options.name} was stopped.`) });
-    this.stop();
+    this.stop(new Error(`${this.options.name} was stopped.`));
   }
 
-  private exchange(call: object, { signal, timeoutMs = HUNG_MS }: CallOptions): Promise<Answer> {
-    const { worker, cancelled } = (this.running ??= this.start());
+  private async exchange(operation: string, argument: unknown, options: CallOptions): Promise<unknown> {
+    const { signal, timeoutMs = HUNG_MS } = options;
+    const { rpc, cancelled } = (this.running ??= this.start());
     const cancel = (): void => void Atomics.store(cancelled, 0, 1);
     Atomics.store(cancelled, 0, 0);
     signal?.addEventListener('abort', cancel);
-    return new Promise<Answer>((resolve) => {
-      this.settle = resolve;
-      const late = `${this.options.name} did not answer within ${timeoutMs / 1000} s.`;
-      this.setTimer(timeoutMs, () => resolve({ error: new WorkerTimeout(late) }));
-      worker.postMessage(call);
-    }).finally(() => signal?.removeEventListener('abort', cancel));
+    const late = `${this.options.name} did not answer within ${timeoutMs / 1000} s.`;
+    this.setTimer(timeoutMs, () => this.stop(new WorkerTimeout(late)));
+    try {
+      return await rpc.$call(operation, argument);
+    } catch (thrown) {
+      const error = Array.isArray(thrown) ? new Refusal(thrown[0], thrown[1], thrown[2]) : thrown;
+      // A cancelled compiler or check throws something that is not an `Error`, and its thread stays usable.
+      const wasCancelled = signal?.aborted && !(error instanceof Error);
+      if (error instanceof Refusal ? this.options.endsOnRefusal : !wasCancelled) this.stop();
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
   }
 
   private start(): Running {
-    const running: Running = { ...startThread(this.options), children: new Map() };
-    const [{ name }, { worker }] = [this.options, running];
-    const fail = (error: unknown): void => {
-      if (running !== this.running) return;
-      this.settle?.({ error });
-      this.stop();
-    };
+    const { name } = this.options;
+    const started = startThread(this.options);
+    const { worker, childAdopted } = started;
+    const children = new Map<number, Tether>();
+    const isCurrent = (): boolean => this.running?.worker === worker;
+    const fail = (error: unknown): void => (isCurrent() ? this.stop(error) : undefined);
     worker.on('error', fail).on('exit', (code) => fail(new Error(`${name} ended with code ${code}.`)));
-    worker.on('message', (message: Answer | ChildNews) => {
-      if (!('child' in message)) {
-        if (running === this.running) this.settle?.(message);
-      } else if (message.alive) {
-        this.adopt(running, message.child);
-      } else {
-        running.children.get(message.child)?.release();
-        running.children.delete(message.child);
+    const events: ChildEvents = {
+      childStarted(pid) {
+        const child = tether(pid);
+        if (!isCurrent()) {
+          child.kill();
+          return;
+        }
+        children.set(pid, child);
+        Atomics.store(childAdopted, 0, 1);
+        Atomics.notify(childAdopted, 0);
+      },
+      childEnded(pid) {
+        children.get(pid)?.release();
+        children.delete(pid);
         fail(new Error(`${name}'s process ended.`));
         void worker.terminate();
-      }
+      },
+    };
+    const rpc: Running['rpc'] = createBirpc(events, {
+      on: (listener) => worker.on('message', listener),
+      post: (message) => worker.postMessage(message),
+      proxify: false,
+      timeout: -1,
     });
-    return running;
+    return { ...started, rpc, children };
   }
 
-  private adopt(running: Running, pid: number): void {
-    const child = tether(pid);
-    if (running !== this.running) {
-      child.kill();
-      return;
-    }
-    running.children.set(pid, child);
-    Atomics.store(running.tethered, 0, 1);
-    Atomics.notify(running.tethered, 0);
-  }
-
-  private stop(): void {
+  /** A call that is under way fails with `error`. */
+  private stop(error?: unknown): void {
     clearTimeout(this.timer);
     if (!this.running) return;
-    const { worker, children } = this.running;
+    const { worker, rpc, children } = this.running;
     this.running = undefined;
+    void rpc.$rejectPendingCalls(({ reject }) => reject(error));
     for (const child of children.values()) child.kill();
     if (children.size === 0) void worker.terminate();
     else setTimeout(() => void worker.terminate(), REAP_MS).unref();

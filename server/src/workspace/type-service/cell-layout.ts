@@ -10,10 +10,7 @@ const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.d.ts', '.js', '.jsx', '.mjs
 
 /** A folder that is not there would pass every import, so it is refused. */
 export function readCells(root: string, folder: string, seam: string | undefined): Cells {
-  const cells = cellsOf(
-    path.isAbsolute(folder) && existsSync(folder) ? relativeTo(root, folder) : folder,
-    seam,
-  );
+  const cells = cellsOf(root, folder, seam);
   if (statSync(path.join(root, cells.folder), { throwIfNoEntry: false })?.isDirectory()) return cells;
   throw new Refusal(
     `The folder of cells, "${folder}", is not in ${root}.`,

@@ -1,5 +1,13 @@
 import path from 'node:path';
-import { cellOf, type Cells, type Fact, type Finding, type Marker, type TypeWork } from '../../checks';
+import {
+  cellOf,
+  type Cells,
+  type Fact,
+  type Finding,
+  type Marker,
+  type TypeAnswer,
+  type TypeRequest,
+} from '../../checks';
 import { loadConfig } from '../../config';
 import { isInPackages, matchesAny } from '../../files';
 import type { Edits } from '../../git';
@@ -20,11 +28,11 @@ import type {
 } from '../../types';
 import { findSeams, readCells } from './cell-layout';
 import type { CheckThread } from '../threads/check-thread';
-import { Compilers, type Overlays } from '../threads/compilers';
+import { Compilers, type AskOptions } from '../threads/compilers';
 import { RootPaths } from './root-paths';
 import { requestAbout } from './subject-request';
 import { offsetIn, subjectText } from './subject-text';
-import { sweepAll, type Sweep } from '../threads/sweep';
+import { sweepAll } from '../threads/sweep';
 
 /** Paths are root-relative or absolute. */
 export interface Question {
@@ -67,7 +75,7 @@ interface Fixed {
   file: string;
   text: string;
   about: About;
-  options: { overlays: Overlays; signal?: AbortSignal; timeoutMs?: number };
+  options: AskOptions;
   cells?: Cells;
   isExcluded: boolean;
 }
@@ -153,11 +161,8 @@ export class TypeService {
   }
 
   /** What the compilers say of many files, on one side of a check. Its paths are root-relative. */
-  async sweep(
-    work: TypeWork,
-    options: Omit<Fixed['options'], 'overlays'> & { overlays?: Overlays },
-  ): Promise<Sweep> {
-    const overlays = new Map<string, Overlay>(options.overlays ?? this.overlays);
+  async sweep(work: TypeRequest, options: AskOptions): Promise<TypeAnswer> {
+    const overlays = new Map(options.overlays);
     for (const [file, text] of work.overlays) overlays.set(this.paths.absolute(file), text);
     const { tsconfig } = this.overrides;
     // The config that a session has chosen answers for both sides, even if it is new.
@@ -168,7 +173,11 @@ export class TypeService {
       insisted: work.insisted.map((file) => this.paths.absolute(file)),
       config: tsconfig && this.paths.absolute(tsconfig),
     };
-    const { typed, gaps } = await sweepAll(this.compilers, question, { ...options, overlays });
+    const { typed, gaps } = await sweepAll(this.compilers, question, {
+      ...options,
+      overlays,
+      timeoutMs: work.timeoutMs,
+    });
     return {
       typed: typed.map(({ file, text, facts, via }) => ({
         file: this.relative(file),
@@ -276,12 +285,13 @@ export class TypeService {
       { file, text },
       { unsaved, cells, tsconfig: this.overrides.tsconfig },
     );
-    const known = types.then((facts) =>
-      facts ? [{ file, text, facts: this.paths.relativeFacts(facts) }] : [],
-    );
+    const askCompiler = async (asked: TypeRequest): Promise<TypeAnswer> => {
+      if (!asked.isForSubject) return this.sweep(asked, options);
+      const facts = await types;
+      return { typed: facts ? [{ file, text, facts: this.paths.relativeFacts(facts) }] : [], gaps: [] };
+    };
     try {
-      const sweep = (work: TypeWork): Promise<Sweep> => this.sweep(work, options);
-      const { findings, ignored } = await this.checks.run(request, { signal: options.signal, known, sweep });
+      const { findings, ignored } = await this.checks.run(request, { signal: options.signal, askCompiler });
       // The compiler's diagnostics say that better.
       return { findings: findings.filter(({ rule }) => rule !== 'syntax/error'), ignored };
     } catch (error) {
