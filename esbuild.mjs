@@ -71,7 +71,7 @@ const builds = [
       'syntax-worker': 'server/src/workspace/threads/syntax-worker.ts',
       'check-worker': 'server/src/workspace/threads/check-worker.ts',
       'compiler-worker': 'server/src/workspace/threads/compiler-worker.ts',
-      'tether-watch': 'server/src/workspace/threads/tether-watch.ts',
+      'kill-on-exit-watcher': 'server/src/workspace/threads/kill-on-exit-watcher.ts',
       janitor: 'server/src/gaps/confine/crash-cleanup-entry.ts',
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/node/preload.ts',

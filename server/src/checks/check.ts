@@ -1,57 +1,65 @@
-import type { Snapshot, View } from '../git';
-import type { Change } from './change/change';
+import type { Snapshot, CheckView } from '../git';
+import type { ProjectChange } from './change/change';
 import { blocks, coverageOf } from './change/coverage';
 import { addExcerpts } from './change/excerpts';
 import { findingsOf } from './change/findings';
-import { judge, type Judged, type Judgement, type Typed } from './change/judge';
 import {
-  formerHolders,
+  runRules,
+  type ComparedViolation,
+  type RuleResults,
+  type ViolationsByFile,
+} from './change/run-rules';
+import {
+  formerFilesToAsk,
   overlaysFor,
-  sightTyped,
+  typedViolations,
   type TypeAnswer,
   type TypedFile,
   type TypeRequest,
-} from './change/type-pass';
-import type { Sighted } from './file/sightings';
+} from './change/type-requests';
+import type { FileViolations } from './file/violations';
 import { impactOf } from './graph/impact';
 import type { CheckResult } from './model';
 
-export interface Extras {
+export interface ResultExtras {
   /** For each changed module, who imports it. */
   impact?: boolean;
   /** For each finding, its line of code. */
   excerpts?: boolean;
 }
 
-interface CheckContext extends Extras {
-  view: View;
+interface CheckContext extends ResultExtras {
+  view: CheckView;
   /** Which files to ask a compiler about. */
   typesOf: 'all' | 'subject' | 'none';
   timeoutMs?: number;
   /** The files as they are saved. */
   disk: () => Promise<Snapshot>;
   /** What the rules that need types saw in a commit, by path. A check adds to it. */
-  typedIn: (commit: string | undefined) => Map<string, Sighted>;
+  typedIn: (commit: string | undefined) => Map<string, FileViolations>;
 }
 
-const NOTHING_SEEN: Sighted = { sightings: [], sketches: [] };
+const NO_VIOLATIONS: FileViolations = { violations: [], sketches: [] };
 const NO_ANSWER: TypeAnswer = { typed: [], gaps: [] };
 
 /** A check pauses at each question for a compiler, which runs on another thread, and goes on with the answer. */
 export type CheckSteps<Result = CheckResult> = AsyncGenerator<TypeRequest, Result, TypeAnswer>;
 
 /** Runs one check. There are two `changes` in the middle of a merge, one from each parent. */
-export async function* runCheck(changes: readonly [Change, ...Change[]], context: CheckContext): CheckSteps {
+export async function* runCheck(
+  changes: readonly [ProjectChange, ...ProjectChange[]],
+  context: CheckContext,
+): CheckSteps {
   const [change] = changes;
   const { typed, gaps } = yield* askAboutAfter(change, context);
-  const after = sightTyped(change.scope.settings, typed);
-  const results: Judgement[] = [];
+  const after = typedViolations(change.scope.settings, typed);
+  const results: RuleResults[] = [];
   for (const one of changes) {
     const before = isEmpty(one) ? after : yield* askAboutBefore(one, after, typed, context);
-    results.push(await judge(one, { before, after }));
+    results.push(await runRules(one, { before, after }));
   }
-  const { judged, ignored } = mergeParents(results);
-  const findings = findingsOf(change, judged).filter(
+  const { violations, ignored } = mergeParents(results);
+  const findings = findingsOf(change, violations).filter(
     ({ introduced }) => introduced || change.scope.listsInherited,
   );
   const coverage = coverageOf(changes, findings, gaps);
@@ -69,40 +77,40 @@ export async function* runCheck(changes: readonly [Change, ...Change[]], context
 }
 
 /** Asks about every file, as a change can break any of them. The unchanged files come first. */
-async function* askAboutAfter(change: Change, context: CheckContext): CheckSteps<TypeAnswer> {
+async function* askAboutAfter(change: ProjectChange, context: CheckContext): CheckSteps<TypeAnswer> {
   const { after, scope } = change;
   if (context.typesOf === 'subject')
-    return yield { files: [], insisted: [], overlays: new Map(), isForSubject: true };
+    return yield { files: [], forced: [], overlays: new Map(), isForSubject: true };
   if (context.typesOf === 'none' || (isEmpty(change) && !scope.listsInherited)) return NO_ANSWER;
   const readable = [...after.summaries].flatMap(([file, { problem }]) =>
     problem || !scope.isWanted(file) ? [] : file,
   );
-  const insisted = readable.filter((file) => change.hasNewContent(file));
-  const files = [...readable.filter((file) => !change.hasNewContent(file)), ...insisted];
-  return yield* ask({ files, insisted }, after.snapshot, change, context);
+  const forced = readable.filter((file) => change.hasNewContent(file));
+  const files = [...readable.filter((file) => !change.hasNewContent(file)), ...forced];
+  return yield* ask({ files, forced }, after.snapshot, change, context);
 }
 
 /** Asks only about the files that may have held one of the violations in `after`. */
 async function* askAboutBefore(
-  change: Change,
-  after: Typed,
+  change: ProjectChange,
+  after: ViolationsByFile,
   answers: readonly TypedFile[],
   context: CheckContext,
-): CheckSteps<Typed> {
+): CheckSteps<ViolationsByFile> {
   const { snapshot } = change.before;
   const known = context.typedIn(snapshot.commit);
-  const holders = await formerHolders(change, after, answers);
+  const holders = await formerFilesToAsk(change, after, answers);
   const files = holders.filter((file) => !known.has(file));
-  const { typed } = yield* ask({ files, insisted: files }, snapshot, change, context);
-  const found = sightTyped(change.scope.settings, typed);
-  for (const { file } of typed) known.set(file, found.get(file) ?? NOTHING_SEEN);
-  return new Map([...holders.map((file) => [file, known.get(file) ?? NOTHING_SEEN] as const), ...found]);
+  const { typed } = yield* ask({ files, forced: files }, snapshot, change, context);
+  const found = typedViolations(change.scope.settings, typed);
+  for (const { file } of typed) known.set(file, found.get(file) ?? NO_VIOLATIONS);
+  return new Map([...holders.map((file) => [file, known.get(file) ?? NO_VIOLATIONS] as const), ...found]);
 }
 
 async function* ask(
-  wanted: Pick<TypeRequest, 'files' | 'insisted'>,
+  wanted: Pick<TypeRequest, 'files' | 'forced'>,
   side: Snapshot,
-  { after }: Change,
+  { after }: ProjectChange,
   { view, disk, timeoutMs }: CheckContext,
 ): CheckSteps<TypeAnswer> {
   if (wanted.files.length === 0) return NO_ANSWER;
@@ -112,19 +120,19 @@ async function* ask(
 }
 
 /** In a merge, a finding that either parent had is inherited. */
-function mergeParents([ours = { judged: [], ignored: 0 }, theirs]: Judgement[]): Judgement {
-  const keyOf = ({ rule, path, range }: Judged): string => JSON.stringify([rule, path, range]);
-  const newToThem = theirs && new Set(theirs.judged.filter(({ introduced }) => introduced).map(keyOf));
-  for (const one of ours.judged) one.introduced &&= newToThem?.has(keyOf(one)) ?? true;
+function mergeParents([ours = { violations: [], ignored: 0 }, theirs]: RuleResults[]): RuleResults {
+  const keyOf = ({ rule, path, range }: ComparedViolation): string => JSON.stringify([rule, path, range]);
+  const newToThem = theirs && new Set(theirs.violations.filter(({ introduced }) => introduced).map(keyOf));
+  for (const one of ours.violations) one.introduced &&= newToThem?.has(keyOf(one)) ?? true;
   return ours;
 }
 
-function isEmpty({ changed, deleted }: Change): boolean {
+function isEmpty({ changed, deleted }: ProjectChange): boolean {
   return changed.length + deleted.length === 0;
 }
 
 /** A deleted module's is the one that it had. */
-function impactsOf({ before, after, changedCode, deleted, scope }: Change): CheckResult['impact'] {
+function impactsOf({ before, after, changedCode, deleted, scope }: ProjectChange): CheckResult['impact'] {
   const gone = deleted.filter((file) => before.summaries.has(file) && scope.isWanted(file));
   return [...impactOf(after.graph, changedCode.filter(scope.isWanted)), ...impactOf(before.graph, gone)];
 }

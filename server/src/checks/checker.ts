@@ -10,28 +10,28 @@ import {
   type Captured,
   type Edits,
   type Snapshot,
-  type View,
+  type CheckView,
 } from '../git';
 import { Refusal } from '../refusal';
 import { STATE_FOLDER } from '../storage';
 import { Lines, readTextIfPresent } from '../text';
 import { getOrAdd } from '../get-or-add';
 import { cellsOf, type Cells } from './cells';
-import { Change } from './change/change';
+import { ProjectChange } from './change/change';
 import { Side } from './change/side';
-import { overlaysFor } from './change/type-pass';
-import { runCheck, type CheckSteps, type Extras } from './check';
+import { overlaysFor } from './change/type-requests';
+import { runCheck, type CheckSteps, type ResultExtras } from './check';
 import { configTextIn, parseCheckConfig } from './config';
-import { FactStore, type Asking } from './fact-store';
-import { index } from './file/analyse';
+import { FactStore, type LoadOptions } from './fact-store';
+import { indexSource } from './file/analyse';
 import { metricsOf } from './file/functions';
-import type { Sighted } from './file/sightings';
+import type { FileViolations } from './file/violations';
 import type { ModuleGraph } from './graph/module-graph';
 import type { Census, FileMetrics, Settings } from './model';
 import { settingsOf, textRules, type Workflow } from './settings';
 
-export interface CheckRequest extends Extras {
-  view: View;
+export interface CheckRequest extends ResultExtras {
+  view: CheckView;
   workflow?: Workflow;
   /** Root-relative files and folders to report on. The whole project is read all the same. */
   paths?: string[];
@@ -48,7 +48,7 @@ export interface CheckRequest extends Extras {
   /** What a compiler said of a commit is used again for as long as this stays the same. */
   typesStamp?: string;
   /** Write to the cache only in a project that has a state folder already. */
-  asGuest?: boolean;
+  createsNoStateFolder?: boolean;
   /** Write nothing, not even to the cache. */
   readOnly?: boolean;
 }
@@ -59,7 +59,7 @@ export class Checker {
   /** For content that is given, which nothing on the disk may have a say in. */
   private readonly memory: FactStore;
   private readonly snapshots = new Map<string, Snapshots>();
-  private typed = { stamp: '', commits: new Map<string | undefined, Map<string, Sighted>>() };
+  private typed = { stamp: '', commits: new Map<string | undefined, Map<string, FileViolations>>() };
   private config?: { text: string; parsed: Config };
 
   /** `root` is a real path. `checkpoint` throws once the work at hand is no longer wanted. */
@@ -89,14 +89,18 @@ export class Checker {
       view.kind === 'worktree' || (view.kind === 'hypothetical' && !view.edits.has(CONFIG_FILE));
     const config = await this.configIn(last, isOnDisk);
     const settings = settingsOf(config, workflow);
-    const asking = this.asking(settings, last, view, subject?.file);
+    const loadOptions = this.loadOptions(settings, last, view, subject?.file);
     const cells = request.cells ?? this.cellsIn(config, last, view);
     const scope = { settings, cells, listsInherited: all, isWanted: this.wanted(request, captured) };
 
     const store = view.kind === 'given' ? this.memory : this.store;
-    const after = await Side.open(last, store, asking, settings.isExcluded);
-    const from = async (before: Snapshot): Promise<Change> =>
-      Change.between(await Side.open(before, store, asking, settings.isExcluded, after), after, scope);
+    const after = await Side.open(last, store, loadOptions, settings.isExcluded);
+    const from = async (before: Snapshot): Promise<ProjectChange> =>
+      ProjectChange.between(
+        await Side.open(before, store, loadOptions, settings.isExcluded, after),
+        after,
+        scope,
+      );
     const [ours, ...theirs] = captured.befores;
     const changes = [await from(ours), ...(await Promise.all(theirs.map(from)))] as const;
     const hasTypes = view.kind !== 'given' && (request.types ?? settings.types);
@@ -111,7 +115,8 @@ export class Checker {
       });
     } finally {
       const mayWrite =
-        !request.readOnly && (!request.asGuest || existsSync(path.join(this.root, STATE_FOLDER)));
+        !request.readOnly &&
+        (!request.createsNoStateFolder || existsSync(path.join(this.root, STATE_FOLDER)));
       await store.save(after.summaries.size, mayWrite);
     }
   }
@@ -135,7 +140,7 @@ export class Checker {
   async metrics(files: readonly string[], revision?: string): Promise<Map<string, FileMetrics>> {
     const metrics = new Map<string, FileMetrics>();
     for (const [file, text] of await readTexts(await this.snapshotAt(revision), files)) {
-      const indexed = index(file, text);
+      const indexed = indexSource(file, text);
       if (typeof indexed === 'string' || indexed instanceof Refusal) continue;
       metrics.set(file, { lines: new Lines(text).count, functions: metricsOf(indexed) });
     }
@@ -153,7 +158,12 @@ export class Checker {
   private async sideAt(revision: string | undefined, mayWrite: boolean): Promise<Side> {
     const snapshot = await this.snapshotAt(revision);
     const settings = settingsOf(await this.configIn(snapshot, revision === undefined));
-    const side = await Side.open(snapshot, this.store, this.asking(settings, snapshot), settings.isExcluded);
+    const side = await Side.open(
+      snapshot,
+      this.store,
+      this.loadOptions(settings, snapshot),
+      settings.isExcluded,
+    );
     await this.store.save(side.summaries.size, mayWrite);
     return side;
   }
@@ -172,13 +182,13 @@ export class Checker {
     return this.config.parsed;
   }
 
-  private asking(settings: Settings, after: Snapshot, view?: View, subject?: string): Asking {
+  private loadOptions(settings: Settings, after: Snapshot, view?: CheckView, subject?: string): LoadOptions {
     const edits =
       view?.kind === 'worktree' ? view.unsaved : view?.kind === 'hypothetical' ? view.edits : undefined;
     const ids = [...(edits?.keys() ?? []), subject ?? ''].map((file) => after.files.get(file)?.id ?? '');
     return {
       rules: textRules(settings, { needsTypes: false }),
-      fleeting: new Set(ids),
+      unsavedIds: new Set(ids),
       checkpoint: this.checkpoint,
     };
   }
@@ -187,7 +197,7 @@ export class Checker {
   private cellsIn(
     { types: { cellsDir, seam } = {} }: Partial<Config>,
     { files }: Snapshot,
-    view: View,
+    view: CheckView,
   ): Cells | undefined {
     if (cellsDir === undefined) return undefined;
     const cells = cellsOf(this.root, cellsDir, seam);
@@ -221,7 +231,7 @@ export class Checker {
   private typedFor(
     { typesStamp }: CheckRequest,
     { rules }: Settings,
-  ): (commit?: string) => Map<string, Sighted> {
+  ): (commit?: string) => Map<string, FileViolations> {
     const stamp = JSON.stringify([typesStamp, ...rules.keys()]);
     const isUsable = this.typed.stamp === stamp && this.typed.commits.size <= 4;
     const typed = isUsable && typesStamp !== undefined ? this.typed : { stamp, commits: new Map() };

@@ -4,23 +4,23 @@ import { CONFIG_FILE } from '../config';
 import { matchesAny } from '../files';
 import { readTexts } from '../git';
 import { Lines } from '../text';
-import type { Change } from './change/change';
+import type { ProjectChange } from './change/change';
 import type { Side } from './change/side';
 import { joinPath, objectIn, stringsIn } from './graph/manifests';
-import type { Place } from './model';
+import type { CodeLocation } from './model';
 import { FILE_START } from './rule';
 
-interface Bound {
+interface BoundDocument {
   document: string;
   /** Where the config names the document, or one of its sources. */
-  placeOf: (source?: number) => Place;
+  placeOf: (source?: number) => CodeLocation;
   sources: string[];
   covers: (file: string) => boolean;
   /** Whether the config had this document, or this source of it, before the change. */
   wasBound: (source?: string) => boolean;
 }
 
-export async function boundDocuments({ before, after, scope }: Change): Promise<Bound[]> {
+export async function boundDocuments({ before, after, scope }: ProjectChange): Promise<BoundDocument[]> {
   const { documents } = scope.settings;
   if (documents.length === 0) return [];
   const [then, now = ''] = await Promise.all([configText(before), configText(after)]);

@@ -5,12 +5,12 @@ import { ShardedCache } from '../storage';
 import { dialectOf } from '../syntax';
 import { digest } from '../text';
 import { pack, unpack, type Tokens } from './duplicates/tokens';
-import { analyse, unreadable, type Analysis, type Details, type Summary } from './file/analyse';
+import { analyse, unreadable, type Analysis, type FileDetails, type FileSummary } from './file/analyse';
 import type { TextRule } from './file/text-rule';
 
 const MEGABYTE = 2 ** 20;
 const FEWEST_KEPT = 4096;
-const KEPT_FLEETING = 64;
+const KEPT_ANALYSES = 64;
 
 interface StoreOptions {
   /** Without it, nothing is read from or written to disk. */
@@ -20,18 +20,18 @@ interface StoreOptions {
 }
 
 /** What one check asks the store with. */
-export interface Asking {
+export interface LoadOptions {
   /** The rules that read a file's text, with their limits. */
   rules: readonly TextRule[];
   /** The ids of unsaved and proposed texts, which are not worth writing down. */
-  fleeting: ReadonlySet<string>;
+  unsavedIds: ReadonlySet<string>;
   /** Throws if the check is no longer wanted. */
   checkpoint: () => void;
 }
 
 interface Parts {
-  summary: Summary;
-  details: Details;
+  summary: FileSummary;
+  details: FileDetails;
   tokens: Tokens;
 }
 
@@ -39,8 +39,8 @@ const NO_TOKENS: Tokens = { hashes: new Int32Array(), places: new Int32Array(), 
 
 /** What is known of each text, by its content and dialect, so that all commits and branches share it. */
 export class FactStore {
-  private readonly summaries: ShardedCache<Summary>;
-  private readonly details: ShardedCache<Details>;
+  private readonly summaries: ShardedCache<FileSummary>;
+  private readonly details: ShardedCache<FileDetails>;
   /** Only of the files that had to be compared with another. */
   private readonly tokens: ShardedCache<string[]>;
   private readonly manifests: ShardedCache<unknown>;
@@ -61,7 +61,7 @@ export class FactStore {
     part: Part,
     snapshot: Snapshot,
     files: Iterable<string>,
-    { rules, fleeting, checkpoint }: Asking,
+    { rules, unsavedIds, checkpoint }: LoadOptions,
   ): Promise<Map<string, Parts[Part]>> {
     const limits = digest(JSON.stringify(rules.map(({ id, limit }) => [id, limit])));
     const keyOf = (file: string): string => `${snapshot.files.get(file)?.id} ${dialectOf(file)}`;
@@ -83,7 +83,7 @@ export class FactStore {
       found.set(file, parts[part]);
       if ('problem' in content && !content.isLasting) return;
       this.remember(`${keyOf(file)} ${limits}`, analysis);
-      if (fleeting.has(snapshot.files.get(file)?.id ?? '')) return;
+      if (unsavedIds.has(snapshot.files.get(file)?.id ?? '')) return;
       if (part === 'tokens') {
         const { hashes, places, bodies } = parts.tokens;
         this.tokens.set(keyOf(file), [hashes, places, bodies].map(pack));
@@ -140,6 +140,6 @@ export class FactStore {
   private remember(key: string, analysis: Analysis): void {
     this.recent.set(key, analysis);
     const [oldest] = this.recent.keys();
-    if (oldest !== undefined && this.recent.size > KEPT_FLEETING) this.recent.delete(oldest);
+    if (oldest !== undefined && this.recent.size > KEPT_ANALYSES) this.recent.delete(oldest);
   }
 }

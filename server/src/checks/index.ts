@@ -1,11 +1,11 @@
 export { cellOf, cellsOf, seamOf, type Cells } from './cells';
 export { blocks } from './change/coverage';
-export type { TypeAnswer, TypedFile, TypeRequest } from './change/type-pass';
+export type { TypeAnswer, TypedFile, TypeRequest } from './change/type-requests';
 export type { CheckSteps } from './check';
 export { Checker, type CheckRequest } from './checker';
 export { configJsonSchema, loadCheckConfig, parseCheckConfig } from './config';
 export { factsOf } from './file/facts';
-export { index } from './file/analyse';
+export { indexSource } from './file/analyse';
 export { markersIn } from './file/markers';
 export { isManifest } from './graph/manifests';
 export type { ModuleImport } from './graph/module-graph';

@@ -1,4 +1,4 @@
-import type { View } from '../git';
+import type { CheckView } from '../git';
 import type { Range } from '../text';
 
 /** A hint does not block. */
@@ -20,12 +20,12 @@ export interface Settings {
 }
 
 /** Paths are root-relative, with `/`. */
-export interface Place {
+export interface CodeLocation {
   path: string;
   range: Range;
 }
 
-export interface Finding extends Place {
+export interface Finding extends CodeLocation {
   rule: string;
   severity: Severity;
   /** What was seen. */
@@ -36,7 +36,7 @@ export interface Finding extends Place {
   fingerprint: string;
   introduced: boolean;
   /** A duplicate's twin, or the other imports of a cycle. */
-  related?: (Place & { message: string })[];
+  related?: (CodeLocation & { message: string })[];
   fix?: { title: string; range: Range; text: string };
   /** Only where that was asked for. */
   excerpt?: Excerpt;
@@ -65,7 +65,7 @@ export interface Impact {
 
 export interface CheckResult {
   status: 'clean' | 'findings' | 'incomplete';
-  view: View['kind'];
+  view: CheckView['kind'];
   /** The commits that were compared. A side that is no commit has none. */
   commits: { before?: string; after?: string };
   findings: Finding[];

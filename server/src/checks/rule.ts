@@ -1,13 +1,13 @@
 import { isDeclarationFile, isTestFile } from '../files';
 import type { Range } from '../text';
 import type { Cells } from './cells';
-import type { Change } from './change/change';
-import type { Said, TextRule } from './file/text-rule';
+import type { ProjectChange } from './change/change';
+import type { ReportMessage, TextRule } from './file/text-rule';
 import type { Module } from './graph/module-graph';
 import type { Finding, RuleSetting } from './model';
 
 /** Of a rule that reads one module's place in the import graph. */
-interface ModuleReport<MessageId extends string = string> extends Said<MessageId> {
+interface ModuleReport<MessageId extends string = string> extends ReportMessage<MessageId> {
   range: Range;
   code: string;
 }
@@ -41,7 +41,7 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
   dependsOnLayout?: boolean;
   checkModule?(module: Module, given: ModuleSurroundings): ModuleReport<NoInfer<MessageId>>[];
   checkChange?(
-    change: Change,
+    change: ProjectChange,
     setting: RuleSetting,
   ): ChangeReport<NoInfer<MessageId>>[] | Promise<ChangeReport<NoInfer<MessageId>>[]>;
 }

@@ -1,19 +1,19 @@
 import { Lines } from '../text';
 import { getOrAdd } from '../get-or-add';
 import type { RawDiagnostic } from './compilers/compiler';
-import type { Files } from './files';
-import type { CompilerDiagnostic, Place } from './model';
+import type { CompilerFiles } from './compiler-files';
+import type { CompilerDiagnostic, FileRange } from './model';
 
 const CATEGORIES = ['error', 'warning', 'suggestion', 'message'] as const;
 
 /** Gives diagnostics their lines and columns. One that names no file is put at the start of `fallback`. */
 export function placeDiagnostics(
-  files: Files,
+  files: CompilerFiles,
   diagnostics: RawDiagnostic[],
   fallback: string,
 ): CompilerDiagnostic[] {
   const linesByFile = new Map<string, Lines>();
-  const placeOf = ({ file = fallback, span }: RawDiagnostic): Place => {
+  const placeOf = ({ file = fallback, span }: RawDiagnostic): FileRange => {
     const lines = getOrAdd(linesByFile, file, () => new Lines(files.read(file) ?? ''));
     return { file, range: lines.rangeOf(span) };
   };

@@ -1,4 +1,4 @@
-export { isAsSeen, type Footprint, type Overlay } from './files';
+export { isAsSeen, type Footprint, type Overlay } from './compiler-files';
 export { installedVersion, locateCompiler } from './locate';
 export type * from './model';
-export { Oracle, type About } from './oracle';
+export { TypeEngine, type FileQuery } from './engine';

@@ -8,22 +8,22 @@ export type Installation =
   /** Yarn Plug'n'Play: only its `loader` knows what `typescript` means in the package `from`. Each install writes it anew. */
   | { kind: 'pnp'; loader: string; from: string; stamp: string };
 
-export interface Place {
+export interface FileRange {
   file: string;
   range: Range;
 }
 
-export interface CompilerDiagnostic extends Place {
+export interface CompilerDiagnostic extends FileRange {
   code: number;
   category: 'error' | 'warning' | 'suggestion' | 'message';
   message: string;
   /** It marks code that nothing uses. */
   unused: boolean;
-  related: (Place & { message: string })[];
+  related: (FileRange & { message: string })[];
 }
 
 /** Who answers for a file. */
-interface Owner {
+interface CompilerSetUp {
   version: string;
   /** Absent when no config applies, and defaults are used. */
   config?: string;
@@ -31,11 +31,11 @@ interface Owner {
   configDiagnostics: CompilerDiagnostic[];
 }
 
-export interface Survey extends Owner {
+export interface RootSetUp extends CompilerSetUp {
   rootFiles: number;
 }
 
-export interface Diagnosed extends Owner {
+export interface Diagnosed extends CompilerSetUp {
   /** Whether the config's program holds the file. If not, the config only lends its options. */
   included: boolean;
   /** As with `tsc`, a file with syntax errors has only those. */
@@ -43,7 +43,7 @@ export interface Diagnosed extends Owner {
   parses: boolean;
 }
 
-export interface Swept {
+export interface CheckedFile {
   file: string;
   /** What the spans count in. */
   text: string;
@@ -60,12 +60,12 @@ export interface Brand {
   /** It is a guess from how the type is written, because the checker could not resolve it. */
   heuristic: boolean;
   /** Absent when no declaration gives it a name. */
-  declaration?: Place;
+  declaration?: FileRange;
 }
 
 export interface BrandDetails extends Brand {
   /** The functions that make one out of something else. */
-  makers: (Place & { name: string })[];
+  makers: (FileRange & { name: string })[];
 }
 
 export type SymbolKind =

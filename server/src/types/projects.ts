@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { foldersAbove, isDeclarationFile, isInPackages, isTypeScriptFile } from '../files';
 import { digest } from '../text';
 import type { Compiler, Program } from './compilers/compiler';
-import type { Files } from './files';
+import type { CompilerFiles } from './compiler-files';
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
 const MOST_OPEN = 8;
@@ -36,7 +36,7 @@ export class Projects {
 
   constructor(
     private readonly compiler: Compiler,
-    private readonly files: Files,
+    private readonly files: CompilerFiles,
   ) {}
 
   get loaded(): string[] {
@@ -113,25 +113,25 @@ export class Projects {
     return files.length === 0 && references.length > 0;
   }
 
-  /** A config, never written to disk, that holds the file with the options and ambient types of `lender`. */
-  private configAround(file: string, lender: string | undefined): string {
+  /** A config, never written to disk, that holds the file with the options and ambient types of `base`. */
+  private configAround(file: string, base: string | undefined): string {
     const content =
-      lender === undefined
+      base === undefined
         ? { compilerOptions: DEFAULT_OPTIONS, files: [file] }
         : {
-            extends: lender,
+            extends: base,
             compilerOptions: {
               composite: false,
               noEmit: true,
               ...(isTypeScriptFile(file) ? {} : { allowJs: true }),
             },
-            files: [file, ...this.compiler.readConfig(lender).files.filter(isDeclarationFile)],
+            files: [file, ...this.compiler.readConfig(base).files.filter(isDeclarationFile)],
             include: [],
-            references: this.referencesOf(lender).map((path) => ({ path })),
+            references: this.referencesOf(base).map((path) => ({ path })),
           };
     const text = JSON.stringify(content);
-    const config = posix.join(posix.dirname(lender ?? file), `tsconfig.${digest(text)}.json`);
-    this.files.invent(config, text);
+    const config = posix.join(posix.dirname(base ?? file), `tsconfig.${digest(text)}.json`);
+    this.files.addVirtual(config, text);
     return config;
   }
 }

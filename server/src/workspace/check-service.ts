@@ -25,7 +25,7 @@ export class CheckService {
     return this.thread.run(request, {
       signal,
       // Unsaved texts count only where the view names them.
-      askCompiler: (asked) => this.types.sweep(asked, { overlays: new Map(), signal }),
+      askCompiler: (asked) => this.types.checkFiles(asked, { overlays: new Map(), signal }),
     });
   }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { locateCompiler, Oracle } from '../../src/types';
+import { locateCompiler, TypeEngine } from '../../src/types';
 import { eventually } from '../lsp/editor';
 import { ENDLESS, tsconfig, typedProject, TYPESCRIPT } from '../support/compilers';
 import { Serve } from '../support/serve';
@@ -98,17 +98,17 @@ describe('a monorepo of 30 configs', () => {
   for (const version of Object.keys(TYPESCRIPT)) {
     it(`has them loaded on demand, and idle ones dropped, on ${version}`, async () => {
       const project = typedProject(version, files);
-      const oracle = await Oracle.load(locateCompiler(project.root), () => false);
+      const engine = await TypeEngine.load(locateCompiler(project.root), () => false);
       const codes = (name: string) =>
-        oracle.diagnose({ file: project.path(`${name}/a.ts`) }).diagnostics.map(({ code }) => code);
+        engine.diagnose({ file: project.path(`${name}/a.ts`) }).diagnostics.map(({ code }) => code);
       const configs = (some: string[]) => some.map((name) => project.path(`${name}/tsconfig.json`));
-      assert.deepEqual([codes('p7'), oracle.projects.loaded], [[2322], configs(['p7'])]);
+      assert.deepEqual([codes('p7'), engine.projects.loaded], [[2322], configs(['p7'])]);
       for (const name of names) assert.deepEqual(codes(name), [2322]);
-      assert.deepEqual(oracle.projects.loaded, configs(names.slice(-8)));
-      oracle.projects.dropIdle(60_000);
-      assert.equal(oracle.projects.loaded.length, 8);
-      oracle.projects.dropIdle(0);
-      assert.deepEqual([oracle.projects.loaded, codes('p0')], [[], [2322]]);
+      assert.deepEqual(engine.projects.loaded, configs(names.slice(-8)));
+      engine.projects.dropIdle(60_000);
+      assert.equal(engine.projects.loaded.length, 8);
+      engine.projects.dropIdle(0);
+      assert.deepEqual([engine.projects.loaded, codes('p0')], [[], [2322]]);
     });
   }
 });

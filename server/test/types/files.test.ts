@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { textOnDisk } from '../../src/types/disk';
-import { Files } from '../../src/types/files';
+import { CompilerFiles } from '../../src/types/compiler-files';
 import { Project } from '../support/project';
 
 describe('the files that a compiler sees', () => {
-  const UNCHANGED = { edited: [], reshaped: false };
+  const UNCHANGED = { edited: [], mayResolveAnew: false };
 
   function start() {
     const project = new Project({ 'src/a.ts': 'one' }, { vitest: null });
-    const files = new Files(textOnDisk);
+    const files = new CompilerFiles(textOnDisk);
     const file = project.path('src/a.ts');
     files.list(project.path('src'));
     files.kindOf(file);
@@ -23,7 +23,7 @@ describe('the files that a compiler sees', () => {
       [overlay('one'), overlay(undefined), files.versionOf(file)],
       [UNCHANGED, UNCHANGED, first],
     );
-    assert.deepEqual(overlay('two'), { edited: [file], reshaped: false });
+    assert.deepEqual(overlay('two'), { edited: [file], mayResolveAnew: false });
     const second = files.versionOf(file);
     overlay(undefined);
     assert.equal(new Set([first, second, files.versionOf(file)]).size, 3);
@@ -39,7 +39,7 @@ describe('the files that a compiler sees', () => {
 
   it('take an overlay for a deleted file', () => {
     const { project, files, file, overlay } = start();
-    assert.equal(overlay(null).reshaped, true);
+    assert.equal(overlay(null).mayResolveAnew, true);
     assert.deepEqual(
       [files.kindOf(file), files.read(file), files.list(project.path('src')).files],
       [undefined, undefined, []],

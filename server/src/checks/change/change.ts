@@ -1,10 +1,10 @@
 import { isCodeFile } from '../../files';
 import type { Cells } from '../cells';
 import type { Settings } from '../model';
-import { differenceOf, findRenames, type Difference } from './renames';
+import { differenceOf, findRenames, type Difference } from './renamed-files';
 import type { Side } from './side';
 
-interface Scope {
+interface CheckScope {
   settings: Settings;
   cells?: Cells;
   /** Whether findings in a file are asked for. */
@@ -14,7 +14,7 @@ interface Scope {
 }
 
 /** Two sides, and which file of one is which of the other. */
-export class Change {
+export class ProjectChange {
   /** The files that are new, edited or renamed, by their present paths. */
   readonly changed: string[];
   /** Those that are gone for good. */
@@ -22,9 +22,9 @@ export class Change {
   private readonly renamedAway: Set<string>;
   private readonly mayResolveAnew: boolean;
 
-  static async between(before: Side, after: Side, scope: Scope): Promise<Change> {
+  static async between(before: Side, after: Side, scope: CheckScope): Promise<ProjectChange> {
     const difference = differenceOf(before.snapshot, after.snapshot);
-    return new Change(
+    return new ProjectChange(
       before,
       after,
       scope,
@@ -36,7 +36,7 @@ export class Change {
   private constructor(
     readonly before: Side,
     readonly after: Side,
-    readonly scope: Scope,
+    readonly scope: CheckScope,
     { added, modified, deleted }: Difference,
     private readonly renames: ReadonlyMap<string, string>,
   ) {
@@ -62,7 +62,7 @@ export class Change {
   }
 
   /** The files whose imports may mean something else than before. */
-  get relinked(): string[] {
+  get withChangedImports(): string[] {
     return this.mayResolveAnew ? this.after.graph.paths : this.changedCode;
   }
 

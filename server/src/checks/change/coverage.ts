@@ -1,6 +1,6 @@
 import { isCodeFile, isOtherLanguageFile } from '../../files';
 import type { CheckResult, CoverageGap, Finding } from '../model';
-import type { Change } from './change';
+import type { ProjectChange } from './change';
 
 const NOT_READ = {
   link: 'It is a symbolic link, and links are not followed.',
@@ -10,7 +10,7 @@ const NOT_READ = {
 
 /** `changes` has one for each side that counts as before. A file is changed if it differs from all of them. */
 export function coverageOf(
-  [change, ...others]: readonly [Change, ...Change[]],
+  [change, ...others]: readonly [ProjectChange, ...ProjectChange[]],
   findings: readonly Finding[],
   typeGaps: readonly CoverageGap[],
 ): CheckResult['coverage'] {

@@ -1,17 +1,17 @@
 import { comparePositions, digest, shorten } from '../../text';
 import type { Finding } from '../model';
 import { enabledRules } from '../settings';
-import type { Change } from './change';
-import type { Judged } from './judge';
+import type { ProjectChange } from './change';
+import type { ComparedViolation } from './run-rules';
 
 const QUOTED_LENGTH = 60;
 
 /** Words each one and gives it its fingerprint. They are in the order of files and lines. */
-export function findingsOf(change: Change, judged: readonly Judged[]): Finding[] {
+export function findingsOf(change: ProjectChange, violations: readonly ComparedViolation[]): Finding[] {
   const rules = new Map(enabledRules(change.scope.settings).map((rule) => [rule.id, rule]));
   const counts = new Map<string, number>();
   // Of identical ones the introduced come last, so that they take no fingerprint that was there before.
-  const findings = judged
+  const findings = violations
     .toSorted((a, b) => Number(a.introduced) - Number(b.introduced) || byPlace(a, b))
     .map((violation): Finding => {
       const { rule, messageId, data, measure, was, path, range, symbol, code, introduced, related, fix } =
@@ -30,7 +30,7 @@ export function findingsOf(change: Change, judged: readonly Judged[]): Finding[]
   return findings.toSorted(byPlace);
 }
 
-function byPlace(a: Judged | Finding, b: Judged | Finding): number {
+function byPlace(a: ComparedViolation | Finding, b: ComparedViolation | Finding): number {
   if (a.path !== b.path) return a.path < b.path ? -1 : 1;
   return comparePositions(a.range.start, b.range.start);
 }

@@ -2,12 +2,12 @@ import { isCodeFile } from '../../files';
 import type { Snapshot } from '../../git';
 import { comparePositions } from '../../text';
 import type { Tokens } from '../duplicates/tokens';
-import type { Asking, FactStore } from '../fact-store';
-import type { Details, Summary } from '../file/analyse';
+import type { LoadOptions, FactStore } from '../fact-store';
+import type { FileDetails, FileSummary } from '../file/analyse';
 import { readManifests } from '../graph/manifests';
 import { ModuleGraph } from '../graph/module-graph';
 import { Resolver } from '../graph/resolver';
-import type { Place } from '../model';
+import type { CodeLocation } from '../model';
 
 /** A snapshot as the rules see it. */
 export class Side {
@@ -17,44 +17,44 @@ export class Side {
   static async open(
     snapshot: Snapshot,
     store: FactStore,
-    asking: Asking,
+    loadOptions: LoadOptions,
     isExcluded: (file: string) => boolean,
     like?: Side,
   ): Promise<Side> {
-    const [summaries, others] = [new Map<string, Summary>(), new Array<string>()];
+    const [summaries, others] = [new Map<string, FileSummary>(), new Array<string>()];
     for (const [file, { id }] of snapshot.files) {
       const shared = like?.snapshot.files.get(file)?.id === id ? like.summaries.get(file) : undefined;
       if (shared) summaries.set(file, shared);
       else if (isCodeFile(file) && !isExcluded(file)) others.push(file);
     }
     const [loaded, manifests] = await Promise.all([
-      store.load('summary', snapshot, others, asking),
+      store.load('summary', snapshot, others, loadOptions),
       readManifests(snapshot, store),
     ]);
     for (const [file, summary] of loaded) summaries.set(file, summary);
-    return new Side(snapshot, summaries, new Resolver(snapshot.files, manifests), store, asking);
+    return new Side(snapshot, summaries, new Resolver(snapshot.files, manifests), store, loadOptions);
   }
 
   private constructor(
     readonly snapshot: Snapshot,
     /** Of each code file that is not excluded. */
-    readonly summaries: ReadonlyMap<string, Summary>,
+    readonly summaries: ReadonlyMap<string, FileSummary>,
     resolver: Resolver,
     private readonly store: FactStore,
-    private readonly asking: Asking,
+    private readonly loadOptions: LoadOptions,
   ) {
     this.graph = new ModuleGraph(summaries, resolver);
   }
 
-  details(files: Iterable<string>): Promise<Map<string, Details>> {
-    return this.store.load('details', this.snapshot, this.codeAmong(files), this.asking);
+  details(files: Iterable<string>): Promise<Map<string, FileDetails>> {
+    return this.store.load('details', this.snapshot, this.codeAmong(files), this.loadOptions);
   }
 
   tokens(files: Iterable<string>): Promise<Map<string, Tokens>> {
-    return this.store.load('tokens', this.snapshot, this.codeAmong(files), this.asking);
+    return this.store.load('tokens', this.snapshot, this.codeAmong(files), this.loadOptions);
   }
 
-  isIgnored(rule: string, { path, range: { start } }: Place): boolean {
+  isIgnored(rule: string, { path, range: { start } }: CodeLocation): boolean {
     const { ignores = [] } = this.summaries.get(path) ?? {};
     return ignores.some(
       ({ names, range }) =>

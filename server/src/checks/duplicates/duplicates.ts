@@ -2,13 +2,13 @@
 import { isConfigFile, isDeclarationFile, isTestFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { digest } from '../../text';
-import type { Change } from '../change/change';
+import type { ProjectChange } from '../change/change';
 import type { ChangeReport } from '../rule';
 import { getOrAdd } from '../../get-or-add';
-import { add, Growth } from './growth';
+import { add, AddedCode } from './added-code';
 import { identicalFiles } from './identical-files';
-import { pack, rangeOf, sizeOf, type Stretch, type Tokens } from './tokens';
-import { findCopies, printsIn, type Copy } from './twins';
+import { pack, rangeOf, sizeOf, type TokenRange, type Tokens } from './tokens';
+import { findCopies, samplesIn, type Copy } from './copies';
 
 type Kind = 'body' | 'region';
 type Duplicate = ChangeReport<'copy'> & { kind: Kind };
@@ -18,19 +18,19 @@ const VARIANTS = /(?:^|\/)(?:locales?|i18n|translations|bench(?:es|marks?)?)\//;
 /** A run with fewer different tokens that repeats within its file is a table. */
 const LEAST_VARIETY = 12;
 
-const found = new WeakMap<Change, Promise<Duplicate[]>>();
+const found = new WeakMap<ProjectChange, Promise<Duplicate[]>>();
 
 /** Repeating itself is how such a file is written. */
 export function mayRepeat(file: string): boolean {
   return isTestFile(file) || isConfigFile(file) || isDeclarationFile(file) || VARIANTS.test(file);
 }
 
-export async function duplicatesOf(change: Change, kind: Kind): Promise<ChangeReport<'copy'>[]> {
+export async function duplicatesOf(change: ProjectChange, kind: Kind): Promise<ChangeReport<'copy'>[]> {
   const all = await getOrAdd(found, change, () => findDuplicates(change));
   return all.filter((duplicate) => duplicate.kind === kind);
 }
 
-async function findDuplicates(change: Change): Promise<Duplicate[]> {
+async function findDuplicates(change: ProjectChange): Promise<Duplicate[]> {
   const [file, body, region] = ['file', 'body', 'region'].map((kind) =>
     change.scope.settings.rules.get(`duplicate/${kind}`),
   );
@@ -40,9 +40,9 @@ async function findDuplicates(change: Change): Promise<Duplicate[]> {
     !whole.has(path) && Boolean(body?.appliesTo(path) || region?.appliesTo(path));
   const changed = new Set(change.changedCode);
   const seeds = new Map<string, Iterable<number>>(
-    [...changed].filter(counts).map((path) => [path, newPrintsIn(change, path)]),
+    [...changed].filter(counts).map((path) => [path, newSamplesIn(change, path)]),
   );
-  for (const path of change.listed.filter(counts)) seeds.set(path, printsIn(change.after, path));
+  for (const path of change.listed.filter(counts)) seeds.set(path, samplesIn(change.after, path));
 
   const { copies, tokens } = await findCopies(
     change.after,
@@ -50,15 +50,15 @@ async function findDuplicates(change: Change): Promise<Duplicate[]> {
     Math.min(limits.body, limits.region),
     counts,
   );
-  const growth = copies.some(({ path }) => changed.has(path)) ? await Growth.of(change) : undefined;
+  const added = copies.some(({ path }) => changed.has(path)) ? await AddedCode.of(change) : undefined;
   // Of two copies the one in new surroundings is taken for the newer, and else the later.
   const dated = copies
-    .map((copy) => ({ copy, newness: Number(growth?.isNewAround(copy) ?? false) }))
+    .map((copy) => ({ copy, newness: Number(added?.isNewAround(copy) ?? false) }))
     .toReversed()
     .toSorted((a, b) => b.newness - a.newness)
-    .map(({ copy }) => ({ ...copy, introduced: growth?.claim(copy) ?? false }));
+    .map(({ copy }) => ({ ...copy, introduced: added?.claim(copy) ?? false }));
   return withoutMirrors(dated).flatMap((copy) => {
-    const [own, other] = [tokens.get(copy.path), tokens.get(copy.twin.path)];
+    const [own, other] = [tokens.get(copy.path), tokens.get(copy.counterpart.path)];
     return own && other
       ? partsOf(copy, own, other, limits).map((part) => report(copy, part, own, other))
       : [];
@@ -66,10 +66,10 @@ async function findDuplicates(change: Change): Promise<Duplicate[]> {
 }
 
 /** A print that the file had as often before cannot lead to a copy that the change wrote. */
-function newPrintsIn(change: Change, path: string): number[] {
+function newSamplesIn(change: ProjectChange, path: string): number[] {
   const tally = add(
-    add(new Map(), printsIn(change.after, path), 1),
-    printsIn(change.before, change.formerOf(path)),
+    add(new Map(), samplesIn(change.after, path), 1),
+    samplesIn(change.before, change.formerOf(path)),
     -1,
   );
   return [...tally].flatMap(([hash, more]) => (more > 0 ? hash : []));
@@ -77,13 +77,15 @@ function newPrintsIn(change: Change, path: string): number[] {
 
 /** Two copies are one finding, which stands at the one that is introduced. */
 function withoutMirrors<Dated extends Copy & { introduced: boolean }>(copies: Dated[]): Dated[] {
-  const overlap = (a: Stretch, b: Stretch): boolean => a.from < b.to && b.from < a.to;
-  const pairs = groupBy(copies, ({ path, twin }) => [[path, twin.path].toSorted().join('\0')]);
+  const overlap = (a: TokenRange, b: TokenRange): boolean => a.from < b.to && b.from < a.to;
+  const pairs = groupBy(copies, ({ path, counterpart }) => [[path, counterpart.path].toSorted().join('\0')]);
   return [...pairs.values()].flatMap((between) => {
     const kept: Dated[] = [];
     for (const copy of between.toSorted((a, b) => Number(b.introduced) - Number(a.introduced))) {
       const mirrors = (other: Dated): boolean =>
-        other.twin.path === copy.path && overlap(other.twin, copy) && overlap(other, copy.twin);
+        other.counterpart.path === copy.path &&
+        overlap(other.counterpart, copy) &&
+        overlap(other, copy.counterpart);
       if (!kept.some(mirrors)) kept.push(copy);
     }
     return kept;
@@ -96,13 +98,16 @@ function partsOf(
   own: Tokens,
   other: Tokens,
   limits: Record<Kind, number>,
-): (Stretch & { kind: Kind })[] {
-  const shift = copy.twin.from - copy.from;
-  const twins = new Map(bodiesIn(other, copy.twin).map(({ from, to }) => [from - shift, to - shift]));
-  const bodies: Stretch[] = [];
+): (TokenRange & { kind: Kind })[] {
+  const shift = copy.counterpart.from - copy.from;
+  const counterparts = new Map(
+    bodiesIn(other, copy.counterpart).map(({ from, to }) => [from - shift, to - shift]),
+  );
+  const bodies: TokenRange[] = [];
   for (const body of bodiesIn(own, copy)) {
     const isInner = body.from < (bodies.at(-1)?.to ?? 0);
-    if (!isInner && twins.get(body.from) === body.to && sizeOf(own, body) >= limits.body) bodies.push(body);
+    if (!isInner && counterparts.get(body.from) === body.to && sizeOf(own, body) >= limits.body)
+      bodies.push(body);
   }
   const rest = bodies.reduce((left, body) => left - sizeOf(own, body), sizeOf(own, copy));
   if (rest < limits.region) return bodies.map((body) => ({ ...body, kind: 'body' }));
@@ -110,8 +115,8 @@ function partsOf(
   return isTable ? [] : [{ ...copy, kind: 'region' }];
 }
 
-function bodiesIn({ bodies }: Tokens, within: Stretch): Stretch[] {
-  const inside: Stretch[] = [];
+function bodiesIn({ bodies }: Tokens, within: TokenRange): TokenRange[] {
+  const inside: TokenRange[] = [];
   for (let at = 0; at < bodies.length; at += 2) {
     const [from, to] = [bodies[at] ?? 0, bodies[at + 1] ?? 0];
     if (within.from <= from && to <= within.to) inside.push({ from, to });
@@ -121,24 +126,26 @@ function bodiesIn({ bodies }: Tokens, within: Stretch): Stretch[] {
 
 function report(
   copy: Copy & { introduced: boolean },
-  part: Stretch & { kind: Kind },
+  part: TokenRange & { kind: Kind },
   own: Tokens,
   other: Tokens,
 ): Duplicate {
-  const shift = copy.twin.from - copy.from;
-  const twin = {
-    path: copy.twin.path,
+  const shift = copy.counterpart.from - copy.from;
+  const counterpart = {
+    path: copy.counterpart.path,
     range: rangeOf(other, { from: part.from + shift, to: part.to + shift }),
   };
   return {
     kind: part.kind,
     messageId: 'copy',
-    data: { twin: `${twin.path}:${twin.range.start.line}-${twin.range.end.line}` },
+    data: {
+      counterpart: `${counterpart.path}:${counterpart.range.start.line}-${counterpart.range.end.line}`,
+    },
     measure: sizeOf(own, part),
     path: copy.path,
     range: rangeOf(own, part),
     code: digest(pack(own.hashes.subarray(part.from, part.to))),
     introduced: copy.introduced,
-    related: [{ ...twin, message: 'The twin.' }],
+    related: [{ ...counterpart, message: 'The other copy.' }],
   };
 }

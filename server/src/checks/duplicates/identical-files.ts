@@ -1,15 +1,15 @@
 import { groupBy } from '../../group-by';
-import type { Change } from '../change/change';
+import type { ProjectChange } from '../change/change';
 import type { RuleSetting } from '../model';
 
 interface IdenticalFile {
   path: string;
-  twin: string;
+  counterpart: string;
   introduced: boolean;
 }
 
 /** Of each group of identical files, all but one: the one that has been as it is for longest. */
-export function identicalFiles(change: Change, { limit, appliesTo }: RuleSetting): IdenticalFile[] {
+export function identicalFiles(change: ProjectChange, { limit, appliesTo }: RuleSetting): IdenticalFile[] {
   const { before, after } = change;
   const groups = groupBy(after.summaries, ([, { digest, bytes = 0 }]) =>
     digest && bytes >= limit ? [digest] : [],
@@ -21,14 +21,14 @@ export function identicalFiles(change: Change, { limit, appliesTo }: RuleSetting
     const age = (file: string): number =>
       Number(formerDigest(file) === digest) + Number(formerDigest(file) !== undefined);
     const files = members.map(([file]) => file).filter(appliesTo);
-    const [twin = '', ...copies] = files.toSorted().toSorted((a, b) => age(b) - age(a));
+    const [counterpart = '', ...copies] = files.toSorted().toSorted((a, b) => age(b) - age(a));
     // Files that were identical before, and have had the same edit, are no news.
-    const earlier = new Set([formerDigest(twin)]);
+    const earlier = new Set([formerDigest(counterpart)]);
     return copies.map((path) => {
       const was = formerDigest(path);
       const introduced = was === undefined || !earlier.has(was);
       earlier.add(was);
-      return { path, twin, introduced };
+      return { path, counterpart, introduced };
     });
   });
 }

@@ -1,7 +1,7 @@
 import { FUNCTIONS, spanOf } from '../../syntax';
 import { countBelow, type Range } from '../../text';
 import type { IndexedSource } from '../file/indexed-source';
-import { hashOf } from '../file/likeness';
+import { hashOf } from '../file/similarity';
 
 /** Numbers for each token in `places`: its first line and column, its last, and its order among all tokens. */
 const PLACE_SIZE = 5;
@@ -15,7 +15,7 @@ export interface Tokens {
 }
 
 /** From the token `from` to the one before `to`. */
-export interface Stretch {
+export interface TokenRange {
   from: number;
   to: number;
 }
@@ -59,11 +59,11 @@ export function tokensOf(file: IndexedSource): Tokens {
 }
 
 /** How many tokens it has as it is written. */
-export function sizeOf({ places }: Tokens, { from, to }: Stretch): number {
+export function sizeOf({ places }: Tokens, { from, to }: TokenRange): number {
   return to <= from ? 0 : (places[to * PLACE_SIZE - 1] ?? 0) - (places[(from + 1) * PLACE_SIZE - 1] ?? 0) + 1;
 }
 
-export function rangeOf({ places }: Tokens, { from, to }: Stretch): Range {
+export function rangeOf({ places }: Tokens, { from, to }: TokenRange): Range {
   const positionAt = (at: number): Range['start'] => ({ line: places[at] ?? 1, column: places[at + 1] ?? 1 });
   return { start: positionAt(from * PLACE_SIZE), end: positionAt((to - 1) * PLACE_SIZE + 2) };
 }

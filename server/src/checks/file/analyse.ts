@@ -11,20 +11,20 @@ import {
   type SyntaxProblem,
 } from '../../syntax';
 import { digest, Lines, type Range } from '../../text';
-import { printsOf } from '../duplicates/prints';
+import { samplesOf } from '../duplicates/winnowing';
 import { pack, tokensOf, type Tokens } from '../duplicates/tokens';
 import { exportsOf, onlyReExports } from './exports';
 import { guessImports, importsIn, type Import, type ImportKind } from './imports';
 import { IndexedSource } from './indexed-source';
-import { hashOf, plain } from './likeness';
+import { hashOf, unformatted } from './similarity';
 import { isNestedTooDeep, MOST_NESTING } from './nesting';
-import { sight, type Sighted } from './sightings';
+import { findViolations, type FileViolations } from './violations';
 import type { TextRule } from './text-rule';
 
 type StoredImport = [specifier: string, kind: ImportKind, line: number, column: number, names?: string[]];
 
 /** What every check needs of every file, so it is small. */
-export interface Summary {
+export interface FileSummary {
   /** Why the rules cannot read it. */
   problem?: string;
   /** The problem is not in the file's content, so another try may succeed. */
@@ -34,15 +34,15 @@ export interface Summary {
   digest?: string;
   bytes?: number;
   /** Packed: the hashes by which a copy of any of its code is found. */
-  prints?: string;
+  samples?: string;
   onlyReExports?: true;
   ignores?: { names: string[]; range: Range }[];
 }
 
 /** What a check needs only of the files that it reports on. */
-export interface Details extends Sighted {
+export interface FileDetails extends FileViolations {
   /** A digest that reformatting does not change. */
-  plain?: string;
+  unformatted?: string;
   /** Each name outside function bodies, with the size of its function. */
   symbols: [name: string, weight: number][];
   /** With a hash of each signature. Absent if it does not parse. */
@@ -52,8 +52,8 @@ export interface Details extends Sighted {
 }
 
 export interface Analysis {
-  summary: Summary;
-  details: Details;
+  summary: FileSummary;
+  details: FileDetails;
   tokens?: Tokens;
 }
 
@@ -62,14 +62,14 @@ const TOO_DEEP = `It is nested more than ${MOST_NESTING} levels deep. Flatten it
 export function unreadable(problem: string, isTransient = false): Analysis {
   return {
     summary: { problem, isTransient, imports: [] },
-    details: { sightings: [], sketches: [], symbols: [] },
+    details: { violations: [], sketches: [], symbols: [] },
   };
 }
 
 /** All that can be said of a text without knowing where it lies. `file` only gives the dialect. */
 export function analyse(file: string, written: string, rules: readonly TextRule[]): Analysis {
   const text = written.replace(/\r\n?/g, '\n');
-  const indexed = index(file, text, { withTokens: true });
+  const indexed = indexSource(file, text, { withTokens: true });
   if (typeof indexed === 'string') return unreadable(indexed);
   const whole = { digest: digest(text), bytes: Buffer.byteLength(text) };
   if (indexed instanceof ParseRefusal) return unparsed(file, text, indexed, rules, whole);
@@ -81,13 +81,13 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
     summary: {
       ...whole,
       imports: importsIn(indexed).map((one) => store(source.lines, one)),
-      prints: pack(Int32Array.from(printsOf(tokens.hashes), ({ hash }) => hash)),
+      samples: pack(Int32Array.from(samplesOf(tokens.hashes), ({ hash }) => hash)),
       onlyReExports: onlyReExports(source) || undefined,
       ignores: ignores.length > 0 ? ignores : undefined,
     },
     details: {
-      ...sight(indexed, rules),
-      plain: digest(plain(text)),
+      ...findViolations(indexed, rules),
+      unformatted: digest(unformatted(text)),
       symbols: symbolsIn(source),
       exports: exportsOf(indexed.uncommented).map(({ name, signature, span }) => [
         name,
@@ -102,7 +102,7 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
 let latest: IndexedSource | undefined;
 
 /** A string says which limit the text is over. */
-export function index(
+export function indexSource(
   file: string,
   text: string,
   { withTokens = false } = {},
@@ -128,7 +128,7 @@ function unparsed(
   text: string,
   { problem }: ParseRefusal,
   rules: readonly TextRule[],
-  whole: Partial<Summary>,
+  whole: Partial<FileSummary>,
 ): Analysis {
   const empty = withoutSyntax(file, text, [problem]);
   const { lines } = empty.source;
@@ -140,9 +140,9 @@ function unparsed(
       imports: guessImports(text).map((one) => store(lines, one)),
     },
     details: {
-      ...sight(empty, rules),
+      ...findViolations(empty, rules),
       symbols: [],
-      lines: [...new Set(text.split('\n').map((one) => hashOf(plain(one))))],
+      lines: [...new Set(text.split('\n').map((one) => hashOf(unformatted(one))))],
     },
   };
 }
@@ -153,7 +153,7 @@ function store(lines: Lines, { specifier, kind, span, names }: Import): StoredIm
 }
 
 /** Each takes in the comments between the ignore comment and its statement, as those can be findings too. */
-function ignoresIn(source: ParsedSource): NonNullable<Summary['ignores']> {
+function ignoresIn(source: ParsedSource): NonNullable<FileSummary['ignores']> {
   const { lines } = source;
   return ignoreComments(source).flatMap(({ line, names, reason, covers }) => {
     if (!reason || !covers) return [];
@@ -163,13 +163,16 @@ function ignoresIn(source: ParsedSource): NonNullable<Summary['ignores']> {
   });
 }
 
-function symbolsIn(source: ParsedSource): Details['symbols'] {
+function symbolsIn(source: ParsedSource): FileDetails['symbols'] {
   const symbols = new Map<string, number>();
   walk(source.program, (path) => {
     const isCode = isFunction(path.node);
     if (!isCode && (path.node.type === 'ObjectProperty' || !nameNodeOf(path.node))) return true;
     const name = qualifiedName(source, path);
-    symbols.set(name, (symbols.get(name) ?? 0) + (isCode ? plain(textOf(source, path.node)).length : 0));
+    symbols.set(
+      name,
+      (symbols.get(name) ?? 0) + (isCode ? unformatted(textOf(source, path.node)).length : 0),
+    );
     return !isCode;
   });
   return [...symbols];

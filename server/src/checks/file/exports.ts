@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { isFunction, namesDeclaredBy, spanOf, textOf, unwrap, type ParsedSource } from '../../syntax';
 import type { Span } from '../../text';
-import { plain } from './likeness';
+import { unformatted } from './similarity';
 
 interface Export {
   /** `*` and the specifier, for all of another module. */
@@ -18,9 +18,9 @@ export function exportsOf(source: ParsedSource): Export[] {
   for (const statement of source.program.body) {
     const declaration = 'declaration' in statement ? statement.declaration : statement;
     for (const [, name] of declaration ? namesDeclaredBy(source, declaration) : [])
-      signatures.set(name, (signatures.get(name) ?? '') + plain(signatureOf(source, declaration)));
+      signatures.set(name, (signatures.get(name) ?? '') + unformatted(signatureOf(source, declaration)));
     if (declaration?.type === 'ArrowFunctionExpression')
-      signatures.set('default', plain(signatureOf(source, declaration)));
+      signatures.set('default', unformatted(signatureOf(source, declaration)));
   }
   const found = new Map<string, Export>();
   for (const { name, local, node } of source.program.body.flatMap((one) => exportedBy(source, one))) {

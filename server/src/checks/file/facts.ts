@@ -1,7 +1,7 @@
 import type { Statement } from '@babel/types';
 import { namesDeclaredBy, spanOf } from '../../syntax';
 import type { Span } from '../../text';
-import { castsIn, suppressionsIn } from './escapes';
+import { castsIn, suppressionsIn } from './escape-hatches';
 import { importsIn } from './imports';
 import type { IndexedSource } from './indexed-source';
 import { isDocComment } from './markers';

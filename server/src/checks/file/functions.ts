@@ -15,7 +15,7 @@ import type { Span } from '../../text';
 import type { FunctionMetrics } from '../model';
 import { getOrAdd } from '../../get-or-add';
 import type { IndexedSource } from './indexed-source';
-import { functionAround, nearest } from './search';
+import { functionAround, nearest } from './ancestors';
 import type { Report } from './text-rule';
 
 type FunctionNode = Extract<Node, { type: (typeof FUNCTIONS)[number] }>;
@@ -65,7 +65,7 @@ export function functionsOver(
         span: spanOf(path.node),
         focus,
         code,
-        kin: '',
+        looseKey: '',
       };
     });
 }

@@ -3,7 +3,7 @@ import { isTypeScriptFile } from '../../files';
 import { isFunction, spanOf } from '../../syntax';
 import type { Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
-import { nearest } from './search';
+import { nearest } from './ancestors';
 
 /**
  * When the imported module is loaded: with the importer, later, or never. The compiler drops an `erasable` import,

@@ -1,7 +1,7 @@
 import type { Comment, Node } from '@babel/types';
 import { qualifiedName, spanOf, type Path } from '../../syntax';
 import type { Span } from '../../text';
-import { reasonIn } from './escapes';
+import { reasonIn } from './escape-hatches';
 import type { IndexedSource } from './indexed-source';
 import type { Marker, MarkerTag } from '../model';
 

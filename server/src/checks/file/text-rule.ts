@@ -2,7 +2,7 @@ import type { TypeFacts } from '../../syntax';
 import type { Edit, Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
 
-export interface Said<MessageId extends string = string> {
+export interface ReportMessage<MessageId extends string = string> {
   messageId: MessageId;
   /** Fills the `{names}` in the message and its help. */
   data?: Record<string, string>;
@@ -11,7 +11,7 @@ export interface Said<MessageId extends string = string> {
 }
 
 /** Of a rule that reads one file's text. */
-export interface Report<MessageId extends string = string> extends Said<MessageId> {
+export interface Report<MessageId extends string = string> extends ReportMessage<MessageId> {
   /** The flagged code. */
   span: Span;
   /** What to underline instead if that code takes several lines. */
@@ -19,7 +19,7 @@ export interface Report<MessageId extends string = string> extends Said<MessageI
   /** What stands for the flagged code in the fingerprint. By default, its text. */
   code?: string;
   /** A finding that is gone and a new one in the same symbol are one if they agree in this. */
-  kin?: string;
+  looseKey?: string;
   /** For a measure that a formatter can change: the size of the code itself, which must grow too. */
   weight?: number;
   fix?: Edit & { title: string };

@@ -1,7 +1,7 @@
 import { isDeclarationFile } from '../../files';
 import { groupBy } from '../../group-by';
 import type { Range } from '../../text';
-import type { Summary } from '../file/analyse';
+import type { FileSummary } from '../file/analyse';
 import type { ImportKind } from '../file/imports';
 import { getOrAdd } from '../../get-or-add';
 import type { Resolver } from './resolver';
@@ -29,7 +29,7 @@ export class ModuleGraph {
   private importers?: Map<string, string[]>;
 
   constructor(
-    private readonly summaries: ReadonlyMap<string, Summary>,
+    private readonly summaries: ReadonlyMap<string, FileSummary>,
     private readonly resolver: Resolver,
   ) {}
 

@@ -7,15 +7,15 @@ import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests }
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies'];
 const ENTRY_FIELDS = ['source', 'module', 'main', 'types', 'typings'];
 
-export interface Package {
+export interface LocalPackage {
   folder: string;
   manifest: Json;
 }
 
 /** The project's own packages, which import each other by name. */
 export class Packages {
-  private readonly byFolder = new Map<string, Package>();
-  private readonly members = new Map<string, Package>();
+  private readonly byFolder = new Map<string, LocalPackage>();
+  private readonly members = new Map<string, LocalPackage>();
 
   constructor(manifests: Manifests) {
     for (const [file, manifest] of manifests) {
@@ -28,14 +28,14 @@ export class Packages {
     }
   }
 
-  around(folder: string): Package | undefined {
+  around(folder: string): LocalPackage | undefined {
     return foldersFrom(folder)
       .map((one) => this.byFolder.get(one))
       .find(Boolean);
   }
 
   /** The package that a bare specifier names, and the rest of it as in `./sub`. Nothing for an installed one. */
-  named(specifier: string, fromFolder: string): { named: Package; subpath: string } | undefined {
+  named(specifier: string, fromFolder: string): { named: LocalPackage; subpath: string } | undefined {
     const [name = ''] = /^(?:@[^/]+\/)?[^/]+/.exec(specifier) ?? [];
     const own = this.around(fromFolder);
     const isSelf = own?.manifest.name === name && own.manifest.exports !== undefined;
@@ -43,7 +43,7 @@ export class Packages {
     return named && { named, subpath: `.${specifier.slice(name.length)}` };
   }
 
-  private linkedFrom({ folder, manifest }: Package, name: string): Package | undefined {
+  private linkedFrom({ folder, manifest }: LocalPackage, name: string): LocalPackage | undefined {
     const [range = ''] = DEPENDENCY_FIELDS.flatMap((field) => stringsIn(objectIn(manifest[field])[name]));
     const [, place] = /^(?:file|link|portal|workspace):(\..*)/.exec(range) ?? [];
     return place === undefined ? undefined : this.byFolder.get(joinPath(folder, place));
@@ -63,7 +63,11 @@ export class Packages {
 }
 
 /** What `./sub`, `.` or `#name` may mean in a package, best first. A target that starts with no dot is another package. */
-export function targetsIn({ manifest }: Package, entry: string, conditions: readonly string[]): string[] {
+export function targetsIn(
+  { manifest }: LocalPackage,
+  entry: string,
+  conditions: readonly string[],
+): string[] {
   if (!entry.startsWith('#') && manifest.exports === undefined) {
     const main = ENTRY_FIELDS.flatMap((field) => stringsIn(manifest[field])).map((file) => `./${file}`);
     return entry === '.' ? [...main, '.'] : [entry];

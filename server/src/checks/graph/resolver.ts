@@ -3,7 +3,7 @@ import { isCodeFile } from '../../files';
 import type { Snapshot } from '../../git';
 import { getOrAdd } from '../../get-or-add';
 import { joinPath, type Manifests } from './manifests';
-import { Packages, targetsIn, type Package } from './packages';
+import { Packages, targetsIn, type LocalPackage } from './packages';
 import { Tsconfigs, type ImportOptions } from './tsconfigs';
 
 const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts'];
@@ -77,7 +77,7 @@ export class Resolver {
   }
 
   /** A package's entries are mostly built files, which git does not have, so their sources stand in. */
-  private inPackage({ folder }: Package, target: string): string | undefined {
+  private inPackage({ folder }: LocalPackage, target: string): string | undefined {
     const built = joinPath(folder, target);
     const stem = built.replace(/(?:\.d)?\.[cm]?[jt]s$/, '');
     const configured = this.tsconfigs.optionsIn(folder).flatMap(({ outDir, rootDir }) => {

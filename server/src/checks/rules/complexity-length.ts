@@ -1,6 +1,6 @@
 import { textOf, type ParsedSource, type Path } from '../../syntax';
 import { functionsOver } from '../file/functions';
-import { plain } from '../file/likeness';
+import { unformatted } from '../file/similarity';
 import { defineRule } from '../rule';
 
 const SUITE = /^(?:(?:test\.)?[fx]?describe\b|(?:suite|context)(?:\.(?:only|skip))?$)/;
@@ -19,7 +19,7 @@ export const complexityLength = defineRule({
   check: (file, { limit }) =>
     functionsOver(file, 'lines', limit, (path) => isSuite(file.source, path)).map((report) => ({
       ...report,
-      weight: plain(file.source.text.slice(report.span.start, report.span.end)).length,
+      weight: unformatted(file.source.text.slice(report.span.start, report.span.end)).length,
     })),
 });
 

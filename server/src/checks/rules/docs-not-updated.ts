@@ -1,5 +1,5 @@
 import { boundDocuments } from '../documents';
-import type { Details } from '../file/analyse';
+import type { FileDetails } from '../file/analyse';
 import { defineRule, FILE_START, hasNoInterface } from '../rule';
 
 const MOST_NAMED = 5;
@@ -46,12 +46,12 @@ export const docsNotUpdated = defineRule({
 });
 
 /** Those that came, went, or have another signature. None if a side does not parse. */
-function changedExports(before: Details | undefined, after: Details): string[] {
+function changedExports(before: FileDetails | undefined, after: FileDetails): string[] {
   if (!after.exports || (before && !before.exports)) return [];
   const [then, now] = [signaturesIn(before), signaturesIn(after)];
   return [...new Set([...now.keys(), ...then.keys()])].filter((name) => now.get(name) !== then.get(name));
 }
 
-function signaturesIn(details: Details | undefined): Map<string, number> {
+function signaturesIn(details: FileDetails | undefined): Map<string, number> {
   return new Map(details?.exports?.map(([name, signature]) => [name, signature]));
 }

@@ -1,5 +1,5 @@
 import { duplicatesOf, mayRepeat } from '../duplicates/duplicates';
-import { SURE_TOKENS } from '../duplicates/prints';
+import { MIN_DETECTED_TOKENS } from '../duplicates/winnowing';
 import { defineRule } from '../rule';
 
 export const duplicateBody = defineRule({
@@ -7,12 +7,12 @@ export const duplicateBody = defineRule({
   summary: 'A function body that is identical to another, and has at least as many tokens as the limit.',
   messages: {
     copy: {
-      message: 'This body of {measure} tokens is identical to the one at {twin}.',
+      message: 'This body of {measure} tokens is identical to the one at {counterpart}.',
       help: 'Keep one of the two functions, and call it.',
     },
   },
   limit: 48,
-  leastLimit: SURE_TOKENS,
+  leastLimit: MIN_DETECTED_TOKENS,
   exempts: mayRepeat,
   checkChange: (change) => duplicatesOf(change, 'body'),
 });

@@ -6,19 +6,22 @@ export const duplicateFile = defineRule({
   id: 'duplicate/file',
   summary: 'A file that is identical to another, and has at least as many bytes as the limit.',
   messages: {
-    copy: { message: 'This file is identical to {twin}.', help: 'Keep one of the two, and import it.' },
+    copy: {
+      message: 'This file is identical to {counterpart}.',
+      help: 'Keep one of the two, and import it.',
+    },
   },
   limit: 256,
   leastLimit: 1,
   exempts: mayRepeat,
   checkChange: (change, setting) =>
-    identicalFiles(change, setting).map(({ path, twin, introduced }) => ({
+    identicalFiles(change, setting).map(({ path, counterpart, introduced }) => ({
       messageId: 'copy',
-      data: { twin },
+      data: { counterpart },
       path,
       range: FILE_START,
       code: '',
       introduced,
-      related: [{ path: twin, range: FILE_START, message: 'The twin.' }],
+      related: [{ path: counterpart, range: FILE_START, message: 'The other copy.' }],
     })),
 });

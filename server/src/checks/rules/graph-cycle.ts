@@ -1,4 +1,4 @@
-import type { Change } from '../change/change';
+import type { ProjectChange } from '../change/change';
 import { componentsOf, shortestPath } from '../graph/components';
 import { defineRule, FILE_START, type ChangeReport } from '../rule';
 
@@ -18,10 +18,10 @@ export const graphCycle = defineRule({
     const { graph } = change.after;
     const added = newEdgesOf(change);
     const starts = [...added.map(([from]) => from), ...change.listed];
-    const tangles = componentsOf(starts, (path) => graph.dependenciesOf(path, 'eager')).filter(
+    const cyclicGroups = componentsOf(starts, (path) => graph.dependenciesOf(path, 'eager')).filter(
       ({ length }) => length > 1,
     );
-    return tangles.flatMap((members) => {
+    return cyclicGroups.flatMap((members) => {
       const inside = new Set(members);
       const next = (path: string): string[] =>
         graph.dependenciesOf(path, 'eager').filter((target) => inside.has(target));
@@ -38,11 +38,11 @@ export const graphCycle = defineRule({
 });
 
 /** Every new cycle has one. Those in a file that is asked about come first, and then those that were written anew. */
-function newEdgesOf(change: Change): Edge[] {
+function newEdgesOf(change: ProjectChange): Edge[] {
   const { before, after, scope } = change;
   const rank = (path: string): number =>
     2 * Number(scope.isWanted(path)) + Number(change.hasNewContent(path));
-  const edges = change.relinked.flatMap((from) => {
+  const edges = change.withChangedImports.flatMap((from) => {
     const former = change.formerOf(from);
     const earlier = new Set(former === undefined ? [] : before.graph.dependenciesOf(former, 'eager'));
     const targets = after.graph.dependenciesOf(from, 'eager');
@@ -63,7 +63,7 @@ function cyclesThrough(edges: Edge[], next: (path: string) => string[]): string[
 }
 
 /** A cycle starts and ends at the same file. */
-function report(change: Change, cycle: string[], introduced: boolean): ChangeReport<'closed' | 'old'> {
+function report(change: ProjectChange, cycle: string[], introduced: boolean): ChangeReport<'closed' | 'old'> {
   const [from = '', to = ''] = cycle;
   const [first, ...others] = cycle
     .slice(0, -1)

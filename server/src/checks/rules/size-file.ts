@@ -1,5 +1,5 @@
 import { isTestFile } from '../../files';
-import { plain } from '../file/likeness';
+import { unformatted } from '../file/similarity';
 import { defineRule } from '../rule';
 
 export const sizeFile = defineRule({
@@ -25,7 +25,7 @@ export const sizeFile = defineRule({
       {
         messageId: 'over',
         measure: lines.count,
-        weight: plain(text).length,
+        weight: unformatted(text).length,
         span,
         focus,
         code: '',

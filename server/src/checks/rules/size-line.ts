@@ -1,4 +1,4 @@
-import { plain } from '../file/likeness';
+import { unformatted } from '../file/similarity';
 import type { Report } from '../file/text-rule';
 import { defineRule } from '../rule';
 
@@ -26,10 +26,10 @@ export const sizeLine = defineRule({
         reports.push({
           messageId: 'over',
           measure,
-          weight: plain(line).length,
+          weight: unformatted(line).length,
           span,
-          code: plain(line),
-          kin: '',
+          code: unformatted(line),
+          looseKey: '',
         });
       start = span.end + 1;
     }

@@ -21,7 +21,7 @@ export const typesError = defineRule({
         focus: { start: span.start, end: span.start + firstLine.length },
         // Not its message, which names types and paths that may change while the error stays.
         code: `${code} ${source.text.slice(span.start, span.end)}`,
-        kin: firstLine.length < span.end - span.start ? String(code) : undefined,
+        looseKey: firstLine.length < span.end - span.start ? String(code) : undefined,
       };
     }),
 });

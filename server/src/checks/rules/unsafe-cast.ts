@@ -1,9 +1,9 @@
 import type { Node } from '@babel/types';
 import { isTestFile } from '../../files';
 import { spanOf, textOf } from '../../syntax';
-import { castsIn, type Cast } from '../file/escapes';
+import { castsIn, type Cast } from '../file/escape-hatches';
 import type { IndexedSource } from '../file/indexed-source';
-import { plain } from '../file/likeness';
+import { unformatted } from '../file/similarity';
 import { defineRule } from '../rule';
 
 const LARGE_CHARACTERS = 60;
@@ -28,7 +28,7 @@ export const unsafeCast = defineRule({
         // The same for `<T>x`.
         code: [value, ...targets].join(' as '),
         focus: spanOf(cast.typeAnnotation),
-        kin: isLarge(value) ? targets.join(' as ') : undefined,
+        looseKey: isLarge(value) ? targets.join(' as ') : undefined,
       };
     }),
 });
@@ -56,6 +56,6 @@ function withoutParentheses(node: Node): Node {
 
 /** An edit inside an object, a function or a long call does not make its cast a new one. */
 function isLarge(operand: string): boolean {
-  const text = plain(operand);
+  const text = unformatted(operand);
   return text.includes('{') || text.length > LARGE_CHARACTERS;
 }

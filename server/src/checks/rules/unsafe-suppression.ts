@@ -1,4 +1,4 @@
-import { suppressionsIn } from '../file/escapes';
+import { suppressionsIn } from '../file/escape-hatches';
 import { defineRule } from '../rule';
 
 export const unsafeSuppression = defineRule({

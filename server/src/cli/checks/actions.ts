@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { configJsonSchema, RULES, type CheckResult, type Workflow } from '../../checks';
 import { relativeTo } from '../../files';
-import { parseEdits, type View } from '../../git';
+import { parseEdits, type CheckView } from '../../git';
 import { Refusal } from '../../refusal';
 import { readCode, type CheckOptions } from '../../workspace';
 import { printCheckAnnotations } from './github';
@@ -70,7 +70,10 @@ export function listRules({ schema, json }: { schema?: boolean; json?: boolean }
   }
 }
 
-async function viewOf(root: string, { staged, tree, base, hypothetical, all }: CheckFlags): Promise<View> {
+async function viewOf(
+  root: string,
+  { staged, tree, base, hypothetical, all }: CheckFlags,
+): Promise<CheckView> {
   if (hypothetical !== undefined) {
     const [name, input] =
       hypothetical === '-'

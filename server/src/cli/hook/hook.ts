@@ -54,8 +54,12 @@ function projectAround(cwd: string): string | undefined {
 
 async function check({ root, checks }: Workspace): Promise<number> {
   try {
-    const asGuest = findUp(root, 'package.json') !== root;
-    const result = await checks.run({ workflow: 'post-edit', view: { kind: 'worktree' }, asGuest });
+    const createsNoStateFolder = findUp(root, 'package.json') !== root;
+    const result = await checks.run({
+      workflow: 'post-edit',
+      view: { kind: 'worktree' },
+      createsNoStateFolder,
+    });
     if (result.status === 'clean') return EXIT.done;
     const [headline, ...rest] = briefOf(result);
     printLines(process.stderr, [`TS Oracle compared ${root} with HEAD. ${headline}`, ...rest]);

@@ -24,7 +24,7 @@ export interface Staged {
   mtimeMs: number;
 }
 
-interface Places {
+interface GitPaths {
   /** The worktree's own folder, and the one that all worktrees share. */
   own: string;
   shared: string;
@@ -36,7 +36,7 @@ interface Places {
  * change.
  */
 export class Repository {
-  private places?: Promise<Places>;
+  private gitPaths?: Promise<GitPaths>;
   private knownHead?: { stamp: string; commit: string | undefined };
   private knownIndex?: { stamp: string; files: Map<string, Staged> };
   private readonly commits = new Map<string, Snapshot>();
@@ -149,8 +149,8 @@ export class Repository {
     return git(this.top, '--literal-pathspecs', command, '-z', ...options, ...below);
   }
 
-  private locate(): Promise<Places> {
-    this.places ??= git(this.top, 'rev-parse', '--git-dir', '--git-common-dir', '--git-path', 'index').then(
+  private locate(): Promise<GitPaths> {
+    this.gitPaths ??= git(this.top, 'rev-parse', '--git-dir', '--git-common-dir', '--git-path', 'index').then(
       (output) => {
         const [own = '', shared = '', index = ''] = output
           .split('\n')
@@ -158,11 +158,11 @@ export class Repository {
         return { own, shared, index };
       },
       (error: unknown) => {
-        this.places = undefined;
+        this.gitPaths = undefined;
         throw error;
       },
     );
-    return this.places;
+    return this.gitPaths;
   }
 }
 

@@ -3,7 +3,7 @@ import { EMPTY_SNAPSHOT, withEdits, type Edits, type Snapshot } from './snapshot
 import type { Snapshots } from './snapshots';
 
 /** Which two states of a project to compare. */
-export type View =
+export type CheckView =
   /** Against `base`, or else `HEAD`. Outside git it is refused, unless all may count as new. */
   | { kind: 'worktree'; base?: string; unsaved?: Edits; mayLackGit?: boolean }
   | { kind: 'staged'; base?: string }
@@ -25,7 +25,7 @@ export interface Captured {
 /** `configuredBase` reads from a commit which branch it is meant for. */
 export async function captureView(
   snapshots: Snapshots,
-  view: View,
+  view: CheckView,
   configuredBase?: (after: Snapshot) => Promise<string | undefined>,
 ): Promise<Captured> {
   if (view.kind === 'given') return { befores: [view.before], after: view.after };
@@ -60,7 +60,7 @@ async function heads(snapshots: Snapshots): Promise<Captured['befores']> {
 
 async function startOf(
   snapshots: Snapshots,
-  { kind, tree, base }: Extract<View, { tree: string }>,
+  { kind, tree, base }: Extract<CheckView, { tree: string }>,
   commit: string,
 ): Promise<string | undefined> {
   const { top } = await snapshots.requireRepository();

@@ -31,7 +31,7 @@ export class Worktree {
   async capture(index: ReadonlyMap<string, Staged>, untracked: readonly string[]): Promise<Snapshot> {
     requireFewEnough(index.size + untracked.length);
     const files = new Map<string, Entry>();
-    const look = this.looker();
+    const look = this.statCache();
     const doubtful = [...untracked];
     for (const [file, staged] of index) {
       const stats = look(file);
@@ -64,7 +64,7 @@ export class Worktree {
         );
       }
       if (attempt > 1) await sleep(RETRY_MS * attempt);
-      const look = this.looker();
+      const look = this.statCache();
       for (const file of pending) {
         const stats = look(file);
         const isSettled = stats && !isRecent(file, stats);
@@ -73,7 +73,7 @@ export class Worktree {
         else reads.delete(file);
         if (read && isSettled) settled.set(file, read);
       }
-      const lookAgain = this.looker();
+      const lookAgain = this.statCache();
       pending = files.filter(
         (file) => stampOf(file, lookAgain(file)) !== (reads.get(file)?.stamp ?? MISSING_STAMP),
       );
@@ -124,7 +124,7 @@ export class Worktree {
   }
 
   /** Finds a file or a link. Whatever lies behind a linked folder is not there. */
-  private looker(): (file: string) => Stats | undefined {
+  private statCache(): (file: string) => Stats | undefined {
     const folders = new Map([['.', true]]);
     const isFolder = (folder: string): boolean =>
       getOrAdd(folders, folder, () => lstat(folder)?.isDirectory() ?? false);

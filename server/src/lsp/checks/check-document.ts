@@ -4,7 +4,7 @@ import type { CompilerStatus } from '../../../../shared/protocol';
 import type { Finding } from '../../checks';
 import { groupBy } from '../../group-by';
 import type { CompilerDiagnostic, Diagnosed } from '../../types';
-import type { Findings, Question, TypeService } from '../../workspace';
+import type { RuleFindings, Question, TypeService } from '../../workspace';
 import { uriOf } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
 import type { Session } from '../session';
@@ -58,7 +58,7 @@ export async function checkDocument(
 function showFindings(
   { settings }: Session,
   types: TypeService,
-  { findings: all, refused }: Pick<Findings, 'findings' | 'refused'>,
+  { findings: all, refused }: Pick<RuleFindings, 'findings' | 'refused'>,
 ): Pick<DocumentCheck, 'findings' | 'diagnostics'> {
   const findings = all.filter(({ introduced }) => introduced || settings.checks.inherited);
   const diagnostics = findings.map((finding) => findingDiagnostic(types.asGiven(types.root), finding));

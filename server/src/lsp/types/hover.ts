@@ -1,6 +1,6 @@
 import type { CancellationToken, HoverParams } from 'vscode-languageserver';
 import { showControlsInBlock } from '../../../../shared/escape';
-import type { BrandDetails, Place } from '../../types';
+import type { BrandDetails, FileRange } from '../../types';
 import type { TypeService } from '../../workspace';
 import { askTypes } from './ask';
 import { fromLspPosition, toLspRange, uriOf } from '../protocol/convert';
@@ -37,7 +37,7 @@ export async function typeHover(
 
 function describeBrand(types: TypeService, brand: BrandDetails, format: Markup): string[] {
   const { name, base, heuristic, declaration, makers } = brand;
-  const link = (label: string, { file, range: { start } }: Place): string =>
+  const link = (label: string, { file, range: { start } }: FileRange): string =>
     format.link(label, `${uriOf(types.asGiven(file))}#L${start.line},${start.column}`);
   const where =
     declaration && link(`${types.relative(declaration.file)}:${declaration.range.start.line}`, declaration);

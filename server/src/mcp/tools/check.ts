@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { briefOf, explainSettings, loadCheckConfig } from '../../checks';
-import type { View } from '../../git';
+import type { CheckView } from '../../git';
 import { Refusal } from '../../refusal';
 import { defineTool, READ_ONLY } from '../tool';
 import { inRoot, pathText } from './paths';
@@ -35,7 +35,7 @@ export const check = defineTool({
   },
 });
 
-function viewOf(root: string, { edits, base, staged }: z.infer<typeof input>, all?: boolean): View {
+function viewOf(root: string, { edits, base, staged }: z.infer<typeof input>, all?: boolean): CheckView {
   if (!edits) return staged ? { kind: 'staged', base } : { kind: 'worktree', base, mayLackGit: all };
   if (staged || base !== undefined)
     throw new Refusal('Edits are always compared with the saved files.', 'Leave out base and staged.');

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type * as ts from 'typescript-6';
-import type { Changes, Files } from '../files';
+import type { FileChanges, CompilerFiles } from '../compiler-files';
 import { getOrAdd } from '../../get-or-add';
 import { ClassicChecker } from './classic-checker';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
@@ -15,7 +15,7 @@ export type ClassicModule = typeof ts & {
     useCaseSensitiveFileNames: boolean,
     currentDirectory: string,
     depth: number | undefined,
-    list: Files['list'],
+    list: CompilerFiles['list'],
     realpath: (file: string) => string,
   ): string[];
 };
@@ -39,7 +39,7 @@ export class ClassicCompiler implements Compiler {
 
   constructor(
     private readonly module: ClassicModule,
-    private readonly files: Files,
+    private readonly files: CompilerFiles,
     private readonly isCancelled: () => boolean,
   ) {
     this.version = module.version;
@@ -80,9 +80,9 @@ export class ClassicCompiler implements Compiler {
     this.services.delete(config);
   }
 
-  update({ edited, reshaped }: Changes): void {
+  update({ edited, mayResolveAnew }: FileChanges): void {
     if (edited.length > 0) this.updates++;
-    if (reshaped) this.configs.clear();
+    if (mayResolveAnew) this.configs.clear();
   }
 
   private parse(config: string): ts.ParsedCommandLine {

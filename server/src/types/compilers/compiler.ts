@@ -1,6 +1,6 @@
 // What the engine needs of a compiler. `classic.ts` gives it for 5.0 to 6.x, and `native.ts` for 7.1 and later.
 import type { Span } from '../../text';
-import type { Changes } from '../files';
+import type { FileChanges } from '../compiler-files';
 import type { Checker } from './checker';
 
 export interface Compiler {
@@ -9,7 +9,7 @@ export interface Compiler {
   /** Loads the config's program if need be. It is good until the next `update`. */
   open(config: string): Program;
   close(config: string): void;
-  update(changes: Changes): void;
+  update(changes: FileChanges): void;
 }
 
 export interface ParsedConfig {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf } from '../../refusal';
 import { textOnDisk } from '../disk';
-import { Files } from '../files';
+import { CompilerFiles } from '../compiler-files';
 import { cannotLoad, isNative, notInstalled, readVersion, requireSupported, unresolvable } from '../locate';
 import type { Installation } from '../model';
 import { ClassicCompiler, type ClassicModule } from './classic';
@@ -13,7 +13,7 @@ import { NativeCompiler } from './native';
 
 interface LoadedCompiler {
   compiler: Compiler;
-  files: Files;
+  files: CompilerFiles;
 }
 
 export async function loadCompiler(
@@ -25,13 +25,13 @@ export async function loadCompiler(
   try {
     if (!isNative(version)) {
       const module: ClassicModule = require(home);
-      const files = new Files((file) => module.sys.readFile(file));
+      const files = new CompilerFiles((file) => module.sys.readFile(file));
       return { compiler: new ClassicCompiler(module, files, isCancelled), files };
     }
     const [sync, ast, fs] = await Promise.all(
       ['sync', 'ast', 'fs'].map((name) => import(pathToFileURL(require.resolve(`typescript/${name}`)).href)),
     );
-    const files = new Files(textOnDisk);
+    const files = new CompilerFiles(textOnDisk);
     return { compiler: new NativeCompiler(version, { sync, ast, fs }, files), files };
   } catch (error) {
     throw cannotLoad(home, messageOf(error).split('\n')[0] ?? '');

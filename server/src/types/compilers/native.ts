@@ -1,7 +1,7 @@
 import type * as ast from 'typescript/ast';
 import type * as fs from 'typescript/fs';
 import type * as sync from 'typescript/sync';
-import type { Changes, Files } from '../files';
+import type { FileChanges, CompilerFiles } from '../compiler-files';
 import { getOrAdd } from '../../get-or-add';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
 import { NativeChecker } from './native-checker';
@@ -24,12 +24,12 @@ export class NativeCompiler implements Compiler {
   private snapshot: sync.Snapshot;
   private readonly configs = new Map<string, ParsedConfig>();
   /** Edits that the process has not heard of. They go with the next change, which spares it a snapshot. */
-  private readonly untold = new Set<string>();
+  private readonly unsentEdits = new Set<string>();
 
   constructor(
     readonly version: string,
     private readonly modules: NativeModules,
-    files: Files,
+    files: CompilerFiles,
   ) {
     this.api = new modules.sync.API({ fs: callbacksOver(files, modules.fs.serverFS) });
     this.snapshot = this.api.createSnapshot({ userPreferences });
@@ -45,7 +45,7 @@ export class NativeCompiler implements Compiler {
   open(config: string): Program {
     const known = this.snapshot.getConfiguredProject(config);
     if (!known) this.advance({ openProjects: [config] });
-    else if (known.dirty || this.untold.size > 0) this.advance({ ensurePrograms: [known.id] });
+    else if (known.dirty || this.unsentEdits.size > 0) this.advance({ ensurePrograms: [known.id] });
     const project = this.snapshot.getConfiguredProject(config);
     if (!project) throw new Error(`The compiler made no program of ${config}.`);
 
@@ -73,14 +73,14 @@ export class NativeCompiler implements Compiler {
     this.advance({ closeProjects: [config] });
   }
 
-  update({ edited, reshaped }: Changes): void {
-    if (reshaped) {
+  update({ edited, mayResolveAnew }: FileChanges): void {
+    if (mayResolveAnew) {
       this.configs.clear();
-      this.untold.clear();
+      this.unsentEdits.clear();
       // The new snapshot starts with no project, and each is loaded again when it is next asked for.
       this.replaceSnapshot(this.api.createSnapshot({ userPreferences }));
     } else {
-      for (const file of edited) this.untold.add(file);
+      for (const file of edited) this.unsentEdits.add(file);
     }
   }
 
@@ -93,9 +93,9 @@ export class NativeCompiler implements Compiler {
   }
 
   private advance(changes: sync.CreateSnapshotParams): void {
-    const fileNotifications = this.untold.size > 0 ? { changed: [...this.untold] } : undefined;
+    const fileNotifications = this.unsentEdits.size > 0 ? { changed: [...this.unsentEdits] } : undefined;
     this.replaceSnapshot(this.snapshot.update({ ...changes, fileNotifications, userPreferences }));
-    this.untold.clear();
+    this.unsentEdits.clear();
   }
 
   private replaceSnapshot(next: sync.Snapshot): void {
@@ -117,13 +117,13 @@ export class NativeCompiler implements Compiler {
   }
 }
 
-function callbacksOver(files: Files, server: typeof fs.serverFS): fs.FileSystemCallbacks {
+function callbacksOver(files: CompilerFiles, server: typeof fs.serverFS): fs.FileSystemCallbacks {
   return {
     fileExists: (file) => files.kindOf(file) === 'file',
     directoryExists: (folder) => files.kindOf(folder) === 'folder',
     getAccessibleEntries: (folder) => ({ ...files.list(folder), symlinks: undefined }),
     readFile(file) {
-      const overlay = files.standIn(file);
+      const overlay = files.overlayOf(file);
       // Half of a surrogate pair would end the process.
       return overlay === undefined ? server.useOS : overlay?.toWellFormed();
     },

@@ -1,6 +1,6 @@
 import type { Checker, Node } from '../compilers/checker';
 import type { Brand } from '../model';
-import { placeOf } from './nodes';
+import { rangeOfDeclaration } from './nodes';
 
 const HELPER_NAME = /(?:^|\.)\$?(?:brand(?:ed)?|tagged|opaque|nominal|flavou?r(?:ed)?)$/i;
 
@@ -14,5 +14,10 @@ export function guessBrand(checker: Checker, alias: Node): Brand | undefined {
   const helper = members.find(isHelper);
   const base = members.find((member) => !isHelper(member)) ?? helper?.typeArguments?.[0];
   if (!helper || !base) return undefined;
-  return { name: name.getText(), base: base.getText(), heuristic: true, declaration: placeOf(alias) };
+  return {
+    name: name.getText(),
+    base: base.getText(),
+    heuristic: true,
+    declaration: rangeOfDeclaration(alias),
+  };
 }

@@ -3,13 +3,13 @@ import { isInPackages, isTestFile } from '../../files';
 import type { ForeignBrandCast } from '../../syntax';
 import type { Checker, Node, SourceFile, Type, TypeSymbol } from '../compilers/checker';
 import type { Program } from '../compilers/compiler';
-import type { Files } from '../files';
+import type { CompilerFiles } from '../compiler-files';
 import type { Brand, BrandDetails } from '../model';
 import { getOrAdd } from '../../get-or-add';
 import { guessBrand } from './brand-guess';
 import { isExported, makersIn, outputOfSchema, type Maker } from './brand-makers';
 import { brandShapeOf, carries, isSameBrand, keyOf, printBase, tagsOf, type BrandShape } from './brand-shape';
-import { placeOf, spanOfNode, visitNodes } from './nodes';
+import { rangeOfDeclaration, spanOfNode, visitNodes } from './nodes';
 import { typeDeclarationOf, typeOf } from './symbols';
 
 /** How many of the files that mention a brand's tag are searched for its declaration. */
@@ -23,7 +23,7 @@ export class Brands {
 
   constructor(
     private readonly program: Program,
-    private readonly files: Files,
+    private readonly files: CompilerFiles,
   ) {
     this.checker = program.checker;
   }
@@ -106,7 +106,7 @@ export class Brands {
       name: declaration?.name?.getText() ?? clues.join(' & '),
       base: printBase(checker, shape),
       heuristic: false,
-      declaration: declaration && placeOf(declaration),
+      declaration: declaration && rangeOfDeclaration(declaration),
       makers: distinct(makers.map(placeMaker)),
     };
     this.details.set(shape.type, details);
@@ -215,7 +215,7 @@ export class Brands {
 }
 
 function placeMaker({ name, declaration }: Maker): BrandDetails['makers'][number] {
-  return { name, ...placeOf(declaration) };
+  return { name, ...rangeOfDeclaration(declaration) };
 }
 
 /** Each overload is a declaration. */

@@ -1,13 +1,13 @@
 import { Lines, type Span } from '../../text';
 import type { Enums, Node, SourceFile } from '../compilers/checker';
-import type { Place } from '../model';
+import type { FileRange } from '../model';
 
 export function spanOfNode(node: Node): Span {
   return { start: node.getStart(), end: node.end };
 }
 
 /** Of its name, if it has one. */
-export function placeOf(declaration: Node): Place {
+export function rangeOfDeclaration(declaration: Node): FileRange {
   const { fileName, text } = declaration.getSourceFile();
   return { file: fileName, range: new Lines(text).rangeOf(spanOfNode(declaration.name ?? declaration)) };
 }

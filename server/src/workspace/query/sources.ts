@@ -4,7 +4,7 @@ import { loadResults } from '../../gaps';
 import { lastReviewOf } from '../../health';
 import type { QuerySources, ProjectState } from '../../query';
 import { findUp, INSTALL_RECORDS } from '../../files';
-import { contentDigest, readTexts, type Edits, type Snapshot, type View } from '../../git';
+import { contentDigest, readTexts, type Edits, type Snapshot, type CheckView } from '../../git';
 import { digest } from '../../text';
 import { installedVersion } from '../../types';
 import { readConfig } from '../read-config';
@@ -36,7 +36,7 @@ function stateOf(
     commit === undefined ? new Map() : checks.overlaysOf(commit),
   );
   const results = once(() => loadResults(root));
-  const findingsIn = async (view: View): ReturnType<ProjectState['findings']> => {
+  const findingsIn = async (view: CheckView): ReturnType<ProjectState['findings']> => {
     const { findings, coverage } = await checks.run({ view, all: true, types: false, signal });
     return {
       findings: findings.map(({ path: file, range, rule, severity, message, help, fingerprint }) => ({

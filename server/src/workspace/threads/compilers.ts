@@ -1,7 +1,13 @@
 import path from 'node:path';
 import { CONFIG_FILE } from '../../config';
 import { Refusal } from '../../refusal';
-import { locateCompiler, type About, type Installation, type Oracle, type Overlay } from '../../types';
+import {
+  locateCompiler,
+  type FileQuery,
+  type Installation,
+  type TypeEngine,
+  type Overlay,
+} from '../../types';
 import { getOrAdd } from '../../get-or-add';
 import type { CompilerOperations, QueryName } from './compiler-worker';
 import { WorkerThread, WorkerTimeout, type CallOptions } from './worker-thread';
@@ -12,7 +18,7 @@ const IDLE_MS = 10 * 60_000;
 /** By absolute path. */
 export type Overlays = ReadonlyMap<string, Overlay>;
 
-interface Held {
+interface CompilerThread {
   thread: WorkerThread<CompilerOperations>;
   /** What the thread has been told. */
   overlays: Overlays;
@@ -22,7 +28,7 @@ export type AskOptions = CallOptions & { overlays: Overlays };
 
 /** A thread for each compiler that the files of one root resolve to. */
 export class Compilers {
-  private readonly held = new Map<string, Held>();
+  private readonly held = new Map<string, CompilerThread>();
 
   /**
    * Asks the compiler of `question.file`. Each call names all the overlays that it wants, and only the difference
@@ -30,12 +36,12 @@ export class Compilers {
    */
   ask<Name extends QueryName>(
     name: Name,
-    question: Parameters<Oracle[Name]>[0],
+    question: Parameters<TypeEngine[Name]>[0],
     options: AskOptions,
-  ): Promise<ReturnType<Oracle[Name]>>;
-  async ask(name: QueryName, question: About, { overlays, ...options }: AskOptions): Promise<unknown> {
+  ): Promise<ReturnType<TypeEngine[Name]>>;
+  async ask(name: QueryName, question: FileQuery, { overlays, ...options }: AskOptions): Promise<unknown> {
     const installation = locateCompiler(path.dirname(question.file));
-    const held = this.hold(installation);
+    const held = this.threadFor(installation);
     const envelope = (isNew: boolean): Parameters<CompilerOperations['ask']>[0] => {
       const changed = difference(isNew ? new Map() : held.overlays, overlays);
       held.overlays = overlays;
@@ -56,7 +62,7 @@ export class Compilers {
     this.held.clear();
   }
 
-  private hold(installation: Installation): Held {
+  private threadFor(installation: Installation): CompilerThread {
     return getOrAdd(this.held, JSON.stringify(installation), () => ({
       thread: new WorkerThread<CompilerOperations>({
         name: 'The compiler',

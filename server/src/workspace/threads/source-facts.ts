@@ -1,5 +1,5 @@
 // Runs on the thread of the checks.
-import { factsOf, index, markersIn, type Fact, type Marker } from '../../checks';
+import { factsOf, indexSource, markersIn, type Fact, type Marker } from '../../checks';
 import { Refusal } from '../../refusal';
 
 /** `unchecked` says where the text does not parse, or which limit it is over. */
@@ -8,7 +8,7 @@ export function readSource({ file, text }: { file: string; text: string }): {
   markers: Marker[];
   unchecked?: string;
 } {
-  const indexed = index(file, text);
+  const indexed = indexSource(file, text);
   if (typeof indexed === 'string') return { facts: [], markers: [], unchecked: `${file}: ${indexed}` };
   if (indexed instanceof Refusal) return { facts: [], markers: [], unchecked: indexed.message };
   const markers = markersIn(indexed)

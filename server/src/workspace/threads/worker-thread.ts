@@ -2,7 +2,7 @@ import { Mutex } from 'async-mutex';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { Refusal } from '../../refusal';
 import { startThread, type StartedThread, type ThreadScript } from './start-thread';
-import { tether, type Tether } from './tether';
+import { killOnExit, type WatchedProcess } from './kill-on-exit';
 import type { ChildEvents, Operations } from './worker-calls';
 
 const HUNG_MS = 120_000;
@@ -27,7 +27,7 @@ export class WorkerTimeout extends Error {}
 interface Running extends StartedThread {
   rpc: BirpcReturn<Record<string, (argument: unknown) => unknown>, ChildEvents, false>;
   /** By id, the processes that the thread has started. */
-  children: Map<number, Tether>;
+  children: Map<number, WatchedProcess>;
 }
 
 /**
@@ -115,13 +115,13 @@ export class WorkerThread<Offered extends Operations> {
     const { name } = this.options;
     const started = startThread(this.options);
     const { worker, childAdopted } = started;
-    const children = new Map<number, Tether>();
+    const children = new Map<number, WatchedProcess>();
     const isCurrent = (): boolean => this.running?.worker === worker;
     const fail = (error: unknown): void => (isCurrent() ? this.stop(error) : undefined);
     worker.on('error', fail).on('exit', (code) => fail(new Error(`${name} ended with code ${code}.`)));
     const events: ChildEvents = {
       childStarted(pid) {
-        const child = tether(pid);
+        const child = killOnExit(pid);
         if (!isCurrent()) {
           child.kill();
           return;

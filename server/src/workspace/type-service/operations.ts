@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { Position } from '../../text';
-import type { CompilerDiagnostic, Place } from '../../types';
+import type { CompilerDiagnostic, FileRange } from '../../types';
 import type {
   CompleteResult,
   DiagnosticRecord,
@@ -112,7 +112,7 @@ export async function complete(
 export async function type(types: TypeService, params: unknown, signal?: AbortSignal): Promise<TypeResult> {
   const { position: at, ...question } = about.extend({ position }).parse(params);
   const { display = '', documentation = '', brand } = (await types.typeAt({ ...question, signal }, at)) ?? {};
-  const placeRecord = ({ file, range }: Place): PlaceRecord => ({
+  const placeRecord = ({ file, range }: FileRange): PlaceRecord => ({
     file: types.relative(file),
     line: range.start.line,
   });

@@ -16,23 +16,23 @@ import type { TypeFacts } from '../../syntax';
 import type { Position } from '../../text';
 import { locateCompiler } from '../../types';
 import type {
-  About,
+  FileQuery,
   CompletionFilter,
   Completions,
   Diagnosed,
-  Oracle,
+  TypeEngine,
   Overlay,
   Scope,
-  Survey,
+  RootSetUp,
   TypeInfo,
 } from '../../types';
 import { findSeams, readCells } from './cell-layout';
 import type { CheckThread } from '../threads/check-thread';
 import { Compilers, type AskOptions } from '../threads/compilers';
 import { RootPaths } from './root-paths';
-import { requestAbout } from './subject-request';
-import { offsetIn, subjectText } from './subject-text';
-import { sweepAll } from '../threads/sweep';
+import { checkRequestFor } from './check-request';
+import { offsetIn, textToAskAbout } from './file-text';
+import { checkFilesByCompiler } from './check-files';
 
 /** Paths are root-relative or absolute. */
 export interface Question {
@@ -53,14 +53,14 @@ interface TypeOverrides {
   seam?: string;
 }
 
-export interface Findings {
+export interface RuleFindings {
   findings: Finding[];
   ignored: number;
   /** Why the project could not be checked at all, and what to do. */
   refused?: string;
 }
 
-interface Validation extends Diagnosed, Findings {
+interface Validation extends Diagnosed, RuleFindings {
   facts: Fact[];
   markers: Marker[];
   /** The text does not parse or its config is broken, so the answer may be incomplete. */
@@ -70,11 +70,11 @@ interface Validation extends Diagnosed, Findings {
 }
 
 /** A question with its text, overlays and config fixed, so that all parts of the answer are of one moment. */
-interface Fixed {
+interface PreparedQuestion {
   /** Root-relative. */
   file: string;
   text: string;
-  about: About;
+  about: FileQuery;
   options: AskOptions;
   cells?: Cells;
   isExcluded: boolean;
@@ -111,14 +111,14 @@ export class TypeService {
   }
 
   /** The root's own compiler and config. */
-  async survey(): Promise<Survey> {
-    const { about, options } = await this.fix({ file: 'index.ts', content: '' });
+  async survey(): Promise<RootSetUp> {
+    const { about, options } = await this.prepare({ file: 'index.ts', content: '' });
     return this.compilers.ask('survey', about, { ...options, overlays: new Map(this.overlays) });
   }
 
   /** The compiler's diagnostics alone. */
   async diagnose(question: Question): Promise<Diagnosed> {
-    const { about, options } = await this.fix(question);
+    const { about, options } = await this.prepare(question);
     return this.compilers.ask('diagnose', about, options);
   }
 
@@ -129,25 +129,25 @@ export class TypeService {
       files.map((file) => [JSON.stringify(locateCompiler(path.dirname(this.paths.absolute(file)))), file]),
     );
     for (const file of byCompiler.values()) {
-      const { about, options } = await this.fix({ file, signal });
+      const { about, options } = await this.prepare({ file, signal });
       for (const [, seen] of await this.compilers.ask('footprint', about, options)) looked.add(seen);
     }
     return [...looked];
   }
 
   /** The findings of the rules that need no compiler. */
-  async findingsWithoutTypes(question: Question): Promise<Findings> {
-    return this.findings(await this.fix(question), Promise.resolve(undefined));
+  async findingsWithoutTypes(question: Question): Promise<RuleFindings> {
+    return this.findings(await this.prepare(question), Promise.resolve(undefined));
   }
 
   async validate(question: Question): Promise<Validation> {
-    const fixed = await this.fix(question);
-    const { file, text, about, options } = fixed;
+    const prepared = await this.prepare(question);
+    const { file, text, about, options } = prepared;
     const inspected = this.compilers.ask('inspect', about, options);
     const [{ facts: _, ...diagnosed }, found, read] = await Promise.all([
       inspected,
       this.findings(
-        fixed,
+        prepared,
         inspected.then(
           ({ facts }) => facts,
           () => undefined,
@@ -161,7 +161,7 @@ export class TypeService {
   }
 
   /** What the compilers say of many files, on one side of a check. Its paths are root-relative. */
-  async sweep(work: TypeRequest, options: AskOptions): Promise<TypeAnswer> {
+  async checkFiles(work: TypeRequest, options: AskOptions): Promise<TypeAnswer> {
     const overlays = new Map(options.overlays);
     for (const [file, text] of work.overlays) overlays.set(this.paths.absolute(file), text);
     const { tsconfig } = this.overrides;
@@ -170,10 +170,10 @@ export class TypeService {
       overlays.delete(this.paths.absolute(tsconfig));
     const question = {
       files: work.files.map((file) => this.paths.absolute(file)),
-      insisted: work.insisted.map((file) => this.paths.absolute(file)),
+      forced: work.forced.map((file) => this.paths.absolute(file)),
       config: tsconfig && this.paths.absolute(tsconfig),
     };
-    const { typed, gaps } = await sweepAll(this.compilers, question, {
+    const { typed, gaps } = await checkFilesByCompiler(this.compilers, question, {
       ...options,
       overlays,
       timeoutMs: work.timeoutMs,
@@ -196,7 +196,7 @@ export class TypeService {
 
   /** Without a position, at the file's top level. */
   async scope(question: Question, position?: Position): Promise<Scope & { cell?: string; seam?: string }> {
-    const { file, text, about, options, cells } = await this.fix(question);
+    const { file, text, about, options, cells } = await this.prepare(question);
     const seams = cells ? findSeams(this.root, cells, options.overlays) : new Map<string, string>();
     const offset = position && offsetIn(file, text, position);
     const scope = await this.compilers.ask(
@@ -209,7 +209,7 @@ export class TypeService {
   }
 
   async complete(question: Question, position: Position, filter: CompletionFilter): Promise<Completions> {
-    const { file, text, about, options } = await this.fix(question);
+    const { file, text, about, options } = await this.prepare(question);
     return this.compilers.ask(
       'complete',
       { ...about, offset: offsetIn(file, text, position), filter },
@@ -218,17 +218,20 @@ export class TypeService {
   }
 
   async typeAt(question: Question, position: Position): Promise<TypeInfo | undefined> {
-    const { file, text, about, options } = await this.fix(question);
+    const { file, text, about, options } = await this.prepare(question);
     return this.compilers.ask('typeAt', { ...about, offset: offsetIn(file, text, position) }, options);
   }
 
-  async declarationAt(question: Question, position: Position): Promise<ReturnType<Oracle['declarationAt']>> {
-    const { file, text, about, options } = await this.fix(question);
+  async declarationAt(
+    question: Question,
+    position: Position,
+  ): Promise<ReturnType<TypeEngine['declarationAt']>> {
+    const { file, text, about, options } = await this.prepare(question);
     return this.compilers.ask('declarationAt', { ...about, offset: offsetIn(file, text, position) }, options);
   }
 
-  async describe(question: Question): Promise<ReturnType<Oracle['describe']>> {
-    const { about, options } = await this.fix(question);
+  async describe(question: Question): Promise<ReturnType<TypeEngine['describe']>> {
+    const { about, options } = await this.prepare(question);
     return this.compilers.ask('describe', about, options);
   }
 
@@ -246,19 +249,19 @@ export class TypeService {
     this.compilers.release();
   }
 
-  private async fix({
+  private async prepare({
     file: given,
     content,
     overlays: extra = new Map(),
     isSaved,
     signal,
-  }: Question): Promise<Fixed> {
+  }: Question): Promise<PreparedQuestion> {
     const absolute = this.paths.absolute(given);
     const file = this.relative(absolute);
     const overlays = new Map<string, Overlay>(isSaved ? [] : this.overlays);
     for (const [other, overlay] of extra) overlays.set(this.paths.absolute(other), overlay);
     const [text, config] = await Promise.all([
-      subjectText(file, absolute, content ?? overlays.get(absolute)),
+      textToAskAbout(file, absolute, content ?? overlays.get(absolute)),
       loadConfig(this.root),
     ]);
     // The compiler and the parser must see the same text, even if the file is saved meanwhile.
@@ -276,17 +279,20 @@ export class TypeService {
   }
 
   /** The rules run beside the compiler, and wait for it only at their end. */
-  private async findings(fixed: Fixed, types: Promise<TypeFacts | undefined>): Promise<Findings> {
-    const { file, text, options, cells, isExcluded } = fixed;
+  private async findings(
+    prepared: PreparedQuestion,
+    types: Promise<TypeFacts | undefined>,
+  ): Promise<RuleFindings> {
+    const { file, text, options, cells, isExcluded } = prepared;
     if (isExcluded) return { findings: [], ignored: 0 };
     const unsaved = this.paths.relativeOverlays(options.overlays);
-    const request = requestAbout(
+    const request = checkRequestFor(
       this.root,
       { file, text },
       { unsaved, cells, tsconfig: this.overrides.tsconfig },
     );
     const askCompiler = async (asked: TypeRequest): Promise<TypeAnswer> => {
-      if (!asked.isForSubject) return this.sweep(asked, options);
+      if (!asked.isForSubject) return this.checkFiles(asked, options);
       const facts = await types;
       return { typed: facts ? [{ file, text, facts: this.paths.relativeFacts(facts) }] : [], gaps: [] };
     };

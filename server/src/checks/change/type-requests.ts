@@ -2,20 +2,20 @@
 import { isCodeFile } from '../../files';
 import { readTexts, type Edits, type Snapshot } from '../../git';
 import type { TypeFacts } from '../../syntax';
-import { index, withoutSyntax } from '../file/analyse';
+import { indexSource, withoutSyntax } from '../file/analyse';
 import { IndexedSource } from '../file/indexed-source';
-import { sight, type Sighted } from '../file/sightings';
+import { findViolations, type FileViolations } from '../file/violations';
 import type { CoverageGap, Settings } from '../model';
 import { textRules } from '../settings';
-import type { Change } from './change';
-import { weightOf } from './inherit';
-import type { Typed } from './judge';
+import type { ProjectChange } from './change';
+import { weightOf } from './pairing';
+import type { ViolationsByFile } from './run-rules';
 
 /** What to ask a compiler about one side. */
 export interface TypeRequest {
   files: string[];
   /** Of those, the ones to answer for even if no config holds them. */
-  insisted: string[];
+  forced: string[];
   /** What turns the disk into that side. */
   overlays: Edits;
   timeoutMs?: number;
@@ -37,25 +37,28 @@ export interface TypedFile {
   via?: string;
 }
 
-export function sightTyped(settings: Settings, files: readonly TypedFile[]): Map<string, Sighted> {
+export function typedViolations(
+  settings: Settings,
+  files: readonly TypedFile[],
+): Map<string, FileViolations> {
   const rules = textRules(settings, { needsTypes: true });
-  const sighted = new Map<string, Sighted>();
+  const found = new Map<string, FileViolations>();
   for (const { file, text, facts } of files) {
     if (facts.anyUses.length + facts.brandCasts.length + (facts.errors?.length ?? 0) === 0) continue;
-    const indexed = isCodeFile(file) ? index(file, text) : withoutSyntax(file, text, []);
+    const indexed = isCodeFile(file) ? indexSource(file, text) : withoutSyntax(file, text, []);
     // Otherwise it has a syntax error, or is a gap in the coverage.
-    if (indexed instanceof IndexedSource) sighted.set(file, sight(indexed, rules, facts));
+    if (indexed instanceof IndexedSource) found.set(file, findViolations(indexed, rules, facts));
   }
-  return sighted;
+  return found;
 }
 
 /** The files of the side before where a finding may have been: its own, and those that code has moved out of. */
-export async function formerHolders(
-  change: Change,
-  typed: Typed,
+export async function formerFilesToAsk(
+  change: ProjectChange,
+  typed: ViolationsByFile,
   answers: readonly TypedFile[],
 ): Promise<string[]> {
-  const holders = answers.filter(({ file }) => typed.get(file)?.sightings.length);
+  const holders = answers.filter(({ file }) => typed.get(file)?.violations.length);
   const formers = holders.flatMap(({ file, via = file }) => change.formerOf(via) ?? []);
   if (!holders.some(({ file }) => change.hasNewContent(file))) return [...new Set(formers)];
   const [now, then] = await Promise.all([

@@ -1,14 +1,14 @@
 // Winnowing (Schleimer, Wilkerson and Aiken, 2003): a sample of hashes that any two copies of some code share.
-import { mix } from '../file/likeness';
+import { mix } from '../file/similarity';
 
 const GRAM = 20;
 const WINDOW = 13;
 const BASE = 0x01000193;
 
 /** No two copies of this many tokens are missed. */
-export const SURE_TOKENS = GRAM + WINDOW - 1;
+export const MIN_DETECTED_TOKENS = GRAM + WINDOW - 1;
 
-export interface Print {
+export interface Sample {
   hash: number;
   /** Its first token. */
   at: number;
@@ -28,9 +28,9 @@ export function gramsOf(hashes: Int32Array, length: number): Int32Array {
 }
 
 /** The smallest hash of each window, in the order of the text. */
-export function printsOf(hashes: Int32Array): Print[] {
+export function samplesOf(hashes: Int32Array): Sample[] {
   const grams = gramsOf(hashes, GRAM);
-  const prints: Print[] = [];
+  const samples: Sample[] = [];
   let smallest = -1;
   for (let end = WINDOW; end <= grams.length; end++) {
     const earlier = smallest;
@@ -38,7 +38,7 @@ export function printsOf(hashes: Int32Array): Print[] {
     if (hasLeft) smallest = end - WINDOW;
     for (let at = hasLeft ? smallest + 1 : end - 1; at < end; at++)
       if ((grams[at] ?? 0) < (grams[smallest] ?? 0)) smallest = at;
-    if (smallest !== earlier) prints.push({ hash: grams[smallest] ?? 0, at: smallest });
+    if (smallest !== earlier) samples.push({ hash: grams[smallest] ?? 0, at: smallest });
   }
-  return prints;
+  return samples;
 }

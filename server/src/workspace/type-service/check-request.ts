@@ -4,7 +4,7 @@ import { findUp, installStamp, isOutside, relativeTo } from '../../files';
 import type { Edits } from '../../git';
 
 /** The check of one text, with its inherited findings, as the editor and `validate` ask for it. */
-export function requestAbout(
+export function checkRequestFor(
   root: string,
   { file, text }: { file: string; text: string },
   { unsaved, cells, tsconfig }: { unsaved: Edits; cells?: Cells; tsconfig?: string },
@@ -15,7 +15,7 @@ export function requestAbout(
     view: { kind: 'worktree', unsaved, mayLackGit: true },
     subject: { file, text, repository: isOutside(relativeTo(root, nearest)) ? undefined : nearest },
     all: true,
-    asGuest: true,
+    createsNoStateFolder: true,
     cells,
     typesStamp: JSON.stringify([tsconfig, installStamp(folder)]),
   };

@@ -4,20 +4,20 @@ import { isTypeScriptFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { locateCompiler } from '../../types';
-import type { AskOptions, Compilers } from './compilers';
+import type { AskOptions, Compilers } from '../threads/compilers';
 
 /** Few enough that a question from the editor soon has its turn. */
 const BATCH = 40;
 const UNLISTED = 'No tsconfig.json includes it, so its type errors are not looked for.';
 
 /** Asks each file's own compiler. Paths are absolute. It is refused if there is no compiler for any of them. */
-export async function sweepAll(
+export async function checkFilesByCompiler(
   compilers: Compilers,
-  { files, insisted, config }: { files: string[]; insisted: string[]; config?: string },
+  { files, forced, config }: { files: string[]; forced: string[]; config?: string },
   options: AskOptions,
 ): Promise<TypeAnswer> {
   const [typed, gaps] = [new Map<string, TypedFile>(), new Array<CoverageGap>()];
-  const isInsisted = new Set(insisted);
+  const isForced = new Set(forced);
   const refusals = new Map<string, Refusal>();
   const byCompiler = groupBy(files, (file) => {
     try {
@@ -31,7 +31,7 @@ export async function sweepAll(
   for (const [file, refusal] of refusals) {
     if (byCompiler.size === 0) throw refusal;
     if (isTypeScriptFile(file))
-      gaps.push({ path: file, reason: `${refusal.message} ${refusal.fix}`, required: isInsisted.has(file) });
+      gaps.push({ path: file, reason: `${refusal.message} ${refusal.fix}`, required: isForced.has(file) });
   }
   for (const group of byCompiler.values()) {
     for (let first = 0; first < group.length; first += BATCH) {
@@ -39,12 +39,12 @@ export async function sweepAll(
       const question = {
         file: batch[0] ?? '',
         files: batch,
-        insisted: batch.filter((file) => isInsisted.has(file)),
+        forced: batch.filter((file) => isForced.has(file)),
         config,
       };
-      for (const swept of await compilers.ask('sweep', question, options)) {
-        if (!typed.has(swept.file)) typed.set(swept.file, swept);
-        if (swept.isUnchecked) gaps.push({ path: swept.file, reason: UNLISTED, required: false });
+      for (const checked of await compilers.ask('checkFiles', question, options)) {
+        if (!typed.has(checked.file)) typed.set(checked.file, checked);
+        if (checked.isUnchecked) gaps.push({ path: checked.file, reason: UNLISTED, required: false });
       }
     }
   }

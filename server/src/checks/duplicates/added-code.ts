@@ -1,6 +1,6 @@
-import type { Change } from '../change/change';
-import { gramsOf } from './prints';
-import type { Stretch, Tokens } from './tokens';
+import type { ProjectChange } from '../change/change';
+import { gramsOf } from './winnowing';
+import type { TokenRange, Tokens } from './tokens';
 
 /** Short enough that a renamed variable spoils few, and long enough that unrelated code shares few. */
 const GRAM = 3;
@@ -11,19 +11,23 @@ type Tally = Map<number, number>;
  * What a change has written, as how many more of each run of three tokens there are, in each file and in all together.
  * Code that was moved, reformatted, or edited in each of its copies, adds little or nothing.
  */
-export class Growth {
+export class AddedCode {
   private readonly overall: Tally = new Map();
   private readonly byFile = new Map<string, { tally: Tally; grams: Int32Array; earlier: Int32Array }>();
 
-  static async of(change: Change): Promise<Growth> {
+  static async of(change: ProjectChange): Promise<AddedCode> {
     const [now, then] = await Promise.all([
       change.after.tokens(change.changedCode),
       change.before.tokens(change.formerCode),
     ]);
-    return new Growth(change, now, then);
+    return new AddedCode(change, now, then);
   }
 
-  private constructor(change: Change, now: ReadonlyMap<string, Tokens>, then: ReadonlyMap<string, Tokens>) {
+  private constructor(
+    change: ProjectChange,
+    now: ReadonlyMap<string, Tokens>,
+    then: ReadonlyMap<string, Tokens>,
+  ) {
     const gramsIn = (tokens: Tokens | undefined): Int32Array =>
       gramsOf(tokens?.hashes ?? new Int32Array(), GRAM);
     for (const tokens of then.values()) add(this.overall, gramsIn(tokens), -1);
@@ -38,7 +42,7 @@ export class Growth {
   }
 
   /** Whether the code just before a stretch, or just after it, is new. Of two copies in one file, it tells the newer. */
-  isNewAround({ path, from, to }: Stretch & { path: string }): boolean {
+  isNewAround({ path, from, to }: TokenRange & { path: string }): boolean {
     const { tally, grams = new Int32Array() } = this.byFile.get(path) ?? {};
     const edges = [
       ...grams.subarray(Math.max(from - GRAM, 0), from),
@@ -48,7 +52,7 @@ export class Growth {
   }
 
   /** Whether the change wrote most of a stretch. If so it is used up, and cannot account for another. */
-  claim({ path, from, to }: Stretch & { path: string }): boolean {
+  claim({ path, from, to }: TokenRange & { path: string }): boolean {
     const file = this.byFile.get(path);
     if (!file) return false;
     const { tally, grams, earlier } = file;

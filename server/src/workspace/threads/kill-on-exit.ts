@@ -1,14 +1,14 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 
-export interface Tether {
+export interface WatchedProcess {
   /** Ends the process now. */
   kill(): void;
   /** For a process that has ended, as its id may be given to another. */
   release(): void;
 }
 
-const held = new Set<Tether>();
+const held = new Set<WatchedProcess>();
 
 // Node waits for its threads before it exits, and a thread may be waiting for one of these.
 process.on('exit', () => {
@@ -19,8 +19,8 @@ process.on('exit', () => {
  * Sees to it that a process does not outlive this one, also after SIGKILL. The native compiler only notices
  * that we are gone when it next reads or writes.
  */
-export function tether(pid: number): Tether {
-  const watcher = spawn(process.execPath, [path.join(__dirname, 'tether-watch.js'), String(pid)], {
+export function killOnExit(pid: number): WatchedProcess {
+  const watcher = spawn(process.execPath, [path.join(__dirname, 'kill-on-exit-watcher.js'), String(pid)], {
     // In an editor, this program is Electron.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -29,7 +29,7 @@ export function tether(pid: number): Tether {
     windowsHide: true,
   });
   watcher.on('error', () => undefined).unref();
-  const made: Tether = {
+  const made: WatchedProcess = {
     kill() {
       try {
         if (held.has(made)) process.kill(pid, 'SIGKILL');

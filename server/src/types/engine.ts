@@ -5,7 +5,7 @@ import type { SourceFile } from './compilers/checker';
 import type { Compiler, Program } from './compilers/compiler';
 import { loadCompiler } from './compilers/load';
 import { placeDiagnostics } from './diagnostics';
-import type { Files, Footprint, Overlay } from './files';
+import type { CompilerFiles, Footprint, Overlay } from './compiler-files';
 import type {
   Brand,
   CompilerDiagnostic,
@@ -16,8 +16,8 @@ import type {
   Installation,
   Scope,
   ScopeSymbol,
-  Survey,
-  Swept,
+  RootSetUp,
+  CheckedFile,
   TypeInfo,
 } from './model';
 import { Projects, type Project } from './projects';
@@ -32,7 +32,7 @@ import { typeInfoAt } from './queries/type-info';
 /** "No inputs were found" and "The 'files' list is empty": a file that is asked about is input enough. */
 const NO_INPUTS = new Set([18002, 18003]);
 
-export interface About {
+export interface FileQuery {
   file: string;
   /** A config to ask before those above the file. */
   config?: string;
@@ -46,17 +46,17 @@ interface ConfigErrors {
 }
 
 /** One compiler, and the questions that it answers. Each call blocks, so it belongs on a thread of its own. */
-export class Oracle {
+export class TypeEngine {
   readonly projects: Projects;
 
-  static async load(installation: Installation, isCancelled: () => boolean): Promise<Oracle> {
+  static async load(installation: Installation, isCancelled: () => boolean): Promise<TypeEngine> {
     const { compiler, files } = await loadCompiler(installation, isCancelled);
-    return new Oracle(compiler, files);
+    return new TypeEngine(compiler, files);
   }
 
   private constructor(
     private readonly compiler: Compiler,
-    private readonly files: Files,
+    private readonly files: CompilerFiles,
   ) {
     this.projects = new Projects(compiler, files);
   }
@@ -67,7 +67,7 @@ export class Oracle {
   }
 
   /** The config nearest to a file, and how many files it lists together with its references. */
-  survey({ file, config = this.projects.configsAbove(file)[0] }: About): Survey {
+  survey({ file, config = this.projects.configsAbove(file)[0] }: FileQuery): RootSetUp {
     const { version } = this.compiler;
     if (config === undefined) return { version, rootFiles: 0, configDiagnostics: [] };
     const listed = [...this.projects.withReferences(config)].flatMap(
@@ -81,7 +81,7 @@ export class Oracle {
     return { version, config, rootFiles: new Set(listed).size, configDiagnostics };
   }
 
-  diagnose({ file, config: preferred }: About): Diagnosed {
+  diagnose({ file, config: preferred }: FileQuery): Diagnosed {
     const project = this.projects.owning(file, preferred);
     const { program, config, included } = project;
     const syntax = program.syntaxDiagnostics(file);
@@ -92,7 +92,7 @@ export class Oracle {
   }
 
   /** The errors that `tsc` gives for a config, without those of its references, which it names. */
-  errorsOf({ file: config }: About): ConfigErrors {
+  errorsOf({ file: config }: FileQuery): ConfigErrors {
     const [, ...references] = this.projects.withReferences(config);
     const theirs = new Set(references.flatMap((other) => this.compiler.readConfig(other).files));
     const own = new Set(this.compiler.readConfig(config).files);
@@ -110,17 +110,17 @@ export class Oracle {
     return { files, errors, references, footprint: this.files.footprint() };
   }
 
-  footprint(_: About): Footprint {
+  footprint(_: FileQuery): Footprint {
     return this.files.footprint();
   }
 
   /** The diagnostics, and the facts too if the file parses. */
-  inspect(about: About): Diagnosed & { facts?: TypeFacts } {
+  inspect(about: FileQuery): Diagnosed & { facts?: TypeFacts } {
     const diagnosed = this.diagnose(about);
     return diagnosed.parses ? { ...diagnosed, facts: this.facts(about) } : diagnosed;
   }
 
-  private facts(about: About): TypeFacts {
+  private facts(about: FileQuery): TypeFacts {
     const { program, source } = this.open(about);
     const { checker } = program;
     // In JavaScript nearly every parameter is `any`, and there are no casts.
@@ -132,26 +132,30 @@ export class Oracle {
   }
 
   /** The errors and facts of many files, and the errors of their configs. It passes over those that `tsc` would. */
-  sweep({ files, insisted, config: preferred }: About & { files: string[]; insisted: string[] }): Swept[] {
-    const swept = new Map<string, Swept>();
+  checkFiles({
+    files,
+    forced,
+    config: preferred,
+  }: FileQuery & { files: string[]; forced: string[] }): CheckedFile[] {
+    const checked = new Map<string, CheckedFile>();
     for (const file of files) {
       const holder = this.projects.holding(file, preferred);
       const isChecked =
         holder.program !== undefined || (holder.config === undefined && isTypeScriptFile(file));
-      if (!isChecked && !insisted.includes(file)) continue;
+      if (!isChecked && !forced.includes(file)) continue;
       const { diagnostics, configDiagnostics, facts } = this.inspect({ file, config: preferred });
       const isUnchecked = !isChecked && isTypeScriptFile(file);
-      swept.set(file, { ...this.withErrors(file, isChecked ? diagnostics : [], facts), isUnchecked });
+      checked.set(file, { ...this.withErrors(file, isChecked ? diagnostics : [], facts), isUnchecked });
       for (const { file: config } of isChecked ? configDiagnostics : []) {
-        if (!swept.has(config))
-          swept.set(config, { ...this.withErrors(config, configDiagnostics), via: file });
+        if (!checked.has(config))
+          checked.set(config, { ...this.withErrors(config, configDiagnostics), via: file });
       }
     }
-    return [...swept.values()];
+    return [...checked.values()];
   }
 
   /** The brands are those that `seams` export, then the file itself, then the project files that it imports. */
-  scope({ offset, seams, ...about }: About & { offset?: number; seams: string[] }): Scope {
+  scope({ offset, seams, ...about }: FileQuery & { offset?: number; seams: string[] }): Scope {
     const { program, source } = this.open(about);
     const symbols = symbolsInScope(program.checker, source, offset);
     const imported = importsOf(program.checker, source).filter((file) => !isInPackages(file));
@@ -177,31 +181,33 @@ export class Oracle {
     return { symbols, brands: [...brands.values()] };
   }
 
-  complete(question: About & { offset: number; filter: CompletionFilter }): Completions {
+  complete(question: FileQuery & { offset: number; filter: CompletionFilter }): Completions {
     const { file, config, offset, filter } = question;
     return complete(this.projects.owning(file, config).program.checker, file, offset, filter);
   }
 
-  typeAt({ offset, ...about }: About & { offset: number }): TypeInfo | undefined {
+  typeAt({ offset, ...about }: FileQuery & { offset: number }): TypeInfo | undefined {
     const { program, source } = this.open(about);
     return typeInfoAt(program.checker, new Brands(program, this.files), source, offset);
   }
 
-  declarationAt(question: About & { offset: number }): (DeclarationInfo & { version: string }) | undefined {
+  declarationAt(
+    question: FileQuery & { offset: number },
+  ): (DeclarationInfo & { version: string }) | undefined {
     const { program, source } = this.open(question);
     const info = declarationInfoAt(program.checker, new Brands(program, this.files), source, question.offset);
     return info && { ...info, version: this.compiler.version };
   }
 
   /** A file as its importers and `tsc` see it. */
-  describe(about: About): Diagnosed & { exports: ScopeSymbol[]; brands: Brand[] } {
+  describe(about: FileQuery): Diagnosed & { exports: ScopeSymbol[]; brands: Brand[] } {
     const diagnosed = this.diagnose(about);
     const { program, source } = this.open(about);
     const exports = exportedSymbols(program.checker, source);
     return { ...diagnosed, exports, brands: new Brands(program, this.files).exportedBy(source) };
   }
 
-  private withErrors(file: string, all: CompilerDiagnostic[], facts?: TypeFacts): Swept {
+  private withErrors(file: string, all: CompilerDiagnostic[], facts?: TypeFacts): CheckedFile {
     const text = this.files.read(file) ?? '';
     const own = all.filter((one) => one.file === file && one.category === 'error');
     const lines = new Lines(own.length > 0 ? text : '');
@@ -209,7 +215,7 @@ export class Oracle {
     return { file, text, facts: { anyUses: [], brandCasts: [], ...facts, errors } };
   }
 
-  private open({ file, config }: About): { program: Program; source: SourceFile } {
+  private open({ file, config }: FileQuery): { program: Program; source: SourceFile } {
     const { program } = this.projects.owning(file, config);
     const source = program.checker.sourceFile(file);
     if (!source) throw new Error(`The compiler did not take ${file}.`);

@@ -2,15 +2,15 @@
 import { groupBy } from '../../group-by';
 import type { Side } from '../change/side';
 import { getOrAdd } from '../../get-or-add';
-import { printsOf, type Print } from './prints';
-import { sizeOf, unpack, type Stretch, type Tokens } from './tokens';
+import { samplesOf, type Sample } from './winnowing';
+import { sizeOf, unpack, type TokenRange, type Tokens } from './tokens';
 
 /** Of the files, and of the places in each, that share one print, only so many are tried. */
 const MOST_TRIED = 6;
 
-export interface Copy extends Stretch {
+export interface Copy extends TokenRange {
   path: string;
-  twin: Stretch & { path: string };
+  counterpart: TokenRange & { path: string };
 }
 
 interface Copies {
@@ -34,29 +34,29 @@ export async function findCopies(
       const files = holders.get(hash) ?? [];
       if (files.length > 1) shared.set(hash, files);
     }
-    if (shared.size > 0) leads.set(path, likeliest(shared));
+    if (shared.size > 0) leads.set(path, bestCandidates(shared));
   }
   const tokens = await side.tokens(
     [...leads].flatMap(([path, shared]) => [path, ...[...shared.values()].flat()]),
   );
-  const printed = new Map<string, Map<number, Print[]>>();
-  const printsFor = (path: string): Print[] => printsOf(tokens.get(path)?.hashes ?? new Int32Array());
-  const placesIn = (path: string): Map<number, Print[]> =>
-    getOrAdd(printed, path, () => groupBy(printsFor(path), ({ hash }) => [hash]));
+  const sampled = new Map<string, Map<number, Sample[]>>();
+  const samplesFor = (path: string): Sample[] => samplesOf(tokens.get(path)?.hashes ?? new Int32Array());
+  const placesIn = (path: string): Map<number, Sample[]> =>
+    getOrAdd(sampled, path, () => groupBy(samplesFor(path), ({ hash }) => [hash]));
 
   const copies: Copy[] = [];
   for (const [path, shared] of leads) {
     const own = tokens.get(path);
     let covered = 0;
-    for (const { hash, at } of printsFor(path)) {
+    for (const { hash, at } of samplesFor(path)) {
       if (!own || at < covered) continue;
       const tried = (shared.get(hash) ?? []).flatMap((other) =>
         (placesIn(other).get(hash) ?? [])
           .slice(0, MOST_TRIED)
-          .map((print) =>
+          .map((sample) =>
             widen(
               { path, at, covered, hashes: own.hashes },
-              { path: other, at: print.at, hashes: tokens.get(other)?.hashes ?? own.hashes },
+              { path: other, at: sample.at, hashes: tokens.get(other)?.hashes ?? own.hashes },
             ),
           ),
       );
@@ -69,8 +69,8 @@ export async function findCopies(
   return { copies, tokens };
 }
 
-export function printsIn(side: Side, path: string | undefined): Int32Array {
-  return unpack(side.summaries.get(path ?? '')?.prints ?? '');
+export function samplesIn(side: Side, path: string | undefined): Int32Array {
+  return unpack(side.summaries.get(path ?? '')?.samples ?? '');
 }
 
 /** A file is listed once for each time that it holds the print. */
@@ -83,8 +83,8 @@ function holdersOf(
   const maybe = new Uint8Array(2 ** 16);
   for (const hash of wanted) maybe[hash & 0xffff] = 1;
   const holding: [path: string, hash: number][] = [];
-  for (const [path, { prints = '' }] of wanted.size === 0 ? [] : side.summaries) {
-    for (const hash of unpack(prints))
+  for (const [path, { samples = '' }] of wanted.size === 0 ? [] : side.summaries) {
+    for (const hash of unpack(samples))
       if (maybe[hash & 0xffff] && wanted.has(hash) && counts(path)) holding.push([path, hash]);
   }
   const byHash = groupBy(holding, ([, hash]) => [hash]);
@@ -92,7 +92,7 @@ function holdersOf(
 }
 
 /** For each print, the files that share the most prints with this one. */
-function likeliest(shared: ReadonlyMap<number, string[]>): Map<number, string[]> {
+function bestCandidates(shared: ReadonlyMap<number, string[]>): Map<number, string[]> {
   const some = [...shared].map(
     ([hash, files]) => [hash, [...new Set(files.slice(0, MOST_TRIED ** 2))]] as const,
   );
@@ -101,20 +101,25 @@ function likeliest(shared: ReadonlyMap<number, string[]>): Map<number, string[]>
   return new Map(some.map(([hash, files]) => [hash, files.toSorted(byTally).slice(0, MOST_TRIED)]));
 }
 
-interface Spot {
+interface MatchStart {
   path: string;
   at: number;
   hashes: Int32Array;
 }
 
 /** As far as the two agree in both directions, but not back into what is `covered`, nor into each other. */
-function widen(own: Spot & { covered: number }, twin: Spot): Copy {
-  const shift = twin.at - own.at;
+function widen(own: MatchStart & { covered: number }, counterpart: MatchStart): Copy {
+  const shift = counterpart.at - own.at;
   const agrees = (at: number): boolean =>
-    own.hashes[at] !== undefined && own.hashes[at] === twin.hashes[at + shift];
-  const longest = own.path === twin.path ? Math.abs(shift) : Infinity;
+    own.hashes[at] !== undefined && own.hashes[at] === counterpart.hashes[at + shift];
+  const longest = own.path === counterpart.path ? Math.abs(shift) : Infinity;
   let [from, to] = [own.at, own.at];
   while (from > own.covered && to - from < longest && agrees(from - 1)) from--;
   while (to - from < longest && agrees(to)) to++;
-  return { path: own.path, from, to, twin: { path: twin.path, from: from + shift, to: to + shift } };
+  return {
+    path: own.path,
+    from,
+    to,
+    counterpart: { path: counterpart.path, from: from + shift, to: to + shift },
+  };
 }

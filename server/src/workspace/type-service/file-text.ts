@@ -6,7 +6,7 @@ import { decodeText, Lines, wasUtf16, type Position } from '../../text';
 import type { Overlay } from '../../types';
 
 /** The text that a question is about: the overlay if there is one, and else the file's. */
-export async function subjectText(
+export async function textToAskAbout(
   file: string,
   absolute: string,
   overlay: Overlay | undefined,

@@ -3,7 +3,7 @@
 const SKETCH_SIZE = 32;
 
 /** Without what a formatter adds or changes. */
-export function plain(code: string): string {
+export function unformatted(code: string): string {
   return code.replace(/[\s,;'"()|]+/g, '');
 }
 
@@ -46,7 +46,7 @@ function isInWord(code: number): boolean {
 }
 
 /** From 0 to 1: about how much of the two texts is in both. */
-export function likeness(one: Sketch, other: Sketch): number {
+export function similarity(one: Sketch, other: Sketch): number {
   const cut = (sketch: Sketch): number => sketch[SKETCH_SIZE - 1] ?? Infinity;
   const highest = Math.min(cut(one), cut(other));
   const sampled = [...one, ...other].filter((hash) => hash <= highest);

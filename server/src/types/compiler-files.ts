@@ -7,17 +7,17 @@ import { entriesOnDisk, isHuge, kindOnDisk, trustedStamp, type EntryKind, type S
 /** An overlay's text; `null` stands for a file that is deleted. */
 export type Overlay = string | null;
 
-export interface Changes {
+export interface FileChanges {
   /** The files that the compiler has read, and whose text is now another. */
   edited: string[];
   /** Files came or went, or a config or manifest changed, so any import may resolve anew. */
-  reshaped: boolean;
+  mayResolveAnew: boolean;
 }
 
 /** All that a compiler has looked at or looked for, and what it found. */
-export type Footprint = [look: keyof typeof LOOKS, path: string, found: string][];
+export type Footprint = [look: keyof typeof READERS, path: string, found: string][];
 
-const LOOKS = {
+const READERS = {
   stamp: trustedStamp,
   kind: (file: string) => kindOnDisk(file) ?? '',
   listing: (folder: string) => digest(summarise(entriesOnDisk(folder))),
@@ -25,7 +25,7 @@ const LOOKS = {
 
 /** Whether a compiler would find the same again, and so give the same answers. It needs no compiler. */
 export function isAsSeen(footprint: Footprint): boolean {
-  return footprint.every(([look, path, found]) => LOOKS[look](path) === found);
+  return footprint.every(([look, path, found]) => READERS[look](path) === found);
 }
 
 interface SeenFile {
@@ -46,10 +46,10 @@ interface SeenFolder {
  * The files as a compiler sees them: overlays over the disk. It remembers all that the compiler has looked at
  * or looked for, so that it can tell exactly what has changed since, with no watcher that could be late.
  */
-export class Files {
+export class CompilerFiles {
   private readonly overlays = new Map<string, Overlay>();
   /** Files of our own making, which never change. */
-  private readonly invented = new Map<string, string>();
+  private readonly virtualFiles = new Map<string, string>();
   private readonly files = new Map<string, SeenFile>();
   private readonly folders = new Map<string, SeenFolder>();
   private lastVersion = 0;
@@ -57,15 +57,15 @@ export class Files {
   constructor(private readonly readDisk: (file: string) => string | undefined) {}
 
   read(file: string): string | undefined {
-    const standIn = this.standIn(file);
-    if (standIn !== undefined) return standIn ?? undefined;
+    const overlayOf = this.overlayOf(file);
+    if (overlayOf !== undefined) return overlayOf ?? undefined;
     return this.see(file).text ?? this.readDisk(file);
   }
 
   /** For a compiler that reads the disk by itself: the text that stands in for a file, if any. A huge one is as if deleted. */
-  standIn(file: string): Overlay | undefined {
-    const invented = this.invented.get(file);
-    if (invented !== undefined) return invented;
+  overlayOf(file: string): Overlay | undefined {
+    const virtualFiles = this.virtualFiles.get(file);
+    if (virtualFiles !== undefined) return virtualFiles;
     this.see(file);
     if (this.overlays.has(file)) return this.overlays.get(file);
     return isHuge(file) ? null : undefined;
@@ -77,7 +77,7 @@ export class Files {
   }
 
   kindOf(file: string): EntryKind | undefined {
-    if (this.invented.has(file)) return 'file';
+    if (this.virtualFiles.has(file)) return 'file';
     const { probes } = this.seeFolder(posix.dirname(file));
     if (!probes.has(file)) probes.set(file, this.currentKind(file));
     return probes.get(file);
@@ -92,12 +92,12 @@ export class Files {
     return { files: named('file'), directories: named('folder') };
   }
 
-  invent(file: string, text: string): void {
-    this.invented.set(file, text);
+  addVirtual(file: string, text: string): void {
+    this.virtualFiles.set(file, text);
   }
 
   /** Takes in new overlays, where `undefined` clears one, and whatever has happened on disk. */
-  refresh(overlays: ReadonlyMap<string, Overlay | undefined>): Changes {
+  refresh(overlays: ReadonlyMap<string, Overlay | undefined>): FileChanges {
     const touchedFolders = new Set<string>();
     for (const [file, overlay] of overlays) {
       const typedIn = typeof overlay === 'string' && typeof this.overlays.get(file) === 'string';
@@ -111,7 +111,7 @@ export class Files {
     const changedFolders = [...this.folders].filter(([folder, seen]) =>
       this.refreshFolder(folder, seen, touchedFolders.has(folder)),
     );
-    return { edited, reshaped: changedFolders.length > 0 || edited.some((file) => !isCodeFile(file)) };
+    return { edited, mayResolveAnew: changedFolders.length > 0 || edited.some((file) => !isCodeFile(file)) };
   }
 
   /** For `isAsSeen`. It is true only where there are no overlays. */

@@ -12,9 +12,9 @@ import { shorten, type Range, type Span } from '../../text';
 import type { Finding } from '../model';
 import { getOrAdd } from '../../get-or-add';
 import type { IndexedSource } from './indexed-source';
-import { hashOf, plain, sketchOf, type Sketch } from './likeness';
-import { functionAround, nearest } from './search';
-import type { Report, Said, TextRule } from './text-rule';
+import { hashOf, unformatted, sketchOf, type Sketch } from './similarity';
+import { functionAround, nearest } from './ancestors';
+import type { Report, ReportMessage, TextRule } from './text-rule';
 
 const MOST_DATA_CHARACTERS = 600;
 const MEMBER =
@@ -26,28 +26,32 @@ const statementAround = nearest(
 );
 
 /** What a rule saw in a text, with all that it takes to know it again in another version. It names no file. */
-export interface Sighting extends Said {
+export interface Violation extends ReportMessage {
   rule: string;
   range: Range;
   /** The top-level function, member or declaration that holds it. Empty if there is none. */
   symbol: string;
   /** These four are hashes: of the flagged code, its kin, its first line, and the statement around it. */
   code: number;
-  kin?: number;
+  looseKey?: number;
   line?: number;
   context?: number;
   weight?: number;
   fix?: Finding['fix'];
 }
 
-export interface Sighted {
-  sightings: Sighting[];
+export interface FileViolations {
+  violations: Violation[];
   /** Of the symbols that hold them. */
   sketches: [symbol: string, Sketch][];
 }
 
 /** Runs the rules that read one file's text, each with its limit. The sightings are in the order of the text. */
-export function sight(file: IndexedSource, rules: readonly TextRule[], types?: TypeFacts): Sighted {
+export function findViolations(
+  file: IndexedSource,
+  rules: readonly TextRule[],
+  types?: TypeFacts,
+): FileViolations {
   const { source } = file;
   const reports = rules
     .flatMap((rule) =>
@@ -57,11 +61,11 @@ export function sight(file: IndexedSource, rules: readonly TextRule[], types?: T
   const sketches = new Map<string, Sketch>();
   const hashes = new Map<Node | number, number>();
   const hashOfNode = (node: Node): number =>
-    getOrAdd(hashes, node, () => hashOf(plain(textOf(file.uncommented, node))));
+    getOrAdd(hashes, node, () => hashOf(unformatted(textOf(file.uncommented, node))));
   const hashOfLine = (line: number): number =>
-    getOrAdd(hashes, line, () => hashOf(plain(source.lines.textOf(line))));
-  const sightings = reports.map(({ rule, report }): Sighting => {
-    const { messageId, measure, weight, span, code = flaggedText(file, span), kin, fix } = report;
+    getOrAdd(hashes, line, () => hashOf(unformatted(source.lines.textOf(line))));
+  const violations = reports.map(({ rule, report }): Violation => {
+    const { messageId, measure, weight, span, code = flaggedText(file, span), looseKey, fix } = report;
     const around = file.around(span);
     const holder = outermostFunction(around) ?? around;
     const named = namedAround(holder);
@@ -78,14 +82,14 @@ export function sight(file: IndexedSource, rules: readonly TextRule[], types?: T
       weight,
       range,
       symbol,
-      code: hashOf(plain(code)),
-      kin: kin === undefined ? undefined : hashOf(plain(kin)),
+      code: hashOf(unformatted(code)),
+      looseKey: looseKey === undefined ? undefined : hashOf(unformatted(looseKey)),
       line: hashOfLine(range.start.line),
       context: context && hashOfNode(context),
       fix: fix && { title: fix.title, range: source.lines.rangeOf(fix), text: fix.text },
     };
   });
-  return { sightings, sketches: [...sketches] };
+  return { violations, sketches: [...sketches] };
 }
 
 /** Only a finding in a comment has nothing left without them. */

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { isCodeFile } from '../../files';
 import { readEach, type Snapshot } from '../../git';
 import { groupBy } from '../../group-by';
-import { likeness, sketchOf, type Sketch } from '../file/likeness';
+import { similarity, sketchOf, type Sketch } from '../file/similarity';
 
-const ALIKE = 0.5;
+const SIMILAR = 0.5;
 /** With the same name in another folder, or with another extension, less will do. */
-const ALIKE_IF_NAMESAKE = 0.25;
+const SIMILAR_IF_SAME_NAME = 0.25;
 /** A hash that more files share says nothing of any. */
 const MOST_SHARING = 50;
 const KEPT_SKETCHES = 20_000;
@@ -64,21 +64,21 @@ export async function findRenames(
     sketches(before, [...gone, ...edited]),
     sketches(after, [...arrived, ...edited]),
   ]);
-  const alike = (from: string, to: string): number => likeness(old.get(from) ?? [], now.get(to) ?? []);
+  const alike = (from: string, to: string): number => similarity(old.get(from) ?? [], now.get(to) ?? []);
   // As when `index.ts` moves to `core.ts`, and a new `index.ts` exports it.
-  const replaced = edited.filter((file) => alike(file, file) < ALIKE_IF_NAMESAKE);
+  const replaced = edited.filter((file) => alike(file, file) < SIMILAR_IF_SAME_NAME);
   const holders = groupBy([...gone, ...replaced], (file) => old.get(file) ?? []);
   const pairs = arrived.flatMap((to) => {
     const sharing = (now.get(to) ?? [])
       .map((hash) => holders.get(hash) ?? [])
       .filter(({ length }) => length <= MOST_SHARING);
     return Array.from(new Set(sharing.flat()), (from) => {
-      const bonus = stemOf(from) === stemOf(to) ? ALIKE - ALIKE_IF_NAMESAKE : 0;
+      const bonus = stemOf(from) === stemOf(to) ? SIMILAR - SIMILAR_IF_SAME_NAME : 0;
       return { from, to, score: alike(from, to) + bonus };
     });
   });
   for (const { from, to, score } of pairs.toSorted((a, b) => b.score - a.score))
-    if (score >= ALIKE) pair(to, from);
+    if (score >= SIMILAR) pair(to, from);
   return renames;
 }
 

@@ -1,21 +1,25 @@
 import { readTexts } from '../../git';
 import { groupBy } from '../../group-by';
 import { Lines } from '../../text';
-import type { Change } from './change';
-import type { Seen } from './inherit';
+import type { ProjectChange } from './change';
+import type { LocatedViolation } from './pairing';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
 /** A name that is changed where it is declared and where it is used has changed in two places. */
 const LEAST_PLACES = 2;
 
 interface Text {
-  wordsAt: (seen: Seen) => string[];
+  wordsAt: (seen: LocatedViolation) => string[];
   count: (word: string) => number;
 }
 
 /** Of the findings with no partner, those that differ from one that is gone only by a name that was changed throughout. */
-export async function respelled(change: Change, open: Iterable<Seen>, gone: Iterable<Seen>): Promise<Seen[]> {
-  const keyOf = ({ rule, former, symbol, measure }: Seen): string[] =>
+export async function explainedByRename(
+  change: ProjectChange,
+  open: Iterable<LocatedViolation>,
+  gone: Iterable<LocatedViolation>,
+): Promise<LocatedViolation[]> {
+  const keyOf = ({ rule, former, symbol, measure }: LocatedViolation): string[] =>
     measure === undefined ? [[rule, former, symbol].join('\0')] : [];
   const offered = groupBy(gone, keyOf);
   const waiting = [...open].filter((seen) => keyOf(seen).some((key) => offered.has(key)));

@@ -1,15 +1,15 @@
 // Pairs what is seen after a change with what was seen before it. What finds no partner is introduced.
 import { groupBy } from '../../group-by';
-import type { Details } from '../file/analyse';
-import { likeness, type Sketch } from '../file/likeness';
-import type { Sighting } from '../file/sightings';
+import type { FileDetails } from '../file/analyse';
+import { similarity, type Sketch } from '../file/similarity';
+import type { Violation } from '../file/violations';
 import { getOrAdd } from '../../get-or-add';
 
-const ALIKE = 0.5;
+const SIMILAR = 0.5;
 /** Where one function went and another came in the same file, less will do. */
-const ALIKE_IN_PLACE = 0.25;
+const SIMILAR_IN_SAME_FILE = 0.25;
 
-export interface Seen extends Sighting {
+export interface LocatedViolation extends Violation {
   path: string;
   /** Its file's path before the change. A new file has none. */
   former?: string;
@@ -18,13 +18,13 @@ export interface Seen extends Sighting {
 }
 
 /** A changed file's details on the two sides. */
-export interface Versions {
-  before?: Details;
-  after?: Details;
+export interface FileVersions {
+  before?: FileDetails;
+  after?: FileDetails;
 }
 
 /** Partners agree in a key, if they have one. */
-type KeyOf = (seen: Seen) => unknown[];
+type KeyOf = (seen: LocatedViolation) => unknown[];
 
 /** The surest come first, so that of several identical findings the one that was added is left over. */
 const IN_PLACE: KeyOf[] = [
@@ -32,7 +32,7 @@ const IN_PLACE: KeyOf[] = [
   ({ former, symbol, code, line }) => [former, symbol, code, line],
   ({ former, symbol, code, context }) => [former, symbol, code, context],
   ({ former, symbol, code }) => [former, symbol, code],
-  ({ former, symbol, kin }) => [former, symbol, kin],
+  ({ former, symbol, looseKey }) => [former, symbol, looseKey],
 ];
 
 /** A statement or a function's body that stands somewhere else now. */
@@ -40,31 +40,31 @@ const MOVED: KeyOf = ({ code, context, measure }) => [measure === undefined ? co
 
 interface Unpaired {
   /** Each with its earlier measure, if it is one that grew. */
-  introduced: Map<Seen, number | undefined>;
-  gone: Set<Seen>;
+  introduced: Map<LocatedViolation, number | undefined>;
+  gone: Set<LocatedViolation>;
 }
 
 /** `versionsOf` knows a sighting of either side. */
 export function pairUp(
-  after: readonly Seen[],
-  before: readonly Seen[],
-  versionsOf: (seen: Seen) => Versions,
+  after: readonly LocatedViolation[],
+  before: readonly LocatedViolation[],
+  versionsOf: (seen: LocatedViolation) => FileVersions,
 ): Unpaired {
   // The largest measure takes the smallest that is as large, which leaves the fewest over.
   const open = new Set(after.toSorted((a, b) => (b.measure ?? 0) - (a.measure ?? 0)));
   const unused = new Set(before.toSorted((a, b) => (a.measure ?? 0) - (b.measure ?? 0)));
   const pair = (
     keyOf: KeyOf,
-    fits: (now: Seen, then: Seen) => boolean,
+    fits: (now: LocatedViolation, then: LocatedViolation) => boolean,
     among = [[...open], [...unused]],
-  ): [Seen, Seen][] => {
-    const keysOf = (seen: Seen): string[] => {
+  ): [LocatedViolation, LocatedViolation][] => {
+    const keysOf = (seen: LocatedViolation): string[] => {
       const parts = keyOf(seen);
       return parts.includes(undefined) ? [] : [[seen.rule, ...parts].join('\0')];
     };
     const [waiting = [], offered = []] = among;
     const groups = groupBy(waiting.length > 0 ? offered : [], keysOf);
-    return waiting.flatMap((now): [Seen, Seen][] => {
+    return waiting.flatMap((now): [LocatedViolation, LocatedViolation][] => {
       const group = groups.get(keysOf(now)[0] ?? '') ?? [];
       const index = group.findIndex((then) => fits(now, then));
       return group.splice(index, index === -1 ? 0 : 1).map((then) => {
@@ -76,22 +76,24 @@ export function pairUp(
   };
 
   for (const keyOf of [...IN_PLACE, MOVED]) pair(keyOf, isNoWorse);
-  const isIn = (seen: Seen, side: keyof Versions): boolean =>
+  const isIn = (seen: LocatedViolation, side: keyof FileVersions): boolean =>
     weightOf(versionsOf(seen)[side], seen.symbol) !== undefined;
-  const pairMovedSymbols = (keyOf: KeyOf, fits: typeof isNoWorse): [Seen, Seen][] =>
+  const pairMovedSymbols = (keyOf: KeyOf, fits: typeof isNoWorse): [LocatedViolation, LocatedViolation][] =>
     pair(keyOf, fits, [
       [...open].filter((now) => now.sketch && versionsOf(now).after && !isIn(now, 'before')),
       [...unused].filter((then) => then.sketch && versionsOf(then).before && !isIn(then, 'after')),
     ]);
-  for (const part of ['code', 'kin'] as const) {
+  for (const part of ['code', 'looseKey'] as const) {
     pairMovedSymbols((seen) => [seen.symbol, seen[part]], isNoWorse);
     pairMovedSymbols(
       (seen) => [seen[part]],
-      (now, then) => isNoWorse(now, then) && areAlike(now, then),
+      (now, then) => isNoWorse(now, then) && areSimilar(now, then),
     );
   }
 
-  const introduced = new Map<Seen, number | undefined>(Array.from(open, (now) => [now, undefined]));
+  const introduced = new Map<LocatedViolation, number | undefined>(
+    Array.from(open, (now) => [now, undefined]),
+  );
   for (const [now, then] of pair(
     ({ former, symbol, code, measure }) => [former, symbol, code, measure && ''],
     () => true,
@@ -100,19 +102,20 @@ export function pairUp(
   return { introduced, gone: unused };
 }
 
-const weights = new WeakMap<Details, Map<string, number>>();
+const weights = new WeakMap<FileDetails, Map<string, number>>();
 
 /** Nothing if the file has no such symbol. */
-export function weightOf(details: Details | undefined, symbol: string): number | undefined {
+export function weightOf(details: FileDetails | undefined, symbol: string): number | undefined {
   return details && getOrAdd(weights, details, () => new Map(details.symbols)).get(symbol);
 }
 
-function isNoWorse(now: Seen, then: Seen): boolean {
+function isNoWorse(now: LocatedViolation, then: LocatedViolation): boolean {
   return (now.measure ?? 0) <= (then.measure ?? 0) || (now.weight ?? Infinity) <= (then.weight ?? 0);
 }
 
-function areAlike(now: Seen, then: Seen): boolean {
+function areSimilar(now: LocatedViolation, then: LocatedViolation): boolean {
   return (
-    likeness(now.sketch ?? [], then.sketch ?? []) >= (now.former === then.former ? ALIKE_IN_PLACE : ALIKE)
+    similarity(now.sketch ?? [], then.sketch ?? []) >=
+    (now.former === then.former ? SIMILAR_IN_SAME_FILE : SIMILAR)
   );
 }

@@ -1,2 +1,0 @@
-// The entry of the process that `tether` starts. The system closes its input however the parent ends.
-process.stdin.on('close', () => process.kill(Number(process.argv[2]), 'SIGKILL')).resume();
