@@ -1,4 +1,4 @@
-// A result for a coding agent, which pays for each word that it reads.
+// A short form of a result, for coding agents, whose context is limited.
 import { firstOf } from '../text';
 import { blocks } from './change/coverage';
 import { headlineOf } from './headline';
@@ -7,7 +7,7 @@ import type { CheckResult, Finding } from './model';
 const MOST_FINDINGS = 20;
 const MOST_GAPS = 5;
 
-/** What blocks comes first, and the rest is counted. */
+/** Blocking findings come first. Findings past the limit are only counted. */
 export function briefOf(result: CheckResult): string[] {
   const findings = result.findings.toSorted((a, b) => Number(blocks(b)) - Number(blocks(a)));
   const gaps = result.coverage.gaps.toSorted((a, b) => Number(b.required) - Number(a.required));

@@ -12,14 +12,13 @@ export interface Cells {
   seam: string;
 }
 
-/** Takes both as people type them: `./src/cells/`, `src\cells`, `index.ts`. */
+/** Accepts paths as people type them: `./src/cells/`, `src\cells`, `index.ts`. */
 export function cellsOf(root: string, given: string, seam = 'index'): Cells {
   const folder = isAbsolute(given) && existsSync(given) ? relativeTo(root, given) : given;
   const tidy = (path: string): string => posix.join('.', path.replaceAll('\\', '/'), '.');
   return { folder: tidy(folder), seam: withoutExtension(tidy(seam)) };
 }
 
-/** Nothing for a file that lies in no cell. */
 export function cellOf({ folder }: Cells, file: string): string | undefined {
   const prefix = folder === '.' ? '' : `${folder}/`;
   const [cell, inside] = file.startsWith(prefix) ? file.slice(prefix.length).split('/') : [];

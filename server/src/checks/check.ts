@@ -35,7 +35,7 @@ interface CheckContext extends ResultExtras {
   timeoutMs?: number;
   /** The files as they are saved. */
   disk: () => Promise<Snapshot>;
-  /** What the rules that need types saw in a commit, by path. A check adds to it. */
+  /** The cached violations of the rules that need types in a commit, by path. A check adds to it. */
   typedIn: (commit: string | undefined) => Map<string, FileViolations>;
 }
 
@@ -131,7 +131,7 @@ function isEmpty({ changed, deleted }: ProjectChange): boolean {
   return changed.length + deleted.length === 0;
 }
 
-/** A deleted module's is the one that it had. */
+/** A deleted module's impact is measured before the change. */
 function impactsOf({ before, after, changedCode, deleted, scope }: ProjectChange): CheckResult['impact'] {
   const gone = deleted.filter((file) => before.summaries.has(file) && scope.isWanted(file));
   return [...impactOf(after.graph, changedCode.filter(scope.isWanted)), ...impactOf(before.graph, gone)];

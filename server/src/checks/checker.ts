@@ -33,19 +33,19 @@ import { settingsOf, textRules, type Workflow } from './settings';
 export interface CheckRequest extends ResultExtras {
   view: CheckView;
   workflow?: Workflow;
-  /** Root-relative files and folders to report on. The whole project is read all the same. */
+  /** Root-relative files and folders to report on. The whole project is still read. */
   paths?: string[];
-  /** Otherwise a path that names nothing is refused, as it would be clean for ever. */
+  /** By default a path that does not exist is refused, as a check of it would always pass. */
   pathsMayBeGone?: boolean;
   /** Whether to ask the project's compiler too, which runs its code. By default, the config decides. */
   types?: boolean;
   /** List inherited findings too. */
   all?: boolean;
-  /** In place of the config's. */
+  /** Overrides the cells in the config. */
   cells?: Cells;
-  /** A text to check even if git ignores its file. `repository` is the folder that holds it, if that is one of its own. */
+  /** One text to check, even if git ignores its file. `repository` is the nested repository that holds it, if any. */
   subject?: { file: string; text: string; repository?: string };
-  /** What a compiler said of a commit is used again for as long as this stays the same. */
+  /** A compiler's answers about a commit are reused while this stays the same. */
   typesStamp?: string;
   /** Write to the cache only in a project that has a state folder already. */
   createsNoStateFolder?: boolean;
@@ -53,16 +53,16 @@ export interface CheckRequest extends ResultExtras {
   readOnly?: boolean;
 }
 
-/** The checks of one root. It keeps what it has learned, so a second check costs little more than its difference. */
+/** Runs the checks of one root. It caches what it reads, so a second check pays only for what changed. */
 export class Checker {
   private readonly store: FactStore;
-  /** For content that is given, which nothing on the disk may have a say in. */
+  /** Used for `given` snapshots, whose results must not depend on the cache on disk. */
   private readonly memory: FactStore;
   private readonly snapshots = new Map<string, Snapshots>();
   private typed = { stamp: '', commits: new Map<string | undefined, Map<string, FileViolations>>() };
   private config?: { text: string; parsed: Config };
 
-  /** `root` is a real path. `checkpoint` throws once the work at hand is no longer wanted. */
+  /** `root` is a real path. `checkpoint` throws when the current work is cancelled. */
   constructor(
     private readonly root: string,
     version: string,
@@ -72,7 +72,6 @@ export class Checker {
     this.memory = new FactStore({ version });
   }
 
-  /** Captures both sides whole, and reads each file that is not yet known. */
   async *check(request: CheckRequest): CheckSteps {
     const { view, workflow, subject, all = false } = request;
     const snapshots = this.snapshotsIn(subject?.repository);
@@ -121,12 +120,12 @@ export class Checker {
     }
   }
 
-  /** Of a commit, or without one of the worktree. */
+  /** The import graph of a commit, or by default of the worktree. */
   async graph(revision?: string): Promise<ModuleGraph> {
     return (await this.sideAt(revision, true)).graph;
   }
 
-  /** Of each file of the worktree. */
+  /** The number of importers and the ignore comments of each file in the worktree. */
   async census(readOnly: boolean): Promise<Census> {
     const { graph, summaries } = await this.sideAt(undefined, !readOnly);
     return graph.paths.map((file) => ({
@@ -172,7 +171,7 @@ export class Checker {
     return getOrAdd(this.snapshots, repository, () => new Snapshots(this.root, repository));
   }
 
-  /** A config that git ignores, or that is a link, is in no snapshot, but is the worktree's all the same. */
+  /** A config that git ignores, or that is a link, is in no snapshot, so for the worktree it is read from disk. */
   private async configIn(snapshot: Snapshot, isWorktree = false): Promise<Partial<Config>> {
     const held = await configTextIn(snapshot);
     const text =
@@ -193,7 +192,7 @@ export class Checker {
     };
   }
 
-  /** A folder that is not there would pass every import, so it is refused. */
+  /** A missing cells folder is refused, as every import would pass. */
   private cellsIn(
     { types: { cellsDir, seam } = {} }: Partial<Config>,
     { files }: Snapshot,

@@ -24,7 +24,7 @@ function choiceFor({ summary, limit, leastLimit = 0 }: Rule): z.ZodType<RuleChoi
   return z.union([ruleLevel, details], { error }).optional().describe(summary);
 }
 
-/** The config's schema, with each rule that there is. */
+/** The config schema, restricted to the rules that exist. */
 function strictSchema(): z.ZodType<Config> {
   const rules = z.strictObject(Object.fromEntries(RULES.map((rule) => [rule.id, choiceFor(rule)])));
   return configSchema.extend(checkSections(rules));
@@ -34,7 +34,7 @@ export function parseCheckConfig(text: string): Config {
   return parseConfig(text, strictSchema());
 }
 
-/** One that is there and cannot be read is refused, as the defaults might pass what it forbids. */
+/** An unreadable config is refused, as the defaults might allow what it forbids. */
 export async function configTextIn(snapshot: Snapshot): Promise<string | undefined> {
   const contents: Content[] = [];
   await readEach(snapshot, [CONFIG_FILE], (_, content) => contents.push(content));

@@ -1,4 +1,4 @@
-// What the rules about documents share.
+// Reads `checks.documents`, for the `docs/` rules.
 import * as json from 'jsonc-parser';
 import { CONFIG_FILE } from '../config';
 import { matchesAny } from '../files';

@@ -15,15 +15,13 @@ const KEPT_ANALYSES = 64;
 interface StoreOptions {
   /** Without it, nothing is read from or written to disk. */
   root?: string;
-  /** Of this program. What another one stored is a miss. */
+  /** The build id. Entries from another build are cache misses. */
   version: string;
 }
 
-/** What one check asks the store with. */
 export interface LoadOptions {
-  /** The rules that read a file's text, with their limits. */
   rules: readonly TextRule[];
-  /** The ids of unsaved and proposed texts, which are not worth writing down. */
+  /** The content ids of unsaved and proposed texts, which are not cached on disk. */
   unsavedIds: ReadonlySet<string>;
   /** Throws if the check is no longer wanted. */
   checkpoint: () => void;
@@ -37,14 +35,13 @@ interface Parts {
 
 const NO_TOKENS: Tokens = { hashes: new Int32Array(), places: new Int32Array(), bodies: new Int32Array() };
 
-/** What is known of each text, by its content and dialect, so that all commits and branches share it. */
+/** Caches the analysis of each file by content and dialect, so that all commits and branches share it. */
 export class FactStore {
   private readonly summaries: ShardedCache<FileSummary>;
   private readonly details: ShardedCache<FileDetails>;
-  /** Only of the files that had to be compared with another. */
+  /** Stored only for the files that had to be compared with another. */
   private readonly tokens: ShardedCache<string[]>;
   private readonly manifests: ShardedCache<unknown>;
-  /** The latest analyses, whole. */
   private readonly recent = new Map<string, Analysis>();
 
   constructor({ root, version }: StoreOptions) {
@@ -56,7 +53,7 @@ export class FactStore {
     this.manifests = open('manifests');
   }
 
-  /** By path. A path that is no file is left out. */
+  /** By path. Links, submodules and missing files are left out. */
   async load<Part extends keyof Parts>(
     part: Part,
     snapshot: Snapshot,
@@ -95,7 +92,7 @@ export class FactStore {
     return found;
   }
 
-  /** JSON files, as far as they can be read. */
+  /** Parses JSON and YAML files, tolerating errors. */
   async loadManifests(snapshot: Snapshot, files: readonly string[]): Promise<Map<string, unknown>> {
     const idOf = (file: string): string => snapshot.files.get(file)?.id ?? '';
     const found = new Map(files.map((file) => [file, this.manifests.get(idOf(file))]));
@@ -112,7 +109,7 @@ export class FactStore {
     return found;
   }
 
-  /** Holds it to its size limit: three times the project's files, and 256 MB in all. */
+  /** First trims the cache to three times the project's files, and to 256 MB. */
   async save(projectFiles: number, toDisk: boolean): Promise<void> {
     const entries = Math.max(FEWEST_KEPT, projectFiles * 3);
     const shares = [

@@ -2,7 +2,6 @@ import { plural } from '../text';
 import { blocks } from './change/coverage';
 import type { CheckResult } from './model';
 
-/** A result in one line. */
 export function headlineOf({ status, findings, ignored, coverage }: CheckResult): string {
   const blocking = findings.filter(blocks).length;
   const inherited = findings.filter(({ introduced }) => !introduced).length;

@@ -10,7 +10,7 @@ export interface RuleSetting {
   appliesTo: (file: string) => boolean;
 }
 
-/** One for both sides of a check. */
+/** Both sides of a check use the same settings. */
 export interface Settings {
   /** The rules that are on, by id. */
   rules: ReadonlyMap<string, RuleSetting>;
@@ -32,17 +32,17 @@ export interface Finding extends CodeLocation {
   message: string;
   /** What to do. */
   help: string;
-  /** The same for the same finding after the change, wherever in its file it has moved to. */
+  /** Stays the same when the finding moves within its file. */
   fingerprint: string;
   introduced: boolean;
-  /** A duplicate's twin, or the other imports of a cycle. */
+  /** The other copy of a duplicate, or the other imports of a cycle. */
   related?: (CodeLocation & { message: string })[];
   fix?: { title: string; range: Range; text: string };
-  /** Only where that was asked for. */
+  /** Present only if the request asked for excerpts. */
   excerpt?: Excerpt;
 }
 
-/** Of the line that a finding starts on. */
+/** The line that a finding starts on, in three parts. */
 export interface Excerpt {
   before: string;
   flagged: string;
@@ -66,16 +66,16 @@ export interface Impact {
 export interface CheckResult {
   status: 'clean' | 'findings' | 'incomplete';
   view: CheckView['kind'];
-  /** The commits that were compared. A side that is no commit has none. */
+  /** The commits that were compared. A side that is not a commit has none. */
   commits: { before?: string; after?: string };
   findings: Finding[];
-  /** How many more an ignore comment covers. */
+  /** The number of findings that ignore comments hide. */
   ignored: number;
   coverage: { filesConsidered: number; filesCovered: number; gaps: CoverageGap[] };
   impact?: Impact[];
 }
 
-/** `ignores` has what each ignore comment names and covers. */
+/** For each file, the number of its importers and its ignore comments. */
 export type Census = { path: string; importers: number; ignores: { names: string[]; range: Range }[] }[];
 
 export interface FunctionMetrics {
@@ -105,7 +105,7 @@ export interface Marker {
 
 export type EscapeKind = 'any' | 'cast' | 'non-null' | 'ts-ignore' | 'ts-nocheck' | 'ts-expect-error';
 
-/** These are records of the line protocol, so their names are its names. */
+/** These field names are part of the line protocol. */
 export type Fact =
   | { fact: 'file_metrics'; lines: number }
   | { fact: 'ts_unsafe'; kind: EscapeKind; line: number; reason: string | null }

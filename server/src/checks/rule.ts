@@ -6,13 +6,13 @@ import type { ReportMessage, TextRule } from './file/text-rule';
 import type { Module } from './graph/module-graph';
 import type { Finding, RuleSetting } from './model';
 
-/** Of a rule that reads one module's place in the import graph. */
+/** What `checkModule` returns. */
 interface ModuleReport<MessageId extends string = string> extends ReportMessage<MessageId> {
   range: Range;
   code: string;
 }
 
-/** Of a rule that reads both sides, and so tells by itself what is introduced. */
+/** What `checkChange` returns. Such a rule sees both sides, so it decides what is introduced. */
 export interface ChangeReport<MessageId extends string = string>
   extends ModuleReport<MessageId>, Pick<Finding, 'path' | 'introduced' | 'related'> {}
 
@@ -23,13 +23,13 @@ interface ModuleSurroundings {
   originOf: (file: string) => string;
 }
 
-/** It has one of the three checks. */
+/** A rule implements one of `check`, `checkModule` and `checkChange`. */
 export interface Rule<MessageId extends string = string> extends Omit<TextRule<MessageId>, 'limit'> {
   /** What it fires on, in one sentence. */
   summary: string;
-  /** For each, what was seen and what to do. */
+  /** By message id: what was seen, and what to do. */
   messages: Record<MessageId, { message: string; help: string }>;
-  /** A warning otherwise. */
+  /** The default severity is `warning`. */
   isError?: boolean;
   /** The default, which the config can change. It fills `{limit}`. */
   limit?: number;
@@ -37,7 +37,7 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
   leastLimit?: number;
   exempts?: (file: string) => boolean;
   needsTypes?: boolean;
-  /** Reformatting can take code over its limit, and that introduces nothing. */
+  /** Reformatting can push code over this rule's limit, which does not count as introduced. */
   dependsOnLayout?: boolean;
   checkModule?(module: Module, given: ModuleSurroundings): ModuleReport<NoInfer<MessageId>>[];
   checkChange?(
@@ -46,15 +46,15 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
   ): ChangeReport<NoInfer<MessageId>>[] | Promise<ChangeReport<NoInfer<MessageId>>[]>;
 }
 
-/** Holds a rule's reports to its own table of messages. */
+/** Makes the compiler check a rule's message ids against its `messages`. */
 export function defineRule<MessageId extends string>(rule: Rule<MessageId>): Rule {
   return rule;
 }
 
-/** For what is about a whole file. */
+/** The range of a finding about a whole file. */
 export const FILE_START: Range = { start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
 
-/** The files whose width says nothing about a design. */
+/** The files that the rules about interfaces and documents exempt. */
 export function hasNoInterface(file: string): boolean {
   return isTestFile(file) || isDeclarationFile(file);
 }

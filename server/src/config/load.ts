@@ -53,7 +53,7 @@ function keysAt(whole: z.ZodType, at: json.JSONPath): string[] {
   return typeof schema === 'object' ? Object.keys(objectForm(schema).properties ?? {}) : [];
 }
 
-/** Of a value that may be written in several ways, the one with keys. */
+/** Picks the object variant of a union. */
 function objectForm(schema: z.core.JSONSchema.JSONSchema): z.core.JSONSchema.JSONSchema {
   return schema.anyOf?.find(({ properties }) => properties) ?? schema;
 }

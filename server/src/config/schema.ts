@@ -33,7 +33,7 @@ export const ruleDetails = z.strictObject({
 
 export type RuleChoices = Record<string, z.infer<typeof ruleLevel | typeof ruleDetails> | undefined>;
 
-/** `checks/` knows which rules there are, and holds the config to them. */
+/** Accepts any rule id. `checks/` validates them, as only it knows the rules. */
 const anyRules = z.record(z.string(), z.union([ruleLevel, ruleDetails]));
 
 const binding = z.strictObject({

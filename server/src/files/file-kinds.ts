@@ -15,7 +15,7 @@ const OTHER_LANGUAGES = new Set(
   ].flatMap((extensions) => extensions.split(' ')),
 );
 
-/** Source code that no rule can read. */
+/** Source code in a language that no rule reads. */
 export function isOtherLanguageFile(file: string): boolean {
   return file.includes('.') && OTHER_LANGUAGES.has(file.slice(file.lastIndexOf('.') + 1));
 }

@@ -19,7 +19,7 @@ export const INSTALL_RECORDS = [
   '.pnp.cjs',
 ];
 
-/** Changes with each install that the code in `folder` can see. Bun and Yarn 1 show theirs by `node_modules` itself. */
+/** Changes with each install that affects `folder`. `node_modules` itself covers managers that keep no such record. */
 export function installStamp(folder: string): string {
   return ['node_modules', ...INSTALL_RECORDS]
     .map((name) => path.join(findUp(folder, name) ?? folder, name))

@@ -23,7 +23,7 @@ export function isOutside(relative: string): boolean {
   return relative === '..' || relative.startsWith('../') || path.isAbsolute(relative);
 }
 
-/** Of a path with `/`, nearest first. A relative one's do not include the root. */
+/** The folders above a path with `/`, nearest first. For a relative path, `.` is left out. */
 export function foldersAbove(file: string): string[] {
   const folder = path.posix.dirname(file);
   return folder === file || folder === '.' ? [] : [folder, ...foldersAbove(folder)];
@@ -36,7 +36,7 @@ export function findUp(start: string, name: string): string | undefined {
   return parent === start ? undefined : findUp(parent, name);
 }
 
-/** Also of a file that does not exist yet. Its own name stays, as a config lists it by that. */
+/** Resolves links in the folder only, as a config lists a file by its own name. The file need not exist. */
 export function realPathOf(file: string): string {
   const folder = path.dirname(file);
   if (folder === file) return file;

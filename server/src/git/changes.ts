@@ -17,7 +17,7 @@ interface ChangedFile {
   before(): Promise<string>;
 }
 
-/** What differs from the commit where `HEAD` and `revision` parted, committed or not. Git is only read. */
+/** The files that differ from the merge base of `HEAD` and `revision`, committed or not. */
 export async function changedSince(root: string, revision: string): Promise<ChangedFile[]> {
   if (!(await findCommit(root, 'HEAD'))) {
     throw new Refusal(

@@ -10,7 +10,7 @@ import { decodeText } from '../text';
 /** This and the environment keep git from starting a watcher, fetching, or refreshing the index. */
 const READ_ONLY = ['-c', 'core.fsmonitor=false'];
 
-/** What git prints. Where git fails, it refuses with what git said. */
+/** Returns git's output. If git fails, it throws a `Refusal` with git's message. */
 export async function git(cwd: string, ...args: string[]): Promise<string> {
   try {
     const options = { ...optionsIn(cwd), encoding: 'buffer', maxBuffer: Infinity } as const;
@@ -30,7 +30,7 @@ export function startGit(cwd: string, ...args: string[]): ChildProcessByStdio<Wr
   return spawn('git', [...READ_ONLY, ...args], { ...optionsIn(cwd), stdio: ['pipe', 'pipe', 'ignore'] });
 }
 
-/** The folder alone says which repository is meant. A hook's `GIT_DIR` would make any folder pass for the top of its own. */
+/** Clears `GIT_DIR` and the like, which hooks set, and with which git takes any folder for the top of the repository. */
 function optionsIn(cwd: string): { cwd: string; env: NodeJS.ProcessEnv; windowsHide: true } {
   const env = {
     ...process.env,
@@ -44,7 +44,7 @@ function optionsIn(cwd: string): { cwd: string; env: NodeJS.ProcessEnv; windowsH
   return { cwd, env, windowsHide: true };
 }
 
-/** `git commit -a` gives its hooks an index of its own, which does not hold for a submodule that they look at. */
+/** `git commit -a` gives its hooks a temporary index, which must not be used in a submodule. */
 function indexFor(cwd: string): string | undefined {
   const named = process.env.GIT_INDEX_FILE;
   const top = named && findUp(cwd, '.git');
@@ -55,7 +55,7 @@ function indexFor(cwd: string): string | undefined {
   return !isInRepository || realpathSync(folder) === gitFolderOf(top) ? named : undefined;
 }
 
-/** In a submodule and in a linked worktree, `.git` is a file that names it. */
+/** In a submodule or a linked worktree, `.git` is a file that names the git folder. */
 function gitFolderOf(top: string): string {
   const own = path.join(top, '.git');
   const named = statSync(own).isFile() ? readFileSync(own, 'utf8').replace('gitdir:', '').trim() : own;

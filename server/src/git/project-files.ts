@@ -6,7 +6,7 @@ import { isInPackages } from '../files';
 /** The regular files below the root that git does not ignore, root-relative and sorted. */
 export async function listProjectFiles(root: string): Promise<string[]> {
   const listed = await listWithGit(root);
-  // Nothing listed also means a root inside an ignored folder, which is a project all the same.
+  // Git also lists nothing for a project inside an ignored folder.
   const files = listed.length > 0 ? listed : await listWithoutGit(root);
   return [...new Set(files)]
     .filter((file) => !isInPackages(file))

@@ -6,7 +6,7 @@ const USUAL_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', '
 
 /** The id of the commit that a revision names, if it names one. */
 export function findCommit(folder: string, revision: string): Promise<string | undefined> {
-  // `:/text` searches the messages of commits, and would take a suffix for more of the text.
+  // `:/text` searches commit messages, and would treat `^{commit}` as part of the text.
   const name = revision.startsWith(':/') ? revision : `${revision}^{commit}`;
   return git(folder, 'rev-parse', '--verify', '--quiet', '--end-of-options', name).then(
     (output) => /^[\da-f]+$/.exec(output.trim())?.[0],
@@ -26,7 +26,6 @@ export async function commitOf(folder: string, revision: string): Promise<string
       );
 }
 
-/** Where two revisions parted. */
 export async function mergeBase(folder: string, one: string, other: string): Promise<string> {
   const commits = [await commitOf(folder, one), await commitOf(folder, other)];
   const base = await git(folder, 'merge-base', ...commits).catch(() => {
@@ -38,7 +37,7 @@ export async function mergeBase(folder: string, one: string, other: string): Pro
   return base.trim();
 }
 
-/** Nothing for the first commit. It is read from the commit itself, as a shallow clone's last one only seems to be first. */
+/** Undefined for the first commit. Reads the commit object, as a shallow clone's oldest commit only seems to be first. */
 export async function firstParent(folder: string, commit: string): Promise<string | undefined> {
   const parent = /^tree \w+\nparent (\w+)/.exec(await git(folder, 'cat-file', 'commit', commit))?.[1];
   if (parent === undefined || (await findCommit(folder, parent))) return parent;

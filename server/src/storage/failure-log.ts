@@ -1,4 +1,4 @@
-// How commands have failed. A log that cannot be written never makes a command fail.
+// Logs failed commands. A log that cannot be written never makes a command fail.
 import { rename, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { inspect } from 'node:util';
@@ -9,7 +9,7 @@ import { openStateFolder, STATE_FOLDER } from './state-folder';
 
 const FOLDER = 'logs';
 const OUTCOMES = 'outcomes.jsonl';
-/** A log that has grown past this becomes the one older log. */
+/** A log larger than this is rotated. */
 const MOST_BYTES = 2 ** 20;
 
 const outcomeSchema = z.object({
@@ -37,19 +37,19 @@ export async function recordFailure(
   return recordCrash(root, error);
 }
 
-/** The details alone, which no health review reads. */
+/** Logs only the details, so no health review counts the failure. */
 export function recordCrash(root: string, error: unknown): Promise<string | undefined> {
   return append(root, 'errors.jsonl', { error: inspect(error) });
 }
 
-/** Writes only where that ends a run of failures. */
+/** Writes only if the command's last run failed. */
 export async function recordSuccess(root: string, command: string): Promise<void> {
   const failures = await standingFailures(root);
   if (failures.some((failure) => failure.command === command))
     await append(root, OUTCOMES, { command, status: 'done' });
 }
 
-/** Those of each command since it last ended well, oldest first. */
+/** The failures of each command since its last success, oldest first. */
 export async function standingFailures(root: string): Promise<LoggedFailure[]> {
   const outcomes = await readRecords(path.join(root, STATE_FOLDER, FOLDER, OUTCOMES), outcomeSchema);
   const lastDone = new Map(

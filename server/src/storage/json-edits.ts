@@ -1,4 +1,4 @@
-// Edits to a JSON file of the user's. All else in it stays: comments, layout, line ends, a byte order mark, a link to it.
+// Edits a user's JSON file, and keeps its comments, layout, line ends, byte order mark and any link to it.
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as json from 'jsonc-parser';
@@ -6,7 +6,7 @@ import { codeOf, messageOf, Refusal } from '../refusal';
 import { applyEdits, type Span } from '../text';
 import { openFolder, writeAtomically } from './state-folder';
 
-/** A file that is not there has the empty text. Returns whether anything changed. */
+/** A missing file is read as empty. Returns whether anything changed. */
 export async function editJsonFile(given: string, edit: (text: string) => string): Promise<boolean> {
   const file = await realpath(given).catch(() => given);
   const stored = await readFile(file, 'utf8').catch((error: unknown) => {
@@ -32,7 +32,7 @@ export function withValue(text: string, at: json.JSONPath, value: unknown): stri
   return json.applyEdits(whole, json.modify(whole, at, value, { formattingOptions }));
 }
 
-/** The library's own removal takes the comments around it along, and breaks an array that is on one line. */
+/** jsonc-parser's own removal deletes nearby comments, and breaks an array that is on one line. */
 export function withoutValue(text: string, at: json.JSONPath): string {
   const tree = json.parseTree(text);
   const found = tree && json.findNodeAtLocation(tree, at);
@@ -41,7 +41,7 @@ export function withoutValue(text: string, at: json.JSONPath): string {
   const siblings = node.parent?.children ?? [];
   const comma = commaAfter(text, node) ?? commaAfter(text, siblings[siblings.indexOf(node) - 1]);
   const end = node.offset + node.length;
-  // The line break before it may be what ends a comment.
+  // The line break before the value may end a comment, so it is removed only if another follows.
   const isLastOnLine = /^\s*?,?[ \t]*[\r\n]/.test(text.slice(end));
   const own = { start: isLastOnLine ? text.slice(0, node.offset).trimEnd().length : node.offset, end };
   return applyEdits(

@@ -30,7 +30,7 @@ export async function readRecords<Record>(file: string, schema: z.ZodType<Record
   return lines.map((line) => parseAs(schema, line)).filter((record) => record !== undefined);
 }
 
-/** Such a file is not damaged, and is not ours to replace. */
+/** Whether a later release wrote the file, which must then not be replaced. */
 export async function isOfLaterRelease(file: string): Promise<boolean> {
   return parseAs(z.object({ version: z.int().min(2) }), (await readTextIfPresent(file)) ?? '') !== undefined;
 }

@@ -10,9 +10,9 @@ const RETRY_MS = 50;
 /** Keeps other processes out of a read, change and write of `file`. */
 export async function whileLocked<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
   const release = await acquire(file);
-  // The lock may have been given up by age. A name that stayed would let the next who waits break ours.
+  // Removes the markers of dead holders whose lock expired. A waiter that found one would break our lock.
   await Promise.allSettled((await leftByEnded(`${file}.lock`)).map((left) => unlink(left)));
-  // Without it, the lock of a process that was killed is only given up after ten seconds.
+  // Marks this process as the holder. Without a marker, a killed process's lock lasts ten seconds.
   const holder = `${taggedName(`${file}.lock`)}.holder`;
   await writeFile(holder, '').catch(() => undefined);
   try {
@@ -23,7 +23,7 @@ export async function whileLocked<Result>(file: string, work: () => Promise<Resu
   }
 }
 
-/** The library's own retries would also wait on a folder that cannot be written. */
+/** proper-lockfile's own retries would also wait on a folder that cannot be written. */
 async function acquire(file: string): Promise<() => Promise<void>> {
   const { lock } = await import('proper-lockfile');
   for (let tried = 0; tried < TRIES; tried++) {
@@ -31,12 +31,12 @@ async function acquire(file: string): Promise<() => Promise<void>> {
       // Losing the lock only risks a lost merge, as each write is atomic.
       return await lock(file, { realpath: false, onCompromised: () => undefined });
     } catch (error) {
-      // Windows answers so while the lock is being removed.
+      // Windows gives EPERM while the lock is being removed.
       const isHeld =
         codeOf(error) === 'ELOCKED' || (process.platform === 'win32' && codeOf(error) === 'EPERM');
       if (!isHeld) throw unwritable(file, error);
     }
-    // Of several who wait, only the one that removes the name removes the lock.
+    // Only the waiter that removes a dead holder's marker removes its lock.
     for (const holder of await leftByEnded(`${file}.lock`))
       await unlink(holder)
         .then(() => rmdir(`${file}.lock`))

@@ -1,4 +1,4 @@
-// Names what a process must clear away, so that another can do that after it was killed.
+// Puts a process id in the names of temporary files, so that another process can remove them after a kill.
 import { readFileSync, readlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { hostname } from 'node:os';
@@ -20,17 +20,16 @@ export async function leftByEnded(prefix: string): Promise<string[]> {
     .map((name) => path.join(folder, name));
 }
 
-/** An id means nothing on another host, nor in a container or a sandbox that counts its own. */
+/** A process id is valid only on its own machine and in its own pid namespace. */
 function machine(): string {
   const namespace = unlessThrown(() => readlinkSync('/proc/self/ns/pid')) ?? '';
   return digest(hostname() + namespace).slice(0, 6);
 }
 
-/** Of a process on this machine. */
 export function hasEnded(pid: number): boolean {
   try {
     process.kill(pid, 0);
-    // In a container, often nothing collects the processes whose parent is gone.
+    // A zombie counts as ended, as in a container often nothing reaps it.
     return /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch (error) {
     return codeOf(error) === 'ESRCH';

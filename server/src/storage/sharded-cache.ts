@@ -23,7 +23,7 @@ interface Slot<Value> {
  * damaged file is a miss. Of two processes that write at once, one may lose its entries, which costs only time.
  */
 export class ShardedCache<Value> {
-  /** In each, the one that was used longest ago comes first. */
+  /** Each shard is ordered with the least recently used entry first. */
   private readonly shards = new Map<number, Map<string, Slot<Value>>>();
   private readonly unsaved = new Set<number>();
 
@@ -49,7 +49,7 @@ export class ShardedCache<Value> {
     this.unsaved.add(numberOf(key));
   }
 
-  /** Drops what was used longest ago. */
+  /** Drops the least recently used entries. */
   trim({ entries, bytes }: CacheLimits): void {
     for (const number of this.unsaved) {
       const shard = this.shard(number);

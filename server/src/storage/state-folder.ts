@@ -9,7 +9,7 @@ export const STATE_FOLDER = '.ts-oracle';
 export async function openStateFolder(root: string, name: string): Promise<string> {
   const folder = await openFolder(path.join(root, STATE_FOLDER, name));
   const ignore = path.join(root, STATE_FOLDER, '.gitignore');
-  // A full disk or a kill can leave an empty one. Any other may be the user's.
+  // A full disk or a kill can leave the file empty. Any other content may be the user's.
   if (!(await readTextIfPresent(ignore)))
     await writeFile(ignore, '*\n').catch((error: unknown) => {
       throw unwritable(folder, error);
@@ -31,7 +31,7 @@ export async function writeAtomically(
   { fsync = true } = {},
 ): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  // The library takes a write that a full disk cut short for a whole one, so it is left nothing to write.
+  // write-file-atomic misses a short write on a full disk, so we write the temporary file ourselves.
   const tmpfileCreated = (temporary: string): Promise<void> => writeFile(temporary, content);
   // oxlint-disable-next-line typescript/no-misused-promises -- it does wait for it
   await writeFileAtomic(file, '', { fsync, tmpfileCreated }).catch((error: unknown) => {

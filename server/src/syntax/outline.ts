@@ -90,7 +90,7 @@ export function qualifiedName(source: ParsedSource, path: Path): string {
     if (!name) continue;
     const accessor =
       'kind' in at.node && (at.node.kind === 'get' || at.node.kind === 'set') ? `${at.node.kind} ` : '';
-    // The text of an identifier takes in its type annotation.
+    // An identifier's span includes its type annotation.
     const written = name.type === 'Identifier' ? name.name : textOf(source, name).replace(/\s+/g, '');
     parts.unshift(accessor + (name.type === 'StringLiteral' ? name.value : written));
   }

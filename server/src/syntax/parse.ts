@@ -24,7 +24,7 @@ export interface SyntaxProblem {
 }
 
 interface Token extends Span {
-  /** A comment's is a string. */
+  /** A string for a comment. */
   type: string | { label: string };
 }
 
@@ -40,8 +40,8 @@ export class ParseRefusal extends Refusal {
 }
 
 /**
- * Throws a refusal that names the place when the text does not parse. `lenient` takes any tree that the parser
- * recovers, as from `await` outside an async function, which to the compiler is no error of syntax.
+ * Throws a `ParseRefusal` if the text does not parse. `lenient` accepts any tree that the parser recovers, such as
+ * `await` outside an async function, which the compiler does not treat as a syntax error.
  */
 export function parseSource(
   file: string,
@@ -49,7 +49,7 @@ export function parseSource(
   { lenient = false, withTokens = false } = {},
 ): ParsedSource {
   const lines = new Lines(text);
-  // The parser tries one reading after another, and would record a stack for each that fails.
+  // The parser backtracks by throwing, and capturing a stack each time is slow.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {

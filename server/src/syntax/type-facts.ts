@@ -19,6 +19,6 @@ export interface ForeignBrandCast {
 export interface TypeFacts {
   anyUses: AnyUse[];
   brandCasts: ForeignBrandCast[];
-  /** Absent where the compiler's errors are shown as its own, and are no findings. */
+  /** Absent in the editor and in `validate`, which show compiler errors separately from findings. */
   errors?: { span: Span; code: number; message: string }[];
 }

@@ -12,7 +12,7 @@ export interface Path<Kind extends Node = Node> {
 
 /** Visits parents before their children. Returning `false` passes over a node's children. */
 export function walk(root: Node, visit: (path: Path) => boolean | void): void {
-  // A stack of our own: a chain of thousands of `+` is as deep as it is long.
+  // Not recursive, as a chain of thousands of `+` would overflow the stack.
   const pending: Path[] = [{ node: root, key: '', inList: false }];
   for (let path = pending.pop(); path; path = pending.pop()) {
     if (visit(path) === false) continue;
@@ -20,7 +20,7 @@ export function walk(root: Node, visit: (path: Path) => boolean | void): void {
   }
 }
 
-/** The last one first. */
+/** Pushes the last child first, so that they are visited in order. */
 function pushChildren(parent: Path, pending: Path[]): void {
   const keys = Object.keys(parent.node);
   const values: unknown[] = Object.values(parent.node);

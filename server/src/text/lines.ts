@@ -11,7 +11,6 @@ export interface Range {
   end: Position;
 }
 
-/** Below zero where the first comes first. */
 export function comparePositions(a: Position, b: Position): number {
   return a.line - b.line || a.column - b.column;
 }

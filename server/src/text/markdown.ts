@@ -4,7 +4,7 @@ import { showControls, showControlsInBlock } from '../../../shared/escape';
 /** A word ends at a space that is not between backticks. */
 const WORD = /(?:`[^`]+`|[^ ])+/g;
 const QUOTED = /(?<!`)`[^`]+`(?!`)/g;
-/** With a space on each side, these mean nothing. */
+/** With a space on each side, these are not markup. */
 const OPERATOR = /^(?:[<>=]+|\*+|\|+|&+)=?$/;
 const STARTS_BLOCK = /^(?:[#>+*=|:<[-]|\d+[.)]$)/;
 const MARKUP = new RegExp(
@@ -20,7 +20,6 @@ const MARKUP = new RegExp(
   'i',
 );
 
-/** Any text, as a code span. */
 export function code(text: string): string {
   const shown = showControls(text) || ' ';
   const fence = fenceFor(shown, 1);
@@ -29,15 +28,14 @@ export function code(text: string): string {
   return fence + padding + shown + padding + fence;
 }
 
-/** Any text, as a code block. */
 export function fenced(language: string, text: string): string {
   const fence = fenceFor(text, 3);
   return `${fence}${language}\n${showControlsInBlock(text)}\n${fence}`;
 }
 
 /**
- * Any sentence, as one line. What it has between backticks stays code, and so becomes each word that holds markup.
- * Backslashes would do in a parser, but an agent reads the source, and must find a path or a type as it is written.
+ * Makes a sentence one safe line of Markdown, by putting each word with markup in a code span. Backslash escapes would
+ * render too, but an agent reads the raw text, and needs paths and types as they are written.
  */
 export function inline(sentence: string): string {
   return showControls(sentence)

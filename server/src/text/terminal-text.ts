@@ -3,7 +3,7 @@ import { showControls, unicodeEscape } from '../../../shared/escape';
 /** GitHub Actions obeys a line that starts with `::`, and `##[` anywhere in one. Azure Pipelines obeys `##vso[`. */
 const WORKFLOW_COMMAND = /:(?=:)(?<=^\s*:)|(?<=##(?:vso)?)\[/gi;
 
-/** Any text as one line for a terminal or a CI log. A line of JSON keeps its meaning. */
+/** Makes any text one safe line for a terminal or a CI log. A line of JSON keeps its meaning. */
 export function terminalText(text: string): string {
   return showControls(text).replace(WORKFLOW_COMMAND, unicodeEscape);
 }

@@ -11,8 +11,8 @@ export function plural(count: number, noun: string): string {
 }
 
 /**
- * The project's text as it stands in a sentence of ours: between backticks, on one line. A backtick in it becomes a
- * look-alike, so whoever shows the sentence can tell our words from the project's by splitting it.
+ * Puts project text between backticks, on one line. A backtick inside becomes a look-alike, so that `splitQuoted` can
+ * separate the project's text from ours.
  */
 export function quote(text: string): string {
   return `\`${text.replace(/[\r\n\u2028\u2029]+/g, ' ').replaceAll('`', 'ˋ') || ' '}\``;

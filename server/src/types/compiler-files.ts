@@ -8,13 +8,13 @@ import { entriesOnDisk, isHuge, kindOnDisk, trustedStamp, type EntryKind, type S
 export type Overlay = string | null;
 
 export interface FileChanges {
-  /** The files that the compiler has read, and whose text is now another. */
+  /** The files that the compiler has read and whose text has changed. */
   edited: string[];
-  /** Files came or went, or a config or manifest changed, so any import may resolve anew. */
+  /** Files were added or removed, or a config or manifest changed, so any import may resolve differently. */
   mayResolveAnew: boolean;
 }
 
-/** All that a compiler has looked at or looked for, and what it found. */
+/** Every path that a compiler read or looked for, and what it found there. */
 export type Footprint = [look: keyof typeof READERS, path: string, found: string][];
 
 const READERS = {
@@ -23,7 +23,7 @@ const READERS = {
   listing: (folder: string) => digest(summarise(entriesOnDisk(folder))),
 };
 
-/** Whether a compiler would find the same again, and so give the same answers. It needs no compiler. */
+/** Whether the disk still matches a footprint, so that the compiler would give the same answers. */
 export function isAsSeen(footprint: Footprint): boolean {
   return footprint.every(([look, path, found]) => READERS[look](path) === found);
 }
@@ -31,7 +31,7 @@ export function isAsSeen(footprint: Footprint): boolean {
 interface SeenFile {
   stamp: Stamp;
   version: number;
-  /** Kept for the project's own files, to tell a new text from one that was only written again. */
+  /** Kept for the project's own files, so that rewriting the same text does not count as an edit. */
   text?: string;
 }
 
@@ -43,12 +43,12 @@ interface SeenFolder {
 }
 
 /**
- * The files as a compiler sees them: overlays over the disk. It remembers all that the compiler has looked at
- * or looked for, so that it can tell exactly what has changed since, with no watcher that could be late.
+ * The files as a compiler sees them: overlays on top of the disk. It records every path that the compiler reads or
+ * looks for, so it can tell exactly what has changed, without a watcher that could be late.
  */
 export class CompilerFiles {
   private readonly overlays = new Map<string, Overlay>();
-  /** Files of our own making, which never change. */
+  /** Files that we generate, which are not on disk and never change. */
   private readonly virtualFiles = new Map<string, string>();
   private readonly files = new Map<string, SeenFile>();
   private readonly folders = new Map<string, SeenFolder>();
@@ -62,7 +62,7 @@ export class CompilerFiles {
     return this.see(file).text ?? this.readDisk(file);
   }
 
-  /** For a compiler that reads the disk by itself: the text that stands in for a file, if any. A huge one is as if deleted. */
+  /** The text to use instead of the file on disk, if any. A huge file counts as deleted. */
   overlayOf(file: string): Overlay | undefined {
     const virtualFiles = this.virtualFiles.get(file);
     if (virtualFiles !== undefined) return virtualFiles;
@@ -71,7 +71,7 @@ export class CompilerFiles {
     return isHuge(file) ? null : undefined;
   }
 
-  /** It moves only when the text does, and never repeats. */
+  /** The version changes only when the text does, and never repeats. */
   versionOf(file: string): number {
     return this.see(file).version;
   }
@@ -96,7 +96,7 @@ export class CompilerFiles {
     this.virtualFiles.set(file, text);
   }
 
-  /** Takes in new overlays, where `undefined` clears one, and whatever has happened on disk. */
+  /** Applies new overlays, where `undefined` clears one, and looks for changes on disk. */
   refresh(overlays: ReadonlyMap<string, Overlay | undefined>): FileChanges {
     const touchedFolders = new Set<string>();
     for (const [file, overlay] of overlays) {
@@ -114,7 +114,7 @@ export class CompilerFiles {
     return { edited, mayResolveAnew: changedFolders.length > 0 || edited.some((file) => !isCodeFile(file)) };
   }
 
-  /** For `isAsSeen`. It is true only where there are no overlays. */
+  /** Valid only when there are no overlays. */
   footprint(): Footprint {
     const folders = [...this.folders];
     return [
@@ -195,7 +195,7 @@ export class CompilerFiles {
   }
 }
 
-/** Only what an `include` could match, so that a log or an editor's backup reloads nothing. */
+/** Lists only what an `include` could match, so that a new log or editor backup causes no reload. */
 function summarise(entries: Map<string, EntryKind>): string {
   return [...entries]
     .filter(

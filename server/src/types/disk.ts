@@ -1,4 +1,4 @@
-// Looks at the disk that never throw: to a compiler, what cannot be read is not there.
+// File system reads that never throw: for a compiler, an unreadable file is a missing one.
 import fs from 'node:fs';
 import { isRecent, stampOf, statOf } from '../files';
 import { unlessThrown } from '../refusal';
@@ -34,7 +34,7 @@ export function entriesOnDisk(folder: string): Map<string, EntryKind> {
   return entries;
 }
 
-/** Its text alone could end the process. A smaller one is read even where we answer nothing about it, for its importers. */
+/** Reading such a file could exhaust memory. The limit is above our usual one, as importers need the file's types. */
 export function isHuge(file: string): boolean {
   return (statOf(file)?.size ?? 0) > HUGE_BYTES;
 }

@@ -29,7 +29,7 @@ import { runTimeNodes } from './queries/nodes';
 import { importsOf, symbolsInScope } from './queries/scope';
 import { typeInfoAt } from './queries/type-info';
 
-/** "No inputs were found" and "The 'files' list is empty": a file that is asked about is input enough. */
+/** "No inputs were found" and "The 'files' list is empty", which do not matter when a file is asked about. */
 const NO_INPUTS = new Set([18002, 18003]);
 
 export interface FileQuery {
@@ -45,7 +45,7 @@ interface ConfigErrors {
   footprint: Footprint;
 }
 
-/** One compiler, and the questions that it answers. Each call blocks, so it belongs on a thread of its own. */
+/** Answers questions about types with one compiler. Each call blocks, so it belongs on a thread of its own. */
 export class TypeEngine {
   readonly projects: Projects;
 
@@ -61,7 +61,7 @@ export class TypeEngine {
     this.projects = new Projects(compiler, files);
   }
 
-  /** Takes in changed overlays, where `undefined` clears one, and whatever has happened on disk. */
+  /** Applies changed overlays, where `undefined` clears one, and looks for changes on disk. */
   refresh(overlays: ReadonlyMap<string, Overlay | undefined>): void {
     this.compiler.update(this.files.refresh(overlays));
   }
@@ -91,7 +91,7 @@ export class TypeEngine {
     return { version: this.compiler.version, config, included, configDiagnostics, diagnostics, parses };
   }
 
-  /** The errors that `tsc` gives for a config, without those of its references, which it names. */
+  /** The errors that `tsc` gives for a config. Its references are listed, not checked. */
   errorsOf({ file: config }: FileQuery): ConfigErrors {
     const [, ...references] = this.projects.withReferences(config);
     const theirs = new Set(references.flatMap((other) => this.compiler.readConfig(other).files));
@@ -131,7 +131,7 @@ export class TypeEngine {
     };
   }
 
-  /** The errors and facts of many files, and the errors of their configs. It passes over those that `tsc` would. */
+  /** The errors and facts of many files, and their configs' errors. Like `tsc`, it skips files that no config includes. */
   checkFiles({
     files,
     forced,
@@ -165,7 +165,7 @@ export class TypeEngine {
       const brands = module ? new Brands(holder, this.files).exportedBy(module) : [];
       return brands.map((brand) => ({ ...brand, exportedBy: file }));
     };
-    // Opening another program ends this one's turn, so what it holds is read first.
+    // Opening another program can invalidate this one, so its files are read first.
     const held = new Map(
       modules.filter((file) => program.has(file)).map((file) => [file, brandsOf(file, program)]),
     );
@@ -224,7 +224,7 @@ export class TypeEngine {
 
   private configDiagnostics({ program, config, included }: Project): CompilerDiagnostic[] {
     if (config === undefined) return [];
-    // What is wrong with a config that we made up around a file is nothing that the user could put right.
+    // Reports the user's config, not the one that we generate for a file that is not included.
     const own = included ? program : this.projects.open(config);
     const diagnostics = own.configDiagnostics().filter(({ code }) => !NO_INPUTS.has(code));
     return placeDiagnostics(this.files, diagnostics, config);

@@ -23,7 +23,7 @@ export function locateCompiler(folder: string): Installation {
   return { kind: 'folder', home: path.dirname(manifest), version };
 }
 
-/** Also one that is not supported. `null` where only Yarn's loader could tell. */
+/** Also returns an unsupported version. `null` under Yarn Plug'n'Play, where finding it would run project code. */
 export function installedVersion(folder: string): string | undefined | null {
   if (pnpRootOf(folder) !== undefined) return null;
   const installedIn = findUp(folder, MANIFEST);

@@ -17,17 +17,16 @@ export interface CompilerDiagnostic extends FileRange {
   code: number;
   category: 'error' | 'warning' | 'suggestion' | 'message';
   message: string;
-  /** It marks code that nothing uses. */
   unused: boolean;
   related: (FileRange & { message: string })[];
 }
 
-/** Who answers for a file. */
+/** The compiler version and the config that apply to a file. */
 interface CompilerSetUp {
   version: string;
   /** Absent when no config applies, and defaults are used. */
   config?: string;
-  /** What is wrong with the config. Answers still come, but may be off. */
+  /** With these, other answers may be wrong. */
   configDiagnostics: CompilerDiagnostic[];
 }
 
@@ -36,7 +35,7 @@ export interface RootSetUp extends CompilerSetUp {
 }
 
 export interface Diagnosed extends CompilerSetUp {
-  /** Whether the config's program holds the file. If not, the config only lends its options. */
+  /** Whether the config includes the file. If not, only its options are used. */
   included: boolean;
   /** As with `tsc`, a file with syntax errors has only those. */
   diagnostics: CompilerDiagnostic[];
@@ -45,12 +44,12 @@ export interface Diagnosed extends CompilerSetUp {
 
 export interface CheckedFile {
   file: string;
-  /** What the spans count in. */
+  /** The text that the spans refer to. */
   text: string;
   facts: TypeFacts;
-  /** No config holds it, so its errors are not listed. */
+  /** No config includes the file, so its errors are not listed. */
   isUnchecked?: boolean;
-  /** For a config: a file that it answers for. */
+  /** Only for a tsconfig: a source file that belongs to it. */
   via?: string;
 }
 
@@ -64,7 +63,7 @@ export interface Brand {
 }
 
 export interface BrandDetails extends Brand {
-  /** The functions that make one out of something else. */
+  /** The functions that create a value of this brand. */
   makers: (FileRange & { name: string })[];
 }
 
@@ -128,7 +127,7 @@ export interface DeclarationInfo {
   signature: string;
   /** All signatures, where there are several. */
   overloads: string[];
-  /** The public ones of a class, an interface or an enum. */
+  /** The public members of a class, an interface or an enum. */
   members: { name: string; type: string }[];
   documentation: string;
 }

@@ -29,7 +29,7 @@ export interface Project {
   included: boolean;
 }
 
-/** Decides which config answers for a file, and keeps the programs of those that were used last. */
+/** Finds the tsconfig that a file belongs to, and keeps the most recently used programs open. */
 export class Projects {
   /** When each was last used, oldest first. */
   private readonly lastUsed = new Map<string, number>();
@@ -50,7 +50,7 @@ export class Projects {
     return { program: this.open(this.configAround(file, config)), config, included: false };
   }
 
-  /** Without a program if no config holds the file. `config` is then the one that would lend its options. */
+  /** Returns no program if no config includes the file. `config` is then the one whose options apply. */
   holding(file: string, preferred?: string): { program?: Program; config?: string } {
     const above = this.configsAbove(file);
     const candidates = preferred === undefined ? above : [preferred, ...above];
@@ -61,7 +61,7 @@ export class Projects {
         if (program.has(file)) return { program, config };
       }
     }
-    // A config that is only a list of references has no options to lend.
+    // A config that only lists references has no options to use.
     const config = candidates.find((candidate) => !this.isSolution(candidate));
     // A file that is not listed may still be imported by one that is.
     const program = config === undefined ? undefined : this.open(config);
@@ -75,7 +75,7 @@ export class Projects {
       .filter((config) => this.files.kindOf(config) === 'file');
   }
 
-  /** Lazily, so that a config that owns the file spares the reading of its references. */
+  /** Lazy, so that references are not read when the first config includes the file. */
   *withReferences(first: string): Generator<string> {
     const configs = new Set([first]);
     for (const config of configs) {

@@ -48,7 +48,7 @@ export class CheckService {
     return this.thread.call('snapshot', { root: this.types.root, revision }, PATIENT);
   }
 
-  /** What turns the disk into a commit, for the `overlays` of a question about types. */
+  /** The overlays that make the disk look like a commit to a compiler. */
   overlaysOf(revision: string): Promise<Edits> {
     return this.thread.call('overlays', { root: this.types.root, revision }, PATIENT);
   }

@@ -7,17 +7,16 @@ import type { Side } from './side';
 interface CheckScope {
   settings: Settings;
   cells?: Cells;
-  /** Whether findings in a file are asked for. */
+  /** Whether to report findings in a file. */
   isWanted: (file: string) => boolean;
-  /** Whether inherited findings are, too. */
   listsInherited: boolean;
 }
 
-/** Two sides, and which file of one is which of the other. */
+/** The project before and after a change, with renamed files matched up. */
 export class ProjectChange {
   /** The files that are new, edited or renamed, by their present paths. */
   readonly changed: string[];
-  /** Those that are gone for good. */
+  /** The deleted files, without the renamed ones. */
   readonly deleted: string[];
   private readonly renamedAway: Set<string>;
   private readonly mayResolveAnew: boolean;
@@ -53,7 +52,7 @@ export class ProjectChange {
     return this.changed.filter((file) => this.after.summaries.has(file));
   }
 
-  /** The same, as they were before, with the deleted ones. */
+  /** The old paths of `changedCode`, and the deleted code files. */
   get formerCode(): string[] {
     const former = [...this.changedCode.flatMap((file) => this.formerOf(file) ?? []), ...this.deleted];
     return former.filter(
@@ -61,7 +60,7 @@ export class ProjectChange {
     );
   }
 
-  /** The files whose imports may mean something else than before. */
+  /** The files whose imports may resolve differently now. */
   get withChangedImports(): string[] {
     return this.mayResolveAnew ? this.after.graph.paths : this.changedCode;
   }
@@ -71,12 +70,12 @@ export class ProjectChange {
     return this.scope.listsInherited ? this.after.graph.paths.filter(this.scope.isWanted) : [];
   }
 
-  /** Its path before the change. Nothing for a new file. Two have the same if one took over the other's code. */
+  /** A file's path before the change; undefined for a new file. Two files share one if code moved between them. */
   formerOf(file: string): string | undefined {
     return this.renames.get(file) ?? (this.before.snapshot.files.has(file) ? file : undefined);
   }
 
-  /** The same, or its own path for a new file. */
+  /** Like `formerOf`, but a new file keeps its own path. */
   originOf(file: string): string {
     return this.renames.get(file) ?? file;
   }

@@ -8,7 +8,7 @@ const NOT_READ = {
   language: 'It is neither TypeScript nor JavaScript.',
 };
 
-/** `changes` has one for each side that counts as before. A file is changed if it differs from all of them. */
+/** In a merge, `changes` has one entry per parent, and a file counts as changed if it differs from all of them. */
 export function coverageOf(
   [change, ...others]: readonly [ProjectChange, ...ProjectChange[]],
   findings: readonly Finding[],
@@ -27,7 +27,7 @@ export function coverageOf(
   const considered = [...asked].filter(
     (file) => isSource(file) && scope.isWanted(file) && !scope.settings.isExcluded(file),
   );
-  // A syntax error that blocks says all that there is to say of its file.
+  // A file with a blocking syntax error already fails the check, so it need not make it incomplete too.
   const blocked = new Set(
     findings.flatMap((one) => (one.rule === 'syntax/error' && blocks(one) ? one.path : [])),
   );
@@ -38,7 +38,7 @@ export function coverageOf(
     return reason === undefined ? [] : [{ path, reason, required: isEdited(path) && !blocked.has(path) }];
   });
   const filesCovered = considered.length - gaps.length;
-  // A cycle or a twin may lie in any file.
+  // An unchanged file that cannot be read matters too: it may be part of a cycle or a duplicate.
   for (const [path, { problem, isTransient }] of considered.some(isCodeFile) ? after.summaries : []) {
     if (problem !== undefined && !asked.has(path))
       gaps.push({ path, reason: problem, required: isTransient ?? false });

@@ -17,7 +17,7 @@ export async function addExcerpts(snapshot: Snapshot, findings: readonly Finding
   });
 }
 
-/** Nothing for a finding about the whole file. A minified line is cut down to what is around the finding. */
+/** A finding about the whole file has no excerpt. A long line is cut to the text around the finding. */
 function excerptOf(line: string, { start, end }: Range): Excerpt | undefined {
   const [from, to] = [start.column - 1, end.line === start.line ? end.column - 1 : line.length];
   const indent = line.search(/\S/);

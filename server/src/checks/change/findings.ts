@@ -6,11 +6,11 @@ import type { ComparedViolation } from './run-rules';
 
 const QUOTED_LENGTH = 60;
 
-/** Words each one and gives it its fingerprint. They are in the order of files and lines. */
+/** Turns violations into findings, with a message and a fingerprint, sorted by file and line. */
 export function findingsOf(change: ProjectChange, violations: readonly ComparedViolation[]): Finding[] {
   const rules = new Map(enabledRules(change.scope.settings).map((rule) => [rule.id, rule]));
   const counts = new Map<string, number>();
-  // Of identical ones the introduced come last, so that they take no fingerprint that was there before.
+  // Among identical findings the introduced ones are numbered last, so that older ones keep their fingerprints.
   const findings = violations
     .toSorted((a, b) => Number(a.introduced) - Number(b.introduced) || byPlace(a, b))
     .map((violation): Finding => {
@@ -35,7 +35,7 @@ function byPlace(a: ComparedViolation | Finding, b: ComparedViolation | Finding)
   return comparePositions(a.range.start, b.range.start);
 }
 
-/** What stands between backticks is the user's code, and is kept short. */
+/** A value between backticks is the user's code, so it is shortened. */
 function fill(template = '', values: Record<string, string | undefined>): string {
   return template.replace(/(`?)\{(\w+)\}/g, (_, quote: string, name: string) =>
     quote ? quote + shorten(values[name] ?? '', QUOTED_LENGTH) : (values[name] ?? ''),

@@ -1,4 +1,4 @@
-// Pairs what is seen after a change with what was seen before it. What finds no partner is introduced.
+// Pairs the violations after a change with those before it. One that stays unpaired was introduced.
 import { groupBy } from '../../group-by';
 import type { FileDetails } from '../file/analyse';
 import { similarity, type Sketch } from '../file/similarity';
@@ -6,27 +6,26 @@ import type { Violation } from '../file/violations';
 import { getOrAdd } from '../../get-or-add';
 
 const SIMILAR = 0.5;
-/** Where one function went and another came in the same file, less will do. */
+/** A lower threshold, for a function that replaces another in the same file. */
 const SIMILAR_IN_SAME_FILE = 0.25;
 
 export interface LocatedViolation extends Violation {
   path: string;
   /** Its file's path before the change. A new file has none. */
   former?: string;
-  /** Of its symbol. */
+  /** The sketch of its symbol. */
   sketch?: Sketch;
 }
 
-/** A changed file's details on the two sides. */
 export interface FileVersions {
   before?: FileDetails;
   after?: FileDetails;
 }
 
-/** Partners agree in a key, if they have one. */
+/** Two violations pair up if their keys are equal and have no undefined part. */
 type KeyOf = (seen: LocatedViolation) => unknown[];
 
-/** The surest come first, so that of several identical findings the one that was added is left over. */
+/** The strictest key comes first, so that among identical violations the added one is left over. */
 const IN_PLACE: KeyOf[] = [
   ({ former, symbol, code, line, context }) => [former, symbol, code, line, context],
   ({ former, symbol, code, line }) => [former, symbol, code, line],
@@ -35,22 +34,22 @@ const IN_PLACE: KeyOf[] = [
   ({ former, symbol, looseKey }) => [former, symbol, looseKey],
 ];
 
-/** A statement or a function's body that stands somewhere else now. */
+/** Pairs a statement or function body that was moved. */
 const MOVED: KeyOf = ({ code, context, measure }) => [measure === undefined ? code : '', context];
 
 interface Unpaired {
-  /** Each with its earlier measure, if it is one that grew. */
+  /** The value is the earlier measure, if the violation existed and grew. */
   introduced: Map<LocatedViolation, number | undefined>;
   gone: Set<LocatedViolation>;
 }
 
-/** `versionsOf` knows a sighting of either side. */
+/** `versionsOf` must accept violations of both sides. */
 export function pairUp(
   after: readonly LocatedViolation[],
   before: readonly LocatedViolation[],
   versionsOf: (seen: LocatedViolation) => FileVersions,
 ): Unpaired {
-  // The largest measure takes the smallest that is as large, which leaves the fewest over.
+  // Pairing the largest measure with the smallest that is at least as large leaves the fewest unpaired.
   const open = new Set(after.toSorted((a, b) => (b.measure ?? 0) - (a.measure ?? 0)));
   const unused = new Set(before.toSorted((a, b) => (a.measure ?? 0) - (b.measure ?? 0)));
   const pair = (
@@ -104,7 +103,7 @@ export function pairUp(
 
 const weights = new WeakMap<FileDetails, Map<string, number>>();
 
-/** Nothing if the file has no such symbol. */
+/** The size of a symbol's code; undefined if the file has no such symbol. */
 export function weightOf(details: FileDetails | undefined, symbol: string): number | undefined {
   return details && getOrAdd(weights, details, () => new Map(details.symbols)).get(symbol);
 }

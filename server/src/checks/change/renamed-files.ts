@@ -5,9 +5,9 @@ import { groupBy } from '../../group-by';
 import { similarity, sketchOf, type Sketch } from '../file/similarity';
 
 const SIMILAR = 0.5;
-/** With the same name in another folder, or with another extension, less will do. */
+/** A lower threshold, for the same name in another folder or with another extension. */
 const SIMILAR_IF_SAME_NAME = 0.25;
-/** A hash that more files share says nothing of any. */
+/** A hash that more files than this share is too common to identify one. */
 const MOST_SHARING = 50;
 const KEPT_SKETCHES = 20_000;
 
@@ -30,7 +30,7 @@ export function differenceOf(before: Snapshot, after: Snapshot): Difference {
   return { added, modified, deleted: [...before.files.keys()].filter((file) => !after.files.has(file)) };
 }
 
-/** From each new path to the old one. Git cannot be asked, as one side may be no commit. */
+/** Maps each new path to the old one. Git cannot detect these, as a side may not be a commit. */
 export async function findRenames(
   before: Snapshot,
   after: Snapshot,

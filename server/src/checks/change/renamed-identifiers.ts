@@ -5,7 +5,7 @@ import type { ProjectChange } from './change';
 import type { LocatedViolation } from './pairing';
 
 const WORD = /[\p{L}\p{N}_$]+/gu;
-/** A name that is changed where it is declared and where it is used has changed in two places. */
+/** A renamed identifier changes in at least two places: its declaration and one use. */
 const LEAST_PLACES = 2;
 
 interface Text {
@@ -13,7 +13,7 @@ interface Text {
   count: (word: string) => number;
 }
 
-/** Of the findings with no partner, those that differ from one that is gone only by a name that was changed throughout. */
+/** The unpaired violations that differ from a vanished one only by an identifier that was renamed throughout. */
 export async function explainedByRename(
   change: ProjectChange,
   open: Iterable<LocatedViolation>,

@@ -8,7 +8,6 @@ import { pairUp, weightOf, type LocatedViolation, type FileVersions } from './pa
 import { explainedByRename } from './renamed-identifiers';
 import type { Side } from './side';
 
-/** What the rules that need types saw, by path. */
 export type ViolationsByFile = ReadonlyMap<string, FileViolations>;
 
 export interface ComparedViolation extends LocatedViolation, Pick<Finding, 'introduced' | 'related'> {
@@ -21,7 +20,7 @@ export interface RuleResults {
   ignored: number;
 }
 
-/** Runs every rule, and tells of each finding whether the change introduced it. */
+/** Runs every rule, and marks each violation as introduced or inherited. */
 export async function runRules(
   change: ProjectChange,
   typed: { before: ViolationsByFile; after: ViolationsByFile },
@@ -73,7 +72,7 @@ export async function runRules(
   return { violations: shown, ignored: violations.filter(counts).length - shown.filter(counts).length };
 }
 
-/** It has no partner only because the file did not parse then, or was laid out another way. */
+/** Whether a violation is unpaired only because the file did not parse before, or was reformatted. */
 function wasHiddenBefore(
   { line, symbol }: LocatedViolation,
   rule: Rule | undefined,

@@ -9,11 +9,11 @@ import { ModuleGraph } from '../graph/module-graph';
 import { Resolver } from '../graph/resolver';
 import type { CodeLocation } from '../model';
 
-/** A snapshot as the rules see it. */
+/** One side of a change, before or after: a snapshot with its file summaries and import graph. */
 export class Side {
   readonly graph: ModuleGraph;
 
-  /** `like` is a side that has most of the same files, which spares looking them up. */
+  /** Summaries are taken from `like`, a side with mostly the same files, where they can be. */
   static async open(
     snapshot: Snapshot,
     store: FactStore,
@@ -37,7 +37,7 @@ export class Side {
 
   private constructor(
     readonly snapshot: Snapshot,
-    /** Of each code file that is not excluded. */
+    /** One for each code file that is not excluded. */
     readonly summaries: ReadonlyMap<string, FileSummary>,
     resolver: Resolver,
     private readonly store: FactStore,

@@ -1,4 +1,4 @@
-// The rules that need types. `workspace/` asks the compiler; this says what to ask, and reads the answers.
+// Decides what to ask a compiler for the rules that need types, and reads its answers. `workspace/` does the asking.
 import { isCodeFile } from '../../files';
 import { readTexts, type Edits, type Snapshot } from '../../git';
 import type { TypeFacts } from '../../syntax';
@@ -14,9 +14,9 @@ import type { ViolationsByFile } from './run-rules';
 /** What to ask a compiler about one side. */
 export interface TypeRequest {
   files: string[];
-  /** Of those, the ones to answer for even if no config holds them. */
+  /** The files to check even if no tsconfig includes them. */
   forced: string[];
-  /** What turns the disk into that side. */
+  /** The edits that make the disk look like that side. */
   overlays: Edits;
   timeoutMs?: number;
   /** It names no files, as the caller is already asking the compiler about the check's `subject`. */
@@ -30,10 +30,10 @@ export interface TypeAnswer {
 
 export interface TypedFile {
   file: string;
-  /** What the spans count in. */
+  /** The text that the spans refer to. */
   text: string;
   facts: TypeFacts;
-  /** For a config: a file that it answers for. */
+  /** Only for a tsconfig: a source file that belongs to it. */
   via?: string;
 }
 
@@ -46,13 +46,13 @@ export function typedViolations(
   for (const { file, text, facts } of files) {
     if (facts.anyUses.length + facts.brandCasts.length + (facts.errors?.length ?? 0) === 0) continue;
     const indexed = isCodeFile(file) ? indexSource(file, text) : withoutSyntax(file, text, []);
-    // Otherwise it has a syntax error, or is a gap in the coverage.
+    // A file that does not parse is reported as a syntax error or as a coverage gap.
     if (indexed instanceof IndexedSource) found.set(file, findViolations(indexed, rules, facts));
   }
   return found;
 }
 
-/** The files of the side before where a finding may have been: its own, and those that code has moved out of. */
+/** The files that may have held these violations before: their old versions, and files that code moved out of. */
 export async function formerFilesToAsk(
   change: ProjectChange,
   typed: ViolationsByFile,
@@ -72,7 +72,7 @@ export async function formerFilesToAsk(
   return [...new Set([...formers, ...donors.map(([file]) => file)])];
 }
 
-/** `unsaved` are the files that the compiler is already told to see otherwise than the disk has them. */
+/** The edits that turn `disk` into `side`. `unsaved` files are always included, as the compiler has overlays for them. */
 export async function overlaysFor(
   side: Snapshot,
   disk: Snapshot,

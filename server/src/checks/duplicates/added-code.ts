@@ -2,14 +2,14 @@ import type { ProjectChange } from '../change/change';
 import { gramsOf } from './winnowing';
 import type { TokenRange, Tokens } from './tokens';
 
-/** Short enough that a renamed variable spoils few, and long enough that unrelated code shares few. */
+/** Tokens per n-gram: few enough that a rename spoils few n-grams, and enough that unrelated code shares few. */
 const GRAM = 3;
 
 type Tally = Map<number, number>;
 
 /**
- * What a change has written, as how many more of each run of three tokens there are, in each file and in all together.
- * Code that was moved, reformatted, or edited in each of its copies, adds little or nothing.
+ * Measures the code that a change added, as the growth in the count of each 3-token n-gram, per file and overall. Code
+ * that was moved, reformatted, or edited in all its copies adds little or nothing.
  */
 export class AddedCode {
   private readonly overall: Tally = new Map();
@@ -33,7 +33,7 @@ export class AddedCode {
     for (const tokens of then.values()) add(this.overall, gramsIn(tokens), -1);
     for (const [file, tokens] of now) {
       const former = change.formerOf(file) ?? '';
-      // Of a file that did not parse, nobody can say what it held.
+      // The earlier tokens of a file that did not parse are unknown.
       if (change.before.summaries.get(former)?.problem !== undefined) continue;
       const [grams, earlier] = [gramsIn(tokens), gramsIn(then.get(former))];
       add(this.overall, grams, 1);
@@ -41,7 +41,7 @@ export class AddedCode {
     }
   }
 
-  /** Whether the code just before a stretch, or just after it, is new. Of two copies in one file, it tells the newer. */
+  /** Whether the code just before or after a range is new. This tells which of two copies in one file is newer. */
   isNewAround({ path, from, to }: TokenRange & { path: string }): boolean {
     const { tally, grams = new Int32Array() } = this.byFile.get(path) ?? {};
     const edges = [
@@ -51,13 +51,13 @@ export class AddedCode {
     return edges.some((gram) => (tally?.get(gram) ?? 0) > 0);
   }
 
-  /** Whether the change wrote most of a stretch. If so it is used up, and cannot account for another. */
+  /** Whether the change added most of a range. If so, its n-grams are used up, and cannot count for another range. */
   claim({ path, from, to }: TokenRange & { path: string }): boolean {
     const file = this.byFile.get(path);
     if (!file) return false;
     const { tally, grams, earlier } = file;
     const own = grams.subarray(from, to - GRAM + 1);
-    // New code elsewhere in the file may be much like it.
+    // Similar new code elsewhere in the file must not make an old range look added.
     if (own.length === 0 || timesIn(grams, own) <= timesIn(earlier, own)) return false;
     const claimed = own.filter((gram) => {
       const isGrown = (tally.get(gram) ?? 0) > 0 && (this.overall.get(gram) ?? 0) > 0;
@@ -70,7 +70,7 @@ export class AddedCode {
   }
 }
 
-/** As bytes, whose search stays quick in code that repeats itself. */
+/** Searches bytes, because `Buffer.indexOf` stays fast in repetitive code. */
 function timesIn(whole: Int32Array, part: Int32Array): number {
   const bytesOf = (grams: Int32Array): Buffer =>
     Buffer.from(grams.buffer, grams.byteOffset, grams.byteLength);

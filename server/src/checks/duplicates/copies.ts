@@ -1,11 +1,11 @@
-// Finds the stretches of a file's code that also stand somewhere else.
+// Finds the token ranges of a file that are repeated somewhere else.
 import { groupBy } from '../../group-by';
 import type { Side } from '../change/side';
 import { getOrAdd } from '../../get-or-add';
 import { samplesOf, type Sample } from './winnowing';
 import { sizeOf, unpack, type TokenRange, type Tokens } from './tokens';
 
-/** Of the files, and of the places in each, that share one print, only so many are tried. */
+/** The limit on the files, and on the positions in each, that are tried for one sample. */
 const MOST_TRIED = 6;
 
 export interface Copy extends TokenRange {
@@ -15,11 +15,11 @@ export interface Copy extends TokenRange {
 
 interface Copies {
   copies: Copy[];
-  /** Of every file that a copy or a twin is in. */
+  /** The tokens of every file that a copy or its counterpart is in. */
   tokens: ReadonlyMap<string, Tokens>;
 }
 
-/** `seeds` are, by file, the prints to start from. Twins are looked for in the files that `counts`. */
+/** `seeds` has each file's samples to start from. Counterparts are searched in the files that pass `counts`. */
 export async function findCopies(
   side: Side,
   seeds: ReadonlyMap<string, Iterable<number>>,
@@ -73,13 +73,13 @@ export function samplesIn(side: Side, path: string | undefined): Int32Array {
   return unpack(side.summaries.get(path ?? '')?.samples ?? '');
 }
 
-/** A file is listed once for each time that it holds the print. */
+/** The files that contain each wanted sample, once per occurrence. */
 function holdersOf(
   side: Side,
   wanted: ReadonlySet<number>,
   counts: (file: string) => boolean,
 ): Map<number, string[]> {
-  // Nearly every print of the project is not wanted, and a table tells that faster than the set.
+  // Almost no sample is wanted, and this table rules one out faster than the set does.
   const maybe = new Uint8Array(2 ** 16);
   for (const hash of wanted) maybe[hash & 0xffff] = 1;
   const holding: [path: string, hash: number][] = [];
@@ -91,7 +91,7 @@ function holdersOf(
   return new Map(Array.from(byHash, ([hash, held]) => [hash, held.map(([path]) => path).toSorted()]));
 }
 
-/** For each print, the files that share the most prints with this one. */
+/** For each sample, keeps the files that share the most samples with this file. */
 function bestCandidates(shared: ReadonlyMap<number, string[]>): Map<number, string[]> {
   const some = [...shared].map(
     ([hash, files]) => [hash, [...new Set(files.slice(0, MOST_TRIED ** 2))]] as const,
@@ -107,7 +107,7 @@ interface MatchStart {
   hashes: Int32Array;
 }
 
-/** As far as the two agree in both directions, but not back into what is `covered`, nor into each other. */
+/** Extends a match both ways while the tokens agree, but not into `covered` tokens or into the other copy. */
 function widen(own: MatchStart & { covered: number }, counterpart: MatchStart): Copy {
   const shift = counterpart.at - own.at;
   const agrees = (at: number): boolean =>

@@ -1,4 +1,4 @@
-// What the three rules about duplicates share, so that the larger can hide the smaller.
+// The search that the three `duplicate/` rules share, so that a larger duplicate hides the smaller ones inside it.
 import { isConfigFile, isDeclarationFile, isTestFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { digest } from '../../text';
@@ -15,12 +15,12 @@ type Duplicate = ChangeReport<'copy'> & { kind: Kind };
 
 /** Folders of translations and of benchmarks, whose files are variants of each other. */
 const VARIANTS = /(?:^|\/)(?:locales?|i18n|translations|bench(?:es|marks?)?)\//;
-/** A run with fewer different tokens that repeats within its file is a table. */
+/** A range that repeats within its file and has fewer distinct tokens than this is taken for a data table. */
 const LEAST_VARIETY = 12;
 
 const found = new WeakMap<ProjectChange, Promise<Duplicate[]>>();
 
-/** Repeating itself is how such a file is written. */
+/** Files in which repetition is normal. */
 export function mayRepeat(file: string): boolean {
   return isTestFile(file) || isConfigFile(file) || isDeclarationFile(file) || VARIANTS.test(file);
 }
@@ -51,7 +51,7 @@ async function findDuplicates(change: ProjectChange): Promise<Duplicate[]> {
     counts,
   );
   const added = copies.some(({ path }) => changed.has(path)) ? await AddedCode.of(change) : undefined;
-  // Of two copies the one in new surroundings is taken for the newer, and else the later.
+  // The newer of two copies is the one with new code around it, or else the later one.
   const dated = copies
     .map((copy) => ({ copy, newness: Number(added?.isNewAround(copy) ?? false) }))
     .toReversed()
@@ -65,7 +65,7 @@ async function findDuplicates(change: ProjectChange): Promise<Duplicate[]> {
   });
 }
 
-/** A print that the file had as often before cannot lead to a copy that the change wrote. */
+/** Only a sample that occurs more often than before can lead to a copy that the change added. */
 function newSamplesIn(change: ProjectChange, path: string): number[] {
   const tally = add(
     add(new Map(), samplesIn(change.after, path), 1),
@@ -75,7 +75,7 @@ function newSamplesIn(change: ProjectChange, path: string): number[] {
   return [...tally].flatMap(([hash, more]) => (more > 0 ? hash : []));
 }
 
-/** Two copies are one finding, which stands at the one that is introduced. */
+/** A pair of copies is found from both ends, and is reported once, at the introduced copy. */
 function withoutMirrors<Dated extends Copy & { introduced: boolean }>(copies: Dated[]): Dated[] {
   const overlap = (a: TokenRange, b: TokenRange): boolean => a.from < b.to && b.from < a.to;
   const pairs = groupBy(copies, ({ path, counterpart }) => [[path, counterpart.path].toSorted().join('\0')]);
@@ -92,7 +92,7 @@ function withoutMirrors<Dated extends Copy & { introduced: boolean }>(copies: Da
   });
 }
 
-/** The whole bodies in a copy, unless there is enough around them to be a finding by itself. */
+/** Reports a copy as its whole function bodies, unless the rest of it is large enough to be a finding too. */
 function partsOf(
   copy: Copy,
   own: Tokens,

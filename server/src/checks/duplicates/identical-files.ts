@@ -8,7 +8,7 @@ interface IdenticalFile {
   introduced: boolean;
 }
 
-/** Of each group of identical files, all but one: the one that has been as it is for longest. */
+/** From each group of identical files, all but the one that has been unchanged for longest. */
 export function identicalFiles(change: ProjectChange, { limit, appliesTo }: RuleSetting): IdenticalFile[] {
   const { before, after } = change;
   const groups = groupBy(after.summaries, ([, { digest, bytes = 0 }]) =>
@@ -22,7 +22,7 @@ export function identicalFiles(change: ProjectChange, { limit, appliesTo }: Rule
       Number(formerDigest(file) === digest) + Number(formerDigest(file) !== undefined);
     const files = members.map(([file]) => file).filter(appliesTo);
     const [counterpart = '', ...copies] = files.toSorted().toSorted((a, b) => age(b) - age(a));
-    // Files that were identical before, and have had the same edit, are no news.
+    // Files that were identical before and got the same edit are inherited.
     const earlier = new Set([formerDigest(counterpart)]);
     return copies.map((path) => {
       const was = formerDigest(path);

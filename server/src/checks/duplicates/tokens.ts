@@ -3,7 +3,7 @@ import { countBelow, type Range } from '../../text';
 import type { IndexedSource } from '../file/indexed-source';
 import { hashOf } from '../file/similarity';
 
-/** Numbers for each token in `places`: its first line and column, its last, and its order among all tokens. */
+/** `places` has five numbers per token: start line and column, end line and column, and index among all tokens. */
 const PLACE_SIZE = 5;
 
 /** A file's tokens, without its imports and without those that a formatter may add. */
@@ -20,7 +20,7 @@ export interface TokenRange {
   to: number;
 }
 
-/** Of a text whose lines end in `\n`. */
+/** The text's lines must end in `\n`. */
 export function tokensOf(file: IndexedSource): Tokens {
   const { text, program } = file.source;
   const all = file.source.tokens.filter(({ type, start, end }) => typeof type !== 'string' && end > start);
@@ -29,7 +29,7 @@ export function tokensOf(file: IndexedSource): Tokens {
   const starts: number[] = [];
   const marks = all.map(({ start, end }) => (end - start <= 2 ? text.slice(start, end) : ''));
   let [nextImport, line, lineStart, lineEnd] = [0, 1, 0, lineEndFrom(text, 0)];
-  /** Offsets only grow, so this spares a search for each. */
+  /** Offsets only grow, so no binary search is needed. */
   const place = (offset: number, at: number): void => {
     for (; lineEnd < offset; line++) lineEnd = lineEndFrom(text, (lineStart = lineEnd + 1));
     places[at] = line;
@@ -58,7 +58,7 @@ export function tokensOf(file: IndexedSource): Tokens {
   };
 }
 
-/** How many tokens it has as it is written. */
+/** The number of tokens as written, with those that `Tokens` leaves out. */
 export function sizeOf({ places }: Tokens, { from, to }: TokenRange): number {
   return to <= from ? 0 : (places[to * PLACE_SIZE - 1] ?? 0) - (places[(from + 1) * PLACE_SIZE - 1] ?? 0) + 1;
 }
@@ -74,7 +74,7 @@ export function pack({ buffer, byteOffset, byteLength }: Int32Array): string {
 
 export function unpack(packed: string): Int32Array {
   const bytes = Buffer.from(packed, 'base64');
-  // Node starts each small buffer at a multiple of eight in its pool.
+  // The offset is aligned: Node starts each pooled buffer at a multiple of eight.
   return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 

@@ -5,12 +5,12 @@ const GRAM = 20;
 const WINDOW = 13;
 const BASE = 0x01000193;
 
-/** No two copies of this many tokens are missed. */
+/** Every copy of at least this many tokens is found. */
 export const MIN_DETECTED_TOKENS = GRAM + WINDOW - 1;
 
 export interface Sample {
   hash: number;
-  /** Its first token. */
+  /** The index of its first token. */
   at: number;
 }
 

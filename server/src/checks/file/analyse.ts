@@ -23,23 +23,23 @@ import type { TextRule } from './text-rule';
 
 type StoredImport = [specifier: string, kind: ImportKind, line: number, column: number, names?: string[]];
 
-/** What every check needs of every file, so it is small. */
+/** The part of an analysis that every check loads for every file. Keep it small. */
 export interface FileSummary {
   /** Why the rules cannot read it. */
   problem?: string;
   /** The problem is not in the file's content, so another try may succeed. */
   isTransient?: boolean;
   imports: StoredImport[];
-  /** These two are of its text with `\n` for line ends. */
+  /** `digest` and `bytes` are of the text with `\n` line ends. */
   digest?: string;
   bytes?: number;
-  /** Packed: the hashes by which a copy of any of its code is found. */
+  /** The winnowing samples, packed, by which duplicates are found. */
   samples?: string;
   onlyReExports?: true;
   ignores?: { names: string[]; range: Range }[];
 }
 
-/** What a check needs only of the files that it reports on. */
+/** The part of an analysis that a check loads only for the files that it reports on. */
 export interface FileDetails extends FileViolations {
   /** A digest that reformatting does not change. */
   unformatted?: string;
@@ -66,7 +66,7 @@ export function unreadable(problem: string, isTransient = false): Analysis {
   };
 }
 
-/** All that can be said of a text without knowing where it lies. `file` only gives the dialect. */
+/** The result is cached by content, so `file` is used only to choose the dialect. */
 export function analyse(file: string, written: string, rules: readonly TextRule[]): Analysis {
   const text = written.replace(/\r\n?/g, '\n');
   const indexed = indexSource(file, text, { withTokens: true });
@@ -98,10 +98,10 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
   };
 }
 
-/** A document is read for its findings, for its facts, and again when the compiler has answered. */
+/** Kept because one text is parsed up to three times in a row: for findings, for facts, and with types. */
 let latest: IndexedSource | undefined;
 
-/** A string says which limit the text is over. */
+/** Returns a message if the text is nested too deeply to parse. */
 export function indexSource(
   file: string,
   text: string,
@@ -118,7 +118,7 @@ export function indexSource(
   }
 }
 
-/** The rules see the text, the errors and an empty program. */
+/** For a text that is not parsed: the rules get the text, the errors and an empty program. */
 export function withoutSyntax(file: string, text: string, errors: SyntaxProblem[]): IndexedSource {
   return new IndexedSource({ ...parseSource(file, ''), text, lines: new Lines(text), errors });
 }
@@ -152,7 +152,7 @@ function store(lines: Lines, { specifier, kind, span, names }: Import): StoredIm
   return names.length > 0 ? [specifier, kind, line, column, names] : [specifier, kind, line, column];
 }
 
-/** Each takes in the comments between the ignore comment and its statement, as those can be findings too. */
+/** An ignore comment also covers the comments between it and its statement, as those can be findings too. */
 function ignoresIn(source: ParsedSource): NonNullable<FileSummary['ignores']> {
   const { lines } = source;
   return ignoreComments(source).flatMap(({ line, names, reason, covers }) => {

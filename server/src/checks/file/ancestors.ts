@@ -1,6 +1,6 @@
 import { isFunction, type Path } from '../../syntax';
 
-/** Finds the first that fits, from a node outwards. It remembers its way, as a chain of `||` is as deep as it is long. */
+/** Finds the nearest matching node, from a node outwards. It caches, as a long chain of `||` is a very deep tree. */
 export function nearest(fits: (path: Path) => unknown): (from: Path | undefined) => Path | undefined {
   const known = new WeakMap<Path, Path | undefined>();
   return (from) => {

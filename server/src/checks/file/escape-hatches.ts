@@ -1,4 +1,4 @@
-// The ways of telling the compiler to look away.
+// Finds casts and `@ts-` comments, which switch off type checking.
 import type { Comment, Node } from '@babel/types';
 import { spanOf, type ParsedSource } from '../../syntax';
 import type { Span } from '../../text';
@@ -9,7 +9,7 @@ export type Cast = Extract<Node, { type: 'TSAsExpression' | 'TSTypeAssertion' }>
 
 interface Suppression {
   kind: Extract<EscapeKind, `ts-${string}`>;
-  /** Of the directive, from its `@`. */
+  /** Starts at the `@`. */
   span: Span;
   reason: string;
 }
@@ -18,7 +18,7 @@ const DIRECTIVES = ['ts-ignore', 'ts-nocheck', 'ts-expect-error'] as const;
 /** The compiler obeys `@ts-ignored` and `@TS-NOCHECK` too. */
 const DIRECTIVE = /^([\s/*]*)@(ts-ignore|ts-expect-error|ts-nocheck(?![^\s:]))(.*)/i;
 
-/** `as const` only narrows. */
+/** Leaves out `as const`, which is safe. */
 export function castsIn(file: IndexedSource): Cast[] {
   return [...file.ofType('TSAsExpression'), ...file.ofType('TSTypeAssertion')]
     .map(({ node }) => node)
@@ -36,7 +36,7 @@ export function suppressionsIn({ comments }: ParsedSource): Suppression[] {
   return comments.flatMap((comment) => suppressionIn(comment) ?? []);
 }
 
-/** As the compiler reads it: at the start of a line comment, or of a block comment's last line. */
+/** The compiler reads a directive at the start of a line comment, or of a block comment's last line. */
 function suppressionIn(comment: Comment): Suppression | undefined {
   const lineStart = comment.value.lastIndexOf('\n') + 1;
   const [, lead = '', name, rest = ''] = DIRECTIVE.exec(comment.value.slice(lineStart)) ?? [];

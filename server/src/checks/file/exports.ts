@@ -4,7 +4,7 @@ import type { Span } from '../../text';
 import { unformatted } from './similarity';
 
 interface Export {
-  /** `*` and the specifier, for all of another module. */
+  /** For `export * from`, a `*` and the specifier. */
   name: string;
   /** The first line of where it is first exported. */
   span: Span;
@@ -30,7 +30,6 @@ export function exportsOf(source: ParsedSource): Export[] {
   return [...found.values()];
 }
 
-/** It declares nothing, and only hands on what other modules export. */
 export function onlyReExports({ program: { body } }: ParsedSource): boolean {
   return body.every(
     (statement) =>

@@ -7,7 +7,7 @@ import type { IndexedSource } from './indexed-source';
 import { isDocComment } from './markers';
 import type { EscapeKind, Fact } from '../model';
 
-/** What a file holds, with no judgement: no exemption or ignore comment applies. */
+/** The raw facts of a file. No exemption or ignore comment applies. */
 export function factsOf(file: IndexedSource): Fact[] {
   const { source } = file;
   const lineOf = ({ start }: Span): number => source.lines.positionAt(start).line;

@@ -47,7 +47,7 @@ export function metricsOf(file: IndexedSource): FunctionMetrics[] {
   }));
 }
 
-/** A report for each function with more of something than the limit. */
+/** Reports each function whose metric is over the limit. */
 export function functionsOver(
   file: IndexedSource,
   metric: Metric,
@@ -70,7 +70,7 @@ export function functionsOver(
     });
 }
 
-/** Each function stands alone: the branches of one inside it are not its own. */
+/** The branches of a nested function do not count for the outer one. */
 function measure(file: IndexedSource): Measured[] {
   const lineOf = (offset: number): number => file.source.lines.positionAt(offset).line;
   const byNode = new Map<Node, Measured>();
@@ -110,7 +110,7 @@ function branchesIn(file: IndexedSource): Path[] {
   ];
 }
 
-/** What to call a function, what tells it from the others in its top-level symbol, and what to underline. */
+/** A function's display name, its key within its top-level symbol, and the span to underline. */
 function labelOf(
   source: ParsedSource,
   path: Path<FunctionNode>,

@@ -16,7 +16,7 @@ export interface Import {
   /** With its quotes. */
   span: Span;
   kind: ImportKind;
-  /** Those that are named one by one. */
+  /** The names between the braces. */
   names: string[];
 }
 
@@ -102,7 +102,7 @@ function namesIn(statement: Statement): string[] {
     : [];
 }
 
-/** By name alone, so a local value that shadows an import keeps it. */
+/** Compares names, not scopes, so an import that a local value shadows counts as used at run time. */
 function namesUsedOnlyAsTypes(file: IndexedSource): Set<string> {
   if (!isTypeScriptFile(file.source.file)) return new Set();
   const imported = new Set([

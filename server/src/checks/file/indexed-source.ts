@@ -6,14 +6,14 @@ type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 
 /** A parsed file, walked once for all rules. */
 export class IndexedSource {
-  /** By where they start; of those that start together, the largest first. */
+  /** Sorted by start, and then largest first. */
   private readonly paths: Path[];
   private readonly starts: number[];
   private readonly byType = new Map<string, Path[]>();
   private blanked?: ParsedSource;
 
   constructor(readonly source: ParsedSource) {
-    // Nodes have many shapes, so each start is read only once.
+    // Reading `start` is slow across so many node shapes, so it is read once per node.
     const placed: { start: number; path: Path }[] = [];
     walk(source.program, (path) => {
       if (path.parent) placed.push({ start: path.node.start ?? 0, path });
@@ -28,7 +28,7 @@ export class IndexedSource {
     }
   }
 
-  /** With spaces in place of its comments, which are no part of what makes two pieces of code the same. */
+  /** The source with its comments blanked out, for comparing code. */
   get uncommented(): ParsedSource {
     const { text, comments } = this.source;
     const blank = ({ start, end }: Span): string =>

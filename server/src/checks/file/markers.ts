@@ -7,7 +7,7 @@ import type { Marker, MarkerTag } from '../model';
 
 const TAGS: readonly MarkerTag[] = ['implements', 'verifies', 'documents', 'deviates', 'informs'];
 
-/** A tag, and the word after it if that is meant as a spec URI, however badly. */
+/** A tag, followed by a word that looks like a spec URI, even a malformed one. */
 const MARKER = /(?<=^|[\s*])@([a-z]+)\s[\s*]*(specs?(?::|\/\/)\S*?)(?=[,;]?(?:\s|$))/gi;
 const SPEC_URI = /^spec:\/\/(?![/#?])[^\s"<>\\^`{|}#]+(?:#[^\s"<>\\^`{|}#]+)?$/;
 
@@ -42,7 +42,7 @@ export function isDocComment({ type, value }: Comment): boolean {
   return type === 'CommentBlock' && value.startsWith('*');
 }
 
-/** It runs on until a blank line or the next tag. */
+/** A reason ends at a blank line or the next tag. */
 function reasonAfter(rest: string): string {
   const text = rest.replace(/\r?\n[ \t]*\*?/g, '\n');
   const end = text.search(new RegExp(`\\n[ \\t]*[\\n@]|\\s@(?:${TAGS.join('|')})\\s`));

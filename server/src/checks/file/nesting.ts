@@ -3,11 +3,11 @@ export const MOST_NESTING = 256;
 /** A bracket, a backtick, or text in which they do not count: an escape, a comment, or a string on one line. */
 const PIECE = /[()[\]{}`]|\\.|(?<!:)\/\/.*|\/\*[^]*?(?:\*\/|$)|'[^'\n]{0,2000}'|"[^"\n]{0,2000}"/g;
 const END_OF_TEMPLATE_TEXT = /(?<!\\)(?:\\\\)*(`|\$\{)/g;
-/** `<` is mostly no bracket, so only type arguments that follow each other directly count. */
+/** `<` is usually not a bracket, so only directly nested type arguments count. */
 const TYPE_ARGUMENTS = new RegExp(`(?:<\\s*[\\w$.]+\\s*){${MOST_NESTING + 1}}`);
 const OPENERS: Record<string, string[]> = { ')': ['('], ']': ['['], '}': ['{', '${'] };
 
-/** It looks only at brackets, as the parser's time can grow much faster than their depth. */
+/** Counts brackets without parsing, as the parser's time can grow much faster than the depth. */
 export function isNestedTooDeep(text: string): boolean {
   const open: string[] = [];
   const skipTemplateText = (): void => {

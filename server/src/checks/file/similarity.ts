@@ -1,4 +1,4 @@
-// Telling that two texts are the same but for their layout, or much alike.
+// Tells whether two texts differ only in formatting, or are similar.
 
 const SKETCH_SIZE = 32;
 
@@ -19,7 +19,7 @@ export function mix(first: number, second: number): number {
   return Math.imul(mixed ^ (mixed >>> 13), 0x297a2d39);
 }
 
-/** A sample of a text's pairs of words: the smallest hashes, which any text that holds them would pick too. */
+/** A MinHash sketch: the smallest hashes of a text's word pairs. */
 export type Sketch = number[];
 
 export function sketchOf(text: string): Sketch {
@@ -45,7 +45,7 @@ function isInWord(code: number): boolean {
   return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122) || code > 127;
 }
 
-/** From 0 to 1: about how much of the two texts is in both. */
+/** Estimates how much two texts have in common, from 0 to 1. */
 export function similarity(one: Sketch, other: Sketch): number {
   const cut = (sketch: Sketch): number => sketch[SKETCH_SIZE - 1] ?? Infinity;
   const highest = Math.min(cut(one), cut(other));

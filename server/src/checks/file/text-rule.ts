@@ -6,11 +6,11 @@ export interface ReportMessage<MessageId extends string = string> {
   messageId: MessageId;
   /** Fills the `{names}` in the message and its help. */
   data?: Record<string, string>;
-  /** What is over the rule's limit. It fills `{measure}`, and a finding is introduced when it grows. */
+  /** The value that exceeds the limit. It fills `{measure}`, and the finding counts as introduced when it grows. */
   measure?: number;
 }
 
-/** Of a rule that reads one file's text. */
+/** What a rule that reads one file's text returns. */
 export interface Report<MessageId extends string = string> extends ReportMessage<MessageId> {
   /** The flagged code. */
   span: Span;
@@ -18,9 +18,9 @@ export interface Report<MessageId extends string = string> extends ReportMessage
   focus?: Span;
   /** What stands for the flagged code in the fingerprint. By default, its text. */
   code?: string;
-  /** A finding that is gone and a new one in the same symbol are one if they agree in this. */
+  /** A vanished and a new violation in the same symbol count as one if this key is equal. */
   looseKey?: string;
-  /** For a measure that a formatter can change: the size of the code itself, which must grow too. */
+  /** For a measure that formatting can change: the size of the unformatted code, which must grow too. */
   weight?: number;
   fix?: Edit & { title: string };
 }

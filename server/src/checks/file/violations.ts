@@ -25,13 +25,13 @@ const statementAround = nearest(
   ({ node }) => /(?:Statement|Declaration)$/.test(node.type) || MEMBER.test(node.type),
 );
 
-/** What a rule saw in a text, with all that it takes to know it again in another version. It names no file. */
+/** A rule's report, with the hashes that identify it in another version of the file. It is cached without a path. */
 export interface Violation extends ReportMessage {
   rule: string;
   range: Range;
   /** The top-level function, member or declaration that holds it. Empty if there is none. */
   symbol: string;
-  /** These four are hashes: of the flagged code, its kin, its first line, and the statement around it. */
+  /** Four hashes: the flagged code, the report's `looseKey`, the first line, and the enclosing statement. */
   code: number;
   looseKey?: number;
   line?: number;
@@ -42,11 +42,11 @@ export interface Violation extends ReportMessage {
 
 export interface FileViolations {
   violations: Violation[];
-  /** Of the symbols that hold them. */
+  /** The sketch of each symbol that has a violation. */
   sketches: [symbol: string, Sketch][];
 }
 
-/** Runs the rules that read one file's text, each with its limit. The sightings are in the order of the text. */
+/** Runs the rules that read one file's text. The violations are in source order. */
 export function findViolations(
   file: IndexedSource,
   rules: readonly TextRule[],
@@ -92,7 +92,7 @@ export function findViolations(
   return { violations, sketches: [...sketches] };
 }
 
-/** Only a finding in a comment has nothing left without them. */
+/** The flagged code without comments, unless the finding is itself in a comment. */
 function flaggedText({ source, uncommented }: IndexedSource, { start, end }: Span): string {
   return uncommented.text.slice(start, end).trim() || source.text.slice(start, end);
 }

@@ -9,8 +9,8 @@ interface Visit {
 }
 
 /**
- * The groups of nodes that all reach each other, by Tarjan's algorithm, among those that `starts` reach. Each comes
- * after all that it reaches. It keeps a stack of its own, as a chain of imports can be as long as the project.
+ * The strongly connected components that `starts` reach, by Tarjan's algorithm, each after those that it reaches. It
+ * does not recurse, as a chain of imports can be as long as the project.
  */
 export function componentsOf(starts: Iterable<string>, next: Next): string[][] {
   const visits = new Map<string, Visit>();
@@ -49,7 +49,7 @@ export function componentsOf(starts: Iterable<string>, next: Next): string[][] {
   return components;
 }
 
-/** With both of its ends. Empty if there is none. */
+/** The path includes both ends, and is empty if there is none. */
 export function shortestPath(from: string, to: string, next: Next): string[] {
   const cameFrom = new Map<string, string | undefined>([[from, undefined]]);
   for (const node of cameFrom.keys()) {

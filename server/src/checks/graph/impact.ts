@@ -4,7 +4,7 @@ import type { ModuleGraph } from './module-graph';
 
 const BITS = 32;
 
-/** It follows 32 modules at a time, one to a bit, so that a change of the whole project stays affordable. */
+/** Follows 32 modules at a time, one per bit, so that a change to the whole project stays fast. */
 export function impactOf(graph: ModuleGraph, paths: readonly string[]): Impact[] {
   const components = componentsOf(paths, (path) => graph.importersOf(path)).toReversed();
   const numbers = new Map(components.flatMap((members, number) => members.map((path) => [path, number])));

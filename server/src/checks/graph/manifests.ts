@@ -40,7 +40,7 @@ export function joinPath(folder: string, written: string): string {
   return posix.join(folder, written.replaceAll('\\', '/'), '.');
 }
 
-/** Nearest first, and `.` last. */
+/** A folder and its parents, ending with `.`. */
 export function foldersFrom(folder: string): string[] {
   const parent = posix.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersFrom(parent)];

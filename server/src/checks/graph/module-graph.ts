@@ -23,7 +23,7 @@ export interface Module {
   problem?: string;
 }
 
-/** Who imports whom in one snapshot. A module's imports are resolved when it is first asked for. */
+/** The import graph of one snapshot. A module's imports are resolved on first use. */
 export class ModuleGraph {
   private readonly modules = new Map<string, Module>();
   private importers?: Map<string, string[]>;
@@ -37,7 +37,7 @@ export class ModuleGraph {
     return [...this.summaries.keys()];
   }
 
-  /** One that is excluded, or is not there, imports nothing. */
+  /** An excluded or missing module has no imports. */
   module(path: string): Module {
     return getOrAdd(this.modules, path, () => this.resolve(path));
   }
@@ -56,7 +56,7 @@ export class ModuleGraph {
     return { path, imports, onlyReExports: summary?.onlyReExports ?? false, problem: summary?.problem };
   }
 
-  /** The project's modules that it imports in any way, or only those that are loaded with it. */
+  /** The project modules that `path` imports. With `eager`, only those that load with it. */
   dependenciesOf(path: string, only?: 'eager'): string[] {
     const targets = new Set<string>();
     for (const { target, kind } of this.module(path).imports)

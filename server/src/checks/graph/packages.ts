@@ -34,7 +34,7 @@ export class Packages {
       .find(Boolean);
   }
 
-  /** The package that a bare specifier names, and the rest of it as in `./sub`. Nothing for an installed one. */
+  /** Splits a bare specifier into a local package and a subpath like `./sub`. Undefined for an installed package. */
   named(specifier: string, fromFolder: string): { named: LocalPackage; subpath: string } | undefined {
     const [name = ''] = /^(?:@[^/]+\/)?[^/]+/.exec(specifier) ?? [];
     const own = this.around(fromFolder);

@@ -19,11 +19,11 @@ const MEANINGS: Record<string, string[]> = {
 /** Where built files go when no config says so, with a folder for each format. */
 const USUAL_OUTPUT = /^(?:dist|build|lib|out)(?:\/(?:esm?|cjs|mjs|types))?\//;
 
-/** Finds the code file that an import means, in a snapshot alone. Paths are root-relative. */
+/** Resolves imports to code files within a snapshot, without reading the disk. Paths are root-relative. */
 export class Resolver {
   private readonly packages: Packages;
   private readonly tsconfigs: Tsconfigs;
-  /** By config, by folder, and by bare specifier. An alias is the same in every folder. */
+  /** Results by config, folder and bare specifier. Aliases use the folder `''`, as they do not depend on it. */
   private readonly known = new Map<ImportOptions, Map<string, Map<string, string | null>>>();
 
   constructor(
@@ -34,7 +34,7 @@ export class Resolver {
     this.tsconfigs = new Tsconfigs(manifests, this.packages);
   }
 
-  /** `resolve` gives nothing for an installed package, and for what is not there. */
+  /** `resolve` returns undefined for an installed package or a missing file. */
   from(importer: string): { keepsImports: boolean; resolve: (specifier: string) => string | undefined } {
     const [options, folder] = [this.tsconfigs.optionsFor(importer), posix.dirname(importer)];
     const known = getOrAdd(this.known, options, () => new Map());
@@ -76,7 +76,7 @@ export class Resolver {
     );
   }
 
-  /** A package's entries are mostly built files, which git does not have, so their sources stand in. */
+  /** A package's entry points are mostly built files, which git does not have, so their sources are used instead. */
   private inPackage({ folder }: LocalPackage, target: string): string | undefined {
     const built = joinPath(folder, target);
     const stem = built.replace(/(?:\.d)?\.[cm]?[jt]s$/, '');

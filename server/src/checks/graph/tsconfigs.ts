@@ -27,7 +27,7 @@ type Settings = Map<string, { value: unknown; folder: string }>;
 
 const NO_OPTIONS: ImportOptions = { paths: [], rootDirs: [], conditions: [], keepsImports: false };
 
-/** Reads configs with no compiler, since that is the project's code. One in an installed package is not seen. */
+/** Reads tsconfigs without the compiler, which is project code. It cannot see configs in installed packages. */
 export class Tsconfigs {
   private readonly configs = new Map<string, Config>();
   private readonly candidates = new Map<string, Config[]>();
@@ -37,7 +37,7 @@ export class Tsconfigs {
     private readonly packages: Packages,
   ) {}
 
-  /** Of the nearest config that lists the file, itself or through its references, and else of the nearest one. */
+  /** Uses the nearest config that lists the file, directly or by reference, or else the nearest config. */
   optionsFor(file: string): ImportOptions {
     const folder = posix.dirname(file);
     const candidates = getOrAdd(this.candidates, folder, () => this.above(folder));
@@ -45,7 +45,7 @@ export class Tsconfigs {
     return (owner ?? candidates[0])?.options ?? NO_OPTIONS;
   }
 
-  /** Of the configs in a folder, whatever they are called. */
+  /** The options of every `tsconfig*.json` in a folder. */
   optionsIn(folder: string): ImportOptions[] {
     return [...this.manifests.keys()]
       .filter((file) => posix.dirname(file) === folder && posix.basename(file).startsWith('tsconfig'))
@@ -103,7 +103,7 @@ export class Tsconfigs {
     };
   }
 
-  /** `below` are the configs that extend this one, which it may wrongly extend in turn. */
+  /** `below` lists the configs that extend this one, to stop at a circular `extends`. */
   private settingsOf(file: string, below: string[]): Settings {
     const config: Json = this.manifests.get(file) ?? {};
     const { compilerOptions, extends: parents, include, exclude, files } = config;

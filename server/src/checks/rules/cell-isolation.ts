@@ -29,7 +29,7 @@ export const cellIsolation = defineRule({
   },
 });
 
-/** A style sheet, or a file that is yet to be generated, lies in a cell all the same. */
+/** An unresolved target, such as a style sheet or a file not yet generated, is still in a cell. */
 function targetByPath(cells: Cells, importer: string, specifier: string): string | undefined {
   if (!specifier.startsWith('.')) return undefined;
   const target = posix.join(posix.dirname(importer), specifier, '.');
@@ -37,7 +37,7 @@ function targetByPath(cells: Cells, importer: string, specifier: string): string
   return isCellItself ? `${target}/index` : target;
 }
 
-/** In the style of the import that it replaces: by the same alias, and with an extension if that has one. */
+/** The specifier to suggest, with the same alias and extension style as the import that it replaces. */
 function seamSpecifier(cells: Cells, cell: string, importer: string, specifier: string): string {
   const extension = specifier.slice(withoutExtension(specifier).length).replace(/x$/, '');
   const parts = specifier.split('/');

@@ -23,7 +23,7 @@ export const complexityLength = defineRule({
     })),
 });
 
-/** The callback of a `describe` is a list of tests, and each new one would be a finding. */
+/** A `describe` callback is exempt, as otherwise each new test in it would be a finding. */
 function isSuite(source: ParsedSource, { key, parent }: Path): boolean {
   const call = key === 'arguments' ? parent?.node : undefined;
   return call?.type === 'CallExpression' && SUITE.test(textOf(source, call.callee));

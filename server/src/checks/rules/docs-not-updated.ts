@@ -45,7 +45,7 @@ export const docsNotUpdated = defineRule({
   },
 });
 
-/** Those that came, went, or have another signature. None if a side does not parse. */
+/** The exports that were added, removed or given another signature. Empty if a side does not parse. */
 function changedExports(before: FileDetails | undefined, after: FileDetails): string[] {
   if (!after.exports || (before && !before.exports)) return [];
   const [then, now] = [signaturesIn(before), signaturesIn(after)];

@@ -37,7 +37,7 @@ export const graphCycle = defineRule({
   },
 });
 
-/** Every new cycle has one. Those in a file that is asked about come first, and then those that were written anew. */
+/** Every new cycle has a new edge. Edges from requested files come first, then edges from edited files. */
 function newEdgesOf(change: ProjectChange): Edge[] {
   const { before, after, scope } = change;
   const rank = (path: string): number =>
@@ -51,7 +51,7 @@ function newEdgesOf(change: ProjectChange): Edge[] {
   return edges.toSorted(([a], [b]) => rank(b) - rank(a) || (a < b ? -1 : Number(a > b)));
 }
 
-/** The shortest through each edge that no earlier one holds. */
+/** The shortest cycle through each edge that is not in an earlier cycle. */
 function cyclesThrough(edges: Edge[], next: (path: string) => string[]): string[][] {
   const shown = new Set<string>();
   return edges.flatMap(([from, to]) => {

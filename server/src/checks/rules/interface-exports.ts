@@ -23,7 +23,7 @@ export const interfaceExports = defineRule({
     const then = await before.details(wide.flatMap(([path]) => change.formerOf(path) ?? []));
     return wide.flatMap(([path, { exports = [] }]) => {
       const earlier = then.get(change.formerOf(path) ?? '');
-      // Nobody can say what a file exported while it did not parse.
+      // The earlier exports of a file that did not parse are unknown.
       const names = new Set((earlier ? (earlier.exports ?? exports) : []).map(([name]) => name));
       const introduced = exports.length > names.size;
       const added = earlier && introduced ? exports.find(([name]) => !names.has(name)) : undefined;

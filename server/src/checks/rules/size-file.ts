@@ -18,7 +18,7 @@ export const sizeFile = defineRule({
   check({ source }, { limit }) {
     const { lines, text } = source;
     if (lines.count <= limit) return [];
-    // It reaches past the end, so that no node holds it and it lies in no symbol.
+    // The span reaches past the end of the text, so that the finding belongs to no symbol.
     const span = { start: 0, end: text.length + 1 };
     const focus = { start: 0, end: 0 };
     return [

@@ -6,7 +6,7 @@ export const syntaxError = defineRule({
   summary: 'Text that does not parse.',
   messages: { error: { message: 'This does not parse: {reason}.', help: 'Correct the syntax here.' } },
   isError: true,
-  // One a line, as the others there often follow from it.
+  // Reports one error per line, as the others there often follow from it.
   check: ({ source: { errors, text, lines } }) =>
     [...groupBy(errors, ({ offset }) => [lines.positionAt(offset).line]).values()]
       .flatMap((onLine) => onLine.slice(0, 1))

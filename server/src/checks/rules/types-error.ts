@@ -19,7 +19,7 @@ export const typesError = defineRule({
         data: { code: String(code), message },
         span,
         focus: { start: span.start, end: span.start + firstLine.length },
-        // Not its message, which names types and paths that may change while the error stays.
+        // The message is left out, as it names types and paths that may change while the error stays.
         code: `${code} ${source.text.slice(span.start, span.end)}`,
         looseKey: firstLine.length < span.end - span.start ? String(code) : undefined,
       };

@@ -25,7 +25,7 @@ export const unsafeCast = defineRule({
         messageId: 'cast',
         data: { type: textOf(file.source, cast.typeAnnotation) },
         span: spanOf(cast),
-        // The same for `<T>x`.
+        // Gives `<T>x` the same fingerprint as `x as T`.
         code: [value, ...targets].join(' as '),
         focus: spanOf(cast.typeAnnotation),
         looseKey: isLarge(value) ? targets.join(' as ') : undefined,
@@ -33,7 +33,7 @@ export const unsafeCast = defineRule({
     }),
 });
 
-/** `x as unknown as T` is one escape, with one fix. Its types run from the inside out. */
+/** `x as unknown as T` counts as one cast. `types` lists the innermost type first. */
 function chainsIn(file: IndexedSource): { cast: Cast; operand: Node; types: Node[] }[] {
   const casts = new Map<Node, Cast>(castsIn(file).map((cast) => [cast, cast]));
   const inner = new Set([...casts.values()].map(({ expression }) => withoutParentheses(expression)));

@@ -5,7 +5,7 @@ import type { TestRunner } from '../runners/runner';
 import { digestOfVariables } from './surroundings';
 import { anyRunner } from '../runners/patterns';
 
-/** Node, a runner or a compiler reads these, and then runs the same tests differently. */
+/** These variables change how Node, a runner or a compiler runs the same tests. */
 const OF_NODE =
   /^(?:TZ|NODE_(?:ENV|OPTIONS|ICU_DATA|PRESERVE_SYMLINKS|PENDING_DEPRECATION|TLS_REJECT_UNAUTHORIZED))$/;
 const OF_TOOLS = new RegExp(`^(?:${anyRunner('settingVariables')}|(?:TS_NODE|TSX|BABEL|SWC)_.*|SWCRC)$`);
@@ -23,7 +23,7 @@ export async function setUpOf({ name, version, commands }: TestRunner, node: str
 function localeOf(): unknown[] {
   // Resolved, as several spellings of `LANG` give one locale, and the zone may be the system's.
   const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  // An editor's own runtime need not go by the variables that the tests' Node will.
+  // An editor's runtime may ignore these variables, while the Node that runs the tests obeys them.
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   const asked = /^(?!en_US)[a-z]{2,3}(?:_\w+)?/.exec(LC_ALL ?? LC_MESSAGES ?? LANG ?? '')?.[0];
   return [locale, timeZone, asked];

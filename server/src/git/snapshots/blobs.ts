@@ -16,7 +16,7 @@ export async function readBlobs(repository: string, ids: readonly string[], take
   };
   await stream(repository, ids, takeOnce);
   if (left.size === 0) return;
-  // In a partial clone, git ends at the first blob that it would have to fetch.
+  // In a partial clone git stops at the first blob that it would have to fetch, so ask again for the present ones.
   const all = ['cat-file', '--batch-all-objects', '--unordered', '--batch-check=%(objectname)'];
   const present = (await git(repository, ...all).catch(() => '')).split('\n').filter((id) => left.has(id));
   await stream(repository, present, takeOnce);

@@ -5,7 +5,7 @@ export const MOST_BYTES = 4 * 1024 * 1024;
 
 interface Unreadable {
   problem: string;
-  /** It lies in the content itself, so it may be remembered. */
+  /** The problem is in the content itself, so it may be cached. */
   isLasting: boolean;
 }
 
@@ -24,8 +24,8 @@ export function contentOf(bytes: Buffer): Content {
 }
 
 /**
- * The id that git gives these bytes. It is `stored` if they differ from that blob only as `core.autocrlf` has it.
- * `like` is any id of the repository, which tells SHA-256 from SHA-1.
+ * Git's blob id for these bytes. Returns `stored` if they differ from that blob only by CRLF line ends. `like` is any
+ * id from the repository; its length selects SHA-1 or SHA-256.
  */
 export function blobId(bytes: Buffer, stored?: string, like = stored): string {
   const idOf = (blob: Buffer): string => startBlobHash(blob.length, like).update(blob).digest('hex');

@@ -9,7 +9,7 @@ const KEPT_COMMITS = 4;
 const KINDS: Record<string, Entry['kind']> = { '120000': 'link', '160000': 'submodule' };
 
 const TREE_ENTRY = /(\d{6}) \w+ (\w+)\t([^\0]*)\0/g;
-/** Should git ever print the times in another way, no file has any, and each is read. */
+/** The times are optional: if git changes their format, every file is read instead. */
 const INDEX_ENTRY =
   /(\S) (\d{6}) (\w+) (\d)\t([^\0]*)\0(?: {2}ctime: (\d+):(\d+)\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+))?/g;
 
@@ -25,7 +25,7 @@ export interface Staged {
 }
 
 interface GitPaths {
-  /** The worktree's own folder, and the one that all worktrees share. */
+  /** The git folder of this worktree, and the one that all worktrees share. */
   own: string;
   shared: string;
   index: string;
@@ -40,7 +40,7 @@ export class Repository {
   private knownHead?: { stamp: string; commit: string | undefined };
   private knownIndex?: { stamp: string; files: Map<string, Staged> };
   private readonly commits = new Map<string, Snapshot>();
-  /** The way from the top down to the root, or from the root down to the top. One of the two is empty. */
+  /** The path from the repository's top down to the root, and from the root down to the top. One of them is empty. */
   private readonly toRoot: string;
   private readonly toTop: string;
 
@@ -54,7 +54,7 @@ export class Repository {
     this.toTop = prefixOf(relativeTo(root, top));
   }
 
-  /** Nothing before the first commit. */
+  /** Undefined before the first commit. */
   async head(): Promise<string | undefined> {
     const stamp = await this.stampOfHead();
     if (this.knownHead?.stamp !== stamp)
@@ -68,7 +68,7 @@ export class Repository {
     return existsSync(path.join(own, 'MERGE_HEAD')) ? findCommit(this.top, 'MERGE_HEAD') : undefined;
   }
 
-  /** It changes whenever `HEAD` may have moved: git renames a new file over a ref, whichever way it stores them. */
+  /** Changes whenever `HEAD` may have moved, since git replaces a file to update a ref, in every storage format. */
   async stampOfHead(): Promise<string> {
     const { own, shared } = await this.locate();
     const head = readFileSync(path.join(own, 'HEAD'), 'utf8');
@@ -97,7 +97,7 @@ export class Repository {
     return snapshot;
   }
 
-  /** With the times of each file, so that we can tell what has changed. Git would run filters to find that out. */
+  /** Includes each file's times, so that we can find changed files ourselves. `git status` would run the user's filters. */
   async index(): Promise<ReadonlyMap<string, Staged>> {
     const { index } = await this.locate();
     const stats = statOf(index);
@@ -131,7 +131,7 @@ export class Repository {
       .filter(belongsInSnapshot);
   }
 
-  /** A project in an ignored folder is, to all intents, in no repository. */
+  /** A project in an ignored folder is treated as outside git. */
   async ignoresRoot(): Promise<boolean> {
     if (this.toRoot === '') return false;
     return git(this.top, 'check-ignore', '--quiet', '--', `./${this.toRoot}`).then(

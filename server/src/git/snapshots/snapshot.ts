@@ -8,24 +8,24 @@ import { blobId, contentOf, type Content } from './content';
 const MOST_FILES = 100_000;
 
 export interface Entry {
-  /** The same only for the same content. It is git's id of the blob, also for one that git has never seen. */
+  /** Git's blob id, also computed for content that git has never seen. */
   id: string;
-  /** Neither is ever read. */
+  /** Links and submodules are never read. */
   kind?: 'link' | 'submodule';
   /** A sparse checkout leaves it out of the worktree. */
   isSparse?: boolean;
 }
 
 /**
- * A project's code, configs and documents at one moment. It is plain data that never changes: whatever git does not
- * hold for good is in the snapshot itself.
+ * A project's code, configs and documents at one moment, as immutable plain data. Content that git does not store is in
+ * the snapshot itself.
  */
 export interface Snapshot {
   /** By root-relative path. */
   files: ReadonlyMap<string, Entry>;
-  /** By id. */
+  /** The content that git does not store, by id. */
   held: ReadonlyMap<string, Content>;
-  /** The top of the worktree whose repository has the rest. */
+  /** The top folder of the repository that stores all other content. */
   repository?: string;
   commit?: string;
 }
@@ -35,7 +35,7 @@ export type Edits = ReadonlyMap<string, string | null>;
 
 export const EMPTY_SNAPSHOT: Snapshot = { files: new Map(), held: new Map() };
 
-/** Images, archives and the like say nothing to any rule, and are never opened. */
+/** No rule reads images, archives and the like, so they are never opened. */
 export function belongsInSnapshot(file: string): boolean {
   const isConfig = file.endsWith('.json') || file.endsWith('pnpm-workspace.yaml');
   return (
@@ -51,7 +51,7 @@ export function requireFewEnough(count: number): void {
   );
 }
 
-/** The same for a commit and for a worktree that holds just what it does. */
+/** Equal for a commit and a worktree with the same content. */
 export function contentDigest({ files }: Snapshot): string {
   return digest(JSON.stringify(Array.from(files, ([file, { id }]) => `${file} ${id}`).toSorted()));
 }
@@ -75,7 +75,7 @@ export function withEdits(snapshot: Snapshot, edits: Edits): Snapshot {
   return { files, held, repository: snapshot.repository };
 }
 
-/** Hands over one file at a time, so that no more than one is in memory. A path that is no file is passed over. */
+/** Calls `take` for one file at a time, to save memory. Links, submodules and missing files are skipped. */
 export async function readEach(
   snapshot: Snapshot,
   files: Iterable<string>,
@@ -96,7 +96,7 @@ export async function readEach(
   });
 }
 
-/** Those that cannot be read are left out. */
+/** Unreadable files are left out. */
 export async function readTexts(snapshot: Snapshot, files: Iterable<string>): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   await readEach(snapshot, files, (file, content) => {

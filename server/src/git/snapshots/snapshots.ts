@@ -8,12 +8,12 @@ import { Repository } from './repository';
 import { belongsInSnapshot, withEdits, type Edits, type Snapshot } from './snapshot';
 import { Worktree } from './worktree';
 
-/** Captures the states of one root. It remembers what it has listed and read, so keep it for as long as the root is in use. */
+/** Takes snapshots of one root. It caches listings and reads, so keep it for as long as the root is in use. */
 export class Snapshots {
   private readonly disk: Worktree;
   private known?: { top: string; repository: Promise<Repository | undefined> };
 
-  /** Both paths are real. `within` is a folder below the root that is a repository of its own, to be taken alone. */
+  /** Both are real paths. `within` selects a nested repository below the root, whose files are then the only ones. */
   constructor(
     readonly root: string,
     private readonly within = root,
@@ -21,7 +21,7 @@ export class Snapshots {
     this.disk = new Worktree(root);
   }
 
-  /** Nothing outside git, and in a folder that git ignores. */
+  /** Undefined outside git, or in a folder that git ignores. */
   async repository(): Promise<Repository | undefined> {
     const top = findUp(this.within, '.git');
     if (top === undefined) return undefined;
@@ -42,7 +42,6 @@ export class Snapshots {
     );
   }
 
-  /** With no checkout. */
   async commit(revision: string): Promise<Snapshot> {
     const repository = await this.requireRepository();
     return repository.commit(await commitOf(repository.top, revision));

@@ -4,25 +4,25 @@ import type { Snapshots } from './snapshots';
 
 /** Which two states of a project to compare. */
 export type CheckView =
-  /** Against `base`, or else `HEAD`. Outside git it is refused, unless all may count as new. */
+  /** The worktree against `base` or `HEAD`. Outside git it is refused, unless `mayLackGit` lets all files count as new. */
   | { kind: 'worktree'; base?: string; unsaved?: Edits; mayLackGit?: boolean }
   | { kind: 'staged'; base?: string }
   /** A commit against `base`, or else its first parent. */
   | { kind: 'tree'; tree: string; base?: string }
-  /** A commit against where it parted from `base`, or else from the main branch. */
+  /** A commit against its merge base with `base`, or else with the main branch. */
   | { kind: 'branch'; tree: string; base?: string }
   /** The worktree with edits, against the worktree. */
   | { kind: 'hypothetical'; edits: Edits }
-  /** Two that hold their own content. Neither the disk nor git is read. */
+  /** Two snapshots that hold their own content. Neither the disk nor git is read. */
   | { kind: 'given'; before: Snapshot; after: Snapshot };
 
 export interface Captured {
-  /** Two in the middle of a merge: what either side had is not new. */
+  /** There are two during a merge, one for each parent. */
   befores: [Snapshot, ...Snapshot[]];
   after: Snapshot;
 }
 
-/** `configuredBase` reads from a commit which branch it is meant for. */
+/** `configuredBase` reads the base branch from a commit's config. */
 export async function captureView(
   snapshots: Snapshots,
   view: CheckView,

@@ -15,11 +15,11 @@ const RETRY_MS = 25;
 interface Read {
   stamp: string;
   entry: Entry;
-  /** Absent when git has it. */
+  /** Absent when git stores the content. */
   content?: Content;
 }
 
-/** Captures the files below a root. It reads only those that git's index cannot vouch for. */
+/** Takes snapshots of the files on disk. It reads only the files whose size or times differ from git's index. */
 export class Worktree {
   private settled = new Map<string, Read>();
 
@@ -48,7 +48,7 @@ export class Worktree {
     return { files, held };
   }
 
-  /** Reads until one look over all the files finds each as it was read. */
+  /** Reads the files again until none has changed since it was read, so that the snapshot is consistent. */
   private async readTogether(
     files: string[],
     index: ReadonlyMap<string, Staged>,
@@ -123,7 +123,7 @@ export class Worktree {
     }
   }
 
-  /** Finds a file or a link. Whatever lies behind a linked folder is not there. */
+  /** Returns an `lstat` that finds only files and links, and nothing behind a linked folder. */
   private statCache(): (file: string) => Stats | undefined {
     const folders = new Map([['.', true]]);
     const isFolder = (folder: string): boolean =>

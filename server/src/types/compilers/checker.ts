@@ -64,10 +64,10 @@ export interface Signature {
   getReturnType(): Type;
 }
 
-/** The native compiler must send a whole file to give one node of it, so that waits until it is needed. */
+/** `node` is lazy, as the native compiler must send a whole file to give one node of it. */
 export interface Declaration {
   kind: number;
-  /** Good for telling where it lies. On some systems it has lost its case. */
+  /** Lower-cased on some systems, so compare it without case. */
   path: string;
   node(): Node | undefined;
 }
@@ -103,7 +103,7 @@ export interface Checker {
   resolveModules(specifiers: readonly Node[]): (string | undefined)[];
   completionsAt(file: string, offset: number): CompletionCandidate[];
 
-  /** What an import or export stands for, and any other symbol itself. Nothing if it does not resolve. */
+  /** Follows an import or export to its symbol; undefined if it does not resolve. Other symbols return themselves. */
   targetOf(symbol: TypeSymbol): TypeSymbol | undefined;
   declarationsOf(symbol: TypeSymbol): Declaration[];
   documentationOf(symbol: TypeSymbol): string;
@@ -125,6 +125,6 @@ export interface Checker {
   signatureOfCall(call: Node): Signature | undefined;
 
   print(types: readonly Type[]): string[];
-  /** What an alias stands for, instead of its name. */
+  /** Prints an alias's definition instead of its name. */
   printExpanded(type: Type): string;
 }

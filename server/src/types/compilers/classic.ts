@@ -5,7 +5,7 @@ import { getOrAdd } from '../../get-or-add';
 import { ClassicChecker } from './classic-checker';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
 
-/** `matchFiles` is not in the declarations. It is `sys.readDirectory` over listings of our choice. */
+/** `matchFiles` is an internal API: `sys.readDirectory`, but over listings that we supply. */
 export type ClassicModule = typeof ts & {
   matchFiles(
     folder: string,
@@ -54,7 +54,7 @@ export class ClassicCompiler implements Compiler {
   open(config: string): Program {
     const parsed = this.parse(config);
     const earlier = this.services.get(config);
-    // A service keeps its resolved imports for good. Its successor takes the parsed files from the registry.
+    // A service never resolves imports again, so a changed config needs a new one. Parsed files are reused.
     const service = earlier?.parsed === parsed ? earlier.service : this.createService(config, parsed);
     const program = service.getProgram();
     if (service !== earlier?.service) earlier?.service.dispose();

@@ -6,7 +6,7 @@ import type { Checker } from './checker';
 export interface Compiler {
   readonly version: string;
   readConfig(config: string): ParsedConfig;
-  /** Loads the config's program if need be. It is good until the next `update`. */
+  /** Loads the config's program if needed. The result is valid until the next `update`. */
   open(config: string): Program;
   close(config: string): void;
   update(changes: FileChanges): void;
@@ -24,7 +24,7 @@ export interface Program {
   fileNames(): readonly string[];
   configDiagnostics(): RawDiagnostic[];
   syntaxDiagnostics(file: string): RawDiagnostic[];
-  /** With those of the declaration output, where the config asks for one. */
+  /** Includes the errors of declaration output, if the config asks for that. */
   typeDiagnostics(file: string): RawDiagnostic[];
 }
 

@@ -34,7 +34,7 @@ export class NativeChecker implements Checker {
     return (list?.entries ?? [])
       .filter(({ kind }) => kind !== Text)
       .map(({ name, sortText = '', insertText, kind, symbol }) => ({
-        // These are labels, which mark an optional member.
+        // The native compiler gives labels, which end in `?` for an optional member.
         name: symbol && name === `${symbol.name}?` ? symbol.name : name,
         sortText,
         insertText,

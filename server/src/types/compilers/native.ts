@@ -15,7 +15,6 @@ interface NativeModules {
 /** Without it, completions outside a member access fail. */
 const userPreferences = { includeCompletionsForModuleExports: false };
 
-/** Those that every program needs. */
 const GLOBAL_TYPES = 'Array Boolean Function IArguments Number Object RegExp String'.split(' ');
 
 /** TypeScript 7.1 and later: a process of its own, which asks us about each file that it wants. */
@@ -23,7 +22,7 @@ export class NativeCompiler implements Compiler {
   private readonly api: sync.API;
   private snapshot: sync.Snapshot;
   private readonly configs = new Map<string, ParsedConfig>();
-  /** Edits that the process has not heard of. They go with the next change, which spares it a snapshot. */
+  /** Edits are sent with the next request, which saves the compiler a snapshot. */
   private readonly unsentEdits = new Set<string>();
 
   constructor(
@@ -84,7 +83,7 @@ export class NativeCompiler implements Compiler {
     }
   }
 
-  /** `getGlobalDiagnostics` checks the whole program again after each edit, so it is only asked for with a reason. */
+  /** A cheap test for whether `getGlobalDiagnostics` is needed, which checks the whole program after each edit. */
   private lacksGlobalType({ checker }: sync.Project): boolean {
     const { Type } = this.modules.sync.SymbolFlags;
     return this.api

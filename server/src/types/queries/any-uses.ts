@@ -46,7 +46,7 @@ export function findAnyUses(checker: Checker, nodes: readonly Node[]): AnyUse[] 
   }));
 }
 
-/** The compiler takes what `import('./gone')` gives for a true `any`, unlike what an import declaration does. */
+/** The compiler types an unresolved `import('./gone')` as a real `any`, unlike an unresolved import declaration. */
 function unresolvedImports(checker: Checker, nodes: readonly Node[]): Set<Node> {
   const { ImportKeyword, StringLiteral } = checker.enums.Syntax;
   return new Set(
@@ -59,7 +59,7 @@ function unresolvedImports(checker: Checker, nodes: readonly Node[]): Set<Node> 
   );
 }
 
-/** Directly, or through one variable. */
+/** Whether the value is the result of one of `calls`, directly or through one variable. */
 function comesFrom(checker: Checker, node: Node, calls: ReadonlySet<Node>): boolean {
   const leadsThere = (from: Node | undefined): boolean =>
     !!from && (calls.has(from) || leadsThere(from.expression));
@@ -162,7 +162,7 @@ function isPattern(Syntax: Syntax, name: Node | undefined): boolean {
   return name?.kind === Syntax.ObjectBindingPattern || name?.kind === Syntax.ArrayBindingPattern;
 }
 
-/** Nothing is lost where the receiver assumes nothing of the value. */
+/** Passing or returning `any` is harmless where the receiver assumes nothing about the value. */
 function isHarmless(checker: Checker, use: AnyUse['use'], expected: Type | undefined): boolean {
   const { Any, Unknown, Void } = checker.enums.Type;
   if (use === 'pass') return !expected || (expected.flags & (Any | Unknown)) !== 0;

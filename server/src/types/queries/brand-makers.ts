@@ -6,7 +6,7 @@ import { alternativesOf, isPrivate, isValue, presentAlternatives, typeOf } from 
 const SCHEMA_METHODS = ['parse', 'make'];
 /** Deep enough for `Promise<Result<UserId>>`. */
 const MOST_WRAPPERS = 2;
-/** Where a result such as `{ ok: true, value } | { ok: false }` has what was made. */
+/** The members that hold the value in a result such as `{ ok: true, value } | { ok: false }`. */
 const RESULT_MEMBERS = ['value', 'data'];
 
 export interface Maker {
@@ -32,7 +32,7 @@ export function makersIn(checker: Checker, declaration: Node, shape: BrandShape)
   });
 }
 
-/** What is in a namespace counts as that does. */
+/** A declaration in a namespace counts as exported if the namespace is. */
 export function isExported(checker: Checker, declaration: Node): boolean {
   const { ModuleDeclaration, SourceFile } = checker.enums.Syntax;
   for (let outer = declaration.parent; outer.kind !== SourceFile; outer = outer.parent)
@@ -45,7 +45,7 @@ export function isExported(checker: Checker, declaration: Node): boolean {
   );
 }
 
-/** What a schema gives, or nothing for any other value. */
+/** The type that a schema parses to; undefined for any other value. */
 export function outputOfSchema(checker: Checker, type: Type): Type | undefined {
   const [method] = SCHEMA_METHODS.flatMap((name) => checker.api.getPropertyOfType(type, name) ?? []);
   const [signature] = method ? typeOf(checker, method).getCallSignatures() : [];
@@ -61,7 +61,7 @@ function declarationWithin(checker: Checker, member: TypeSymbol, outer: Node): N
   return node && outer.pos <= node.pos && node.end <= outer.end ? node : undefined;
 }
 
-/** A function that needs the brand only hands it on. */
+/** A function that takes the brand as a parameter only passes it on, so it does not count. */
 function makesBrand(checker: Checker, signature: Signature, shape: BrandShape): boolean {
   const holds = (type: Type, wrappersLeft: number): boolean =>
     carries(checker, type, shape) ||

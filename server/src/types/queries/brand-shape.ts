@@ -1,4 +1,4 @@
-// Whether a type is a brand, by what the checker makes of it and not by how it is written.
+// Decides whether a type is a brand from the checker's resolved type, not from how it is written.
 import { isDeclarationFile, isInPackages } from '../../files';
 import type { Checker, Type, TypeSymbol } from '../compilers/checker';
 import { alternativesOf, isPrivate, presentAlternatives, typeOf, upperBoundOf } from './symbols';
@@ -8,14 +8,14 @@ export interface BrandShape {
   type: Type;
   /** The types that make it nominal. */
   marks: Type[];
-  /** Their phantom members. */
+  /** The members of the marks, which exist only at compile time. */
   phantoms: TypeSymbol[];
   /** What a value is at run time: a union of intersections. Empty if the marks hold the real members too. */
   bases: Type[][];
 }
 
 const BRAND_WORD = /^[_$~ ]+\w*?(?:brand|opaque|nominal|flavou?r|phantom)|^__(?:tag|type|kind)_*$/i;
-/** Real at run time, for all their underscores: GraphQL's, Mongoose's and the module system's. */
+/** Despite their underscores, these exist at run time: in GraphQL, Mongoose and CommonJS interop. */
 const REAL_NAMES = new Set(['__typename', '__t', '__v', '__esModule']);
 
 /** `UserId | undefined` is the brand `UserId`. A union of several brands is none. */
@@ -96,7 +96,7 @@ function shapeOfOne(checker: Checker, type: Type): BrandShape | undefined {
 function shapeOfInterface(checker: Checker, type: Type): BrandShape | undefined {
   if (checker.isArrayOrTuple(type)) return undefined;
   const properties = type.getProperties();
-  // Among real members, a key must say what it is for, or be a symbol that has no value.
+  // Beside real members, a phantom key must have a brand-like name, or be a symbol with no run-time value.
   const phantoms = properties.filter((property) =>
     symbolKeyOf(property)
       ? BRAND_WORD.test(`_${keyOf(property)}`) || hasAmbientKey(checker, property)
@@ -140,7 +140,7 @@ function isPhantomOnObject(checker: Checker, property: TypeSymbol): boolean {
   return alternatives.length <= 1 && alternatives.every(({ flags }) => flags & holdsNothing);
 }
 
-/** A tag is one value. `string`, a choice and a container are not. */
+/** A brand's tag is a single value, so `string`, a union or a container means real data. */
 function holdsData(checker: Checker, property: TypeSymbol): boolean {
   const { String, Number, BigInt } = checker.enums.Type;
   const alternatives = presentAlternatives(checker, typeOf(checker, property));

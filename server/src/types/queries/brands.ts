@@ -40,7 +40,7 @@ export class Brands {
     return { ...details, makers: distinct([...details.makers, ...elsewhere]) };
   }
 
-  /** Its types that are brands, and the brands that its schemas make. */
+  /** The exported types that are brands, and the brands that exported schemas make. */
   exportedBy(source: SourceFile): Brand[] {
     const { checker } = this;
     const module = checker.api.getSymbolAtLocation(source);
@@ -73,7 +73,7 @@ export class Brands {
       if (!shape || checker.typesAt([value]).some((from) => carries(checker, from, shape))) return [];
       const { name, declaration } = this.describe(shape);
       if (!declaration || declaration.file === source.fileName) return [];
-      // A function of this file may be the very one that forges it.
+      // Makers in this file are not suggested, as one of them may contain this very cast.
       const makers = this.of(type)?.makers.filter(({ file }) => file !== source.fileName) ?? [];
       return {
         span: spanOfNode(cast),
@@ -137,7 +137,7 @@ export class Brands {
       .map(placeMaker);
   }
 
-  /** A brand that is inferred, as zod's are, does not know its own name, so that is searched for by its tag. */
+  /** An inferred brand, such as zod's, has no alias, so its declaration is searched for by its tag. */
   private declarationOf(shape: BrandShape, clues: string[]): Node | undefined {
     const { checker } = this;
     const own =

@@ -5,7 +5,7 @@ import { nodeAt } from './nodes';
 import { isPrivate, kindOf, listSymbols, typeOf } from './symbols';
 import { typeInfoAt } from './type-info';
 
-/** By name, also those that it only hands on. */
+/** Sorted by name, with re-exports. */
 export function exportedSymbols(checker: Checker, source: SourceFile): ScopeSymbol[] {
   const module = checker.api.getSymbolAtLocation(source);
   return listSymbols(checker, module ? checker.api.getExportsOfModule(module) : []);

@@ -6,7 +6,7 @@ export function spanOfNode(node: Node): Span {
   return { start: node.getStart(), end: node.end };
 }
 
-/** Of its name, if it has one. */
+/** The range of the declaration's name, if it has one. */
 export function rangeOfDeclaration(declaration: Node): FileRange {
   const { fileName, text } = declaration.getSourceFile();
   return { file: fileName, range: new Lines(text).rangeOf(spanOfNode(declaration.name ?? declaration)) };

@@ -4,7 +4,7 @@ import type { ScopeSymbol } from '../model';
 import { nodeAt } from './nodes';
 import { listSymbols } from './symbols';
 
-/** By name. The globals of the standard library and of packages, which run to thousands, are left out. */
+/** Sorted by name. The thousands of globals from the standard library and from packages are left out. */
 export function symbolsInScope(checker: Checker, source: SourceFile, offset?: number): ScopeSymbol[] {
   const { Value, Type, Namespace, Alias } = checker.enums.Symbol;
   const node = offset === undefined ? source : nodeAt(source, offset);

@@ -8,7 +8,7 @@ interface DescribedSymbol extends Omit<ScopeSymbol, 'name'> {
   type?: Type;
 }
 
-/** By name. */
+/** Sorted by name. */
 export function listSymbols(checker: Checker, symbols: readonly TypeSymbol[]): ScopeSymbol[] {
   return describeSymbols(checker, symbols)
     .map(({ kind, typeText }, index) => ({ name: symbols[index]?.name ?? '', kind, typeText }))

@@ -18,7 +18,7 @@ export interface CheckReport {
   inGit: boolean;
   /** Absent if the config is refused. */
   settings?: { check: Explained } & Partial<Record<Workflow, Explained>>;
-  /** The branch that `run ci` compares with. Null leaves it to the repository. */
+  /** The branch that `run ci` compares with. Null means the repository's main branch. */
   ciBase?: Sourced<string | null>;
   problems: { cause: string; fix: string }[];
 }

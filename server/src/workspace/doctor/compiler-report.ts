@@ -5,14 +5,14 @@ import { Refusal } from '../../refusal';
 import { locateCompiler } from '../../types';
 
 export interface CompilerRow {
-  /** Root-relative folders of the configs that it answers for. */
+  /** The root-relative folders of the configs that use this compiler. */
   folders: string[];
   /** Null if it cannot be used, or if only Yarn's loader could tell. */
   version: string | null;
   problem?: { cause: string; fix: string };
 }
 
-/** Which compiler each config would be answered by. It runs none of the project's code. */
+/** Finds the compiler of each config, without running project code. */
 export async function findCompilers(root: string): Promise<CompilerRow[]> {
   const configs = (await listProjectFiles(root)).filter(isCompilerConfig);
   const folders = configs.length > 0 ? configs.map((file) => path.join(root, file, '..')) : [root];

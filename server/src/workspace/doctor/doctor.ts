@@ -8,21 +8,21 @@ interface Examination extends Diagnosis {
   checks: CheckReport;
 }
 
-/** What each part detects in a root, and all that is wrong there. It runs none of the project's code. */
+/** Collects the doctor's report on a root, without running project code. */
 export async function examine(root: string, node: string): Promise<Examination> {
   const [diagnosis, compilers, checks] = await Promise.all([
     diagnose(root, node),
     findCompilers(root),
     examineChecks(root),
   ]);
-  // Both read the config.
+  // The checks and the gaps both read the config, and may report the same problem.
   const problems = new Map(
     [...checks.problems, ...diagnosis.problems].map((problem) => [problem.cause, problem]),
   );
   return { ...diagnosis, problems: [...problems.values()], compilers, checks };
 }
 
-/** Every line break in it is ours. */
+/** Escapes control characters, so that project text cannot add lines. */
 export function formatExamination(found: Examination): string {
   const examination: Examination = JSON.parse(JSON.stringify(found), (_, value: unknown) =>
     typeof value === 'string' ? showControls(value) : value,
@@ -36,7 +36,7 @@ export function formatExamination(found: Examination): string {
   ].join('\n');
 }
 
-/** A missing compiler is no problem, as gaps and most rules need none, but it is not all well either. */
+/** A missing compiler is mentioned, but is not a problem, as gaps and most rules need none. */
 function conclusionOf({ problems, compilers }: Examination): string[] {
   if (problems.length > 0) return problems.flatMap(({ cause, fix }) => [`Problem: ${cause}`, `Fix: ${fix}`]);
   return compilers.some(({ problem }) => problem)

@@ -1,4 +1,4 @@
-// The entry of the thread that captures snapshots and runs the rules.
+// The entry point of the thread that takes snapshots and runs the rules.
 import { Checker, type CheckRequest, type CheckSteps, type TypeAnswer } from '../../checks';
 import { buildId } from '../../storage';
 import { readSource } from './source-facts';
@@ -11,7 +11,7 @@ interface At {
 }
 
 let checker: Checker | undefined;
-/** The checks that wait for a compiler, by the number that their owner gave them. */
+/** The checks that wait for a compiler, by id. */
 const waiting = new Map<number, CheckSteps>();
 
 function checkerOf(root: string): Checker {

@@ -1,4 +1,4 @@
-// The entry of a thread that holds one of the project's compilers.
+// The entry point of a thread that holds one of the project's compilers.
 import { TypeEngine, type Installation, type Overlay } from '../../types';
 import { answerCalls, isCancelled, reportChildProcesses } from './worker-calls';
 
@@ -31,7 +31,7 @@ const operations = {
 
 export type CompilerOperations = typeof operations;
 
-// Standard output carries a protocol, and the compiler is the project's code.
+// Standard output carries a protocol, which the project's compiler must not write to.
 process.stdout.write = process.stderr.write.bind(process.stderr);
 reportChildProcesses(answerCalls(operations));
 setInterval(() => engine?.projects.dropIdle(PROJECT_IDLE_MS), PROJECT_IDLE_MS / 5).unref();

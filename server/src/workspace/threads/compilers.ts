@@ -12,7 +12,7 @@ import { getOrAdd } from '../../get-or-add';
 import type { CompilerOperations, QueryName } from './compiler-worker';
 import { WorkerThread, WorkerTimeout, type CallOptions } from './worker-thread';
 
-/** Long, as the next answer must then load the whole project again. */
+/** Long, as after it the next answer must load the whole project again. */
 const IDLE_MS = 10 * 60_000;
 
 /** By absolute path. */
@@ -20,7 +20,7 @@ export type Overlays = ReadonlyMap<string, Overlay>;
 
 interface CompilerThread {
   thread: WorkerThread<CompilerOperations>;
-  /** What the thread has been told. */
+  /** The overlays that the thread already has. */
   overlays: Overlays;
 }
 
@@ -31,8 +31,8 @@ export class Compilers {
   private readonly held = new Map<string, CompilerThread>();
 
   /**
-   * Asks the compiler of `question.file`. Each call names all the overlays that it wants, and only the difference
-   * is sent. So one for a single query leaves no trace, and a new thread gets them all.
+   * Asks the compiler of `question.file`. Each call passes all the overlays that it needs, and only the difference from
+   * the last call is sent. So a one-off overlay is cleared by the next call, and a new thread gets them all.
    */
   ask<Name extends QueryName>(
     name: Name,

@@ -4,27 +4,24 @@ import path from 'node:path';
 export interface WatchedProcess {
   /** Ends the process now. */
   kill(): void;
-  /** For a process that has ended, as its id may be given to another. */
+  /** Call it once the process has ended, as its id may be reused. */
   release(): void;
 }
 
 const held = new Set<WatchedProcess>();
 
-// Node waits for its threads before it exits, and a thread may be waiting for one of these.
+// Node waits for its threads before it exits, and a thread may be blocked on one of these processes.
 process.on('exit', () => {
   for (const one of held) one.kill();
 });
 
-/**
- * Sees to it that a process does not outlive this one, also after SIGKILL. The native compiler only notices
- * that we are gone when it next reads or writes.
- */
+/** Kills a process when this one ends, even by SIGKILL. A busy native compiler would not notice by itself. */
 export function killOnExit(pid: number): WatchedProcess {
   const watcher = spawn(process.execPath, [path.join(__dirname, 'kill-on-exit-watcher.js'), String(pid)], {
     // In an editor, this program is Electron.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
     stdio: ['pipe', 'ignore', 'ignore'],
-    // Out of the reach of Ctrl-C.
+    // Keeps Ctrl-C from reaching the watcher.
     detached: true,
     windowsHide: true,
   });
@@ -34,7 +31,7 @@ export function killOnExit(pid: number): WatchedProcess {
       try {
         if (held.has(made)) process.kill(pid, 'SIGKILL');
       } catch {
-        // It has ended by itself.
+        // The process has already ended.
       }
       made.release();
     },

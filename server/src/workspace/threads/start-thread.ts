@@ -1,4 +1,4 @@
-// It imports nothing of ours, so that the command line can use it before it has loaded the rest.
+// This file imports no other code of ours, so that the command line can use it before loading the rest.
 import path from 'node:path';
 import { Worker, type ResourceLimits } from 'node:worker_threads';
 import type { WorkerData } from './worker-calls';
@@ -22,11 +22,11 @@ export const CHECK_SCRIPT: ThreadScript = {
 /** Global, since each bundle has its own copy of this module. */
 const shared: typeof globalThis & { tsOracleEarlyThread?: StartedThread & ThreadScript } = globalThis;
 
-/** Lets a thread load while its owner still does. The next `startThread` for that script takes it over. */
+/** Starts a thread while the main bundle is still loading. The next `startThread` for that script takes it over. */
 export function startEarly(script: ThreadScript): void {
   const started = startThread(script);
   const forget = (): void => void (shared.tsOracleEarlyThread = undefined);
-  // If it fails so soon, its owner starts another, and hears the failure from that.
+  // If this thread fails early, `startThread` starts another, which reports the failure.
   started.worker.on('error', forget).unref();
   shared.tsOracleEarlyThread = { ...script, ...started };
 }

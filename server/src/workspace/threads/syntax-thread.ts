@@ -1,7 +1,6 @@
 import type { SyntaxOperations } from './syntax-worker';
 import { WorkerThread } from './worker-thread';
 
-/** The parser's thread. */
 export class SyntaxThread extends WorkerThread<SyntaxOperations> {
   constructor() {
     // The parser recurses once for each level of nesting.

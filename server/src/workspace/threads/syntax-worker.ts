@@ -1,4 +1,4 @@
-// The entry of the thread that parses, so that the thread that answers the user never waits on it.
+// The entry point of the thread that parses, so that parsing never blocks the main thread.
 import { GAP_SYNTAX } from '../../gaps';
 import { layOut } from '../results/layout';
 import { declarationsIn, namesOf, placeMutant } from '../query/declarations';

@@ -6,18 +6,18 @@ import { killOnExit, type WatchedProcess } from './kill-on-exit';
 import type { ChildEvents, Operations } from './worker-calls';
 
 const HUNG_MS = 120_000;
-/** A thread whose process was killed is given this long to collect it. */
+/** The time that a thread gets to reap its killed process. */
 const REAP_MS = 2000;
 
 interface ThreadOptions extends ThreadScript {
-  /** As messages call it: "The parser". */
+  /** The subject of error messages, such as "The parser". */
   name: string;
   idleMs: number;
   endsOnRefusal?: boolean;
 }
 
 export interface CallOptions {
-  /** A call that has not had its turn is dropped, and one under way is asked to give up. */
+  /** Drops a call that is still queued, and asks a running one to stop. */
   signal?: AbortSignal;
   timeoutMs?: number;
 }
@@ -54,7 +54,7 @@ export class WorkerThread<Offered extends Operations> {
     return this.callWith(operation, () => argument, options);
   }
 
-  /** The argument is made when the call has its turn, and may depend on whether the thread is new. */
+  /** Builds the argument only when the call starts, as it may depend on whether the thread is new. */
   callWith<Name extends keyof Offered & string>(
     operation: Name,
     makeArgument: (isNew: boolean) => Parameters<Offered[Name]>[0],
@@ -74,7 +74,7 @@ export class WorkerThread<Offered extends Operations> {
     });
   }
 
-  /** For calls that build on each other: however long the pause between them, the thread is not taken for idle. */
+  /** Keeps the thread from being released as idle between calls that depend on each other. */
   protected async holding<Result>(work: () => Promise<Result>): Promise<Result> {
     this.holds++;
     try {

@@ -8,7 +8,7 @@ import type { Overlays } from '../threads/compilers';
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.d.ts', '.js', '.jsx', '.mjs', '.cjs'];
 
-/** A folder that is not there would pass every import, so it is refused. */
+/** A missing cells folder is refused, as every import would pass. */
 export function readCells(root: string, folder: string, seam: string | undefined): Cells {
   const cells = cellsOf(root, folder, seam);
   if (statSync(path.join(root, cells.folder), { throwIfNoEntry: false })?.isDirectory()) return cells;

@@ -6,11 +6,11 @@ import { Refusal } from '../../refusal';
 import { locateCompiler } from '../../types';
 import type { AskOptions, Compilers } from '../threads/compilers';
 
-/** Few enough that a question from the editor soon has its turn. */
+/** Small enough that a question from the editor does not wait long. */
 const BATCH = 40;
 const UNLISTED = 'No tsconfig.json includes it, so its type errors are not looked for.';
 
-/** Asks each file's own compiler. Paths are absolute. It is refused if there is no compiler for any of them. */
+/** Asks each file's own compiler. Paths are absolute. Throws a `Refusal` if none of the files has a compiler. */
 export async function checkFilesByCompiler(
   compilers: Compilers,
   { files, forced, config }: { files: string[]; forced: string[]; config?: string },

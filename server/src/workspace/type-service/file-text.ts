@@ -21,7 +21,7 @@ export async function textToAskAbout(
   return overlay === undefined ? readCode(file, createReadStream(absolute)) : withinLimit(file, overlay);
 }
 
-/** Stops at the limit, however much more would come. */
+/** Stops reading as soon as the input is over the limit. */
 export async function readCode(
   name: string,
   input: AsyncIterable<Buffer>,

@@ -1,4 +1,4 @@
-// The questions about types as programs ask them, through the line protocol, a one-shot command or MCP.
+// The type operations of the line protocol, which the one-shot commands and MCP use too.
 import path from 'node:path';
 import * as z from 'zod';
 import type { Position } from '../../text';
@@ -19,7 +19,7 @@ export const filePath = z
   .string()
   .min(1)
   .refine((text) => !text.includes('\0'), 'a path cannot hold a NUL')
-  // The compilers would look for another file than we do.
+  // The compilers treat a backslash as a separator, even where the system does not.
   .refine((text) => path.sep === '\\' || !text.includes('\\'), 'write a path with "/"')
   .refine((text) => !/\p{Surrogate}/u.test(text), 'a path cannot hold half a character');
 /** Positions do not count a byte order mark. */

@@ -5,7 +5,7 @@ import type { Edits } from '../../git';
 import type { TypeFacts } from '../../syntax';
 import type { Overlays } from '../threads/compilers';
 
-/** Between the user's paths and a compiler's. Compilers follow links, and would take a file under a linked root for two. */
+/** Converts between the user's paths and a compiler's. Compilers follow links, so they need the real root. */
 export class RootPaths {
   private realRoot?: string;
 
@@ -32,7 +32,7 @@ export class RootPaths {
     return isOutside(relative) ? absolute : path.join(this.givenRoot, relative);
   }
 
-  /** Those below the root, by root-relative path. */
+  /** The overlays below the root, by root-relative path. */
   relativeOverlays(overlays: Overlays): Edits {
     const relative = [...overlays].map(([absolute, text]) => [this.relative(absolute), text] as const);
     return new Map(relative.filter(([file]) => !isOutside(file)));

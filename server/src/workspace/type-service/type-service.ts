@@ -46,7 +46,7 @@ export interface Question {
   signal?: AbortSignal;
 }
 
-/** What a session sets in place of the config. */
+/** Settings from the line protocol's `init`, which override the config. */
 interface TypeOverrides {
   tsconfig?: string;
   cellsDir?: string;
@@ -69,7 +69,7 @@ interface Validation extends Diagnosed, RuleFindings {
   unchecked?: string;
 }
 
-/** A question with its text, overlays and config fixed, so that all parts of the answer are of one moment. */
+/** A question with its text, overlays and config read once, so that all parts of the answer agree. */
 interface PreparedQuestion {
   /** Root-relative. */
   file: string;
@@ -95,12 +95,12 @@ export class TypeService {
     this.paths = new RootPaths(givenRoot);
   }
 
-  /** With its links followed. */
+  /** The real path of the root. */
   get root(): string {
     return this.paths.root;
   }
 
-  /** Sets an overlay, or without a text clears it. Returns the file's version, which moves only with its content. */
+  /** Sets an overlay, or clears it if there is no text. Returns the file's version, which changes only with its content. */
   setOverlay(file: string, text: string | undefined): number {
     const absolute = this.paths.absolute(file);
     const version = (this.versions.get(absolute) ?? 0) + (this.overlays.get(absolute) === text ? 0 : 1);
@@ -160,12 +160,12 @@ export class TypeService {
     return { ...diagnosed, ...found, ...read, unchecked, degraded };
   }
 
-  /** What the compilers say of many files, on one side of a check. Its paths are root-relative. */
+  /** Answers a check's request for types. Paths are root-relative. */
   async checkFiles(work: TypeRequest, options: AskOptions): Promise<TypeAnswer> {
     const overlays = new Map(options.overlays);
     for (const [file, text] of work.overlays) overlays.set(this.paths.absolute(file), text);
     const { tsconfig } = this.overrides;
-    // The config that a session has chosen answers for both sides, even if it is new.
+    // A tsconfig from `overrides` applies to both sides, even if it is new.
     if (tsconfig && overlays.get(this.paths.absolute(tsconfig)) === null)
       overlays.delete(this.paths.absolute(tsconfig));
     const question = {
@@ -235,12 +235,11 @@ export class TypeService {
     return this.compilers.ask('describe', about, options);
   }
 
-  /** A path from an answer, as the user knows it. */
   relative(absolute: string): string {
     return this.paths.relative(absolute);
   }
 
-  /** A path from an answer, through the root as it was given, which may be a link. */
+  /** An absolute path under the root as the user gave it, which may be a link. */
   asGiven(absolute: string): string {
     return this.paths.asGiven(absolute);
   }
@@ -278,7 +277,7 @@ export class TypeService {
     };
   }
 
-  /** The rules run beside the compiler, and wait for it only at their end. */
+  /** The rules run in parallel with the compiler, and wait for it only at the end. */
   private async findings(
     prepared: PreparedQuestion,
     types: Promise<TypeFacts | undefined>,
@@ -298,7 +297,7 @@ export class TypeService {
     };
     try {
       const { findings, ignored } = await this.checks.run(request, { signal: options.signal, askCompiler });
-      // The compiler's diagnostics say that better.
+      // The compiler's own diagnostics report syntax errors better.
       return { findings: findings.filter(({ rule }) => rule !== 'syntax/error'), ignored };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
