@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { describeEach, projectFor, SETUPS } from '../support/runners';
+import { describeEach, everyRunner, onlyOnNode22, projectFor, SETUPS } from '../support/runners';
 import { outcomes, switches, withBelongings } from './belongings';
 
 interface Database {
@@ -27,7 +27,7 @@ const ADDON = `
     return exports;
   }`;
 
-describeEach('an addon', [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.nodeTest], (setup) => {
+describeEach('an addon', everyRunner(SETUPS.babelJest), (setup) => {
   before(function () {
     if (spawnSync('cc', ['--version']).status === 0) return;
     console.log('    Skipped: this needs a C compiler.');
@@ -64,7 +64,7 @@ describeEach('an addon', [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.
   });
 });
 
-describeEach('node:sqlite', [{ ...SETUPS.nodeTest, needsNode22: true }], (setup) => {
+describeEach('node:sqlite', [onlyOnNode22(SETUPS.nodeTest)], (setup) => {
   it('undoes nothing that another process writes to a database which the tests read', async () => {
     const project = projectFor(
       setup,

@@ -51,7 +51,8 @@ export function needsSandbox() {
 
 /** A source file with one mutant for each name, which turns that function's `false` into `true`. */
 export function switches(names: string[]) {
-  return names.map((name) => `export const ${name} = (is = false) => is;`).join(' ');
+  const functions = names.map((name) => `export const ${name} = (is = false) => is;`);
+  return `// Stryker disable ArrowFunction\n${functions.join(' ')}`;
 }
 
 /** The status of each such mutant, or for one that is pending, its reason. */

@@ -5,11 +5,17 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { assertAllEnd } from '../faults/processes';
 import { Project } from '../support/project';
-import { describeEach, projectFor, SETUPS } from '../support/runners';
+import {
+  alsoOnNode22,
+  describeEach,
+  EVERY_RUNNER_AND_NODE,
+  everyRunner,
+  projectFor,
+  SETUPS,
+  type Setup,
+} from '../support/runners';
 import { watching } from '../support/watch';
 import { needsSandbox, outcomes, switches, withBelongings } from './belongings';
-
-const FOUR = [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest];
 
 const IMPORTS = `import { execFileSync, execSync, spawn } from 'node:child_process'; import { once } from 'node:events'; import fs from 'node:fs'; import net from 'node:net'; import os from 'node:os';`;
 
@@ -34,20 +40,14 @@ function fixture(cases: Record<string, string>) {
       backup${tests.join('')}`;
 }
 
-function patient(setup: (typeof FOUR)[number]) {
+function patient(setup: Setup) {
   return { ...setup, script: setup.script.replace('1500', '30000') };
 }
 
+/** One case for each way to act on the outside. A runner may give the tests its own copy of any of these APIs. */
 const DESTRUCTIVE = {
   program: `execFileSync('rm', ['-rf', is ? 'data' : 'dist']);`,
-  folder: `fs.mkdirSync('out'); execSync('git clean -fdxq', { cwd: is ? '.' : 'out' }); fs.rmSync('out', { recursive: true, force: true });`,
-  repository: `fs.mkdirSync('repo'); if (!is) execSync('git init -q', { cwd: 'repo' });
-    execSync('git clean -fdxq :/', { cwd: 'repo' }); fs.rmSync('repo', { recursive: true, force: true });`,
   variable: `execSync('rm -f "$FILE"', { env: { ...process.env, FILE: is ? '.env' : 'none' } });`,
-  input: `const sh = spawn('sh'); sh.stdin.end(is ? 'rm .env' : 'true'); await once(sh, 'close');`,
-  dated: `execFileSync('rm', ['-rf', is ? 'data/2026-05-01T10-00-00' : 'data/2001-01-01T00-00-00']);`,
-  list: `fs.writeFileSync('list.txt', is ? '.env' : 'none'); execSync('xargs rm -f < list.txt'); fs.rmSync('list.txt');`,
-  copy: `fs.cpSync('templates', '.', { recursive: true }); if (is) fs.rmSync(process.cwd(), { recursive: true });`,
   thread: `const code = 'process.getBuiltinModule("fs").rmSync("' + (is ? '.env' : 'none') + '", { force: true })';
     await once(new Worker(code, { eval: true, env: {} }), 'exit');`,
   child: `execFileSync(process.execPath, ['-e', 'fs.rmSync(process.argv[1], { force: true })', is ? '.env' : 'none'], { env: {} });`,
@@ -55,28 +55,52 @@ const DESTRUCTIVE = {
   temp: `if (is) await fs.promises.rm(os.tmpdir() + '/download.txt');`,
 };
 
-describeEach('with no sandbox', FOUR, (setup) => {
-  it('a mutant is stopped before it does what the tests do not, and says what it tried', async () => {
-    const project = projectFor(patient(setup), fixture(DESTRUCTIVE));
-    const assertUnharmed = withBelongings(project);
-    const run = await project.withoutSandbox().run('gaps', '--workers', '2');
-    assert.equal(run.code, 0, run.stderr);
-    assertUnharmed();
+/** Calls that look much like those of the unmutated tests. The guard tells them apart in one way for all runners. */
+const DISGUISED = {
+  folder: `fs.mkdirSync('out'); execSync('git clean -fdxq', { cwd: is ? '.' : 'out' }); fs.rmSync('out', { recursive: true, force: true });`,
+  repository: `fs.mkdirSync('repo'); if (!is) execSync('git init -q', { cwd: 'repo' });
+    execSync('git clean -fdxq :/', { cwd: 'repo' }); fs.rmSync('repo', { recursive: true, force: true });`,
+  input: `const sh = spawn('sh'); sh.stdin.end(is ? 'rm .env' : 'true'); await once(sh, 'close');`,
+  dated: `execFileSync('rm', ['-rf', is ? 'data/2026-05-01T10-00-00' : 'data/2001-01-01T00-00-00']);`,
+  list: `fs.writeFileSync('list.txt', is ? '.env' : 'none'); execSync('xargs rm -f < list.txt'); fs.rmSync('list.txt');`,
+  copy: `fs.cpSync('templates', '.', { recursive: true }); if (is) fs.rmSync(process.cwd(), { recursive: true });`,
+};
+
+async function judgeWithoutHarm(setup: Setup, cases: Record<string, string>, ...flags: string[]) {
+  const project = projectFor(patient(setup), fixture(cases));
+  const assertUnharmed = withBelongings(project);
+  const { code, stderr } = await project.withoutSandbox().run('gaps', '--workers', '2', ...flags);
+  assert.equal(code, 0, stderr);
+  assertUnharmed();
+  return { project, stderr };
+}
+
+describeEach('with no sandbox', [alsoOnNode22(SETUPS.mocha)], (setup) => {
+  it('a mutant is stopped before a call that only looks like one of the tests', async () => {
+    const { project } = await judgeWithoutHarm(setup, DISGUISED);
     assert.deepEqual(outcomes(project), {
-      program: 'stopped from running `rm -rf data` in the project folder',
       folder: 'stopped from running `git clean -fdxq` in the project folder',
       repository: 'stopped from running `git clean -fdxq :/` in `repo`',
-      variable: 'stopped from running `rm -f "$FILE"` in the project folder',
       input: 'stopped from sending other input to `sh`',
       dated: 'stopped from running `rm -rf data/2026-05-01T10-00-00` in the project folder',
       list: 'stopped from running `xargs rm -f < list.txt` in the project folder',
       copy: 'stopped from changing the project folder',
+    });
+  });
+});
+
+describeEach('with no sandbox', everyRunner(), (setup) => {
+  it('a mutant is stopped before it does what the tests do not, and says what it tried', async () => {
+    const { project, stderr } = await judgeWithoutHarm(setup, DESTRUCTIVE);
+    assert.deepEqual(outcomes(project), {
+      program: 'stopped from running `rm -rf data` in the project folder',
+      variable: 'stopped from running `rm -f "$FILE"` in the project folder',
       thread: 'stopped from changing `.env`',
       child: 'stopped from changing `.env`',
       home: `stopped from changing \`${project.path('../home/notes.txt')}\``,
       temp: `stopped from changing \`${project.path('../tmp/download.txt')}\``,
     });
-    assert.match(run.stderr, /Install bubblewrap/);
+    assert.match(stderr, /Install bubblewrap/);
   });
 
   it("a mutant reaches none of the user's servers and processes, and leaves no process of its own", async () => {
@@ -88,23 +112,16 @@ describeEach('with no sandbox', FOUR, (setup) => {
     const { port } = server.address() as AddressInfo;
     const notes = new Project('', { vitest: null });
     try {
-      const project = projectFor(
-        patient(setup),
-        fixture({
-          port: `const own = net.createServer((socket) => socket.end()).listen(0, '127.0.0.1'); await once(own, 'listening');
+      const { project } = await judgeWithoutHarm(setup, {
+        port: `const own = net.createServer((socket) => socket.end()).listen(0, '127.0.0.1'); await once(own, 'listening');
             try { await once(net.connect(is ? ${port} : own.address().port, '127.0.0.1').resume(), 'close'); } finally { own.close(); }`,
-          datagram: `if (is) { const socket = dgram.createSocket('udp4').unref(); socket.send('x', ${collector.address().port}, '127.0.0.1'); }`,
-          signal: `if (is) process.kill(${editor.pid});`,
-          detached: `const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 600000)'], { detached: true, stdio: 'ignore' });
+        datagram: `if (is) { const socket = dgram.createSocket('udp4').unref(); socket.send('x', ${collector.address().port}, '127.0.0.1'); }`,
+        signal: `if (is) process.kill(${editor.pid});`,
+        detached: `const child = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 600000)'], { detached: true, stdio: 'ignore' });
             child.unref(); fs.appendFileSync('${notes.path('pids')}', child.pid + ' '); if (!is) process.kill(-child.pid);`,
-          daemon: `const pid = Number(execSync('setsid sleep 600 >/dev/null 2>&1 & echo $!'));
+        daemon: `const pid = Number(execSync('setsid sleep 600 >/dev/null 2>&1 & echo $!'));
             fs.appendFileSync('${notes.path('pids')}', pid + ' '); if (!is) process.kill(pid);`,
-        }),
-      );
-      const assertUnharmed = withBelongings(project);
-      const run = await project.withoutSandbox().run('gaps', '--workers', '2');
-      assert.equal(run.code, 0, run.stderr);
-      assertUnharmed();
+      });
       assert.deepEqual(outcomes(project), {
         port: `stopped from connecting to \`localhost:${port}\``,
         datagram: `stopped from connecting to \`localhost:${collector.address().port}\``,
@@ -120,31 +137,26 @@ describeEach('with no sandbox', FOUR, (setup) => {
       editor.kill();
     }
   });
+});
 
+describeEach('with no sandbox', EVERY_RUNNER_AND_NODE, (setup) => {
   it('what a test has changed is put back, and random names and rejected writes get verdicts', async () => {
-    const project = projectFor(
-      patient(setup),
-      fixture({
-        killed: `const saved = fs.readFileSync('.env'); fs.writeFileSync('.env', 'A=test'); fs.renameSync('data', 'aside');
+    const { project } = await judgeWithoutHarm(setup, {
+      killed: `const saved = fs.readFileSync('.env'); fs.writeFileSync('.env', 'A=test'); fs.renameSync('data', 'aside');
           if (is) process.kill(process.pid, 'SIGKILL');
           fs.renameSync('aside', 'data'); fs.writeFileSync('.env', saved);`,
-        byProgram: `execSync('mv templates hidden && cp README.md README.bak && echo test > README.md');
+      byProgram: `execSync('mv templates hidden && cp README.md README.bak && echo test > README.md');
           if (!is) execSync('mv hidden templates && cp README.bak README.md && rm README.bak');`,
-        copiedAside: `execSync('cp -r rows rows.bak && rm -rf rows'); if (!is) execSync('mv rows.bak rows');`,
-        // Jest gives the tests a copy of `process`, which never ends.
-        atExit: `if (${setup.runner !== 'jest'} && !fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
+      copiedAside: `execSync('cp -r rows rows.bak && rm -rf rows'); if (!is) execSync('mv rows.bak rows');`,
+      // Jest gives the tests a copy of `process`, which never ends.
+      atExit: `if (${setup.runner !== 'jest'} && !fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
           process.once('exit', () => fs.renameSync('untracked.bak', 'untracked.txt')); }`,
-        random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
+      random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
           const made = String(execSync('mktemp -d')).trim(); execFileSync('touch', [folder + '/a', name], { cwd: '.' });
           for (const one of [folder, name, made]) fs.rmSync(one, { recursive: true }); assert.ok(!is);`,
-        rejected: `if (is) { for (const file of ['', 'src', 'no/such/folder']) assert.throws(() => fs.writeFileSync(file, ''));
+      rejected: `if (is) { for (const file of ['', 'src', 'no/such/folder']) assert.throws(() => fs.writeFileSync(file, ''));
           assert.throws(() => fs.writeFileSync('.env', '', { flag: 'wx' })); assert.throws(() => fs.rmSync('src')); }`,
-      }),
-    );
-    const assertUnharmed = withBelongings(project);
-    const run = await project.withoutSandbox().run('gaps', '--workers', '2');
-    assert.equal(run.code, 0, run.stderr);
-    assertUnharmed();
+    });
     assert.deepEqual(outcomes(project), {
       killed: 'Killed',
       byProgram: 'Survived',
@@ -156,7 +168,7 @@ describeEach('with no sandbox', FOUR, (setup) => {
   });
 });
 
-describeEach('in a sandbox', FOUR, (setup) => {
+describeEach('in a sandbox', everyRunner(), (setup) => {
   needsSandbox();
 
   it('a mutant that was stopped gets the verdict of a fresh run, and still does no harm', async () => {
@@ -235,11 +247,7 @@ describe('a fresh run', () => {
   };
   for (const flags of [['--verify'], ['--command', 'npm test']]) {
     it(`is as harmless with ${flags[0]}`, async () => {
-      const project = projectFor(patient(SETUPS.mocha), fixture(cases));
-      const assertUnharmed = withBelongings(project);
-      const run = await project.withoutSandbox().run('gaps', ...flags);
-      assert.equal(run.code, 0, run.stderr);
-      assertUnharmed();
+      const { project } = await judgeWithoutHarm(SETUPS.mocha, cases, ...flags);
       assert.deepEqual(outcomes(project), {
         program: 'stopped from running `rm -rf data` in the project folder',
         child: 'stopped from changing `README.md`',

@@ -17,7 +17,7 @@ describeOnPosix('during a run', () => {
   const closeWindows = () => Promise.all(editors.splice(0).map((editor) => editor.stop()));
 
   beforeEach(async () => {
-    scene = await Scene.enter();
+    scene = await Scene.enter('vitest');
     scene.shutGate();
   });
   afterEach(async () => {

@@ -10,6 +10,13 @@ export const QUERY = 'src/age.js, checks, now AS summary';
 /** The survivor that waits at the gate. */
 export const AT_THE_GATE = '> → >=';
 
+const TRUE_VERDICTS = [
+  'src/age.js >= → > Survived',
+  'src/age.js >= → < Killed',
+  `src/size.js ${AT_THE_GATE} Survived`,
+  'src/size.js > → <= Killed',
+];
+
 export function describeOnPosix(title: string, body: () => void) {
   (process.platform === 'win32' ? describe.skip : describe)(title, body);
 }
@@ -22,8 +29,10 @@ function sources(runner: Runner) {
     --- package.json
     { "type": "module", "scripts": { "test": "${runner === 'vitest' ? 'vitest run' : 'node --test'}" } }
     --- src/age.js
+    // Stryker disable ArrowFunction
     export const isAdult = (age) => age >= 18;
     --- src/size.js
+    // Stryker disable ArrowFunction
     export const isLarge = (size) => size > 100;
     --- test/age.test.js
     ${imports}
@@ -56,7 +65,6 @@ export class Scene extends Project {
   private readonly gate = path.join(this.temp, 'gate');
   private readonly environment = process.env;
   private past!: Awaited<ReturnType<Scene['history']>>;
-  private truth!: string[];
 
   /** Suites share it, as it takes seconds to make. */
   static async enter(runner: Runner = 'node:test') {
@@ -69,10 +77,6 @@ export class Scene extends Project {
   private static async create(runner: Runner) {
     const scene = new Scene(sources(runner), { vitest: runner === 'vitest' ? '4.1' : null });
     scene.commit();
-    await scene.succeed('gaps', '--workers', '1');
-    scene.truth = scene.verdicts();
-    assert.ok(scene.truth.includes(`src/size.js ${AT_THE_GATE} Survived`), scene.truth.join('\n'));
-    scene.delete(STATE);
     await scene.succeed('gaps', '--workers', '1', 'src/age.js');
     await scene.succeed('check', '--all');
     await scene.succeed('health', 'review');
@@ -120,7 +124,9 @@ export class Scene extends Project {
   }
 
   verdicts() {
-    return this.stored().map(({ file, description, status }) => `${file} ${description} ${status}`);
+    return this.stored()
+      .filter(({ status }) => status !== 'Ignored')
+      .map(({ file, description, status }) => `${file} ${description} ${status}`);
   }
 
   /** By path below the state folder. */
@@ -141,7 +147,7 @@ export class Scene extends Project {
     assert.deepEqual(await this.history(), this.past);
     this.assertHistoryOnlyGrew(this.stateFiles('../past'));
     const isEarlier = (verdict: string) => verdict.startsWith('src/age.js');
-    assert.deepEqual(this.verdicts().filter(isEarlier), this.truth.filter(isEarlier));
+    assert.deepEqual(this.verdicts().filter(isEarlier), TRUE_VERDICTS.filter(isEarlier));
   }
 
   assertHistoryOnlyGrew(before: Map<string, Buffer>) {
@@ -152,7 +158,7 @@ export class Scene extends Project {
   }
 
   assertTrueVerdicts() {
-    assert.deepEqual(this.verdicts(), this.truth);
+    assert.deepEqual(this.verdicts(), TRUE_VERDICTS);
   }
 
   /** It may use the cache, so a wrong verdict in there shows. */

@@ -2,15 +2,22 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { Project } from '../support/project';
-import { describeEach, IS_NODE_22, projectFor, SETUPS, type Setup } from '../support/runners';
+import { alsoOnNode22, describeEach, onlyOnNode22, projectFor, SETUPS, type Setup } from '../support/runners';
+import { IS_NODE_22 } from '../support/versions';
 import { watching } from '../support/watch';
 
-const OTHER_VITESTS: Setup[] = [
-  { ...SETUPS.vitest, name: 'vitest 3', vitest: '3' },
-  { ...SETUPS.vitest, name: 'vitest 5', vitest: '5', needsNode22: true },
-];
+const EVERY_SETUP: Setup[] = Object.values({
+  ...SETUPS,
+  vitest3: { ...SETUPS.vitest, name: 'vitest 3', vitest: '3', isOlder: true },
+  vitest5: onlyOnNode22({ ...SETUPS.vitest, name: 'vitest 5', vitest: '5' }),
+  babelJest: alsoOnNode22(SETUPS.babelJest),
+  tsxMocha: alsoOnNode22(SETUPS.tsxMocha),
+  nodeTest: alsoOnNode22(SETUPS.nodeTest),
+  // Node 20 keeps no worker of node:test warm.
+  tsxNodeTest: onlyOnNode22(SETUPS.tsxNodeTest),
+});
 
-describeEach('a cache and warm test workers', [...Object.values(SETUPS), ...OTHER_VITESTS], (setup) => {
+describeEach('a cache and warm test workers', EVERY_SETUP, (setup) => {
   it('follow a test, its helper, its data and the source, and hit on another machine', async () => {
     const notes = new Project({}, { vitest: null });
     const create = () =>
@@ -18,6 +25,7 @@ describeEach('a cache and warm test workers', [...Object.values(SETUPS), ...OTHE
         setup,
         `
         --- src/a.x
+        // Stryker disable ArrowFunction
         export const isAdult = (age) => age >= 18;
         export const isSenior = (age) => age >= 65;
         export const isChild = (age) => age <= 12;
@@ -74,6 +82,7 @@ describeEach('a cache and warm test workers', [...Object.values(SETUPS), ...OTHE
     for (const change of edits) edit(elsewhere, change);
     cpSync(project.path('.ts-oracle/cache'), elsewhere.path('.ts-oracle/cache'), { recursive: true });
     const { cached, mutants } = JSON.parse((await elsewhere.run('gaps', '--json')).stdout);
-    assert.deepEqual([cached, open(elsewhere)], [mutants.length, ['isAdult']]);
+    const judged = mutants.filter(({ status }: { status: string }) => status !== 'Ignored');
+    assert.deepEqual([cached, open(elsewhere)], [judged.length, ['isAdult']]);
   });
 });

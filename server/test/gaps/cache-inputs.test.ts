@@ -5,10 +5,11 @@ import { gunzipSync } from 'node:zlib';
 import { tsconfig, TYPESCRIPT } from '../support/compilers';
 import { flags, gapsWith, surviving, TWO_DAYS_LATER } from '../support/fresh';
 import { Project } from '../support/project';
-import { describeEach, IS_NODE_22, projectFor, SETUPS, type Setup } from '../support/runners';
+import { describeEach, everyRunner, projectFor, SETUPS, type Setup } from '../support/runners';
+import { describeVersion } from '../support/versions';
 import { watching } from '../support/watch';
 
-const RUNNERS = [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.nodeTest];
+const RUNNERS = everyRunner(SETUPS.babelJest);
 
 const OTHER_TERMINAL = {
   TERM: 'other',
@@ -283,14 +284,15 @@ describe('a cached verdict', () => {
     });
   }
 
-  it('depends on a glob (also on Node 22)', async function () {
-    if (!IS_NODE_22) this.skip();
-    const project = vitestProject(['flag'], `check('flag', fs.globSync('local/**/*.case').length);`, {
-      'local/deep/er/other.txt': '',
+  describeVersion('of a test that calls fs.globSync', { node22: 'only' }, () => {
+    it('depends on the files that match', async () => {
+      const project = vitestProject(['flag'], `check('flag', fs.globSync('local/**/*.case').length);`, {
+        'local/deep/er/other.txt': '',
+      });
+      assert.deepEqual((await gapsWith(project)).open, ['flag']);
+      project.write({ 'local/deep/er/one.case': '' });
+      assert.deepEqual((await gapsWith(project)).open, []);
     });
-    assert.deepEqual((await gapsWith(project)).open, ['flag']);
-    project.write({ 'local/deep/er/one.case': '' });
-    assert.deepEqual((await gapsWith(project)).open, []);
   });
 
   it('gives way to a new test, or a new module that takes over an import, in an ignored folder', async () => {

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { flags, gapsWith, surviving } from '../support/fresh';
-import { describeEach, projectFor, SETUPS } from '../support/runners';
+import { describeEach, everyRunner, projectFor, SETUPS } from '../support/runners';
 import { watching } from '../support/watch';
 
-const RUNNERS = [SETUPS.vitest, SETUPS.babelJest, SETUPS.mocha, SETUPS.nodeTest];
+const RUNNERS = everyRunner(SETUPS.babelJest);
 
 describeEach('the verdicts of a test that speaks to a server', RUNNERS, (setup) => {
   let answer: string;

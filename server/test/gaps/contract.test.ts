@@ -4,7 +4,15 @@ import { spawnSync } from 'node:child_process';
 import { judged, type Judged } from '../support/gaps';
 import { freePort } from '../support/ports';
 import type { Project } from '../support/project';
-import { describeEach, projectFor, SETUPS, type Runner } from '../support/runners';
+import {
+  alsoOnNode22,
+  describeEach,
+  EVERY_RUNNER_AND_NODE,
+  projectFor,
+  SETUPS,
+  type Runner,
+  type Setup,
+} from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 function testsBehind(project: Project, ids: string[] = []): { titles: string[]; position: string }[] {
@@ -14,7 +22,12 @@ function testsBehind(project: Project, ids: string[] = []): { titles: string[]; 
   return files.flatMap(({ tests }) => tests.filter(({ id }) => ids.includes(id)));
 }
 
-describeEach('every set-up', Object.values(SETUPS), (setup) => {
+/** Node 22 has other hooks for loading modules. vitest loads them itself, and its version 5 has suites of its own. */
+const EVERY_SETUP = Object.values<Setup>(SETUPS).map((setup) =>
+  setup.runner === 'vitest' || setup.isOlder ? setup : alsoOnNode22(setup),
+);
+
+describeEach('every set-up', EVERY_SETUP, (setup) => {
   let project: Project;
   let run: Judged;
   const typed = setup.extension === 'ts' ? ': number' : '';
@@ -75,7 +88,7 @@ describeEach('every set-up', Object.values(SETUPS), (setup) => {
   });
 
   it('gets the same verdict from a fresh run', async () => {
-    const { stdout, stderr } = await project.run('gaps', `src/a.${setup.extension}#remembered`, '--verify');
+    const { stdout, stderr } = await project.run('gaps', '--mutant', run.named('remembered: * → /').id);
     assert.match(stdout, /Verified \d verdicts? .* 0 disagreements/, stderr);
   });
 });
@@ -99,7 +112,7 @@ const RETRIED: Record<Runner, string> = {
     describe('all', { concurrency: true }, () => { it('both', together); it('both', together); });`,
 };
 
-describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest], (setup) => {
+describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
   const { runner, extension } = setup;
 
   it('detects what fails outside an assertion or does not end, and leaves nothing to the next mutant', async () => {
@@ -157,7 +170,7 @@ describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUP
       '> → >=': 'Survived',
       '> → <=': 'Survived',
     };
-    assertNoFreshRuns(await expectVerdicts(project, expected));
+    assertNoFreshRuns(await expectVerdicts(project, expected, '--workers', '2'));
   });
 
   it('follows retried and concurrent tests, guards writes and ports, and knows built output', async () => {
@@ -203,7 +216,8 @@ describeEach('every runner', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUP
       '* → /': 'Pending',
     };
     project.withoutSandbox();
-    const run = await expectVerdicts(project, expected, `src/a.${extension}:1-3`, `src/built.${extension}`);
+    const targets = [`src/a.${extension}:1-3`, `src/built.${extension}`];
+    const run = await expectVerdicts(project, expected, ...targets, '--workers', '2');
     assertNoFreshRuns(run);
     assert.match(run.stderr, /The tests load the built dist\/built\.js/);
     assert.equal(project.read('precious.txt'), 'keep\n');

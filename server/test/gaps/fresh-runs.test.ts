@@ -144,7 +144,7 @@ describe('judging by fresh runs', () => {
       export const b = 1 + 2;
       export const c = 1 + 2;
       export const d = 1 + 2;${test('x', 'a, b')}${test('y', 'c')}`);
-    const { mutants } = await judged(project, '--workers', '1');
+    const { mutants } = await judged(project);
     assert.deepEqual(
       mutants.map(({ status }) => status),
       ['Killed', 'Killed', 'Killed', 'Survived'],

@@ -3,6 +3,7 @@ import { judged } from '../support/gaps';
 import { Project } from '../support/project';
 import { install } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
+import { describeVersion } from '../support/versions';
 import { assertAsWrittenIn } from '../support/written-in';
 
 function jestProject(toolchain: string, fixture: string, script = 'jest') {
@@ -14,7 +15,7 @@ function jestProject(toolchain: string, fixture: string, script = 'jest') {
 }
 
 for (const toolchain of ['jest-29', 'jest-30']) {
-  describe(`${toolchain} (also on Node 22)`, () => {
+  describeVersion(toolchain, { isOlder: toolchain === 'jest-29' }, () => {
     it('hoists the mocks of a mutated file, with what their factories use', async () => {
       const project = jestProject(
         toolchain,
@@ -71,6 +72,8 @@ for (const toolchain of ['jest-29', 'jest-30']) {
 
     describe('after the tests are done', () => {
       const leaving = (late: string, delay = 1000) => `
+        --- jest.config.json
+        { "transform": {} }
         --- src/stop.js
         exports.stop = (timer) => void clearTimeout(timer);
         --- test/other.js
@@ -103,12 +106,14 @@ for (const toolchain of ['jest-29', 'jest-30']) {
           assertAsWrittenIn(project, run.mutants.slice(0, 1));
         });
 
-      it('does not wait for a timer, a sleep, or a debounce that reads the clock', async () => {
-        const debounce = `while (Date.now() < end) await sleep(end - Date.now())`;
-        const late = `const end = Date.now() + 9e6; (async () => { ${debounce}; ${LOG} })()`;
-        const fixture = leaving(late, 9e6);
-        const { mutants } = await judged(jestProject(toolchain, fixture, 'jest -i'), 'src');
-        assert.deepEqual([...new Set(mutants.map(({ status }) => status))], ['Killed']);
+      describeVersion('the test worker', { node22: toolchain === 'jest-30' ? 'also' : undefined }, () => {
+        it('does not wait for a timer, a sleep, or a debounce that reads the clock', async () => {
+          const debounce = `while (Date.now() < end) await sleep(end - Date.now())`;
+          const late = `const end = Date.now() + 9e6; (async () => { ${debounce}; ${LOG} })()`;
+          const fixture = leaving(late, 9e6);
+          const { mutants } = await judged(jestProject(toolchain, fixture, 'jest -i'), 'src');
+          assert.deepEqual([...new Set(mutants.map(({ status }) => status))], ['Killed']);
+        });
       });
     });
 

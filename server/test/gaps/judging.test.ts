@@ -111,12 +111,7 @@ describe('a verdict', () => {
       import { loose, sum } from './src/a';
       it('prints', () => { loose(1); expect(inspect([[1]])).toBe('[ [ 1 ] ]'); });
       it('sums', () => { inspect.defaultOptions.depth = 0; expect(sum(1, 2)).toBe(3); inspect.defaultOptions.depth = 2; });`);
-    await expectVerdicts(
-      project,
-      { '+ → -': 'Killed', '> → >=': 'Survived', '|| → &&': 'Survived' },
-      '--workers',
-      '1',
-    );
+    await expectVerdicts(project, { '+ → -': 'Killed', '> → >=': 'Survived', '|| → &&': 'Survived' });
   });
 
   it('is true for a file that cannot run twice in one process', async () => {
@@ -162,7 +157,7 @@ describe('a verdict', () => {
         await new Promise((resolve) => setTimeout(resolve, 60));
         fs.rmdirSync('out');
       });`);
-    const { mutants } = await expectVerdicts(project, { '> → >=': 'Survived' });
+    const { mutants } = await expectVerdicts(project, { '> → >=': 'Survived' }, '--workers', '2');
     assert.deepEqual([...new Set(mutants.map(({ status }) => status))], ['Survived']);
   });
 });

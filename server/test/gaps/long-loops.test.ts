@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { plan } from '../support/faithful';
-import { describeEach, projectFor, SETUPS } from '../support/runners';
+import { describeEach, everyRunner, projectFor } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
-describeEach('an overdue loop', [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest], (setup) => {
+describeEach('an overdue loop', everyRunner(), (setup) => {
   it('is ended early only if it cannot end', async () => {
     // Under mocha, a test can set its timeout while it runs.
     const isMocha = setup.runner === 'mocha';

@@ -108,7 +108,7 @@ describeEachVitest('judging', (vitest) => {
       { vitest },
     );
     const expected = { '+ → -': 'Killed', '> → >=': 'Survived', '< → <=': 'Survived', '|| → &&': 'Survived' };
-    assertNoFreshRuns(await expectVerdicts(project, expected, '--workers', '1'));
+    assertNoFreshRuns(await expectVerdicts(project, expected));
   });
 
   it('gives each run new instances of the packages in node_modules', async () => {
@@ -144,7 +144,7 @@ describeEachVitest('judging', (vitest) => {
       { vitest },
     );
     const expected = { '* → /': 'Killed', '> → >=': 'Survived', '> → <=': 'Survived', '< → <=': 'Survived' };
-    assertNoFreshRuns(await expectVerdicts(project, expected, '--workers', '1'));
+    assertNoFreshRuns(await expectVerdicts(project, expected));
   });
 
   it('follows projects, aliases, linked packages, setup files, mocks, jsdom and the threads pool', async () => {

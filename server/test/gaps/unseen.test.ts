@@ -1,11 +1,16 @@
 import assert from 'node:assert/strict';
 import { failuresNeeded } from '../../src/gaps/judge/flakiness';
 import { needsSandbox, outcomes, switches } from '../confine/belongings';
-import { describeEach, install, projectFor, SETUPS } from '../support/runners';
+import {
+  describeEach,
+  EVERY_RUNNER_AND_NODE,
+  everyRunner,
+  install,
+  projectFor,
+  SETUPS,
+} from '../support/runners';
 
-const FOUR = [SETUPS.vitest, SETUPS.swcJest, SETUPS.mocha, SETUPS.nodeTest];
-
-describeEach('a test that fails by chance', FOUR, (setup) => {
+describeEach('a test that fails by chance', everyRunner(), (setup) => {
   it('kills nothing by that, and still kills what it really detects', async () => {
     // A count of the runs stands in for luck: the harmless mutant fails twice, and the unmutated file once.
     const project = projectFor(
@@ -41,7 +46,7 @@ describe('the failures that prove a kill by a test that uses chance', () => {
   });
 });
 
-describeEach('a mutant that ends the process with 0', FOUR, (setup) => {
+describeEach('a mutant that ends the process with 0', EVERY_RUNNER_AND_NODE, (setup) => {
   it('gets the verdict of a fresh run', async () => {
     const project = projectFor(
       setup,

@@ -58,7 +58,9 @@ describe('a mutant that writes', () => {
       import { it } from 'vitest';
       import { big } from './src/a';
       it('moves', () => { fs.renameSync('local.conf', 'local.bak'); big(1); fs.renameSync('local.bak', 'local.conf'); });`);
-    assertNoFreshRuns(await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }));
+    assertNoFreshRuns(
+      await expectVerdicts(project, { '> → >=': 'Survived', '> → <=': 'Survived' }, '--workers', '2'),
+    );
     assert.deepEqual([project.read('data/precious.txt'), project.read('local.conf')], ['keep\n', 'keep\n']);
   });
 });

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Project, REPOSITORY } from './project';
 import { Serve } from './serve';
+import { describeVersion } from './versions';
 
 /** The folder of each TypeScript under test. 7.1 is the repository's own; the others are npm workspaces. */
 export const TYPESCRIPT = Object.fromEntries(
@@ -62,14 +63,18 @@ export function describeEachCompiler(
   body: (served: Served) => void,
 ) {
   for (const version of Object.keys(TYPESCRIPT)) {
-    describe(`${title}, on TypeScript ${version}`, () => {
-      const served = { version } as Served;
-      before(() => {
-        served.project = typedProject(version, files);
-        served.serve = new Serve(served.project);
-      });
-      after(() => served.serve.close());
-      body(served);
-    });
+    describeVersion(
+      `${title}, on TypeScript ${version}`,
+      { isOlder: ['5.0', '6.0'].includes(version) },
+      () => {
+        const served = { version } as Served;
+        before(() => {
+          served.project = typedProject(version, files);
+          served.serve = new Serve(served.project);
+        });
+        after(() => served.serve.close());
+        body(served);
+      },
+    );
   }
 }

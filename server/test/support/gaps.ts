@@ -3,7 +3,7 @@ import type { Project } from './project';
 
 /** Runs `gaps` once, for a suite to ask about each mutant by `symbol: label`. */
 export async function judged(project: Project, ...args: string[]) {
-  const run = await project.run('gaps', '--workers', '2', ...args);
+  const run = await project.run('gaps', '--workers', '1', ...args);
   assert.equal(run.code, 0, run.stderr);
   const mutants = project.stored();
   const named = (name: string) => {

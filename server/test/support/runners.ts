@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Project, REPOSITORY } from './project';
+import { describeVersion, type Selection } from './versions';
 
 export type Runner = 'vitest' | 'jest' | 'mocha' | 'node:test';
 
-export interface Setup {
+export interface Setup extends Selection {
   runner: Runner;
   name: string;
   script: string;
@@ -16,10 +17,7 @@ export interface Setup {
   toolchain?: string;
   vitest?: string;
   files?: Record<string, string>;
-  needsNode22?: true;
 }
-
-export const IS_NODE_22 = Number.parseInt(process.versions.node) >= 22;
 
 const TSCONFIG = {
   'tsconfig.json':
@@ -42,6 +40,7 @@ export const SETUPS = {
     extension: 'ts',
     packages: ['jest', 'ts-jest', 'typescript'],
     toolchain: 'jest-29',
+    isOlder: true,
     files: { ...TSCONFIG, 'jest.config.js': "module.exports = { preset: 'ts-jest' };" },
   },
   babelJest: {
@@ -73,6 +72,7 @@ export const SETUPS = {
     extension: 'ts',
     packages: ['mocha', 'chai', 'ts-node', 'typescript'],
     toolchain: 'mocha-10',
+    isOlder: true,
     files: { ...TSCONFIG, '.mocharc.json': '{ "require": "ts-node/register" }' },
   },
   mocha: {
@@ -113,23 +113,34 @@ export const SETUPS = {
     extension: 'ts',
     type: 'module',
     packages: [],
-    needsNode22: true,
+    node22: 'only',
   },
 } satisfies Record<string, Setup>;
 
-/** Declares a suite for each set-up. CI runs those that name Node 22 again on it, where hosts work another way. */
+export const alsoOnNode22 = (setup: Setup): Setup => ({ node22: 'also', ...setup });
+export const onlyOnNode22 = (setup: Setup): Setup => ({ ...setup, node22: 'only' });
+
+/**
+ * One set-up of each runner, for behaviour that all runners share. Node 20 starts a process for each run of a
+ * node:test file, which is slow and cannot show what one run leaves to the next, so that runner is tested on Node 22.
+ */
+export const everyRunner = (jest: Setup = SETUPS.swcJest): Setup[] => [
+  SETUPS.vitest,
+  jest,
+  SETUPS.mocha,
+  onlyOnNode22(SETUPS.nodeTest),
+];
+
+/** With node:test on both versions of Node, for behaviour that depends on when the test process ends. */
+export const EVERY_RUNNER_AND_NODE = [
+  SETUPS.vitest,
+  SETUPS.swcJest,
+  SETUPS.mocha,
+  alsoOnNode22(SETUPS.nodeTest),
+];
+
 export function describeEach(title: string, setups: Setup[], body: (setup: Setup) => void) {
-  for (const setup of setups) {
-    const again = /jest|node:test/.test(setup.runner) || setup === SETUPS.tsxMocha || setup.needsNode22;
-    describe(`${title}: ${setup.name}${again ? ' (also on Node 22)' : ''}`, function () {
-      before(function () {
-        if (IS_NODE_22 || !setup.needsNode22) return;
-        console.log(`    Skipped: ${setup.name} needs Node 22.`);
-        this.skip();
-      });
-      body(setup);
-    });
-  }
+  for (const setup of setups) describeVersion(`${title}: ${setup.name}`, setup, () => body(setup));
 }
 
 /** In the fixture, `.x` stands for the extension. Each test file gets `assert`, and the source's exports as `a`. */

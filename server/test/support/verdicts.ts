@@ -4,7 +4,7 @@ import type { Project } from './project';
 /** Runs `gaps`, and checks the status of each mutant named as `label` or `symbol: label`. */
 export async function expectVerdicts(project: Project, expected: Record<string, string>, ...args: string[]) {
   const before = project.git('status', '--porcelain');
-  const run = await project.run('gaps', '--workers', '2', ...args);
+  const run = await project.run('gaps', '--workers', '1', ...args);
   assert.equal(run.code, 0, run.stderr);
   const mutants = project.stored();
   const statusOf = (name: string) => {
