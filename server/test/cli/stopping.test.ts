@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '../lsp/editor';
 import { Project } from '../support/project';
 
 /** The last mutant blocks its test worker in a loop that counts no steps, beside a child that the test started. */
@@ -24,11 +24,6 @@ const STUCK = `
   --- pids/.keep
   `;
 
-async function eventually(what: string, holds: () => boolean) {
-  for (let tries = 0; tries < 1200 && !holds(); tries++) await sleep(50);
-  assert.ok(holds(), what);
-}
-
 /** A zombie has ended; only its parent has not asked yet. */
 function running(pids: string[]) {
   const table = execFileSync('ps', ['-A', '-o', 'pid=,stat='], { encoding: 'utf8' });
@@ -39,12 +34,12 @@ function running(pids: string[]) {
   const stopWith = async (signal: NodeJS.Signals) => {
     const project = new Project(STUCK);
     const { child, done } = project.start(['gaps', '--workers', '1']);
-    await eventually('the mutant never got stuck', () => project.has('pids/stuck'));
+    await eventually(() => assert.ok(project.has('pids/stuck'), 'the mutant never got stuck'));
     const pids = project.read('pids/stuck').split(' ');
     assert.equal(running(pids).length, 3);
     child.kill(signal);
     const result = await done;
-    await eventually('a process was left', () => running(pids).length === 0);
+    await eventually(() => assert.ok(running(pids).length === 0, 'a process was left'));
     return { project, ...result };
   };
 
@@ -58,7 +53,7 @@ function running(pids: string[]) {
   it('in its baseline does not say that there are no gaps', async () => {
     const project = new Project(STUCK.replace('stuck = false', 'stuck = true'));
     const { child, done } = project.start(['gaps', '--workers', '1']);
-    await eventually('the baseline never got stuck', () => project.has('pids/stuck'));
+    await eventually(() => assert.ok(project.has('pids/stuck'), 'the baseline never got stuck'));
     child.kill('SIGINT');
     assert.match((await done).stdout, /^Stopped before any mutant was judged\.$/m);
   });

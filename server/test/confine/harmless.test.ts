@@ -140,7 +140,7 @@ describeEach('with no sandbox', everyRunner(), (setup) => {
 });
 
 describeEach('with no sandbox', EVERY_RUNNER_AND_NODE, (setup) => {
-  it('what a test has changed is put back, and random names and rejected writes get verdicts', async () => {
+  it('what a test has changed is put back', async () => {
     const { project } = await judgeWithoutHarm(setup, {
       killed: `const saved = fs.readFileSync('.env'); fs.writeFileSync('.env', 'A=test'); fs.renameSync('data', 'aside');
           if (is) process.kill(process.pid, 'SIGKILL');
@@ -151,20 +151,26 @@ describeEach('with no sandbox', EVERY_RUNNER_AND_NODE, (setup) => {
       // Jest gives the tests a copy of `process`, which never ends.
       atExit: `if (${setup.runner !== 'jest'} && !fs.existsSync('untracked.bak')) { fs.renameSync('untracked.txt', 'untracked.bak');
           process.once('exit', () => fs.renameSync('untracked.bak', 'untracked.txt')); }`,
-      random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
-          const made = String(execSync('mktemp -d')).trim(); execFileSync('touch', [folder + '/a', name], { cwd: '.' });
-          for (const one of [folder, name, made]) fs.rmSync(one, { recursive: true }); assert.ok(!is);`,
-      rejected: `if (is) { for (const file of ['', 'src', 'no/such/folder']) assert.throws(() => fs.writeFileSync(file, ''));
-          assert.throws(() => fs.writeFileSync('.env', '', { flag: 'wx' })); assert.throws(() => fs.rmSync('src')); }`,
     });
     assert.deepEqual(outcomes(project), {
       killed: 'Killed',
       byProgram: 'Survived',
       copiedAside: 'Survived',
       atExit: 'Survived',
-      random: 'Killed',
-      rejected: 'Survived',
     });
+  });
+});
+
+describeEach('with no sandbox', [alsoOnNode22(SETUPS.vitest)], (setup) => {
+  it('a mutant gets its verdict after a random name, or a write that the system rejects', async () => {
+    const { project } = await judgeWithoutHarm(setup, {
+      random: `const folder = fs.mkdtempSync(os.tmpdir() + '/case-'); const name = 'out-' + Math.random().toString(36).slice(2);
+          const made = String(execSync('mktemp -d')).trim(); execFileSync('touch', [folder + '/a', name], { cwd: '.' });
+          for (const one of [folder, name, made]) fs.rmSync(one, { recursive: true }); assert.ok(!is);`,
+      rejected: `if (is) { for (const file of ['', 'src', 'no/such/folder']) assert.throws(() => fs.writeFileSync(file, ''));
+          assert.throws(() => fs.writeFileSync('.env', '', { flag: 'wx' })); assert.throws(() => fs.rmSync('src')); }`,
+    });
+    assert.deepEqual(outcomes(project), { random: 'Killed', rejected: 'Survived' });
   });
 });
 

@@ -2,22 +2,31 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { Project } from '../support/project';
-import { alsoOnNode22, describeEach, onlyOnNode22, projectFor, SETUPS, type Setup } from '../support/runners';
+import {
+  alsoOnNode22,
+  describeEach,
+  inMatrix,
+  onlyOnNode22,
+  projectFor,
+  SETUPS,
+  type Setup,
+} from '../support/runners';
 import { IS_NODE_22 } from '../support/versions';
 import { watching } from '../support/watch';
 
-const EVERY_SETUP: Setup[] = Object.values({
-  ...SETUPS,
-  vitest3: { ...SETUPS.vitest, name: 'vitest 3', vitest: '3', isOlder: true },
-  vitest5: onlyOnNode22({ ...SETUPS.vitest, name: 'vitest 5', vitest: '5' }),
-  babelJest: alsoOnNode22(SETUPS.babelJest),
-  tsxMocha: alsoOnNode22(SETUPS.tsxMocha),
-  nodeTest: alsoOnNode22(SETUPS.nodeTest),
+const REPEATS: Setup[] = [
+  { ...SETUPS.vitest, name: 'vitest 3', vitest: '3' },
+  onlyOnNode22({ ...SETUPS.vitest, name: 'vitest 5', vitest: '5' }),
+  SETUPS.tsJest,
+  SETUPS.swcJest,
+  SETUPS.tsNodeMocha,
+  SETUPS.mocha,
+  ...[SETUPS.babelJest, SETUPS.tsxMocha, SETUPS.nodeTest].map(alsoOnNode22),
   // Node 20 keeps no worker of node:test warm.
-  tsxNodeTest: onlyOnNode22(SETUPS.tsxNodeTest),
-});
+  ...[SETUPS.tsxNodeTest, SETUPS.strippedNodeTest].map(onlyOnNode22),
+];
 
-describeEach('a cache and warm test workers', EVERY_SETUP, (setup) => {
+describeEach('a cache and warm test workers', [SETUPS.vitest, ...REPEATS.map(inMatrix)], (setup) => {
   it('follow a test, its helper, its data and the source, and hit on another machine', async () => {
     const notes = new Project({}, { vitest: null });
     const create = () =>

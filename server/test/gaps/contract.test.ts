@@ -11,7 +11,6 @@ import {
   projectFor,
   SETUPS,
   type Runner,
-  type Setup,
 } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
@@ -22,10 +21,9 @@ function testsBehind(project: Project, ids: string[] = []): { titles: string[]; 
   return files.flatMap(({ tests }) => tests.filter(({ id }) => ids.includes(id)));
 }
 
-/** Node 22 has other hooks for loading modules. vitest loads them itself, and its version 5 has suites of its own. */
-const EVERY_SETUP = Object.values<Setup>(SETUPS).map((setup) =>
-  setup.runner === 'vitest' || setup.isOlder ? setup : alsoOnNode22(setup),
-);
+// Node 22 has other hooks for loading modules. vitest has a loader of its own, and version 5 is tested there.
+const { vitest, tsJest, tsNodeMocha, ...others } = SETUPS;
+const EVERY_SETUP = [vitest, tsJest, tsNodeMocha, ...Object.values(others).map(alsoOnNode22)];
 
 describeEach('every set-up', EVERY_SETUP, (setup) => {
   let project: Project;
@@ -237,7 +235,8 @@ describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
       --- test/a.test.x
       (a.enabled ? it : it.skip)('runs', () => {});`,
     );
-    await expectVerdicts(project, { 'true → false': 'Pending' });
+    const { mutants } = await expectVerdicts(project, { 'true → false': 'Pending' });
+    assert.equal(mutants[0].statusReason, 'No test ran with this mutant.');
   });
 
   it('names a failing test, with a line that replays it alone when pasted', async () => {

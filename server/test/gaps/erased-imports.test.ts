@@ -3,7 +3,7 @@ import { transformSync } from 'esbuild';
 import { moduleLoading } from '../../src/gaps/imports/module-loading';
 import { plan } from '../support/faithful';
 import { applied } from '../support/mutants';
-import { describeEach, onlyOnNode22, projectFor, SETUPS } from '../support/runners';
+import { describeEach, inMatrix, onlyOnNode22, projectFor, SETUPS } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 
 describe('the imports that a mutant erases', () => {
@@ -97,7 +97,7 @@ const FIXTURE = `
 
 describeEach(
   'an erased import',
-  [SETUPS.vitest, SETUPS.swcJest, SETUPS.tsxMocha, onlyOnNode22(SETUPS.tsxNodeTest)],
+  [SETUPS.vitest, inMatrix(SETUPS.swcJest), SETUPS.tsxMocha, onlyOnNode22(SETUPS.tsxNodeTest)],
   (setup) => {
     it('takes its side effects with it', async () => {
       const expected = {

@@ -15,7 +15,7 @@ function jestProject(toolchain: string, fixture: string, script = 'jest') {
 }
 
 for (const toolchain of ['jest-29', 'jest-30']) {
-  describeVersion(toolchain, { isOlder: toolchain === 'jest-29' }, () => {
+  describeVersion(toolchain, { isMatrix: toolchain === 'jest-29' }, () => {
     it('hoists the mocks of a mutated file, with what their factories use', async () => {
       const project = jestProject(
         toolchain,

@@ -64,18 +64,6 @@ describe('a verdict', () => {
     await expectVerdicts(project, { 'skip known.set(n, value)': 'Survived' }, 'src/a.ts:4');
   });
 
-  it('is Pending when no test ran', async () => {
-    const project = new Project(`
-      --- src/a.ts
-      export const enabled = true;
-      --- a.test.ts
-      import { it } from 'vitest';
-      import { enabled } from './src/a';
-      it.runIf(enabled)('runs', () => {});`);
-    const { mutants } = await expectVerdicts(project, { 'true → false': 'Pending' });
-    assert.equal(mutants[0].statusReason, 'No test ran with this mutant.');
-  });
-
   it('tells tests apart by their place, also concurrent and retried ones', async () => {
     const project = new Project(`
       --- src/a.ts

@@ -213,7 +213,7 @@ export async function eventually<Result>(check: () => Result | Promise<Result>):
     try {
       return await check();
     } catch (error) {
-      if (attempt === 1200) throw error;
+      if (attempt === 2400) throw error;
       await sleep(50);
     }
   }

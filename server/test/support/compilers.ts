@@ -65,7 +65,7 @@ export function describeEachCompiler(
   for (const version of Object.keys(TYPESCRIPT)) {
     describeVersion(
       `${title}, on TypeScript ${version}`,
-      { isOlder: ['5.0', '6.0'].includes(version) },
+      { isMatrix: ['5.0', '6.0'].includes(version) },
       () => {
         const served = { version } as Served;
         before(() => {

@@ -40,7 +40,7 @@ export const SETUPS = {
     extension: 'ts',
     packages: ['jest', 'ts-jest', 'typescript'],
     toolchain: 'jest-29',
-    isOlder: true,
+    isMatrix: true,
     files: { ...TSCONFIG, 'jest.config.js': "module.exports = { preset: 'ts-jest' };" },
   },
   babelJest: {
@@ -51,6 +51,7 @@ export const SETUPS = {
     type: 'module',
     packages: ['jest', '@babel/preset-typescript'],
     toolchain: 'jest-30',
+    isMatrix: true,
     files: {
       'babel.config.json': '{ "presets": ["@babel/preset-typescript"] }',
       'jest.config.js': "export default { extensionsToTreatAsEsm: ['.ts'] };",
@@ -72,7 +73,7 @@ export const SETUPS = {
     extension: 'ts',
     packages: ['mocha', 'chai', 'ts-node', 'typescript'],
     toolchain: 'mocha-10',
-    isOlder: true,
+    isMatrix: true,
     files: { ...TSCONFIG, '.mocharc.json': '{ "require": "ts-node/register" }' },
   },
   mocha: {
@@ -90,6 +91,7 @@ export const SETUPS = {
     extension: 'ts',
     type: 'module',
     packages: ['mocha', 'tsx'],
+    isMatrix: true,
   },
   nodeTest: {
     runner: 'node:test',
@@ -105,6 +107,7 @@ export const SETUPS = {
     script: 'tsx --test test/*.test.ts',
     extension: 'ts',
     packages: ['tsx'],
+    isMatrix: true,
   },
   strippedNodeTest: {
     runner: 'node:test',
@@ -117,6 +120,7 @@ export const SETUPS = {
   },
 } satisfies Record<string, Setup>;
 
+export const inMatrix = (setup: Setup): Setup => ({ ...setup, isMatrix: true });
 export const alsoOnNode22 = (setup: Setup): Setup => ({ node22: 'also', ...setup });
 export const onlyOnNode22 = (setup: Setup): Setup => ({ ...setup, node22: 'only' });
 
@@ -126,17 +130,15 @@ export const onlyOnNode22 = (setup: Setup): Setup => ({ ...setup, node22: 'only'
  */
 export const everyRunner = (jest: Setup = SETUPS.swcJest): Setup[] => [
   SETUPS.vitest,
-  jest,
-  SETUPS.mocha,
+  inMatrix(jest),
+  inMatrix(SETUPS.mocha),
   onlyOnNode22(SETUPS.nodeTest),
 ];
 
 /** With node:test on both versions of Node, for behaviour that depends on when the test process ends. */
 export const EVERY_RUNNER_AND_NODE = [
   SETUPS.vitest,
-  SETUPS.swcJest,
-  SETUPS.mocha,
-  alsoOnNode22(SETUPS.nodeTest),
+  ...[SETUPS.swcJest, SETUPS.mocha, alsoOnNode22(SETUPS.nodeTest)].map(inMatrix),
 ];
 
 export function describeEach(title: string, setups: Setup[], body: (setup: Setup) => void) {
