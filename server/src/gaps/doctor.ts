@@ -5,7 +5,7 @@ import { CONFIG_FILE, loadConfig, parseConfig } from '../config';
 import { isCodeFile, isTestFile, packageManagerOf, relativeTo } from '../files';
 import { listProjectFiles } from '../git';
 import { Refusal } from '../refusal';
-import { workersFor } from './run/run';
+import { workersFor } from './run/prepare';
 import { assignRunners, noRunner } from './runners/detect';
 import { nodeVersion } from './runners/process/node-version';
 import { shellWord } from './runners/script/command-line';

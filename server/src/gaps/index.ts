@@ -29,7 +29,7 @@ export {
 export { rerunBaselines } from './run/rerun';
 export { UNJUDGED } from './run/run-log';
 export { runGaps } from './run/run';
-export type { RunServices } from './run/run-in-progress';
+export type { RunServices } from './run/prepare';
 export { assignRunners, RUNNER_NAMES } from './runners/detect';
 export { shellWord } from './runners/script/command-line';
 export { defaultSources, parseTarget } from './plan/select';

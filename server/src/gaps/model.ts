@@ -67,7 +67,7 @@ export interface Evidence {
   error?: string;
   owners?: string[];
   matches?: number;
-  /** Only the plain command could judge the mutant, and that shows no values. */
+  /** Only a fresh run could judge the mutant, and that records no values. */
   unmeasured?: boolean;
 }
 
@@ -139,9 +139,9 @@ export interface GapRequest {
   shard?: Pick<Shard, 'index' | 'count'>;
   /** Survivors go to the project's compiler. Only where one is `expected` is its absence worth a note. */
   types?: 'expected' | 'if-installed';
-  /** Judges this mutant alone, and checks the verdict in a fresh runner. */
+  /** Judges this mutant alone, and checks the verdict in a fresh run. */
   mutantId?: string;
-  /** Checks every verdict again in a fresh runner. */
+  /** Checks every verdict again in a fresh run. */
   verify?: boolean;
   /** Takes no verdict from the cache. */
   fresh?: boolean;
@@ -189,7 +189,7 @@ export type BaselineOutcome =
 
 export interface Disagreement {
   mutant: JudgedMutant;
-  /** What the plain test command said. */
+  /** What a fresh run of the test command said. */
   plain: Verdict;
 }
 

@@ -1,4 +1,4 @@
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { taggedName, unwritable } from '../storage';
 import { cleanUpAbandoned, scratchPrefix } from './confine/abandoned';
@@ -10,4 +10,9 @@ export async function makeScratch(): Promise<string> {
     throw unwritable(tmpdir(), error);
   });
   return realpath(folder);
+}
+
+export async function withScratch<Result>(work: (scratch: string) => Promise<Result>): Promise<Result> {
+  const scratch = await makeScratch();
+  return work(scratch).finally(() => rm(scratch, { recursive: true, force: true }));
 }

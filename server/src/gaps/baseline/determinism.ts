@@ -2,18 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { hashText } from '../probe/core/capture/print-value';
 import { OUTSIDE_TESTS, type MutantJob, type RecordedTest, type Recording } from '../probe/core/protocol';
 
-/** Which tests of a file saw the same values in all its unmutated runs. Tests go by their position. */
-export class Steadiness {
+/** Knows which tests of a file saw the same values in all its unmutated runs. A test is named by its position. */
+export class Determinism {
   /** What a mutant's run is compared with. */
   readonly observations: MutantJob['observations'] = {};
-  private readonly unsteady = new Set<string>();
+  private readonly varying = new Set<string>();
   private readonly tests: Map<string, RecordedTest>[];
 
   constructor(private readonly recordings: Recording[]) {
     this.tests = recordings.map(({ tests }) => new Map(tests.map((test) => [test.position, test])));
     const positions = new Set([OUTSIDE_TESTS, ...this.tests.flatMap((tests) => [...tests.keys()])]);
     for (const position of positions) {
-      if (!this.isSameInAll((run) => this.valuesOf(position, run))) this.unsteady.add(position);
+      if (!this.isSameInAll((run) => this.valuesOf(position, run))) this.varying.add(position);
       else
         this.observations[position] = (recordings[0]?.observations[position] ?? []).map(
           (made) => made && [hashText(made.actual), hashText(made.expected)],
@@ -22,8 +22,8 @@ export class Steadiness {
   }
 
   /** The values at a mutant's own probe count too, but only for that mutant. */
-  isSteady(position: string, probe?: number): boolean {
-    if (this.unsteady.has(position)) return false;
+  isDeterministic(position: string, probe?: number): boolean {
+    if (this.varying.has(position)) return false;
     return probe === undefined || this.isSameInAll((run) => new Map(this.countsAt(position, probe, run)));
   }
 
@@ -40,7 +40,7 @@ export class Steadiness {
     return this.recordings.some(({ nondeterminism }) => nondeterminism[position] !== undefined);
   }
 
-  /** Runners and loaders read the clock too, so it is named last, and for a test only if that test read it. */
+  /** Names the likeliest reason that a test varies. Runners read the clock too, so the clock counts only inside the test. */
   chanceIn(position: string): string | undefined {
     const used = (where: string): string[] =>
       this.recordings.flatMap(({ nondeterminism }) => nondeterminism[where] ?? []);

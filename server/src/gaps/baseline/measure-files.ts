@@ -1,101 +1,70 @@
+// Runs test files in test workers with no mutant on, and finds out how each may be run from then on.
 import { relativeTo } from '../../files';
 import { FootprintLearner } from '../confine/footprint';
 import type { GapEvent } from '../model';
-import type { TimedEffect } from '../probe/core/effects';
-import type { Failure, Recording } from '../probe/core/protocol';
+import type { Failure } from '../probe/core/protocol';
 import type { TestFile } from '../runners/runner';
-import type { TrackRecord } from '../judge/flakiness';
-import type { WorkerSlot, SlotRun, Order } from '../scheduling/worker-slot';
-import { Steadiness } from './determinism';
-import { shareOut, type Turns } from '../scheduling/turns';
+import { shareOut, type Turn } from '../scheduling/turns';
+import type { FileJob, SlotRun, WorkerSlot } from '../scheduling/worker-slot';
+import { BASELINE_LIMIT_MS, type Baseline, type FileBaseline } from './baseline';
+import { Determinism } from './determinism';
 
-/** What the unmutated runs of one test file showed. */
-export interface FileBaseline {
+interface FailingFile {
   file: TestFile;
-  /** One for each run that is relied on. They differ only where the tests depend on chance. */
-  recordings: Recording[];
-  steadiness: Steadiness;
-  /** What those runs did to the outside, and what a mutant may therefore do. */
-  effects: TimedEffect[];
-  learner: FootprintLearner;
-  record: TrackRecord;
-  ms: number;
-  outside: boolean;
-  /** It starts a process or the like, which can read files unseen. */
-  opaque: boolean;
-  /** The positions of the tests that differ from the baseline before. */
-  changedTests?: Set<string>;
-  /** A second run in one host gave what the first did, so the file may stay in warm hosts. */
-  warm: boolean;
+  failure: Failure;
 }
 
-export type Measurement =
+type Measurement =
   | { kind: 'passing'; files: FileBaseline[] }
-  /** These fail in a host. Only the plain command can say whether the fault is theirs or ours. */
-  | { kind: 'failing'; files: { file: TestFile; failure: Failure }[] }
+  /** These fail in a test worker. Only a fresh run can say whether the fault is the tests' or ours. */
+  | { kind: 'failing'; first: FailingFile; files: FailingFile[] }
   | { kind: 'flaky'; failure: Failure };
 
-interface BaselineOptions {
-  slots: WorkerSlot[];
-  turns: Turns;
-  serial: boolean;
-  root: string;
-  emit(event: GapEvent): void;
-}
+const TRIES_IF_NONDETERMINISTIC = 5;
 
-/** Nothing is known yet of how long the tests take. */
-export const BASELINE_LIMIT_MS = 30 * 60_000;
-
-const TRIES_IF_CHANCE = 5;
-
-export async function measureBaseline(files: TestFile[], options: BaselineOptions): Promise<Measurement> {
-  const { slots, turns } = options;
+export async function measureFiles(
+  root: string,
+  files: TestFile[],
+  { slots, turns, session: { serial } }: Pick<Baseline, 'slots' | 'turns' | 'session'>,
+  emit: (event: GapEvent) => void,
+): Promise<Measurement> {
   const runs = new Map<TestFile, SlotRun[]>();
-
-  // A file that reaches a mutant runs twice in a row, which shows whether anything of a run outlives it,
-  // and which of its tests depend on chance.
-  const measureTwice = async (slot: WorkerSlot, file: TestFile): Promise<[SlotRun, ...SlotRun[]]> => {
-    const first = await turns.take(options.serial ? 'outside' : 'shared', () => measure(slot, file));
-    if (first.failure || !reachesMutant(first)) return [first];
-    return [
-      first,
-      await turns.take(first.usesSharedResources || options.serial ? 'outside' : 'shared', () =>
-        measure(slot, file),
-      ),
-    ];
-  };
+  const turnFor = (isExclusive = false): Turn => (isExclusive || serial ? 'exclusive' : 'parallel');
   const progress = (): void =>
-    options.emit({ kind: 'progress', phase: 'baseline', done: runs.size, total: files.length });
+    emit({ kind: 'progress', phase: 'baseline', done: runs.size, total: files.length });
   progress();
-  await shareOut(
-    slots,
-    files.toSorted((a, b) => a.group.localeCompare(b.group)),
-    async (slot, file) => {
-      const measured = await measureTwice(slot, file);
-      runs.set(file, measured);
-      const [{ failure, testsRun: tests, ms }] = measured;
-      if (!failure) options.emit({ kind: 'baseline', file: relativeTo(options.root, file.path), tests, ms });
-      progress();
-    },
-  );
+  const byGroup = files.toSorted((a, b) => a.group.localeCompare(b.group));
+  await shareOut(slots, byGroup, async (slot, file) => {
+    const first = await turns.take(turnFor(), () => runOnce(slot, file));
+    // A second run shows whether state outlives a run, and which tests are not deterministic.
+    const more =
+      !first.failure && reachesMutant(first)
+        ? [await turns.take(turnFor(first.usesSharedResources), () => runOnce(slot, file))]
+        : [];
+    runs.set(file, [first, ...more]);
+    if (!first.failure)
+      emit({ kind: 'baseline', file: relativeTo(root, file.path), tests: first.testsRun, ms: first.ms });
+    progress();
+  });
 
   const baselines: FileBaseline[] = [];
   let trouble: Measurement | undefined;
   await shareOut(slots, [...runs], async (slot, [file, firstRuns]) => {
     if (trouble) return;
-    // A failure may be due to another file: at a port, at a path, or on the CPU.
-    const crowded = firstRuns.some(
-      (run) => run.usesSharedResources || (run.failure && run.failure.kind !== 'error'),
+    // Another test file may have caused a failure, by taking a port, a path or the CPU.
+    const mayBeDisturbed = firstRuns.some(
+      ({ usesSharedResources, failure }) => usesSharedResources || (failure && failure.kind !== 'error'),
     );
-    const found = await turns.take(crowded || options.serial ? 'alone' : 'shared', () =>
-      examine(slot, file, firstRuns, crowded),
+    const found = await turns.take(mayBeDisturbed || serial ? 'alone' : 'parallel', () =>
+      examine(slot, file, firstRuns, mayBeDisturbed),
     );
-    // A project that runs its files one at a time shares something between them, seen or not.
-    if ('recordings' in found) baselines.push({ ...found, outside: found.outside || options.serial });
-    else if (!found.always) trouble = { kind: 'flaky', failure: { file: file.path, ...found.failure } };
+    // A project that runs its files one at a time shares something between them, even if we saw nothing.
+    if ('recordings' in found) baselines.push({ ...found, isExclusive: found.isExclusive || serial });
+    else if (!found.failsAlways) trouble = { kind: 'flaky', failure: { file: file.path, ...found.failure } };
     else
       trouble ??= {
         kind: 'failing',
+        first: { file, failure: found.failure },
         files: files.flatMap((other) => {
           const failure = other === file ? found.failure : runs.get(other)?.[0]?.failure;
           return failure ? { file: other, failure } : [];
@@ -105,59 +74,62 @@ export async function measureBaseline(files: TestFile[], options: BaselineOption
   return trouble ?? { kind: 'passing', files: baselines };
 }
 
-/** Decides from a file's first runs, and from clean ones where those failed or differ, how it can be hosted. */
+/** Decides whether a file can run in warm workers. Where its first runs failed or differ, it is run in new workers too. */
 async function examine(
   slot: WorkerSlot,
   file: TestFile,
   firstRuns: SlotRun[],
-  crowded: boolean,
-): Promise<FileBaseline | { failure: Failure; always: boolean }> {
-  const reusable = file.runsIn === 'reused worker';
+  mayBeDisturbed: boolean,
+): Promise<FileBaseline | { failure: Failure; failsAlways: boolean }> {
+  const isReusable = file.runsIn === 'reused worker';
   let warm = firstRuns;
   if (warm.some((run) => run.nondeterminism !== undefined)) {
     const passing = await passingRuns(slot, file, warm);
-    if (passing) return { ...baselineOf(file, passing, reusable), record: { passes: 2, isFlaky: true } };
+    if (passing) return { ...baselineOf(file, passing, isReusable), history: { passes: 2, isFlaky: true } };
   }
-  if (crowded && !allPass(warm)) {
-    slot.distrust(file);
-    const again = [await measure(slot, file), await measure(slot, file)];
+  if (mayBeDisturbed && !allPass(warm)) {
+    slot.replaceWorker(file);
+    const again = [await runOnce(slot, file), await runOnce(slot, file)];
     if (allPass(again)) warm = again;
   }
-  if (allPass(warm) && areAlike(warm)) return baselineOf(file, warm, reusable);
+  if (allPass(warm) && areAlike(warm)) return baselineOf(file, warm, isReusable);
 
-  const clean = [await slot.runClean(unmutated(file)), await slot.runClean(unmutated(file))];
-  if (!allPass(warm) && allPass(clean)) clean.push(await slot.runClean(unmutated(file)));
-  const failure = clean.find((run) => run.failure)?.failure;
-  if (failure) return { failure, always: clean.every((run) => run.failure) };
-  // Where even clean runs differ, it is chance and not the host that made the warm ones differ.
-  const byChance = allPass(warm) && !areAlike(clean) && reusable;
-  return baselineOf(file, byChance ? [...warm, ...clean] : clean, byChance);
+  const runCold = (): Promise<SlotRun> => slot.runInNewWorker(baselineJob(file));
+  const cold = [await runCold(), await runCold()];
+  if (!allPass(warm) && allPass(cold)) cold.push(await runCold());
+  const failure = cold.find((run) => run.failure)?.failure;
+  if (failure) return { failure, failsAlways: cold.every((run) => run.failure) };
+  // If runs in new workers differ too, the tests vary by themselves, and reusing the worker is not to blame.
+  const variesAnyway = allPass(warm) && !areAlike(cold) && isReusable;
+  return baselineOf(file, variesAnyway ? [...warm, ...cold] : cold, variesAnyway);
 }
 
-/** Two runs in which a test that has failed on a random number or the clock passes. Nothing if it hardly ever does. */
+/** Two passing runs of a file that has failed on a random number or the clock. Nothing if it hardly ever passes. */
 async function passingRuns(
   slot: WorkerSlot,
   file: TestFile,
   firstRuns: SlotRun[],
 ): Promise<SlotRun[] | undefined> {
   const passing = firstRuns.filter((run) => !run.failure);
-  for (let tries = 0; tries < TRIES_IF_CHANCE && passing.length < 2; tries++) {
-    const run = await measure(slot, file);
+  for (let tries = 0; tries < TRIES_IF_NONDETERMINISTIC && passing.length < 2; tries++) {
+    const run = await runOnce(slot, file);
     if (!run.failure) passing.push(run);
   }
   return passing.length < 2 ? undefined : passing;
 }
 
-function measure(slot: WorkerSlot, file: TestFile): Promise<SlotRun> {
-  return file.runsIn === 'reused worker' ? slot.run(unmutated(file)) : slot.runClean(unmutated(file));
+function runOnce(slot: WorkerSlot, file: TestFile): Promise<SlotRun> {
+  const job = baselineJob(file);
+  return file.runsIn === 'reused worker' ? slot.runWarm(job) : slot.runInNewWorker(job);
+}
+
+/** With no footprint, so the run is recorded and never stopped. */
+export function baselineJob(file: TestFile): FileJob {
+  return { file, limitMs: BASELINE_LIMIT_MS };
 }
 
 function allPass(runs: SlotRun[]): boolean {
   return runs.every((run) => !run.failure);
-}
-
-export function unmutated(file: TestFile): Order {
-  return { file, job: { file: file.path }, limitMs: BASELINE_LIMIT_MS };
 }
 
 function reachesMutant({ recording }: SlotRun): boolean {
@@ -169,18 +141,19 @@ function areAlike(runs: SlotRun[]): boolean {
   return new Set(shapes).size === 1;
 }
 
-function baselineOf(file: TestFile, runs: SlotRun[], warm: boolean): FileBaseline {
+function baselineOf(file: TestFile, runs: SlotRun[], canRunWarm: boolean): FileBaseline {
   const recordings = runs.flatMap((run) => run.recording ?? []);
+  const usesSharedResources = runs.some((run) => run.usesSharedResources);
   return {
     file,
     recordings,
-    steadiness: new Steadiness(recordings),
+    determinism: new Determinism(recordings),
     effects: runs.flatMap((run) => run.effects),
-    record: { passes: runs.length, isFlaky: false },
+    history: { passes: runs.length, isFlaky: false },
     learner: new FootprintLearner(runs.map((run) => run.effects)),
     ms: Math.min(...runs.map((run) => run.ms)),
-    outside: runs.some((run) => run.usesSharedResources),
-    opaque: runs.some((run) => run.usesSharedResources),
-    warm,
+    usesSharedResources,
+    isExclusive: usesSharedResources,
+    canRunWarm,
   };
 }

@@ -1,99 +1,99 @@
+import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
+import type { FreshRunCause } from '../causes';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
-import type { FreshRun, RunnerContext, RunnerSession, TestFile, TestRunner } from '../runners/runner';
-import { measureBaseline, type FileBaseline } from './measure-files';
-import { WorkerSlot } from '../scheduling/worker-slot';
-import { plainBaseline } from '../judge/judge-in-fresh-runs';
-import { failingTest, flakyBaseline, noTests, whyUnhosted } from './refusals';
+import {
+  NO_MAIN_PROCESS_USE,
+  type FreshRun,
+  type RunnerContext,
+  type RunnerSession,
+  type TestRunner,
+} from '../runners/runner';
 import { Turns } from '../scheduling/turns';
 import { UseLog } from '../scheduling/use-log';
+import { WorkerSlot } from '../scheduling/worker-slot';
+import { BASELINE_LIMIT_MS, type Baseline, type FreshOnlyTests } from './baseline';
+import { measureFiles } from './measure-files';
+import { failingBaseline, failingTest, flakyBaseline, noTests } from './refusals';
 
-/** Test files that only the plain command can run. */
-interface Unhosted {
-  because: string;
-  /** Absent for the whole suite. */
-  files?: string[];
-  run: FreshRun;
+/** The tests of one package, and where they run. */
+export interface Suite {
+  runner: TestRunner;
+  context: RunnerContext;
 }
 
-/** All that is known of a package's tests before the first mutant. */
-export interface Survey {
-  session: RunnerSession;
-  slots: WorkerSlot[];
-  turns: Turns;
-  hosted: FileBaseline[];
-  unhosted: Unhosted[];
-  use: UseLog;
-  /** Baselines from before a change, for as long as their tests have not passed since. */
-  outdated: Map<TestFile, FileBaseline>;
-}
-
-interface SurveyOptions {
-  served: ServedFiles;
+interface StartableSuite extends Suite {
   workers: number;
-  /** Closes the session that is open and opens another. */
-  reopen(): Promise<RunnerSession>;
-  emit: (event: GapEvent) => void;
+  /** Starts the runner, unless it is running. */
+  session(): Promise<RunnerSession>;
+  stopRunner(): Promise<void>;
 }
 
-/** Runs the unmutated tests, in hosts where they pass there and otherwise with the plain command. */
-export async function survey(
-  runner: TestRunner,
-  context: RunnerContext,
-  first: RunnerSession,
-  options: SurveyOptions,
-): Promise<Survey> {
-  const unhosted: Unhosted[] = [];
-  const turns = new Turns();
-  const leaveToPlain = async (session: RunnerSession, because: string, files?: string[]): Promise<void> => {
-    // Its global setup may hold what the plain command's needs.
-    await session.close();
-    unhosted.push({ because, files, run: await plainBaseline(runner, context, files) });
-  };
+/** Runs the unmutated tests: in test workers where they pass there, and otherwise in a fresh run. */
+export async function measureSuite(
+  suite: StartableSuite,
+  served: ServedFiles,
+  emit: (event: GapEvent) => void,
+): Promise<Baseline> {
+  const { runner, context } = suite;
+  const { root } = context;
+  const freshOnly: FreshOnlyTests[] = [];
   const use = new UseLog();
-  const finish = (found: Omit<Survey, 'use' | 'outdated'>): Survey => {
-    const ranInHost = found.hosted.some(({ recordings }) => recordings.some(({ tests }) => tests.length > 0));
-    if (!ranInHost && !unhosted.some(({ run }) => run.testsRun > 0)) throw noTests(runner);
-    return { ...found, use, outdated: new Map() };
+  const measureFresh = async (cause: FreshRunCause, files?: string[]): Promise<void> => {
+    // Close the session first: its global setup may hold a port.
+    await suite.stopRunner();
+    freshOnly.push({ cause, files, run: await freshBaseline(suite, files) });
+  };
+  const withTests = (baseline: Baseline): Baseline => {
+    const recordings = baseline.files.flatMap((file) => file.recordings);
+    if (recordings.some(({ tests }) => tests.length > 0) || freshOnly.some(({ run }) => run.testsRun > 0))
+      return baseline;
+    throw noTests(runner);
   };
 
-  for (let session = first; ; session = await options.reopen()) {
-    const { testFiles, freshBecause, serial } = session;
-    if (testFiles.length === 0 && !freshBecause) throw noTests(runner);
-    const open = testFiles.filter(({ path }) => !unhosted.some(({ files }) => files?.includes(path)));
-    const plain = open.filter(({ runsIn }) => runsIn === 'fresh run').map(({ path }) => path);
-    if (plain.length === open.length || (plain.length === 0 && !(await session.start(options.served)))) {
-      const because =
-        freshBecause ?? unhosted[0]?.because ?? 'the global setup fails once the mutants are in the code';
-      if (open.length > 0 || testFiles.length === 0) await leaveToPlain(session, because);
-      return finish({ session, slots: [], turns, hosted: [], unhosted });
+  // Each round that finds files which cannot run in a worker sets them aside, and starts the runner again.
+  for (;;) {
+    const session = await suite.session();
+    const { testFiles, freshBecause: text } = session;
+    if (testFiles.length === 0 && !text) throw noTests(runner);
+    const limit: FreshRunCause = { kind: 'runner-limit', text: text ?? '' };
+    const slots = Array.from({ length: suite.workers }, () => new WorkerSlot(use, context.scratch));
+    const base = { session, slots, turns: new Turns(), freshOnly, use };
+    const left = testFiles.filter(({ path }) => !freshOnly.some(({ files }) => files?.includes(path)));
+    const needFresh = left.filter(({ runsIn }) => runsIn === 'fresh run').map(({ path }) => path);
+    if (needFresh.length === left.length || (needFresh.length === 0 && !(await session.start(served)))) {
+      if (left.length > 0 || testFiles.length === 0)
+        await measureFresh(text ? limit : (freshOnly[0]?.cause ?? { kind: 'setup-fails' }));
+      return withTests({ ...base, slots: [], files: [], mainProcess: NO_MAIN_PROCESS_USE });
     }
-    if (plain.length > 0) {
-      await leaveToPlain(session, freshBecause ?? '', plain);
+    if (needFresh.length > 0) {
+      await measureFresh(limit, needFresh);
       continue;
     }
 
-    const slots = Array.from({ length: options.workers }, () => new WorkerSlot(use, context.scratch));
-    const outcome = await measureBaseline(open, {
-      slots,
-      turns,
-      serial,
-      root: context.root,
-      emit: options.emit,
-    });
-    if (outcome.kind === 'passing') return finish({ session, slots, turns, hosted: outcome.files, unhosted });
-    if (outcome.kind === 'flaky') throw flakyBaseline(context.root, runner, outcome.failure);
-    await leaveToPlain(
-      session,
-      whyUnhosted(context.root, outcome.files),
-      outcome.files.map(({ file }) => file.path),
-    ).catch((error: unknown) => {
-      // The plain command stops at its first failure, which the refusal names.
-      if (error instanceof Refusal && outcome.files.length > 1)
-        for (const { file, failure } of outcome.files)
-          options.emit(failingTest(context.root, runner, file.path, failure));
-      throw error;
-    });
+    const measured = await measureFiles(root, left, base, emit);
+    if (measured.kind === 'flaky') throw flakyBaseline(root, runner, measured.failure);
+    if (measured.kind === 'passing')
+      return withTests({ ...base, files: measured.files, mainProcess: await session.mainProcessUse() });
+    const { file, failure } = measured.first;
+    const test = { file: relativeTo(root, file.path), titles: failure.test?.titles ?? [] };
+    const paths = measured.files.map((failing) => failing.file.path);
+    await measureFresh({ kind: 'test-fails', test, message: failure.message }, paths).catch(
+      (error: unknown) => {
+        // A fresh run stops at its first failure, so the refusal names only that one.
+        if (error instanceof Refusal && paths.length > 1)
+          for (const failing of measured.files)
+            emit(failingTest(root, runner, failing.file.path, failing.failure));
+        throw error;
+      },
+    );
   }
+}
+
+/** Runs the test command with no mutant, and refuses to go on if it fails. */
+export async function freshBaseline({ runner, context }: Suite, files?: string[]): Promise<FreshRun> {
+  const run = await runner.runFresh(context, { served: {}, files, limitMs: BASELINE_LIMIT_MS });
+  if (run.failure) throw await failingBaseline(context, runner, run.failure);
+  return run;
 }

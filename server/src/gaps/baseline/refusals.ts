@@ -1,11 +1,10 @@
 import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
-import { shorten } from '../../text';
 import type { BaselineOutcome, GapEvent } from '../model';
 import type { Failure } from '../probe/core/protocol';
 import { testName } from '../report/wording';
 import { nodeMismatch } from '../runners/process/node-version';
-import type { RunnerContext, TestFile, TestRunner } from '../runners/runner';
+import type { RunnerContext, TestRunner } from '../runners/runner';
 
 /** The tests do not pass, or not every time, with no mutant. */
 export class BaselineRefusal extends Refusal {
@@ -49,15 +48,6 @@ export function failingTest(
 ): GapEvent {
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
   return { kind: 'failing', test: place, message, replay: runner.replayLine(root, place) };
-}
-
-/** For tests that fail in a host, and pass with the plain command. */
-export function whyUnhosted(root: string, failing: { file: TestFile; failure: Failure }[]): string {
-  const examples = failing.slice(0, 1).map(({ file, failure: { test, message } }) => {
-    const name = testName({ file: relativeTo(root, file.path), titles: test?.titles ?? [] });
-    return ` (${name}: ${shorten(message, 160)})`;
-  });
-  return `a test fails once the mutants are in the code, as when a function is passed on as text${examples.join('')}`;
 }
 
 export class NoTests extends Refusal {}

@@ -1,65 +1,59 @@
 import type { GapEvent } from '../model';
 import { usesServer } from '../probe/core/effects';
 import type { Recording } from '../probe/core/protocol';
-import type { SourceChange, RunnerContext, TestFile, TestRunner } from '../runners/runner';
-import { measureBaseline, type FileBaseline } from './measure-files';
-import type { Surveyed } from './open-suite';
-import { plainBaseline } from '../judge/judge-in-fresh-runs';
+import type { SourceChange, TestFile } from '../runners/runner';
+import { pathsOf, type Baseline, type FileBaseline } from './baseline';
+import { measureFiles } from './measure-files';
+import { freshBaseline, type Suite } from './measure-suite';
 import { flakyBaseline } from './refusals';
 
-/** Brings a survey up to date in its own hosts. False where only a new start of the runner can. */
-export async function resurvey(
-  runner: TestRunner,
-  context: RunnerContext,
-  { survey, mainProcess }: Surveyed,
-  { change, emit }: { change: SourceChange; emit: (event: GapEvent) => void },
-): Promise<boolean> {
-  const { session, slots, turns, use } = survey;
-  const { loaded, readFromDisk, used } = mainProcess;
-  const shared = new Set([
-    ...session.configFiles,
-    ...session.setupFiles,
-    ...loaded,
-    ...readFromDisk,
-    ...used,
-  ]);
-  if (change.files.some((file) => shared.has(file)) || !(await session.refresh(change))) return false;
+/** A baseline that outlives its run. */
+export interface WarmBaseline extends Baseline {
+  /** The files that a change has made out of date, for as long as their tests have not passed again. */
+  outdated: Map<TestFile, FileBaseline>;
+}
 
-  // A host reads a test file anew for each run. Anything else may have got in when the host started.
-  const tests = new Set(session.testFiles.flatMap((unit) => unit.members ?? unit.path));
+/** Runs again only the test files that a change affects. False if the runner must be started anew. */
+export async function updateBaseline(
+  suite: Suite,
+  baseline: WarmBaseline,
+  change: SourceChange,
+  emit: (event: GapEvent) => void,
+): Promise<boolean> {
+  const { session, slots, use, outdated, mainProcess } = baseline;
+  const { root } = suite.context;
+  const { loaded, readFromDisk, used } = mainProcess;
+  const setUp = new Set([...session.configFiles, ...session.setupFiles, ...loaded, ...readFromDisk, ...used]);
+  if (change.files.some((file) => setUp.has(file)) || !(await session.refresh(change))) return false;
+
+  // A worker reads test files and snapshots anew for each run. It may hold any other file from when it started.
+  const tests = new Set(session.testFiles.flatMap(pathsOf));
   const isReadAnew = (file: string): boolean =>
     (tests.has(file) && !(file in change.served)) || file.endsWith('.snap');
-  const uses = (unit: TestFile, files: string[]): boolean => files.some((file) => use.of(unit).has(file));
+  const uses = (test: TestFile, files: string[]): boolean => files.some((file) => use.of(test).has(file));
   const others = change.files.filter((file) => !isReadAnew(file));
-  if (others.some((file) => file in change.served) || session.testFiles.some((unit) => uses(unit, others)))
-    for (const slot of slots) for (const unit of session.testFiles) slot.distrust(unit);
+  if (others.some((file) => file in change.served) || session.testFiles.some((test) => uses(test, others)))
+    for (const slot of slots) for (const test of session.testFiles) slot.replaceWorker(test);
 
-  const isStale = ({ file, opaque, effects }: FileBaseline): boolean =>
-    usesServer(effects) || uses(file, change.files) || (opaque && others.length > 0);
-  for (const baseline of survey.hosted.filter(isStale)) survey.outdated.set(baseline.file, baseline);
-  survey.hosted = survey.hosted.filter(({ file }) => !survey.outdated.has(file));
-  const stale = [...survey.outdated.keys()];
-  for (const unit of stale) use.forget(unit);
-  const outcome = await measureBaseline(stale, {
-    slots,
-    turns,
-    serial: session.serial,
-    root: context.root,
-    emit,
-  });
-  if (outcome.kind === 'flaky') throw flakyBaseline(context.root, runner, outcome.failure);
-  if (outcome.kind === 'failing') {
-    // A test that is being written fails often, and should not cost the hosts. But a global setup runs only once at a time.
-    const files = outcome.files.flatMap(({ file }) => file.members ?? file.path);
-    if (loaded.length === 0) await plainBaseline(runner, context, files);
+  const isAffected = ({ file, usesSharedResources, effects }: FileBaseline): boolean =>
+    usesServer(effects) || uses(file, change.files) || (usesSharedResources && others.length > 0);
+  for (const affected of baseline.files.filter(isAffected)) outdated.set(affected.file, affected);
+  baseline.files = baseline.files.filter(({ file }) => !outdated.has(file));
+  for (const test of outdated.keys()) use.forget(test);
+  const measured = await measureFiles(root, [...outdated.keys()], baseline, emit);
+  if (measured.kind === 'flaky') throw flakyBaseline(root, suite.runner, measured.failure);
+  if (measured.kind === 'failing') {
+    // A test that is being written fails often. Refusing here keeps the workers warm, but is
+    // possible only without a global setup, which cannot run twice at once.
+    const failing = measured.files.flatMap(({ file }) => pathsOf(file));
+    if (loaded.length === 0) await freshBaseline(suite, failing);
     return false;
   }
-  for (const baseline of outcome.files)
-    survey.hosted.push({
-      ...baseline,
-      changedTests: changedTests(survey.outdated.get(baseline.file), baseline),
-    });
-  survey.outdated.clear();
+  for (const after of measured.files)
+    baseline.files.push({ ...after, changedTests: changedTests(outdated.get(after.file), after) });
+  outdated.clear();
+  const usedNow = (await session.mainProcessUse()).used;
+  baseline.mainProcess = { ...mainProcess, used: [...new Set([...used, ...usedNow])] };
   return true;
 }
 

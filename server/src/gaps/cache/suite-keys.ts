@@ -3,7 +3,7 @@ import { isCodeFile, isOutside, relativeTo } from '../../files';
 import { digest } from '../../text';
 import { UNSETTLED } from './disk';
 import type { TestFile } from '../runners/runner';
-import type { Dependence, Dependences } from './dependences';
+import type { TestDependencies, Dependencies } from './dependencies';
 import { layoutHolds, type Layout } from './layout';
 import type { Tree } from './tree';
 
@@ -16,7 +16,7 @@ interface UnitRecord {
 
 /** What the last baseline of a package found. */
 export interface SuiteRecord {
-  /** By the name of a `Dependence`. */
+  /** By the name of a `TestDependencies`. */
   units: Map<string, UnitRecord>;
   /** Of all that could make the runner find other tests. */
   discovery: string;
@@ -39,35 +39,35 @@ export function suiteKey({ units }: SuiteRecord): string {
 
 /** Gives each unit of a baseline a key that stands for all that it depends on. */
 export class SuiteKeys {
-  private readonly hosted: Map<TestFile | undefined, Dependence>;
+  private readonly hosted: Map<TestFile | undefined, TestDependencies>;
   private readonly answers = new Map<string, string>();
 
   private constructor(
     readonly record: SuiteRecord,
-    private readonly dependences: Dependences,
+    private readonly dependencies: Dependencies,
     private readonly tree: Tree,
   ) {
-    this.hosted = new Map(dependences.units.map((one) => [one.unit, one]));
+    this.hosted = new Map(dependencies.units.map((one) => [one.unit, one]));
   }
 
   static async of(
-    dependences: Dependences,
+    dependencies: Dependencies,
     { tree, folder, testFiles }: { tree: Tree; folder: string; testFiles: string[] },
     earlier?: SuiteRecord,
   ): Promise<SuiteKeys> {
     const units = new Map<string, UnitRecord>();
-    for (const dependence of [dependences.shared, ...dependences.units]) {
-      const { name, shape } = dependence;
+    for (const test of [dependencies.shared, ...dependencies.units]) {
+      const { name, shape } = test;
       const before = earlier?.units.get(name);
       const isSame =
         before?.shape === shape &&
-        !usesNewFile(dependence, before, tree) &&
+        !usesNewFile(test, before, tree) &&
         (await tree.disk.matches(before.inputs));
       units.set(name, isSame ? before : { key: randomUUID(), shape, inputs: new Map() });
     }
     const keys = new SuiteKeys(
-      { units, discovery: await discoveryOf(tree, folder), layout: dependences.layout, testFiles },
-      dependences,
+      { units, discovery: await discoveryOf(tree, folder), layout: dependencies.layout, testFiles },
+      dependencies,
       tree,
     );
     await keys.catchUp();
@@ -93,7 +93,7 @@ export class SuiteKeys {
 
   /** Takes in what the tests have used since, and gives up on each unit with an input that changed under it. */
   async catchUp(): Promise<void> {
-    const { shared, units } = this.dependences;
+    const { shared, units } = this.dependencies;
     const { disk, names } = this.tree;
     const settled = new Map<string, boolean>();
     const isSettled = (file: string): boolean => {
@@ -101,7 +101,7 @@ export class SuiteKeys {
       const isSo =
         settled.get(file) ?? (disk.isSettled(file) && (disk.look(file).changedAt > 0 || !names.has(file)));
       settled.set(file, isSo);
-      return isSo || this.dependences.isMade(file);
+      return isSo || this.dependencies.isWrittenByTests(file);
     };
     for (const unit of [shared, ...units]) {
       for (const { inputs } of this.recordOf(unit)) {
@@ -112,17 +112,17 @@ export class SuiteKeys {
     }
   }
 
-  private remembered(question: string, isAmong: (unit: Dependence) => boolean): string {
-    const key = this.answers.get(question) ?? this.keyWith(this.dependences.units.filter(isAmong));
+  private remembered(question: string, isAmong: (unit: TestDependencies) => boolean): string {
+    const key = this.answers.get(question) ?? this.keyWith(this.dependencies.units.filter(isAmong));
     this.answers.set(question, key);
     return key;
   }
 
-  private keyWith(units: Dependence[]): string {
-    return keyOf([this.dependences.shared, ...units].flatMap((unit) => this.recordOf(unit)));
+  private keyWith(units: TestDependencies[]): string {
+    return keyOf([this.dependencies.shared, ...units].flatMap((unit) => this.recordOf(unit)));
   }
 
-  private recordOf({ name }: Dependence): UnitRecord[] {
+  private recordOf({ name }: TestDependencies): UnitRecord[] {
     return [this.record.units.get(name) ?? []].flat();
   }
 }
@@ -132,11 +132,8 @@ function keyOf(units: UnitRecord[]): string {
 }
 
 /** Its absence may not have been recorded: beside what the tests write, a missing file passes for one of theirs. */
-function usesNewFile(dependence: Dependence, { inputs }: UnitRecord, { names }: Tree): boolean {
-  return (
-    dependence.unit !== undefined &&
-    [...dependence.inputs()].some((file) => names.has(file) && !inputs.has(file))
-  );
+function usesNewFile(test: TestDependencies, { inputs }: UnitRecord, { names }: Tree): boolean {
+  return test.unit !== undefined && [...test.inputs()].some((file) => names.has(file) && !inputs.has(file));
 }
 
 /** Besides a new file, any code can gain tests of its own. */

@@ -1,9 +1,9 @@
 import { deserialize, serialize } from 'node:v8';
 import { digest } from '../../text';
-import type { Findings } from '../classes/gap-class';
-import type { CoveringTests } from '../judge/judge-in-workers';
-import { isDetected } from '../judge/outcome';
-import type { FileResult, Mutant, Verdict } from '../model';
+import { coveredBy } from '../coverage/covering-tests';
+import type { MutantCase } from '../coverage/mutant-case';
+import { isDetected, type TestResult } from '../judge/outcome';
+import type { FileResult, Mutant } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 import type { Planner } from '../plan/planner';
 import { cachePath, readCache, writeCache, type CacheContent } from './cache-file';
@@ -11,43 +11,36 @@ import { addInputs, currentRecord, type CompilerRecord } from './compiler-inputs
 import { suiteKey, type SuiteKeys, type SuiteRecord } from './suite-keys';
 import type { Tree } from './tree';
 
-/** A verdict as the tests gave it, before any compiler's. */
-export interface Judgement {
-  verdict: Verdict;
-  how: 'hosted' | 'plain';
-  findings?: Findings;
-}
-
-interface Entry extends Judgement {
-  /** Of the source, and of the units that the verdict rests on. */
-  basis: string;
-  /** Of the source and the whole suite, when this was last found true. Which tests reach it depends on that. */
-  seenWith: string;
-  /** For a kill that was examined for weakness, of all that this depends on. */
-  examined?: string;
-  /** For a survivor: what the compiler said, and of which project. */
+interface Entry {
+  result: TestResult;
+  /** Stands for the source, and for the test files that the result depends on. */
+  key: string;
+  /** Stands for the source and the whole suite, as they were when the result was last found true. */
+  suiteKey: string;
+  /** For a kill that was examined for weakness: stands for all that the examination depends on. */
+  examinationKey?: string;
+  /** For a survivor: what the compiler said, and for which state of the project. */
   compiled?: { project: string; error?: string };
 }
 
 interface FileRecord {
   entries: Map<string, Entry>;
-  inputs?: { seenWith: string; digests: FileResult['inputs'] };
+  inputs?: { suiteKey: string; digests: FileResult['inputs'] };
 }
 
-/** What one run asks of its verdicts, besides being true. */
-export interface Demands {
+/** The options of a run that decide whether a true result is also sufficient. */
+export interface CacheOptions {
   strict: boolean;
   /** A digest of the `@owns` comments, which directives and weak kills depend on. */
   owners: string;
 }
 
-/** The verdicts of one package. */
+/** The test results of one package, each with keys that tell whether it is still true. */
 export class VerdictCache {
   private readonly unpacked = new Map<string, FileRecord>();
   private readonly changed = new Set<string>();
   private readonly sources = new Map<string, string>();
-  private readonly grounds = new Map<string, CoveringTests>();
-  private demands: Demands = { strict: false, owners: '' };
+  private options: CacheOptions = { strict: false, owners: '' };
   private keys?: SuiteKeys;
   private compiler?: CompilerRecord;
   private wholeKey = '';
@@ -76,13 +69,12 @@ export class VerdictCache {
     return this.unpacked.has(file) || this.content?.files.has(file) === true;
   }
 
-  /** Starts a run: with no `keys`, one in which the suite is as recorded, and no test has to run. */
-  begin(plans: FilePlan[], demands: Demands, keys?: SuiteKeys): void {
+  /** Starts a run. `keys` come from its baseline, and are absent where the suite is as recorded and no test has to run. */
+  begin(plans: FilePlan[], options: CacheOptions, keys?: SuiteKeys): void {
     if (keys) this.content = { setUp: this.setUp, files: new Map(), ...this.content, suite: keys.record };
     this.keys = keys;
-    this.demands = demands;
-    this.wholeKey = `${this.suite && suiteKey(this.suite)} ${demands.owners}`;
-    this.grounds.clear();
+    this.options = options;
+    this.wholeKey = `${this.suite && suiteKey(this.suite)} ${options.owners}`;
     for (const { file, source, ids } of plans) {
       this.sources.set(file, digest(source));
       const { entries } = this.recordOf(file);
@@ -90,57 +82,62 @@ export class VerdictCache {
     }
   }
 
-  /** With no baseline. */
-  unchanged(mutant: Mutant): Judgement | undefined {
+  /** The result of a mutant if nothing at all has changed, which needs no baseline to tell. */
+  unchanged(mutant: Mutant): TestResult | undefined {
     const entry = this.entryOf(mutant);
-    if (entry?.seenWith !== this.seenWith(mutant.file)) return undefined;
-    return this.lacksExam(entry, () => entry.examined) ? undefined : this.asDemanded(entry);
+    if (entry?.suiteKey !== this.suiteKeyOf(mutant.file)) return undefined;
+    return this.asRequested(entry);
   }
 
   unchangedInputs(file: string): FileResult['inputs'] | undefined {
     const { inputs } = this.recordOf(file);
-    return inputs?.seenWith === this.seenWith(file) ? inputs.digests : undefined;
+    return inputs?.suiteKey === this.suiteKeyOf(file) ? inputs.digests : undefined;
   }
 
   keepInputs(file: string, digests: FileResult['inputs']): void {
-    this.recordOf(file).inputs = { seenWith: this.seenWith(file), digests };
+    this.recordOf(file).inputs = { suiteKey: this.suiteKeyOf(file), digests };
     this.changed.add(file);
   }
 
-  /** After a baseline, and for each mutant before its verdict can be kept. */
-  recall(mutant: Mutant, grounds: CoveringTests, coveredBy: Verdict['coveredBy']): Judgement | undefined {
-    this.grounds.set(mutant.id, grounds);
+  /** The result of a mutant if the tests that it depends on are unchanged, as a baseline has shown. */
+  recall(item: MutantCase): TestResult | undefined {
+    const { mutant } = item;
     const entry = this.entryOf(mutant);
-    // What to do about unreached code depends on every test, and costs nothing to find again.
-    if (!entry || entry.verdict.status === 'NoCoverage' || entry.basis !== this.basisOf(mutant, entry))
+    // The advice for unreached code depends on every test, and costs nothing to find again.
+    if (
+      !entry ||
+      entry.result.outcome.status === 'NoCoverage' ||
+      entry.key !== this.keyOf(item, entry.result)
+    )
       return undefined;
-    const exam = (): string => this.examOf(mutant);
-    if (this.lacksExam(entry, exam)) return undefined;
-    if (entry.examined !== undefined && entry.examined !== exam()) entry.examined = undefined;
-    entry.verdict = { ...entry.verdict, coveredBy };
-    entry.seenWith = this.seenWith(mutant.file);
+    if (entry.examinationKey !== undefined && entry.examinationKey !== this.examinationKeyOf(item))
+      entry.examinationKey = undefined;
+    entry.result = { ...entry.result, coveredBy: coveredBy(item) };
+    entry.suiteKey = this.suiteKeyOf(mutant.file);
     this.changed.add(mutant.file);
-    return this.asDemanded(entry);
+    return this.asRequested(entry);
   }
 
-  /** Whether or not that still holds. */
+  /** Whether the last result was a gap, even if that result is out of date. */
   wasGap(mutant: Mutant): boolean {
     const entry = this.entryOf(mutant);
-    return entry !== undefined && !isDetected(entry.verdict);
+    return entry !== undefined && !isDetected(entry.result.outcome);
   }
 
-  keep(mutant: Mutant, judgement: Judgement): void {
-    const { entries } = this.recordOf(mutant.file);
-    const compiled = entries.get(mutant.id)?.compiled;
-    const basis = this.basisOf(mutant, judgement);
-    // What is unknown is tried again.
-    if (judgement.verdict.status === 'Pending') entries.delete(mutant.id);
-    else entries.set(mutant.id, { ...judgement, basis, seenWith: this.seenWith(mutant.file), compiled });
-    this.changed.add(mutant.file);
-  }
-
-  markExamined(mutant: Mutant): void {
-    this.amend(mutant, { examined: this.examOf(mutant) });
+  keep(item: MutantCase, result: TestResult): void {
+    const { id, file } = item.mutant;
+    const { entries } = this.recordOf(file);
+    this.changed.add(file);
+    // A pending mutant is tried again in the next run.
+    if (result.outcome.status === 'Pending') entries.delete(id);
+    else
+      entries.set(id, {
+        result,
+        key: this.keyOf(item, result),
+        suiteKey: this.suiteKeyOf(file),
+        examinationKey: result.isExamined ? this.examinationKeyOf(item) : undefined,
+        compiled: entries.get(id)?.compiled,
+      });
   }
 
   /** Stands for the files that the compiler reads and git does not list. */
@@ -164,7 +161,9 @@ export class VerdictCache {
 
   keepCompiled(project: string, mutant: Mutant, error?: string): void {
     if (this.compiler) this.compiler.isComplete = false;
-    this.amend(mutant, { compiled: { project: `${project} ${this.sources.get(mutant.file)}`, error } });
+    const entry = this.entryOf(mutant);
+    if (entry) entry.compiled = { project: `${project} ${this.sources.get(mutant.file)}`, error };
+    this.changed.add(mutant.file);
   }
 
   /** Leaves out the files that are gone. */
@@ -176,41 +175,39 @@ export class VerdictCache {
     for (const file of content.files.keys()) if (!exists(file)) content.files.delete(file);
     content.plans = planner.pack(exists);
     content.compiler = this.compiler ?? content.compiler;
-    // After the verdicts, so that it covers all that they used.
+    // After the results, so that the keys cover every file that their runs have used.
     await this.keys?.catchUp();
     await writeCache(this.root, this.path, content);
   }
 
-  /** A kill rests on the tests that made it; any other verdict on all that could have. */
-  private basisOf({ id, file }: Mutant, { verdict, how }: Judgement): string {
-    const { covering = [], spot } = this.grounds.get(id) ?? {};
+  /** A kill depends on the test file that made it. Any other result depends on all that could have. */
+  private keyOf(item: MutantCase, { outcome, ranIn }: TestResult): string {
+    const { file } = item.mutant;
     const source = this.sources.get(file);
-    if (how === 'hosted' && isDetected(verdict) && verdict.killedBy)
-      return `${source} by ${this.keys?.ofTest(verdict.killedBy.file)}`;
-    if (how === 'hosted' && !spot) return `${source} in ${this.keys?.ofUnits(covering)}`;
+    const spot = item.erasedImport ?? item.blindSpot;
+    if (ranIn === 'worker' && 'killedBy' in outcome && outcome.killedBy)
+      return `${source} by ${this.keys?.ofTest(outcome.killedBy.file)}`;
+    if (ranIn === 'worker' && !spot) return `${source} in ${this.coveringKeyOf(item)}`;
     return `${source} unseen ${this.keys?.ofUsers(spot?.files && file)}`;
   }
 
-  private examOf({ id }: Mutant): string {
-    return `${this.keys?.ofUnits(this.grounds.get(id)?.covering ?? [])} ${this.demands.owners}`;
+  private coveringKeyOf({ covering }: MutantCase): string | undefined {
+    return this.keys?.ofUnits(covering.map(({ baseline }) => baseline.file));
   }
 
-  private lacksExam({ verdict, how, examined }: Entry, wanted: () => string | undefined): boolean {
-    const needsOne = this.demands.strict && verdict.status === 'Killed' && how === 'hosted';
-    return needsOne && (examined === undefined || examined !== wanted());
+  private examinationKeyOf(item: MutantCase): string {
+    return `${this.coveringKeyOf(item)} ${this.options.owners}`;
   }
 
-  private asDemanded({ verdict, how, findings }: Entry): Judgement {
-    return { verdict, how, findings: this.demands.strict ? findings : { ...findings, failures: undefined } };
-  }
-
-  private seenWith(file: string): string {
+  private suiteKeyOf(file: string): string {
     return `${this.sources.get(file)} ${this.wholeKey}`;
   }
 
-  private amend(mutant: Mutant, part: Partial<Entry>): void {
-    Object.assign(this.entryOf(mutant) ?? {}, part);
-    this.changed.add(mutant.file);
+  /** A strict run needs its kills examined, and any other run must not report them as weak. */
+  private asRequested({ result, examinationKey }: Entry): TestResult | undefined {
+    if (!this.options.strict) return { ...result, findings: { ...result.findings, failures: undefined } };
+    const needsExamining = result.outcome.status === 'Killed' && result.ranIn === 'worker';
+    return needsExamining && examinationKey === undefined ? undefined : result;
   }
 
   private entryOf({ file, id }: Mutant): Entry | undefined {

@@ -5,7 +5,7 @@ import { findUp, isTestFile } from '../../files';
  * The build output of a source file's package that the tests load, if there is any.
  * Paths are root-relative. `listed` holds the files that git does not ignore.
  */
-export function builtStandIn(
+export function builtOutputOf(
   root: string,
   file: string,
   used: string[],

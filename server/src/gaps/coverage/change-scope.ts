@@ -4,7 +4,7 @@ import { isCodeFile, isSourceFile, isTestFile, relativeTo } from '../../files';
 import { changedSince } from '../../git';
 import { readTextIfPresent } from '../../text';
 import type { Reach } from './reach';
-import type { Mutant } from '../model';
+import type { FilePlan } from '../plan/plan-file';
 import { partsOf } from '../symbols';
 
 /** Lines of the present text. Where some were only deleted, `to` is the line before and `from` the line after. */
@@ -16,7 +16,7 @@ interface Hunk {
 /** Past this many changed lines a file counts as rewritten, which bounds the cost of comparing it. */
 const LIMIT = { maxEditLength: 2000 };
 
-/** The mutants that a change bears on: those on its lines, and those whose tests it changed. */
+/** The mutants that a change affects: those on its lines, and those whose tests it changed. */
 export class ChangeScope {
   private readonly hunks = new Map<string, Hunk[]>();
   /** Every changed file that is no source: a test, or what a test may use. */
@@ -37,16 +37,26 @@ export class ChangeScope {
   }
 
   /** Only a baseline can show which code a changed test reaches, so then every file may hold such a mutant. */
-  mayBearOn(file: string): boolean {
+  mayAffect(file: string): boolean {
     return this.hunks.has(file) || this.others.size > 0;
   }
 
-  selector(reach: Reach): (mutant: Mutant, switchNumber?: number) => boolean {
-    const isRun = reach.runByTestsUsing((file) => this.others.has(relativeTo(this.root, file)));
-    return ({ file, symbol, location: { start, end } }, switchNumber) =>
-      this.hunks.get(file)?.some(({ from, to }) => start.line <= to && end.line >= from) ||
-      this.namesInRemovedTests.has(partsOf(symbol).at(-1) ?? '') ||
-      isRun(path.join(this.root, file), switchNumber);
+  /** Leaves only the affected mutants in each plan, and only the plans that have some. */
+  narrow(plans: FilePlan[], reach: Reach): FilePlan[] {
+    const isReached = reach.reachedByTestsUsing((file) => this.others.has(relativeTo(this.root, file)));
+    const isAffected = (planned: FilePlan['mutants'][number]): boolean => {
+      const { file, symbol, location } = planned.mutant;
+      return (
+        this.hunks
+          .get(file)
+          ?.some(({ from, to }) => location.start.line <= to && location.end.line >= from) ||
+        this.namesInRemovedTests.has(partsOf(symbol).at(-1) ?? '') ||
+        isReached(path.join(this.root, file), 'switch' in planned ? planned.switch : undefined)
+      );
+    };
+    return plans
+      .map((plan) => ({ ...plan, mutants: plan.mutants.filter(isAffected) }))
+      .filter(({ mutants }) => mutants.length > 0);
   }
 
   private compare(file: string, before: string, after: string): void {

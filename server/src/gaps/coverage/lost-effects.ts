@@ -1,47 +1,34 @@
 import path from 'node:path';
-import type { BlindSpot, Reach } from './reach';
 import type { Mutant } from '../model';
 import type { FilePlan } from '../plan/plan-file';
-import type { Capabilities } from '../runners/runner';
 import type { Syntax } from '../plan/syntax';
+import type { Capabilities } from '../runners/runner';
 import { keepsImports } from './json-files';
 import { LoadedModules } from './loaded-modules';
-
-interface LostEffectsJob {
-  context: { root: string };
-  runner: { capabilities: Capabilities };
-  syntax: Syntax;
-  isWanted(mutant: Mutant): boolean;
-}
+import type { Reach } from './reach';
 
 /**
- * The mutants that only a plain run can judge, whatever a host says: TypeScript erases an import that they leave
- * unused, and with it side effects that a host still has.
+ * TypeScript erases an import that a mutant leaves unused, and with it the side effects of what that import loads.
+ * Returns those mutants, each with a module whose side effects it loses.
  */
-export async function mutantsLosingEffects(
-  job: LostEffectsJob,
+export async function lostSideEffects(
   plans: FilePlan[],
   reach: Reach,
-): Promise<Map<Mutant, BlindSpot>> {
-  const { root } = job.context;
-  const modules = new LoadedModules(root, reach.importable, job.syntax);
-  const spots = new Map<Mutant, BlindSpot>();
+  { root, syntax, capabilities }: { root: string; syntax: Syntax; capabilities: Capabilities },
+): Promise<Map<Mutant, string | undefined>> {
+  const modules = new LoadedModules(root, reach.importable, syntax);
+  const lost = new Map<Mutant, string | undefined>();
   for (const plan of plans) {
     const file = path.join(root, plan.file);
-    const files = reach.testsUsing(file);
-    if (files.length === 0 || !plan.mutants.some((planned) => 'erases' in planned)) continue;
-    if (job.runner.capabilities.followsTsconfig && (await keepsImports(file))) continue;
+    if (!plan.mutants.some((planned) => 'erases' in planned) || reach.testsUsing(file).length === 0) continue;
+    if (capabilities.followsTsconfig && (await keepsImports(file))) continue;
     const known = new Map<string, string | undefined>();
     for (const planned of plan.mutants) {
-      if ('verdict' in planned || !planned.erases || !job.isWanted(planned.mutant)) continue;
+      if ('verdict' in planned || !planned.erases) continue;
       const key = JSON.stringify(planned.erases);
       if (!known.has(key)) known.set(key, await modules.effectLostWith(file, planned.erases));
-      const lost = known.get(key);
-      if (lost === undefined) continue;
-      const because = `the mutant leaves an import unused, which may take away the side effects of ${lost}`;
-      const other = reach.blindSpot(file, planned.switch ?? -1);
-      spots.set(planned.mutant, { because, files: other && !other.files ? undefined : files });
+      lost.set(planned.mutant, known.get(key));
     }
   }
-  return spots;
+  return lost;
 }

@@ -1,23 +1,58 @@
 import path from 'node:path';
+import { relativeTo } from '../../files';
+import type { Surroundings } from '../classes/gap-class';
+import type { MutantCase } from './mutant-case';
+import type { Reach } from './reach';
 
-/** How well a test file already knows the code, each sign outweighing all after it. */
-interface Acquaintance {
+/** How close a test file already is to the code. Each sign outweighs all those after it. */
+interface Closeness {
   owns: boolean;
   runsFunction: boolean;
   loadsFile: boolean;
 }
 
+/** For unreached code in a function of `file`, finds what the tests do reach, and where a new test belongs. */
+export function surroundingsFinder(
+  root: string,
+  file: string,
+  cases: Pick<MutantCase, 'mutant' | 'covering'>[],
+  reach: Reach,
+): (symbol: string, owners: string[]) => Surroundings {
+  const relative = (files: string[]): string[] => files.map((test) => relativeTo(root, test));
+  const known = new Map<string, Surroundings>();
+  const find = (symbol: string, owners: string[]): Surroundings => {
+    const loading = new Set(relative(reach.testsUsing(path.join(root, file))));
+    const covering = cases.flatMap((item) => (item.mutant.symbol === symbol ? item.covering : []));
+    const running = new Set(covering.flatMap(({ tests }) => tests[0]?.file ?? []));
+    return {
+      nearestTest: nearestTest(file, relative(reach.testFiles), (test) => ({
+        owns: owners.includes(test),
+        runsFunction: running.has(test),
+        loadsFile: loading.has(test),
+      })),
+      runs: running.size > 0 ? 'function' : loading.size > 0 ? 'file' : 'nothing',
+    };
+  };
+  return (symbol, owners) => {
+    const surroundings = known.get(symbol) ?? find(symbol, owners);
+    known.set(symbol, surroundings);
+    return surroundings;
+  };
+}
+
 /** The test file in which a test of `file` belongs. Paths are root-relative. */
-export function nearestTest(
+function nearestTest(
   file: string,
   tests: string[],
-  acquaintanceOf: (test: string) => Acquaintance,
+  closenessOf: (test: string) => Closeness,
 ): string | undefined {
   const rank = (test: string): number[] => {
-    const { owns, runsFunction, loadsFile } = acquaintanceOf(test);
-    const isNamesake = stemOf(test) === stemOf(file);
+    const { owns, runsFunction, loadsFile } = closenessOf(test);
+    const hasSameName = stemOf(test) === stemOf(file);
     const sharedFolders = test.split('/').filter((folder) => file.split('/').includes(folder)).length;
-    return [owns, isNamesake && runsFunction, runsFunction, isNamesake, loadsFile, sharedFolders].map(Number);
+    return [owns, hasSameName && runsFunction, runsFunction, hasSameName, loadsFile, sharedFolders].map(
+      Number,
+    );
   };
   const ranked = tests.toSorted().map((test) => ({ test, signs: rank(test) }));
   const better = (a: number[], b: number[]): number =>

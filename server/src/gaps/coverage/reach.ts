@@ -1,131 +1,127 @@
 import { relativeTo } from '../../files';
+import { pathsOf, type Baseline } from '../baseline/baseline';
+import type { FreshRunCause } from '../causes';
 import { sourceReadByPrograms } from '../confine/source-for-programs';
-import type { MainProcessUse } from '../runners/runner';
-import type { Survey } from '../baseline/measure-suite';
 
-/** A way in which tests use a file that no switch can follow. */
+/** Tests that use a file in a way that no switch can follow, so that only a fresh run shows what they do with a mutant. */
 export interface BlindSpot {
-  because: string;
+  cause: FreshRunCause;
   /** The test files concerned; absent for the whole suite. */
   files?: string[];
-  /** A program other than Node reads the file, so the mutant must be on disk. */
-  isOnDisk?: boolean;
+}
+
+/** Some tests, or the runner's set-up, with the files that they use. */
+interface FileUser {
+  tests?: string[];
+  used: Set<string>;
+  /** Those of the files that are used as they are on disk, with no switches in them. */
+  usedUnseen: Set<string>;
+  spot: BlindSpot;
 }
 
 /** Which tests use which project files, and how. It takes and gives absolute paths. */
 export class Reach {
-  private readonly groups: { tests?: string[]; used: Set<string>; blind: Set<string>; spot: BlindSpot }[];
-  private readonly early: Set<number>;
+  private readonly users: FileUser[];
+  private readonly switchesBeforeTests: Set<number>;
   /** What the tests write themselves, with no mutant on. */
   readonly written: ReadonlySet<string>;
 
+  /** `sources` are the files that have mutants. */
   constructor(
     root: string,
-    private readonly survey: Survey,
-    private readonly mainProcess: MainProcessUse,
-    /** The files that have mutants. */
+    private readonly baseline: Baseline,
     sources: string[],
   ) {
-    const runs = [
-      ...survey.hosted.map(({ file, recordings, effects }) => ({
-        tests: file.members ?? [file.path],
-        isHanded: sourceReadByPrograms(
-          root,
-          effects,
-          recordings.flatMap((recording) => recording.readFromDisk),
-        ),
-      })),
-      ...survey.unhosted.map(({ files, run }) => ({
-        tests: files,
-        isHanded: sourceReadByPrograms(root, run.effects, run.read),
-      })),
+    const { files, freshOnly, session, mainProcess } = baseline;
+    const inWorkers = files.map(({ file, recordings, effects }) => {
+      const tests = pathsOf(file);
+      const read = recordings.flatMap((recording) => recording.readFromDisk);
+      const user = unseenUse(read, { kind: 'read-by-test', test: relativeTo(root, file.path) }, tests);
+      const used = new Set([...tests, ...recordings.flatMap(({ loaded }) => loaded), ...read]);
+      return { ...user, used, isReadByProgram: sourceReadByPrograms(root, effects, read) };
+    });
+    const inFreshRuns = freshOnly.map(({ cause, files: tests, run }) => ({
+      ...unseenUse([...run.testFiles, ...run.read], cause, tests),
+      tests: run.testFiles,
+      isReadByProgram: sourceReadByPrograms(root, run.effects, run.read),
+    }));
+    const programs = [...inWorkers, ...inFreshRuns].flatMap(({ isReadByProgram, spot: { files: tests } }) => {
+      const read = sources.filter(isReadByProgram);
+      const user = unseenUse(read, { kind: 'read-by-program' }, tests);
+      return read.length > 0 ? { ...user, used: new Set([...read, ...(tests ?? [])]) } : [];
+    });
+    // The first user of a file gives the cause of its blind spot, and a program's must lead: it needs the sandbox.
+    this.users = [
+      ...programs,
+      ...inWorkers,
+      ...inFreshRuns,
+      unseenUse(session.configFiles, { kind: 'imported-by-config' }),
+      unseenUse(mainProcess.readFromDisk, { kind: 'run-by-setup' }),
     ];
-    const ofPrograms = runs.flatMap(({ tests, isHanded }) => {
-      const used = new Set(sources.filter(isHanded));
-      const spot = { because: 'a program other than Node reads the source', files: tests, isOnDisk: true };
-      return used.size > 0 ? { tests, used: new Set([...used, ...(tests ?? [])]), blind: used, spot } : [];
-    });
-    const hosted = survey.hosted.map(({ file, recordings }) => {
-      const blind = new Set(recordings.flatMap((recording) => recording.readFromDisk));
-      const tests = file.members ?? [file.path];
-      const used = new Set([...tests, ...recordings.flatMap((recording) => recording.loaded), ...blind]);
-      const because = `${relativeTo(root, file.path)} reads the source from disk, or runs it in another process`;
-      return { tests, used, blind, spot: { because, files: tests } };
-    });
-    const unhosted = survey.unhosted.map(({ because, files, run }) => {
-      const used = new Set([...run.testFiles, ...run.read]);
-      return { tests: run.testFiles, used, blind: used, spot: { because, files } };
-    });
-    const configs = new Set(survey.session.configFiles);
-    const ofConfig = {
-      used: configs,
-      blind: configs,
-      spot: { because: 'the config of the tests imports the source' },
-    };
-    const started = new Set(mainProcess.readFromDisk);
-    const ofSetup = {
-      used: started,
-      blind: started,
-      spot: { because: 'the global setup runs the source in another process' },
-    };
-    this.groups = [...ofPrograms, ...hosted, ...unhosted, ofConfig, ofSetup];
-    const early = survey.hosted.flatMap(({ recordings }) =>
-      recordings.flatMap((recording) => recording.earlySwitches),
-    );
-    const ofHosts = survey.hosted.flatMap(({ recordings }) =>
-      recordings.flatMap((recording) => recording.written),
-    );
-    this.written = new Set([...ofHosts, ...survey.unhosted.flatMap(({ run }) => run.written)]);
-    this.early = new Set([...mainProcess.switches, ...early]);
+    const recordings = files.flatMap((file) => file.recordings);
+    this.written = new Set([...recordings, ...freshOnly.map(({ run }) => run)].flatMap((run) => run.written));
+    this.switchesBeforeTests = new Set([
+      ...mainProcess.switches,
+      ...recordings.flatMap((recording) => recording.earlySwitches),
+    ]);
   }
 
   get used(): string[] {
-    return [...new Set([...this.groups.flatMap((group) => [...group.used]), ...this.mainProcess.loaded])];
+    return [
+      ...new Set([...this.users.flatMap(({ used }) => [...used]), ...this.baseline.mainProcess.loaded]),
+    ];
   }
 
   /** Those of the used files that the source could import. */
   get importable(): string[] {
-    const { configFiles, setupFiles } = this.survey.session;
+    const { configFiles, setupFiles } = this.baseline.session;
     const others = new Set([...this.testFiles, ...configFiles, ...setupFiles]);
     return this.used.filter((file) => !others.has(file));
   }
 
   get testFiles(): string[] {
-    return [...new Set(this.groups.flatMap(({ tests }) => tests ?? []))];
+    return [...new Set(this.users.flatMap(({ tests }) => tests ?? []))];
   }
 
   testsUsing(file: string): string[] {
-    return this.groups.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
+    return this.users.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
   }
 
-  /** Tells whether code is run by a test that uses any of some files. Out of the hosts' sight, loading it is enough. */
-  runByTestsUsing(isAmong: (file: string) => boolean): (file: string, number?: number) => boolean {
-    const groups = this.groups.filter(({ used }) => [...used].some(isAmong));
-    const tests = new Set(groups.flatMap((group) => group.tests ?? []));
-    const hits = this.survey.hosted
-      .filter(({ file }) => tests.has(file.members?.[0] ?? file.path))
+  /**
+   * Returns a function that tells whether a switch is reached by a test that uses any file that `isAmong` accepts.
+   * Where there is no switch, or the test uses the source unseen, loading the source counts as reaching it.
+   */
+  reachedByTestsUsing(isAmong: (file: string) => boolean): (source: string, number?: number) => boolean {
+    const users = this.users.filter(({ used }) => [...used].some(isAmong));
+    const tests = new Set(users.flatMap((user) => user.tests ?? []));
+    const hits = this.baseline.files
+      .filter(({ file }) => pathsOf(file).some((test) => tests.has(test)))
       .flatMap(({ recordings }) => recordings.map((recording) => recording.hits));
-    return (file, number) =>
+    return (source, number) =>
       number === undefined
-        ? groups.some(({ used }) => used.has(file))
+        ? users.some(({ used }) => used.has(source))
         : hits.some((reached) => number in reached) ||
-          groups.some(({ tests: own, blind }) => own && blind.has(file));
+          users.some((user) => user.tests && user.usedUnseen.has(source));
   }
 
-  /** The files that can change a verdict in `file`: the tests that use it, all that they use, and what all share. */
+  /** The files that can change a verdict in `file`: the tests that use it, all that they use, and the set-up. */
   inputsOf(file: string): string[] {
-    const { configFiles, setupFiles } = this.survey.session;
-    const ofTests = this.groups.filter(({ used }) => used.has(file)).flatMap(({ used }) => [...used]);
-    return [...new Set([...ofTests, ...configFiles, ...setupFiles, ...this.mainProcess.loaded])].filter(
-      (input) => !this.written.has(input),
-    );
+    const { session, mainProcess } = this.baseline;
+    const ofTests = this.users.filter(({ used }) => used.has(file)).flatMap(({ used }) => [...used]);
+    const all = new Set([...ofTests, ...session.configFiles, ...session.setupFiles, ...mainProcess.loaded]);
+    return [...all].filter((input) => !this.written.has(input));
   }
 
-  blindSpot(file: string, number: number): BlindSpot | undefined {
-    if (this.early.has(number))
-      return { because: 'the source runs before the tests do, as in a global setup' };
-    const spots = this.groups.filter(({ blind }) => blind.has(file)).map(({ spot }) => spot);
+  blindSpot(file: string, switchNumber: number | undefined): BlindSpot | undefined {
+    if (switchNumber === undefined) return { cause: { kind: 'no-switch' } };
+    if (this.switchesBeforeTests.has(switchNumber)) return { cause: { kind: 'runs-before-tests' } };
+    const spots = this.users.filter(({ usedUnseen }) => usedUnseen.has(file)).map(({ spot }) => spot);
     const files = spots.some((spot) => !spot.files) ? undefined : spots.flatMap((spot) => spot.files ?? []);
     return spots[0] && { ...spots[0], files };
   }
+}
+
+function unseenUse(files: string[], cause: FreshRunCause, tests?: string[]): FileUser {
+  const used = new Set(files);
+  return { tests, used, usedUnseen: used, spot: { cause, files: tests } };
 }

@@ -2,31 +2,31 @@ import { relativeTo } from '../../files';
 import type { Measured, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
 import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/core/protocol';
-import type { FileBaseline } from '../baseline/measure-files';
-import type { Case } from './mutant-case';
+import type { FileBaseline } from '../baseline/baseline';
+import type { MutantCase } from '../coverage/mutant-case';
 
-/** Sets a survivor's runs against the baseline. Tests that are not deterministic count for nothing. */
-export function measure(
+/** Compares the values in a survivor's runs with the baseline. Tests that are not deterministic are left out. */
+export function compareWithBaseline(
   root: string,
-  { mutant, covering, probe, resultProbe }: Case,
+  { mutant, covering, probe, resultProbe }: MutantCase,
   traces: Map<FileBaseline, MutantTrace>,
 ): Measured {
   const measured: Measured = { steady: [], unsteady: [], seen: new Map(), operands: [] };
-  for (const { baseline, tests, shared } of covering) {
-    const { steadiness } = baseline;
-    const loadsAlike = !shared || steadiness.isSteady(OUTSIDE_TESTS, probe);
+  for (const { baseline, tests, isReachedOutsideTests } of covering) {
+    const { determinism } = baseline;
+    const loadsAlike = !isReachedOutsideTests || determinism.isDeterministic(OUTSIDE_TESTS, probe);
     const steady = new Set(
-      tests.filter(({ position }) => loadsAlike && steadiness.isSteady(position, probe)),
+      tests.filter(({ position }) => loadsAlike && determinism.isDeterministic(position, probe)),
     );
     for (const test of tests) {
-      if (!steady.has(test)) measured.unsteady.push({ test, chance: steadiness.chanceIn(test.position) });
+      if (!steady.has(test)) measured.unsteady.push({ test, chance: determinism.chanceIn(test.position) });
     }
     const trace = traces.get(baseline);
     if (steady.size === 0 || !trace) continue;
-    const witnesses = [...(shared ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
-    measured.steady = measured.steady.concat(witnesses);
+    const usable = [...(isReachedOutsideTests ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
+    measured.steady = measured.steady.concat(usable);
     compareAssertions(root, baseline, trace, probe, measured);
-    for (const test of witnesses) {
+    for (const test of usable) {
       if (probe !== undefined) {
         readProbe(baseline, test, probe, measured);
         measured.change ??= changeAt(baseline, trace, test, probe);
@@ -36,46 +36,46 @@ export function measure(
       // Where a function is called more or less often, a result of one run has no partner in the other.
       const isPaired =
         mutant.operator === 'body' ||
-        (result?.after !== undefined && isAsOften(baseline, trace, test, resultProbe));
+        (result?.after !== undefined && isReachedAsOften(baseline, trace, test, resultProbe));
       const isReplaced = result?.before !== undefined && isPaired;
-      if (isReplaced && steadiness.isSteady(test.position, resultProbe)) measured.result = result;
+      if (isReplaced && determinism.isDeterministic(test.position, resultProbe)) measured.result = result;
     }
   }
   return measured;
 }
 
 function readProbe(
-  { steadiness, recordings }: FileBaseline,
+  { determinism, recordings }: FileBaseline,
   test: TestCase,
   probe: number,
   into: Measured,
 ): void {
-  for (const [value] of steadiness.countsAt(test.position, probe))
+  for (const [value] of determinism.countsAt(test.position, probe))
     if (!into.seen.has(value)) into.seen.set(value, test);
-  for (const sample of recordings[0]?.sites[steadiness.logOf(test.position)]?.operands ?? [])
+  for (const sample of recordings[0]?.sites[determinism.logOf(test.position)]?.operands ?? [])
     if (sample.site === probe) into.operands.push({ ...sample, test });
 }
 
 function changeAt(
-  { steadiness }: FileBaseline,
+  { determinism }: FileBaseline,
   { sites }: MutantTrace,
   test: TestCase,
   probe: number,
 ): ValueChange | undefined {
-  const before = new Map(steadiness.countsAt(test.position, probe));
-  const after = new Map(sites[steadiness.logOf(test.position)]?.counts[probe]);
+  const before = new Map(determinism.countsAt(test.position, probe));
+  const after = new Map(sites[determinism.logOf(test.position)]?.counts[probe]);
   const lost = [...before].find(([value, count]) => count > (after.get(value) ?? 0))?.[0];
   const gained = [...after].find(([value, count]) => count > (before.get(value) ?? 0))?.[0];
   return lost === undefined && gained === undefined ? undefined : { test, before: lost, after: gained };
 }
 
-function isAsOften(
-  { steadiness, recordings }: FileBaseline,
+function isReachedAsOften(
+  { determinism, recordings }: FileBaseline,
   { sites }: MutantTrace,
   test: TestCase,
   probe: number,
 ): boolean {
-  const log = steadiness.logOf(test.position);
+  const log = determinism.logOf(test.position);
   return recordings[0]?.sites[log]?.totals[probe] === sites[log]?.totals[probe];
 }
 
@@ -86,17 +86,22 @@ function compareAssertions(
   probe: number | undefined,
   into: Measured,
 ): void {
-  const { steadiness, recordings } = baseline;
+  const { determinism, recordings } = baseline;
   const made = recordings[0]?.observations ?? {};
   const countsOf = (position: string): { before: number; after: number } => ({
     before: made[position]?.length ?? 0,
     after: assertions[position] ?? 0,
   });
-  const isRecounted = (position: string): boolean => countsOf(position).before !== countsOf(position).after;
+  const hasOtherCount = (position: string): boolean => countsOf(position).before !== countsOf(position).after;
 
   const earlier = changed && made[changed.test]?.[changed.index];
-  // With one assertion more or less, the n-th of each run need not be the same one.
-  if (changed && earlier && !isRecounted(changed.test) && steadiness.isSteady(changed.test, probe)) {
+  // If a test made more or fewer assertions, the n-th of one run need not match the n-th of the other.
+  if (
+    changed &&
+    earlier &&
+    !hasOtherCount(changed.test) &&
+    determinism.isDeterministic(changed.test, probe)
+  ) {
     const sides = (['actual', 'expected'] as const).filter((side) => changed[side] !== earlier[side]);
     const [side = 'actual'] = sides;
     into.observation ??= {
@@ -107,12 +112,14 @@ function compareAssertions(
       bothSides: sides.length > 1,
     };
   }
-  const recounted = Object.keys(steadiness.observations).find(
+  const withOtherCount = Object.keys(determinism.observations).find(
     (position) =>
-      isRecounted(position) && steadiness.isSteady(position, probe) && !steadiness.usesChance(position),
+      hasOtherCount(position) &&
+      determinism.isDeterministic(position, probe) &&
+      !determinism.usesChance(position),
   );
-  if (recounted !== undefined)
-    into.assertions ??= { test: testAt(root, baseline, recounted), ...countsOf(recounted) };
+  if (withOtherCount !== undefined)
+    into.assertions ??= { test: testAt(root, baseline, withOtherCount), ...countsOf(withOtherCount) };
 }
 
 export function testAt(root: string, { file, recordings }: FileBaseline, position: string): TestCase {

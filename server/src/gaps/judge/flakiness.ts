@@ -1,21 +1,17 @@
+import type { PassHistory } from '../baseline/baseline';
 import type { Nondeterminism } from '../probe/core/protocol';
 
-/** The most that the odds of a kill by chance may be, however often a test fails by itself. */
+/** The highest accepted probability that a kill came by chance, however often the test fails by itself. */
 const ACCEPTED_ODDS = 1e-4;
-/** The unmutated runs of a file before its first such kill is believed, and after one could not be repeated. */
+/** How often a file that uses random numbers must pass before one of its failures counts as a kill. */
 export const PASSES_FOR_A_KILL = 10;
+/** How often it must pass, after a failure that could not be repeated, to count as not flaky. */
 export const PASSES_AFTER_A_DOUBT = 40;
 /** Even a test that fails every other time fails this often in a row only once in a million. */
 const FAILURES_IF_FLAKY = 20;
 
-/** What is known of how often a test file fails by itself. A pass counts with a mutant on too. */
-export interface TrackRecord {
-  passes: number;
-  isFlaky: boolean;
-}
-
-/** How many failures in a row prove that it is the mutant which fails a test that uses chance. */
-export function failuresNeeded(use: Nondeterminism, { passes, isFlaky }: TrackRecord): number {
+/** How many failures in a row prove that the mutant, and not chance, fails a nondeterministic test. */
+export function failuresNeeded(use: Nondeterminism, { passes, isFlaky }: PassHistory): number {
   if (isFlaky) return FAILURES_IF_FLAKY;
   // A race with the clock is rarely lost, and tests that read it are common.
   if (use !== 'random') return use === 'clock' ? 3 : 2;
@@ -29,7 +25,7 @@ export function failuresNeeded(use: Nondeterminism, { passes, isFlaky }: TrackRe
   return failures;
 }
 
-/** A plain run shows nothing of what a test uses, so there its text has to tell. */
+/** A fresh run does not show what a test uses, so there we go by its text. */
 export function mentionsChance(text: string): boolean {
   return /\brandom(?:Int|Bytes|UUID)?\s*\(|getRandomValues|\.now\s*\(|new Date\(\)|hrtime|faker|fast-check/.test(
     text,

@@ -1,81 +1,80 @@
+// Judges by the project's own test command, which shares nothing with the test workers.
+import { BASELINE_LIMIT_MS, type Baseline } from '../baseline/baseline';
+import { freshBaseline, type Suite } from '../baseline/measure-suite';
 import { findSandbox } from '../confine/sandbox';
 import { effectsOf, usesServer } from '../probe/core/effects';
 import { isProjectFile } from '../probe/node/paths';
-import type { FreshRun, RunnerContext, TestRunner } from '../runners/runner';
-import { BASELINE_LIMIT_MS } from '../baseline/measure-files';
-import { PlainTrials, type PlainCase } from './fresh-trials';
-import { failingBaseline } from '../baseline/refusals';
 import { shareOut } from '../scheduling/turns';
-import { isAboutDisk, stoppedAt, type Ruling } from './outcome';
+import { FreshTrials, type FreshOptions, type FreshTrial } from './fresh-trials';
+import { isPossibleInSandbox, type Outcome } from './outcome';
 
-interface PlainOptions<Item> {
-  workers: number;
-  guessesKillers?: boolean;
-  onRuling(item: Item, ruling: Ruling): void;
+/** How the fresh runs of a package can be sped up, as far as its baseline shows. */
+export function freshOptionsFor(
+  { files, freshOnly, mainProcess, session }: Baseline,
+  workers: number,
+): FreshOptions {
+  const sharesNothing =
+    freshOnly.length === 0 && mainProcess.loaded.length === 0 && !files.some((file) => file.isExclusive);
+  return {
+    workers: sharesNothing ? workers : 1,
+    // A test file that shares state with others proves nothing when it runs alone.
+    triesLastKiller: !session.testFiles.some(({ members = [] }) => members.length > 1),
+  };
 }
 
-/** Runs the plain command with no mutant, and refuses to go on if it fails. */
-export async function plainBaseline(
-  runner: TestRunner,
-  context: RunnerContext,
-  files?: string[],
-): Promise<FreshRun> {
-  const run = await runner.runFresh(context, { served: {}, files, limitMs: BASELINE_LIMIT_MS });
-  if (run.failure) throw await failingBaseline(context, runner, run.failure);
-  return run;
-}
-
-/** Judges by the project's own command, which shares nothing with the hosts: for real, or else in a disposable sandbox. */
-export async function judgePlainly<Item extends PlainCase>(
-  runner: TestRunner,
-  context: RunnerContext,
-  cases: Item[],
-  options: PlainOptions<Item>,
+/** Runs each mutant on the real machine. One that would change the disk there runs in a sandbox. */
+export async function judgeInFreshRuns<Trial extends FreshTrial>(
+  suite: Suite,
+  trials: Trial[],
+  options: FreshOptions,
+  onOutcome: (trial: Trial, outcome: Outcome) => void,
 ): Promise<void> {
-  const forView = new Map(cases.flatMap((item) => (item.withoutView ? [[item, item.withoutView]] : [])));
-  const isOfProject = (file: string): boolean => isProjectFile(context.root, file);
-  const real = cases.filter((item) => !forView.has(item));
+  const { runner, context } = suite;
+  const jobs = Array.from({ length: options.workers });
+  /** Each with its outcome if the sandbox cannot give one. */
+  const forSandbox = new Map(
+    trials.flatMap((trial) => (trial.withoutSandbox ? [[trial, trial.withoutSandbox]] : [])),
+  );
+  const real = trials.filter((trial) => !forSandbox.has(trial));
   if (real.length > 0) {
     const files = filesOf(real);
-    const baseline = await plainBaseline(runner, context, files);
-    const trials = new PlainTrials({ ...options, runner, context, files, baseline });
-    await shareOut(Array.from({ length: options.workers }), real, async (_, item) => {
-      const outcome = await trials.judge(item);
-      if ('ruling' in outcome) options.onRuling(item, outcome.ruling);
-      else if ('blocked' in outcome) {
-        const ruling = stoppedAt(context.root, outcome.blocked);
-        if (isAboutDisk(outcome.blocked)) forView.set(item, ruling);
-        else options.onRuling(item, ruling);
-      }
+    const baseline = await freshBaseline(suite, files);
+    const judge = new FreshTrials({ ...options, runner, context, files, baseline });
+    await shareOut(jobs, real, async (_, trial) => {
+      const outcome = await judge.run(trial);
+      if (
+        outcome?.status === 'Pending' &&
+        outcome.cause.kind === 'blocked' &&
+        isPossibleInSandbox(outcome.cause.action)
+      )
+        forSandbox.set(trial, outcome);
+      else if (outcome) onOutcome(trial, outcome);
     });
-    // A program that the tests start may have built the last mutant. This also shows that no kill was due to that.
+    // A program that the tests start may have built the last mutant. This run builds the real code again, and shows
+    // that no kill was due to such a build.
     const startsPrograms = effectsOf(baseline.effects, 'started').some(({ isUnguarded }) => isUnguarded);
-    if (startsPrograms && baseline.written.some(isOfProject)) await plainBaseline(runner, context, files);
+    if (startsPrograms && baseline.written.some((file) => isProjectFile(context.root, file)))
+      await freshBaseline(suite, files);
   }
-  if (forView.size > 0) await judgeInView(runner, context, forView, options);
-}
+  if (forSandbox.size === 0) return;
 
-/** `cases` has the ruling of each for where the sandbox cannot give one. */
-async function judgeInView<Item extends PlainCase>(
-  runner: TestRunner,
-  context: RunnerContext,
-  cases: Map<Item, Ruling>,
-  options: PlainOptions<Item>,
-): Promise<void> {
   const sandbox = await findSandbox(context.root);
-  const files = filesOf([...cases.keys()]);
+  const files = filesOf([...forSandbox.keys()]);
   const baseline =
     sandbox && (await runner.runFresh(context, { served: {}, files, sandbox, limitMs: BASELINE_LIMIT_MS }));
-  const trials = baseline && new PlainTrials({ ...options, runner, context, files, baseline, sandbox });
-  // The tests may need what the sandbox hides.
-  const isTrue = trials && !baseline.failure && !usesServer(baseline.effects);
-  await shareOut(Array.from({ length: options.workers }), [...cases], async (_, [item, otherwise]) => {
-    const outcome = isTrue ? await trials.judge(item) : undefined;
-    options.onRuling(item, outcome && 'ruling' in outcome ? outcome.ruling : otherwise);
+  // The tests may need something that the sandbox hides.
+  const isUsable = baseline && !baseline.failure && !usesServer(baseline.effects);
+  const judge = isUsable
+    ? new FreshTrials({ ...options, runner, context, files, baseline, sandbox })
+    : undefined;
+  await shareOut(jobs, [...forSandbox], async (_, [trial, otherwise]) => {
+    const outcome = await judge?.run(trial);
+    const isBlocked = outcome?.status === 'Pending' && outcome.cause.kind === 'blocked';
+    onOutcome(trial, outcome && !isBlocked ? outcome : otherwise);
   });
 }
 
-function filesOf(cases: PlainCase[]): string[] | undefined {
-  const all = cases.flatMap((item) => item.stages);
-  return all.includes(undefined) ? undefined : [...new Set(all.flatMap((stage) => stage ?? []))];
+function filesOf(trials: FreshTrial[]): string[] | undefined {
+  const stages = trials.flatMap((trial) => trial.stages);
+  return stages.includes(undefined) ? undefined : [...new Set(stages.flatMap((stage) => stage ?? []))];
 }

@@ -1,73 +1,92 @@
+import { relativeTo } from '../../files';
+import { Refusal } from '../../refusal';
+import { readText } from '../../text';
+import type { FileBaseline } from '../baseline/baseline';
 import type { KillingFailure } from '../classes/gap-class';
 import { sift } from '../classes/weak-kills';
-import type { Mutant } from '../model';
+import type { MutantCase } from '../coverage/mutant-case';
+import type { Syntax } from '../plan/syntax';
 import { blockedActionIn } from '../probe/core/effects';
 import { OUTSIDE_TESTS, type Failure, type SourceLocation } from '../probe/core/protocol';
-import type { FileBaseline } from '../baseline/measure-files';
-import type { RunEvidence } from './mutant-queue';
-import type { WorkerSlot } from '../scheduling/worker-slot';
-import { assertionAt, testAt } from './evidence';
-import { orderFor, type Case } from './mutant-case';
 import type { Turns } from '../scheduling/turns';
+import type { WorkerSlot } from '../scheduling/worker-slot';
+import { partsOf } from '../symbols';
+import { assertionAt, testAt } from './evidence';
+import { mutantJob, turnOf } from './jobs';
 
-export interface KillExaminerOptions {
+export interface ExaminerOptions {
   root: string;
   turns: Turns;
-  ownersOf(mutant: Mutant): string[];
-  /** For each side of the assertion at a place, whether it is written as a call into the mutant's file. */
-  callsInto(mutant: Mutant, place: SourceLocation): Promise<boolean[]>;
+  syntax: Syntax;
 }
 
-/** Finds out whether a kill is weak. That holds only if every failure is, so files run to their end. */
-export class KillExaminer {
-  constructor(private readonly options: KillExaminerOptions) {}
+export interface Kill {
+  item: MutantCase;
+  baseline: FileBaseline;
+  failure: Failure;
+}
 
-  /** Every failure of a weak kill. Nothing for a sound one, or where not all failures can be known. */
-  async examine(
-    slot: WorkerSlot,
-    item: Case,
-    kill: NonNullable<RunEvidence['kill']>,
-  ): Promise<KillingFailure[] | undefined> {
-    if (isSound([await this.describe(item, kill.baseline, kill.failure)])) return undefined;
-    const { turns } = this.options;
+/** Finds out whether a kill is weak. It is weak only if every failure is, so the test files run to their end. */
+export class KillExaminer {
+  private readonly assertionSides = new Map<string, Promise<boolean[]>>();
+
+  constructor(private readonly options: ExaminerOptions) {}
+
+  /** Nothing for a sound kill, or where not all failures can be known. */
+  async failuresIfWeak(slot: WorkerSlot, kill: Kill): Promise<KillingFailure[] | undefined> {
+    if (isSound([await this.describe(kill)])) return undefined;
+    const { item } = kill;
     const failures: KillingFailure[] = [];
     for (const { baseline } of item.covering) {
-      const order = orderFor(baseline, item, 'all');
-      const run = await turns.take(baseline.outside ? 'outside' : 'shared', () =>
-        baseline.warm ? slot.run(order) : slot.runClean(order),
+      const job = mutantJob(baseline, item, 'all');
+      const run = await this.options.turns.take(turnOf(baseline), () =>
+        baseline.canRunWarm ? slot.runWarm(job) : slot.runInNewWorker(job),
       );
       for (const failure of run.failures ?? (run.failure ? [run.failure] : [])) {
         if (!['error', 'unhandled', 'crash'].includes(failure.kind)) return undefined;
-        failures.push(await this.describe(item, baseline, failure));
+        failures.push(await this.describe({ item, baseline, failure }));
       }
       if (blockedActionIn(run.effects) || isSound(failures)) return undefined;
     }
     return failures;
   }
 
-  private async describe(
-    { mutant, probe }: Case,
-    baseline: FileBaseline,
-    failure: Failure,
-  ): Promise<KillingFailure> {
+  private async describe({ item, baseline, failure }: Kill): Promise<KillingFailure> {
     const { root } = this.options;
     const { kind, by, message, assertion } = failure;
+    const { determinism } = baseline;
+    const { owners, probe } = item;
     const test = testAt(root, baseline, failure.test?.position ?? OUTSIDE_TESTS);
-    const { steadiness } = baseline;
-    const called = assertion?.place ? await this.options.callsInto(mutant, assertion.place) : [];
-    const owners = this.options.ownersOf(mutant);
+    const callsSource = assertion?.place ? await this.sidesCallingSource(item, assertion.place) : [];
     return {
       kind,
       by,
       message,
       test,
       assertion: assertion && assertionAt(root, assertion),
-      random: steadiness.isSteady(test.position, probe)
+      random: determinism.isDeterministic(test.position, probe)
         ? undefined
-        : { chance: steadiness.chanceIn(test.position) },
-      agreement: assertion?.changed.every((changed, side) => changed || called[side]) ?? false,
+        : { chance: determinism.chanceIn(test.position) },
+      agreement: assertion?.changed.every((changed, side) => changed || callsSource[side]) ?? false,
       owners: owners.length > 0 && !owners.includes(test.file) ? owners : undefined,
     };
+  }
+
+  /** For each side of an assertion, whether it is written as a call of a function in the mutant's file. */
+  private sidesCallingSource(
+    { mutant, plan }: MutantCase,
+    { file, ...position }: SourceLocation,
+  ): Promise<boolean[]> {
+    const { root, syntax } = this.options;
+    const key = JSON.stringify([mutant.file, file, position]);
+    const names = plan.symbols.flatMap((symbol) => partsOf(symbol).slice(-1));
+    const sides =
+      this.assertionSides.get(key) ??
+      readText(file)
+        .then((text) => syntax('sidesCalling', { file: relativeTo(root, file), text, position, names }))
+        .catch((error: unknown) => (error instanceof Refusal ? [] : Promise.reject(error)));
+    this.assertionSides.set(key, sides);
+    return sides;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { FreshRun } from '../runners/runner';
 
-/** The test file that last killed a mutant of each source file. Trying it alone spares most kills the whole suite. */
+/** The test file that last killed a mutant of each source file. Running it first saves most kills a run of the whole suite. */
 export class LastKillers {
   private readonly bySource = new Map<string, string>();
   private readonly standsAlone = new Map<string, Promise<boolean>>();

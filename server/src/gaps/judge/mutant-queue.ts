@@ -1,138 +1,111 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { BlockedAction } from '../probe/core/effects';
+import type { Baseline, FileBaseline } from '../baseline/baseline';
+import { hasChangedTest, type CoveringFile } from '../coverage/covering-tests';
+import type { MutantCase } from '../coverage/mutant-case';
 import type { Failure, MutantTrace } from '../probe/core/protocol';
-import type { FileBaseline } from '../baseline/measure-files';
-import { isByChangedTest, type Covering } from '../coverage/covering-tests';
-import { tryFile, type FileOutcome } from './file-trial';
 import type { WorkerSlot } from '../scheduling/worker-slot';
-import { orderFor, type Case } from './mutant-case';
-import type { Turns } from '../scheduling/turns';
-import { detectedBy, NO_TEST_RAN, pending, type Ruling } from './outcome';
+import { tryFile, type FileTrial, type Undecided } from './file-trial';
+import { controlJob } from './jobs';
 
-/** What the runs behind a ruling showed: for a survivor, that of each file; for a kill, its first failure. */
-export interface RunEvidence {
-  traces?: Map<FileBaseline, MutantTrace>;
-  kill?: { baseline: FileBaseline; failure: Failure };
-}
+/** What the runs of a mutant's covering files showed. */
+export type RunEvidence =
+  | { kind: 'failed'; baseline: FileBaseline; failure: Failure }
+  | { kind: 'passed'; traces: Map<FileBaseline, MutantTrace> }
+  | Undecided;
 
-interface HostedJudgeOptions {
-  root: string;
-  slots: WorkerSlot[];
-  turns: Turns;
-  /** A kill says which assertion failed. */
+export interface QueueOptions extends Pick<Baseline, 'slots' | 'turns'> {
   strict: boolean;
   /** Once it is aborted, no more mutants are begun. */
-  overtaken: AbortSignal;
-  onRuling: (item: Case, ruling: Ruling, heard?: RunEvidence) => void;
-  onStopped: (item: Case, blocked: BlockedAction) => void;
-  /** Only a plain run can judge it. */
-  onUndecided: (item: Case, because: string) => void;
+  overtaken?: AbortSignal;
 }
 
-/** A kill that two warm hosts could not uphold is judged in clean ones. */
+/** A kill that two warm workers could not confirm is tried in new workers. */
 const WARM_TRIES = 2;
 
-type Trial = Case & { tries: number };
-
-/** Judges mutants in hosts: each runs its covering files whole, on fresh modules, until one fails. */
-export class HostedJudge {
-  private queue: Trial[] = [];
+/** Hands mutants to the worker slots. A mutant runs each covering test file whole, on fresh modules, until one fails. */
+export async function runMutants(
+  cases: MutantCase[],
+  { slots, turns, strict, overtaken }: QueueOptions,
+  onEvidence: (item: MutantCase, evidence: RunEvidence) => void,
+): Promise<void> {
+  const queue = cases.map((item) => ({ item, tries: 0 })).toReversed();
   /** For each function, the test files that last killed a mutant in it, latest first. */
-  private readonly killers = new Map<string, FileBaseline[]>();
+  const lastKillers = new Map<string, FileBaseline[]>();
 
-  constructor(private readonly options: HostedJudgeOptions) {}
-
-  async judge(cases: Case[]): Promise<void> {
-    this.queue = cases.map((item) => ({ ...item, tries: 0 })).toReversed();
-    // Every slot ends before an error is passed on, so that no ruling comes after it.
-    const outcomes = await Promise.allSettled(this.options.slots.map((slot) => this.work(slot)));
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-  }
-
-  private async work(slot: WorkerSlot): Promise<void> {
-    // Settling can put mutants back.
+  const runOne = async (slot: WorkerSlot, item: MutantCase, tries: number): Promise<void> => {
+    const symbol = `${item.mutant.file}#${item.mutant.symbol}`;
+    const trials = likelyKillersFirst(item.covering, lastKillers.get(symbol) ?? []).map(({ baseline }) => ({
+      ...{ slot, turns, baseline, item, strict },
+      isWarm: baseline.canRunWarm && tries < WARM_TRIES,
+    }));
+    const { evidence, isConfirmed } = await runUntilFailure(trials);
+    if (evidence.kind !== 'failed') return onEvidence(item, evidence);
+    lastKillers.set(symbol, [...new Set([evidence.baseline, ...(lastKillers.get(symbol) ?? [])])]);
+    if (isConfirmed) return onEvidence(item, evidence);
+    return slot.confirmLater(controlJob(evidence.baseline), (holds) => {
+      if (holds) onEvidence(item, evidence);
+      else queue.push({ item, tries: tries + 1 });
+    });
+  };
+  const take = (): (typeof queue)[number] | undefined => (overtaken?.aborted ? undefined : queue.pop());
+  const work = async (slot: WorkerSlot): Promise<void> => {
+    // A kill that is not confirmed goes back into the queue.
     do {
-      for (let trial = this.next(); trial; trial = this.next()) {
-        await this.try(slot, trial);
-        if (trial.isAwaited) await slot.settle();
+      for (let next = take(); next; next = take()) {
+        await runOne(slot, next.item, next.tries);
+        if (next.item.isUrgent) await slot.confirmKills();
       }
-      await slot.settle();
-    } while (this.queue.length > 0);
-  }
-
-  private next(): Trial | undefined {
-    if (this.options.overtaken.aborted) this.queue = [];
-    return this.queue.pop();
-  }
-
-  private async try(slot: WorkerSlot, trial: Trial): Promise<void> {
-    const { root, onRuling } = this.options;
-    let executed = false;
-    let testsRun = 0;
-    // Another file may still kill the mutant.
-    let open: FileOutcome | undefined;
-    const traces = new Map<FileBaseline, MutantTrace>();
-    for (const { baseline } of this.likelyKillersFirst(trial)) {
-      const outcome = await this.runFile(slot, trial, baseline);
-      const { run } = outcome;
-      if (outcome.kind === 'failed' && run.failure) {
-        const heard = { kill: { baseline, failure: run.failure } };
-        const ruling = detectedBy(root, baseline.file.path, run.failure);
-        this.killers.set(keyOf(trial), [...new Set([baseline, ...(this.killers.get(keyOf(trial)) ?? [])])]);
-        if (outcome.isProven) return onRuling(trial, ruling, heard);
-        return slot.hold(orderFor(baseline), (upheld) => {
-          if (upheld) onRuling(trial, ruling, heard);
-          else this.queue.push({ ...trial, tries: trial.tries + 1 });
-        });
-      }
-      if (outcome.kind !== 'passed') open ??= outcome;
-      else if (run.trace) traces.set(baseline, await this.confirmed(slot, trial, baseline, run.trace));
-      executed ||= run.executed;
-      testsRun += run.testsRun;
-    }
-    if (open?.kind === 'unknown') return onRuling(trial, open.ruling);
-    if (open?.kind === 'stopped') return this.options.onStopped(trial, open.blocked);
-    if (open?.kind === 'needs a plain run') return this.options.onUndecided(trial, open.because);
-    if (testsRun === 0) return onRuling(trial, NO_TEST_RAN);
-    if (executed) return onRuling(trial, { status: 'Survived' }, { traces });
-    return onRuling(
-      trial,
-      pending('The tests reached this code in the baseline, but not when it was judged.'),
-    );
-  }
-
-  /** A test that uses chance or the clock can agree with itself twice, and differ the third time by itself. */
-  private async confirmed(
-    slot: WorkerSlot,
-    trial: Trial,
-    baseline: FileBaseline,
-    trace: MutantTrace,
-  ): Promise<MutantTrace> {
-    const { changed } = trace;
-    if (!changed || !baseline.steadiness.usesChance(changed.test)) return trace;
-    const { run } = await this.runFile(slot, trial, baseline);
-    return isDeepStrictEqual(run.trace?.changed, changed) ? trace : { ...trace, changed: undefined };
-  }
-
-  private runFile(slot: WorkerSlot, item: Trial, baseline: FileBaseline): Promise<FileOutcome> {
-    const { turns, strict } = this.options;
-    return tryFile({ slot, turns, baseline, item, strict, warm: baseline.warm && item.tries < WARM_TRIES });
-  }
-
-  /** Files are reordered, never tests: tests in one file may share state. */
-  private likelyKillersFirst(trial: Trial): Covering[] {
-    const killers = this.killers.get(keyOf(trial)) ?? [];
-    const rank = ({ baseline }: Covering): number =>
-      killers.includes(baseline) ? killers.indexOf(baseline) : killers.length;
-    const costPerTest = ({ baseline, tests, direct }: Covering): number =>
-      baseline.ms / (direct ? Math.sqrt(tests.length) : 0.1);
-    const isOld = (covering: Covering): number => Number(!isByChangedTest(covering));
-    return trial.covering.toSorted(
-      (a, b) => isOld(a) - isOld(b) || rank(a) - rank(b) || costPerTest(a) - costPerTest(b),
-    );
-  }
+      await slot.confirmKills();
+    } while (queue.length > 0 && !overtaken?.aborted);
+  };
+  // Every slot ends before an error is passed on, so that no result comes after the error.
+  for (const ended of await Promise.allSettled(slots.map(work)))
+    if (ended.status === 'rejected') throw ended.reason;
 }
 
-function keyOf({ mutant }: Case): string {
-  return `${mutant.file}#${mutant.symbol}`;
+async function runUntilFailure(
+  trials: FileTrial[],
+): Promise<{ evidence: RunEvidence; isConfirmed?: boolean }> {
+  const traces = new Map<FileBaseline, MutantTrace>();
+  let undecided: Undecided | undefined;
+  let wasReached = false;
+  let testsRun = 0;
+  for (const trial of trials) {
+    const { baseline } = trial;
+    const outcome = await tryFile(trial);
+    const { run } = outcome;
+    if (outcome.kind === 'failed')
+      return {
+        evidence: { kind: 'failed', baseline, failure: outcome.failure },
+        isConfirmed: outcome.isConfirmed,
+      };
+    // A later file may still kill the mutant.
+    if (outcome.kind !== 'passed') undecided ??= outcome;
+    else if (run.trace) traces.set(baseline, await withoutChanceChange(trial, run.trace));
+    wasReached ||= run.executed;
+    testsRun += run.testsRun;
+  }
+  if (testsRun === 0) undecided ??= { kind: 'pending', cause: { kind: 'no-test-ran' } };
+  if (!wasReached) undecided ??= { kind: 'pending', cause: { kind: 'not-reached-again' } };
+  return { evidence: undecided ?? { kind: 'passed', traces } };
+}
+
+/** A test that uses random numbers or the clock can agree with itself twice, and still differ on the third run. */
+async function withoutChanceChange(trial: FileTrial, trace: MutantTrace): Promise<MutantTrace> {
+  const { changed } = trace;
+  if (!changed || !trial.baseline.determinism.usesChance(changed.test)) return trace;
+  const { run } = await tryFile(trial);
+  return isDeepStrictEqual(run.trace?.changed, changed) ? trace : { ...trace, changed: undefined };
+}
+
+/** Files are reordered, never tests: the tests of one file may share state. */
+export function likelyKillersFirst(covering: CoveringFile[], lastKillers: FileBaseline[]): CoveringFile[] {
+  const isUnchanged = (file: CoveringFile): number => Number(!hasChangedTest(file));
+  const lastKill = ({ baseline }: CoveringFile): number =>
+    lastKillers.includes(baseline) ? lastKillers.indexOf(baseline) : lastKillers.length;
+  const costPerTest = ({ baseline, tests, isReachedInTest }: CoveringFile): number =>
+    baseline.ms / (isReachedInTest ? Math.sqrt(tests.length) : 0.1);
+  return covering.toSorted(
+    (a, b) => isUnchanged(a) - isUnchanged(b) || lastKill(a) - lastKill(b) || costPerTest(a) - costPerTest(b),
+  );
 }

@@ -12,19 +12,19 @@ interface OwnersOptions {
   root: string;
   listed: ReadonlySet<string>;
   syntax: Syntax;
-  onNote(text: string): void;
 }
 
-/** The `@owns` comments of the given test files. One that names nothing is noted, and has no effect. */
+/** The `@owns` comments of the given test files. A comment that names no code gets a note, and has no effect. */
 export async function readOwnerships(
   tests: ReadonlyMap<string, string>,
   options: OwnersOptions,
-): Promise<Ownership[]> {
+): Promise<{ ownerships: Ownership[]; notes: string[] }> {
   const ownerships: Ownership[] = [];
+  const notes: string[] = [];
   const noted = <Result>(lead: string, work: Promise<Result>): Promise<Result | undefined> =>
     work.catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
-      options.onNote(`${lead} ${error.message} ${error.fix}`);
+      notes.push(`${lead} ${error.message} ${error.fix}`);
       return undefined;
     });
   for (const [test, text] of tests) {
@@ -38,7 +38,7 @@ export async function readOwnerships(
       if (owned) ownerships.push({ test, ...owned });
     }
   }
-  return ownerships;
+  return { ownerships, notes };
 }
 
 /** From the root, from the test's package, or from the test itself. */

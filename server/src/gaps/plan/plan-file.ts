@@ -27,7 +27,7 @@ export interface PlanRequest {
   firstSwitch: number;
 }
 
-/** A mutant that the tests will judge. With no switch, only the plain command can. */
+/** A mutant that the tests will judge. One that has no switch needs a fresh run. */
 export interface LiveMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
@@ -37,7 +37,7 @@ export interface LiveMutant extends ProbeNumbers {
 }
 
 /** A mutant whose verdict needs no test. */
-interface SettledMutant {
+interface UntestedMutant {
   mutant: Mutant;
   verdict: Verdict;
 }
@@ -46,7 +46,7 @@ export interface FilePlan {
   file: string;
   source: string;
   instrumented: string;
-  mutants: (LiveMutant | SettledMutant)[];
+  mutants: (LiveMutant | UntestedMutant)[];
   /** Of every mutant in the file, selected or not. */
   ids: Set<string>;
   /** The names of its functions and methods. */
@@ -72,7 +72,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   const factsOf = factFinder(source);
   const erasedBy = erasureFinder(source);
 
-  const mutants = mutations.map((mutation): LiveMutant | SettledMutant => {
+  const mutants = mutations.map((mutation): LiveMutant | UntestedMutant => {
     const { mutant } = mutation;
     if ('matches' in mutation) return { mutant, verdict: unapplied(mutant, mutation.matches) };
     if ('syntaxError' in mutation) return { mutant, verdict: unparsable(mutant, mutation.syntaxError) };
@@ -106,6 +106,10 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
     ),
     notes,
   };
+}
+
+export function liveMutants({ mutants }: FilePlan): LiveMutant[] {
+  return mutants.filter((planned) => 'facts' in planned);
 }
 
 function isPlaceable(mutation: Mutation | AuthoredMutation): mutation is Placeable {

@@ -4,6 +4,7 @@ import { deserialize, serialize } from 'node:v8';
 import { messageOf, Refusal } from '../../refusal';
 import { digest, readText } from '../../text';
 import { unapplied } from '../classes/does-not-apply';
+import type { LeftOutFile } from '../model';
 import { unplacedMutant, type AuthoredMutant } from '../mutants/authored';
 import type { FilePlan, PlanRequest } from './plan-file';
 import { MAX_FILE_BYTES, type Selection } from './select';
@@ -12,18 +13,16 @@ interface PlannerOptions {
   root: string;
   mutantId?: string;
   authored: AuthoredMutant[];
-  plan(request: PlanRequest): Promise<FilePlan>;
-  onNote(text: string): void;
-  onLeftOut(file: string, reason: string): void;
+  planFile(request: PlanRequest): Promise<FilePlan>;
 }
 
-/** Reads and instruments files, giving each its own run of switch numbers. One that is asked for again keeps them. */
+/** Reads and instruments files. Each file gets its own range of switch numbers, and keeps it until its text changes. */
 export class Planner {
   private known = new Map<string, { request: string; plan: FilePlan }>();
   private firstSwitch = 0;
   private packed?: Buffer;
 
-  /** Takes up the plans of an earlier process, unless it has some, or most switch numbers have fallen out of use. */
+  /** Takes over the cached plans, unless this planner already has plans or most switch numbers have fallen out of use. */
   adopt(packed: Buffer | undefined): void {
     if (!packed || this.known.size > 0) return;
     const [known, firstSwitch]: [Planner['known'], number] = deserialize(packed);
@@ -39,20 +38,22 @@ export class Planner {
     ]));
   }
 
-  async plan(selections: Selection[], options: PlannerOptions): Promise<FilePlan[]> {
+  /** A file that cannot be planned is left out, unless the user has named it. */
+  async plan(
+    selections: Selection[],
+    options: PlannerOptions,
+  ): Promise<{ plans: FilePlan[]; leftOut: LeftOutFile[] }> {
     const plans: FilePlan[] = [];
+    const leftOut: LeftOutFile[] = [];
     for (const selection of selections) {
       try {
-        const plan = await this.planOne(selection, options);
-        for (const note of plan.notes) options.onNote(note);
-        if (plan.mutants.length > 0 || options.mutantId === undefined) plans.push(plan);
+        plans.push(await this.planOne(selection, options));
       } catch (error) {
         if (selection.named || !(error instanceof Refusal)) throw error;
-        options.onNote(`Left out: ${error.message}`);
-        options.onLeftOut(selection.file, error.message);
+        leftOut.push({ file: selection.file, reason: error.message });
       }
     }
-    return plans;
+    return { plans, leftOut };
   }
 
   private async planOne({ file, parts }: Selection, options: PlannerOptions): Promise<FilePlan> {
@@ -62,7 +63,7 @@ export class Planner {
     const known = this.known.get(file);
     const key = digest(JSON.stringify(request));
     if (known?.request === key) return known.plan;
-    const plan = await options.plan({ ...request, firstSwitch: this.firstSwitch });
+    const plan = await options.planFile({ ...request, firstSwitch: this.firstSwitch });
     this.firstSwitch += plan.mutants.length;
     this.known.set(file, { request: key, plan });
     this.packed = undefined;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isCodeFile, isTestFile } from '../../files';
 import { listProjectFiles } from '../../git';
 import { configsAround } from '../cache/configs';
-import type { Dependences } from '../cache/dependences';
+import type { Dependencies } from '../cache/dependencies';
 import { layoutHolds } from '../cache/layout';
 import { setUpOf } from '../cache/set-up';
 import type { SuiteRecord } from '../cache/suite-keys';
@@ -17,31 +17,31 @@ import { Planner } from '../plan/planner';
 import { inputLogIn, readInputLog, type InputScope } from '../probe/node/inputs/input-log';
 import { DATE, isPath } from '../probe/node/inputs/input-names';
 import type { RunnerContext, TestRunner } from '../runners/runner';
+import { makeScratch } from '../scratch';
 
-/** What a run uses of one package. */
-export interface Package {
+/** What a run uses of pkg package, and what can be kept for the next run. */
+export interface OpenPackage {
   cache: VerdictCache;
   planner: Planner;
   suite: OpenSuite;
   /** From the last baseline. */
-  dependences?: Dependences;
-  /** The files as the suite last took them in. It reads those in `atStart` only once. */
-  seen?: { tree: Tree; files: string[]; atStart: string[] };
+  dependencies?: Dependencies;
+  /** The files as they were when the runner last used them. It reads those in `readAtStart` only when it starts. */
+  seen?: { tree: Tree; files: string[]; readAtStart: string[] };
 }
 
-interface Use {
+interface PackageInputs {
   record: SuiteRecord;
-  /** Whether the tests write a file themselves. */
-  isMade: (file: string) => boolean;
+  isWrittenByTests: (file: string) => boolean;
 }
 
 /** The packages whose runners stay warm between runs. With a limit of 0, none does. */
 export class KeptPackages {
-  /** The last that a run read, so that the next reads only what has changed. */
+  /** The project as the last run read it, so that the next run reads only what has changed. */
   tree?: Tree;
-  /** By folder, the latest last. */
-  private readonly kept = new Map<string, Package>();
-  private readonly uses = new Map<string, Use>();
+  /** By folder. The one that was used last comes last. */
+  private readonly kept = new Map<string, OpenPackage>();
+  private readonly uses = new Map<string, PackageInputs>();
 
   constructor(readonly limit = 0) {}
 
@@ -49,43 +49,43 @@ export class KeptPackages {
     return this.limit > [...this.kept.values()].filter(({ suite }) => suite.isWarm).length;
   }
 
-  noteUse(folder: string, use: Use): void {
+  noteInputs(folder: string, use: PackageInputs): void {
     this.uses.set(folder, use);
   }
 
-  /** Whether a change to these root-relative files, which the last run may have seen already, calls for another. */
-  async hasNews(root: string, files: string[]): Promise<boolean> {
+  /** Whether a change to these root-relative files calls for another run. The last run may have seen it already. */
+  async needsRun(root: string, files: string[]): Promise<boolean> {
     const { tree } = this;
     if (!tree) return true;
     const uses = [...this.uses.values()];
-    const isOwn = (file: string): boolean => !uses.some(({ isMade }) => isMade(file));
+    const isByUser = (file: string): boolean => !uses.some(({ isWrittenByTests }) => isWrittenByTests(file));
     const isInput = (file: string): boolean =>
       tree.listed.has(file) ||
       uses.some(({ record }) => [...record.units.values()].some(({ inputs }) => inputs.has(file)));
-    if (files.some((file) => isOwn(file) && isInput(file) && !tree.disk.isSettled(file))) return true;
+    if (files.some((file) => isByUser(file) && isInput(file) && !tree.disk.isSettled(file))) return true;
     const now = new Disk(root);
-    const isListedOtherwise = (folder: string): boolean =>
+    const hasOtherEntries = (folder: string): boolean =>
       isInput(folder) && now.digestOf(folder) !== tree.disk.digestOf(folder);
-    const folders = new Set(files.filter(isOwn).map((file) => `${path.posix.dirname(file)}/`));
-    if ([...folders].some(isListedOtherwise)) return true;
+    const folders = new Set(files.filter(isByUser).map((file) => `${path.posix.dirname(file)}/`));
+    if ([...folders].some(hasOtherEntries)) return true;
     const isRelinked = (file: string): boolean =>
       tree.links.get(file) !== (existsSync(path.join(root, file)) ? targetOf(root, file) : undefined);
     const isNewTest = (file: string): boolean =>
       isTestFile(file) && isCodeFile(file) && !tree.names.has(file) && existsSync(path.join(root, file));
-    if (files.some((file) => isOwn(file) && (isRelinked(file) || isNewTest(file)))) return true;
+    if (files.some((file) => isByUser(file) && (isRelinked(file) || isNewTest(file)))) return true;
     // An event may name only the folder of the files that came or went.
     const listed = new Set(await listProjectFiles(root));
     return [...listed, ...tree.listed].some(
-      (file) => listed.has(file) !== tree.listed.has(file) && isOwn(file),
+      (file) => listed.has(file) !== tree.listed.has(file) && isByUser(file),
     );
   }
 
-  /** It is the caller's until `keep`. */
+  /** The package belongs to the caller until it is handed back with `keep`. */
   async take(
     runner: TestRunner,
     context: Omit<RunnerContext, 'scratch' | 'signal'>,
     workers: number,
-  ): Promise<Package> {
+  ): Promise<OpenPackage> {
     const setUp = await setUpOf(runner, context.node);
     const known = this.kept.get(runner.folder);
     this.kept.delete(runner.folder);
@@ -97,15 +97,16 @@ export class KeptPackages {
       return known;
     await known?.suite.close();
     const cache = await VerdictCache.open(context.root, runner.folder, setUp);
-    return { cache, planner: new Planner(), suite: await OpenSuite.create(runner, context, workers) };
+    const suite = new OpenSuite(runner, { ...context, scratch: await makeScratch() }, workers);
+    return { cache, planner: new Planner(), suite };
   }
 
-  async keep(folder: string, one: Package): Promise<void> {
-    if (!one.suite.isWarm || one.suite.context.signal.aborted) {
-      await one.suite.close();
+  async keep(pkg: OpenPackage): Promise<void> {
+    if (!pkg.suite.isWarm || pkg.suite.context.signal.aborted) {
+      await pkg.suite.close();
       return;
     }
-    this.kept.set(folder, one);
+    this.kept.set(pkg.suite.runner.folder, pkg);
     for (const [oldest, { suite }] of [...this.kept].slice(0, Math.max(0, this.kept.size - this.limit))) {
       this.kept.delete(oldest);
       await suite.close();
@@ -120,35 +121,36 @@ export class KeptPackages {
 }
 
 /** What the suite's processes have used outside the runs of single test files. */
-export function loggedInputs({ suite }: Package): Record<InputScope, string[]> {
+export function loggedInputs({ suite }: OpenPackage): Record<InputScope, string[]> {
   return readInputLog(inputLogIn(suite.context.scratch));
 }
 
-/** Notes how the files are that the suite has taken in, or may have. */
-export function noteSeen(one: Package, tree: Tree, folder: string): void {
-  const namesOf = (inputs: string[]): string[] => one.dependences?.inputsAmong(inputs.filter(isPath)) ?? [];
-  const used = one.suite.used.filter(isPath);
-  const { shared, unhosted } = loggedInputs(one);
+/** Records the state of every file that the warm runner may have read. */
+export function noteSeen(pkg: OpenPackage, tree: Tree): void {
+  const { folder } = pkg.suite.runner;
+  const namesOf = (inputs: string[]): string[] => pkg.dependencies?.inputsAmong(inputs.filter(isPath)) ?? [];
+  const used = pkg.suite.used.filter(isPath);
+  const { shared, unhosted } = loggedInputs(pkg);
   const configs = configsAround(tree, [path.join(folder, 'package.json'), ...used]).map((file) =>
     nameIn(tree, file),
   );
-  const atStart = [...configs, ...namesOf(shared), DATE];
+  const readAtStart = [...configs, ...namesOf(shared), DATE];
   const files = [...new Set([...tree.listed, ...namesOf([...used, ...unhosted])])];
-  for (const file of [...files, ...atStart]) tree.disk.look(file);
-  one.seen = { tree, files, atStart };
+  for (const file of [...files, ...readAtStart]) tree.disk.look(file);
+  pkg.seen = { tree, files, readAtStart };
 }
 
-/** The absolute paths that have changed under a warm suite. After a new file, config, package or day it starts anew. */
-export async function changesUnder({ seen, suite, dependences }: Package, tree: Tree): Promise<string[]> {
-  if (!seen) return [];
+/** Tells a warm suite which files have changed. After a new file, config, package or day, its runner starts anew. */
+export async function passOnChanges({ seen, suite, dependencies }: OpenPackage, tree: Tree): Promise<void> {
+  if (!seen) return;
   const hasChanged = (file: string): boolean => !seen.tree.disk.isSettled(file);
-  const isReshaped =
-    seen.tree.namesDigest !== tree.namesDigest || (dependences && !layoutHolds(dependences.layout, tree));
-  if (isReshaped || seen.atStart.some(hasChanged)) {
-    await suite.rest();
+  const hasOtherLayout =
+    seen.tree.namesDigest !== tree.namesDigest || (dependencies && !layoutHolds(dependencies.layout, tree));
+  if (hasOtherLayout || seen.readAtStart.some(hasChanged)) {
+    await suite.stopRunner();
     await rm(inputLogIn(suite.context.scratch), { force: true });
   }
-  return seen.files
-    .filter(hasChanged)
-    .map((file) => path.resolve(tree.root, file) + (file.endsWith('/') ? path.sep : ''));
+  const absolute = (file: string): string =>
+    path.resolve(tree.root, file) + (file.endsWith('/') ? path.sep : '');
+  suite.noteChanges(seen.files.filter(hasChanged).map(absolute));
 }

@@ -1,14 +1,14 @@
-import { realpath, rm } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { loadConfig } from '../../config';
 import { relativeTo } from '../../files';
-import { plainBaseline } from '../judge/judge-in-fresh-runs';
+import { freshBaseline } from '../baseline/measure-suite';
 import { BaselineRefusal } from '../baseline/refusals';
-import type { RunServices } from './run-in-progress';
+import type { RunServices } from './prepare';
 import { assignRunners, noRunner } from '../runners/detect';
-import { makeScratch } from '../scratch';
+import { withScratch } from '../scratch';
 
-/** Runs the plain test command of the packages in these folders. Where one fails, it refuses as a run would. */
+/** Runs the test command of the packages in these folders. Where one fails, it refuses as a run would. */
 export async function rerunBaselines(
   givenRoot: string,
   { folders, node }: { folders: string[]; node: string },
@@ -18,11 +18,10 @@ export async function rerunBaselines(
   const manifests = folders.map((folder) => path.join(folder, 'package.json'));
   const { runners } = await assignRunners(root, manifests, (await loadConfig(root)).gaps);
   if (runners.size === 0) throw await noRunner(root, folders[0]);
-  const scratch = await makeScratch();
   const refusals: BaselineRefusal[] = [];
-  try {
+  await withScratch(async (scratch) => {
     for (const [runner, own] of runners) {
-      const refusal = await plainBaseline(runner, { root, scratch, node, signal }).then(
+      const refusal = await freshBaseline({ runner, context: { root, scratch, node, signal } }).then(
         () => undefined,
         (error: unknown) => (error instanceof BaselineRefusal ? error : Promise.reject(error)),
       );
@@ -34,8 +33,6 @@ export async function rerunBaselines(
           refusal?.outcome ?? { status: 'passing' },
         );
     }
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
   if (refusals[0]) throw refusals[0];
 }

@@ -1,8 +1,6 @@
-import { classify } from '../classes';
-import type { Findings } from '../classes/gap-class';
-import type { Facts } from '../facts/facts';
+import { UNSETTLED } from '../cache/disk';
 import { foldGaps } from '../gap';
-import type { FileResult, GapEvent, JudgedMutant, LeftOutFile, Mutant, Verdict } from '../model';
+import type { FileResult, GapEvent, GapRun, JudgedMutant, LeftOutFile, Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 
 export const UNJUDGED: Verdict = {
@@ -11,15 +9,23 @@ export const UNJUDGED: Verdict = {
   coveredBy: [],
 };
 
-/** Collects what a run finds, and passes each piece on as it comes. */
-export class RunRecord {
+type Inputs = FileResult['inputs'];
+
+/** Collects what a run finds, and passes each piece on as an event. */
+export class RunLog {
   readonly notes: string[] = [];
+  readonly workOfAllShards: FilePlan[] = [];
+  /** By a package's folder: the inputs that a source file's verdicts have now, as far as this run knows them. */
+  readonly presentInputs = new Map<string, (file: string) => Inputs | undefined>();
+  /** How many results came from the cache. */
+  cached = 0;
+  hasTested = false;
+  verification: GapRun['verification'];
   private readonly plans = new Map<string, FilePlan>();
-  private readonly verdicts = new Map<string, JudgedMutant>();
-  private readonly facts = new Map<string, Facts>();
-  /** The files with unreached mutants that are being passed on as regions. */
-  private readonly unfolded = new Set<string>();
+  private readonly inputs = new Map<string, Inputs>();
   private readonly announced = new Set<string>();
+  private readonly verdicts = new Map<string, JudgedMutant>();
+  private readonly filesWithUnreached = new Set<string>();
   private readonly reasonsLeftOut = new Map<string, string>();
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
@@ -32,11 +38,29 @@ export class RunRecord {
     return new Set([...this.announced].filter((id) => !this.verdicts.has(id)));
   }
 
-  has({ id }: Mutant): boolean {
-    return this.announced.has(id);
+  /** A file that was announced but not begun was stopped before its baseline, and has nothing to show. */
+  get files(): Record<string, FileResult> {
+    const sorted = [...this.inputs].toSorted(([a], [b]) => (a < b ? -1 : 1));
+    return Object.fromEntries(sorted.map(([file, inputs]) => [file, { ...this.soFar(file), inputs }]));
   }
 
+  get leftOut(): LeftOutFile[] {
+    return [...this.reasonsLeftOut].flatMap(([file, reason]) =>
+      this.inputs.has(file) ? [] : { file, reason },
+    );
+  }
+
+  planOf(file: string): FilePlan | undefined {
+    return this.plans.get(file);
+  }
+
+  verdictOf(mutant: Mutant): JudgedMutant {
+    return this.verdicts.get(mutant.id) ?? { ...mutant, ...UNJUDGED };
+  }
+
+  /** The same note is given only once. */
   note(text: string): void {
+    if (this.notes.includes(text)) return;
     this.notes.push(text);
     this.emit({ kind: 'note', text });
   }
@@ -46,72 +70,57 @@ export class RunRecord {
     for (const file of files) if (!this.reasonsLeftOut.has(file)) this.reasonsLeftOut.set(file, reason);
   }
 
-  get leftOut(): LeftOutFile[] {
-    return Array.from(this.reasonsLeftOut, ([file, reason]) => ({ file, reason }));
+  /** `share` is the part of the `whole` plan that falls to this shard. */
+  announce(share: FilePlan, whole: FilePlan): void {
+    const { file, source } = share;
+    const mutants = share.mutants.map(({ mutant }) => mutant);
+    this.workOfAllShards.push(whole);
+    this.plans.set(file, share);
+    for (const { id } of mutants) this.announced.add(id);
+    this.emit({ kind: 'planned', file, source, mutants });
   }
 
-  announce(plan: FilePlan): void {
-    this.plans.set(plan.file, plan);
-    for (const { mutant } of plan.mutants) this.announced.add(mutant.id);
-    for (const planned of plan.mutants)
-      if ('facts' in planned) this.facts.set(planned.mutant.id, planned.facts);
-    this.emit({
-      kind: 'planned',
-      file: plan.file,
-      source: plan.source,
-      mutants: plan.mutants.map(({ mutant }) => mutant),
-    });
-  }
-
-  planOf(file: string): FilePlan | undefined {
-    return this.plans.get(file);
-  }
-
-  /** Records the verdicts of a file that need no test. */
-  settle({ mutants }: FilePlan): void {
-    for (const planned of mutants) if ('verdict' in planned) this.record(planned.mutant, planned.verdict);
+  /** A file has results from when its inputs are known. The first are the verdicts that need no test. */
+  begin({ file, mutants }: FilePlan, inputs: Inputs): void {
+    this.inputs.set(file, inputs);
+    for (const planned of mutants)
+      if ('verdict' in planned) this.record({ ...planned.mutant, ...planned.verdict });
   }
 
   /** A later verdict on the same mutant replaces the earlier. */
-  record(mutant: Mutant, verdict: Verdict, findings?: Findings): JudgedMutant {
-    const facts = this.facts.get(mutant.id);
-    const gap = facts ? classify({ mutant, facts, status: verdict.status, ...findings }) : verdict.gap;
-    const judged = { ...mutant, reason: undefined, killedBy: undefined, ...verdict, gap };
+  record(mutant: JudgedMutant): void {
     const isNew = !this.verdicts.has(mutant.id);
-    this.verdicts.set(mutant.id, judged);
-    this.emit({ kind: 'verdict', mutant: judged });
-    this.passOnGap(judged);
+    this.verdicts.set(mutant.id, mutant);
+    this.emit({ kind: 'verdict', mutant });
+    this.emitGap(mutant);
     if (isNew)
       this.emit({ kind: 'progress', phase: 'mutants', done: this.verdicts.size, total: this.announced.size });
-    return judged;
   }
 
-  /** A file with no inputs was stopped before its baseline, and has nothing to show. */
-  files(inputs: ReadonlyMap<string, FileResult['inputs']>): Record<string, FileResult> {
-    const files: Record<string, FileResult> = {};
-    for (const [file, known] of [...inputs].toSorted(([a], [b]) => (a < b ? -1 : 1)))
-      files[file] = { ...this.soFar(file), inputs: known };
-    return files;
+  /** Verdicts that depend on a file that changed during the run stay stale, even if that file is put back. */
+  markUnsettled(changed: string[]): void {
+    for (const [file, inputs] of this.inputs) {
+      const unsettled = changed.filter((input) => input !== file && Object.hasOwn(inputs, input));
+      this.inputs.set(file, {
+        ...inputs,
+        ...Object.fromEntries(unsettled.map((input) => [input, UNSETTLED])),
+      });
+    }
   }
 
   private soFar(file: string): Omit<FileResult, 'inputs'> {
     const { source = '', symbols = [], mutantCounts = [], mutants = [] } = this.plans.get(file) ?? {};
-    return {
-      source,
-      symbols,
-      mutantCounts,
-      mutants: mutants.map(({ mutant }) => this.verdicts.get(mutant.id) ?? { ...mutant, ...UNJUDGED }),
-    };
+    return { source, symbols, mutantCounts, mutants: mutants.map(({ mutant }) => this.verdictOf(mutant)) };
   }
 
-  private passOnGap(mutant: JudgedMutant): void {
+  private emitGap(mutant: JudgedMutant): void {
     const { file, status } = mutant;
     if (status !== 'NoCoverage') {
       for (const gap of foldGaps({ source: this.plans.get(file)?.source ?? '', mutants: [mutant] }))
         this.emit({ kind: 'gap', gap });
-    } else if (!this.unfolded.has(file)) {
-      this.unfolded.add(file);
-      // The unreached mutants of a file all come in one go.
+    } else if (!this.filesWithUnreached.has(file)) {
+      this.filesWithUnreached.add(file);
+      // All unreached mutants of a file are recorded in one go, and are then shown as regions.
       queueMicrotask(() => {
         for (const gap of foldGaps(this.soFar(file)))
           if (gap.kind === 'unreached') this.emit({ kind: 'gap', gap });

@@ -1,125 +1,65 @@
-import { realpath, rm } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
-import path from 'node:path';
-import { loadConfig, type Config } from '../../config';
-import { Refusal } from '../../refusal';
-import { plural } from '../../text';
-import { readTree } from '../cache/tree';
-import { ChangeScope } from '../coverage/change-scope';
-import { NoTests } from '../baseline/refusals';
-import { KeptPackages } from './kept-packages';
+// A run, from the request to the saved results. Each stage is a file in this folder.
+import { BaselineRefusal, NoTests } from '../baseline/refusals';
 import type { GapRequest, GapRun } from '../model';
-import { authoredIn } from '../mutants/authored';
-import { PackageRun } from './package-run';
-import { openReportFolder } from '../report/store';
-import { RunInProgress, type RunServices } from './run-in-progress';
-import { assignRunners, noRunner } from '../runners/detect';
-import type { TestRunner } from '../runners/runner';
-import { makeScratch } from '../scratch';
-import { defaultSources, select, type Selection } from '../plan/select';
-
-const MAX_DEFAULT_WORKERS = 8;
-
-export function workersFor(config: Config): number {
-  return config.gaps.workers ?? Math.min(availableParallelism(), MAX_DEFAULT_WORKERS);
-}
+import { runBaseline } from './baseline';
+import { judge } from './judge';
+import { noSuchMutant, NOTES } from './messages';
+import { closePackage, openPackage, reportBaseline, type PackageRun } from './package';
+import { plan, reportOrphans } from './plan';
+import { prepare, type Run, type RunServices } from './prepare';
+import { recall, recallUnchanged } from './recall';
+import { save } from './save';
+import { selectTests } from './select-tests';
+import { verify } from './verify';
 
 /** Finds the gaps in the request's targets, and merges them into the stored results. */
-export async function runGaps(
-  givenRoot: string,
-  request: GapRequest,
-  services: RunServices,
-): Promise<GapRun> {
-  // Runners report real paths.
-  const root = await realpath(givenRoot);
-  const kept = services.kept ?? new KeptPackages();
-  const [tree, config] = await Promise.all([readTree(root, kept.tree), loadConfig(root)]);
-  kept.tree = tree;
-  const selections = select(root, [...tree.listed], config, request.targets);
-  const { runners, without } = await assignRunners(
-    root,
-    selections.map(({ file }) => file),
-    (request.runner ?? request.command) === undefined ? config.gaps : request,
-  );
-  if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
-  const scope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
-  // Now, so that no run is lost to a folder that cannot be written.
-  await openReportFolder(root, request.out);
+export async function runGaps(root: string, request: GapRequest, services: RunServices): Promise<GapRun> {
+  return runPackages(await prepare(root, request, services));
+}
 
-  const scratch = await makeScratch();
-  const context = {
-    root,
-    scratch,
-    node: request.node,
-    signal: services.signal,
-    isBackground: kept.limit > 0,
-  };
-  const run = new RunInProgress(
-    context,
-    {
-      ...request,
-      scope,
-      workers: request.workers ?? workersFor(config),
-      authored: authoredIn(root, config),
-      sources: new Set(defaultSources([...tree.listed], config)),
-    },
-    services,
-    tree,
-    kept,
-  );
-  if (without.length > 0)
-    run.record.note(
-      `Left out ${plural(without.length, 'file')} in packages with no supported test runner, such as ${without[0]}.`,
-    );
-  run.record.leaveOut(without, 'Its package has no supported test runner.');
-  const unfinished = new Map(runners);
-  const finish = (isWhole: boolean): Promise<GapRun> => {
-    run.record.leaveOut([...unfinished.values()].flat(), 'The run ended before this file was judged.');
-    return run.finish(isWhole);
-  };
+/** Judges the files that one test runner covers. `results` classifies each result, caches it, and shows it at once. */
+async function runPackage(pkg: PackageRun): Promise<void> {
+  const { results } = pkg;
+  if (await recallUnchanged(pkg)) return;
+
+  const plans = await plan(pkg);
+  if (plans.length === 0) return;
+  const measured = await runBaseline(pkg, plans);
+  const cases = await selectTests(pkg, plans, measured);
+  const { known, open } = recall(pkg, cases);
+  for (const [item, result] of known) results.addCached(item, result);
+  await judge(pkg, open, measured.baseline, (item, result) => results.add(item, result));
+  await verify(pkg, cases, measured.baseline);
+}
+
+export async function runPackages(run: Run): Promise<GapRun> {
+  const { log, request, stop } = run;
+  const unfinished = new Set(run.packages.filter(({ selections }) => selections.length > 0));
+  let withoutTests = 0;
   try {
-    const untested: Refusal[] = [];
-    for (const [runner, files] of runners) {
-      const own = new Set(files.filter((file) => scope?.mayBearOn(file) ?? true));
-      if (own.size === 0) unfinished.delete(runner);
-      if (own.size === 0 || run.isStopped) continue;
-      await judgeWith(
-        run,
-        runner,
-        selections.filter(({ file }) => own.has(file)),
-      ).catch((error: unknown) => {
-        if (!(error instanceof NoTests) || untested.push(error) === runners.size) throw error;
-        run.record.leaveOut(files, error.message);
-      });
-      if (!run.isStopped) unfinished.delete(runner);
+    for (const target of unfinished) {
+      if (stop.aborted) break;
+      const pkg = await openPackage(run, target);
+      try {
+        await runPackage(pkg);
+      } catch (error) {
+        if (error instanceof BaselineRefusal && !stop.aborted) await reportBaseline(pkg, error.outcome);
+        if (!(error instanceof NoTests) || ++withoutTests === run.packages.length) throw error;
+        log.leaveOut(target.files, error.message);
+        log.note(NOTES.packageLeftOut(error.message));
+      } finally {
+        await closePackage(pkg);
+      }
+      if (!stop.aborted) unfinished.delete(target);
     }
-    for (const { message } of untested) run.record.note(`Left out a package: ${message}`);
-    if (isOnEverything(request) && request.mutantId === undefined && !scope) run.judgeOrphans();
-    if (request.mutantId !== undefined && run.record.judged === 0) {
-      throw new Refusal(
-        `No mutant has the id "${request.mutantId}" in the code as it is now.`,
-        'Run "ts-oracle gaps" for the current ids.',
-      );
-    }
+    reportOrphans(run);
+    if (request.mutantId !== undefined && log.judged === 0) throw noSuchMutant(request.mutantId);
   } catch (error) {
-    if (!run.isStopped) {
-      // The verdicts of earlier packages are not lost to a later one.
-      if (run.record.judged > 0) await finish(false);
+    if (!stop.aborted) {
+      // An error in one package does not lose the verdicts of the packages before it.
+      if (log.judged > 0) await save(run, [...unfinished]);
       throw error;
     }
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
   }
-  return finish(true);
-}
-
-function isOnEverything({ targets }: GapRequest): boolean {
-  return targets.length === 0 || targets.some((target) => target.path === '');
-}
-
-async function judgeWith(run: RunInProgress, runner: TestRunner, selections: Selection[]): Promise<void> {
-  const own = await run.kept.take(runner, run.context, run.request.workers);
-  const part = new PackageRun(run, runner, selections, own);
-  run.inputJudges.push((file, earlier) => part.hasInputs(file, earlier));
-  await part.judge().finally(() => run.kept.keep(runner.folder, own));
+  return save(run, [...unfinished]);
 }

@@ -1,32 +1,57 @@
+// With --verify or --mutant, checks each result of the test workers against a fresh run of the test command.
 import path from 'node:path';
-import type { Disagreement, JudgedMutant } from '../model';
-import type { RunnerContext, TestRunner } from '../runners/runner';
-import { judgePlainly } from '../judge/judge-in-fresh-runs';
-import { isDetected, NOT_SERVED } from '../judge/outcome';
+import type { Baseline } from '../baseline/baseline';
+import type { MutantCase } from '../coverage/mutant-case';
+import { freshOptionsFor, judgeInFreshRuns } from '../judge/judge-in-fresh-runs';
+import { isDetected, type Outcome, type TestResult } from '../judge/outcome';
+import { withScratch } from '../scratch';
+import { verdictOf } from './classify';
+import type { PackageRun } from './package';
 
-export interface VerifyJob {
-  runner: TestRunner;
-  context: RunnerContext;
-  workers: number;
-  verdicts: { mutant: JudgedMutant; source: string }[];
-  onChecked(disagreement: Disagreement | undefined): void;
+export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Baseline): Promise<void> {
+  const { run, runner, results } = pkg;
+  const { root, request, log } = run;
+  const { suite } = pkg.state;
+  if (!request.verify && request.mutantId === undefined) return;
+  await results.shown();
+  await suite.stopRunner();
+  const trials = cases.flatMap((item) => {
+    const result = results.latest.get(item.mutant.id);
+    if (result?.ranIn !== 'worker' || result.outcome.status === 'Pending') return [];
+    const killer = 'killedBy' in result.outcome ? result.outcome.killedBy : undefined;
+    // A gap must pass the whole suite. For a kill, one failing file is proof.
+    const stages = killer ? [[path.join(root, killer.file)], undefined] : [undefined];
+    return {
+      item,
+      result,
+      mutant: item.mutant,
+      source: item.plan.source,
+      stages,
+      isKnownKill: isDetected(result.outcome),
+    };
+  });
+
+  const verification = (log.verification ??= { checked: 0, disagreements: [] });
+  const total = verification.checked + trials.length;
+  const { workers } = freshOptionsFor(baseline, run.workers);
+  await withScratch((scratch) => {
+    const context = { ...suite.context, scratch, signal: run.stop };
+    return judgeInFreshRuns({ runner, context }, trials, { workers }, ({ item, result }, outcome) => {
+      if (!agrees(result.outcome, outcome)) {
+        const fresh: TestResult = { outcome, ranIn: 'fresh run', coveredBy: result.coveredBy };
+        const mutant = log.verdictOf(item.mutant);
+        verification.disagreements.push({ mutant, plain: verdictOf(root, fresh) });
+        // The test command defines the verdict.
+        results.add(item, fresh);
+      }
+      run.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
+    });
+  });
 }
 
-/** Checks verdicts against the plain command. A gap must pass the whole suite; for a kill, one failing file is proof. */
-export async function verify({ runner, context, workers, verdicts, ...job }: VerifyJob): Promise<void> {
-  if (verdicts.length === 0) return;
-  const cases = verdicts.map(({ mutant, source }) => ({
-    mutant,
-    source,
-    isKnownKill: isDetected(mutant),
-    stages: mutant.killedBy ? [[path.join(context.root, mutant.killedBy.file)], undefined] : [undefined],
-  }));
-  await judgePlainly(runner, context, cases, {
-    workers,
-    onRuling({ mutant }, ruling) {
-      const unloaded = mutant.status === 'NoCoverage' && ruling === NOT_SERVED;
-      const agrees = unloaded || (ruling.status !== 'Pending' && isDetected(ruling) === isDetected(mutant));
-      job.onChecked(agrees ? undefined : { mutant, plain: { ...ruling, coveredBy: mutant.coveredBy } });
-    },
-  });
+export function agrees(inWorker: Outcome, fresh: Outcome): boolean {
+  // No mutant can be served in a file that no test loads.
+  if (fresh.status === 'Pending')
+    return inWorker.status === 'NoCoverage' && fresh.cause.kind === 'not-served';
+  return isDetected(fresh) === isDetected(inWorker);
 }

@@ -1,5 +1,10 @@
-/** `outside` runs beside `shared` ones but never beside its own kind; `alone` runs beside nothing. */
-export type Turn = 'shared' | 'outside' | 'alone';
+export type Turn =
+  /** Runs beside other runs. */
+  | 'parallel'
+  /** Uses a port, a path or a process, so it runs beside `parallel` runs only. */
+  | 'exclusive'
+  /** Has the machine to itself, as when a timeout is checked. */
+  | 'alone';
 
 /** Decides which test runs may happen at the same time. */
 export class Turns {
@@ -26,7 +31,7 @@ export class Turns {
         this.running.push(waiter.turn);
         waiter.start();
       } else if (waiter.turn === 'alone') {
-        // Nothing overtakes it, or it would wait for ever.
+        // No later run may start before this one, which would otherwise wait for ever.
         return;
       }
     }
@@ -34,7 +39,7 @@ export class Turns {
 }
 
 function fitTogether(a: Turn, b: Turn): boolean {
-  return a !== 'alone' && b !== 'alone' && (a === 'shared' || b === 'shared');
+  return a !== 'alone' && b !== 'alone' && (a === 'parallel' || b === 'parallel');
 }
 
 /** Hands each item to the first worker that is free. After an error no more are handed out. */

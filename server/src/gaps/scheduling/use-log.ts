@@ -1,7 +1,7 @@
 import type { FileRun } from '../probe/core/protocol';
 import type { TestFile } from '../runners/runner';
 
-/** The paths that each unit has used in any of its runs, with a mutant on or not. */
+/** The paths that each test file has used in any of its runs, with a mutant on or not. */
 export class UseLog {
   readonly byRunner = new Set<string>();
   private readonly byUnit = new Map<TestFile, Set<string>>();

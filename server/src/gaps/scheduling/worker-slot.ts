@@ -1,149 +1,145 @@
 import { Journal } from '../confine/journal';
 import { writtenIn, type RunEnding, type TimedEffect } from '../probe/core/effects';
 import type { FileRun, TestJob } from '../probe/core/protocol';
-import type { TestWorker, TestFile } from '../runners/runner';
+import type { TestFile, TestWorker } from '../runners/runner';
 import type { UseLog } from './use-log';
 
-export interface Order {
+/** Asks for one run of one test file. */
+export interface FileJob extends Omit<TestJob, 'file' | 'journal'> {
   file: TestFile;
-  job: Omit<TestJob, 'journal'>;
   limitMs: number;
 }
 
 export interface SlotRun extends FileRun {
-  /** Nothing had run in the host before, so nothing can have been left in it. */
-  clean: boolean;
-  /** What it did to the outside, or was stopped from doing. */
+  /** Nothing had run in the worker before, so no earlier run can have affected this one. */
+  isFirstRun: boolean;
+  /** What the run did outside its process, or was stopped from doing. */
   effects: TimedEffect[];
 }
 
-interface Held {
-  /** The same file with no mutant on. */
-  control: Order;
-  settle(upheld: boolean): void;
+interface UnconfirmedKill {
+  /** The same test file with no mutant on. */
+  control: FileJob;
+  onChecked(isConfirmed: boolean): void;
 }
 
-interface WarmHost {
-  handle: TestWorker;
+interface WarmWorker {
+  worker: TestWorker;
   runs: number;
-  spent: boolean;
-  held: Held[];
+  mustBeReplaced: boolean;
+  unconfirmed: UnconfirmedKill[];
 }
 
-/** Idle hosts cost memory. A slot has one for each project and environment that it met last. */
-const MAX_HOSTS = 3;
-/** Waiting longer would save few runs, and put more verdicts at stake if the host dies. */
-const MAX_HELD = 64;
+/** Idle workers cost memory. A slot keeps one for each of the groups of test files that it ran last. */
+const MAX_WORKERS = 3;
+/** Waiting for more would save few runs, and lose more verdicts if the worker dies. */
+const MAX_UNCONFIRMED = 64;
 
 /**
- * One worker's share of the judging: it runs one file at a time, in hosts that it keeps warm.
+ * Runs one test file at a time, in test workers that it keeps warm. There is one slot for each parallel job.
  *
- * A kill in a warm host may be due to something that an earlier run left there. So it is held until that host has
- * passed the same file again, which a survivor often shows for free, and one unmutated run shows for many kills.
+ * A kill in a warm worker may be due to state that an earlier run left there. So the kill is unconfirmed until that
+ * worker has passed the same file again. A survivor often shows that for free, and one unmutated run confirms many kills.
  */
 export class WorkerSlot {
-  private readonly hosts = new Map<string, WarmHost>();
+  private readonly byGroup = new Map<string, WarmWorker>();
 
   constructor(
     private readonly use: UseLog,
     private readonly scratch: string,
   ) {}
 
-  async run({ file, job, limitMs }: Order): Promise<SlotRun> {
-    const host = await this.hostFor(file);
-    const clean = host.runs === 0;
-    return { ...(await this.runIn(host, { file, job, limitMs })), clean };
+  async runWarm(job: FileJob): Promise<SlotRun> {
+    return this.runIn(await this.workerFor(job.file), job);
   }
 
-  async runClean(order: Order): Promise<SlotRun> {
-    const handle = await order.file.startWorker(false);
-    try {
-      return { ...(await this.runAndUndo(handle, order)), clean: true };
-    } finally {
-      await handle.stop();
-    }
+  /** Starts a worker for this run alone. */
+  async runInNewWorker(job: FileJob): Promise<SlotRun> {
+    const worker = await job.file.startWorker(false);
+    return this.runAndUndo(worker, job, true).finally(() => worker.stop());
   }
 
-  /** Holds the kill that the last `run` of this file gave. */
-  async hold(control: Order, settle: (upheld: boolean) => void): Promise<void> {
-    const host = this.hosts.get(control.file.group);
-    host?.held.push({ control, settle });
-    if (host && host.held.length >= MAX_HELD) await this.settleIn(host);
+  /** For the kill that the last `runWarm` of this file gave. */
+  async confirmLater(control: FileJob, onChecked: UnconfirmedKill['onChecked']): Promise<void> {
+    const warm = this.byGroup.get(control.file.group);
+    warm?.unconfirmed.push({ control, onChecked });
+    if (warm && warm.unconfirmed.length >= MAX_UNCONFIRMED) await this.confirmIn(warm);
   }
 
-  async settle(): Promise<void> {
-    for (const host of this.hosts.values()) await this.settleIn(host);
+  async confirmKills(): Promise<void> {
+    for (const warm of this.byGroup.values()) await this.confirmIn(warm);
   }
 
-  /** The next run of this file's group gets a new host. */
-  distrust(file: TestFile): void {
-    const host = this.hosts.get(file.group);
-    if (host) host.spent = true;
+  /** The next run of this file's group gets a new worker. */
+  replaceWorker(file: TestFile): void {
+    const warm = this.byGroup.get(file.group);
+    if (warm) warm.mustBeReplaced = true;
   }
 
   private async runAndUndo(
-    handle: TestWorker,
-    { file, job, limitMs }: Order,
-  ): Promise<Omit<SlotRun, 'clean'>> {
+    worker: TestWorker,
+    { file, limitMs, ...job }: FileJob,
+    isFirstRun: boolean,
+  ): Promise<SlotRun> {
     const journal = new Journal(this.scratch, 'run');
-    const run = await handle
-      .run({ ...job, journal: journal.folder }, limitMs)
+    const run = await worker
+      .run({ ...job, file: file.path, journal: journal.folder }, limitMs)
       .catch(async (error: unknown) => {
-        await handle.stop();
+        await worker.stop();
         journal.close('cut short');
         throw error;
       });
     const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
-    if (isLost) await handle.stop();
+    if (isLost) await worker.stop();
     const ending: RunEnding = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
     const effects = journal.close(ending);
     this.use.note(file, run);
-    return { ...run, effects, recording: run.recording && { ...run.recording, written: writtenIn(effects) } };
+    const recording = run.recording && { ...run.recording, written: writtenIn(effects) };
+    return { ...run, effects, recording, isFirstRun };
   }
 
-  private async runIn(host: WarmHost, order: Order): Promise<Omit<SlotRun, 'clean'>> {
-    const { file } = order;
-    const run = await this.runAndUndo(host.handle, order);
-    host.runs++;
-    host.spent ||= run.needsNewWorker;
-    if (!run.failure) release(host, file, true);
+  private async runIn(warm: WarmWorker, job: FileJob): Promise<SlotRun> {
+    const run = await this.runAndUndo(warm.worker, job, warm.runs === 0);
+    warm.runs++;
+    warm.mustBeReplaced ||= run.needsNewWorker;
+    if (!run.failure) resolveKills(warm, job.file, true);
     return run;
   }
 
-  private async settleIn(host: WarmHost): Promise<void> {
-    for (let next = host.held[0]; next; next = host.held[0]) {
-      const { failure } = await this.runIn(host, next.control);
+  private async confirmIn(warm: WarmWorker): Promise<void> {
+    for (let next = warm.unconfirmed[0]; next; next = warm.unconfirmed[0]) {
+      const { failure } = await this.runIn(warm, next.control);
       if (!failure) continue;
-      host.spent = true;
-      release(host, next.control.file, false);
+      warm.mustBeReplaced = true;
+      resolveKills(warm, next.control.file, false);
     }
   }
 
-  private async hostFor(file: TestFile): Promise<WarmHost> {
-    let host = this.hosts.get(file.group);
-    this.hosts.delete(file.group);
-    if (host?.spent) {
-      await this.retire(host);
-      host = undefined;
+  private async workerFor(file: TestFile): Promise<WarmWorker> {
+    let warm = this.byGroup.get(file.group);
+    this.byGroup.delete(file.group);
+    if (warm?.mustBeReplaced) {
+      await this.retire(warm);
+      warm = undefined;
     }
-    const [oldest] = this.hosts;
-    if (oldest && this.hosts.size >= MAX_HOSTS) {
-      this.hosts.delete(oldest[0]);
+    const [oldest] = this.byGroup;
+    if (oldest && this.byGroup.size >= MAX_WORKERS) {
+      this.byGroup.delete(oldest[0]);
       await this.retire(oldest[1]);
     }
-    host ??= { handle: await file.startWorker(true), runs: 0, spent: false, held: [] };
-    this.hosts.set(file.group, host);
-    return host;
+    warm ??= { worker: await file.startWorker(true), runs: 0, mustBeReplaced: false, unconfirmed: [] };
+    this.byGroup.set(file.group, warm);
+    return warm;
   }
 
-  private async retire(host: WarmHost): Promise<void> {
-    await this.settleIn(host);
-    await host.handle.stop();
+  private async retire(warm: WarmWorker): Promise<void> {
+    await this.confirmIn(warm);
+    await warm.worker.stop();
   }
 }
 
-function release(host: WarmHost, file: TestFile, upheld: boolean): void {
-  const released = host.held.filter(({ control }) => control.file === file);
-  host.held = host.held.filter(({ control }) => control.file !== file);
-  for (const held of released) held.settle(upheld);
+function resolveKills(warm: WarmWorker, file: TestFile, isConfirmed: boolean): void {
+  const ofFile = warm.unconfirmed.filter(({ control }) => control.file === file);
+  warm.unconfirmed = warm.unconfirmed.filter(({ control }) => control.file !== file);
+  for (const kill of ofFile) kill.onChecked(isConfirmed);
 }

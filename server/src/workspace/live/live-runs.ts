@@ -75,7 +75,7 @@ export class LiveRuns {
   private async judgeIfNews(): Promise<void> {
     const files = [...this.changed];
     this.changed.clear();
-    if (await this.kept?.hasNews(this.root, files)) this.judgeAgain();
+    if (await this.kept?.needsRun(this.root, files)) this.judgeAgain();
   }
 
   private add<Result>(signal: AbortSignal, run: () => Promise<Result>): Promise<Result | undefined> {

@@ -3,21 +3,21 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { isOutside, isSourceFile, relativeTo } from '../../files';
 import { digest } from '../../text';
-import type { Survey } from '../baseline/measure-suite';
+import { pathsOf, type Baseline } from '../baseline/baseline';
 import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import type { InputScope } from '../probe/node/inputs/input-log';
 import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';
 import { usesServer } from '../probe/core/effects';
 import { TOOL_CACHE } from '../runners/patterns';
-import type { MainProcessUse, TestFile } from '../runners/runner';
+import type { TestFile } from '../runners/runner';
 import { configsAround, variablesInEnvFiles } from './configs';
 import { layoutOf, type Layout } from './layout';
 import { nameIn, type Tree } from './tree';
 
-/** What one unit of tests depends on, or all of them. Files go by `nameIn`. */
-export interface Dependence {
+/** What one test file depends on, or what all of them share. Files are named by `nameIn`. */
+export interface TestDependencies {
   name: string;
-  /** Absent for what all share, and for tests that only the plain command runs. */
+  /** Absent for what all share, and for tests that only a fresh run can run. */
   unit?: TestFile;
   tests: string[];
   /** Differs if the same inputs now make another program, as when a new file takes over an import. */
@@ -26,12 +26,12 @@ export interface Dependence {
   inputs(): Set<string>;
 }
 
-export interface Dependences {
-  shared: Dependence;
-  units: Dependence[];
+export interface Dependencies {
+  shared: TestDependencies;
+  units: TestDependencies[];
   layout: Layout;
   /** The tests write it, so its date says nothing. */
-  isMade: (name: string) => boolean;
+  isWrittenByTests: (name: string) => boolean;
   /** The names of those absolute paths that can be inputs. An input that is no file keeps its name. */
   inputsAmong: (files: string[]) => string[];
 }
@@ -39,55 +39,56 @@ export interface Dependences {
 const MAX_PATH = 4096;
 const SYSTEM = /^\/(?:proc|dev|sys)\//;
 
-export function dependencesOf(
+export function dependenciesOf(
   tree: Tree,
   folder: string,
-  { hosted, unhosted, session, use }: Survey,
-  mainProcess: MainProcessUse,
+  { files, freshOnly, session, use, mainProcess }: Baseline,
   logged: () => Record<InputScope, string[]>,
-): Dependences {
-  const recordings = hosted.flatMap((baseline) => baseline.recordings);
-  const written = [...recordings, ...unhosted.map(({ run }) => run)].flatMap((run) => run.written);
-  const { isMade, inputsAmong } = sieve(tree, written);
+): Dependencies {
+  const recordings = files.flatMap((baseline) => baseline.recordings);
+  const written = [...recordings, ...freshOnly.map(({ run }) => run)].flatMap((run) => run.written);
+  const { isWrittenByTests, inputsAmong } = inputFilter(tree, written);
   const layout = layoutOf(
     tree,
     written.map((file) => nameIn(tree, file)).filter((name) => !path.isAbsolute(name)),
   );
   const testFiles = [
-    ...hosted.flatMap(({ file }) => file.members ?? file.path),
-    ...unhosted.flatMap(({ run }) => run.testFiles),
+    ...files.flatMap(({ file }) => pathsOf(file)),
+    ...freshOnly.flatMap(({ run }) => run.testFiles),
   ];
   const modules = new Set([...testFiles, ...recordings.flatMap(({ loaded }) => loaded)]);
 
-  // Another program can read any file, any variable and the clock unseen. Prose and other tests are taken to be none of its concern.
+  // Another program can read any file, any variable and the clock unseen. We assume only that it reads no Markdown and no other test.
   const tests = new Set(inputsAmong(testFiles));
   const anyFile = [...tree.listed].filter((file) => !file.endsWith('.md') && !tests.has(file));
-  const anyName = digest(anyFile.filter((file) => !isMade(file)).join('\0'));
+  const anyName = digest(anyFile.filter((file) => !isWrittenByTests(file)).join('\0'));
   // The listing of a folder that the tests write in is no input, so the project's own files in it stand for that.
   const ownFilesIn = (used: string[]): string[] => {
     const folders = new Set(
       used
         .filter((file) => file.endsWith(path.sep))
         .map((file) => nameIn(tree, file))
-        .filter(isMade),
+        .filter(isWrittenByTests),
     );
     return folders.size === 0
       ? []
-      : [...tree.listed].filter((file) => folders.has(`${path.posix.dirname(file)}/`) && !isMade(file));
+      : [...tree.listed].filter(
+          (file) => folders.has(`${path.posix.dirname(file)}/`) && !isWrittenByTests(file),
+        );
   };
   const unseen = (): string[] => [...anyFile, ALL_VARIABLES, DATE, ...inputsAmong(logged().unhosted)];
   // Git shows no new file in an ignored folder, and one may take over the import of a module there.
-  const rivalsOf = (loaded: string[]): string[] =>
+  const shadowingPathsOf = (loaded: string[]): string[] =>
     loaded
       .filter((file) => !tree.listed.has(nameIn(tree, file)))
       .flatMap((file) => (path.parse(file).name === 'index' ? [file, path.dirname(file)] : [file]))
       .flatMap(spellingsOf);
-  const dependence = (
-    { name, unit, tests: own }: Pick<Dependence, 'name' | 'unit' | 'tests'>,
+  const describe = (
+    { name, unit, tests: own }: Pick<TestDependencies, 'name' | 'unit' | 'tests'>,
     shape: [loaded: string[], rest: number | string],
     used: () => Iterable<string>,
-    isOpaque: boolean,
-  ): Dependence => ({
+    readsUnseen: boolean,
+  ): TestDependencies => ({
     name,
     unit,
     tests: inputsAmong(own),
@@ -95,26 +96,26 @@ export function dependencesOf(
       JSON.stringify([
         inputsAmong(shape[0]).toSorted(),
         shape[1],
-        isOpaque && anyName,
+        readsUnseen && anyName,
         ownFilesIn([...used()]),
       ]),
     ),
-    inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(isOpaque ? unseen() : [])]),
+    inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(readsUnseen ? unseen() : [])]),
   });
 
-  const ofHosted = hosted.map(({ file: unit, recordings: own, opaque, effects }) => {
-    const rivals = rivalsOf(own[0]?.loaded ?? []);
+  const inWorkers = files.map(({ file: unit, recordings: own, usesSharedResources, effects }) => {
+    const shadowing = shadowingPathsOf(own[0]?.loaded ?? []);
     const read = own.flatMap(({ readFromDisk }) => readFromDisk);
-    return dependence(
-      { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: unit.members ?? [unit.path] },
+    return describe(
+      { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: pathsOf(unit) },
       [[...(unit.members ?? []), ...(own[0]?.loaded ?? [])], own[0]?.tests.length ?? 0],
-      () => [...read, ...use.of(unit), ...rivals, ...(usesServer(effects) ? [SERVER] : [])],
-      opaque || inputsAmong(read).some(isSourceFile),
+      () => [...read, ...use.of(unit), ...shadowing, ...(usesServer(effects) ? [SERVER] : [])],
+      usesSharedResources || inputsAmong(read).some(isSourceFile),
     );
   });
-  const ofUnhosted = unhosted.map(({ run }, index) =>
-    dependence(
-      { name: `plain ${index}`, tests: run.testFiles },
+  const inFreshRuns = freshOnly.map(({ run }, index) =>
+    describe(
+      { name: `fresh ${index}`, tests: run.testFiles },
       [run.testFiles, run.testsRun],
       () => [...run.read, ...(usesServer(run.effects) ? [SERVER] : [])],
       true,
@@ -128,23 +129,23 @@ export function dependencesOf(
   ];
   const ofRunner = (): string[] =>
     [...mainProcess.used, ...use.byRunner, ...logged().shared].filter((file) => !modules.has(file));
-  const shared = dependence(
+  const shared = describe(
     { name: '', tests: [] },
     [setUp, layout.links],
     () => [...setUp, ...variablesInEnvFiles(setUp), ...mainProcess.readFromDisk, ...ofRunner()],
     false,
   );
-  return { shared, units: [...ofHosted, ...ofUnhosted], layout, isMade, inputsAmong };
+  return { shared, units: [...inWorkers, ...inFreshRuns], layout, isWrittenByTests, inputsAmong };
 }
 
 /** Tells inputs from what the tests make themselves, and from what belongs to the machine or to us. */
-function sieve(tree: Tree, written: string[]): Pick<Dependences, 'isMade' | 'inputsAmong'> {
+function inputFilter(tree: Tree, written: string[]): Pick<Dependencies, 'isWrittenByTests' | 'inputsAmong'> {
   const made = new Set(written.map((file) => nameIn(tree, file)));
   const besideMade = new Set([...made].map((name) => path.posix.dirname(name)));
   const isWritten = (name: string): boolean =>
     made.has(name) || (name !== path.posix.dirname(name) && isWritten(path.posix.dirname(name)));
   // A mutant may write new files beside those of the baseline.
-  const isMade = (name: string): boolean =>
+  const isWrittenByTests = (name: string): boolean =>
     isWritten(name) ||
     (!tree.names.has(name) &&
       besideMade.has(name.endsWith('/') ? name.slice(0, -1) : path.posix.dirname(name)));
@@ -155,7 +156,7 @@ function sieve(tree: Tree, written: string[]): Pick<Dependences, 'isMade' | 'inp
     if (!isOutside(relativeTo(__dirname, file)) || TOOL_CACHE.test(name)) return false;
     if (path.isAbsolute(name))
       return !SYSTEM.test(name) && foreign.every((temp) => isOutside(relativeTo(temp, file)));
-    return tree.listed.has(name) || !isMade(name);
+    return tree.listed.has(name) || !isWrittenByTests(name);
   };
   const known = new Map<string, string | undefined>();
   const inputsAmong = (files: string[]): string[] =>
@@ -167,5 +168,5 @@ function sieve(tree: Tree, written: string[]): Pick<Dependences, 'isMade' | 'inp
       }
       return known.get(file) ?? [];
     });
-  return { isMade, inputsAmong };
+  return { isWrittenByTests, inputsAmong };
 }

@@ -1,0 +1,101 @@
+// The rules that turn what test workers saw into a result, or into a request for a fresh run. Nothing here runs anything.
+import { pathsOf } from '../baseline/baseline';
+import type { FreshRunCause } from '../causes';
+import type { Findings } from '../classes/gap-class';
+import { coveredBy } from '../coverage/covering-tests';
+import type { MutantCase } from '../coverage/mutant-case';
+import type { BlindSpot } from '../coverage/reach';
+import { compareWithBaseline } from './evidence';
+import type { FreshTrial } from './fresh-trials';
+import { testTimeoutIn } from './jobs';
+import type { RunEvidence } from './mutant-queue';
+import {
+  isDetected,
+  isPossibleInSandbox,
+  outcomeOfFailure,
+  pending,
+  type Outcome,
+  type TestResult,
+} from './outcome';
+
+/** A mutant that the test workers leave to a fresh run. */
+export interface FreshCase extends FreshTrial {
+  item: MutantCase;
+  cause: FreshRunCause;
+  /** What the result is if the fresh run passes. */
+  ifPassing: Pick<TestResult, 'outcome' | 'findings'>;
+}
+
+/** `evidence` is absent for a mutant that no test reaches. */
+export function conclude(root: string, item: MutantCase, evidence?: RunEvidence): TestResult | FreshCase {
+  const { builtOutput: file, surroundings } = item;
+  if (!evidence)
+    return file === undefined
+      ? unlessUnseen(item, { status: 'NoCoverage' }, { surroundings })
+      : unlessUnseen(item, pending({ kind: 'built-output', file }));
+  switch (evidence.kind) {
+    case 'passed':
+      return unlessUnseen(
+        item,
+        { status: 'Survived' },
+        { measured: compareWithBaseline(root, item, evidence.traces) },
+      );
+    case 'failed':
+      return unlessUnseen(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
+    case 'pending':
+      return unlessUnseen(item, pending(evidence.cause));
+    case 'needs-fresh-run':
+      return freshCase(item, { cause: evidence.cause, files: allTestsOf(item) });
+    default: {
+      const blocked = pending({ kind: 'blocked', action: evidence.action });
+      if (!isPossibleInSandbox(evidence.action)) return unlessUnseen(item, blocked);
+      return {
+        ...freshCase(item, { cause: { kind: 'blocked' }, files: allTestsOf(item) }),
+        withoutSandbox: blocked,
+      };
+    }
+  }
+}
+
+/** The workers' outcome stands, unless tests that they cannot watch could still change it. */
+function unlessUnseen(item: MutantCase, outcome: Outcome, findings?: Findings): TestResult | FreshCase {
+  const isFinal = isDetected(outcome) || (outcome.status === 'Pending' && item.covering.length > 0);
+  const spot = item.erasedImport ?? (isFinal ? undefined : item.blindSpot);
+  if (!spot) return { outcome, ranIn: 'worker', coveredBy: coveredBy(item), findings };
+  const isUnreached = outcome.status === 'NoCoverage' && !item.blindSpot;
+  return {
+    ...freshCase(item, spot),
+    ifPassing: { outcome: { status: isUnreached ? 'NoCoverage' : 'Survived' }, findings },
+  };
+}
+
+export function freshCase(item: MutantCase, { cause, files }: BlindSpot): FreshCase {
+  // Only in a sandbox can the mutant be on disk, where a program other than Node finds it.
+  const needsDisk = item.blindSpot?.cause.kind === 'read-by-program';
+  return {
+    item,
+    cause,
+    mutant: item.mutant,
+    source: item.plan.source,
+    stages: [files],
+    testTimeoutMs: testTimeoutIn(item.covering.map(({ baseline }) => baseline)),
+    withoutSandbox: needsDisk ? pending({ kind: 'read-by-program' }) : undefined,
+    ifPassing: { outcome: { status: 'Survived' } },
+  };
+}
+
+export function concludeFresh({ item, ifPassing }: FreshCase, outcome: Outcome): TestResult {
+  return {
+    ranIn: 'fresh run',
+    coveredBy: coveredBy(item),
+    ...(outcome.status === 'Survived' ? ifPassing : { outcome }),
+  };
+}
+
+/** Every test file that could detect the mutant; nothing for the whole suite. */
+function allTestsOf({ covering, blindSpot }: MutantCase): string[] | undefined {
+  if (blindSpot && !blindSpot.files) return undefined;
+  return [
+    ...new Set([...covering.flatMap(({ baseline }) => pathsOf(baseline.file)), ...(blindSpot?.files ?? [])]),
+  ];
+}

@@ -1,0 +1,61 @@
+// Runs the tests with no mutant on, and records what the results of this run will depend on.
+import path from 'node:path';
+import type { Baseline } from '../baseline/baseline';
+import { dependenciesOf } from '../cache/dependencies';
+import { inputsOf } from '../cache/inputs';
+import { SuiteKeys } from '../cache/suite-keys';
+import { watchFiles } from '../cache/tree-watch';
+import { Reach } from '../coverage/reach';
+import type { FileResult } from '../model';
+import type { FilePlan } from '../plan/plan-file';
+import { loggedInputs } from './kept-packages';
+import { baselineNotes } from './messages';
+import { reportBaseline, type PackageRun } from './package';
+import { announce, instrumentedFiles, testFilesOf } from './plan';
+import { cacheOptions } from './recall';
+
+export interface Measured {
+  baseline: Baseline;
+  reach: Reach;
+  /** The part of the plans that this run judges. */
+  wanted: FilePlan[];
+}
+
+export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<Measured> {
+  const { run, state, runner } = pkg;
+  const { root, tree, log, scope } = run;
+  // With --since, only the baseline shows which mutants the change affects.
+  const announced = scope ? [] : announce(run, plans);
+  const served = instrumentedFiles(root, plans);
+  const baseline = await state.suite.baseline(served, run.services.emit);
+  const reach = new Reach(root, baseline, Object.keys(served));
+  await Promise.all([beginCaching(pkg, plans, baseline), reportBaseline(pkg, { status: 'passing' })]);
+  pkg.changedFiles = watchFiles(root, tree.listed, (file) => reach.written.has(path.join(root, file)));
+
+  const wanted = scope ? announce(run, scope.narrow(plans, reach)) : announced;
+  const inputsOfFile = (file: string): FileResult['inputs'] =>
+    inputsOf(root, tree.disk, runner.folder, reach.inputsOf(path.join(root, file)));
+  log.presentInputs.set(runner.folder, inputsOfFile);
+  for (const share of wanted) {
+    const inputs = inputsOfFile(share.file);
+    state.cache.keepInputs(share.file, inputs);
+    log.begin(share, inputs);
+  }
+  for (const note of baselineNotes(root, baseline)) log.note(note);
+  return { baseline, reach, wanted };
+}
+
+async function beginCaching(
+  { run, state, runner }: PackageRun,
+  plans: FilePlan[],
+  baseline: Baseline,
+): Promise<void> {
+  const { tree } = run;
+  const { folder } = runner;
+  const dependencies = dependenciesOf(tree, folder, baseline, () => loggedInputs(state));
+  state.dependencies = dependencies;
+  const testFiles = testFilesOf(run.root, baseline.session);
+  const keys = await SuiteKeys.of(dependencies, { tree, folder, testFiles }, state.cache.suite);
+  run.kept.noteInputs(folder, { record: keys.record, isWrittenByTests: dependencies.isWrittenByTests });
+  state.cache.begin(plans, await cacheOptions(run), keys);
+}

@@ -1,0 +1,48 @@
+// Runs the tests on each mutant: in the warm test workers, and then in fresh runs where those could not tell.
+import type { Baseline } from '../baseline/baseline';
+import { findSandbox } from '../confine/sandbox';
+import type { MutantCase } from '../coverage/mutant-case';
+import { concludeFresh, type FreshCase } from '../judge/conclude';
+import { freshOptionsFor, judgeInFreshRuns } from '../judge/judge-in-fresh-runs';
+import { judgeInWorkers } from '../judge/judge-in-workers';
+import type { Outcome, TestResult } from '../judge/outcome';
+import { flakyNotes, freshRunNotes, NOTES } from './messages';
+import type { PackageRun } from './package';
+
+export async function judge(
+  { run, runner, state: { suite } }: PackageRun,
+  cases: MutantCase[],
+  baseline: Baseline,
+  onResult: (item: MutantCase, result: TestResult) => void,
+): Promise<void> {
+  const { root, log, stop } = run;
+  const { signal, syntax, overtaken } = run.services;
+  const { slots, turns } = baseline;
+  const strict = run.request.strict ?? false;
+  const left = await judgeInWorkers(
+    cases,
+    { root, slots, turns, strict, syntax, signal, overtaken },
+    onResult,
+  );
+  for (const note of flakyNotes(root, baseline)) log.note(note);
+  if (overtaken?.aborted) return;
+
+  const onOutcome = (fresh: FreshCase, outcome: Outcome): void =>
+    onResult(fresh.item, concludeFresh(fresh, outcome));
+  const lacksSandbox = left.some(({ withoutSandbox }) => withoutSandbox) && !(await findSandbox(root));
+  if (lacksSandbox) {
+    for (const fresh of left) if (fresh.withoutSandbox) onOutcome(fresh, fresh.withoutSandbox);
+    if (process.platform === 'linux') log.note(NOTES.noSandbox);
+  }
+  const runnable = left.filter(({ withoutSandbox }) => !(lacksSandbox && withoutSandbox));
+  if (runnable.length === 0) return;
+  // Close the session first: its global setup may hold a port.
+  await suite.stopRunner();
+  for (const note of freshRunNotes(
+    runnable.map(({ cause }) => cause),
+    runner.name,
+  ))
+    log.note(note);
+  const context = { ...suite.context, signal: stop };
+  await judgeInFreshRuns({ runner, context }, runnable, freshOptionsFor(baseline, run.workers), onOutcome);
+}

@@ -1,0 +1,152 @@
+// Everything that the stages of a run say to the user. The baseline and the judge give only data.
+import { isOutside, relativeTo } from '../../files';
+import { groupBy } from '../../group-by';
+import { messageOf, Refusal } from '../../refusal';
+import { plural, quote, shorten } from '../../text';
+import type { Baseline } from '../baseline/baseline';
+import type { FreshRunCause, PendingCause } from '../causes';
+import type { GapRequest } from '../model';
+import type { BlockedAction } from '../probe/core/effects';
+import { testName } from '../report/wording';
+
+const MAX_SUBJECT = 200;
+const MAX_MESSAGE = 160;
+const MAX_FILES = 5;
+
+export const LEFT_OUT = {
+  noRunner: 'Its package has no supported test runner.',
+  unfinished: 'The run ended before this file was judged.',
+};
+
+export const NOTES = {
+  withoutRunner: (files: string[]) =>
+    `Left out ${plural(files.length, 'file')} in packages with no supported test runner, such as ${files[0]}.`,
+  packageLeftOut: (reason: string) => `Left out a package: ${reason}`,
+  fileLeftOut: (reason: string) => `Left out: ${reason}`,
+  skippedCommand: (command: string, runner: string) =>
+    `The tests run without "${command}" from the test script. If they need it, move its effect into the ${runner} config.`,
+  builtOutput: (file: string) =>
+    `The tests load the built ${file}, where no mutant can reach them. Import the source instead, or alias it in the test runner's config.`,
+  changedFiles: (files: string[]) => {
+    const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
+    return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If you did not do that, a mutant did: check with "git diff".`;
+  },
+  notCached: (error: unknown) => `Verdicts are not cached: ${withFix(error)}`,
+  noSandbox: 'Some pending mutants can only be judged in a sandbox. Install bubblewrap 0.11 or later.',
+};
+
+export function noSuchMutant(id: string): Refusal {
+  return new Refusal(
+    `No mutant has the id "${id}" in the code as it is now.`,
+    'Run "ts-oracle gaps" for the current ids.',
+  );
+}
+
+/** A missing compiler is worth a note only where one is expected. */
+export function typeCheckNote(failure: unknown, types: GapRequest['types']): string | undefined {
+  const isMissing = failure instanceof Refusal && failure.kind === 'typescript-unresolvable';
+  return isMissing && types === 'if-installed'
+    ? undefined
+    : `Some survivors were not type-checked: ${withFix(failure)}`;
+}
+
+export function baselineNotes(root: string, { files }: Baseline): string[] {
+  const cold = files
+    .filter(({ canRunWarm, file }) => !canRunWarm && file.runsIn === 'reused worker')
+    .map(({ file }) => relativeTo(root, file.path));
+  if (cold.length === 0) return [];
+  return [
+    `Slow: ${plural(cold.length, 'test file')} cannot run twice in one process, such as ${cold.toSorted()[0]}.`,
+  ];
+}
+
+export function flakyNotes(root: string, { files }: Baseline): string[] {
+  return files
+    .filter(({ history }) => history.isFlaky)
+    .map(
+      ({ file }) =>
+        `A test in ${relativeTo(root, file.path)} fails by chance, with no mutant. Those failures were not counted as kills.`,
+    );
+}
+
+/** `causes` has one for each mutant. */
+export function freshRunNotes(causes: FreshRunCause[], runner: string): string[] {
+  return Array.from(
+    groupBy(causes, (cause) => [freshRunReason(cause, runner)]),
+    ([reason, { length }]) =>
+      `A fresh run of the tests is needed for ${length > 1 ? 'each of ' : ''}${plural(length, 'mutant')}, which is slow: ${reason}.`,
+  );
+}
+
+function freshRunReason(cause: FreshRunCause, runner: string): string {
+  switch (cause.kind) {
+    case 'read-by-test':
+      return `${cause.test} reads the source from disk, or runs it in another process`;
+    case 'erases-import':
+      return `the mutant leaves an import unused, which may take away the side effects of ${cause.module}`;
+    case 'test-fails':
+      return `a test fails on the instrumented code, as when it passes a function on as text (${testName(cause.test)}: ${shorten(cause.message, MAX_MESSAGE)})`;
+    case 'runner-limit':
+      return cause.text;
+    default:
+      return {
+        'no-switch': 'a mutant in the config spans more than one statement, or a declaration',
+        'runs-before-tests': 'the source runs before the tests do, as in a global setup',
+        'imported-by-config': 'the config of the tests imports the source',
+        'run-by-setup': 'the global setup runs the source in another process',
+        'read-by-program': 'a program other than Node reads the source',
+        'setup-fails': 'the global setup fails on the instrumented code',
+        'runner-died': `the main process of ${runner} died while a mutant ran`,
+        blocked: 'a mutant changes files or starts programs that the tests do not',
+        'long-loop': 'a mutant makes a loop very long',
+        'exits-with-zero': 'a mutant ends the test process with exit code 0',
+      }[cause.kind];
+  }
+}
+
+export function pendingReason(root: string, cause: PendingCause): string {
+  switch (cause.kind) {
+    case 'blocked':
+      return blockedReason(root, cause.action);
+    case 'fails-sometimes':
+      return `With this mutant a test fails only on some runs: ${cause.message}`;
+    case 'fails-before-mutant':
+      return `A test failed before the mutant was reached, so it is flaky: ${cause.message}`;
+    case 'fails-unmutated':
+      return `The tests no longer pass without a mutant, as if one had left something behind: ${cause.message}`;
+    case 'built-output':
+      return `The tests load the built ${cause.file}, not this source file.`;
+    default:
+      return {
+        'machine-busy': 'A test timed out twice while the machine was too busy to run it.',
+        'not-reached-again': 'The tests reached this code without the mutant, but not with it.',
+        'no-test-ran': 'No test ran with this mutant.',
+        'not-served': 'The tests did not load this file in a way that lets us put a mutant in its place.',
+        'read-by-program':
+          'A program other than Node, such as a bundler, reads this file from disk, where the mutant is not.',
+      }[cause.kind];
+  }
+}
+
+function blockedReason(root: string, { kind, subject, folder }: BlockedAction): string {
+  const named = (file: string): string => {
+    const name = relativeTo(root, file);
+    return name === '' ? 'the project folder' : quote(isOutside(name) ? file : name);
+  };
+  const text = quote(shorten(subject, MAX_SUBJECT));
+  if (kind === 'irreversible')
+    return `The mutant was stopped from running ${text}, as what that changes could not be undone.`;
+  const attempt = {
+    write: `changing ${named(subject)}`,
+    program: `running ${text}${folder ? ` in ${named(folder)}` : ''}`,
+    input: `sending other input to ${text}`,
+    address: `connecting to ${text}`,
+    addon: `handing ${named(subject)} to native code`,
+    signal: `sending a signal to process ${subject}`,
+  }[kind];
+  return `The mutant was stopped from ${attempt}, which the unmutated tests do not do.`;
+}
+
+function withFix(error: unknown): string {
+  return error instanceof Refusal ? `${error.message} ${error.fix}` : messageOf(error);
+}

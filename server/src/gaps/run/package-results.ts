@@ -1,0 +1,87 @@
+import { Mutex } from 'async-mutex';
+import type { MutantCase } from '../coverage/mutant-case';
+import type { TestResult } from '../judge/outcome';
+import type { LiveMutant } from '../plan/plan-file';
+import { classifyResult } from './classify';
+import type { OpenPackage } from './kept-packages';
+import { NOTES, typeCheckNote } from './messages';
+import type { Run } from './prepare';
+import { TypeCheck } from './type-check';
+
+/** The most work that a killed run can lose. A large cache is saved less often, to take a twentieth of the time at most. */
+const SAVE_EVERY_MS = 2000;
+const SAVE_SHARE = 20;
+
+type Tested = LiveMutant & Pick<MutantCase, 'plan'>;
+
+/** Takes each result as it comes: caches it, type-checks a survivor, classifies it, and passes it to the run's log. */
+export class PackageResults {
+  /** By the id of the mutant. */
+  readonly latest = new Map<string, TestResult>();
+  private readonly typeCheck?: TypeCheck;
+  private readonly saving = new Mutex();
+  private nextSave = performance.now() + SAVE_EVERY_MS;
+
+  constructor(
+    private readonly run: Run,
+    private readonly state: OpenPackage,
+  ) {
+    const { request, services, tree, usesCache, log } = run;
+    const compiler = { errorsIn: services.compilerErrors, inputsOf: services.compilerInputs };
+    const onFailure = (failure: unknown): void => {
+      const note = typeCheckNote(failure, request.types);
+      if (note !== undefined && !services.signal.aborted) log.note(note);
+    };
+    this.typeCheck =
+      request.types && new TypeCheck({ compiler, cache: state.cache, tree, usesCache, onFailure });
+  }
+
+  add(item: MutantCase, result: TestResult): void {
+    this.state.cache.keep(item, result);
+    // A kill that proves sound has been shown already.
+    if (!result.isExamined || result.findings?.failures) this.show(item, result);
+    if (performance.now() >= this.nextSave) void this.save();
+  }
+
+  addCached(item: Tested, result: TestResult): void {
+    this.run.log.cached++;
+    this.show(item, result);
+  }
+
+  /** Resolves when every result so far has reached the log. */
+  async shown(): Promise<void> {
+    await this.typeCheck?.idle();
+  }
+
+  /** No verdict reaches the log after this. */
+  async finish(): Promise<void> {
+    await this.typeCheck?.finish();
+    await this.save();
+  }
+
+  private show(item: Tested, result: TestResult): void {
+    const { root, log } = this.run;
+    const record = (compileError?: string): void =>
+      log.record(classifyResult(root, item, result, compileError));
+    this.latest.set(item.mutant.id, result);
+    if (this.typeCheck && result.outcome.status === 'Survived')
+      this.typeCheck.add(item.mutant, item.plan.source, record);
+    else record();
+  }
+
+  /** The verdicts stand without a cache, so a failure is only noted. */
+  private save(): Promise<void> {
+    const { tree, log } = this.run;
+    this.nextSave = Infinity;
+    return this.saving.runExclusive(async () => {
+      const started = performance.now();
+      try {
+        await this.state.cache.save(this.state.planner, (file) => tree.names.has(file));
+        this.nextSave =
+          performance.now() + Math.max(SAVE_EVERY_MS, SAVE_SHARE * (performance.now() - started));
+      } catch (error) {
+        log.note(NOTES.notCached(error));
+      }
+    });
+  }
+}

@@ -1,0 +1,116 @@
+// Reads the project, and finds the files that the request is about and the test runner of each.
+import { realpath } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { loadConfig, type Config } from '../../config';
+import { readTestFiles } from '../cache/inputs';
+import { readTree, type Tree } from '../cache/tree';
+import { ChangeScope } from '../coverage/change-scope';
+import type { BaselineOutcome, GapEvent, GapRequest, Mutant } from '../model';
+import { authoredIn, type AuthoredMutant } from '../mutants/authored';
+import { readOwnerships } from '../plan/ownerships';
+import { defaultSources, select, type Selection } from '../plan/select';
+import type { Syntax } from '../plan/syntax';
+import { openReportFolder } from '../report/store';
+import { assignRunners, noRunner } from '../runners/detect';
+import type { TestRunner } from '../runners/runner';
+import { KeptPackages } from './kept-packages';
+import { LEFT_OUT, NOTES } from './messages';
+import { RunLog } from './run-log';
+import type { Compiler } from './type-check';
+
+const MAX_DEFAULT_WORKERS = 8;
+
+/** What a run needs of the workspace. */
+export interface RunServices {
+  /** Stops the run at once. */
+  signal: AbortSignal;
+  /** A newer run waits. This one ends once its current mutants are judged, so that its test workers stay warm. */
+  overtaken?: AbortSignal;
+  kept?: KeptPackages;
+  /** Whether the user has the mutant on screen. */
+  isVisible?: (mutant: Mutant) => boolean;
+  emit: (event: GapEvent) => void;
+  /** `folder` is the package's, root-relative. */
+  onBaseline: (folder: string, outcome: BaselineOutcome) => Promise<void>;
+  syntax: Syntax;
+  compilerErrors: Compiler['errorsIn'];
+  compilerInputs: Compiler['inputsOf'];
+}
+
+export interface PackageTarget {
+  runner: TestRunner;
+  files: string[];
+  /** What to judge of those files. With --since, a file that the change cannot affect has no selection. */
+  selections: Selection[];
+}
+
+/** What the stages of all packages share. */
+export interface Run {
+  root: string;
+  request: GapRequest;
+  services: RunServices;
+  /** The run was stopped or overtaken. */
+  stop: AbortSignal;
+  tree: Tree;
+  packages: PackageTarget[];
+  /** With --since: what has changed. */
+  scope?: ChangeScope;
+  workers: number;
+  usesCache: boolean;
+  authored: AuthoredMutant[];
+  /** The files that a run on everything would take. */
+  sources: ReadonlySet<string>;
+  /** These two are read while the first runner starts. */
+  testTexts: Promise<Map<string, string>>;
+  owners: ReturnType<typeof readOwnerships>;
+  kept: KeptPackages;
+  log: RunLog;
+}
+
+export async function prepare(givenRoot: string, request: GapRequest, services: RunServices): Promise<Run> {
+  const { signal, overtaken, syntax, kept = new KeptPackages() } = services;
+  // Runners report real paths.
+  const root = await realpath(givenRoot);
+  const [tree, config] = await Promise.all([readTree(root, kept.tree), loadConfig(root)]);
+  kept.tree = tree;
+  const selections = select(root, [...tree.listed], config, request.targets);
+  const { runners, without } = await assignRunners(
+    root,
+    selections.map(({ file }) => file),
+    namesRunner(request) ? request : config.gaps,
+  );
+  if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
+  const scope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
+  // Fail now if the folder cannot be written, and not after all the work.
+  await openReportFolder(root, request.out);
+
+  const log = new RunLog(services.emit);
+  if (without.length > 0) log.note(NOTES.withoutRunner(without));
+  log.leaveOut(without, LEFT_OUT.noRunner);
+  const packages = Array.from(runners, ([runner, files]) => {
+    const affected = new Set(files.filter((file) => scope?.mayAffect(file) ?? true));
+    return { runner, files, selections: selections.filter(({ file }) => affected.has(file)) };
+  });
+  const testTexts = readTestFiles(root, tree.listed);
+  const owners = testTexts.then((texts) => readOwnerships(texts, { root, listed: tree.listed, syntax }));
+  // The stage that awaits it reports a failure.
+  owners.catch(() => undefined);
+  return {
+    ...{ root, request, services, tree, packages, scope, testTexts, owners, kept, log },
+    stop: AbortSignal.any(overtaken ? [signal, overtaken] : [signal]),
+    workers: request.workers ?? workersFor(config),
+    usesCache: !request.fresh && request.mutantId === undefined,
+    authored: authoredIn(root, config),
+    sources: new Set(defaultSources([...tree.listed], config)),
+  };
+}
+
+export function workersFor(config: Config): number {
+  return config.gaps.workers ?? Math.min(availableParallelism(), MAX_DEFAULT_WORKERS);
+}
+
+/** Whether the request chooses a runner or a command in place of the project's own. */
+export function namesRunner({ runner, command }: GapRequest): boolean {
+  return (runner ?? command) !== undefined;
+}

@@ -1,0 +1,56 @@
+// Finds the tests that could detect each mutant.
+import path from 'node:path';
+import { relativeTo } from '../../files';
+import { builtOutputOf } from '../coverage/built-output';
+import { coverageBySwitch } from '../coverage/covering-tests';
+import { lostSideEffects } from '../coverage/lost-effects';
+import type { MutantCase } from '../coverage/mutant-case';
+import { surroundingsFinder } from '../coverage/nearest-test';
+import { declaredOwners } from '../owners/owners';
+import { liveMutants, type FilePlan } from '../plan/plan-file';
+import type { Measured } from './baseline';
+import { NOTES } from './messages';
+import type { PackageRun } from './package';
+
+export async function selectTests(
+  { run, runner }: PackageRun,
+  plans: FilePlan[],
+  { baseline, reach, wanted }: Measured,
+): Promise<MutantCase[]> {
+  const { root, tree, log } = run;
+  const { ownerships } = await run.owners;
+  const { capabilities } = runner;
+  const lost = await lostSideEffects(wanted, reach, { root, capabilities, syntax: run.services.syntax });
+  const coverage = coverageBySwitch(root, baseline.files);
+  const used = reach.used.map((file) => relativeTo(root, file));
+  const wantedIds = new Set(wanted.flatMap(({ mutants }) => mutants.map(({ mutant }) => mutant.id)));
+
+  return plans.flatMap((plan) => {
+    const file = path.join(root, plan.file);
+    const built = builtOutputOf(root, plan.file, used, tree.listed);
+    if (built) log.note(NOTES.builtOutput(built));
+    const builtOutput = used.includes(plan.file) ? undefined : built;
+    const all = liveMutants(plan).map((live) => ({
+      ...live,
+      covering: coverage.get(live.switch ?? -1) ?? [],
+    }));
+    const surroundingsOf = surroundingsFinder(root, plan.file, all, reach);
+    return all
+      .filter(({ mutant }) => wantedIds.has(mutant.id))
+      .map((item): MutantCase => {
+        const owners = declaredOwners(ownerships, item.mutant);
+        const blindSpot = reach.blindSpot(file, item.switch);
+        const module = lost.get(item.mutant);
+        const erasedImport: MutantCase['erasedImport'] =
+          module === undefined
+            ? undefined
+            : {
+                cause: { kind: 'erases-import', module },
+                files: blindSpot && !blindSpot.files ? undefined : reach.testsUsing(file),
+              };
+        const surroundings =
+          item.covering.length > 0 ? undefined : surroundingsOf(item.mutant.symbol, owners);
+        return { ...item, plan, owners, blindSpot, erasedImport, surroundings, builtOutput };
+      });
+  });
+}
