@@ -2,6 +2,8 @@
 import type { Command, Range } from 'vscode-languageserver-protocol';
 import type { Review } from './health';
 
+export const SETTINGS_SECTION = 'tsOracle';
+
 /** Run with `workspace/executeCommand`. A `uri` that is left out means the first workspace folder. */
 export const ServerCommand = {
   /** `[uri, range?, functionName?]`, answered with a `RunOutcome` when the run ends. */

@@ -1,7 +1,7 @@
 // Offers `ts-oracle mcp` to the editor's own agents. The editor starts it when one of them wants a tool.
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
-import { SETTINGS_SECTION } from '../../shared/settings';
+import { SETTINGS_SECTION } from '../../shared/protocol';
 import { isProject } from './lsp/start-up';
 
 /** The MCP API of VS Code 1.101 and later. The extension is built with the types of an older version. */

@@ -1,6 +1,5 @@
 import { ConfigurationTarget, Disposable, StatusBarAlignment, Uri, window, workspace } from 'vscode';
-import type { LiveState } from '../../../shared/protocol';
-import { SETTINGS_SECTION } from '../../../shared/settings';
+import { SETTINGS_SECTION, type LiveState } from '../../../shared/protocol';
 import { Command } from '../commands';
 import type { Server } from '../lsp/server';
 

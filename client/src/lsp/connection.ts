@@ -37,6 +37,7 @@ import {
 } from '../../../shared/messages';
 import {
   ServerCommand,
+  SETTINGS_SECTION,
   type CompilerUpdate,
   type FileWithGaps,
   type FunctionWithGaps,
@@ -46,7 +47,6 @@ import {
   type UnknownCounts,
   type VisibleDocument,
 } from '../../../shared/protocol';
-import { SETTINGS_SECTION } from '../../../shared/settings';
 import { hasBuiltInSupport } from '../types/built-in';
 import { Command } from '../commands';
 import { SERVED_DOCUMENTS } from './languages';

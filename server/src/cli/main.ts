@@ -1,13 +1,14 @@
 import { Command } from 'commander';
 import { version } from '../../../package.json';
 import { codeOf } from '../refusal';
+import { examine, formatExamination } from '../workspace';
 import { addCheckCommands } from './checks/commands';
-import { addDoctorCommand } from './doctor-command';
 import { addGapsCommand } from './gaps/command';
 import { addHealthCommand } from './health/command';
 import { addHookCommand } from './hook/command';
 import { addMergeCommand } from './gaps/merge-command';
-import { EXIT, rootOf, type CommonOptions } from './output/outcome';
+import { EXIT, printResult, rootOf, type CommonOptions } from './output/outcome';
+import { addProjectCommand } from './project-command';
 import { addQueryCommands, withQueryLast } from './query/commands';
 import { printLines } from './output/terminal';
 import { addTypeCommands } from './types/commands';
@@ -38,7 +39,11 @@ addCheckCommands(program);
 addTypeCommands(program);
 addHealthCommand(program);
 addQueryCommands(program);
-addDoctorCommand(program);
+addProjectCommand(program, 'doctor', 'show what was detected, and what is wrong', async (root, options) => {
+  const examination = await examine(root, process.execPath);
+  printResult(options, examination, formatExamination(examination).split('\n'));
+  return examination.problems.length > 0 ? EXIT.refused : EXIT.done;
+});
 addHookCommand(program);
 program
   .command('lsp')

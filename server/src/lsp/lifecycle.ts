@@ -1,17 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   CodeActionKind,
+  DidChangeConfigurationNotification,
   PositionEncodingKind,
   TextDocumentSyncKind,
   type ClientCapabilities,
   type InitializeParams,
   type ServerCapabilities,
 } from 'vscode-languageserver';
-import { ServerCommand } from '../../../shared/protocol';
+import { ServerCommand, SETTINGS_SECTION } from '../../../shared/protocol';
 import { recordSuccess } from '../storage';
 import { uriOf } from './protocol/convert';
 import type { Services } from './services';
 import type { Session } from './session';
-import { followSettings, readSettings } from './settings';
+import { readSettings, type Settings } from './settings';
 
 function capabilitiesFor({ textDocument }: ClientCapabilities): ServerCapabilities {
   const codeActionKinds = [CodeActionKind.Empty, CodeActionKind.QuickFix];
@@ -71,4 +73,38 @@ function foldersOf({ workspaceFolders, rootUri, rootPath }: InitializeParams): s
   if (workspaceFolders?.length) return workspaceFolders.map(({ uri }) => uri);
   if (rootUri) return [rootUri];
   return rootPath ? [uriOf(rootPath)] : [];
+}
+
+/** Some clients send their settings, some only say that they have changed, and some wait to be asked. */
+function followSettings(session: Session, onChanged: () => void): void {
+  const { connection, capabilities, settings: initial } = session;
+  // Our extension always pushes its settings, because some of them are in no settings file.
+  const canAsk = capabilities.workspace?.configuration && !initial.ownClient;
+  let changes = 0;
+  const adopt = (next: Settings): void => {
+    if (isDeepStrictEqual(next, session.settings)) return;
+    session.settings = next;
+    onChanged();
+  };
+  const ask = (): void => {
+    const asked = changes;
+    connection.workspace.getConfiguration(SETTINGS_SECTION).then(
+      (section: unknown) =>
+        asked === changes && adopt(readSettings({ [SETTINGS_SECTION]: section }) ?? initial),
+      () => connection.console.warn('The editor did not give its settings.'),
+    );
+  };
+  connection.onDidChangeConfiguration((params) => {
+    changes++;
+    const sent = readSettings(params.settings);
+    if (sent) adopt(sent);
+    else if (canAsk) ask();
+  });
+  if (!canAsk) return;
+  ask();
+  if (capabilities.workspace?.didChangeConfiguration?.dynamicRegistration) {
+    connection.client
+      .register(DidChangeConfigurationNotification.type, { section: SETTINGS_SECTION })
+      .catch(() => connection.console.warn('The editor will not report changes to its settings.'));
+  }
 }

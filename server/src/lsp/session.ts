@@ -1,9 +1,9 @@
 import type { ClientCapabilities, Connection, TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { Settings } from '../../../shared/settings';
 import { readTextIfPresent } from '../text';
 import { pathOf } from './protocol/convert';
 import type { Roots } from './roots';
+import type { Settings } from './settings';
 
 /** What the server knows of its one client. */
 export interface Session {

@@ -34,12 +34,7 @@ export function remarksOn(line: string, sources: Pick<QuerySources, 'config'>): 
   const [, domain, , schema] = parts;
   if (error)
     return [
-      {
-        start: error.offset,
-        end: line.length,
-        isError: true,
-        message: `${capitalised(error.problem)}. ${error.fix}`,
-      },
+      { start: error.offset, end: line.length, isError: true, message: `${error.problem}. ${error.fix}` },
     ];
   if (!domain || !schema) return [];
   const { reasons } = resolveSchema({ domain: domain.value, schema: schema.value }, sources);
@@ -112,8 +107,4 @@ async function revisionsIn(root: string): Promise<[string, string?][]> {
     date,
   ]);
   return named.length > 0 ? [['HEAD', 'the last commit'], ...named] : [];
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

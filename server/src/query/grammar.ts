@@ -45,9 +45,13 @@ export function isQuery(text: string): boolean {
 /** The parts as far as they can be read, for an editor in which the rest is yet to be typed. */
 export function scan(text: string): { parts: ScannedPart[]; error?: NotAQuery } {
   const parts: ScannedPart[] = [];
+  const fail = (offset: number, problem: string, fix: string): ReturnType<typeof scan> => ({
+    parts,
+    error: new NotAQuery(offset, problem, fix),
+  });
   if (Buffer.byteLength(text) > MOST_QUERY_BYTES) {
     const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MOST_QUERY_BYTES));
-    return { parts, error: new NotAQuery(read, 'it is longer than 4 KiB', 'Shorten it.') };
+    return fail(read, 'The query is longer than 4 KiB', 'Shorten it.');
   }
   let at = 0;
   for (const [index, expected] of SEPARATORS.entries()) {
@@ -55,17 +59,10 @@ export function scan(text: string): { parts: ScannedPart[]; error?: NotAQuery } 
     const { part, found, foundAt } = text[start] === '"' ? quotedAt(text, start) : bareAt(text, start);
     parts.push(part);
     if (found === undefined)
-      return {
-        parts,
-        error: new NotAQuery(
-          start,
-          'this quote is never closed',
-          'Close it, and write a quote inside a part as \\".',
-        ),
-      };
+      return fail(start, 'This quote is never closed', 'Close it, and write a quote inside a part as \\".');
     if (found !== expected) {
       const wanted = expected === '' ? 'the end' : `"${expected}"`;
-      return { parts, error: new NotAQuery(foundAt, `expected ${wanted} after the ${PARTS[index]}`, FORM) };
+      return fail(foundAt, `Expected ${wanted} after the ${PARTS[index]}`, FORM);
     }
     at = foundAt + found.length;
   }

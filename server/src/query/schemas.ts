@@ -24,11 +24,9 @@ export function summaryOf(domain: Domain): Schema {
 
 /** Exactly these fields, in this order. A field that was not measured is `null`, never zero or an empty list. */
 export function shape(fields: string[], measured: Record<string, unknown> = {}): Record<string, unknown> {
-  const valueOf = (field: string): unknown =>
-    (Object.hasOwn(measured, field) ? measured[field] : undefined) ?? null;
   return Object.fromEntries(
     fields.map((field) => {
-      const value = valueOf(field);
+      const value = (Object.hasOwn(measured, field) ? measured[field] : undefined) ?? null;
       return [field, Array.isArray(value) ? value.slice(0, MOST_LISTED) : value];
     }),
   );

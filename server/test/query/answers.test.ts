@@ -186,7 +186,7 @@ describe('the answer to a query', () => {
     const { code, stderr } = await project.run('ask', 'src, graph AS imports');
     assert.deepEqual(
       [code, stderr.split('\n')[0]],
-      [2, 'At character 12 of the query: expected "," after the domain.'],
+      [2, 'At character 12 of the query: Expected "," after the domain.'],
     );
   });
 

@@ -31,14 +31,14 @@ describe('the grammar of a query', () => {
     it(`reads ${text}`, () => assert.deepEqual(Object.values(parseQuery(text)), parts));
 
   const invalid: [string, number, string][] = [
-    ['', 0, 'expected "," after the ref'],
-    ['a, b AS c', 5, 'expected "," after the domain'],
-    ['a, b, c', 7, 'expected "AS" after the time'],
-    ['a, b, c, d AS e', 7, 'expected "AS" after the time'],
-    ['a, b, c AS d AS e', 13, 'expected the end after the schema'],
-    ['"a" b, c, d AS e', 4, 'expected "," after the ref'],
-    ['a, "b, c AS d', 3, 'this quote is never closed'],
-    [`${'é'.repeat(2045)},,AS xyz`, 2051, 'it is longer than 4 KiB'],
+    ['', 0, 'Expected "," after the ref'],
+    ['a, b AS c', 5, 'Expected "," after the domain'],
+    ['a, b, c', 7, 'Expected "AS" after the time'],
+    ['a, b, c, d AS e', 7, 'Expected "AS" after the time'],
+    ['a, b, c AS d AS e', 13, 'Expected the end after the schema'],
+    ['"a" b, c, d AS e', 4, 'Expected "," after the ref'],
+    ['a, "b, c AS d', 3, 'This quote is never closed'],
+    [`${'é'.repeat(2045)},,AS xyz`, 2051, 'The query is longer than 4 KiB'],
   ];
   for (const [text, ...expected] of invalid)
     it(`refuses ${text.slice(0, 20)}, with the place`, () =>
@@ -47,7 +47,7 @@ describe('the grammar of a query', () => {
   it('tells a query from other text, which it refuses with the character and the form', () => {
     assert.deepEqual(['a, b, c AS d', 'a, b, c'].map(isQuery), [true, false]);
     assert.throws(() => parseQuery('a, b, c'), {
-      message: 'At character 8 of the query: expected "AS" after the time.',
+      message: 'At character 8 of the query: Expected "AS" after the time.',
       fix: /^Write it as <ref>, <domain>, <time> AS <schema>/,
     });
   });

@@ -47,7 +47,7 @@ export async function pending(root: string, options: HealthOptions): Promise<num
   return printResult(options, { pending: found.pending }, pendingText(found.pending));
 }
 
-export async function approve(root: string, options: HealthOptions, id: string): Promise<number> {
+export async function approve(root: string, options: HealthOptions, [id = '']: string[]): Promise<number> {
   const { dryRun } = options;
   const entry = await untilStopped(root, (workspace, signal) =>
     approveAction(workspace, id, testActions(workspace, signal), { node, signal, dryRun }),
@@ -56,7 +56,7 @@ export async function approve(root: string, options: HealthOptions, id: string):
   return dryRun || entry.status === 'done' || entry.status === 'closed' ? EXIT.done : EXIT.refused;
 }
 
-export async function reject(root: string, options: HealthOptions, id: string): Promise<number> {
+export async function reject(root: string, options: HealthOptions, [id = '']: string[]): Promise<number> {
   const entry = await health.reject(root, id, { dryRun: options.dryRun ?? false });
   return printResult(options, entry, entryLines(entry, options));
 }

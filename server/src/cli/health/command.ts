@@ -1,35 +1,22 @@
 import { Option, type Command } from 'commander';
 import { HEALTH_VERDICTS } from '../../../../shared/health';
 import * as actions from './actions';
-import type { HealthOptions } from './actions';
-import { inProject } from '../output/outcome';
+import { addProjectCommand } from '../project-command';
 import { wholeNumber } from '../whole-number';
-
-type Action = (root: string, options: HealthOptions, id: string) => Promise<number>;
 
 export function addHealthCommand(program: Command): void {
   const health = program
     .command('health')
     .description('say what needs attention, and ask before acting on it');
-  const add = (usage: string, description: string, action: Action): Command =>
-    health
-      .command(usage)
-      .description(description)
-      .action(function () {
-        const options = this.optsWithGlobals<HealthOptions>();
-        return inProject(options, (root) => action(root, options, this.args[0] ?? ''));
-      });
+  const add = (usage: string, description: string, action: typeof actions.approve): Command =>
+    addProjectCommand(health, usage, description, action);
   const dryRun = (): Option => new Option('--dry-run', 'write nothing, and run no test');
   const failOn = (): Option =>
     new Option('--fail-on <verdict>', 'exit with 1 at this verdict, or a worse one').choices(
       HEALTH_VERDICTS.slice(1),
     );
 
-  add(
-    'review',
-    'measure the project, give a verdict, and queue the actions that need approval',
-    actions.review,
-  )
+  add('review', 'give a verdict, and queue the actions that need approval', actions.review)
     .addOption(dryRun())
     .addOption(failOn());
   add('status', 'show the last verdict, the tracked items and the heartbeat', actions.status);

@@ -1,25 +1,23 @@
 import type { Command } from 'commander';
-import { ask, formalize, isQuery, Ledger, type Envelope } from '../../query';
+import { ask, formalize, isQuery, Ledger } from '../../query';
 import { loadConfig } from '../../config';
 import { plural } from '../../text';
 import { querySources } from '../../workspace';
-import { inProject, printResult, type CommonOptions } from '../output/outcome';
+import { printResult, type CommonOptions } from '../output/outcome';
+import { addProjectCommand as add } from '../project-command';
 import { wholeNumber } from '../whole-number';
 import { withWorkspace } from '../with-workspace';
 
 const LISTED = 50;
 
 interface Options extends CommonOptions {
-  limit: number;
+  limit?: number;
   pinned?: boolean;
   remove?: boolean;
   dryRun?: boolean;
   domain?: string;
   fields?: string;
 }
-
-/** Returns the value for `--json`, and the lines to print otherwise. */
-type Action = (root: string, options: Options, words: string[]) => Promise<[object, string[]?]>;
 
 export function addQueryCommands(program: Command): void {
   add(
@@ -32,9 +30,7 @@ export function addQueryCommands(program: Command): void {
   add(ledger, 'list', 'list the latest answers', list)
     .option('--limit <n>', 'how many at most', wholeNumber(), LISTED)
     .option('--pinned', 'only those that are pinned');
-  add(ledger, 'show <id>', 'replay an answer', async (root, _, [id = '']) => [
-    await new Ledger(root).show(id),
-  ]);
+  add(ledger, 'show <id>', 'replay an answer', show);
   add(ledger, 'pin <id>', 'keep an answer from being collected', pin).option('--remove', 'remove the pin');
   add(ledger, 'gc', 'collect the unpinned answers that are past the retention or the quota', gc).option(
     '--dry-run',
@@ -52,49 +48,44 @@ export function withQueryLast(argv: string[]): string[] {
   return [...argv.filter((word) => word !== query), '--', query];
 }
 
-function add(parent: Command, usage: string, description: string, action: Action): Command {
-  return parent
-    .command(usage)
-    .description(description)
-    .action(function () {
-      const options = this.optsWithGlobals<Options>();
-      return inProject(options, async (root) =>
-        printResult(options, ...(await action(root, options, this.args))),
-      );
-    });
+function answer(root: string, options: Options, words: string[]): Promise<number> {
+  return withWorkspace(root, async (workspace) =>
+    printResult(options, await ask(words.join(' '), await querySources(workspace))),
+  );
 }
 
-function answer(root: string, _: Options, words: string[]): Promise<[Envelope]> {
-  return withWorkspace(root, async (workspace) => [
-    await ask(words.join(' '), await querySources(workspace)),
-  ]);
+async function show(root: string, options: Options, [id = '']: string[]): Promise<number> {
+  return printResult(options, await new Ledger(root).show(id));
 }
 
-async function list(root: string, { limit, pinned }: Options): ReturnType<Action> {
-  const listed = await new Ledger(root).list({ limit, pinned });
+async function list(root: string, options: Options): Promise<number> {
+  const listed = await new Ledger(root).list(options);
   const lines = listed.answers.map(
     ({ id, committedAt, projection, revision, query, pinned: isPinned }) =>
       `${id} ${committedAt.slice(0, 19)}Z r${revision} ${projection.padEnd(11)} ${query}${isPinned ? ' (pinned)' : ''}`,
   );
   const total = `${lines.length} of ${plural(listed.count, 'answer')}, which take ${kilobytes(listed.bytes)}.`;
-  return [listed, [...lines, total]];
+  return printResult(options, listed, [...lines, total]);
 }
 
-async function pin(root: string, { remove }: Options, [given = '']: string[]): ReturnType<Action> {
+async function pin(root: string, options: Options, [given = '']: string[]): Promise<number> {
+  const { remove } = options;
   const id = await new Ledger(root).setPinned(given, !remove);
-  return [{ id, pinned: !remove }, [`${id} is ${remove ? 'no longer ' : ''}pinned.`]];
+  return printResult(options, { id, pinned: !remove }, [`${id} is ${remove ? 'no longer ' : ''}pinned.`]);
 }
 
-async function gc(root: string, { dryRun }: Options): ReturnType<Action> {
-  const counts = await new Ledger(root, await loadConfig(root)).gc({ dryRun });
+async function gc(root: string, options: Options): Promise<number> {
+  const counts = await new Ledger(root, await loadConfig(root)).gc(options);
   const { collected, kept, bytes } = counts;
-  const summary = `${dryRun ? 'Would collect' : 'Collected'} ${plural(collected, 'answer')}.`;
-  return [counts, [`${summary} That leaves ${kept}, in ${kilobytes(bytes)}.`]];
+  const summary = `${options.dryRun ? 'Would collect' : 'Collected'} ${plural(collected, 'answer')}.`;
+  return printResult(options, counts, [`${summary} That leaves ${kept}, in ${kilobytes(bytes)}.`]);
 }
 
-async function define(root: string, { domain, fields }: Options, [name = '']: string[]): ReturnType<Action> {
-  const schema = await formalize(root, { name, domain, fields: fields?.split(/[\s,]+/).filter(Boolean) });
-  return [schema, [`${schema.name}@${schema.version} of ${schema.domain} has ${schema.fields.join(', ')}.`]];
+async function define(root: string, options: Options, [name = '']: string[]): Promise<number> {
+  const fields = options.fields?.split(/[\s,]+/).filter(Boolean);
+  const schema = await formalize(root, { name, domain: options.domain, fields });
+  const line = `${schema.name}@${schema.version} of ${schema.domain} has ${schema.fields.join(', ')}.`;
+  return printResult(options, schema, [line]);
 }
 
 function kilobytes(bytes: number): string {

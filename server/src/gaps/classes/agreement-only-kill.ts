@@ -7,10 +7,8 @@ export const agreementOnlyKill: GapClass = {
   legend: 'killed only by comparing two outputs of the mutated code',
   worth: 3,
   explain({ mutant, failures }) {
-    const {
-      steady: [failure],
-      anchored,
-    } = sift(failures);
+    const { steady, anchored } = sift(failures);
+    const [failure] = steady;
     if (!failure || anchored.length > 0) return undefined;
     const { test, assertion } = failure;
     const place = assertion ? theAssertion(assertion) : theTest(test);

@@ -8,10 +8,8 @@ export const randomOnlyKill: GapClass = {
   legend: 'killed only by a test whose values vary from run to run',
   worth: 3,
   explain({ mutant, failures }) {
-    const {
-      asserted: [failure],
-      steady,
-    } = sift(failures);
+    const { asserted, steady } = sift(failures);
+    const [failure] = asserted;
     if (!failure || steady.length > 0) return undefined;
     return {
       seen: `No deterministic test caught ${theChange(mutant)}; ${theTest(failure.test)} did, and it sees different values in each run.`,

@@ -8,10 +8,8 @@ export const unregisteredKill: GapClass = {
   legend: 'killed only by a test that is not a declared owner',
   worth: 1,
   explain({ mutant, failures }) {
-    const {
-      anchored: [failure],
-      owned,
-    } = sift(failures);
+    const { anchored, owned } = sift(failures);
+    const [failure] = anchored;
     const [owner] = failure?.owners ?? [];
     if (!failure || owner === undefined || owned.length > 0) return undefined;
     return {

@@ -3,6 +3,7 @@ import { isFunction, withWrappers, type ParsedSource, type Path } from '../../sy
 import { isCall, methodCall } from '../mutants/calls';
 import { snippet } from '../mutants/change';
 import type { Comparison, Condition } from '../mutants/inputs';
+import { isNested } from './guard';
 
 /** Where a changed value ends up. `code` is the variable, condition, callee or expression that receives it. */
 export interface Effect {
@@ -12,7 +13,8 @@ export interface Effect {
 
 export function effectOf(source: ParsedSource, path: Path): Effect {
   const effect = (kind: Effect['kind'], node = path.node): Effect => ({ kind, code: snippet(source, node) });
-  if (path.node.type === 'BlockStatement') return effect(isTopLevel(path.parent) ? 'body' : 'inner-body');
+  if (path.node.type === 'BlockStatement')
+    return effect(path.parent && isNested(path.parent) ? 'inner-body' : 'body');
 
   const ancestors: Path[] = [];
   for (let at: Path | undefined = path; at && !at.node.type.endsWith('Statement'); at = at.parent)
@@ -31,7 +33,7 @@ export function effectOf(source: ParsedSource, path: Path): Effect {
     if (user && 'key' in user && key === 'value') return effect('value', user.key);
     if (key === 'arguments' && user && isCall(user) && parent?.parent?.node.type === 'ExpressionStatement')
       return effect('argument', user.callee);
-    if (key === 'body' && user && isFunction(user) && !isTopLevel(parent)) return effect('value', user);
+    if (key === 'body' && user && isFunction(user) && isNested(parent)) return effect('value', user);
   }
   if (statement?.type === 'ExpressionStatement') return effect('value', statement.expression);
   return effect('returned');
@@ -57,9 +59,4 @@ export function literalCondition(source: ParsedSource, path: Path): Condition | 
   if (call?.firstArgument !== use) return undefined;
   if (call.method.name === 'join') return { kind: 'has-two-elements', code: snippet(source, call.receiver) };
   return SEARCHES.test(call.method.name) ? compared('contains-sometimes', call.receiver) : undefined;
-}
-
-function isTopLevel(path: Path | undefined): boolean {
-  const above = path?.parent;
-  return !above || (!isFunction(above.node) && isTopLevel(above));
 }

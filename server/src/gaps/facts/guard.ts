@@ -59,6 +59,6 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
   }
 }
 
-function isNested({ parent }: Path): boolean {
+export function isNested({ parent }: Path): boolean {
   return parent !== undefined && (isFunction(parent.node) || isNested(parent));
 }

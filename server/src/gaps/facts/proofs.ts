@@ -13,15 +13,14 @@ export type Proof = { code: string } & (
 );
 
 // Each proof holds for every value. None relies on a type, or lets a getter, a `valueOf` or a call run differently.
-const PROVERS = [repeatedOperand, sameBranches, decidedCondition, neutralNumber, guardedChain, emptyBody];
-
 export function proofOfSameness(
   source: ParsedSource,
   path: Path,
   operator: string,
   forces?: boolean,
 ): Proof | undefined {
-  return PROVERS.map((prove) => prove(source, path, operator, forces)).find(Boolean);
+  const provers = [repeatedOperand, sameBranches, decidedCondition, neutralNumber, guardedChain, emptyBody];
+  return provers.map((prove) => prove(source, path, operator, forces)).find(Boolean);
 }
 
 /** `a && a` */
@@ -40,12 +39,13 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
   const { parent } = test;
   if (test.key !== 'test' || !parent || !isPure(test.node)) return undefined;
   const { node } = parent;
-  if (node.type !== 'ConditionalExpression' && !isIf(parent)) return undefined;
-  const [first = [], second = []] = isIf(parent)
-    ? branchesOf(parent)
-    : node.type === 'ConditionalExpression'
-      ? [[node.consequent], [node.alternate]]
+  const isTernary = node.type === 'ConditionalExpression';
+  const [first, second] = isTernary
+    ? [[node.consequent], [node.alternate]]
+    : isIf(parent)
+      ? branchesOf(parent)
       : [];
+  if (!first || !second) return undefined;
   // A declaration in a branch could give a name there another meaning.
   const same =
     first.length === second.length &&

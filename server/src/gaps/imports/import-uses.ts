@@ -1,7 +1,7 @@
 import type { ImportDeclaration, Node } from '@babel/types';
 import { isTypeScriptFile } from '../../files';
 import { walk, type ParsedSource, type Path } from '../../syntax';
-import { scopeOf } from '../instrument/scopes';
+import { scopeOf } from '../mutants/scopes';
 
 /** An import that TypeScript keeps only for as long as one of its names is used as a value. */
 export interface ImportUses {

@@ -10,7 +10,7 @@ import {
   type ParsedSource,
   type Path,
 } from '../../syntax';
-import { scopeOf } from '../instrument/scopes';
+import { scopeOf } from '../mutants/scopes';
 import { loadedBy } from './import-uses';
 
 /** What loading one module does. */

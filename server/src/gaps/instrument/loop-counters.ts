@@ -4,7 +4,7 @@ import { applyEdits } from '../../text';
 import { insertAt } from '../mutants/change';
 import { SWITCH } from '../probe/core/protocol';
 import { isLoop, modelOf } from './loop-models';
-import { scopeOf } from './scopes';
+import { scopeOf } from '../mutants/scopes';
 
 /** Limits the cost of a model, which is parsed with its file on every run. */
 const MAX_MODEL_LENGTH = 50_000;

@@ -3,7 +3,7 @@ import { spanOf, type Path } from '../../syntax';
 import { contains } from '../../text';
 import { EXIT, type LoopModel, type Term } from '../probe/core/loops/loop-model';
 import { ExpressionModels, MAY_EXIT, NOTHING, UNKNOWN } from './expression-models';
-import { scopeOf } from './scopes';
+import { scopeOf } from '../mutants/scopes';
 
 export function isLoop(node: Node): node is Loop {
   return /^(?:For|ForIn|ForOf|While|DoWhile)Statement$/.test(node.type);

@@ -1,7 +1,7 @@
 import type { Node } from '@babel/types';
 import { spanOf, textOf, walk, type ParsedSource } from '../../syntax';
 import { applyEdits, contains, type Edit } from '../../text';
-import { insertAt } from '../mutants/change';
+import { commentsRemoved, insertAt } from '../mutants/change';
 import { impliedSemicolons } from './semicolons';
 
 const LINE_BREAK = /\r\n?|\n/g;
@@ -26,11 +26,6 @@ export function copyOnOneLine(source: ParsedSource, node: Node, edits: Edit[]): 
     (piece) => !edits.some((edit) => contains(edit, piece)),
   );
   return applyEdits(source.text, [...edits, ...kept], span);
-}
-
-function commentsRemoved(source: ParsedSource, node: Node): Edit[] {
-  const inside = source.comments.map(spanOf).filter((comment) => contains(spanOf(node), comment));
-  return inside.map(({ start, end }) => ({ start, end, text: ' ' }));
 }
 
 function literalsOnOneLine(source: ParsedSource, root: Node): Edit[] {

@@ -1,6 +1,6 @@
 import type { Node } from '@babel/types';
 import { spanOf, textOf, unwrap, type ParsedSource, type Path } from '../../syntax';
-import { applyEdits, shorten, type Edit, type Span } from '../../text';
+import { applyEdits, contains, shorten, type Edit, type Span } from '../../text';
 import type { Relation } from '../probe/core/protocol';
 import { withSpacesShown } from '../spaces';
 import type { Input, RegexChange } from './inputs';
@@ -69,14 +69,13 @@ export function snippet(source: ParsedSource, node: Node): string {
 function codeOf(source: ParsedSource, node: Node): string {
   const text = textOf(source, node);
   if (node.type === 'StringLiteral' || node.type === 'RegExpLiteral') return withSpacesShown(text);
-  if (!/\/[*/]/.test(text)) return text;
   // Comments are removed: they waste room, and on one line a `//` would seem to cover the code after it.
-  const { start, end } = spanOf(node);
-  const comments = source.comments.map(spanOf).filter((span) => start <= span.start && span.end <= end);
-  return applyEdits(
-    text,
-    comments.map((span) => ({ start: span.start - start, end: span.end - start, text: ' ' })),
-  );
+  return /\/[*/]/.test(text) ? applyEdits(source.text, commentsRemoved(source, node), spanOf(node)) : text;
+}
+
+export function commentsRemoved(source: ParsedSource, node: Node): Edit[] {
+  const inside = source.comments.map(spanOf).filter((comment) => contains(spanOf(node), comment));
+  return inside.map(({ start, end }) => ({ start, end, text: ' ' }));
 }
 
 /** `3`, `-1`, `'a'`, `null`. */

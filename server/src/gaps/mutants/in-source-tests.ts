@@ -2,6 +2,7 @@
 import type { BinaryExpression, Node, VariableDeclarator } from '@babel/types';
 import { boundBy, isFunction, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { oncePerSource } from './once-per-source';
+import { scopeOf } from './scopes';
 
 /** The truthiness of an expression that implies that the file runs as a test. Undefined if neither value does. */
 type ValueInTests = boolean | undefined;
@@ -12,28 +13,23 @@ type Lookup = (name: string) => ValueInTests;
 export const inSourceTestsIn = oncePerSource((source: ParsedSource): Set<Node> => {
   const tests = new Set<Node>();
   if (!source.text.includes('import.meta') || !source.text.includes('vitest')) return tests;
-  const variables = new Map<Node, ValueInTests>();
-  const names = new Set<string>();
+  // By name, and then by the scope that declares the variable.
+  const variables = new Map<string, Map<Node | undefined, boolean>>();
 
   walk(source.program, (path) => {
     const { node } = path;
     if (tests.has(node)) return false;
-    const lookup: Lookup = (name) => {
-      const declaration = names.has(name) ? declarationOf(name, path) : undefined;
-      return declaration && variables.get(declaration);
-    };
+    const lookup: Lookup = (name) => variables.get(name)?.get(scopeOf(path, name)?.node);
     if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') {
-      const sign = valueInTests(node.test, lookup);
-      for (const branch of sign === undefined ? [] : branchFor(path, sign)) tests.add(branch);
+      const truth = valueInTests(node.test, lookup);
+      for (const branch of truth === undefined ? [] : branchFor(path, truth)) tests.add(branch);
       return true;
     }
     const value = node.type === 'VariableDeclarator' ? valueOf(node) : node;
-    const sign = value && valueInTests(value, lookup);
-    if (sign === undefined) return true;
-    if (node.type === 'VariableDeclarator') {
-      variables.set(node, sign);
-      for (const { name } of boundBy(node.id)) names.add(name);
-    }
+    const truth = value && valueInTests(value, lookup);
+    if (truth === undefined) return true;
+    for (const { name } of node.type === 'VariableDeclarator' ? boundBy(node.id) : [])
+      variables.set(name, (variables.get(name) ?? new Map()).set(scopeOf(path, name)?.node, truth));
     tests.add(node);
     return false;
   });
@@ -104,10 +100,10 @@ function comparisonInTests(
     [left, right],
     [right, left],
   ] as const) {
-    const sign = of(
+    const truth = of(
       subject.type === 'UnaryExpression' && subject.operator === 'typeof' ? subject.argument : subject,
     );
-    if (sign !== undefined) return operator.startsWith('!') === isNothing(other) ? sign : !sign;
+    if (truth !== undefined) return operator.startsWith('!') === isNothing(other) ? truth : !truth;
   }
   return undefined;
 }
@@ -119,34 +115,10 @@ function isNothing(node: Node): boolean {
   return node.type === 'NullLiteral' || isNamed(node, 'undefined');
 }
 
-function opposite(sign: ValueInTests): ValueInTests {
-  return sign === undefined ? undefined : !sign;
+function opposite(truth: ValueInTests): ValueInTests {
+  return truth === undefined ? undefined : !truth;
 }
 
 function isNamed(node: Node, name: string): boolean {
   return node.type === 'Identifier' && node.name === name;
-}
-
-/** The nearest declarator, parameter or function of that name. */
-function declarationOf(name: string, path: Path): Node | undefined {
-  for (let scope = path.parent; scope; scope = scope.parent) {
-    const found = declaredIn(scope.node).find((node) => {
-      const pattern = 'id' in node ? node.id : node;
-      return boundBy(pattern ?? null).some((bound) => bound.name === name);
-    });
-    if (found) return found;
-  }
-  return undefined;
-}
-
-function declaredIn(scope: Node): Node[] {
-  if (isFunction(scope)) return scope.params;
-  const declared = (node: Node | null | undefined): Node[] => {
-    if (node?.type === 'ExportNamedDeclaration') return declared(node.declaration);
-    if (node?.type === 'VariableDeclaration') return node.declarations;
-    return node?.type === 'FunctionDeclaration' ? [node] : [];
-  };
-  if (scope.type === 'ForStatement') return declared(scope.init);
-  if (scope.type === 'ForOfStatement' || scope.type === 'ForInStatement') return declared(scope.left);
-  return scope.type === 'Program' || scope.type === 'BlockStatement' ? scope.body.flatMap(declared) : [];
 }

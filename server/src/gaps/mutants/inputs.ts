@@ -1,5 +1,4 @@
 // The inputs on which a mutant differs from the original. `Code` is a node in an operator, and its text in the facts.
-import type { Node } from '@babel/types';
 import type { Span } from '../../text';
 
 /** Something that a test can make true. `classes/conditions.ts` has the words for each kind. */
@@ -37,6 +36,6 @@ export interface RegexChange {
   removed: Span;
 }
 
-export function where<Code = Node>(...conditions: Condition<Code>[]): Input<Code> {
+export function where<Code>(...conditions: Condition<Code>[]): Input<Code> {
   return { kind: 'where', conditions };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by';
 import type { GapResults, JudgedMutant, Mutant, Ownership } from '../model';
 
 export function declaredOwners(
@@ -15,10 +16,8 @@ export function declaredOwners(
 export function ownersOf(ownerships: readonly Ownership[], mutants: readonly JudgedMutant[]): string[] {
   const declared = mutants[0] ? declaredOwners(ownerships, mutants[0]) : [];
   if (ownerships.length > 0) return declared;
-  const tests = new Map<string, number>();
-  for (const { coveredBy } of mutants)
-    for (const { file } of coveredBy) tests.set(file, (tests.get(file) ?? 0) + 1);
-  return [...tests].toSorted((a, b) => b[1] - a[1]).map(([file]) => file);
+  const tests = groupBy(mutants, ({ coveredBy }) => coveredBy.map(({ file }) => file));
+  return [...tests].toSorted((a, b) => b[1].length - a[1].length).map(([file]) => file);
 }
 
 export interface UnownedFunction {

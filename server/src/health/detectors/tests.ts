@@ -1,8 +1,8 @@
 // Detectors for tests that fail with no mutant.
 import { quote } from '../../text';
-import type { TestFailure } from '../signals/baseline';
+import type { Baselines, TestFailure } from '../signals/baseline';
 import type { Listing } from '../signals/model';
-import { atFiles, briefOn, type Detector } from './detector';
+import { atFiles, briefOn, type Detection, type Detector } from './detector';
 
 export const baselineFailing: Detector = {
   id: 'baseline-failing',
@@ -17,11 +17,7 @@ export const baselineFailing: Detector = {
       ...placesOf(failures),
       detail: `The tests failed when they last ran.${isStale ? ' Files have changed since.' : ''}${causeWithoutFile(failures[0])}`,
       next: isStale ? 'Run them again.' : 'Make them pass, and run them again.',
-      action: {
-        kind: 'rerun-baseline',
-        summary: 'Run the tests again',
-        targets: packages.map(({ folder }) => folder),
-      },
+      action: rerun('Run the tests again', packages),
     };
   },
 };
@@ -41,16 +37,14 @@ export const flakyTests: Detector = {
       evidence: `${evidence}${mayBeFixed ? '+' : ''}`,
       detail: `A test both passed and failed on the same code.${mayBeFixed ? ' Files have changed since.' : ''}${causeWithoutFile(failures[0])}`,
       next: mayBeFixed ? 'If that was the fix, run the tests again.' : 'Make it pass every time.',
-      action: mayBeFixed
-        ? {
-            kind: 'rerun-baseline',
-            summary: 'Run the flaky tests again',
-            targets: packages.map(({ folder }) => folder),
-          }
-        : briefOn('the flaky test'),
+      action: mayBeFixed ? rerun('Run the flaky tests again', packages) : briefOn('the flaky test'),
     };
   },
 };
+
+function rerun(summary: string, packages: Baselines): Detection['action'] {
+  return { kind: 'rerun-baseline', summary, targets: packages.map(({ folder }) => folder) };
+}
 
 function placesOf(failures: TestFailure[]): Listing {
   const { evidence } = atFiles(failures.map(({ file, cause }) => ({ path: file, text: cause })));

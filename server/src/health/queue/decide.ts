@@ -18,6 +18,8 @@ import { withHistory } from '../review';
 
 type Ending = Pick<Entry, 'status' | 'outcome' | 'file'>;
 
+type ReconcileCounts = Record<'folded' | 'superseded', number>;
+
 const STOPPED: Ending = { status: 'interrupted', outcome: 'The action was stopped.' };
 
 /** Runs an entry's action once, on the project as it is now, and records how it ended. */
@@ -83,11 +85,8 @@ export async function reject(root: string, id: string, { dryRun }: { dryRun: boo
 }
 
 /** Merges duplicate entries and items, and marks old entries as superseded, by appending to their journals. */
-export function reconcile(
-  root: string,
-  { dryRun }: { dryRun: boolean },
-): Promise<{ folded: number; superseded: number }> {
-  const work = async (): Promise<{ folded: number; superseded: number }> => {
+export function reconcile(root: string, { dryRun }: { dryRun: boolean }): Promise<ReconcileCounts> {
+  const work = async (): Promise<ReconcileCounts> => {
     const [queue, items] = await Promise.all([readQueue(root), readItems(root)]);
     const [duplicates, duplicateItems] = [
       foldDuplicates(queue.all, new Date().toISOString()),

@@ -3,7 +3,6 @@ import type { CancellationToken, Diagnostic } from 'vscode-languageserver';
 import type { CheckOutcome } from '../../../../shared/protocol';
 import { blocks, headlineOf, type CheckResult } from '../../checks';
 import { isCodeFile } from '../../files';
-import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { recordSuccess } from '../../storage';
 import type { LiveWorkspace } from '../../workspace';
@@ -133,16 +132,11 @@ export class ChangeChecks {
 }
 
 function diagnosticsByFile(root: string, { findings, coverage }: CheckResult): Map<string, Diagnostic[]> {
-  const placed = [
-    ...findings.map((finding) => [finding.path, findingDiagnostic(root, finding)] as const),
-    ...coverage.gaps
-      .filter(({ required }) => required)
-      .map(({ path, reason }) => [path, notCheckedDiagnostic(reason)] as const),
-  ];
-  return new Map(
-    Array.from(
-      groupBy(placed, ([file]) => [file]),
-      ([file, some]) => [file, some.map(([, one]) => one)],
-    ),
-  );
+  const byFile = new Map<string, Diagnostic[]>();
+  const add = (file: string, one: Diagnostic): unknown =>
+    byFile.get(file)?.push(one) ?? byFile.set(file, [one]);
+  for (const finding of findings) add(finding.path, findingDiagnostic(root, finding));
+  for (const { path, reason, required } of coverage.gaps)
+    if (required) add(path, notCheckedDiagnostic(reason));
+  return byFile;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Range } from 'vscode-languageserver';
 import { LiveStatusNotification } from '../../../../shared/messages';
 import type { LiveState } from '../../../../shared/protocol';
-import type { Settings } from '../../../../shared/settings';
+import type { Settings } from '../settings';
 import type { GapRequest, Mutant } from '../../gaps';
 import type { LiveStatus } from '../../workspace';
 import { pathOf, uriOf } from '../protocol/convert';

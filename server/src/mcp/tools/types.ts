@@ -104,14 +104,7 @@ function askCompiler<Result>(
 }
 
 function problemLines(result: ValidateResult): string[] {
-  const {
-    diagnostics,
-    conform_findings: all,
-    degraded,
-    unchecked,
-    ts_version: version,
-    config_file: config,
-  } = result;
+  const { diagnostics, conform_findings: all, degraded, unchecked } = result;
   const findings = all.filter(({ baselined }) => !baselined);
   const inherited = all.length > findings.length ? ` (${all.length - findings.length} more inherited)` : '';
   const lines = [
@@ -125,7 +118,7 @@ function problemLines(result: ValidateResult): string[] {
     ),
   ];
   return [
-    `${plural(diagnostics.length, 'diagnostic')} from TypeScript ${version} with ${config ?? 'no config'}; ${plural(findings.length, 'finding')} introduced${inherited}.`,
+    `${plural(diagnostics.length, 'diagnostic')} from TypeScript ${result.ts_version} with ${result.config_file ?? 'no config'}; ${plural(findings.length, 'finding')} introduced${inherited}.`,
     ...(degraded
       ? [`This may be incomplete. ${unchecked ?? 'The text does not parse, or its config is broken.'}`]
       : []),

@@ -57,15 +57,12 @@ async function ofFiles(ref: Ref, state: ProjectState): Promise<Record<string, un
   for (const path of ref.files) described.push({ path, ...(await state.typesOf(path)) });
   const [outermost] = ref.declaration?.name.split('.') ?? [];
   const isOwn = ({ name }: { name: string }): boolean => name === (outermost ?? name);
-  const exports = described.flatMap((file) =>
-    file.exports.filter(isOwn).map((one) => ({ path: file.path, ...one })),
-  );
-  const brands = described.flatMap((file) =>
-    file.brands.filter(isOwn).map((one) => ({ path: file.path, ...one })),
-  );
-  const diagnostics = described.flatMap((file) =>
-    file.diagnostics.filter(({ range }) => covers(ref, range)).map((one) => ({ path: file.path, ...one })),
-  );
+  const isCovered = ({ range }: FileTypes['diagnostics'][number]): boolean => covers(ref, range);
+  const withPath = ({ path }: { path: string }, items: object[]): object[] =>
+    items.map((one) => ({ path, ...one }));
+  const exports = described.flatMap((file) => withPath(file, file.exports.filter(isOwn)));
+  const brands = described.flatMap((file) => withPath(file, file.brands.filter(isOwn)));
+  const diagnostics = described.flatMap((file) => withPath(file, file.diagnostics.filter(isCovered)));
   return {
     compiler: [...new Set(described.map(({ compiler }) => compiler))].join(', ') || undefined,
     fileCount: described.length,

@@ -91,14 +91,15 @@ export class Ledger {
     for (const { id, isPinned } of kept.slice(0, limit)) {
       const record = await readRecord(this.root, id);
       if (typeof record !== 'object') continue;
-      const { query, address, projection, versions } = record.answer;
+      const { committedAt, answer } = record;
+      const { query, address, projection, versions } = answer;
       answers.push({
         id,
         query,
         address,
         projection,
         revision: versions.revision,
-        committedAt: record.committedAt,
+        committedAt,
         pinned: isPinned,
       });
     }
