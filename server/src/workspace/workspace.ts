@@ -10,7 +10,7 @@ import {
 import { recordBaseline } from '../health';
 import { contentDigest } from '../git';
 import { Refusal } from '../refusal';
-import { recordSuccess } from '../storage';
+import { buildId, recordSuccess } from '../storage';
 import { CheckService } from './check-service';
 import { CheckThread } from './threads/check-thread';
 import { SyntaxThread } from './threads/syntax-thread';
@@ -38,6 +38,7 @@ export class Workspace {
   async findGaps(request: GapRequest, observer: RunObserver): Promise<GapRun> {
     const run = await runGaps(this.root, request, {
       ...observer,
+      build: buildId(),
       emit: (event) => observer.onEvent(event),
       onBaseline: this.recordBaseline,
       syntax: (operation, argument) => this.syntax.call(operation, argument),

@@ -1,4 +1,3 @@
-import { buildId } from '../../storage';
 import { digest } from '../../text';
 import { nodeVersion } from '../runners/process/node-version';
 import type { TestRunner } from '../runners/runner';
@@ -11,8 +10,12 @@ const OF_NODE =
 const OF_TOOLS = new RegExp(`^(?:${anyRunner('settingVariables')}|(?:TS_NODE|TSX|BABEL|SWC)_.*|SWCRC)$`);
 
 /** A digest of what runs the tests: this build of ours, Node, its locale, the runner and its command line. */
-export async function setUpOf({ name, version, commands }: TestRunner, node: string): Promise<string> {
-  const [build, ofNode] = [buildId(), await nodeVersion(node)];
+export async function setUpOf(
+  { name, version, commands }: TestRunner,
+  node: string,
+  build: string,
+): Promise<string> {
+  const ofNode = await nodeVersion(node);
   const variables = digestOfVariables(
     Object.keys(process.env).filter((variable) => OF_NODE.test(variable) || OF_TOOLS.test(variable)),
   );

@@ -84,9 +84,9 @@ export class KeptPackages {
   async take(
     runner: TestRunner,
     context: Omit<RunnerContext, 'scratch' | 'signal'>,
-    workers: number,
+    { workers, build }: { workers: number; build: string },
   ): Promise<OpenPackage> {
-    const setUp = await setUpOf(runner, context.node);
+    const setUp = await setUpOf(runner, context.node, build);
     const known = this.kept.get(runner.folder);
     this.kept.delete(runner.folder);
     if (

@@ -21,11 +21,8 @@ export interface PackageRun extends PackageTarget {
 export async function openPackage(run: Run, target: PackageTarget): Promise<PackageRun> {
   const { root, kept, request, services } = run;
   const { runner } = target;
-  const state = await kept.take(
-    runner,
-    { root, node: request.node, isBackground: kept.limit > 0 },
-    run.workers,
-  );
+  const context = { root, node: request.node, isBackground: kept.limit > 0 };
+  const state = await kept.take(runner, context, { workers: run.workers, build: services.build });
   const abort = (): void => state.suite.abort();
   if (services.signal.aborted) abort();
   services.signal.addEventListener('abort', abort);

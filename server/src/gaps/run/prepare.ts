@@ -27,6 +27,8 @@ export interface RunServices {
   signal: AbortSignal;
   /** A newer run waits. This one ends once its current mutants are judged, so that its test workers stay warm. */
   overtaken?: AbortSignal;
+  /** The id of this build of TS Oracle. What another build has cached is not used. */
+  build: string;
   kept?: KeptPackages;
   /** Whether the user has the mutant on screen. */
   isVisible?: (mutant: Mutant) => boolean;
