@@ -10,12 +10,22 @@ const [, ...SECTIONS] = readFileSync(path.join(REPOSITORY, 'docs/rules.md'), 'ut
 const FILE_NAME = /^(?:\/\/|<!--) (\S+\.(?:ts|json|md))(, before the change)?.*/;
 const MARK = / \/\/ flagged$/gm;
 
-/** Each block is a file, which its first line may name. */
-function exampleIn(section: string) {
+/**
+ * Each block is a file, which its first line may name. The examples share a small project, so that they stay short.
+ */
+function exampleIn(id: string, section: string) {
+  const [, limit] = /With a limit of (\d+):/.exec(section) ?? [];
+  const checks = {
+    rules: limit ? { [id]: { limit: Number(limit) } } : {},
+    documents: [{ document: 'tax.md', sources: ['tax.ts'] }],
+  };
   const before: Record<string, string> = {};
   const after: Record<string, string> = {
-    'ts-oracle.json': '{ "types": { "cellsDir": "cells" } }',
+    'ts-oracle.json': JSON.stringify({ types: { cellsDir: 'cells' }, checks }),
     'cells/tax/index.ts': '',
+    'price.ts': '',
+    'tax.ts': '',
+    'tax.md': '',
   };
   const flagged: string[] = [];
   for (const [, block] of section.matchAll(/```\w+\n([^]*?)```/g)) {
@@ -46,7 +56,7 @@ describe('the page of rules', () => {
 
   for (const [index, { id, needsTypes }] of RULES.entries()) {
     it(`has an example of ${id} that is flagged on just the lines that say so`, async () => {
-      const { before, after, flagged } = exampleIn(SECTIONS[index]);
+      const { before, after, flagged } = exampleIn(id, SECTIONS[index]);
       const result = needsTypes
         ? await checkJson(typedProject('7.1', after), 'check', '--types')
         : await checkTexts(before, after);

@@ -44,7 +44,7 @@ function stageTooMany(project: Project) {
 
 const OF_TYPES: Limit['stated'] = ['checks', 'a file is over 4 MiB'];
 const OF_EDITS: Limit['stated'] = ['checks', 'proposed edits over 64 MiB'];
-const OF_MUTANTS: Limit['stated'] = ['reference', 'larger than 1 MiB'];
+const OF_MUTANTS: Limit['stated'] = ['gaps', 'larger than 1 MiB'];
 const OF_NESTING: Limit['stated'] = ['checks', 'more than 256 brackets deep'];
 
 const LIMITS: Limit[] = [

@@ -24,9 +24,9 @@ describe('the manual', () => {
       assert.ok(programs(name, before).includes(after), `${before} → ${after}`);
   });
 
-  it('has a row for each class, in their order', () => {
+  it('describes each class, in their order', () => {
     assert.deepEqual(
-      page('gaps.md').match(/(?<=^\| `)[a-z-]+/gm),
+      page('gaps.md').match(/(?<=^\| `|with the class `)[a-z-]+/gm),
       CLASSES.map(({ name }) => name),
     );
   });

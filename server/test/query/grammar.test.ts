@@ -100,9 +100,9 @@ describe('the grammar of a query', () => {
     const page = readFileSync(path.join(REPOSITORY, 'docs/ask.md'), 'utf8').replace(/ +/g, ' ');
     assert.doesNotMatch(page, /[^\n -~]/);
     for (const [name, fields] of DOMAINS.flatMap(({ schemas }) => Object.entries(schemas)))
-      assert.ok(page.includes(`| \`${name}\` | \`${fields.join('`, `')}\` |`), name);
+      assert.ok(page.includes(`- \`${name}\`: \`${fields.join('`, `')}\`\n`), name);
     assert.deepEqual(
-      Array.from(page.matchAll(/^\| \d \| `(.*?)`/gm), ([, name]) => name),
+      Array.from(page.matchAll(/^\d\. `(.*?)`/gm), ([, name]) => name),
       FALLBACKS,
     );
   });
