@@ -72,7 +72,7 @@ const builds = [
       'check-worker': 'server/src/workspace/threads/check-worker.ts',
       'compiler-worker': 'server/src/workspace/threads/compiler-worker.ts',
       'kill-on-exit-watcher': 'server/src/workspace/threads/kill-on-exit-watcher.ts',
-      janitor: 'server/src/gaps/confine/crash-cleanup-entry.ts',
+      'crash-cleanup': 'server/src/gaps/confine/crash-cleanup-entry.ts',
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/node/preload.ts',
       'module-hooks': 'server/src/gaps/probe/node/modules/module-hooks.ts',

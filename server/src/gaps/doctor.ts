@@ -12,7 +12,7 @@ import { shellWord } from './runners/script/command-line';
 import { defaultSources } from './plan/select';
 import { readStrykerGlobs, type StrykerGlobs } from './plan/stryker-config';
 
-/** What a run would find, learnt without running any of the project's code. */
+/** What a run would find, worked out without running any of the project's code. */
 export interface Diagnosis {
   root: string;
   config: string | null;
@@ -22,7 +22,7 @@ export interface Diagnosis {
   sourceFiles: number;
   testFiles: number;
   runners: { name: string; version: string; folder: string; commands: string[]; sourceFiles: number }[];
-  /** Until the project has a config of its own. */
+  /** The globs of a Stryker config. Only while the project has no TS Oracle config. */
   stryker?: StrykerGlobs;
   problems: { cause: string; fix: string }[];
 }

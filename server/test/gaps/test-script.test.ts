@@ -83,7 +83,7 @@ describe("jest's flags", () => {
   ])
     it(`${given} leaves ${kept}`, () => {
       const call = { args: given.split(' '), variables: {}, nodeArgs: [], skippedCommands: [] };
-      assert.equal(jest.narrow(call)?.args.join(' '), kept);
+      assert.equal(jest.relevantCall(call)?.args.join(' '), kept);
     });
 });
 

@@ -15,7 +15,7 @@ import { lstatIfPresent } from '../probe/node/real-fs';
 import { readEffects } from './journal';
 import { endLeftovers } from './leftover-processes';
 import { undo } from './undo';
-import { stepsFor, type Step } from './undo-steps';
+import { stepsFor, type UndoStep } from './undo-steps';
 
 /** After a crash of the machine, a file that changed this much later than the journal was changed by the user. */
 const LAST_WRITE_MS = 60_000;
@@ -34,7 +34,7 @@ export async function cleanUpAbandoned(isRecent: (scratch: string) => boolean = 
       // The journal of another user could name any file of ours.
       if (lstatSync(scratch).uid === (process.getuid?.() ?? 0)) cleanUp(scratch, isRecent(scratch));
     } catch {
-      // Another process has taken it on.
+      // Another process is cleaning it up.
     }
   }
 }
@@ -49,7 +49,7 @@ function cleanUp(abandoned: string, isRecent: boolean): void {
   else renameSync(scratch, path.join(tmpdir(), `rescued-by-${path.basename(scratch)}`));
 }
 
-function stepsIn(folder: string, isRecent: boolean): Step[] {
+function stepsIn(folder: string, isRecent: boolean): UndoStep[] {
   const lastNote = lstatIfPresent(path.join(folder, EFFECTS_FILE))?.mtimeMs;
   if (lastNote === undefined) return [];
   const settings: GuardSettings = JSON.parse(readFileSync(path.join(folder, SETTINGS_FILE), 'utf8'));

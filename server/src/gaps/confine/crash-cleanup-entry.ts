@@ -1,11 +1,11 @@
-// The janitor's own process. It waits for the process whose id it is given to end, and cleans up after it.
+// The crash clean-up process. It waits for the process whose id it is given to end, and cleans up after it.
 import { GRACE_MS } from '../probe/node/exit-with-parent';
 
-/** The runners get their grace, and are then ended by their lifelines. */
+/** By then the runners have noticed that their parent is gone, and have exited. */
 const DELAY_MS = GRACE_MS + 300;
 
 async function cleanUp(): Promise<void> {
-  // Nearly every janitor is dismissed before it needs this.
+  // Loaded late, as this process is nearly always stopped before it has anything to do.
   const { cleanUpAbandoned } = await import('./abandoned');
   await cleanUpAbandoned((scratch) => scratch.includes(`-${process.argv[2]}-`));
 }

@@ -1,33 +1,33 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import path from 'node:path';
 
-/** Plain runs follow each other closely, and can share one janitor. */
+/** Fresh runs follow each other closely, and can share one clean-up process. */
 const LINGER_MS = 300;
 
-let janitor: ChildProcess | undefined;
+let cleaner: ChildProcess | undefined;
 let users = 0;
-let dismissal: NodeJS.Timeout | undefined;
+let stopTimer: NodeJS.Timeout | undefined;
 
 /**
- * Has a process stand by that undoes what the tests are changing, should this one be killed.
+ * Starts a process that undoes the tests' changes if TS Oracle is killed.
  * Returns what to call once the tests have ended.
  */
-export function hireJanitor(): () => void {
+export function startCrashCleanup(): () => void {
   users++;
-  clearTimeout(dismissal);
-  janitor ??= start();
+  clearTimeout(stopTimer);
+  cleaner ??= start();
   return () => {
-    if (--users === 0) dismissal = setTimeout(dismiss, LINGER_MS).unref();
+    if (--users === 0) stopTimer = setTimeout(stop, LINGER_MS).unref();
   };
 }
 
 function start(): ChildProcess {
-  const child = spawn(process.execPath, [path.join(__dirname, 'janitor.js'), String(process.pid)], {
+  const child = spawn(process.execPath, [path.join(__dirname, 'crash-cleanup.js'), String(process.pid)], {
     // In an editor, this program is Electron.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
     // The system closes the pipe however we end.
     stdio: ['pipe', 'ignore', 'ignore'],
-    // Out of the reach of Ctrl-C.
+    // So that Ctrl-C does not reach it.
     detached: true,
     windowsHide: true,
   });
@@ -35,11 +35,11 @@ function start(): ChildProcess {
   return child;
 }
 
-function dismiss(): void {
-  janitor?.kill('SIGKILL');
-  janitor = undefined;
+function stop(): void {
+  cleaner?.kill('SIGKILL');
+  cleaner = undefined;
 }
 
 process.on('exit', () => {
-  if (users === 0) dismiss();
+  if (users === 0) stop();
 });

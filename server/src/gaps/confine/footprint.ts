@@ -5,25 +5,25 @@ import { effectsOf, type Call, type Extent, type Footprint, type TimedEffect } f
 const EXTENTS: Extent[] = ['mode', 'log', 'file', 'tree'];
 
 /** Each costs a run of the tests. */
-const MAX_SECOND_LOOKS = 10;
+const MAX_EXTRA_RUNS = 10;
 
-/** Learns from unmutated runs what some tests do to the outside. */
+/** Learns from unmutated runs which side effects some tests have. */
 export class FootprintLearner {
   footprint: Footprint = { files: {}, createsIn: [], calls: [] };
-  private secondLooks = 0;
+  private extraRuns = 0;
 
   constructor(runs: TimedEffect[][]) {
     for (const effects of runs) this.learn(effects);
   }
 
   /**
-   * A run may be stopped only because it used a name that differs each time, which one more unmutated run shows.
-   * True if the footprint has grown, so that the stopped run deserves another try.
+   * A run may be blocked only because it used a name that differs each time, which one more unmutated run shows.
+   * True if the footprint has grown, so that the blocked run deserves another try.
    */
   async learnFromAnotherRun(runUnmutated: () => Promise<TimedEffect[]>): Promise<boolean> {
-    if (this.secondLooks++ >= MAX_SECOND_LOOKS) return false;
+    if (this.extraRuns++ >= MAX_EXTRA_RUNS) return false;
     const hasGrown = this.learn(await runUnmutated());
-    if (!hasGrown) this.secondLooks = MAX_SECOND_LOOKS;
+    if (!hasGrown) this.extraRuns = MAX_EXTRA_RUNS;
     return hasGrown;
   }
 

@@ -18,7 +18,7 @@ import { createJournal, now } from '../probe/node/guard/run-journal';
 import { lstatIfPresent } from '../probe/node/real-fs';
 import { endLeftovers } from './leftover-processes';
 import { undo } from './undo';
-import { stepsFor, type Step } from './undo-steps';
+import { stepsFor, type UndoStep } from './undo-steps';
 
 /** A journal covers one run of some tests, or what a runner's process does besides its runs. */
 type Scope = 'run' | 'process';
@@ -28,13 +28,13 @@ const SET_UP_MS = 30_000;
 
 const open = new Set<Journal>();
 
-/** Our end of the journal in which test processes note what they do to the outside. Closing it undoes that. */
+/** TS Oracle's side of the journal in which test processes record their side effects. Closing it undoes them. */
 export class Journal {
   readonly folder: string;
-  /** What the processes that ended earlier have left to this one, and their folders, which hold the copies. */
-  private readonly inherited: Step[] = [];
+  /** The undo steps taken over from processes that ended earlier, and their folders, which hold the copies. */
+  private readonly inherited: UndoStep[] = [];
   private readonly folders: string[];
-  private isDisposable = false;
+  private isInSandbox = false;
 
   constructor(
     private readonly scratch: string,
@@ -45,41 +45,41 @@ export class Journal {
     open.add(this);
   }
 
-  /** For new processes. A host that is given a job does this itself, if the job needs it. */
+  /** For new processes. A test worker that is given a job does this itself, if the job needs it. */
   create(settings: Pick<GuardSettings, 'root' | 'footprint' | 'disposable'>): this {
     const { scratch, folder: journal } = this;
-    this.isDisposable = settings.disposable !== undefined;
+    this.isInSandbox = settings.disposable !== undefined;
     createJournal({ ...settings, scratch, journal, startedAt: now(), inherited: hashVariables(process.env) });
     return this;
   }
 
-  /** Ends what is left running, puts back what the plain command would not have left, and returns all that happened. */
+  /** Ends what is left running, undoes what the test command would not have left behind, and returns all side effects. */
   close(ending?: RunEnding): TimedEffect[] {
     const { scratch } = this;
     open.delete(this);
     if (this.inherited.length === 0 && !existsSync(this.folder)) return [];
-    if (!this.isDisposable) endLeftovers(this.folder, readEffects(this.folder));
+    if (!this.isInSandbox) endLeftovers(this.folder, readEffects(this.folder));
     const effects = readEffects(this.folder);
     const touched = this.touchedByPrograms(effects);
     const how = ending ?? endingIn(effects);
-    const steps = [...this.inherited, ...(this.isDisposable ? [] : stepsFor(effects, how, scratch))];
+    const steps = [...this.inherited, ...(this.isInSandbox ? [] : stepsFor(effects, how, scratch))];
     // The processes of a session share what their set-up has done, so the last one undoes it.
     const isShared = this.scope === 'process' && steps.length > 0;
-    const heir = [...open].find(
+    const successor = [...open].find(
       (other) => isShared && other.scope === 'process' && other.scratch === scratch,
     );
-    if (heir) {
-      heir.inherited.push(...steps);
-      heir.folders.push(...this.folders);
+    if (successor) {
+      successor.inherited.push(...steps);
+      successor.folders.push(...this.folders);
     } else {
       const failed = undo(isShared ? withoutLaterEdits(steps) : steps, scratch);
-      if (failed.length > 0) throw this.rescue(failed);
+      if (failed.length > 0) throw this.keepCopies(failed);
       for (const folder of this.folders) discard(folder);
     }
     return [...effects, ...touched];
   }
 
-  /** A file that was handed over, and that has a new date and its old content, is one that the tests put back. */
+  /** A file that was passed to a program, and that has a new date and its old content, is one that the tests put back. */
   private touchedByPrograms(effects: TimedEffect[]): TimedEffect[] {
     return effectsOf(effects, 'saved')
       .filter(({ by, path: file, modifiedAt }) => by && lstatIfPresent(file)?.mtimeMs !== modifiedAt)
@@ -88,7 +88,7 @@ export class Journal {
   }
 
   /** The scratch folder is removed after the run, and the copies must outlive it. */
-  private rescue(failed: string[]): Refusal {
+  private keepCopies(failed: string[]): Refusal {
     const kept = mkdtempSync(path.join(tmpdir(), 'rescued-by-ts-oracle-'));
     for (const folder of this.folders.filter((one) => existsSync(one)))
       renameSync(folder, path.join(kept, path.basename(folder)));
@@ -112,7 +112,7 @@ function discard(folder: string): void {
 }
 
 /** A session of live runs lasts long enough for the user to edit a file that its set-up has rewritten. */
-function withoutLaterEdits(steps: Step[]): Step[] {
+function withoutLaterEdits(steps: UndoStep[]): UndoStep[] {
   const lastChange = new Map(steps.toSorted((a, b) => a.at - b.at).map((step) => [step.path, step.at]));
   return steps.filter(({ event, path: file }) => {
     const stats = lstatIfPresent(file);

@@ -1,10 +1,10 @@
-// The first Node process inside a disposable view.
+// The first Node process inside a sandbox.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { SandboxJob } from './sandbox';
 
-/** The view's network is its own, so these count only its attempts. */
+/** The sandbox's network is its own, so these count only its attempts. */
 function failedConnections(): number {
   const rows = readFileSync('/proc/net/snmp', 'utf8')
     .split('\n')

@@ -1,4 +1,4 @@
-// A disposable view of the machine, from bubblewrap on Linux: the same files, and every change to them thrown away.
+// A bubblewrap sandbox on Linux. It shows the machine's files, and throws away every change to them.
 import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
@@ -16,7 +16,7 @@ export interface Sandbox {
   disposable: string[];
 }
 
-/** What `sandbox-entry.ts` is to do inside a view. */
+/** What `sandbox-entry.ts` is to do inside a sandbox. */
 export interface SandboxJob {
   /** Written over the files, so that every program finds them. */
   files: Record<string, string>;
@@ -27,7 +27,7 @@ export interface SandboxJob {
 
 export const BUBBLEWRAP = 'bwrap';
 
-/** The view has no network but its own loopback, and its processes end with it. */
+/** The sandbox has no network but its own loopback, and its processes end with it. */
 const ISOLATION = [
   '--ro-bind / / --dev /dev --proc /proc',
   '--unshare-pid --unshare-net --unshare-ipc --unshare-uts --die-with-parent',
@@ -73,7 +73,7 @@ export async function sandboxArguments(
   ];
 }
 
-/** Whether output shows a failure that the view may have caused, as the real disk would have taken the change. */
+/** Whether output shows a failure that the sandbox may have caused, as the real disk would have taken the change. */
 export function mayBeCausedBySandbox(output: string): boolean {
   return /\bE(?:ROFS|XDEV)\b|read-?only (?:file system|database)|cross-device link|^bwrap: /im.test(output);
 }

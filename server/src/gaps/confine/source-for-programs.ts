@@ -11,7 +11,7 @@ const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
 const ENDINGS = ['', '.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /**
- * Tells whether a program may have read a file: one that it was handed, or that such a file imports.
+ * Tells whether a program may have read a file: one that it was passed, or that such a file imports.
  * `readByNode` are the files that the run's other Node processes have read, which explains why they were named.
  */
 export function sourceReadByPrograms(

@@ -10,12 +10,12 @@ import { haveSameBytes } from '../probe/node/guard/copy';
 import { effectsOf, type FileChange, type RunEnding, type TimedEffect } from '../probe/core/effects';
 import { lstatIfPresent } from '../probe/node/real-fs';
 
-/** A program may have moved one of the user's files into a path. It stays if it holds one from `sparesBefore`. */
-export type Step = FileChange & { at: number; sparesBefore?: number };
+/** A program may have moved one of the user's files into a path. It stays if it holds one from `keepsOlderThan`. */
+export type UndoStep = FileChange & { at: number; keepsOlderThan?: number };
 
-type Saved = Extract<Step, { event: 'saved' }>;
+type Saved = Extract<UndoStep, { event: 'saved' }>;
 
-export function stepsFor(effects: TimedEffect[], ending: RunEnding, scratch: string): Step[] {
+export function stepsFor(effects: TimedEffect[], ending: RunEnding, scratch: string): UndoStep[] {
   const saved = effectsOf(effects, 'saved');
   // Its tests have put back what they found, which was another run's.
   if (ending === 'finished') return saved.filter(({ isBorrowed }) => isBorrowed);
@@ -47,7 +47,7 @@ function isGone({ path: file, inode }: Saved): boolean {
 }
 
 /** The paths to remove. `untouched` are those that were handed over, and that stay as they are. */
-function made(effects: TimedEffect[], untouched: Saved[], scratch: string): Step[] {
+function made(effects: TimedEffect[], untouched: Saved[], scratch: string): UndoStep[] {
   // What a program has moved away is missing for a while, but is not new when it comes back.
   const originals = new Set([...untouched, ...effectsOf(effects, 'seen')].map((effect) => effect.path));
   // Where such a file has changed, a copy that the tests have made of it may be the only one.
@@ -55,12 +55,12 @@ function made(effects: TimedEffect[], untouched: Saved[], scratch: string): Step
     .map(({ path: file, copy }) => ({ file, copy: path.join(scratch, copy) }))
     .filter(({ file, copy }) => lstatIfPresent(copy)?.isFile() && !haveSameBytes(copy, file));
   const hasPrograms = effectsOf(effects, 'started').some(({ isUnguarded }) => isUnguarded);
-  const sparesBefore = hasPrograms ? effects[0]?.at : undefined;
+  const keepsOlderThan = hasPrograms ? effects[0]?.at : undefined;
   return [...effectsOf(effects, 'created'), ...effectsOf(effects, 'expected')]
     .filter(({ path: file }) => !originals.has(file))
     .filter(
       ({ path: file }) =>
         !overwritten.some(({ copy }) => lstatIfPresent(file)?.isDirectory() || haveSameBytes(copy, file)),
     )
-    .map((effect) => ({ ...effect, sparesBefore }));
+    .map((effect) => ({ ...effect, keepsOlderThan }));
 }

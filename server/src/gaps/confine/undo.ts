@@ -3,14 +3,14 @@ import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, truncateSync } f
 import path from 'node:path';
 import { copyOver, haveSameBytes } from '../probe/node/guard/copy';
 import { lstatIfPresent } from '../probe/node/real-fs';
-import type { Step } from './undo-steps';
+import type { UndoStep } from './undo-steps';
 
 /** File systems stamp their files with a clock that lags. */
 const CLOCK_LAG_MS = 20;
 
 /** Undoes the latest first, so that each path ends as it was before the first. Returns the paths where that failed. */
-export function undo(steps: Step[], scratch: string): string[] {
-  const isMove = ({ event }: Step): number => Number(event === 'seen');
+export function undo(steps: UndoStep[], scratch: string): string[] {
+  const isMove = ({ event }: UndoStep): number => Number(event === 'seen');
   const failed: string[] = [];
   let isFolderLost = false;
   for (const step of steps.toSorted((a, b) => isMove(b) - isMove(a) || b.at - a.at)) {
@@ -28,7 +28,7 @@ export function undo(steps: Step[], scratch: string): string[] {
   return failed;
 }
 
-function restore({ path: file, by }: Extract<Step, { event: 'saved' }>, copy: string): void {
+function restore({ path: file, by }: Extract<UndoStep, { event: 'saved' }>, copy: string): void {
   // A connection that is still open must not write into the database once that is put back.
   if (by === 'addon' && !haveSameBytes(copy, file))
     for (const ending of ['', '-wal', '-shm', '-journal']) rmSync(file + ending, { force: true });
@@ -37,7 +37,7 @@ function restore({ path: file, by }: Extract<Step, { event: 'saved' }>, copy: st
 }
 
 /** False if the folder is gone, and is not among what the run has made. */
-function moveBack(step: Extract<Step, { event: 'seen' }>, steps: Step[]): boolean {
+function moveBack(step: Extract<UndoStep, { event: 'seen' }>, steps: UndoStep[]): boolean {
   const { path: folder, inode } = step;
   if (lstatIfPresent(folder)?.ino === inode) return true;
   const places = steps.flatMap((made) =>
@@ -47,7 +47,7 @@ function moveBack(step: Extract<Step, { event: 'seen' }>, steps: Step[]): boolea
     const stats = lstatIfPresent(place);
     if (stats?.ino === inode) {
       // The tests may have put a stand-in there.
-      remove({ ...step, sparesBefore: step.at }, steps);
+      remove({ ...step, keepsOlderThan: step.at }, steps);
       renameSync(place, folder);
       return true;
     }
@@ -65,13 +65,13 @@ function setMode(file: string, mode: number): void {
   if (stats && !stats.isSymbolicLink() && stats.mode !== mode) chmodSync(file, mode);
 }
 
-function remove({ path: file, sparesBefore = 0 }: Step, steps: Step[]): void {
+function remove({ path: file, keepsOlderThan = 0 }: UndoStep, steps: UndoStep[]): void {
   const holdsOlder = (place: string): boolean => {
     const stats = lstatIfPresent(place);
     if (!stats || steps.some((step) => step.event === 'saved' && step.inode === stats.ino)) return false;
     if (stats.isDirectory()) return readdirSync(place).some((name) => holdsOlder(path.join(place, name)));
-    return stats.nlink === 1 && stats.birthtimeMs < sparesBefore - CLOCK_LAG_MS;
+    return stats.nlink === 1 && stats.birthtimeMs < keepsOlderThan - CLOCK_LAG_MS;
   };
-  if (lstatIfPresent(file) && !(sparesBefore > 0 && holdsOlder(file)))
+  if (lstatIfPresent(file) && !(keepsOlderThan > 0 && holdsOlder(file)))
     rmSync(file, { recursive: true, maxRetries: 3 });
 }

@@ -10,10 +10,11 @@ import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
 import { mocha } from './mocha/runner';
 import { nodeTest } from './node-test/runner';
 import type { RunnerDefinition, TestRunner } from './runner';
-import { inTurn } from './several';
+import { combineRunners } from './combine';
 import { invocationsOf, needsShell } from './script/test-script';
 import { vitest } from './vitest/runner';
 import type { Invocation } from './script/invocation';
+import { shellWord } from './script/command-line';
 
 const RUNNERS = [vitest, jest, mocha, nodeTest];
 
@@ -24,7 +25,7 @@ const RUNS_OTHER_PACKAGES = /\b(?:turbo|nx|lerna|workspaces?|recursive)\b|\s(?:-
 
 type RunnerChoice = Pick<GapRequest, 'runner' | 'command'>;
 
-/** Groups files by the runner that tests them: their nearest package's, unless the root's covers the packages. */
+/** Groups files by the runner that tests them: that of their nearest package, unless the root's runs all packages. */
 export async function assignRunners(
   root: string,
   files: string[],
@@ -55,7 +56,7 @@ export async function assignRunners(
 }
 
 async function detectRunner(folder: string, wanted: string | undefined): Promise<TestRunner | undefined> {
-  // A project of Nx needs no package.json, and "nx test" in it runs its own tests.
+  // An Nx project needs no package.json, and "nx test" in it runs its own tests.
   const isNxProject = existsSync(path.join(folder, 'project.json'));
   const manifest = (await readManifest(folder)) ?? (isNxProject ? NO_MANIFEST : undefined);
   if (!manifest) return undefined;
@@ -69,8 +70,8 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
     .find((found) => found.length > 0);
   if (called?.some(({ calls }) => calls.some(needsShell))) {
     throw new Refusal(
-      `The test script in ${path.join(folder, 'package.json')} gives its runner a value that only a shell can work out, as $(…) does.`,
-      'Write that value out, or a glob in its place; or run the script as it is, slowly, with "gaps --command \'npm test\'".',
+      `The test script in ${path.join(folder, 'package.json')} passes its runner a value that needs a shell, such as $(…).`,
+      'Replace that value with plain text or a glob, or run the script unchanged, which is slower, with "gaps --command \'npm test\'".',
     );
   }
   if (called) {
@@ -78,7 +79,7 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
       const own = calls.filter(({ skippedCommands }) => !RUNS_OTHER_PACKAGES.test(skippedCommands.join(' ')));
       return own.length > 0 ? runnerFor(definition, folder, own) : [];
     });
-    return inTurn(await Promise.all(runners));
+    return combineRunners(await Promise.all(runners));
   }
 
   const script = manifest.scripts.test ?? '';
@@ -101,8 +102,19 @@ async function runnerFor(
   folder: string,
   calls: Invocation[],
 ): Promise<TestRunner> {
-  const skippedCommands = calls.flatMap((call) => call.skippedCommands);
-  return { ...(await definition.create(folder, calls)), name: definition.name, folder, skippedCommands };
+  const setUp = await definition.create(folder, calls);
+  return {
+    ...setUp,
+    name: definition.name,
+    folder,
+    commands: setUp.commandLines(),
+    skippedCommands: calls.flatMap((call) => call.skippedCommands),
+    replayLine(root, { file, titles }) {
+      const inPackage = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
+      const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
+      return prefix + setUp.commandLines({ file: inPackage, titles }).join('; ');
+    },
+  };
 }
 
 function callsOf(
@@ -113,7 +125,7 @@ function callsOf(
 ): Invocation[] {
   return definition.programs
     .flatMap((program) => invocationsOf(program, { folder, scripts }, script))
-    .flatMap((call) => definition.narrow(call) ?? []);
+    .flatMap((call) => definition.relevantCall(call) ?? []);
 }
 
 export async function noRunner(root: string, file = '.'): Promise<Refusal> {
@@ -122,6 +134,6 @@ export async function noRunner(root: string, file = '.'): Promise<Refusal> {
   const manifest = relativeTo(root, path.join(folder, 'package.json'));
   return new Refusal(
     `No supported test runner was found: ${script ? `the test script in ${manifest} is "${script}"` : `${manifest} has no test script`}.`,
-    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or give any other command with "gaps --command".`,
+    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or pass any other command with "gaps --command".`,
   );
 }

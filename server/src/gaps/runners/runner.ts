@@ -5,7 +5,7 @@ import type { Failure, FileRun, TestJob, ServedFiles, TestUnit } from '../probe/
 import type { Invocation } from './script/invocation';
 import type { Manifest } from './script/manifest';
 
-// What judging needs of a test runner. Paths are absolute and real, except in a `TestCase`.
+// What the judge needs from a test runner. Paths are absolute and real, except in a `TestCase`.
 
 /** How to recognise a runner in a package, and set it up for that package. */
 export interface RunnerDefinition {
@@ -13,16 +13,18 @@ export interface RunnerDefinition {
   name: string;
   /** The names that a script can call it by. */
   programs: string[];
-  /** Keeps the arguments that bear on whether the tests pass. Nothing for a call that runs no tests. */
-  narrow(call: Invocation): Invocation | undefined;
+  /** Keeps the arguments that can change whether the tests pass. Returns nothing for a call that runs no tests. */
+  relevantCall(call: Invocation): Invocation | undefined;
   /** Whether a package uses it, judged by the names in its folder, where the test script does not say. */
   isSetUpIn(names: string[], manifest: Manifest): boolean;
   /** The arguments to assume where a wrapper hides them. */
   assumed: string[];
-  create(
-    folder: string,
-    invocations: Invocation[],
-  ): Promise<Omit<TestRunner, 'name' | 'folder' | 'skippedCommands'>>;
+  create(folder: string, invocations: Invocation[]): Promise<RunnerSetUp>;
+}
+
+interface RunnerSetUp extends Pick<TestRunner, 'version' | 'capabilities' | 'open' | 'runFresh'> {
+  /** For display: the lines that run all tests, or only one file or test. `file` is relative to the package. */
+  commandLines(only?: { file: string; titles: string[] }): string[];
 }
 
 /** A runner as one package uses it. */
@@ -31,10 +33,10 @@ export interface TestRunner {
   version: string;
   /** The folder of the package whose tests it runs. */
   folder: string;
-  /** The command lines that stand for the project's test command, for display. */
+  /** The command lines that we run in place of the test script, for display. */
   commands: string[];
   capabilities: Capabilities;
-  /** Parts of the test script that may bear on the tests, and that we do not run. */
+  /** Parts of the test script that we do not run, although they may affect the tests. */
   skippedCommands: string[];
   /** Loads the project's config. Runs no test yet. */
   open(context: RunnerContext, workers: number): Promise<RunnerSession>;
@@ -62,7 +64,7 @@ export interface RunnerContext {
   scratch: string;
   node: string;
   signal: AbortSignal;
-  /** The user goes on working meanwhile, so the tests give way to every other program. */
+  /** The user is working meanwhile, so the tests run at a low priority. */
   isBackground?: boolean;
 }
 
@@ -72,16 +74,16 @@ export interface TestFile extends TestUnit {
 
 export interface RunnerSession {
   testFiles: TestFile[];
-  /** Why some test files cannot run in a host. */
+  /** Why some test files need fresh runs. It is only shown to the user. */
   freshBecause?: string;
   /** Configs, and what they import. */
   configFiles: string[];
   setupFiles: string[];
   /** The project runs one test file at a time. */
   serial: boolean;
-  /** Hands over the instrumented text and runs the global setup. False if that failed. */
+  /** Passes on the instrumented text and runs the global setup. False if that failed. */
   start(served: ServedFiles): Promise<boolean>;
-  /** Takes in that files have changed; only new hosts get the new `served`. False if the tests must be found anew. */
+  /** Applies changed files; only new test workers get the new `served`. False if the tests must be discovered again. */
   refresh(change: SourceChange): Promise<boolean>;
   mainProcessUse(): Promise<MainProcessUse>;
   close(): Promise<void>;
@@ -96,7 +98,7 @@ export interface SourceChange {
 export interface MainProcessUse {
   switches: number[];
   loaded: string[];
-  /** By the processes that it started. */
+  /** Read by the processes that it started. */
   readFromDisk: string[];
   /** What it and the runner's plugins read or listed, other than as a module. */
   used: string[];
@@ -104,11 +106,11 @@ export interface MainProcessUse {
 
 export const NO_MAIN_PROCESS_USE: MainProcessUse = { switches: [], loaded: [], readFromDisk: [], used: [] };
 
-/** The runner's main process has died, so no host can be started. */
+/** The runner's main process has died, so no test worker can be started. */
 export class SessionEnded extends Error {}
 
 export interface TestWorker {
-  /** A host that dies or hangs gives a failure too. */
+  /** If the worker dies or hangs, the result has a failure. */
   run(job: TestJob, limitMs: number): Promise<FileRun>;
   stop(): Promise<void>;
 }
@@ -117,9 +119,9 @@ export interface FreshJob {
   served: ServedFiles;
   /** Absent for the whole suite. */
   files?: string[];
-  /** Absent for unmutated tests, which are recorded and never stopped. */
+  /** Absent for unmutated tests, whose side effects are recorded and never blocked. */
   footprint?: Footprint;
-  /** Where to run, in place of the real machine. There the served text is on disk too. */
+  /** Runs the tests in this sandbox, where the served text is also written to disk. */
   sandbox?: Sandbox;
   limitMs: number;
 }
@@ -132,13 +134,13 @@ export interface FreshRun {
   /** Project files that any process of the run read or loaded. */
   read: string[];
   written: string[];
-  /** All that its processes did to the outside, or were stopped from doing. */
+  /** The side effects of its processes, including those that were blocked. */
   effects: TimedEffect[];
   /** In a sandbox: how often a server could not be reached, and whether the sandbox may have refused a change. */
   inSandbox?: { failedConnections: number; mayHaveCausedFailure: boolean };
 }
 
-/** For tests that only their own command line can run. */
+/** For tests that cannot run in a test worker. */
 export function freshOnlySession(freshBecause: string): RunnerSession {
   return {
     testFiles: [],

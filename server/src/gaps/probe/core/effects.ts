@@ -1,4 +1,4 @@
-// What tests do outside their own process, as data. Paths are absolute and real.
+// The side effects of tests on anything outside their own process, as data. Paths are absolute and real.
 
 /** The environment variable that names the journal of the run to which a process belongs. */
 export const GUARD_VARIABLE = 'TS_ORACLE_GUARD';
@@ -10,10 +10,10 @@ export const SCRATCH_PREFIX = 'ts-oracle';
 export const SETTINGS_FILE = 'guard.json';
 export const EFFECTS_FILE = 'effects.jsonl';
 
-/** `input` is what a program is sent, and `addon` a path or an address that is handed to native code. */
+/** `input` is what a program is sent, and `addon` a path or an address that is passed to native code. */
 export type CallKind = 'program' | 'input' | 'address' | 'addon' | 'signal';
 
-/** Something whose consequences we cannot see or undo. */
+/** A side effect whose consequences we cannot see or undo. */
 export interface Call {
   kind: CallKind;
   /** All that identifies it. Names that change from run to run are replaced by placeholders. */
@@ -25,7 +25,7 @@ export interface Call {
 /** How much of a path is changed: `mode` stands for its mode, owner and dates, a `log` is only appended to, and a `tree` includes all that is below it. */
 export type Extent = 'mode' | 'log' | 'file' | 'tree';
 
-/** What the unmutated tests do to the outside. A mutant may do no more. */
+/** The side effects of the unmutated tests. A mutant may have no others. */
 export interface Footprint {
   files: Record<string, Extent>;
   /** The folders in which they make new files. Any new name is allowed there, as names may be random. */
@@ -33,7 +33,7 @@ export interface Footprint {
   calls: Call[];
 }
 
-/** What a mutant was stopped from doing. */
+/** A side effect of a mutant that the guard blocked. */
 export interface BlockedAction {
   /** `irreversible`: a command that the tests run too, but that nothing could undo, or that acts on what a mutant prints. */
   kind: CallKind | 'write' | 'irreversible';
@@ -45,15 +45,15 @@ export interface BlockedAction {
 
 export interface GuardSettings {
   root: string;
-  /** Ours, where runners keep what they compile and report. */
+  /** Our temporary folder, where runners keep what they compile and report. */
   scratch: string;
   journal: string;
   startedAt: number;
-  /** Absent for unmutated tests, which are recorded and never stopped. */
+  /** Absent for unmutated tests, whose side effects are recorded and never blocked. */
   footprint?: Footprint;
   /** A hash of each variable that the run was started with. */
   inherited: Record<string, number>;
-  /** In a disposable view of the disk, the folders whose changes are thrown away. */
+  /** Set in a sandbox: the folders whose changes are thrown away. */
   disposable?: string[];
 }
 
@@ -61,7 +61,7 @@ export interface GuardSettings {
 export type FileChange =
   /** `isRandom`: made by `mkdtemp`. */
   | { event: 'created'; path: string; isRandom?: true }
-  /** It is missing, and a program or an addon that is handed its name may create it. */
+  /** It is missing, and a program or an addon that is passed its name may create it. */
   | { event: 'expected'; path: string }
   | { event: 'mode'; path: string; mode: number }
   | { event: 'appended'; path: string; size: number }
@@ -72,30 +72,30 @@ export type FileChange =
       copy: string;
       inode?: number;
       modifiedAt?: number;
-      /** Set where the path is only handed over, and may well just be read. */
+      /** Set where the path is only passed to a program, and may well just be read. */
       by?: 'program' | 'addon';
       /** The copy is of another run's copy, as that run has changed the path. */
       isBorrowed?: true;
     }
-  /** A folder that a program is handed. It is too large to copy, but can be found again if it is moved. */
+  /** A folder that a program is passed. It is too large to copy, but can be found again if it is moved. */
   | { event: 'seen'; path: string; inode: number };
 
 /** How much of the tests' own clean-up has run, which decides how much is undone for them. */
 export type RunEnding =
-  /** All, as in a plain run. Nothing is undone. */
+  /** All of it ran, as in a fresh run. Nothing is undone. */
   | 'finished'
-  /** Their hooks, but not the end of their process. What they have changed is put back, and what they have made stays. */
+  /** Their hooks ran, but their process did not exit. Changed files are restored, and new files stay. */
   | 'hooks ran'
-  /** None, or a mutant was on. All is undone. */
+  /** None of it ran, or a mutant was on. Everything is undone. */
   | 'cut short';
 
 export type Effect =
   | FileChange
   | { event: 'wrote'; path: string; extent: Extent; isNew: boolean }
-  /** By an addon, of a file that is `saved`. */
+  /** An addon has changed a file that is `saved`. */
   | { event: 'changed'; path: string }
   | { event: 'called'; call: Call }
-  /** Code of the project that something other than Node is handed, and may read from disk. */
+  /** Code of the project that something other than Node is passed, and may read from disk. */
   | { event: 'handed'; path: string; toBundler: boolean }
   | { event: 'refused'; blocked: BlockedAction }
   /** A port, or the path of a socket. */
@@ -104,7 +104,7 @@ export type Effect =
   | { event: 'started'; isUnguarded?: boolean; pid?: number; isDetached?: boolean }
   | { event: 'ended'; pid: number }
   | { event: 'exited'; code: number }
-  /** How a runner's process counts if it is ended from now on. */
+  /** How much clean-up has run, should the runner's process be killed from now on. */
   | { event: 'ending'; ending: RunEnding };
 
 export type TimedEffect = Effect & { at: number };
@@ -120,7 +120,7 @@ export function writtenIn(effects: TimedEffect[]): string[] {
   return [...new Set(effectsOf(effects, 'wrote').map((effect) => effect.path))];
 }
 
-/** Whether a run has spoken to a server that it did not start. */
+/** Whether a run has connected to a server that it did not start. */
 export function usesServer(effects: TimedEffect[]): boolean {
   return effectsOf(effects, 'called').some(({ call }) => call.kind === 'address');
 }
@@ -141,5 +141,5 @@ export function parseEffects(text: string): TimedEffect[] {
     .map((line): TimedEffect => parse(line));
 }
 
-// Taken now, as tests replace it.
+// Taken at load, as tests replace it.
 const { parse } = JSON;

@@ -1,19 +1,19 @@
-// What passes between TS Oracle and the code in this folder, which runs inside the project's own processes.
+// The data that passes between TS Oracle and the probe, which runs inside the project's own processes.
 // Paths here are absolute and real.
 import type { Footprint } from './effects';
 
 /** The global that instrumented code calls. */
 export const SWITCH = '__tsOracle';
 
-/** Environment variables: the socket that hosts connect to, a `PreloadSettings` file, and "watch the parent". */
+/** Environment variables: the socket that test workers connect to, a `PreloadSettings` file, and "watch the parent". */
 export const SOCKET_VARIABLE = 'TS_ORACLE_SOCKET';
 export const SETTINGS_VARIABLE = 'TS_ORACLE_PRELOAD';
-export const LIFELINE_VARIABLE = 'TS_ORACLE_LIFELINE';
+export const EXIT_WITH_PARENT_VARIABLE = 'TS_ORACLE_EXIT_WITH_PARENT';
 
-/** File contents that stand in for those on disk. */
+/** By path, the text that test processes get in place of the file on disk. */
 export type ServedFiles = Record<string, string>;
 
-/** Where a host that starts early finds the served text once there is one, and notes what it loads before that. */
+/** For a worker that starts before the served text is ready: where that text will be, and where to list earlier loads. */
 export interface ServedLater {
   file: string;
   readLog: string;
@@ -23,20 +23,19 @@ export interface WorkerSettings {
   root: string;
   scratch: string;
   served: ServedFiles;
-  /** A host that is used once needs none of the cleaning between runs. */
+  /** A test worker that is used once needs none of the cleaning between runs. */
   reusable: boolean;
   /** The project's ES modules that the process has loaded as its set-up. */
   imported?: string[];
 }
 
-/** What is run in one go: a test file, or where a runner's files share one process, all of them. */
+/** The smallest thing that can be run: one test file, or all the test files that share a process. */
 export interface TestUnit {
   /** The file, or the folder that holds the `members`. */
   path: string;
   members?: string[];
-  /** Units of one group can share a host. */
+  /** Units of one group can share a test worker. */
   group: string;
-  /** `single` needs a new host for each run, and `plain` cannot run in a host at all. */
   runsIn: 'reused worker' | 'new worker' | 'fresh run';
   /** What the runner would start its process with. */
   nodeArgs?: string[];
@@ -54,7 +53,7 @@ export interface FoundTests {
 
 export type ProcessSessionApi = { hello(found: FoundTests): void };
 
-export type ProcessHostApi = {
+export type ProcessWorkerApi = {
   configure(settings: WorkerSettings): void;
   run(job: TestJob): Promise<FileRun>;
 };
@@ -63,13 +62,13 @@ export interface TestJob {
   file: string;
   /** Absent for a run with no mutant on. */
   mutant?: MutantJob;
-  /** Absent in the baseline, which is recorded and never stopped. */
+  /** Absent in the baseline, whose side effects are recorded and never blocked. */
   footprint?: Footprint;
-  /** The folder in which the run notes what it does to the outside. */
+  /** The folder in which the run records its side effects. */
   journal: string;
 }
 
-/** The probes that bear on a mutant: at its own place, and at what its function returns. */
+/** The probes that watch a mutant: one at the mutated code, and one at the result of its function. */
 export interface ProbeNumbers {
   probe?: number;
   resultProbe?: number;
@@ -79,7 +78,7 @@ export interface MutantJob extends ProbeNumbers {
   switch: number;
   baselineSteps: number;
   testTimeoutMs: number;
-  /** For each test that gives evidence, the hashes of both sides of each assertion in the baseline. */
+  /** For each test whose values are repeatable, the hashes of both sides of each assertion in the baseline. */
   observations: Record<string, ([actual: number, expected: number] | null)[]>;
   /** Asks which assertion failed: in the first failure, or in all, for which the file runs to its end. */
   failures?: 'first' | 'all';
@@ -91,13 +90,13 @@ export interface SourceLocation {
   column: number;
 }
 
-/** Stands for a test's position where code runs at import, in a `describe` body or in a suite's hook. */
+/** Used as the test position of code that runs at import, in a `describe` body or in a suite's hook. */
 export const OUTSIDE_TESTS = '';
 
 export interface TestReference {
   position: string;
   titles: string[];
-  /** Where its unit has several files. */
+  /** Set if its unit has several files. */
   file?: string;
 }
 
@@ -107,13 +106,13 @@ export interface Failure {
     | 'error'
     /** Only an error outside any test. */
     | 'unhandled'
-    /** The step count ran out. */
+    /** The step limit was reached, as in an endless loop. */
     | 'endless'
     /** A test timed out with nothing left that could wake it. */
     | 'stalled'
     /** A test timed out while there was work to do. */
     | 'timeout'
-    /** A test timed out while the process was kept from the CPU. */
+    /** A test timed out while the machine was too busy to run the process. */
     | 'starved'
     /** The process died. */
     | 'crash'
@@ -123,7 +122,7 @@ export interface Failure {
   /** The test command failed because it found no test to run. */
   foundNoTests?: boolean;
   test?: TestReference;
-  /** Where more than one file ran. */
+  /** Set if more than one file ran. */
   file?: string;
   /** For an `error`, what raised it: an assertion, other code in a test, a hook, or the loading of the file. */
   by?: 'assertion' | 'test' | 'hook' | 'import';
@@ -141,22 +140,22 @@ export interface FileRun {
   executed: boolean;
   /** It used a fixed port, a shared path or another process, so two such runs can disturb each other. */
   usesSharedResources: boolean;
-  /** The host cannot be made as new again. */
+  /** The test worker cannot be reset, so the next run needs a new one. */
   needsNewWorker: boolean;
   /** The tests have left clean-up for the end of their process. */
   awaitsExit?: boolean;
-  /** A loop was ended that might have ended by itself, so only a plain run can judge the mutant. */
+  /** A loop was ended that might have ended by itself, so only a fresh run can judge the mutant. */
   mayHaveEnded?: boolean;
-  /** What of chance the test that failed has used. */
+  /** What the failing test used that can differ from run to run. */
   nondeterminism?: Nondeterminism;
   /** The paths that the tests, and the runner for them, loaded, read, looked for or listed. See `FileUse`. */
   used?: string[];
   usedByRunner?: string[];
   ms: number;
   recording?: Recording;
-  /** Of a run that passed with a mutant on. */
+  /** Set if the run passed with a mutant on. */
   trace?: MutantTrace;
-  /** Of a run that was asked for all of them. */
+  /** Set if the job asked for all failures. */
   failures?: Failure[];
 }
 
@@ -178,7 +177,7 @@ export interface SiteValues {
   counts: Record<number, [string, number][]>;
   /** For each probe of values, how many it saw in all. `counts` holds only the first few. */
   totals: Record<number, number>;
-  /** Of every operand, and of the outcome of every branch. */
+  /** A hash of every operand and of the outcome of every branch. */
   digest: number;
   operands: OperandSample[];
 }
@@ -192,9 +191,9 @@ export interface Observation {
 
 export interface ChangedObservation extends Observation {
   test: string;
-  /** False where it may have been made by another test that ran at the same time. */
+  /** False if a concurrent test may have made the assertion. */
   isAttributed: boolean;
-  /** Among the assertions of its test. */
+  /** Its index among the assertions of its test. */
   index: number;
   place?: SourceLocation;
 }
@@ -220,9 +219,9 @@ export interface Recording {
   nondeterminism: Record<string, string[]>;
   /** Reached outside any test: at import, in a `describe` body or in a suite's hook. */
   sharedSwitches: number[];
-  /** Reached before the host took its first job, where no mutant can be on. */
+  /** Reached before the test worker took its first job, where no mutant can be on. */
   earlySwitches: number[];
-  /** The most that one test reached each switch, and the most turns of loops that one test took. */
+  /** The highest counts in any one test: of the hits of each switch, and of loop iterations. */
   hits: Record<number, number>;
   loopTurns: number;
   testTimeoutMs: number;
@@ -234,10 +233,10 @@ export interface Recording {
   written: string[];
 }
 
-/** For every Node process below a plain run, or started by a test in the baseline, and for a host of its own. */
+/** For each Node process of a fresh run, each one that a test starts in the baseline, and each worker process. */
 export interface PreloadSettings {
   root: string;
-  /** Where the project files that are read are listed. Absent for a host, which keeps watch itself. */
+  /** Where the project files that are read are listed. Absent for a test worker, which tracks its reads itself. */
   readLog?: string;
   served: ServedFiles;
   later?: ServedLater;

@@ -14,7 +14,7 @@ export class Recorder implements AssertionListener {
   private readonly tests = new Map<string, TestReference & { switches: Set<number>; log: string }>();
   private readonly logs: RunningTests;
   private readonly observations: Recording['observations'] = {};
-  private readonly chance: Recording['nondeterminism'] = {};
+  private readonly nondeterminism: Recording['nondeterminism'] = {};
   private observed = 0;
   private readonly running = new Set<string>();
   private readonly shared = new Set<number>();
@@ -33,8 +33,8 @@ export class Recorder implements AssertionListener {
     return (failed) => failed ?? made.push(observation);
   }
 
-  usedChance(source: string): void {
-    const sources = (this.chance[this.logs.current] ??= []);
+  noteNondeterminism(source: string): void {
+    const sources = (this.nondeterminism[this.logs.current] ??= []);
     if (!sources.includes(source)) sources.push(source);
   }
 
@@ -59,7 +59,7 @@ export class Recorder implements AssertionListener {
       tests: [...this.tests.values()].map((test) => ({ ...test, switches: [...test.switches] })),
       sites: this.logs.finish(),
       observations: this.observations,
-      nondeterminism: this.chance,
+      nondeterminism: this.nondeterminism,
       sharedSwitches: [...this.shared],
       hits: this.switchboard.hits,
       loopTurns: this.switchboard.loopTurns,
@@ -70,7 +70,7 @@ export class Recorder implements AssertionListener {
   /** Concurrent tests cannot be told apart, so each gets what was reached while it ran. */
   private attribute(): void {
     const owners = [...this.running].flatMap((position) => this.tests.get(position)?.switches ?? []);
-    for (const number of this.switchboard.endStretch()) {
+    for (const number of this.switchboard.endSegment()) {
       for (const owner of owners.length > 0 ? owners : [this.shared]) owner.add(number);
     }
   }

@@ -15,9 +15,9 @@ export class Switchboard {
   log?: () => SiteLog;
   /** Why the run was found to be endless. */
   endless?: string;
-  /** The run was ended although its loop may have been about to end, so only a plain run can judge the mutant. */
+  /** The run was ended although its loop may have been about to end, so only a fresh run can judge the mutant. */
   mayHaveEnded = false;
-  /** The most turns of loops in one stretch, and for each switch, the most times that one stretch reached it. */
+  /** The highest counts in any one segment: of loop iterations, and of the hits of each switch. */
   loopTurns = 0;
   hits: Record<number, number> = {};
   /** The root-relative files whose instrumented text has been evaluated. */
@@ -26,18 +26,18 @@ export class Switchboard {
   private active = -1;
   private probe = NO_PROBE;
   private resultProbe = NO_PROBE;
-  /** Turns of loops and executions of the mutant, in this stretch. */
+  /** Loop iterations and executions of the mutant, in this segment. */
   private steps = 0;
   private turns = 0;
   private nextCheck = Infinity;
   private mutant?: TestJob['mutant'];
   private overdue?: OverdueTest;
-  /** The steps at which this stretch became overdue. */
+  /** The steps at which this segment became overdue. */
   private overdueAt = 0;
   private wasOverdue = false;
   private reached: Map<number, number> | undefined = new Map();
 
-  /** A thread has one, as it has one global for it. Another bundle may have made it. */
+  /** There is one per thread, behind the global. Another bundle may have created it. */
   static shared(): Switchboard {
     return Reflect.get(globalThis, SWITCH)?.switchboard ?? new Switchboard();
   }
@@ -96,11 +96,11 @@ export class Switchboard {
     this.steps = this.loopTurns = 0;
     this.hits = {};
     this.served.clear();
-    this.endStretch();
+    this.endSegment();
   }
 
-  /** A stretch is a test, or the time between two. Returns the switches that it reached. */
-  endStretch(): number[] {
+  /** A segment is a test, or the time between two. Returns the switches that it reached. */
+  endSegment(): number[] {
     const reached = [...(this.reached ?? [])];
     for (const [number, count] of reached) this.hits[number] = Math.max(this.hits[number] ?? 0, count);
     this.reached?.clear();
@@ -113,7 +113,7 @@ export class Switchboard {
     return reached.map(([number]) => number);
   }
 
-  /** The runner has failed a test for its time. An overdue one may have been in time without instrumentation. */
+  /** Call it when a test times out. An overdue test might have passed without instrumentation. */
   noteTimeout(): void {
     if (this.wasOverdue && !this.endless) this.mayHaveEnded = true;
   }
@@ -131,7 +131,7 @@ export class Switchboard {
     this.endless ??= this.reasonToEnd();
     // Every later step throws too, so a `catch` inside the loop cannot keep it going.
     if (this.endless) throw new Error(this.endless);
-    // Often at first, in case each step takes much memory.
+    // Check often at first, in case each step takes much memory.
     this.nextCheck += Math.min(16 + ((this.steps - this.overdueAt) >> 2), 16_384);
   }
 
@@ -142,9 +142,9 @@ export class Switchboard {
       this.overdueAt = this.steps;
       this.wasOverdue = true;
     }
-    const ending = this.overdue.ending(this.turns);
-    if (!ending) return undefined;
-    this.mayHaveEnded = ending.mayHaveEnded;
-    return `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code, ${ending.how}.`;
+    const stop = this.overdue.reasonToStop(this.turns);
+    if (!stop) return undefined;
+    this.mayHaveEnded = stop.mayHaveEnded;
+    return `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code, ${stop.how}.`;
   }
 }

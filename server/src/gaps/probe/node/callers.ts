@@ -27,7 +27,7 @@ const RUNNER = new RegExp(`/node_modules/(?:${RUNNER_PACKAGES.join('|')})/(?!.*n
 const PACKAGE = /\/node_modules\/(?!\.vite-temp\/)/;
 const OURS = [__dirname + paths.sep, `${pathToFileURL(__dirname).href}/`];
 
-// Taken now, as tests replace them.
+// Taken at load, as tests replace them.
 const RealError = Error;
 const captureStackTrace = Error.captureStackTrace.bind(Error);
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, set } = Reflect;
@@ -64,7 +64,7 @@ export function isForProject([nearest]: Frame[]): boolean {
 
 function frames(limit: number): Frame[] {
   const sites = callSites(limit);
-  // Where no stack can be read, everything counts.
+  // If no stack can be read, assume that the project is the caller.
   if (!sites) return [{ caller: 'project', script: '', functionName: '' }];
   const found: Frame[] = [];
   for (const site of sites) {
@@ -83,7 +83,7 @@ function callSites(limit: number): NodeJS.CallSite[] | undefined {
     set(RealError, 'stackTraceLimit', limit);
     const holder: { stack?: NodeJS.CallSite[] | string } = {};
     captureStackTrace(holder, frames);
-    // It is a text while another stack is being printed, which is the runner's work.
+    // It is a string while another stack is being printed, which is the runner's work.
     return isArray(holder.stack) ? holder.stack : [];
   } finally {
     set(RealError, 'stackTraceLimit', usualLimit);

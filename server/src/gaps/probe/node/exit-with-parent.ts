@@ -5,12 +5,12 @@ import { Worker } from 'node:worker_threads';
 export const GRACE_MS = 1500;
 
 /** Ends this process group when the parent is gone. On a thread of its own, as a mutant can block the main one. */
-export function startLifeline(entry: string): void {
-  new Worker(entry, { env: {}, execArgv: [], workerData: { lifeline: true } }).unref();
+export function exitWithParent(entry: string): void {
+  new Worker(entry, { env: {}, execArgv: [], workerData: { watchesParent: true } }).unref();
 }
 
 /** The parent holds the other end of descriptor 3, and the system closes it however the parent ends. */
-export function holdLifeline(): void {
+export function watchParent(): void {
   const pipe = new Socket({ fd: 3, readable: true, writable: false });
   pipe.on('error', () => pipe.destroy()).resume();
   pipe.once('close', () => setTimeout(endProcessGroup, GRACE_MS));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { realpath } from './real-fs';
 
-// Taken now, as tests replace them.
+// Taken at load, as tests replace them.
 export const paths = { ...path };
 const cwd = process.cwd.bind(process);
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { inputLogVariable } from './inputs/input-log';
 import { SETTINGS_VARIABLE } from '../core/protocol';
 
-/** All bundles lie side by side. */
+/** All bundles are in one folder. */
 export const PRELOAD = path.join(__dirname, 'preload.js');
 
 export function preloadVariables(settingsFile?: string): Record<string, string> & { NODE_OPTIONS: string } {

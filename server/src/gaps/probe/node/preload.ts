@@ -8,10 +8,10 @@ import { Guard } from './guard/guard';
 import { watchInputs } from './inputs/input-watch';
 import { isObject } from '../core/intercept';
 import { openReadLog, setUpReadLog } from './read-log';
-import { holdLifeline, startLifeline } from './exit-with-parent';
+import { watchParent, exitWithParent } from './exit-with-parent';
 import { isProjectFile } from './paths';
 import { preloadVariables } from './preload-variables';
-import { LIFELINE_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from '../core/protocol';
+import { EXIT_WITH_PARENT_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from '../core/protocol';
 import { registerModuleHooks } from './modules/register-hooks';
 import { servedText } from './modules/served-text';
 import { Switchboard } from '../core/switchboard';
@@ -27,7 +27,7 @@ function observe(settingsFile: string, guard: Guard | undefined): void {
   if (!isLoaderThread)
     registerModuleHooks({ root, served, later, readLog: readLog ?? setUpReadLog(settingsFile) });
   if (readLog === undefined) {
-    // In a host the served text is instrumented, so it is for loaders alone.
+    // In a test worker the served text is instrumented, so it is for loaders alone.
     const textOf = servedText({ root, served, later });
     if (isLoaderThread) interceptReads(textOf);
     else serveToLoaders(textOf);
@@ -44,12 +44,12 @@ function observe(settingsFile: string, guard: Guard | undefined): void {
 }
 
 const data: unknown = workerData;
-const isLeader = process.env[LIFELINE_VARIABLE] !== undefined;
+const isLeader = process.env[EXIT_WITH_PARENT_VARIABLE] !== undefined;
 const settingsFile = process.env[SETTINGS_VARIABLE];
-delete process.env[LIFELINE_VARIABLE];
+delete process.env[EXIT_WITH_PARENT_VARIABLE];
 
-if (isObject(data) && data.lifeline === true && require.main === module) holdLifeline();
-if (isLeader && isMainThread) startLifeline(__filename);
+if (isObject(data) && data.watchesParent === true && require.main === module) watchParent();
+if (isLeader && isMainThread) exitWithParent(__filename);
 watchInputs();
 const guard = Guard.install();
 // A process that outlives its run finds the settings gone.

@@ -26,7 +26,7 @@ export const {
 } = fs;
 export const realpath = fs.realpathSync.native;
 
-/** Of a link itself. Nothing for a path that is missing, too long, below a file or not ours to see. */
+/** Does not follow a link. Returns nothing for a path that is missing, too long, below a file or not accessible. */
 export function lstatIfPresent(file: string): fs.Stats | undefined {
   try {
     return lstatSync(file, { throwIfNoEntry: false });

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
@@ -23,12 +23,12 @@ const DROPPED: Flags = {
   withList: /^--(?:reporters|coverage-(?:reporters|path-ignore-patterns))$/,
 };
 
-const HOSTED_VERSIONS = /^(?:29|30)\./;
+const WORKER_VERSIONS = /^(?:29|30)\./;
 
 export const jest: RunnerDefinition = {
   name: 'jest',
   programs: ['jest'],
-  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  relevantCall: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
   isSetUpIn: (names, { dependencies, devDependencies }) =>
     names.some((name) => name.startsWith('jest.config.')) ||
     'jest' in { ...dependencies, ...devDependencies },
@@ -59,20 +59,16 @@ export const jest: RunnerDefinition = {
       variables,
       nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'jest-preload.js'))}`,
     });
-    const lines = (more: string[]): string[] =>
-      invocations.map((call) =>
-        commandLine({ ...call, args: [...call.args, ...more] }, 'npx jest', 'node_modules/jest/bin/jest.js'),
-      );
     return {
       version,
-      commands: lines([]),
       capabilities: { runsSubpackages: config.listsProjects, runsServedText: true },
       async open(context, workers) {
-        if (!HOSTED_VERSIONS.test(version)) return freshOnlySession(`jest ${version} is not 29 or 30`);
-        const hosts = invocations.map((call) =>
+        if (!WORKER_VERSIONS.test(version))
+          return freshOnlySession(`jest ${version} is not version 29 or 30`);
+        const launches = invocations.map((call) =>
           launch(context, call, ['--reporters=summary'], [path.join(__dirname, 'jest-worker.js')]),
         );
-        const calls = hosts.map((host) => ({ host }));
+        const calls = launches.map((worker) => ({ worker }));
         return openProcessSession(
           {
             name: 'jest',
@@ -107,14 +103,17 @@ export const jest: RunnerDefinition = {
         const failedAfterTests = some.failure && some.testsRun > 0 && !some.failure.file;
         return failedAfterTests ? run([]) : some;
       },
-      replayLine: (root, { file, titles }) =>
-        fromRoot(root, folder, file, (target) =>
-          lines([
-            '--runTestsByPath',
-            target,
-            ...(titles.length > 0 ? ['-t', `^${escapePattern(titles.join(' '))}$`] : []),
-          ]),
-        ),
+      commandLines(only) {
+        const name = only?.titles.length ? ['-t', `^${escapePattern(only.titles.join(' '))}$`] : [];
+        const filter = only ? ['--runTestsByPath', only.file, ...name] : [];
+        return invocations.map((call) =>
+          commandLine(
+            { ...call, args: [...call.args, ...filter] },
+            'npx jest',
+            'node_modules/jest/bin/jest.js',
+          ),
+        );
+      },
     };
   },
 };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { commandLine, escapePattern } from '../script/command-line';
 import { configFilesOf } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
@@ -22,12 +22,12 @@ const FIXED = ['--watch=false', '--bail'];
 const CONFIGS = { flag: /^--(?:config|package)$/, usual: /^\.mocharc/ };
 
 /** Earlier versions load their files in another way. */
-const FIRST_HOSTED_VERSION = 8;
+const FIRST_WORKER_VERSION = 8;
 
 export const mocha: RunnerDefinition = {
   name: 'mocha',
   programs: ['mocha', '_mocha'],
-  narrow: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
+  relevantCall: (call) => ({ ...call, args: withoutFlags(call.args, DROPPED) }),
   isSetUpIn: (names, manifest) =>
     manifest.mocha !== undefined || names.some((name) => CONFIGS.usual.test(name)),
   assumed: [],
@@ -40,26 +40,21 @@ export const mocha: RunnerDefinition = {
       folder,
       variables,
     });
-    const hosts = invocations.map((call) =>
+    const launches = invocations.map((call) =>
       launch(call, ['--require', path.join(__dirname, 'mocha-worker.js')]),
     );
-    const lines = (more: string[]): string[] =>
-      invocations.map((call) =>
-        commandLine({ ...call, args: [...call.args, ...more] }, 'npx mocha', 'node_modules/mocha/bin/mocha'),
-      );
     return {
       version,
-      commands: lines([]),
       capabilities: {},
       open: async (context, workers) =>
-        Number.parseInt(version) < FIRST_HOSTED_VERSION
-          ? freshOnlySession(`mocha ${version} is older than ${FIRST_HOSTED_VERSION}`)
+        Number.parseInt(version) < FIRST_WORKER_VERSION
+          ? freshOnlySession(`mocha ${version} is older than ${FIRST_WORKER_VERSION}`)
           : openProcessSession(
               {
                 name: 'mocha',
                 configFiles: await configFilesOf(folder, invocations, CONFIGS),
                 servesNatively: true,
-                calls: hosts.map((host) => ({ host })),
+                calls: launches.map((worker) => ({ worker })),
               },
               context,
               workers,
@@ -80,10 +75,16 @@ export const mocha: RunnerDefinition = {
             read: readOwnReport,
           })),
         ),
-      replayLine: (root, { file, titles }) =>
-        fromRoot(root, folder, file, () =>
-          lines(titles.length > 0 ? ['--grep', `^${escapePattern(titles.join(' '))}$`] : []),
-        ),
+      commandLines(only) {
+        const filter = only?.titles.length ? ['--grep', `^${escapePattern(only.titles.join(' '))}$`] : [];
+        return invocations.map((call) =>
+          commandLine(
+            { ...call, args: [...call.args, ...filter] },
+            'npx mocha',
+            'node_modules/mocha/bin/mocha',
+          ),
+        );
+      },
     };
   },
 };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
@@ -26,7 +26,7 @@ const FORCE_EXIT = '--test-force-exit';
 export const nodeTest: RunnerDefinition = {
   name: 'node:test',
   programs: ['node', 'tsx'],
-  narrow(call) {
+  relevantCall(call) {
     if (!call.args.includes('--test')) return undefined;
     const words = withoutFlags(call.args, DROPPED);
     const isFlag = (word: string, at: number): boolean =>
@@ -52,22 +52,14 @@ export const nodeTest: RunnerDefinition = {
       folder,
       variables,
     });
-    const lines = (flags: string[], files?: string[]): string[] =>
-      invocations.map(({ program, nodeArgs, args, ...call }) =>
-        commandLine(
-          { ...call, nodeArgs: [], args: [...nodeArgs, '--test', ...flags, ...(files ?? args)] },
-          program === 'tsx' ? 'npx tsx' : 'node',
-          '',
-        ),
-      );
     const reporter = `--test-reporter=${pathToFileURL(path.join(__dirname, 'node-test-reporter.mjs')).href}`;
     const calls = invocations.map((call) => ({
       discover: {
         ...launch(call, []),
         nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'node-test-discovery.js'))}`,
       },
-      hostFor: ({ nodeArgs = [] }: { nodeArgs?: string[] }): Launch => ({
-        // The host is told of that flag, and Node is not, as it would end the host.
+      workerFor: ({ nodeArgs = [] }: { nodeArgs?: string[] }): Launch => ({
+        // The flag goes to our script and not to Node, which would end the worker.
         args: [
           ...nodeArgs.filter((word) => word !== FORCE_EXIT),
           '--test-reporter=dot',
@@ -80,7 +72,6 @@ export const nodeTest: RunnerDefinition = {
     }));
     return {
       version: '',
-      commands: lines([]),
       capabilities: {},
       open: async (context, workers) =>
         openProcessSession(
@@ -107,13 +98,22 @@ export const nodeTest: RunnerDefinition = {
         return runCommands(context, job, commands);
       },
       // Node 20 matches a test's own name alone, and runs a suite only if that matches too.
-      replayLine: (root, { file, titles }) =>
-        fromRoot(root, folder, file, (target) =>
-          lines(
-            titles.slice(-1).map((title) => `--test-name-pattern=^${escapePattern(title)}$`),
-            [target],
+      commandLines(only) {
+        const filter = (only?.titles ?? [])
+          .slice(-1)
+          .map((title) => `--test-name-pattern=^${escapePattern(title)}$`);
+        return invocations.map(({ program, nodeArgs, args, ...call }) =>
+          commandLine(
+            {
+              ...call,
+              nodeArgs: [],
+              args: [...nodeArgs, '--test', ...filter, ...(only ? [only.file] : args)],
+            },
+            program === 'tsx' ? 'npx tsx' : 'node',
+            '',
           ),
-        ),
+        );
+      },
     };
   },
 };

@@ -24,7 +24,7 @@ export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure'>;
 
 type Outcome = Reported & Pick<FreshRun, 'inSandbox'>;
 
-interface PlainCommand {
+interface TestCommand {
   launch(reportFile: string): Launch;
   read(report: string | undefined, output: string): Reported;
 }
@@ -33,12 +33,12 @@ interface PlainCommand {
 export async function runCommands(
   context: RunnerContext,
   job: FreshJob,
-  commands: PlainCommand[],
+  commands: TestCommand[],
 ): Promise<FreshRun> {
   const started = performance.now();
   const { root, scratch } = context;
   const { served, footprint, sandbox } = job;
-  const folder = await mkdtemp(path.join(scratch, 'plain-'));
+  const folder = await mkdtemp(path.join(scratch, 'fresh-'));
   const reads = path.join(folder, 'reads.jsonl');
   const settings: PreloadSettings = { root, readLog: reads, served };
   await writeFile(path.join(folder, 'settings.json'), JSON.stringify(settings));
@@ -84,7 +84,7 @@ function endingAfter(failure: Failure | undefined): RunEnding {
 async function runCommand(
   context: RunnerContext,
   job: FreshJob,
-  command: PlainCommand,
+  command: TestCommand,
   { folder, journal }: { folder: string; journal: Journal },
 ): Promise<Outcome> {
   context.signal.throwIfAborted();
@@ -122,7 +122,7 @@ async function runCommand(
   return { ...reported, failure: code === 0 ? undefined : { ...failure, foundNoTests }, inSandbox };
 }
 
-/** The line that says most of why a command failed. */
+/** The line of output that best explains why a command failed. */
 export function errorIn(output: string): string {
   // Above an error Node prints the line that threw it, which in minified code can start with anything.
   const lines = output.replace(/^.*\n\s*\^+\s*$|^Node\.js v\d.*/gm, '').trim();

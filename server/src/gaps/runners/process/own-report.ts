@@ -1,4 +1,4 @@
-// What our own reporters write in a plain run, for mocha and node:test.
+// The report that our own reporters write in a fresh run.
 import * as z from 'zod';
 import type { Reported } from './fresh-run';
 

@@ -3,12 +3,12 @@ import { constants, setPriority } from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, Refusal } from '../../../refusal';
-import { hireJanitor } from '../../confine/crash-cleanup';
+import { startCrashCleanup } from '../../confine/crash-cleanup';
 import { Journal } from '../../confine/journal';
 import { GUARD_VARIABLE } from '../../probe/core/effects';
 import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-log';
 import { preloadVariables } from '../../probe/node/preload-variables';
-import { LIFELINE_VARIABLE } from '../../probe/core/protocol';
+import { EXIT_WITH_PARENT_VARIABLE } from '../../probe/core/protocol';
 import type { RunnerContext } from '../runner';
 import { attempt } from '../../probe/core/attempt';
 
@@ -20,7 +20,7 @@ export interface Launch {
   nodeOptions?: string;
   /** A `PreloadSettings` file. */
   settingsFile?: string;
-  /** Where the processes note what they do to the outside. With none, the group has its own, and closes it. */
+  /** Where the processes record their side effects. With none, the group has its own, and closes it. */
   journal?: Journal;
   /** In place of Node: a program that starts it, and that ends all that it has started when we end. */
   wrapper?: string;
@@ -38,11 +38,11 @@ export class ProcessGroup {
 
   constructor(context: RunnerContext, launch: Launch) {
     const journal = launch.journal ?? new Journal(context.scratch, 'process').create({ root: context.root });
-    const dismissJanitor = hireJanitor();
+    const releaseCleanup = startCrashCleanup();
     this.child = spawn(launch.wrapper ?? context.node, launch.args, {
       cwd: launch.folder,
       env: { ...environment(context, launch), [GUARD_VARIABLE]: journal.folder },
-      // The fourth is the lifeline. Windows needs none: it ends a child that is not detached with its parent.
+      // The fourth pipe tells the child when we end. Windows ends a child that is not detached by itself.
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
       detached: process.platform !== 'win32',
       windowsHide: true,
@@ -66,7 +66,7 @@ export class ProcessGroup {
       });
     });
     this.exited = exited.finally(() => {
-      dismissJanitor();
+      releaseCleanup();
       if (!launch.journal) journal.close();
     });
   }
@@ -100,7 +100,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     ...given,
     ...preload,
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
-    [LIFELINE_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
+    [EXIT_WITH_PARENT_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
     [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),

@@ -1,53 +1,53 @@
-// The session of a runner that has no API for workers: each host is a process of its own.
+// The session of a runner that has no API for its workers: each test worker is a process of its own.
 import type { FoundTests, TestUnit } from '../../probe/core/protocol';
 import { envFilesOf } from '../script/config-files';
-import { HostPool } from './worker-pool';
-import { HostProcess } from './worker-process';
+import { WorkerPool } from './worker-pool';
+import { WorkerProcess } from './worker-process';
 import type { Launch } from './process-group';
 import { NO_MAIN_PROCESS_USE, freshOnlySession, type RunnerContext, type RunnerSession } from '../runner';
 
-/** One call of the runner in the test script. Most hosts find the tests themselves, and can run any of them. */
-export type Call = { host: Launch } | { discover: Launch; hostFor(unit: TestUnit): Launch };
+/** One call of the runner in the test script. Most test workers find the tests themselves, and can run any of them. */
+type RunnerCall = { worker: Launch } | { discover: Launch; workerFor(unit: TestUnit): Launch };
 
-interface Hosting {
+interface SessionOptions {
   name: string;
   /** The files that configure the runner, or what compiles for it. */
   configFiles: string[];
-  /** The config runs one test file at a time, which its hosts cannot see. */
+  /** The config runs one test file at a time, which its test workers cannot see. */
   serial?: boolean;
-  calls: Call[];
+  calls: RunnerCall[];
   /** Node loads the project's modules itself, so their text must be served from the start. */
   servesNatively: boolean;
 }
 
-/** Starting is most of a short run, so hosts start at once. But there may be little for them to do. */
-const MAX_EARLY_HOSTS = 4;
+/** Start-up is most of a short run, so workers start at once; but only a few, as there may be little to do. */
+const MAX_EARLY_WORKERS = 4;
 
 export async function openProcessSession(
-  { name, configFiles: own, serial = false, calls, servesNatively }: Hosting,
+  { name, configFiles: own, serial = false, calls, servesNatively }: SessionOptions,
   context: RunnerContext,
   workers: number,
 ): Promise<RunnerSession> {
-  const hosts = new HostPool(context, servesNatively);
-  const each = Math.ceil(Math.min(workers, MAX_EARLY_HOSTS) / calls.length);
+  const pool = new WorkerPool(context, servesNatively);
+  const each = Math.ceil(Math.min(workers, MAX_EARLY_WORKERS) / calls.length);
   const found = await Promise.all(
     calls.map((call) =>
-      'host' in call ? hosts.startEarly(call.host, each) : discover(context, call.discover),
+      'worker' in call ? pool.startEarly(call.worker, each) : discover(context, call.discover),
     ),
   );
   context.signal.throwIfAborted();
-  const launches = calls.map((call) => ('host' in call ? call.host : call.discover));
+  const launches = calls.map((call) => ('worker' in call ? call.worker : call.discover));
   const configFiles = [
     ...own,
     ...found.flatMap((one) => one?.configFiles ?? []),
     ...launches.flatMap(({ folder, args }) => envFilesOf(folder, args)),
   ];
   const setupFiles = found.flatMap((one) => one?.setupFiles ?? []);
-  // The plain command will say in the runner's own words what is wrong, or show that nothing is.
-  const failure = found.includes(undefined) ? `${name} could not be started as a host` : undefined;
+  // A fresh run will show the runner's own error, if there is one.
+  const failure = found.includes(undefined) ? `${name} could not be started as a test worker` : undefined;
   const freshBecause = failure ?? found.find((one) => one?.freshBecause)?.freshBecause;
   if (freshBecause) {
-    await hosts.stop();
+    await pool.stop();
     return { ...freshOnlySession(freshBecause), configFiles, setupFiles };
   }
 
@@ -56,20 +56,21 @@ export async function openProcessSession(
       (found[index]?.units ?? []).map((unit) => ({
         ...unit,
         group: `${index} ${unit.group}`,
-        startWorker: (reusable) => hosts.start('host' in call ? call.host : call.hostFor(unit), reusable),
+        startWorker: (reusable) =>
+          pool.start('worker' in call ? call.worker : call.workerFor(unit), reusable),
       })),
     ),
     configFiles,
     setupFiles,
     serial: serial || found.some((one) => one?.serial),
-    start: (served) => hosts.serve(served).then(() => true),
-    refresh: ({ served }) => hosts.serve(served).then(() => true),
+    start: (served) => pool.serve(served).then(() => true),
+    refresh: ({ served }) => pool.serve(served).then(() => true),
     mainProcessUse: async () => NO_MAIN_PROCESS_USE,
-    close: () => hosts.stop(),
+    close: () => pool.stop(),
   };
 }
 
 async function discover(context: RunnerContext, launch: Launch): Promise<FoundTests | undefined> {
-  const process = new HostProcess(context, launch);
-  return (await process.arrival.finally(() => process.stop()))?.found;
+  const process = new WorkerProcess(context, launch);
+  return (await process.connection.finally(() => process.stop()))?.found;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { Channel } from '../../probe/node/channel';
-import type { Failure, FileRun, ProcessHostApi } from '../../probe/core/protocol';
+import type { Failure, FileRun, ProcessWorkerApi } from '../../probe/core/protocol';
 import type { TestWorker, RunnerContext } from '../runner';
 
 /** Where processes of this run can connect to us. */
@@ -13,7 +13,7 @@ export function socketAddress({ scratch }: RunnerContext): string {
 /** `configured` is the call of the worker's `configure`. A worker that dies or hangs fails its job. */
 export function watchedWorker(
   { signal }: RunnerContext,
-  { remote }: Channel<Pick<ProcessHostApi, 'run'>>,
+  { remote }: Channel<Pick<ProcessWorkerApi, 'run'>>,
   configured: Promise<void>,
   stop: () => Promise<void>,
 ): TestWorker {

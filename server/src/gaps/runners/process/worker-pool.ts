@@ -4,15 +4,15 @@ import writeFileAtomic from 'write-file-atomic';
 import { takeReadLog } from '../../probe/node/read-log';
 import type { FoundTests, PreloadSettings, ServedFiles, ServedLater } from '../../probe/core/protocol';
 import { NEVER_STARTED, watchedWorker } from './worker-handle';
-import { HostProcess } from './worker-process';
+import { WorkerProcess } from './worker-process';
 import type { Launch } from './process-group';
 import type { TestWorker, RunnerContext } from '../runner';
 
-/** The host processes of one session. */
-export class HostPool {
-  private readonly running = new Set<HostProcess>();
+/** The test worker processes of one session. */
+export class WorkerPool {
+  private readonly running = new Set<WorkerProcess>();
   /** Started before the instrumented text was known, and not used yet. */
-  private readonly early = new Map<Launch, HostProcess[]>();
+  private readonly early = new Map<Launch, WorkerProcess[]>();
   private readonly loadedEarly = new Set<string>();
   private readonly later: ServedLater;
   private readonly settingsFile?: string;
@@ -22,7 +22,7 @@ export class HostPool {
     private readonly context: RunnerContext,
     servesNatively: boolean,
   ) {
-    const folder = mkdtempSync(path.join(context.scratch, 'hosts-'));
+    const folder = mkdtempSync(path.join(context.scratch, 'workers-'));
     this.later = { file: path.join(folder, 'served.json'), readLog: path.join(folder, 'early.jsonl') };
     if (!servesNatively) return;
     const settings: PreloadSettings = { root: context.root, served: {}, later: this.later };
@@ -32,9 +32,9 @@ export class HostPool {
 
   /** Returns the tests that they found. */
   async startEarly(launch: Launch, count: number): Promise<FoundTests | undefined> {
-    const hosts = Array.from({ length: count }, () => this.launch(launch));
-    this.early.set(launch, hosts);
-    return (await Promise.race(hosts.map(({ arrival }) => arrival)))?.found;
+    const workers = Array.from({ length: count }, () => this.launch(launch));
+    this.early.set(launch, workers);
+    return (await Promise.race(workers.map(({ connection }) => connection)))?.found;
   }
 
   async serve(served: ServedFiles): Promise<void> {
@@ -45,35 +45,35 @@ export class HostPool {
   async start(launch: Launch, reusable: boolean): Promise<TestWorker> {
     const { context, served } = this;
     context.signal.throwIfAborted();
-    const host = (await this.takeEarly(launch)) ?? this.launch(launch);
-    const arrival = await host.arrival;
+    const worker = (await this.takeEarly(launch)) ?? this.launch(launch);
+    const connection = await worker.connection;
     context.signal.throwIfAborted();
-    if (!arrival) return NEVER_STARTED;
+    if (!connection) return NEVER_STARTED;
     const { root, scratch } = context;
-    const configured = arrival.channel.remote.configure({ root, scratch, served, reusable });
-    const stop = (): Promise<void> => host.stop().finally(() => this.running.delete(host));
-    return watchedWorker(context, arrival.channel, configured, stop);
+    const configured = connection.channel.remote.configure({ root, scratch, served, reusable });
+    const stop = (): Promise<void> => worker.stop().finally(() => this.running.delete(worker));
+    return watchedWorker(context, connection.channel, configured, stop);
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...this.running].map((host) => host.stop()));
+    await Promise.all([...this.running].map((worker) => worker.stop()));
   }
 
-  private launch(launch: Launch): HostProcess {
-    const host = new HostProcess(this.context, { ...launch, settingsFile: this.settingsFile });
-    this.running.add(host);
-    return host;
+  private launch(launch: Launch): WorkerProcess {
+    const worker = new WorkerProcess(this.context, { ...launch, settingsFile: this.settingsFile });
+    this.running.add(worker);
+    return worker;
   }
 
-  /** None whose set-up files have loaded source as it is on disk. */
-  private async takeEarly(launch: Launch): Promise<HostProcess | undefined> {
-    const host = this.early.get(launch)?.shift();
-    if (!host) return undefined;
-    // All must have arrived before the readLog that they share is emptied.
-    await Promise.all([...this.running].map(({ arrival }) => arrival));
+  /** Returns no worker if set-up files have loaded source before it was instrumented. */
+  private async takeEarly(launch: Launch): Promise<WorkerProcess | undefined> {
+    const worker = this.early.get(launch)?.shift();
+    if (!worker) return undefined;
+    // All must have connected before the read log that they share is emptied.
+    await Promise.all([...this.running].map(({ connection }) => connection));
     for (const file of takeReadLog(this.later.readLog)) this.loadedEarly.add(file);
-    if (![...this.loadedEarly].some((file) => file in this.served)) return host;
-    await host.stop();
+    if (![...this.loadedEarly].some((file) => file in this.served)) return worker;
+    await worker.stop();
     return undefined;
   }
 }

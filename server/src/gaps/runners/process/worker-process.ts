@@ -3,17 +3,17 @@ import { openChannel, type Channel } from '../../probe/node/channel';
 import {
   SOCKET_VARIABLE,
   type FoundTests,
-  type ProcessHostApi,
+  type ProcessWorkerApi,
   type ProcessSessionApi,
 } from '../../probe/core/protocol';
 import { socketAddress } from './worker-handle';
 import { ProcessGroup, type Launch } from './process-group';
 import type { RunnerContext } from '../runner';
 
-/** Our end of a runner's own command line, which takes jobs from us instead of running its tests. */
-export class HostProcess {
+/** A process started with the runner's own command line, which takes jobs from us instead of running its tests. */
+export class WorkerProcess {
   /** Nothing, if the process ends first. */
-  readonly arrival: Promise<{ channel: Channel<ProcessHostApi>; found: FoundTests } | undefined>;
+  readonly connection: Promise<{ channel: Channel<ProcessWorkerApi>; found: FoundTests } | undefined>;
   private readonly group: ProcessGroup;
 
   constructor(context: RunnerContext, launch: Launch) {
@@ -21,7 +21,7 @@ export class HostProcess {
     const server = createServer().listen(address);
     this.group = new ProcessGroup(context, {
       ...launch,
-      // Room for a whole run's garbage to die young.
+      // A large young generation, so that most of a run's garbage is collected cheaply.
       nodeOptions: `--max-semi-space-size=64 ${launch.nodeOptions ?? ''}`,
       variables: { ...launch.variables, [SOCKET_VARIABLE]: address },
     });
@@ -31,11 +31,11 @@ export class HostProcess {
       context.signal.removeEventListener('abort', kill);
       server.close();
     });
-    this.arrival = new Promise((resolve, reject) => {
+    this.connection = new Promise((resolve, reject) => {
       ended.then(() => resolve(undefined), reject);
       server.on('error', reject).once('connection', (socket) => {
         const api: ProcessSessionApi = { hello: (found) => resolve({ channel, found }) };
-        const channel = openChannel<ProcessHostApi>(socket, api);
+        const channel = openChannel<ProcessWorkerApi>(socket, api);
       });
     });
   }

@@ -1,7 +1,5 @@
 // Lines that a user can paste into a terminal.
-import path from 'node:path';
 import { unicodeEscape } from '../../../../../shared/escape';
-import { relativeTo } from '../../../files';
 import { terminalText } from '../../../text';
 import type { Invocation } from './invocation';
 
@@ -31,18 +29,6 @@ export function commandLine(
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
   const start = nodeArgs.length > 0 ? ['node', ...nodeArgs.map(shellWord), script] : [program];
   return [...assignments, ...start, ...args.map(shellWord)].filter(Boolean).join(' ');
-}
-
-/** The lines, as they are run from the root, given the way from their package to a root-relative file. */
-export function fromRoot(
-  root: string,
-  folder: string,
-  file: string,
-  linesFor: (target: string) => string[],
-): string {
-  const target = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
-  const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
-  return prefix + linesFor(target).join('; ');
 }
 
 export function escapePattern(text: string): string {

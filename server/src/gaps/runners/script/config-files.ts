@@ -1,4 +1,4 @@
-// A runner's configs are read as text, as `doctor` runs none of the project's code.
+// A runner's configs are read as text, because `doctor` must not run the project's code.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { readText } from '../../../text';
@@ -24,7 +24,7 @@ export async function filesNamed(folder: string, pattern: RegExp): Promise<strin
   return (await readdir(folder)).filter((name) => pattern.test(name)).map((name) => path.join(folder, name));
 }
 
-/** Without the lines that are comments. What is wrong with the file is for the runner to say. */
+/** Without the lines that are comments. An unreadable file is left for the runner to report. */
 export async function configText(file: string): Promise<string> {
   return (await readText(file).catch(() => '')).replace(/^\s*(?:\/\/|\/?\*).*/gm, '');
 }

@@ -1,10 +1,10 @@
 /** One call of a program in a package script. */
 export interface Invocation {
-  /** Absent where the call is assumed. */
+  /** Absent if the script does not show the call, so that it is assumed. */
   program?: string;
   args: string[];
   variables: Record<string, string>;
   nodeArgs: string[];
-  /** What stands before the call and is not understood: an unknown wrapper, or a `cd`. */
+  /** The commands before the call that we do not understand: an unknown wrapper, or a `cd`. */
   skippedCommands: string[];
 }

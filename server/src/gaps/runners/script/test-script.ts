@@ -5,7 +5,7 @@ import type { Invocation } from './invocation';
 
 type Scripts = Record<string, string | undefined>;
 
-export interface Package {
+interface PackageScripts {
   folder: string;
   scripts: Scripts;
 }
@@ -20,7 +20,7 @@ const SEPARATORS = new Set(['&&', '||', ';', '|', '&']);
 /** The calls of `program` that a script makes, itself or through other scripts. */
 export function invocationsOf(
   program: string,
-  { folder, scripts }: Package,
+  { folder, scripts }: PackageScripts,
   name: string,
   visiting: string[] = [],
 ): Invocation[] {

@@ -8,7 +8,7 @@ import type { Invocation } from './invocation';
 /** They only find the program, or set the variables that are read here anyway. */
 const LAUNCHERS = new Set(['npx', 'npm', 'pnpm', 'yarn', 'exec', 'run', 'cross-env', 'env', '--']);
 
-/** The flags for Node that stand for a wrapper, given its arguments. Nothing if they are not understood. */
+/** The Node flags that replace a wrapper, given its arguments. Nothing if they are not understood. */
 const WRAPPERS = new Map<string, (args: string[], folder: string) => string[] | undefined>([
   ['node', (args) => args],
   ['c8', () => []],
@@ -30,7 +30,7 @@ export function readPrefix(words: string[], folder: string): Omit<Invocation, 'a
   };
 }
 
-/** `TZ=UTC vitest`, also after `cross-env` or `env`. */
+/** Assignments such as `TZ=UTC`, also after `cross-env` or `env`. */
 export function assignmentsIn(words: string[]): Record<string, string> {
   const pairs = words.flatMap((word) => {
     const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];

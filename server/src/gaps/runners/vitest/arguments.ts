@@ -8,11 +8,11 @@ const DROPPED: Flags = {
     /^--(?:(?:no-)?(?:coverage|typecheck|api)\..+|reporters?|output-file(?:\.\w+)?|bail|shard|changed|api|inspect(?:-brk)?)$/,
 };
 
-/** Those whose value could be taken for a command. */
+/** Flags whose value could be mistaken for a command. */
 const NAMING = /^(?:-[cprt]|--(?:config|project|root|dir|mode|exclude|testNamePattern))$/;
 const COMMAND = /^(?:run|watch|dev|bench|typecheck|list|related|init)$/;
 
-/** The arguments of a script's vitest call that bear on whether the tests pass. Nothing if it runs no tests. */
+/** The arguments of a script's vitest call that can change whether the tests pass. Nothing if it runs no tests. */
 export function relevantArguments(args: string[]): string[] | undefined {
   if (args.includes('--typecheck.only')) return undefined;
   const kept = withoutFlags(args, DROPPED);

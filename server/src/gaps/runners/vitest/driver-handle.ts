@@ -8,24 +8,24 @@ import { SessionEnded, type SourceChange, type TestWorker, type RunnerContext } 
 import type { Invocation } from '../script/invocation';
 import { fixedArguments } from './arguments';
 import type { InstalledRunner } from '../script/installed';
-import type { Discovery, DriverApi, HostApi, HostIdentity, HostSpec, SessionApi } from './messages';
+import type { Discovery, DriverApi, TestWorkerApi, WorkerIdentity, WorkerSpec, SessionApi } from './messages';
 
 const TEARDOWN_MS = 10_000;
 const STOP_MS = 1500;
 
-interface Arrival {
-  channel: Channel<HostApi>;
-  identity: HostIdentity;
+interface Connection {
+  channel: Channel<TestWorkerApi>;
+  identity: WorkerIdentity;
 }
 
-/** Our end of one driver process, and of the hosts that it starts. */
+/** Controls one driver process, and the test workers that it starts. */
 export class DriverHandle {
   private readonly server: Server;
   private readonly group: ProcessGroup;
   private readonly connected: Promise<Channel<DriverApi>>;
-  private readonly expected = new Map<number, (arrival: Arrival) => void>();
-  private readonly hosts = new Set<Channel<HostApi>>();
-  private nextTicket = 1;
+  private readonly expected = new Map<number, (connection: Connection) => void>();
+  private readonly workers = new Set<Channel<TestWorkerApi>>();
+  private nextWorkerId = 1;
   private readonly stop = (): void => void this.close();
   private served: ServedFiles = {};
   private ignoresUnhandledErrors = false;
@@ -41,7 +41,7 @@ export class DriverHandle {
     this.group = new ProcessGroup(context, {
       args: [...invocation.nodeArgs, path.join(__dirname, 'vitest-driver.js')],
       folder: vitest.folder,
-      // Room for a whole run's garbage to die young.
+      // A large young generation, so that most of a run's garbage is collected cheaply.
       nodeOptions: '--max-semi-space-size=64',
       variables: { ...invocation.variables, [SOCKET_VARIABLE]: address },
     });
@@ -50,9 +50,9 @@ export class DriverHandle {
       this.server.on('error', reject).on('connection', (socket) => {
         const api: SessionApi = {
           hello: (identity) =>
-            identity ? this.expected.get(identity.ticket)?.({ channel, identity }) : resolve(channel),
+            identity ? this.expected.get(identity.workerId)?.({ channel, identity }) : resolve(channel),
         };
-        const channel = openChannel<DriverApi & HostApi>(socket, api);
+        const channel = openChannel<DriverApi & TestWorkerApi>(socket, api);
       });
     });
     context.signal.addEventListener('abort', this.stop);
@@ -78,8 +78,8 @@ export class DriverHandle {
   async refresh(change: SourceChange): Promise<boolean> {
     this.served = change.served;
     const isKept = await (await this.connected).remote.refresh(change);
-    // A host that has died is found out by its next job.
-    await Promise.allSettled([...this.hosts].map((host) => host.remote.forgetCode(change.files)));
+    // If a worker has died, its next job reports that.
+    await Promise.allSettled([...this.workers].map((worker) => worker.remote.forgetCode(change.files)));
     return isKept;
   }
 
@@ -87,23 +87,23 @@ export class DriverHandle {
     return (await this.connected).remote.mainProcessUse();
   }
 
-  async startWorker({ sequence, ...spec }: HostSpec, reusable: boolean): Promise<TestWorker> {
+  async startWorker({ sequence, ...spec }: WorkerSpec, reusable: boolean): Promise<TestWorker> {
     const driver = await this.connected;
     const { root, scratch, signal } = this.context;
-    const ticket = this.nextTicket++;
-    const arrival = await new Promise<Arrival | undefined>((resolve, reject) => {
-      this.expected.set(ticket, resolve);
-      driver.remote.runHost({ ...spec, ticket }).then(
+    const workerId = this.nextWorkerId++;
+    const connection = await new Promise<Connection | undefined>((resolve, reject) => {
+      this.expected.set(workerId, resolve);
+      driver.remote.runWorker({ ...spec, workerId }).then(
         () => resolve(undefined),
         () => reject(this.endedEarly()),
       );
-    }).finally(() => this.expected.delete(ticket));
+    }).finally(() => this.expected.delete(workerId));
     signal.throwIfAborted();
-    if (!arrival) return NEVER_STARTED;
+    if (!connection) return NEVER_STARTED;
 
-    const { channel, identity } = arrival;
+    const { channel, identity } = connection;
     const stop = async (): Promise<void> => {
-      await driver.remote.stopHost(identity).catch(() => undefined);
+      await driver.remote.stopWorker(identity).catch(() => undefined);
       await channel.closed;
     };
     const configured = channel.remote.configure({
@@ -115,8 +115,8 @@ export class DriverHandle {
       home: this.vitest.home,
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,
     });
-    this.hosts.add(channel);
-    void channel.closed.then(() => this.hosts.delete(channel));
+    this.workers.add(channel);
+    void channel.closed.then(() => this.workers.delete(channel));
     return watchedWorker(this.context, channel, configured, stop);
   }
 
@@ -131,7 +131,7 @@ export class DriverHandle {
   private async shutDown(): Promise<void> {
     this.context.signal.removeEventListener('abort', this.stop);
     const timer = setTimeout(() => this.group.kill(), this.context.signal.aborted ? STOP_MS : TEARDOWN_MS);
-    // The driver takes this as its cue to run the global teardown and end.
+    // When its socket closes, the driver runs the global teardown and exits.
     this.connected.then(
       (driver) => driver.remote.$close(),
       () => undefined,

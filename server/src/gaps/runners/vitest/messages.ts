@@ -8,7 +8,7 @@ export interface Spec {
 }
 
 /** What one test file leaves for the next in its worker, besides globals. */
-export interface Carried {
+export interface SharedState {
   modules: boolean;
   mocks: boolean;
   window: boolean;
@@ -17,23 +17,23 @@ export interface Carried {
 /** Test files that share a worker, and so are run as one. */
 export interface Sequence {
   members: { file: string; tags: string[] }[];
-  carried: Carried;
+  shares: SharedState;
 }
 
-/** What a host is started for: the file, or the sequence that starts with it. */
-export interface HostSpec extends Spec {
+/** What a test worker is started for: the file, or the sequence that starts with it. */
+export interface WorkerSpec extends Spec {
   sequence?: Sequence;
 }
 
-export interface HostIdentity {
-  /** The number that the host was started with. */
-  ticket: number;
+export interface WorkerIdentity {
+  /** The number that the test worker was started with. */
+  workerId: number;
   pid: number;
   threadId: number;
 }
 
 export interface Discovery {
-  specs: (HostSpec & { group: string; runsIn: 'reused worker' | 'new worker' | 'fresh run' })[];
+  specs: (WorkerSpec & { group: string; runsIn: 'reused worker' | 'new worker' | 'fresh run' })[];
   freshBecause?: string;
   configFiles: string[];
   setupFiles: string[];
@@ -47,13 +47,13 @@ export type DriverApi = {
   start(settings: Omit<WorkerSettings, 'reusable'>): Promise<void>;
   /** False if a file may have become a test, or asks for another environment. */
   refresh(change: SourceChange): boolean;
-  /** Settles when that host has ended. */
-  runHost(spec: Spec & { ticket: number }): Promise<void>;
-  stopHost(host: HostIdentity): Promise<void>;
+  /** Settles when that test worker has ended. */
+  runWorker(spec: Spec & { workerId: number }): Promise<void>;
+  stopWorker(worker: WorkerIdentity): Promise<void>;
   mainProcessUse(): MainProcessUse;
 };
 
-export type HostApi = {
+export type TestWorkerApi = {
   configure(
     settings: WorkerSettings & { home: string; ignoresUnhandledErrors: boolean; sequence?: Sequence },
   ): Promise<void>;
@@ -63,5 +63,5 @@ export type HostApi = {
 
 /** Each process that connects says first who it is. */
 export type SessionApi = {
-  hello(host?: HostIdentity): void;
+  hello(worker?: WorkerIdentity): void;
 };

@@ -1,4 +1,4 @@
-import { commandLine, escapePattern, fromRoot } from '../script/command-line';
+import { commandLine, escapePattern } from '../script/command-line';
 import { configFilesOf, configText, filesNamed } from '../script/config-files';
 import { findInstalled } from '../script/installed';
 import type { RunnerDefinition } from '../runner';
@@ -10,28 +10,19 @@ import { openSession } from './session';
 export const vitest: RunnerDefinition = {
   name: 'vitest',
   programs: ['vitest'],
-  narrow(call) {
+  relevantCall(call) {
     const args = relevantArguments(call.args);
     return args && { ...call, args };
   },
   isSetUpIn: (names, { dependencies, devDependencies }) =>
     names.some((name) => name.startsWith('vitest.')) || 'vitest' in { ...dependencies, ...devDependencies },
-  // The one flag that can only turn a failing baseline into a passing one.
+  // Safe to assume, as it can only turn a failing baseline into a passing one.
   assumed: ['--passWithNoTests'],
 
   async create(folder, invocations) {
     const installed = { ...(await findInstalled(folder, 'vitest')), folder, invocations };
-    const lines = (before: string[], after: string[]): string[] =>
-      invocations.map((call) =>
-        commandLine(
-          { ...call, args: ['run', ...before, ...call.args, ...after] },
-          'npx vitest',
-          'node_modules/vitest/vitest.mjs',
-        ),
-      );
     return {
       version: installed.version,
-      commands: lines([], []),
       capabilities: {
         runsSubpackages: await listsProjects(folder, invocations),
         runsServedText: true,
@@ -40,10 +31,16 @@ export const vitest: RunnerDefinition = {
       },
       open: (context) => openSession(installed, context),
       runFresh: (context, job) => runFresh(installed, context, job),
-      replayLine: (root, { file, titles }) =>
-        fromRoot(root, folder, file, (target) =>
-          lines([target], titles.length > 0 ? ['-t', namePattern(titles)] : []),
-        ),
+      commandLines(only) {
+        const name = only?.titles.length ? ['-t', namePattern(only.titles)] : [];
+        return invocations.map((call) =>
+          commandLine(
+            { ...call, args: ['run', ...(only ? [only.file] : []), ...call.args, ...name] },
+            'npx vitest',
+            'node_modules/vitest/vitest.mjs',
+          ),
+        );
+      },
     };
   },
 };

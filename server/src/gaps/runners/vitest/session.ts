@@ -9,12 +9,12 @@ import type { InstalledRunner } from '../script/installed';
 import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
 
-/** The versions whose private API the hosts are tested against. */
-const HOSTED_VERSIONS = /^[345]\./;
+/** The versions whose private API the test workers are tested against. */
+const WORKER_VERSIONS = /^[345]\./;
 
 export async function openSession(vitest: InstalledRunner, context: RunnerContext): Promise<RunnerSession> {
-  if (!HOSTED_VERSIONS.test(vitest.version))
-    return freshOnlySession(`vitest ${vitest.version} is not one of 3, 4 and 5`);
+  if (!WORKER_VERSIONS.test(vitest.version))
+    return freshOnlySession(`vitest ${vitest.version} is not version 3, 4 or 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
   const close = async (): Promise<void> => {
     await Promise.all(drivers.map((driver) => driver.close()));
@@ -26,7 +26,7 @@ export async function openSession(vitest: InstalledRunner, context: RunnerContex
     await close();
     context.signal.throwIfAborted();
     if (error instanceof Refusal) throw error;
-    // The plain command will say in vitest's own words what is wrong, or show that nothing is.
+    // A fresh run will show vitest's own error, if there is one.
     return freshOnlySession('vitest could not be started through its API');
   }
   const testFiles = drivers.flatMap((driver, index) =>

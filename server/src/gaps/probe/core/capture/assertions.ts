@@ -9,11 +9,11 @@ export interface Assertion {
   expected: unknown[];
   /** The position of its test, where several run at once. */
   test?: string;
-  /** Made where the assertion is written, if it runs later. */
+  /** For an assertion that runs later: an error whose stack shows where it is written. */
   origin?: Error;
 }
 
-/** Is told what the assertion threw, if it failed. */
+/** Called after the assertion, with what it threw if it failed. */
 export type Settle = (failed?: { error: unknown }) => void;
 
 export interface AssertionListener {
@@ -21,12 +21,12 @@ export interface AssertionListener {
   observe(assertion: Assertion): Settle;
 }
 
-/** Tells a listener of each assertion, but not of those that a matcher makes in its turn. */
+/** Tells a listener of each assertion, but not of those that a matcher makes internally. */
 export class AssertionWatch {
   listener?: AssertionListener;
   private busy = false;
 
-  /** For work of the runner's own, such as compiling, whose assertions are no test's. */
+  /** For the runner's own work, such as compiling, whose assertions belong to no test. */
   ignoring(work: () => unknown): unknown {
     const wasBusy = this.busy;
     this.busy = true;
@@ -61,8 +61,8 @@ export class AssertionWatch {
   }
 }
 
-/** What a function throws is what `toThrow` judges, and the function must run only once. */
-export function notingThrow(subject: Function, note: (thrown: unknown) => void): Function {
+/** Wraps the subject of `toThrow` to see what it throws, as it must not be called a second time. */
+export function recordingThrow(subject: Function, note: (thrown: unknown) => void): Function {
   return new Proxy(subject, {
     apply(target, self: unknown, args: unknown[]): unknown {
       try {

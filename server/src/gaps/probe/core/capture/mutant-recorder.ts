@@ -16,7 +16,7 @@ import { RunningTests } from './running-tests';
 /** Notes, for one run with a mutant on, the values at its probe and the first assertion that saw another value. */
 export class MutantRecorder implements AssertionListener {
   private readonly tests: RunningTests;
-  /** By how their error's message starts: a test may catch one, and concurrent tests cannot be told apart. */
+  /** Failed assertions, by the start of their message: a test may catch one, and concurrent tests cannot be told apart. */
   private readonly failed = new Map<string, Failure['assertion']>();
   private readonly counts = new Map<string, number>();
   private changed?: ChangedObservation;
@@ -45,7 +45,7 @@ export class MutantRecorder implements AssertionListener {
     // Nothing can differ until the mutant has run.
     const compares = before && before[index] !== null && this.switchboard.executed && !this.changed;
     const now = compares || this.job.failures ? observationOf(assertion) : undefined;
-    // A runner that cannot tell names the test that started last.
+    // A runner that cannot tell concurrent tests apart names the one that started last.
     const isAttributed = !this.tests.overlap || test !== this.tests.current;
     return (failed) => {
       if (!failed) this.counts.set(test, index + 1);

@@ -10,7 +10,7 @@ import {
   isTypedArray,
 } from '../platform';
 
-// Taken now, as tests replace them.
+// Taken at load, as tests replace them.
 const { apply, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 const { is, keys } = Object;
 const { isArray } = Array;
@@ -176,7 +176,7 @@ function isTimer(value: object, kind: string): boolean {
   return typeof ownValue(value, 'hasRef') === 'function' && typeof ownValue(value, 'refresh') === 'function';
 }
 
-/** Nothing for an accessor, or of a proxy. */
+/** Returns nothing for a getter or a proxy, as reading those would run the project's code. */
 export function ownValue(owner: unknown, key: PropertyKey): unknown {
   return isObject(owner) && !isProxy(owner) ? getOwnPropertyDescriptor(owner, key)?.value : undefined;
 }

@@ -10,7 +10,7 @@ const MAX_OBJECTS = 8;
 const MAX_SAMPLES = 6;
 
 const { is } = Object;
-/** A map takes `-0` for `0`. */
+/** A map does not tell `-0` from `0`. */
 const NEGATIVE_ZERO = Symbol('-0');
 
 interface Counts {
@@ -168,7 +168,7 @@ const { imul } = Math;
 const float = new Float64Array(1);
 const halves = new Int32Array(float.buffer);
 
-/** Of a string only the ends, as a parser may compare a long one at every step. */
+/** Hashes only the ends of a string, as a parser may compare a long one at every step. */
 function hashOf(value: unknown): number {
   if (typeof value === 'string')
     return hashText(value.length > 64 ? value.slice(0, 32) + value.slice(-32) : value);

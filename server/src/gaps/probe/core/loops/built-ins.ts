@@ -1,6 +1,6 @@
 // Looks at the project's objects and functions without running any code of the project.
 import { isProxy } from '../platform';
-import { ANYTHING, exactly, type Possible } from './value-ranges';
+import { ANYTHING, exactly, type AbstractValue } from './value-ranges';
 import { isObject } from '../intercept';
 
 const functionText = Reflect.get(Function.prototype, 'toString');
@@ -34,8 +34,8 @@ export function isArray(value: unknown): value is unknown[] {
   return !isProxy(value) && Array.isArray(value);
 }
 
-/** For a function with no effect. A new object is another on each call, so it is not an exact result. */
-export function resultOf(callee: unknown, receiver: unknown, values: unknown[]): Possible {
+/** For a function with no effect. A new object differs on each call, so it is not an exact result. */
+export function resultOf(callee: unknown, receiver: unknown, values: unknown[]): AbstractValue {
   if (typeof callee !== 'function' || isProxy(receiver)) return ANYTHING;
   try {
     const result: unknown = Reflect.apply(callee, receiver, values);
@@ -46,7 +46,7 @@ export function resultOf(callee: unknown, receiver: unknown, values: unknown[]):
 }
 
 /** Nothing is known of what a getter or a proxy gives, but for the size of a collection. */
-export function propertyOf(owner: unknown, key: string): Possible {
+export function propertyOf(owner: unknown, key: string): AbstractValue {
   if (owner === undefined || owner === null) return ANYTHING;
   for (let at: object | null = Object(owner); at; at = Reflect.getPrototypeOf(at)) {
     if (isProxy(at)) return ANYTHING;
@@ -59,7 +59,7 @@ export function propertyOf(owner: unknown, key: string): Possible {
   return exactly(undefined);
 }
 
-/** By name, as jest gives each test file built-ins of its own. Empty for any other value. */
+/** Built-ins are recognised by name, as a runner may give each test file its own. Empty for any other value. */
 function builtInName(value: unknown): string {
   const name = isNative(value) ? propertyOf(value, 'name') : ANYTHING;
   return name.kind === 'exact' && typeof name.value === 'string' ? name.value : '';

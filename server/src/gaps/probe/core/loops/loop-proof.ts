@@ -11,7 +11,7 @@ import {
   truthOf,
   unary,
   widened,
-  type Possible,
+  type AbstractValue,
 } from './value-ranges';
 import { isObject } from '../intercept';
 
@@ -36,7 +36,7 @@ export function proveEndless(
   model: LoopModel,
   values: unknown[],
   assumptions: Assumptions,
-): Possible[] | undefined {
+): AbstractValue[] | undefined {
   const memory = new LoopMemory(model.sampled, values);
   for (;;) {
     const forgotten = memory.changing.size;
@@ -77,7 +77,7 @@ class Turns {
     }
   }
 
-  private evaluate(term: Term): Possible {
+  private evaluate(term: Term): AbstractValue {
     this.mayExit ||= ++this.terms > MAX_TERMS;
     if (!this.state || this.mayExit) return ANYTHING;
     switch (term[0]) {
@@ -125,24 +125,24 @@ class Turns {
     }
   }
 
-  private read(slot: Slot): Possible {
+  private read(slot: Slot): AbstractValue {
     return this.state ? this.memory.read(this.state, slot) : ANYTHING;
   }
 
-  private write(slot: Slot, value: Possible): Possible {
+  private write(slot: Slot, value: AbstractValue): AbstractValue {
     this.state?.set(slot, value);
     for (const [index, state] of this.handlers.entries())
       this.handlers[index] = this.memory.merged(state, this.state);
     return value;
   }
 
-  private member(owner: Possible, key: Possible): Possible {
+  private member(owner: AbstractValue, key: AbstractValue): AbstractValue {
     if (owner.kind !== 'exact' || !isPrimitive(key) || typeof key.value === 'symbol') return ANYTHING;
     const slot = this.memory.property(owner.value, String(key.value));
     return this.memory.runsCode(slot) ? this.runOtherCode() : this.read(slot);
   }
 
-  private item(iterable: Possible): Possible {
+  private item(iterable: AbstractValue): AbstractValue {
     if (isPrimitive(iterable)) return ANYTHING;
     // Any other iterator may be the project's own code.
     if (iterable.kind !== 'exact' || !isArray(iterable.value)) return this.runOtherCode();
@@ -151,7 +151,7 @@ class Turns {
     return Array.from({ length }, (_, index) => this.member(iterable, exactly(index))).reduce(either);
   }
 
-  private store(owner: Possible, key: Possible, value: Possible): Possible {
+  private store(owner: AbstractValue, key: AbstractValue, value: AbstractValue): AbstractValue {
     if (owner.kind !== 'exact') {
       if (!this.assumptions.trustsCalls) this.memory.forgetAll();
       return value;
@@ -165,7 +165,7 @@ class Turns {
     return value;
   }
 
-  private call([receiver = ANYTHING, callee = ANYTHING, ...values]: Possible[]): Possible {
+  private call([receiver = ANYTHING, callee = ANYTHING, ...values]: AbstractValue[]): AbstractValue {
     if (callee.kind !== 'exact' || receiver.kind !== 'exact') return this.runOtherCode();
     const effect = effectOf(callee.value);
     if (effect === 'any') return this.runOtherCode();
@@ -186,14 +186,14 @@ class Turns {
     );
   }
 
-  private runOtherCode(): Possible {
+  private runOtherCode(): AbstractValue {
     if (this.assumptions.trustsCalls) return ANYTHING;
     this.memory.forgetAll();
     for (const name of this.shared) this.write(name, ANYTHING);
     return ANYTHING;
   }
 
-  private branch(truth: boolean | undefined, then: Term, otherwise: Term): Possible {
+  private branch(truth: boolean | undefined, then: Term, otherwise: Term): AbstractValue {
     if (truth !== undefined || !this.state) return this.evaluate(truth ? then : otherwise);
     const before = new Map(this.state);
     const first = this.evaluate(then);
@@ -204,7 +204,7 @@ class Turns {
     return either(first, second);
   }
 
-  private block(label: number, body: Term): Possible {
+  private block(label: number, body: Term): AbstractValue {
     this.blocks.set(label, undefined);
     this.evaluate(body);
     this.state = this.memory.merged(this.state, this.blocks.get(label));
@@ -212,7 +212,7 @@ class Turns {
     return ANYTHING;
   }
 
-  private jump(label: number): Possible {
+  private jump(label: number): AbstractValue {
     if (this.blocks.has(label))
       this.blocks.set(label, this.memory.merged(this.blocks.get(label), this.state));
     else this.mayExit = true;
@@ -220,7 +220,7 @@ class Turns {
     return ANYTHING;
   }
 
-  private attempt(body: Term, handler: Term): Possible {
+  private attempt(body: Term, handler: Term): AbstractValue {
     this.handlers.push(new Map(this.state));
     this.evaluate(body);
     const afterBody = this.state;

@@ -1,5 +1,5 @@
 import { isArray, propertyOf } from './built-ins';
-import { ANYTHING, between, either, exactly, isSame, type Possible } from './value-ranges';
+import { ANYTHING, between, either, exactly, isSame, type AbstractValue } from './value-ranges';
 import { isObject } from '../intercept';
 
 /** A property that the loop reads or writes by its name. */
@@ -12,14 +12,14 @@ interface Property {
 export type Slot = string | Property;
 
 /** What each slot could hold at one point of a loop. One that is absent is as it was sampled. */
-export type State = Map<Slot, Possible>;
+export type State = Map<Slot, AbstractValue>;
 
 /** The variables and objects of a running loop, and which of them its later turns could change unseen. */
 export class LoopMemory {
   /** Only grows. The analysis starts over when it does. */
   readonly changing = new Set<unknown>();
   private readonly properties = new Map<unknown, Map<string, Property>>();
-  private readonly samples = new Map<Slot, Possible>();
+  private readonly samples = new Map<Slot, AbstractValue>();
 
   constructor(names: string[], values: unknown[]) {
     for (const [index, name] of names.entries()) this.samples.set(name, exactly(values[index]));
@@ -51,14 +51,14 @@ export class LoopMemory {
     return typeof owner !== 'string' && (this.changing.has(owner) || this.changing.has(EVERY_OBJECT));
   }
 
-  read(state: State, slot: Slot): Possible {
+  read(state: State, slot: Slot): AbstractValue {
     if (typeof slot !== 'string' && this.isForgotten(slot.owner)) {
       return isArray(slot.owner) && slot.key === 'length' ? between(0, Infinity) : ANYTHING;
     }
     return state.get(slot) ?? this.samples.get(slot) ?? ANYTHING;
   }
 
-  /** No state stands for a point that cannot be reached. */
+  /** An absent state means that the point cannot be reached. */
   merged(a: State | undefined, b: State | undefined, merge = either): State | undefined {
     if (!a || !b) return a ?? b;
     const slots = new Set([...a.keys(), ...b.keys()]);
@@ -70,7 +70,7 @@ export class LoopMemory {
   }
 
   /** The sampled values that hold in `state`. */
-  constants(state: State): Possible[] {
+  constants(state: State): AbstractValue[] {
     return Array.from(this.samples.keys(), (slot) => this.read(state, slot)).filter(
       ({ kind }) => kind === 'exact',
     );

@@ -2,17 +2,17 @@ import { cpuMs, heapBytes, onNextTurn } from '../platform';
 import type { LoopModel } from './loop-model';
 import { proveEndless } from './loop-proof';
 import type { MutantJob } from '../protocol';
-import { isSame, type Possible } from './value-ranges';
+import { isSame, type AbstractValue } from './value-ranges';
 
-/** A proof cannot see an error that a callee throws, so a loop gets this many turns and this much CPU time for one. */
+/** A proof cannot see an error that a callee throws, so a loop first gets this many iterations and this much CPU time. */
 const SPARE_TURNS = 100_000;
 const SPARE_CPU_MS = 100;
 const SPARE_BYTES = 256 * 2 ** 20;
 
-// Taken now, as tests replace it.
+// Taken at load, as tests replace it.
 const { parse } = JSON;
 
-export interface Ending {
+export interface StopReason {
   /** Follows "Ran over 100 times the steps of the unmutated code, ". */
   how: string;
   mayHaveEnded: boolean;
@@ -23,7 +23,7 @@ interface SampledLoop {
   round: number;
   isEndless: boolean;
   /** Where only a call could end it, the values that such a call would have to change. */
-  constants?: Possible[];
+  constants?: AbstractValue[];
   /** For how many rounds those have been the same. */
   stalledRounds: number;
 }
@@ -60,27 +60,27 @@ export class OverdueTest {
   }
 
   /** `allTurns` counts the turns of every loop, as `startTurns` did. */
-  ending(allTurns: number): Ending | undefined {
+  reasonToStop(allTurns: number): StopReason | undefined {
     const turns = allTurns - this.startTurns;
     const usedMs = cpuMs() - this.cpuMs;
     const isPastTimeout = usedMs > this.mutant.testTimeoutMs;
     const isLarge = heapBytes() - this.bytes >= SPARE_BYTES;
-    // A loop that has not turned lately was left by an error.
+    // A loop that has not run lately was left through an error.
     const running = [...this.loops.values()].filter(({ round }) => round >= this.round - 1);
     this.round = Math.floor(Math.log2(turns + 1));
 
-    const isSpent = isPastTimeout || isLarge || (turns >= SPARE_TURNS && usedMs >= SPARE_CPU_MS);
-    if (isSpent && running.some(({ isEndless }) => isEndless))
+    const isOverBudget = isPastTimeout || isLarge || (turns >= SPARE_TURNS && usedMs >= SPARE_CPU_MS);
+    if (isOverBudget && running.some(({ isEndless }) => isEndless))
       return { how: 'in a loop that cannot end', mayHaveEnded: false };
     if (isLarge) return { how: 'and kept taking memory', mayHaveEnded: true };
     if (!isPastTimeout) return undefined;
-    // Three rounds are most of the time. Any other loop may have been slow only because it is instrumented.
+    // Three rounds are most of the elapsed time. Any other loop may be slow only because it is instrumented.
     const isStalled = running.some(({ stalledRounds }) => stalledRounds >= 3);
     return { how: 'and past the test timeout', mayHaveEnded: !isStalled };
   }
 }
 
-function areSame(before: Possible[] | undefined, after: Possible[] | undefined): boolean {
+function areSame(before: AbstractValue[] | undefined, after: AbstractValue[] | undefined): boolean {
   if (!before || before.length !== after?.length) return false;
   return before.every((value, index) => after[index] !== undefined && isSame(value, after[index]));
 }

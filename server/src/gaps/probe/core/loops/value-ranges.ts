@@ -1,7 +1,7 @@
 import { isObject } from '../intercept';
 
 /** All that an expression could be: one value, any number in a range, or anything. */
-export type Possible = Exact | Range | typeof ANYTHING;
+export type AbstractValue = Exact | Range | typeof ANYTHING;
 
 export interface Exact {
   kind: 'exact';
@@ -23,38 +23,38 @@ export function exactly(value: unknown): Exact {
   return { kind: 'exact', value };
 }
 
-export function between(min: number, max: number): Possible {
+export function between(min: number, max: number): AbstractValue {
   return Number.isNaN(min) || Number.isNaN(max) ? ANYTHING : { kind: 'range', min, max };
 }
 
-export function isPrimitive(possible: Possible): possible is Exact & { value: Primitive } {
+export function isPrimitive(possible: AbstractValue): possible is Exact & { value: Primitive } {
   return possible.kind === 'exact' && !isObject(possible.value);
 }
 
-export function isSame(a: Possible, b: Possible): boolean {
+export function isSame(a: AbstractValue, b: AbstractValue): boolean {
   if (a.kind === 'exact') return b.kind === 'exact' && Object.is(a.value, b.value);
   return a.kind === 'range' ? b.kind === 'range' && a.min === b.min && a.max === b.max : a === b;
 }
 
-export function either(a: Possible, b: Possible): Possible {
+export function either(a: AbstractValue, b: AbstractValue): AbstractValue {
   if (isSame(a, b)) return a;
   const [x, y] = [rangeOf(a), rangeOf(b)];
   return x && y ? between(Math.min(x.min, y.min), Math.max(x.max, y.max)) : ANYTHING;
 }
 
 /** As `either`, but a bound that moves goes to infinity, so that the analysis of a loop ends. */
-export function widened(before: Possible, after: Possible): Possible {
+export function widened(before: AbstractValue, after: AbstractValue): AbstractValue {
   if (isSame(before, after)) return before;
   const [x, y] = [rangeOf(before), rangeOf(after)];
   return x && y ? between(y.min < x.min ? -Infinity : x.min, y.max > x.max ? Infinity : x.max) : ANYTHING;
 }
 
-export function truthOf(possible: Possible): boolean | undefined {
+export function truthOf(possible: AbstractValue): boolean | undefined {
   if (possible.kind === 'exact') return Boolean(possible.value);
   return possible.kind === 'range' && (possible.min > 0 || possible.max < 0) ? true : undefined;
 }
 
-export function unary(operator: string, operand: Possible): Possible {
+export function unary(operator: string, operand: AbstractValue): AbstractValue {
   if (operator === '!') return known(not(truthOf(operand)));
   if (operator === 'typeof' && operand.kind === 'exact') return exactly(typeof operand.value);
   if (operator === '~') return binary('^', operand, exactly(-1));
@@ -62,7 +62,7 @@ export function unary(operator: string, operand: Possible): Possible {
   return ANYTHING;
 }
 
-export function binary(operator: string, left: Possible, right: Possible): Possible {
+export function binary(operator: string, left: AbstractValue, right: AbstractValue): AbstractValue {
   if (operator === '!==' || operator === '!=')
     return unary('!', binary(`=${operator.slice(1)}`, left, right));
   if (left.kind === 'exact' && right.kind === 'exact') {
@@ -80,7 +80,7 @@ export function binary(operator: string, left: Possible, right: Possible): Possi
   return x && y ? ofRanges(operator, x, y) : ANYTHING;
 }
 
-function ofRanges(operator: string, x: Range, y: Range): Possible {
+function ofRanges(operator: string, x: Range, y: Range): AbstractValue {
   switch (operator) {
     case '+':
       return between(x.min + y.min, x.max + y.max);
@@ -106,7 +106,7 @@ function ofRanges(operator: string, x: Range, y: Range): Possible {
   }
 }
 
-/** The types are a fiction: each operator takes any primitives. */
+/** Typed as numbers, but each operator takes any primitives. */
 const OPERATORS: Record<string, (a: number, b: number) => unknown> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
@@ -125,7 +125,7 @@ const OPERATORS: Record<string, (a: number, b: number) => unknown> = {
   '>=': (a, b) => a >= b,
 };
 
-function computed(operator: string, left: unknown, right: unknown): Possible {
+function computed(operator: string, left: unknown, right: unknown): AbstractValue {
   if (operator === '==') return typeof left === typeof right ? exactly(left === right) : ANYTHING;
   const operation = OPERATORS[operator];
   try {
@@ -136,7 +136,7 @@ function computed(operator: string, left: unknown, right: unknown): Possible {
   }
 }
 
-function rangeOf(possible: Possible): Range | undefined {
+function rangeOf(possible: AbstractValue): Range | undefined {
   if (possible.kind !== 'exact') return possible.kind === 'range' ? possible : undefined;
   const { value } = possible;
   return typeof value === 'number' && !Number.isNaN(value)
@@ -144,7 +144,7 @@ function rangeOf(possible: Possible): Range | undefined {
     : undefined;
 }
 
-function spanning(numbers: number[]): Possible {
+function spanning(numbers: number[]): AbstractValue {
   return between(Math.min(...numbers), Math.max(...numbers));
 }
 
@@ -156,7 +156,7 @@ function isNullish({ value }: Exact): boolean {
   return value === undefined || value === null;
 }
 
-function isNotANumber(possible: Possible): boolean {
+function isNotANumber(possible: AbstractValue): boolean {
   return possible.kind === 'exact' && (possible.value === undefined || Number.isNaN(possible.value));
 }
 
@@ -164,6 +164,6 @@ function not(truth: boolean | undefined): boolean | undefined {
   return truth === undefined ? undefined : !truth;
 }
 
-function known(truth: boolean | undefined): Possible {
+function known(truth: boolean | undefined): AbstractValue {
   return truth === undefined ? ANYTHING : exactly(truth);
 }

@@ -1,4 +1,4 @@
-// What a test file gets in a host for `import 'node:assert'`.
+// What a test file gets in a test worker for `import 'node:assert'`.
 import assert from 'node:assert';
 import { callingOk } from './callable-assert';
 

@@ -1,4 +1,4 @@
-// What a test file gets in a host for `import 'node:assert/strict'`.
+// What a test file gets in a test worker for `import 'node:assert/strict'`.
 import assert from 'node:assert/strict';
 import { callingOk } from './callable-assert';
 

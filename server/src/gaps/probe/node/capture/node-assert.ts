@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { isPromise } from 'node:util/types';
 import { intercept } from '../../core/intercept';
-import { notingThrow, type Assertion, type AssertionWatch } from '../../core/capture/assertions';
+import { recordingThrow, type Assertion, type AssertionWatch } from '../../core/capture/assertions';
 import { callingOk } from './callable-assert';
 
 const RealError = Error;
@@ -23,7 +23,9 @@ export function watchNodeAssert(watch: AssertionWatch): void {
       let given = subject;
       const describe = (late: (assertion: Assertion) => void): undefined => {
         if (typeof subject === 'function')
-          given = notingThrow(subject, (actual) => late({ matcher: 'assert.throws', actual, expected: [] }));
+          given = recordingThrow(subject, (actual) =>
+            late({ matcher: 'assert.throws', actual, expected: [] }),
+          );
       };
       return watch.around(describe, () => proceed([given, ...rest]));
     });

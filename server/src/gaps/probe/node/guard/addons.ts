@@ -1,17 +1,17 @@
-// Native code reaches files and servers past `node:fs` and `node:net`. All that shows is the names that it is handed.
+// Native code reaches files and servers without `node:fs` and `node:net`. We see only the names that are passed to it.
 import { isProxy } from 'node:util/types';
 import { ownValue } from '../../core/capture/print-value';
 import { intercept, isObject } from '../../core/intercept';
 import { paths, toPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
 import type { GuardedRun } from './guarded-run';
-import { handToAddon, noteHandedCode } from './handed-paths';
+import { backUpForAddon, notePassedCode } from './passed-paths';
 import { pathsOf } from './named-paths';
 
-/** The runners' own. They parse, compile and resolve, and are handed whatever file a test imports. */
+/** The addons that runners use. They parse, compile and resolve, and are passed whatever file a test imports. */
 const COMPILERS =
   /[\\/](?:@rollup[\\/]|@swc[\\/]|@oxc-|@unrs[\\/]|@next[\\/]swc|@tailwindcss[\\/]|lightningcss|fsevents)/;
-/** Vite's own too, but a test can also have it write a bundle. */
+/** Vite uses it too, but a test can also have it write a bundle. */
 const ROLLDOWN = /[\\/]@rolldown[\\/]/;
 
 /** Node's own modules that are native in the same way. */
@@ -28,7 +28,7 @@ const { apply, construct, getOwnPropertyDescriptor, ownKeys } = Reflect;
 
 type Around = (args: unknown[], call: () => unknown) => unknown;
 
-/** Shows the run each path and address that an addon is handed. */
+/** Has the current run check each path and address that is passed to an addon. */
 export function guardAddons(current: () => GuardedRun): void {
   const states = new WeakMap<GuardedRun, { checked: Set<string>; files: string[] }>();
   const checkerFor = (addon: string): Around => {
@@ -38,7 +38,7 @@ export function guardAddons(current: () => GuardedRun): void {
       const state = states.get(run) ?? { checked: new Set(), files: [] };
       states.set(run, state);
       for (const text of textsIn(args, MAX_DEPTH + 1, names)) {
-        if (!state.checked.has(text)) state.files.push(...admit(run, addon, text));
+        if (!state.checked.has(text)) state.files.push(...check(run, addon, text));
         state.checked.add(text);
       }
       return state.files.length > 0 ? notingChanges(run, state.files, call) : call();
@@ -47,7 +47,7 @@ export function guardAddons(current: () => GuardedRun): void {
 
   intercept(process, 'dlopen', (proceed, [module, file]) => {
     const result = proceed();
-    current().isOutside = true;
+    current().usesSharedResources = true;
     if (isObject(module) && !COMPILERS.test(String(file)))
       module.exports = guarded(module.exports, checkerFor(String(file)));
     return result;
@@ -58,8 +58,8 @@ export function guardAddons(current: () => GuardedRun): void {
   }
 }
 
-/** Throws unless the run may hand that over. Returns the files in it of which a copy is kept. */
-function admit(run: GuardedRun, addon: string, text: string): string[] {
+/** Throws unless the run may pass that text to the addon. Returns the files in it of which a copy is kept. */
+function check(run: GuardedRun, addon: string, text: string): string[] {
   const name = paths.basename(addon);
   if (ADDRESS.test(text)) {
     run.call({ kind: 'address', words: [name, text], paths: [] }, { subject: text });
@@ -72,8 +72,8 @@ function admit(run: GuardedRun, addon: string, text: string): string[] {
     if (file === undefined) return [];
     const exists = run.isPreexisting(file);
     if (exists) run.call({ kind: 'addon', words: [name, file], paths: [file] }, { subject: file });
-    noteHandedCode(run, file, true);
-    return ((exists || FILE_NAME.test(given)) && handToAddon(run, file)) || [];
+    notePassedCode(run, file, true);
+    return ((exists || FILE_NAME.test(given)) && backUpForAddon(run, file)) || [];
   });
 }
 
@@ -89,7 +89,7 @@ function notingChanges(run: GuardedRun, files: string[], call: () => unknown): u
     return call();
   } finally {
     for (const [at, file] of files.entries())
-      if (!run.isOver && stampOf(file) !== before[at]) run.journal.note({ event: 'changed', path: file });
+      if (!run.hasEnded && stampOf(file) !== before[at]) run.journal.note({ event: 'changed', path: file });
   }
 }
 

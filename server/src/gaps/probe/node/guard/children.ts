@@ -5,11 +5,11 @@ import { toPath, toRealPath } from '../paths';
 import { preloadVariables } from '../preload-variables';
 import { GUARD_VARIABLE } from '../../core/effects';
 import type { GuardedRun } from './guarded-run';
-import { admitInput, admitProgram, type Program } from './program-calls';
+import { checkInput, checkProgram, type Program } from './program-calls';
 import { belongsToRun } from './run-processes';
 import { attempt } from '../../core/attempt';
 
-// Taken now, as tests replace them.
+// Taken at load, as tests replace them.
 const kill = process.kill.bind(process);
 const { getEnvironmentData, setEnvironmentData } = workerThreads;
 
@@ -25,16 +25,16 @@ export class Children {
     this.guardWaiting();
     this.guardThreads();
     intercept(process, 'kill', (proceed, [pid, signal]) => {
-      if (signal !== 0) admitSignal(current(), Number(pid));
+      if (signal !== 0) checkSignal(current(), Number(pid));
       return proceed();
     });
     intercept(process, 'execve', (proceed, [file, args, env]) => {
       const program = programOf(file, [args ?? []].flat().slice(1), { env });
-      return proceed([file, args, this.admit(program)]);
+      return proceed([file, args, this.check(program)]);
     });
   }
 
-  /** Those that a host has started so far belong to its set-up, and stay. */
+  /** The children that a test worker has started so far belong to its set-up, and stay. */
   forget(): void {
     this.processes = [];
     this.threads = [];
@@ -59,12 +59,12 @@ export class Children {
             env,
           })
         : programOf(options.file, args, { ...options, env });
-      options.envPairs = Object.entries(this.admit(program)).map((pair) => pair.join('='));
+      options.envPairs = Object.entries(this.check(program)).map((pair) => pair.join('='));
       const result = proceed();
       this.processes.push(child);
       follow(run, child, Boolean(options.detached));
       for (const name of ['write', 'end'])
-        intercept(child.stdin ?? {}, name, (send, [input]) => (admitInput(run, program, input), send()));
+        intercept(child.stdin ?? {}, name, (send, [input]) => (checkInput(run, program, input), send()));
       return result;
     });
   }
@@ -76,8 +76,8 @@ export class Children {
         const options = isObject(args[index]) ? args[index] : {};
         const shell = name === 'execSync' || options.shell;
         const program = programOf(args[0], index === 2 ? [args[1] ?? []].flat() : [], { ...options, shell });
-        const env = this.admit(program);
-        admitInput(this.current(), program, options.input);
+        const env = this.check(program);
+        checkInput(this.current(), program, options.input);
         return proceed([...args.slice(0, index), { ...options, env }]);
       });
     }
@@ -108,11 +108,11 @@ export class Children {
   }
 
   /** Returns the environment to start it with. */
-  private admit(program: Program): Record<string, unknown> {
+  private check(program: Program): Record<string, unknown> {
     const run = this.current();
-    if (run.isOver) run.refuse({ kind: 'program', subject: program.file });
-    run.isOutside = true;
-    run.journal.note({ event: 'started', isUnguarded: admitProgram(run, program) });
+    if (run.hasEnded) run.block({ kind: 'program', subject: program.file });
+    run.usesSharedResources = true;
+    run.journal.note({ event: 'started', isUnguarded: checkProgram(run, program) });
     return this.withVariables(program.env);
   }
 
@@ -154,7 +154,7 @@ function follow({ journal }: GuardedRun, child: ChildProcess, isDetached: boolea
 }
 
 /** A negative id stands for a group of processes, 0 for our own group, and -1 for all of the user's. */
-function admitSignal(run: GuardedRun, pid: number): void {
+function checkSignal(run: GuardedRun, pid: number): void {
   if (pid === 0 || run.journal.refresh().pids.has(Math.abs(pid)) || !exists(pid)) return;
   if (belongsToRun(Math.abs(pid), run.settings.journal)) return;
   // Elsewhere a daemon of the tests shows as an id that differs from run to run.

@@ -15,7 +15,7 @@ const READS_UP_TO: Record<string, number> = { branch: 0, tag: 0, remote: 0, conf
 const LISTING = /^(?:list|show|get|get-url|-l|--(?:list|get.*|contains|points-at|merged))$/;
 const WITH_VALUE = /^(?:-[cC]|--git-dir|--work-tree)$/;
 
-/** Those around the folder of a program, and if it is git, around the paths that it names. */
+/** The repositories around the folder of a program, and if it is git, around the paths that it names. */
 export function repositoriesFor(line: string[], folder: string, named: string[]): string[] {
   const places = /\bgit\b/.test(line.join(' ')) ? [folder, ...named] : [folder];
   return [...new Set(places.map(repositoryOf))].filter(Boolean).toSorted();

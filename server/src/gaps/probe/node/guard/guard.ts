@@ -14,11 +14,11 @@ import { guardWrites } from './writes';
 
 const KEY = Symbol.for('ts-oracle.guard');
 
-/** Stands between one thread and all that is outside it: files, programs, servers and native code. */
+/** Intercepts the side effects of one thread: on files, programs, servers and native code. */
 export class Guard {
   readonly children: Children;
   private readonly network: Network;
-  /** That of the process. In a host, it covers what happens before the first job. */
+  /** The run that covers the process. In a test worker, it covers what happens before the first job. */
   private readonly first: GuardedRun;
   private run: GuardedRun;
   private exitHooks = exitHooks();
@@ -45,25 +45,25 @@ export class Guard {
     return guard;
   }
 
-  /** The one that the preload has installed, which is another bundle. */
+  /** The guard that the preload, a separate bundle, has installed. */
   static shared(): Guard {
     return Reflect.get(globalThis, KEY);
   }
 
-  get isOutside(): boolean {
-    return this.run.isOutside;
+  get usesSharedResources(): boolean {
+    return this.run.usesSharedResources;
   }
 
-  /** Whether code has left clean-up for the end of the process, which a host never reaches. */
+  /** Whether code has left clean-up for the end of the process, which a test worker never reaches. */
   get awaitsExit(): boolean {
     return exitHooks().some((hook) => !this.exitHooks.includes(hook));
   }
 
   note(effect: Effect): void {
-    if (!this.run.isOver) this.run.journal.note(effect);
+    if (!this.run.hasEnded) this.run.journal.note(effect);
   }
 
-  /** For a host: a test that ends the process with 0 may pass a plain run. */
+  /** For a test worker: a test that ends the process with 0 may pass a fresh run. */
   noteExits(): void {
     intercept(process, 'reallyExit', (proceed, [code]) => {
       this.note({ event: 'exited', code: Number(code) });
@@ -71,7 +71,7 @@ export class Guard {
     });
   }
 
-  /** Starts one job of a host. */
+  /** Starts one job of a test worker. */
   begin(job: Pick<GuardSettings, 'journal' | 'footprint'>): void {
     this.inherited ??= hashVariables(threadInputs()?.variables ?? process.env);
     this.run = new GuardedRun(
@@ -83,14 +83,14 @@ export class Guard {
     this.network.forget();
   }
 
-  /** Ends the processes that the job has left. False if something stays that only ending the host would clear. */
+  /** Ends the processes that the job has left. False if something stays that only ending the test worker would clear. */
   release(): boolean {
     return [this.children.release(), this.network.release()].every(Boolean);
   }
 
   end(): void {
     this.release();
-    this.run.isOver = true;
+    this.run.hasEnded = true;
   }
 }
 

@@ -13,29 +13,29 @@ const LOGS = /\blogs?\b/i;
 export class GuardedRun {
   readonly journal: RunJournal;
   /** It has used a fixed port, a shared path or another process, so two such runs can disturb each other. */
-  isOutside = false;
-  /** Its host waits for the next job. Whatever a mutant has left running may change nothing meanwhile. */
-  isOver = false;
+  usesSharedResources = false;
+  /** Its test worker waits for the next job. Whatever a mutant has left running may change nothing meanwhile. */
+  hasEnded = false;
   private readonly privateFolders = new Set<string>();
   private trees?: Set<string>;
 
   constructor(
     readonly settings: GuardSettings,
-    /** In a host, what the process did before its first job. The servers of that set-up are the tests' own. */
+    /** In a test worker, what the process did before its first job. The servers of that set-up are the tests' own. */
     private readonly setUp?: GuardedRun,
   ) {
     this.journal = new RunJournal(settings, setUp === undefined);
   }
 
-  /** It may be stopped, and what it does is real. */
-  get isConfined(): boolean {
+  /** Whether the run is held to a footprint, and is not in a sandbox. */
+  get isMutatedOnRealDisk(): boolean {
     return this.settings.footprint !== undefined && !this.settings.disposable;
   }
 
   listensOn(address: string): boolean {
     if (this.journal.addresses.has(address) || this.journal.refresh().addresses.has(address)) return true;
     const isOfSetUp = this.setUp?.listensOn(address) ?? false;
-    this.isOutside ||= isOfSetUp;
+    this.usesSharedResources ||= isOfSetUp;
     return isOfSetUp;
   }
 
@@ -56,10 +56,10 @@ export class GuardedRun {
   write(file: string, extent: Extent): void {
     const { footprint, disposable, scratch } = this.settings;
     if (this.isExempt(file) || disposable?.some((folder) => isWithin(folder, file))) return;
-    if (this.isOver || disposable) this.refuse({ kind: 'write', subject: file });
+    if (this.hasEnded || disposable) this.block({ kind: 'write', subject: file });
     // A package such as mock-fs has replaced the whole disk, ours too.
     if (!lstatIfPresent(scratch)) return;
-    this.isOutside ||= !isWithinAny(this.privateFolders, file);
+    this.usesSharedResources ||= !isWithinAny(this.privateFolders, file);
 
     const madeByProgram = this.madeByProgram(file);
     if (madeByProgram && !this.journal.owns(file)) {
@@ -67,13 +67,13 @@ export class GuardedRun {
       this.record(madeByProgram, 'tree', true);
     }
     if (this.journal.owns(file) || this.journal.refresh().owns(file)) {
-      // A log that the tests also overwrite or remove is no log.
+      // A file that the tests also overwrite or remove does not count as a log.
       if (extent !== 'log' && !this.journal.owns(paths.dirname(file))) this.record(file, 'tree', true);
       return;
     }
 
     const firstNew = topmostMissing(file);
-    if (footprint && !this.allows(file, extent, firstNew)) this.refuse({ kind: 'write', subject: file });
+    if (footprint && !this.allows(file, extent, firstNew)) this.block({ kind: 'write', subject: file });
     if (extent === 'log' && this.isKeptLog(file)) return;
     if (firstNew) {
       this.record(firstNew, extent === 'log' ? 'log' : 'tree', true);
@@ -81,13 +81,13 @@ export class GuardedRun {
     } else {
       this.record(file, extent, false);
       // What cannot be put back, only the unmutated tests may change.
-      if (!this.keepOriginal(file, extent) && footprint) this.refuse({ kind: 'write', subject: file });
+      if (!this.keepOriginal(file, extent) && footprint) this.block({ kind: 'write', subject: file });
     }
   }
 
-  /** Call it once `mkdtemp` has made a folder, which can overwrite nothing. */
+  /** Call it after `mkdtemp`, which needs no check as it cannot overwrite anything. */
   madePrivate(folder: string): void {
-    if (this.isExempt(folder) || this.isOver || !lstatIfPresent(this.settings.scratch)) return;
+    if (this.isExempt(folder) || this.hasEnded || !lstatIfPresent(this.settings.scratch)) return;
     this.privateFolders.add(folder);
     this.record(folder, 'tree', true);
     this.journal.note({ event: 'created', path: folder, isRandom: true });
@@ -96,10 +96,10 @@ export class GuardedRun {
   /** Call it before a call is made. Throws if the unmutated tests make no such call. */
   call({ kind, words, paths: named }: Call, shown: Omit<BlockedAction, 'kind'>): void {
     const { footprint, disposable } = this.settings;
-    this.isOutside = true;
-    // A disposable view has a disk and processes of its own. It hides servers, which is not the mutant's doing.
+    this.usesSharedResources = true;
+    // A sandbox has a disk and processes of its own. It hides servers, which is not the mutant's doing.
     if (disposable && kind !== 'address') return;
-    if (this.isOver) this.refuse({ kind, ...shown });
+    if (this.hasEnded) this.block({ kind, ...shown });
     const journal = this.journal.refresh();
     const call = {
       kind,
@@ -107,12 +107,12 @@ export class GuardedRun {
       paths: named.filter((file) => this.isPreexisting(file)),
     };
     if (!footprint) journal.note({ event: 'called', call });
-    else if (!footprint.calls.some((known) => matches(known, call))) this.refuse({ kind, ...shown });
+    else if (!footprint.calls.some((known) => matches(known, call))) this.block({ kind, ...shown });
   }
 
-  refuse(blocked: BlockedAction): never {
-    if (!this.isOver) this.journal.note({ event: 'refused', blocked });
-    const message = `EACCES: TS Oracle stops what the unmutated tests do not do: ${blocked.subject}`;
+  block(blocked: BlockedAction): never {
+    if (!this.hasEnded) this.journal.note({ event: 'refused', blocked });
+    const message = `EACCES: TS Oracle blocked this, because the tests do not do it without a mutant: ${blocked.subject}`;
     throw Object.assign(new Error(message), { code: 'EACCES' });
   }
 

@@ -19,7 +19,7 @@ export class Network {
       const run = current();
       const { port, path } = addressIn(args);
       // Port 0 is any free one.
-      run.isOutside ||= Boolean(port || path);
+      run.usesSharedResources ||= Boolean(port || path);
       if (path && !WINDOWS_PIPE.test(path))
         for (const [file] of CHANGES.mkdir?.([path]) ?? []) run.write(file, 'file');
       this.servers.push(server);
@@ -30,14 +30,14 @@ export class Network {
     });
     intercept(Socket.prototype, 'connect', (proceed, args) => {
       const { port, host, path } = addressIn(args.flat());
-      if (path) admitPipe(current(), path);
-      else admitPort(current(), 'tcp', host, port);
+      if (path) checkPipe(current(), path);
+      else checkPort(current(), 'tcp', host, port);
       return proceed();
     });
     guardDatagrams(current);
   }
 
-  /** Those that a host has opened so far belong to its set-up. */
+  /** The servers that a test worker has opened so far belong to its set-up. */
   forget(): void {
     this.servers = [];
   }
@@ -56,25 +56,25 @@ function guardDatagrams(current: () => GuardedRun): void {
       socket.prependOnceListener('listening', () => noteListening(run, socket.address()));
     return proceed();
   });
-  const admit = ([port, host]: unknown[]): void =>
-    admitPort(current(), 'udp', typeof host === 'string' ? host : '', Number(port));
-  intercept(prototype, 'connect', (proceed, args) => (admit(args), proceed()));
+  const check = ([port, host]: unknown[]): void =>
+    checkPort(current(), 'udp', typeof host === 'string' ? host : '', Number(port));
+  intercept(prototype, 'connect', (proceed, args) => (check(args), proceed()));
   intercept(prototype, 'send', (proceed, [, ...rest]) => {
     // Two numbers are an offset and a length. A socket that is connected takes no address.
-    admit(typeof rest[1] === 'number' ? rest.slice(2) : rest);
+    check(typeof rest[1] === 'number' ? rest.slice(2) : rest);
     return proceed();
   });
 }
 
 function noteListening(run: GuardedRun, address: string | { port: number } | null): void {
-  if (address === null || run.isOver) return;
+  if (address === null || run.hasEnded) return;
   run.journal.note({
     event: 'listening',
     address: typeof address === 'string' ? pipeName(address) : String(address.port),
   });
 }
 
-function admitPipe(run: GuardedRun, given: string): void {
+function checkPipe(run: GuardedRun, given: string): void {
   const name = pipeName(given);
   const isMissing = !WINDOWS_PIPE.test(name) && !name.startsWith('\0') && !existsSync(name);
   if (isMissing || run.isExempt(name) || name.includes('pipe\\ts-oracle-')) return;
@@ -82,7 +82,7 @@ function admitPipe(run: GuardedRun, given: string): void {
   run.call({ kind: 'address', words: [name], paths: [] }, { subject: name });
 }
 
-function admitPort(run: GuardedRun, protocol: 'tcp' | 'udp', host: string, port: number): void {
+function checkPort(run: GuardedRun, protocol: 'tcp' | 'udp', host: string, port: number): void {
   // Node or the system rejects any other.
   if (!Number.isInteger(port) || port < 1 || port > 65_535) return;
   const isHere = THIS_MACHINE.test(host);

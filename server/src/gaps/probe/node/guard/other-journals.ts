@@ -1,5 +1,5 @@
-// Two runs can change one file at once, also those of an editor and a terminal. What the second finds there is
-// then no original, so it takes the first one's copy.
+// Two runs can change one file at once, also those of an editor and a terminal. The second run then finds
+// a changed file, so it takes the first one's copy.
 import { paths } from '../paths';
 import { readdirSync, readFileSync } from '../real-fs';
 import {

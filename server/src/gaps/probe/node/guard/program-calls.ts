@@ -4,7 +4,7 @@ import { paths } from '../paths';
 import { lstatIfPresent, readFileSync } from '../real-fs';
 import { changesRepositoryOf, repositoriesFor } from './git';
 import type { GuardedRun } from './guarded-run';
-import { handToProgram, noteHandedCode } from './handed-paths';
+import { backUpForProgram, notePassedCode } from './passed-paths';
 import { pathsNamedIn, pathsOf } from './named-paths';
 import { anyRunner } from '../../../runners/patterns';
 
@@ -17,29 +17,29 @@ export interface Program {
   isForShell: boolean;
 }
 
-/** Ours, the runners' and the shell's own. They differ between runs, and say nothing of what a program will do. */
-const BOOKKEEPING = new RegExp(
+/** Set by us, a runner or the shell. They differ between runs, and say nothing of what a program will do. */
+const IGNORED_VARIABLES = new RegExp(
   `^(?:TS_ORACLE_|${anyRunner('ownVariables')}|NODE_(?:OPTIONS|CHANNEL_|UNIQUE_ID)|npm_|FORCE_|(?:_|SHLVL|PWD|OLDPWD|NO_COLOR)$)`,
   'i',
 );
 const INTERPRETERS =
   /^(?:(?:ba|z|da|k)?sh|python[\d.]*|perl|ruby|make|pwsh|powershell|cmd|psql|mysql|sqlite3)$/i;
-/** A program takes its orders from a file in these ways. */
-const READS_ORDERS = /[<`]|\$\(|(?:^|\s)@|\bxargs\b|-from\b/;
-/** A shell hands what Node prints, which may be a mutant's work, to another program as its orders. */
-const OBEYS_NODE = /(?:\$\(|`)\s*node\b|\bnode\b[^;&]*\|\s*(?:xargs|sh|bash)\b/;
+/** The ways in which a program reads its commands from a file. */
+const READS_COMMANDS = /[<`]|\$\(|(?:^|\s)@|\bxargs\b|-from\b/;
+/** A shell runs what Node prints as a command, and a mutant may have changed that output. */
+const RUNS_NODE_OUTPUT = /(?:\$\(|`)\s*node\b|\bnode\b[^;&]*\|\s*(?:xargs|sh|bash)\b/;
 const MAX_TEXT = 4096;
 
 /** Throws unless the run may start it. Returns whether it is a program that does not guard itself. */
-export function admitProgram(run: GuardedRun, program: Program): boolean {
+export function checkProgram(run: GuardedRun, program: Program): boolean {
   const { file, args, folder, env } = program;
   if (isNode(program) || isEsbuild(program) || file === '' || !lstatIfPresent(folder)) return false;
   const line = [file, ...args];
   const named = pathsNamedIn(program.isForShell ? line : args, folder);
   // Where a mutant skips `git init`, the same commands act on the repository around their folder.
   const repositories = repositoriesFor(line, folder, named);
-  if (run.isConfined && isIrreversible(run, program))
-    run.refuse({ kind: 'irreversible', subject: commandLineOf(program) });
+  if (run.isMutatedOnRealDisk && isIrreversible(run, program))
+    run.block({ kind: 'irreversible', subject: commandLineOf(program) });
   const words = [
     ...line,
     folder,
@@ -51,39 +51,39 @@ export function admitProgram(run: GuardedRun, program: Program): boolean {
     { kind: 'program', words, paths: [folder, ...named] },
     { subject: commandLineOf(program), folder },
   );
-  handToProgram(run, named);
+  backUpForProgram(run, named);
   // A script may hand the source on, to a bundler.
   for (const script of run.settings.footprint ? [] : pathsNamedIn(line, folder).filter(isShellScript))
     for (const source of pathsNamedIn(readFileSync(script, 'utf8').split('\n'), folder))
-      noteHandedCode(run, source, false);
+      notePassedCode(run, source, false);
   return true;
 }
 
-/** Throws unless the run may send the program that. A shell or a database's client takes its orders this way. */
-export function admitInput(run: GuardedRun, program: Program, input: unknown): void {
+/** Throws unless the run may send the program that. A shell or a database's client reads its commands this way. */
+export function checkInput(run: GuardedRun, program: Program, input: unknown): void {
   if (isNode(program) || (typeof input !== 'string' && !ArrayBuffer.isView(input))) return;
   const bytes =
     typeof input === 'string'
       ? Buffer.from(input)
       : Buffer.from(input.buffer, input.byteOffset, input.byteLength);
-  if (isEsbuild(program)) admitBuild(run, bytes, program.folder);
-  else admitText(run, program, bytes.toString());
+  if (isEsbuild(program)) checkBuild(run, bytes, program.folder);
+  else checkText(run, program, bytes.toString());
 }
 
-function admitText(run: GuardedRun, program: Program, text: string): void {
+function checkText(run: GuardedRun, program: Program, text: string): void {
   const named = text.length > MAX_TEXT ? [] : pathsNamedIn([text], program.folder);
   run.call(
     { kind: 'input', words: [program.file, brief(text)], paths: named },
     { subject: commandLineOf(program) },
   );
-  handToProgram(run, named);
+  backUpForProgram(run, named);
 }
 
 export function hashVariables(env: Record<string, unknown>): Record<string, number> {
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, hashText(String(value))]));
 }
 
-/** A Node process guards itself, whatever its arguments. Only `--run` starts a shell past `node:child_process`. */
+/** A Node process guards itself, whatever its arguments. Only `--run` starts a shell without `node:child_process`. */
 function isNode({ file, args, isForShell }: Program): boolean {
   const line = [file, ...args].join(' ');
   const [, quoted, bare] = /^(?:"([^"]+)"|(\S+))[^;&|<>`$%()\r\n]*$/.exec(line) ?? [];
@@ -97,7 +97,7 @@ function isEsbuild({ file, args }: Program): boolean {
 }
 
 /** Of esbuild's requests only a build uses the disk. Each string in one comes after its length, in four bytes. */
-function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
+function checkBuild(run: GuardedRun, request: Buffer, folder: string): void {
   if (!request.includes('command\u0003\u0005\0\0\0build')) return;
   const strings: string[] = [];
   for (let at = 0; at + 4 < request.length; at++) {
@@ -106,7 +106,7 @@ function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
   }
   const base = strings[strings.indexOf('absWorkingDir') + 1] || folder;
   const imported = strings.flatMap((text) => text.match(/(?<=['"])\.{1,2}\/[^'"]+/g) ?? []);
-  for (const file of pathsOf([...strings, ...imported], base)) noteHandedCode(run, file, true);
+  for (const file of pathsOf([...strings, ...imported], base)) notePassedCode(run, file, true);
   const outputs = strings.flatMap((text) => /^--out(?:dir|file)=(.+)/.exec(text)?.[1] ?? []);
   if (outputs.length === 0 || request.includes('write\u0001\0')) return;
   const named = pathsOf(outputs, base);
@@ -114,7 +114,7 @@ function admitBuild(run: GuardedRun, request: Buffer, folder: string): void {
     { kind: 'input', words: ['esbuild', ...named], paths: named },
     { subject: `esbuild ${outputs.join(' ')}` },
   );
-  handToProgram(run, named);
+  backUpForProgram(run, named);
 }
 
 function isIrreversible({ settings }: GuardedRun, { file, args, folder, env, isForShell }: Program): boolean {
@@ -123,7 +123,7 @@ function isIrreversible({ settings }: GuardedRun, { file, args, folder, env, isF
     : args[0] === '-c' && INTERPRETERS.test(nameOf(file)) && args[1];
   const commands = text ? text.split(/[;&|\n]+/).map(wordsOf) : [[file, ...args]];
   const start = typeof env.GIT_DIR === 'string' ? paths.resolve(folder, env.GIT_DIR) : folder;
-  return OBEYS_NODE.test(text || '') || changesRepositoryOf(settings.root, commands, start);
+  return RUNS_NODE_OUTPUT.test(text || '') || changesRepositoryOf(settings.root, commands, start);
 }
 
 function wordsOf(command: string): string[] {
@@ -135,7 +135,7 @@ function wordsOf(command: string): string[] {
 
 function changedVariables(env: Record<string, unknown>, inherited: Record<string, number>): string {
   return [...new Set([...Object.keys(env), ...Object.keys(inherited)])]
-    .filter((name) => !BOOKKEEPING.test(name) && hashText(String(env[name])) !== inherited[name])
+    .filter((name) => !IGNORED_VARIABLES.test(name) && hashText(String(env[name])) !== inherited[name])
     .toSorted()
     .map((name) => `${name}=${brief(String(env[name]))}`)
     .join('\n');
@@ -149,7 +149,7 @@ function ownScripts(run: GuardedRun, line: string[], folder: string): string {
   return pathsNamedIn(line, folder)
     .filter((file) => run.journal.hasWritten(file) && lstatIfPresent(file)?.isFile())
     .map((file) => readFileSync(file).toString())
-    .filter((text) => isInterpreted || READS_ORDERS.test(line.join(' ')) || text.startsWith('#!'))
+    .filter((text) => isInterpreted || READS_COMMANDS.test(line.join(' ')) || text.startsWith('#!'))
     .map(brief)
     .join('\n');
 }
@@ -158,7 +158,7 @@ function isShellScript(file: string): boolean {
   return file.endsWith('.sh') && lstatIfPresent(file)?.isFile() === true;
 }
 
-/** As one name, long or binary text can be told to differ between two unmutated runs. */
+/** Long or binary text becomes a hash, which a call pattern can treat as one random name. */
 function brief(text: string): string {
   return text.length > MAX_TEXT || /[\0\uFFFD]/.test(text) ? String(hashText(text) >>> 0) : text;
 }

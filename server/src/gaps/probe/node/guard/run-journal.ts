@@ -22,7 +22,7 @@ import {
 } from '../../core/effects';
 import { copyHeldElsewhere } from './other-journals';
 
-// Taken now, as tests replace them.
+// Taken at load, as tests replace them.
 const { stringify } = JSON;
 const sinceStart = performance.now.bind(performance);
 const { timeOrigin } = performance;
@@ -54,7 +54,7 @@ export class RunJournal {
 
   constructor(
     private readonly settings: GuardSettings,
-    /** Most runs in a host do nothing to the outside, so its journal is made on first use. */
+    /** Most runs in a test worker have no side effects, so its journal is made on first use. */
     private exists: boolean,
   ) {
     this.file = paths.join(settings.journal, EFFECTS_FILE);

@@ -6,24 +6,24 @@ import { lstatIfPresent } from '../real-fs';
 import { CHANGES } from './fs-changes';
 import type { GuardedRun } from './guarded-run';
 
-/** Shows the run each change through `node:fs` before it is made. */
+/** Has the current run check each change through `node:fs` before it is made. */
 export function guardWrites(current: () => GuardedRun): void {
   for (const [name, changesOf] of Object.entries(CHANGES)) {
-    /** False for a write to pass over in silence. */
-    const admits = (args: unknown[], maySkip = name !== 'open'): boolean => {
+    /** Throws if the write is blocked. False if it is to be skipped silently. */
+    const shouldWrite = (args: unknown[], maySkip = name !== 'open'): boolean => {
       const run = current();
       for (const [file, extent] of changesOf(args)) {
         // Runners rewrite a snapshot file that holds an obsolete entry, even when told to update nothing.
         if (maySkip && file.endsWith('.snap') && isWithin(run.settings.root, file) && !isCalledByProject())
           return false;
-        if (name === 'rename' && extent === 'tree') refuseInView(run, file);
+        if (name === 'rename' && extent === 'tree') blockInSandbox(run, file);
         run.write(file, extent);
       }
       return true;
     };
-    intercept(fs, `${name}Sync`, (proceed, args) => (admits(args) ? proceed() : undefined));
-    intercept(fs, name, (proceed, args) => (admits(args, false) ? proceed() : undefined));
-    intercept(fs.promises, name, async (proceed, args) => (admits(args) ? proceed() : undefined));
+    intercept(fs, `${name}Sync`, (proceed, args) => (shouldWrite(args) ? proceed() : undefined));
+    intercept(fs, name, (proceed, args) => (shouldWrite(args, false) ? proceed() : undefined));
+    intercept(fs.promises, name, async (proceed, args) => (shouldWrite(args) ? proceed() : undefined));
   }
 
   const adopt = (made: unknown): unknown => {
@@ -43,8 +43,8 @@ export function guardWrites(current: () => GuardedRun): void {
 }
 
 /** An overlay cannot rename a folder of the disk below it, and the tests might take that for the mutant's fault. */
-function refuseInView(run: GuardedRun, folder: string): void {
+function blockInSandbox(run: GuardedRun, folder: string): void {
   const { disposable, startedAt } = run.settings;
   if (disposable && (lstatIfPresent(folder)?.birthtimeMs ?? Infinity) < startedAt)
-    run.refuse({ kind: 'write', subject: folder });
+    run.block({ kind: 'write', subject: folder });
 }

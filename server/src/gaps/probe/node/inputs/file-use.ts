@@ -1,13 +1,13 @@
 import { interceptReads } from '../file-reads';
 import { isInPackage } from './input-names';
 import { intercept } from '../../core/intercept';
-import { watchLists, watchLooks, type OnUse } from './path-use';
+import { watchLists, watchLookups, type OnUse } from './path-use';
 import { paths } from '../paths';
 import { threadInputs } from './thread-inputs';
 
 /**
  * Notes the paths that this thread reads, looks for or lists, and in a run also its other inputs. A listed folder ends
- * in a separator. Files of packages go to the suite's input log, as a host reads them only once.
+ * in a separator. Files of packages go to the suite's input log, as a test worker reads them only once.
  */
 export class FileUse {
   private readonly inputs = threadInputs();
@@ -15,12 +15,12 @@ export class FileUse {
   private usedByRunner = new Set<string>();
   private isRunner = false;
 
-  constructor({ looks = true } = {}) {
+  constructor({ lookups = true } = {}) {
     interceptReads((file) => {
       this.add(file);
       return undefined;
     });
-    if (looks) watchLooks(this.onUse);
+    if (lookups) watchLookups(this.onUse);
     this.inputs?.runnerHasLoaded();
   }
 

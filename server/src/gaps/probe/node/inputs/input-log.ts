@@ -4,10 +4,10 @@ import { existsSync, openSync, readFileSync, writeSync } from '../real-fs';
 
 export const INPUT_LOG_VARIABLE = 'TS_ORACLE_INPUTS';
 
-/** The preload, the hosts and the module hooks are separate bundles, so they meet at a global. */
+/** The preload, the test workers and the module hooks are separate bundles, so they share the watch through a global. */
 export const INPUT_WATCH = Symbol.for('ts-oracle.inputs');
 
-/** `shared` is for every unit. `unhosted` comes from plain runs and from the processes that tests start. */
+/** `shared`: an input of every test unit. `unhosted`: of a fresh run, or of a process that a test starts. */
 export type InputScope = 'shared' | 'unhosted';
 
 const { parse, stringify } = JSON;
@@ -22,7 +22,7 @@ export function inputLogVariable(): Record<string, string> {
   return file === undefined ? {} : { [INPUT_LOG_VARIABLE]: file };
 }
 
-/** Returns a function that appends an input, unless the log has it: each of a thousand plain runs loads the same packages. */
+/** Returns a function that appends an input, unless the log has it, as every fresh run loads the same packages. */
 export function openInputLog(file: string, scope: InputScope): (input: string) => void {
   let log: { descriptor: number; lines: Set<string> } | undefined;
   return (input) => {

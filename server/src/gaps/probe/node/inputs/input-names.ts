@@ -1,4 +1,4 @@
-// Inputs that are not files. They travel in the same lists as paths, and start with a character that no path has.
+// Inputs that are not files. They are kept in the same lists as paths, and start with a character that no path has.
 
 const MARK = '\0';
 const VARIABLE = `${MARK}variable `;
@@ -25,7 +25,7 @@ const VOLATILE = new RegExp(
 
 /** Takes the inputs that a watcher finds. */
 export interface InputListener {
-  /** Whether a read of it would be news. Finding out who reads costs more than the read. */
+  /** Whether this input is not recorded yet. Finding out who reads costs more than the read. */
   wants(input: string): boolean;
   add(input: string): void;
   /** Tests are running, so a package works for them and not for the runner's start. */

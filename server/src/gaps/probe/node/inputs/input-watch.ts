@@ -7,13 +7,13 @@ import { interceptReads } from '../file-reads';
 import { INPUT_LOG_VARIABLE, INPUT_WATCH, openInputLog } from './input-log';
 import { isInPackage, type InputListener } from './input-names';
 import { intercept, isObject } from '../../core/intercept';
-import { watchEnvFiles, watchLists, watchLooks, type OnUse } from './path-use';
+import { watchEnvFiles, watchLists, watchLookups, type OnUse } from './path-use';
 import { paths } from '../paths';
 import { SOCKET_VARIABLE } from '../../core/protocol';
 import { watchHomeFolder, watchVariables } from './variable-use';
 
-/** Holds the id of the process, by which its threads know that they are part of a host. */
-const HOST_VARIABLE = 'TS_ORACLE_HOST';
+/** Holds the id of the process, by which its threads know that they are part of a test worker. */
+const WORKER_VARIABLE = 'TS_ORACLE_WORKER';
 
 /** What is read during a run goes to that run, and everything else to the suite's input log. */
 export class InputWatch implements InputListener {
@@ -32,7 +32,7 @@ export class InputWatch implements InputListener {
   }
 
   wants(input: string): boolean {
-    // Between runs only the host works.
+    // Between runs only our own code runs.
     return this.ofRun ? !this.ofRun.has(input) : !this.hasRun && !this.logged.has(input);
   }
 
@@ -57,7 +57,7 @@ export class InputWatch implements InputListener {
   beginRun(): void {
     this.ofRun = new Set();
     this.hasRun = true;
-    // Else a process that a test starts would take itself for a host.
+    // Else a process that a test starts would take itself for a test worker.
     delete this.variables[SOCKET_VARIABLE];
   }
 
@@ -82,7 +82,7 @@ export class InputWatch implements InputListener {
 
   watchFiles(): void {
     const onUse: OnUse = (inputs, file = '') => {
-      // From its first run on, a host watches the files itself. In packages, it is Node's loader that looks.
+      // From its first run on, a test worker watches the files itself. In packages, it is Node's loader that looks.
       if (this.hasRun || isInPackage(file)) return;
       if (isForProject(nearFrames())) for (const input of inputs()) this.share(input);
     };
@@ -91,7 +91,7 @@ export class InputWatch implements InputListener {
       else onUse(() => [file]);
       return undefined;
     });
-    watchLooks(onUse);
+    watchLookups(onUse);
     watchLists(onUse);
     watchEnvFiles((file) => this.add(file));
     // An addon is loaded without a read.
@@ -111,13 +111,13 @@ export class InputWatch implements InputListener {
 export function watchInputs(): void {
   const file = process.env[INPUT_LOG_VARIABLE];
   if (file === undefined) return;
-  if (process.env[SOCKET_VARIABLE] !== undefined) process.env[HOST_VARIABLE] = String(process.pid);
-  const isHosting = process.env[HOST_VARIABLE] === String(process.pid);
-  const watch = new InputWatch(openInputLog(file, isHosting ? 'shared' : 'unhosted'));
+  if (process.env[SOCKET_VARIABLE] !== undefined) process.env[WORKER_VARIABLE] = String(process.pid);
+  const isWorker = process.env[WORKER_VARIABLE] === String(process.pid);
+  const watch = new InputWatch(openInputLog(file, isWorker ? 'shared' : 'unhosted'));
   Object.defineProperty(globalThis, INPUT_WATCH, { value: watch, configurable: true });
   watch.watchFiles();
-  // What runs outside a host depends on every variable and the date anyway, and so keeps the real objects.
-  if (isHosting) {
+  // What runs outside a test worker depends on every variable and the date anyway, and so keeps the real objects.
+  if (isWorker) {
     watch.watchRealm(globalThis);
     watchHomeFolder(watch);
   }

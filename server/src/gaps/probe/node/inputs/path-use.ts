@@ -8,19 +8,19 @@ import { attempt } from '../../core/attempt';
 export type OnUse = (inputs: () => string[], file?: string) => void;
 
 /** What these give depends on their first argument's content, or on whether it is there. */
-const LOOKS = ['access', 'copyFile', 'exists', 'lstat', 'open', 'openAsBlob', 'readlink', 'stat'];
+const LOOKUPS = ['access', 'copyFile', 'exists', 'lstat', 'open', 'openAsBlob', 'readlink', 'stat'];
 const PATTERN = /[*?[{(]/;
 /** A search seldom means to go into these, and they are large. */
 const NOT_SEARCHED = new Set(['node_modules', '.git', '.ts-oracle']);
 
 const { readdirSync } = fs;
 
-export function watchLooks(onUse: OnUse): void {
+export function watchLookups(onUse: OnUse): void {
   const look = ([target]: unknown[]): void => {
     const file = toPath(target);
     if (file !== undefined) onUse(() => [file], file);
   };
-  for (const name of LOOKS) watch(name, look);
+  for (const name of LOOKUPS) watch(name, look);
   before(fs, 'createReadStream', look);
   const follow = ([target]: unknown[]): void => {
     const file = toPath(target);

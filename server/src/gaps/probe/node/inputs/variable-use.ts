@@ -19,7 +19,7 @@ const TRAPS = new Set(['get', 'has', 'ownKeys', 'getOwnPropertyDescriptor']);
 
 const { get, getOwnPropertyDescriptor, has, ownKeys, set } = Reflect;
 
-/** Notes the variables that are read from this `process`, which may be a sandbox's. */
+/** Notes the variables that are read from this `process`, which may be a realm's. */
 export function watchVariables(realm: typeof globalThis, listener: InputListener): void {
   const variables = realm.process.env;
   const copy = new CopyInProgress();
@@ -45,7 +45,7 @@ export function watchVariables(realm: typeof globalThis, listener: InputListener
       if (listener.wants(ALL_VARIABLES) && listingCounts(listener)) listener.add(ALL_VARIABLES);
       return copy.start(ownKeys(target));
     },
-    // With the proxy as its receiver, Node would refuse a write to a variable that exists.
+    // With the proxy as its receiver, Node would reject a write to a variable that exists.
     set: (target, key, value, receiver) => set(target, key, value, receiver === watched ? target : receiver),
   });
   realm.process.env = watched;

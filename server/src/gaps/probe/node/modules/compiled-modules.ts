@@ -1,4 +1,5 @@
-// A host loads every CommonJS module anew for each run. Most of that is finding and compiling it, which leave no state.
+// A test worker loads every CommonJS module again for each run. Most of that time goes to finding and compiling it,
+// which leave no state and so can be cached.
 import Module, { createRequire } from 'node:module';
 import { isModuleNamespaceObject } from 'node:util/types';
 import { compileFunction } from 'node:vm';
@@ -36,7 +37,7 @@ function rememberFunctions(): Map<string, Compiled> {
     const compiled = known.get(file);
     if (compiled?.text === text) return evaluate(compiled, module, file);
     const result = proceed();
-    if (isPlainScript(module, text, format))
+    if (isCommonJsScript(module, text, format))
       known.set(file, { text, first: module, require: createRequire(file) });
     return result;
   });
@@ -44,7 +45,7 @@ function rememberFunctions(): Map<string, Compiled> {
 }
 
 /** Only Node can give a function its `import()`, strip types, or run an ES module. */
-function isPlainScript({ exports }: Module, text: string, format: unknown): boolean {
+function isCommonJsScript({ exports }: Module, text: string, format: unknown): boolean {
   return (
     (format ?? 'commonjs') === 'commonjs' && !isModuleNamespaceObject(exports) && !/\bimport\s*\(/.test(text)
   );

@@ -5,7 +5,7 @@ import { existsSync } from '../real-fs';
 
 const nativeRequire = createRequire(__filename);
 
-/** Loads a new instance of a test file. Not `require` for an ES module, as Node would keep that one for good. */
+/** Loads a new instance of a test file. Not `require` for an ES module, as Node would cache that one forever. */
 export async function loadTestFile(file: string, freshUrl: (id: string) => string): Promise<unknown> {
   if (!isModule(file)) return nativeRequire(file);
   return import(freshUrl(file)).catch((error: unknown) => {

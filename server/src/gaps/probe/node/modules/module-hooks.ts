@@ -32,7 +32,7 @@ type Next<Result> = (target: string, context: object) => Result | Promise<Result
 
 const STAMP = 'ts-oracle-run';
 
-/** The runner and the test environment stay loaded: tests must share their instances with the host. */
+/** The runner and the test environment stay loaded: tests must share their instances with the test worker. */
 const RUNNER = new RegExp(
   `/node_modules/(?:${anyRunner('sharedPackages')}|chai|jsdom|happy-dom)/(?!.*node_modules)`,
 );
@@ -130,7 +130,7 @@ function compileOnce(
   if (earlier?.text === text) return earlier.loaded;
   return then(compile(), (loaded) => {
     const { format, source } = loaded;
-    // A buffer does not outlive its way out of the loader's thread.
+    // A buffer is emptied when it is transferred out of the loader's thread.
     if (format === 'module' && typeof source === 'string')
       compiled.set(file, { text, loaded: { format, source, shortCircuit: true } });
     return loaded;

@@ -15,7 +15,7 @@ import { registerModuleHooks } from './register-hooks';
 const { cache } = createRequire(__filename);
 
 /**
- * The modules that Node loads itself, past the runner: packages, and project files that are `require`d.
+ * The modules that Node loads itself, without the runner: packages, and project files that are `require`d.
  * It serves the instrumented text to them, and gives each run new instances, as a package can keep state.
  */
 export class NativeModules {
@@ -42,7 +42,7 @@ export class NativeModules {
       if (this.isWatching && file !== loading && isProjectFile(root, file)) this.read.add(file);
       return undefined;
     });
-    // Whether the served text got through a compiler shows in the receipt that it leaves.
+    // Whether the served text got through a compiler shows when it runs and reports its file to the switchboard.
     intercept(Module.prototype, 'load', (proceed, [file]) => {
       loading = file;
       if (this.isWatching && typeof file === 'string' && isProjectFile(root, file)) this.loaded.add(file);
@@ -86,7 +86,7 @@ export class NativeModules {
     return this.settings.reusable ? stamp(url, Atomics.load(this.run, 0)) : id;
   }
 
-  /** What `work` reads and loads at once is not put down to the tests. */
+  /** What `work` reads and loads synchronously is not attributed to the tests. */
   unwatched(work: () => unknown): unknown {
     const before = this.isWatching;
     this.isWatching = false;

@@ -14,7 +14,7 @@ export type TextOf = (file: string) => string | undefined;
 
 const { parse } = JSON;
 
-/** A host can start before the text is made. It then notes what it asks for too early, which may rule it out. */
+/** A worker can start before the text is ready. It lists what it loads too early, and is discarded if that is served. */
 export function servedText({ root, served, later }: Serving): TextOf {
   if (!later) return (file) => served[file];
   let arrived: ServedFiles | undefined;

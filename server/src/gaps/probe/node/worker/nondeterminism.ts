@@ -4,14 +4,14 @@ import type { Nondeterminism } from '../../core/protocol';
 const BY_RISK: Nondeterminism[] = ['random', 'clock', 'timers'];
 
 /** Finding the caller costs a stack trace, and packages read the clock all the time. */
-const MAX_LOOKS_PER_TEST = 20;
+const MAX_LOOKUPS_PER_TEST = 20;
 
-/** Tells whether the outcome of the test in hand may depend on chance, so that its failure must be repeated. */
-export class ChanceUseWatch {
+/** Tells whether the current test may be nondeterministic, so that its failure must be repeated. */
+export class NondeterminismWatch {
   private inTest?: Nondeterminism;
   private outsideTests?: Nondeterminism;
   private running = 0;
-  private looks = 0;
+  private lookups = 0;
 
   /** Of the test that ran last, and of the code that ran before the tests or between them. */
   get use(): Nondeterminism | undefined {
@@ -20,13 +20,13 @@ export class ChanceUseWatch {
 
   beginRun(): void {
     this.inTest = this.outsideTests = undefined;
-    this.running = this.looks = 0;
+    this.running = this.lookups = 0;
   }
 
   testStarted(): void {
     if (this.running++ > 0) return;
     this.inTest = undefined;
-    this.looks = 0;
+    this.lookups = 0;
   }
 
   testEnded(): void {
@@ -40,7 +40,7 @@ export class ChanceUseWatch {
     if (BY_RISK.find((other) => other === use || other === this[scope]) === this[scope]) return;
     const counts =
       (isRandom && scope === 'inTest') ||
-      ((isRandom || this.looks++ < MAX_LOOKS_PER_TEST) && nearFrames()[0]?.caller === 'project');
+      ((isRandom || this.lookups++ < MAX_LOOKUPS_PER_TEST) && nearFrames()[0]?.caller === 'project');
     if (counts) this[scope] = use;
   }
 }

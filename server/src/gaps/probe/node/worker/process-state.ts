@@ -30,7 +30,7 @@ const CORE_MODULES = [
 
 const RUNNER_GLOBAL = new RegExp(`^(?:${anyRunner('globals')}|global$)`);
 
-/** Node's `fetch` adds this for good on first use. */
+/** Node's `fetch` adds this on first use, and it cannot be removed. */
 const FETCH_DISPATCHER = /^undici\.globalDispatcher/;
 
 /** What tests can change for the whole process: globals, built-ins, core modules, variables, listeners, folder. */

@@ -4,7 +4,7 @@ import { cpuMs } from '../../core/platform';
 const now = performance.now.bind(performance);
 const { eventLoopUtilization } = performance;
 
-/** Tells what the process did with the time since a point, which says whether a timeout can be believed. */
+/** Tells what the process did with the time since a point, which says whether a timeout is the mutant's doing. */
 export class Stopwatch {
   private readonly start = now();
   private readonly cpuMs = cpuMs();

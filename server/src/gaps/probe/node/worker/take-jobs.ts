@@ -1,8 +1,8 @@
-// The side of a host that is a whole process of its runner.
+// The main loop of a test worker that is a process of its own.
 import { connect } from 'node:net';
 import { openChannel } from '../channel';
 import { Guard } from '../guard/guard';
-import { Host, type FileRunner, type HostServices } from './test-worker';
+import { WorkerRuntime, type FileRunner, type WorkerServices } from './runtime';
 import { setUpReadLog, takeReadLog } from '../read-log';
 import { endProcessGroup } from '../exit-with-parent';
 import {
@@ -10,14 +10,14 @@ import {
   SOCKET_VARIABLE,
   type FoundTests,
   type WorkerSettings,
-  type ProcessHostApi,
+  type ProcessWorkerApi,
   type ProcessSessionApi,
 } from '../../core/protocol';
 import { Switchboard } from '../../core/switchboard';
 
-export interface ProcessServices extends HostServices {
+export interface ProcessServices extends WorkerServices {
   settings: WorkerSettings;
-  /** Resolves when a plain run's process would end: nothing is left that keeps Node alive. */
+  /** Resolves when a fresh run's process would end: nothing is left that keeps Node alive. */
   untilIdle: () => Promise<void>;
 }
 
@@ -27,11 +27,11 @@ const settingsFile = process.env[SETTINGS_VARIABLE];
 delete process.env[SOCKET_VARIABLE];
 delete process.env[SETTINGS_VARIABLE];
 
-/** Says what the runner found, and then runs jobs until it is stopped. */
+/** Reports the tests that the runner found, and then runs jobs until it is stopped. */
 export async function takeJobs(
   found: FoundTests,
   createRunner: (services: ProcessServices) => FileRunner,
-  { isSandboxed = false, isSingleUse = false } = {},
+  { hasOwnRealms = false, isSingleUse = false } = {},
 ): Promise<void> {
   const guard = Guard.shared();
   if (!guard.awaitsExit) guard.note({ event: 'ending', ending: 'hooks ran' });
@@ -44,24 +44,24 @@ export async function takeJobs(
         resolve();
       });
     });
-  let host: Host | undefined;
-  const api: ProcessHostApi = {
+  let worker: WorkerRuntime | undefined;
+  const api: ProcessWorkerApi = {
     configure(given) {
       // Source that a set-up file has loaded stays loaded, with whatever it keeps.
       const reusable = given.reusable && !isSingleUse && Switchboard.shared().served.size === 0;
       const imported = settingsFile ? takeReadLog(setUpReadLog(settingsFile)) : [];
       const settings = { ...given, reusable, imported };
-      host = new Host(
+      worker = new WorkerRuntime(
         settings,
         Switchboard.shared(),
         (services) => createRunner({ ...services, settings, untilIdle }),
-        isSandboxed,
+        hasOwnRealms,
       );
     },
     async run(job) {
-      if (!host) throw new Error('The host was not configured.');
+      if (!worker) throw new Error('The test worker was not configured.');
       // A run that fails does not wait until it is idle.
-      return host.run(job).finally(() => socket.ref());
+      return worker.run(job).finally(() => socket.ref());
     },
   };
   const channel = openChannel<ProcessSessionApi>(socket, api);

@@ -1,4 +1,4 @@
-// The parts of jest that a host uses, in versions 29 and 30.
+// The parts of jest that a test worker uses, in versions 29 and 30.
 
 export interface GlobalHooks {
   globalSetup?: string;

@@ -1,6 +1,6 @@
 import type { AssertionWatch } from '../../../probe/core/capture/assertions';
 import { failureFrom } from '../../../probe/node/worker/failures';
-import type { TestEvents } from '../../../probe/node/worker/test-worker';
+import type { TestEvents } from '../../../probe/node/worker/runtime';
 import type { TestReference } from '../../../probe/core/protocol';
 import type { Block, CircusEvent, CircusState, CircusTest, Environment } from './api';
 import { watchMatchers } from './matchers';
@@ -33,17 +33,17 @@ export function followCircus(
     if (name === 'hook_failure') inHook.add(test);
     if (name === 'test_started') {
       running.add(test);
-      events.started(placeOf(test, position), test.timeout ?? state.testTimeout);
+      events.started(referenceTo(test, position), test.timeout ?? state.testTimeout);
     }
     if (name !== 'test_done' || !running.delete(test)) return;
-    events.ended(placeOf(test, position));
+    events.ended(referenceTo(test, position));
     const [error] = test.errors.flat();
     const willRetry = test.invocations <= Number(Reflect.get(environment.global, RETRY_TIMES) ?? 0);
     if (test.errors.length === 0 || willRetry) return;
     hasFailed = true;
     events.failed({
       ...failureFrom(error, file, inHook.has(test) ? 'hook' : 'test'),
-      test: placeOf(test, position),
+      test: referenceTo(test, position),
     });
   };
 
@@ -54,10 +54,10 @@ export function followCircus(
   };
 }
 
-function placeOf(child: CircusTest | Block, root: string): TestReference {
+function referenceTo(child: CircusTest | Block, root: string): TestReference {
   const { parent, name } = child;
   if (!parent) return { position: root, titles: [] };
-  const above = placeOf(parent, root);
+  const above = referenceTo(parent, root);
   return {
     position: `${above.position}${above.position && '.'}${parent.children.indexOf(child)}`,
     titles: [...above.titles, name],

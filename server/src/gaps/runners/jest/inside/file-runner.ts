@@ -1,17 +1,17 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
 import { ASSERT_MODULE, callingOk } from '../../../probe/node/capture/callable-assert';
-import { watchChance } from '../../../probe/node/worker/random-sources';
+import { watchNondeterministicSources } from '../../../probe/node/worker/nondeterministic-sources';
 import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { intercept, isObject } from '../../../probe/core/intercept';
 import { SWITCH } from '../../../probe/core/protocol';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass, Transformer } from './api';
 import { followCircus, type ProjectRun } from './circus';
-import { LateWork } from './late-work';
-import { hastenOwnModules } from './internal-modules';
-import { hastenGlobals, reuseScripts } from './scripts';
+import { WorkAfterTests } from './after-tests';
+import { speedUpInternalModules } from './internal-modules';
+import { speedUpGlobals, reuseScripts } from './scripts';
 import { stacksFor, type Stacks } from './stacks';
 import { threadInputs } from '../../../probe/node/inputs/thread-inputs';
 
@@ -24,7 +24,7 @@ interface JestRun {
   watcher: object;
 }
 
-/** Runs a test file as jest's own runner does in band, but again and again. Jest gives each run a new sandbox. */
+/** Runs a test file as jest's own runner does in band, but again and again. Jest gives each run a new realm (VM context). */
 export class JestFileRunner implements FileRunner {
   readonly extensible = [];
   private readonly TestRunner: TestRunnerClass;
@@ -32,8 +32,8 @@ export class JestFileRunner implements FileRunner {
   private readonly stacks: Stacks;
   private readonly texts = new Map<unknown, unknown>();
   private readonly resolverClasses = new Set<object>();
-  private hasSandbox = false;
-  private readonly late: LateWork;
+  private hasRealm = false;
+  private readonly late: WorkAfterTests;
   private current?: ProjectRun;
 
   constructor(
@@ -42,18 +42,18 @@ export class JestFileRunner implements FileRunner {
   ) {
     if (services.settings.reusable) {
       reuseScripts();
-      hastenGlobals(() => !this.hasSandbox);
+      speedUpGlobals(() => !this.hasRealm);
     }
     this.TestRunner = jest.fromRunner('./index.js').default;
     this.stacks = stacksFor(jest.fromRunner);
-    this.late = new LateWork(services);
-    // Loading it adds a global that cannot be removed, which would cost the host after its first run.
+    this.late = new WorkAfterTests(services);
+    // Loading it adds a global that cannot be removed, which would stop the worker from being reused after its first run.
     createRequire(jest.fromRunner.resolve('@jest/transform'))('write-file-atomic');
     const construct = (target: Function, args: RuntimeArguments): object => {
       this.prepare(args);
       const runtime: object = Reflect.construct(target, args);
       this.stacks.serve(runtime, args[1].global);
-      hastenOwnModules(runtime);
+      speedUpInternalModules(runtime);
       // `assert(value)` is the module itself.
       intercept(runtime, '_requireCoreModule', (proceed, [name]) =>
         ASSERT_MODULE.test(String(name)) ? callingOk(Object(proceed())) : proceed(),
@@ -90,16 +90,16 @@ export class JestFileRunner implements FileRunner {
   async reset(): Promise<void> {
     for (const storage of this.storages) storage.disable();
     this.storages.clear();
-    // Jest copies `process` for each sandbox, and this log of Node's is most of it.
+    // Jest copies `process` for each realm, and this log of Node's is most of it.
     Object(Reflect.get(process, 'moduleLoadList')).length = 0;
   }
 
   private async passes(test: Test, run: ProjectRun): Promise<boolean> {
     this.current = run;
-    this.hasSandbox = false;
+    this.hasRealm = false;
     const { file, events } = run;
     const { globalConfig, context, watcher } = this.jest;
-    // Nobody reads jest's own report of a failure, with its code frame.
+    // We do not read jest's own report of a failure, so skip its code frame.
     const runner = new this.TestRunner({ ...globalConfig, noStackTrace: true }, context);
     runner.on('test-file-failure', ([, error]) => events.failed(failureFrom(error, file, 'import'), true));
     let hasPassed = false;
@@ -117,16 +117,16 @@ export class JestFileRunner implements FileRunner {
 
   private prepare([, environment, resolver, transformer]: RuntimeArguments): void {
     if (!this.current) return;
-    this.hasSandbox = true;
+    this.hasRealm = true;
     const { events } = this.current;
-    const { settings, assertions, unwatched, usedChance } = this.services;
+    const { settings, assertions, unwatched, noteNondeterminism } = this.services;
     Object.defineProperty(environment.global, SWITCH, { value: Reflect.get(globalThis, SWITCH) });
-    watchChance(usedChance, environment.global);
+    watchNondeterministicSources(noteNondeterminism, environment.global);
     threadInputs()?.watchRealm(environment.global);
     this.watchResolver(resolver.constructor);
     followCircus(environment, this.current, assertions);
     mute(environment.global.console);
-    this.late.watchSandbox(environment.global);
+    this.late.watchRealm(environment.global);
     for (const method of ['transform', 'transformAsync', 'transformJson']) {
       intercept(transformer, method, (proceed, [module, options, text]) => {
         events.loaded(String(module), false);

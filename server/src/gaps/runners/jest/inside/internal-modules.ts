@@ -1,4 +1,4 @@
-// Half of a short run is jest loading its own modules into the new sandbox.
+// Half of a short run is jest loading its own modules into the new realm.
 import { createRequire } from 'node:module';
 import { intercept, isObject } from '../../../probe/core/intercept';
 
@@ -16,7 +16,7 @@ const SHARED = new Set<unknown>([
 
 const texts = new Map<unknown, unknown>();
 
-export function hastenOwnModules(runtime: object): void {
+export function speedUpInternalModules(runtime: object): void {
   intercept(runtime, 'requireInternalModule', (proceed, [from, to]) =>
     SHARED.has(to) ? createRequire(String(from))(String(to)) : proceed(),
   );

@@ -1,18 +1,18 @@
-import { callsOf, notingThrow, type AssertionWatch } from '../../../probe/core/capture/assertions';
+import { callsOf, recordingThrow, type AssertionWatch } from '../../../probe/core/capture/assertions';
 import { intercept, isObject } from '../../../probe/core/intercept';
 
 const watched = new WeakSet<object>();
 
-/** A matcher returns its verdict, and `expect` throws. This carries a failing one past the watch. */
+/** A failing matcher returns its result and does not throw. This error tells the watch that it failed. */
 class Failed extends Error {
   constructor(readonly result: unknown) {
     super();
   }
 }
 
-/** Reports every assertion in one sandbox. A snapshot passes only if nothing that it shows has changed. */
-export function watchMatchers(sandbox: object, watch: AssertionWatch): void {
-  const registry: unknown = Reflect.get(sandbox, Symbol.for('$$jest-matchers-object'));
+/** Reports every assertion in one realm. A snapshot passes only if nothing that it shows has changed. */
+export function watchMatchers(realm: object, watch: AssertionWatch): void {
+  const registry: unknown = Reflect.get(realm, Symbol.for('$$jest-matchers-object'));
   const matchers = isObject(registry) && isObject(registry.matchers) ? registry.matchers : {};
   for (const [matcher, implementation] of Object.entries(matchers)) {
     if (!isObject(implementation) || watched.has(implementation) || /snapshot/i.test(matcher)) continue;
@@ -28,7 +28,7 @@ export function watchMatchers(sandbox: object, watch: AssertionWatch): void {
         return watch.around((late) => {
           if (!matcher.startsWith('toThrow') || typeof subject !== 'function')
             return { matcher, actual: callsOf(subject, matcher) ?? subject, expected };
-          given = notingThrow(subject, (actual) => late({ matcher, actual, expected }));
+          given = recordingThrow(subject, (actual) => late({ matcher, actual, expected }));
           return undefined;
         }, judge);
       } catch (error) {

@@ -1,4 +1,4 @@
-// Jest compiles every module, its own too, anew for each sandbox. A script holds no state, and runs in any.
+// Jest compiles every module, its own too, anew for each realm (VM context). A script holds no state, and runs in any.
 import vm, { type CompileFunctionOptions, type ScriptOptions } from 'node:vm';
 import { intercept } from '../../../probe/core/intercept';
 
@@ -14,7 +14,7 @@ function scriptFor(
 ): vm.Script {
   const earlier = known.get(key);
   if (earlier?.text === text) return Object.assign(earlier, { options }).script;
-  // That of the present sandbox.
+  // Calls the `import()` of the current realm.
   const importModuleDynamically = (...args: unknown[]): never =>
     Reflect.apply(Object(known.get(key)?.options.importModuleDynamically), undefined, args);
   const script = new Script(wrap(text), { ...options, importModuleDynamically });
@@ -22,8 +22,8 @@ function scriptFor(
   return script;
 }
 
-/** Node watches the globals of a sandbox from outside, which slows down each use of one. From 22.8 on it need not. */
-export function hastenGlobals(isForJest: () => boolean): void {
+/** Node watches the globals of a realm from outside, which slows down each use of one. From 22.8 on it need not. */
+export function speedUpGlobals(isForJest: () => boolean): void {
   const unwatched: unknown = Reflect.get(vm.constants, 'DONT_CONTEXTIFY');
   intercept(vm, 'createContext', (proceed, args) =>
     args.length === 0 && isForJest() ? proceed([unwatched]) : proceed(),

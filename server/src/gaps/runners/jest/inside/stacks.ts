@@ -5,20 +5,20 @@ const OPTIONS = { environment: 'node', handleUncaughtExceptions: false };
 
 type Hook = (error: Error, frames: NodeJS.CallSite[]) => unknown;
 
-/** Maps stacks to the source as jest does, behind one hook that stays: a run that changes it is taken for a test's doing. */
+/** Maps stacks to the source as jest does, behind one hook that stays: a changed hook is assumed to be a test's. */
 export interface Stacks {
   /** For when a file has another text. */
   forget(): void;
-  serve(runtime: object, sandbox: typeof globalThis): void;
+  serve(runtime: object, realm: typeof globalThis): void;
 }
 
 export function stacksFor(fromRunner: NodeJS.Require): Stacks {
   const usesPackage = PACKAGE in fromRunner('../package.json').dependencies;
-  return usesPackage ? new SharedMaps(fromRunner) : steadyOwnHook(fromRunner);
+  return usesPackage ? new SharedMaps(fromRunner) : keepJestsHook(fromRunner);
 }
 
-/** Later releases of jest 30 map stacks themselves, and only outside the sandbox. */
-function steadyOwnHook(fromRunner: NodeJS.Require): Stacks {
+/** Later releases of jest 30 map stacks themselves, and only outside the realm. */
+function keepJestsHook(fromRunner: NodeJS.Require): Stacks {
   const { SourceMapSupport } = fromRunner('@jest/source-map');
   let jests: Hook = new SourceMapSupport().boundFormatStackTrace;
   const steady: Hook = (error, frames) => jests(error, frames);
@@ -31,7 +31,7 @@ function steadyOwnHook(fromRunner: NodeJS.Require): Stacks {
   return { forget: () => undefined, serve: () => undefined };
 }
 
-/** Reads each source map once, where jest does so in every sandbox. */
+/** Reads each source map once, where jest does so in every realm. */
 class SharedMaps implements Stacks {
   private hook: Hook;
   private mapOf?: Function;
@@ -47,10 +47,10 @@ class SharedMaps implements Stacks {
     this.hook = this.newHook();
   }
 
-  serve(runtime: object, sandbox: typeof globalThis): void {
+  serve(runtime: object, realm: typeof globalThis): void {
     const install = (options: unknown): void => {
       this.mapOf = Object(options).retrieveSourceMap;
-      sandbox.Error.prepareStackTrace = (error, frames) => this.hook(error, frames);
+      realm.Error.prepareStackTrace = (error, frames) => this.hook(error, frames);
     };
     const file = this.fromRunner.resolve(PACKAGE);
     intercept(runtime, 'requireInternalModule', (proceed, [from, to]) =>

@@ -2,16 +2,16 @@ import path from 'node:path';
 import { intercept } from '../../../probe/core/intercept';
 import type { Configs, GlobalConfig, GlobalHooks, ProjectConfig } from './api';
 
-/** Jest's config with its presets, imports and projects resolved, before a host changed it. */
+/** Jest's config with its presets, imports and projects resolved, before a test worker changed it. */
 export interface Original {
   globalConfig?: GlobalConfig;
-  /** By the config that stands in for each. */
+  /** The original config of each project, by its replacement. */
   projects: Map<ProjectConfig, ProjectConfig>;
   /** The project's own CommonJS modules that were loaded for it. */
   files: string[];
 }
 
-/** Every host would run the setup, and none the teardown. */
+/** Otherwise every test worker would run the setup, and none the teardown. */
 const NO_HOOKS: GlobalHooks = { globalSetup: undefined, globalTeardown: undefined };
 
 /** Makes jest hand its tests to `runner`, with no global setup run before. The result fills once jest reads its config. */

@@ -1,5 +1,5 @@
-// Starts jest's own command line, which follows as its arguments, and is the `runner` of that. Instead of running the
-// tests that it is given, it becomes a host.
+// Starts jest with the command line in its arguments, and sets this file as jest's `runner`. Instead of running the
+// tests that jest passes to it, it becomes a test worker.
 import Module, { createRequire } from 'node:module';
 import type { FoundTests } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
@@ -17,7 +17,7 @@ const original = takeOver(fromCore, __filename);
 Switchboard.shared();
 Module.runMain();
 
-export default class HostRunner {
+export default class WorkerRunner {
   constructor(
     private readonly globalConfig: GlobalConfig,
     private readonly context: object,
@@ -30,7 +30,7 @@ export default class HostRunner {
       describe(tests),
       (services) => new JestFileRunner({ fromRunner, globalConfig, context, tests, watcher }, services),
       {
-        isSandboxed: true,
+        hasOwnRealms: true,
       },
     );
   }
@@ -44,8 +44,8 @@ function describe(tests: Test[]): FoundTests {
     .flatMap((config) => [config?.globalSetup, config?.globalTeardown])
     .flatMap((file) => file ?? []);
   const reasons = {
-    'the config of jest has a global setup or teardown': hooks.length > 0,
-    'the config of jest has a runner of its own': configs.some(({ runner }) => !USUAL_RUNNER.test(runner)),
+    'the jest config has a global setup or teardown': hooks.length > 0,
+    'the jest config has a runner of its own': configs.some(({ runner }) => !USUAL_RUNNER.test(runner)),
     'jest does not run its tests with jest-circus': configs.some(
       ({ testRunner, runtime }) => runtime || !testRunner.includes('jest-circus'),
     ),

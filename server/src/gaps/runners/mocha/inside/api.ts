@@ -1,4 +1,4 @@
-// The parts of mocha that a host and the reporter use, in versions 8 to 12.
+// The parts of mocha that a test worker and the reporter use, in versions 8 to 12.
 import type { EventEmitter } from 'node:events';
 
 export interface MochaOptions {

@@ -1,4 +1,4 @@
-// The reporter of a plain run. Mocha's own for JSON can write to a file only from version 9 on.
+// The reporter of a fresh run. Mocha's own for JSON can write to a file only from version 9 on.
 import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
 import { writeFileSync } from '../../../probe/node/real-fs';
 import type { OwnReport } from '../../process/own-report';

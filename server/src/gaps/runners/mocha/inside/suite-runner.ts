@@ -1,7 +1,7 @@
 import { watchChaiStyles, type Chai } from '../../../probe/core/capture/chai';
 import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
 import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { loadTestFile } from '../../../probe/node/modules/load-test-file';
 import { paths } from '../../../probe/node/paths';
 import type { TestReference } from '../../../probe/core/protocol';
@@ -41,9 +41,9 @@ export class SuiteRunner implements FileRunner {
     const failures = await new Promise((resolve) => mocha.run(resolve));
     this.isRunning = false;
     mocha.dispose();
-    // Such as a global fixture's, or finding no test under `--fail-zero`.
+    // A failure outside any test, such as in a global fixture, or finding no test under `--fail-zero`.
     if (failures) events.failed({ kind: 'error', message: 'Mocha counted a failure.', by: 'hook' }, true);
-    // A plain run goes on until its last timer has fired, and that can still fail it, or never come.
+    // A fresh run goes on until its last timer has fired, and that can still fail it, or never come.
     else if (!options.exit) await this.services.untilIdle();
   }
 
@@ -74,7 +74,7 @@ function follower(events: TestEvents): (runner: Runner) => void {
     };
     runner.on('test', (test: Runnable) => {
       end();
-      current = placeOf(test);
+      current = referenceTo(test);
       events.started(current, test.timeout());
     });
     runner.on('test end', end).on('retry', end);
@@ -84,23 +84,23 @@ function follower(events: TestEvents): (runner: Runner) => void {
       events.failed({
         ...failureFrom(error, file ?? '', failed.type === 'test' ? 'test' : 'hook'),
         file,
-        test: test && placeOf(test),
+        test: test && referenceTo(test),
       });
     });
   };
 }
 
 /** Tests and suites are kept in two lists, and the tests run first. A retry is a copy that stands in for its test. */
-function placeOf(test: Runnable): TestReference {
+function referenceTo(test: Runnable): TestReference {
   const index = test.parent.tests.indexOf(test.retriedTest?.() ?? test);
   return {
-    position: [...placesAbove(test.parent), index].join('.'),
+    position: [...indexesAbove(test.parent), index].join('.'),
     titles: test.titlePath(),
     file: test.file,
   };
 }
 
-function placesAbove(suite: Suite): number[] {
+function indexesAbove(suite: Suite): number[] {
   const { parent } = suite;
-  return parent ? [...placesAbove(parent), parent.tests.length + parent.suites.indexOf(suite)] : [];
+  return parent ? [...indexesAbove(parent), parent.tests.length + parent.suites.indexOf(suite)] : [];
 }

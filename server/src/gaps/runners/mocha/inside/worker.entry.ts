@@ -1,4 +1,4 @@
-// The first `--require` of mocha's own command line. Once that has its options and its files, it becomes a host.
+// The first `--require` of mocha's own command line. Once that has its options and its files, it becomes a test worker.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -22,11 +22,11 @@ for (const method of ['loadFilesAsync', 'run']) {
   intercept(MochaItself.prototype, method, (proceed, _, self) => {
     if (configured || !(self instanceof MochaItself)) return proceed();
     configured = self;
-    return host(self);
+    return becomeWorker(self);
   });
 }
 
-async function host(mocha: Mocha): Promise<void> {
+async function becomeWorker(mocha: Mocha): Promise<void> {
   const chai = await loadChai();
   await takeJobs(describe(mocha), (services) => new SuiteRunner(MochaItself, mocha, chai, services));
 }

@@ -1,4 +1,4 @@
-// The private parts of node:test that a host uses, in Node 20 and later.
+// The private parts of node:test that a test worker uses, in Node 20 and later.
 import type { EventEmitter } from 'node:events';
 
 /** A test, a suite, a hook or the root. Only the last two have no parent. */

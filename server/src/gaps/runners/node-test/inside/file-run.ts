@@ -1,7 +1,7 @@
 import { failureFrom } from '../../../probe/node/worker/failures';
-import type { TestEvents } from '../../../probe/node/worker/test-worker';
+import type { TestEvents } from '../../../probe/node/worker/runtime';
 import type { TestError, TestNode } from './api';
-import { placeOf, rootOf, type TreeListener } from './tree';
+import { referenceTo, rootOf, type TreeListener } from './tree';
 
 interface Reported {
   todo?: unknown;
@@ -42,12 +42,12 @@ export class FileRun implements TreeListener {
     if (this.isStopped) Object.assign(node, { skipped: true, fn: () => undefined });
     if (node.skipped || node.filtered) return;
     this.running.add(node);
-    this.events.started(placeOf(node), node.timeout ?? 0);
+    this.events.started(referenceTo(node), node.timeout ?? 0);
   }
 
   ended(node: TestNode): void {
     if (!this.root) this.adopt(rootOf(node));
-    if (this.running.delete(node)) this.events.ended(placeOf(node));
+    if (this.running.delete(node)) this.events.ended(referenceTo(node));
     if (node.error && !node.skipped && !node.isTodo && this.counts(node.reportedType))
       this.fail(causeOf(node) ?? node.error, node);
   }
@@ -65,7 +65,7 @@ export class FileRun implements TreeListener {
   private fail(error: TestError, node?: TestNode): void {
     const raiser = error.failureType === 'hookFailed' ? 'hook' : 'test';
     const failure = failureFrom(error.cause ?? error, this.file, raiser);
-    this.events.failed({ ...failure, test: node && placeOf(node) }, !node);
+    this.events.failed({ ...failure, test: node && referenceTo(node) }, !node);
     if (!this.events.toEnd) this.end();
   }
 

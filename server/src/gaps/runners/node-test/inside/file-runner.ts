@@ -2,7 +2,7 @@ import assert from 'node:assert';
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/test-worker';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { intercept } from '../../../probe/core/intercept';
 import { loadTestFile } from '../../../probe/node/modules/load-test-file';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
@@ -10,20 +10,20 @@ import type { NodeTest, TestNode } from './api';
 import { FileRun } from './file-run';
 import { followTests, onEachNode } from './tree';
 
-// Taken now, as tests fake it.
+// Taken at load, as tests fake it.
 const nextTurn = setImmediate;
 
 /** Skipped tests take no time, so a tree that has not ended after this many turns of the loop is given up. */
 const TURNS_TO_END = 20;
 
-/** Runs a test file as the process does that `node --test` starts for it. A reusable host gives each run a new root. */
+/** Runs a test file as a child process of `node --test` would. A reusable worker gives each run a new root. */
 export class NodeTestRunner implements FileRunner {
   readonly extensible = [];
   private readonly test: NodeTest = createRequire(__filename)('node:test');
   private current?: FileRun;
   /** Node keeps the snapshots of all roots with the first that asserts. */
   private snapshots?: Map<string, unknown>;
-  private isSpoilt = false;
+  private cannotReset = false;
 
   constructor(
     private readonly services: ProcessServices,
@@ -39,7 +39,7 @@ export class NodeTestRunner implements FileRunner {
     // What these set cannot be read or undone.
     for (const owner of [this.test.snapshot ?? {}, this.test.assert ?? {}])
       for (const name of Object.keys(owner))
-        intercept(owner, name, (proceed) => ((this.isSpoilt = true), proceed()));
+        intercept(owner, name, (proceed) => ((this.cannotReset = true), proceed()));
   }
 
   async run(file: string, events: TestEvents): Promise<void> {
@@ -57,7 +57,7 @@ export class NodeTestRunner implements FileRunner {
       : this.services.untilIdle();
     await Promise.race([run.failure, ended]);
     if (!(await Promise.race([loaded, nextTurn(false)]))) {
-      this.isSpoilt = true;
+      this.cannotReset = true;
       events.failed({ kind: 'stalled', message: 'The test file never finished loading.' }, true);
     }
     if (process.exitCode) {
@@ -74,7 +74,7 @@ export class NodeTestRunner implements FileRunner {
     this.snapshots ??= run?.root?.harness?.snapshotManager?.cache;
     this.snapshots?.clear();
     this.test.mock.reset();
-    if (this.isSpoilt || !hasEnded) throw new Error('The host cannot be made as new.');
+    if (this.cannotReset || !hasEnded) throw new Error('The test worker cannot be reset.');
   }
 
   private newRoot(file: string): TestNode {

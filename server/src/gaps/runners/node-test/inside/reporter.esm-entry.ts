@@ -1,4 +1,4 @@
-// The reporter of a plain run.
+// The reporter of a fresh run.
 import { failureFrom } from '../../../probe/node/worker/failures';
 import { isObject } from '../../../probe/core/intercept';
 import type { OwnReport } from '../../process/own-report';

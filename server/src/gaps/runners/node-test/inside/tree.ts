@@ -1,4 +1,4 @@
-// A reporter hears of a test too late to tell what it reached, so a host follows Node's own tree of tests.
+// A reporter learns of a test too late to tell what it reached, so a test worker follows Node's own tree of tests.
 import { createHook } from 'node:async_hooks';
 import { intercept } from '../../../probe/core/intercept';
 import type { TestReference } from '../../../probe/core/protocol';
@@ -46,10 +46,10 @@ export function rootOf(node: TestNode): TestNode {
   return node.parent ? rootOf(node.parent) : node;
 }
 
-export function placeOf(node: TestNode): TestReference {
+export function referenceTo(node: TestNode): TestReference {
   const { parent, name, childNumber } = node;
   if (!parent) return { position: '', titles: [] };
-  const above = placeOf(parent);
+  const above = referenceTo(parent);
   const index = childNumber ? childNumber - 1 : parent.subtests.indexOf(node);
   return { position: `${above.position}${above.position && '.'}${index}`, titles: [...above.titles, name] };
 }

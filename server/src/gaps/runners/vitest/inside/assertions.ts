@@ -1,12 +1,12 @@
 import {
   callsOf,
-  notingThrow,
+  recordingThrow,
   type Assertion,
   type AssertionWatch,
 } from '../../../probe/core/capture/assertions';
 import { flagsOf, watchChaiStyles, type ChaiFlags } from '../../../probe/core/capture/chai';
 import { intercept } from '../../../probe/core/intercept';
-import { placeOf } from './tasks';
+import { referenceTo } from './tasks';
 import type { Task, WorkerApi } from './worker-api';
 
 interface Flags extends ChaiFlags {
@@ -29,7 +29,7 @@ export function watchChai({ chai }: WorkerApi, watch: AssertionWatch): void {
         const assertion = assertionOf(flags, matcher, expected);
         if (!matcher.startsWith('toThrow') || flags.promise === 'rejects' || typeof subject !== 'function')
           return assertion;
-        flags.object = notingThrow(subject, (actual) => late({ ...assertion, actual }));
+        flags.object = recordingThrow(subject, (actual) => late({ ...assertion, actual }));
         return undefined;
       }, proceed);
     });
@@ -49,7 +49,7 @@ function assertionOf(flags: Flags, matcher: string, expected: unknown[]): Assert
     matcher,
     actual: callsOf(flags.object, matcher) ?? flags.object,
     expected,
-    test: test?.concurrent ? placeOf(test).position : undefined,
+    test: test?.concurrent ? referenceTo(test).position : undefined,
     origin: flags.promise ? flags.error : undefined,
   };
 }

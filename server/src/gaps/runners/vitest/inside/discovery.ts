@@ -3,13 +3,13 @@ import type { Discovery } from '../messages';
 import type { ProjectConfig, Specification, Vitest } from './main-api';
 import { sharedWorkers, type SharedWorker } from './sharing';
 
-/** The environments that a host can build anew for each run. */
+/** The environments that a test worker can build anew for each run. */
 const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
 export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
-  const hosted = specifications.filter((specification) => !whyNotHosted(vitest, specification));
-  const shared = await sharedWorkers(vitest, hosted, (specification) =>
+  const inWorkers = specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
+  const shared = await sharedWorkers(vitest, inWorkers, (specification) =>
     JSON.stringify([
       environmentOf(specification),
       pragmasOf(specification.moduleId).filter((pragma) => pragma.includes('-environment-options')),
@@ -21,7 +21,7 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
       ...specifications.filter((one) => !members.has(one)).map((one) => specOf(vitest, one)),
       ...shared.flatMap((worker) => sequenceOf(vitest, worker)),
     ],
-    freshBecause: specifications.map((specification) => whyNotHosted(vitest, specification)).find(Boolean),
+    freshBecause: specifications.map((specification) => whyOnlyFresh(vitest, specification)).find(Boolean),
     configFiles: projects.flatMap(({ vite }) =>
       [vite.config.configFile ?? [], vite.config.configFileDependencies].flat(),
     ),
@@ -35,7 +35,7 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
   const { moduleId: file, pool, project } = specification;
   const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
   const renewable = RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
-  const runsIn = whyNotHosted(vitest, specification)
+  const runsIn = whyOnlyFresh(vitest, specification)
     ? 'fresh run'
     : renewable
       ? 'reused worker'
@@ -48,19 +48,19 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
   };
 }
 
-function sequenceOf(vitest: Vitest, { specifications, carried }: SharedWorker): Discovery['specs'] {
+function sequenceOf(vitest: Vitest, { specifications, shares }: SharedWorker): Discovery['specs'] {
   const members = specifications.map(({ moduleId: file }) => ({
     file,
     tags: pragmasOf(file).flatMap((pragma) => /^@module-tag\s+([\w/-]+)/.exec(pragma)?.[1] ?? []),
   }));
   return specifications.slice(0, 1).map((first) => {
     const spec = specOf(vitest, first);
-    const window = carried.window || spec.runsIn !== 'reused worker';
-    // Its hosts run nothing else.
+    const window = shares.window || spec.runsIn !== 'reused worker';
+    // Its test workers run nothing else.
     return {
       ...spec,
       group: `${spec.group} sequence`,
-      sequence: { members, carried: { ...carried, window } },
+      sequence: { members, shares: { ...shares, window } },
     };
   });
 }
@@ -74,7 +74,7 @@ export function pragmasOf(file: string): string[] {
   return readFileSync(file, 'utf8').match(/@(?:(?:vitest|jest)-environment|module-tag).*/g) ?? [];
 }
 
-function whyNotHosted(vitest: Vitest, { pool, project: { config } }: Specification): string | undefined {
+function whyOnlyFresh(vitest: Vitest, { pool, project: { config } }: Specification): string | undefined {
   if (pool !== 'forks' && pool !== 'threads') return `the tests run in vitest's "${pool}" pool`;
   if (config.runner) return 'the vitest config has a runner of its own';
   if (vitest.config.onUnhandledError) return 'the vitest config filters unhandled errors';

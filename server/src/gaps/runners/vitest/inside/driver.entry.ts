@@ -1,4 +1,4 @@
-// The entry of the process that holds the project's vitest. It serves instrumented text and starts hosts.
+// The entry of the process that holds the project's vitest. It serves instrumented text and starts test workers.
 import { readFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { connect } from 'node:net';
@@ -20,7 +20,7 @@ import type { Project, Specification, Vitest, VitestNode } from './main-api';
 import { prefetch } from './prefetch';
 import { Workers } from './workers';
 
-/** We decide how many hosts run, so vitest's own limit must never queue one. */
+/** We decide how many test workers run, so vitest's own limit must never queue one. */
 const NO_LIMIT = 512;
 const PREFETCH_DELAY_MS = 20;
 
@@ -30,7 +30,7 @@ const API_TOKEN = '.vitest-secret-token';
 const switchboard = Switchboard.shared();
 const workers = new Workers();
 const guard = Guard.shared();
-const files = new FileUse({ looks: false });
+const files = new FileUse({ lookups: false });
 const pragmas = new Map<string, string>();
 const modules = new Set<string>();
 const loadedBySetup = new Set<string>();
@@ -70,8 +70,8 @@ const api: DriverApi = {
     // Only now, as finding the tests has listed every folder.
     files.watchLists();
     serveFromMemory(projects);
-    projects.forEach(runHostsIn);
-    // Killing a host can raise errors in vitest, whose own listener would then end this process.
+    projects.forEach(configureWorkers);
+    // Killing a test worker can raise errors in vitest, whose own listener would then end this process.
     for (const event of ['uncaughtException', 'unhandledRejection'])
       process.removeAllListeners(event).on(event, console.error);
     inGlobalSetup = true;
@@ -88,16 +88,16 @@ const api: DriverApi = {
     if (!vitest) return false;
     served = change.served;
     for (const file of change.files) vitest.invalidateFile(file.replaceAll(path.sep, '/'));
-    const isFoundOtherwise = (file: string): boolean =>
+    const changesDiscovery = (file: string): boolean =>
       String(readFileSync(file)).includes('import.meta.vitest') ||
       (pragmas.has(file) && pragmas.get(file) !== pragmasOf(file).join());
-    return !files.byRunner(() => change.files.some(isFoundOtherwise));
+    return !files.byRunner(() => change.files.some(changesDiscovery));
   },
 
-  async runHost({ file, project, ticket }) {
+  async runWorker({ file, project, workerId }) {
     const found = specifications.find((other) => other.moduleId === file && other.project.name === project);
     // The line filter is the one value of a specification that every version hands to its worker.
-    const specification = found?.project.createSpecification(file, [ticket], found.pool);
+    const specification = found?.project.createSpecification(file, [workerId], found.pool);
     if (!found || !specification) return;
     const ended = vitest?.pool?.runTests([specification], []).catch(() => undefined);
     // After the pool has had its turn to start the process.
@@ -105,10 +105,10 @@ const api: DriverApi = {
     await ended;
   },
 
-  stopHost: (host) => workers.stop(host),
+  stopWorker: (worker) => workers.stop(worker),
 
   mainProcessUse: () => ({
-    switches: switchboard.endStretch(),
+    switches: switchboard.endSegment(),
     loaded: [...loadedBySetup],
     readFromDisk: children?.takeReads() ?? [],
     used: files.take().used.filter((file) => !modules.has(file) && !file.endsWith(API_TOKEN)),
@@ -145,7 +145,7 @@ function serveFromMemory(projects: Project[]): void {
   syncBuiltinESMExports();
 }
 
-function runHostsIn({ config, vite }: Project): void {
+function configureWorkers({ config, vite }: Project): void {
   const pools = Object.entries(config.poolOptions ?? {}).map(([pool, { execArgv }]) => [pool, { execArgv }]);
   if (config.poolOptions) config.poolOptions = Object.fromEntries(pools);
   if (config.experimental) config.experimental.fsModuleCache = false;
@@ -165,7 +165,7 @@ const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? 
 channel.remote.hello().catch(() => undefined);
 void channel.closed
   .then(async () => {
-    // Vitest would wait for the hosts before its global teardown. They end with the group.
+    // Vitest would wait for the test workers before its global teardown. They end with the group.
     if (vitest) vitest.pool = undefined;
     await vitest?.close();
     guard.note({ event: 'ending', ending: 'finished' });

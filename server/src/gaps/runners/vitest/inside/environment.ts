@@ -7,7 +7,7 @@ import type { WorkerState } from './worker-api';
 /** happy-dom shares its classes between windows, and these are the ones that tests patch. */
 const PATCHED_CLASSES = ['EventTarget', 'Node', 'Element', 'HTMLElement', 'Document', 'Storage', 'Range'];
 
-/** Takes off the globals that vitest's own window put on, as vitest keeps that window's teardown to itself. */
+/** Takes off the globals that vitest's own window put on, as vitest does not expose that window's teardown. */
 export function removeFirstWindow(): void {
   const { bareGlobals }: typeof import('../../../probe/node/preload') = createRequire(__filename)(PRELOAD);
   for (const [name, now] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { unhandledFailure } from '../../../probe/node/worker/failures';
-import type { FileRunner, HostServices, TestEvents } from '../../../probe/node/worker/test-worker';
+import type { FileRunner, WorkerServices, TestEvents } from '../../../probe/node/worker/runtime';
 import { intercept, isObject } from '../../../probe/core/intercept';
-import type { Carried, Sequence } from '../messages';
+import type { SharedState, Sequence } from '../messages';
 import { watchChai } from './assertions';
 import { openWindow, removeFirstWindow } from './environment';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
-import { failureOf, hasFailed, numberFiles, placeOf } from './tasks';
+import { failureOf, hasFailed, numberFiles, referenceTo } from './tasks';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
 
-interface FileRunnerOptions extends HostServices {
+interface FileRunnerOptions extends WorkerServices {
   api: WorkerApi;
   reusable: boolean;
   ignoresUnhandledErrors: boolean;
@@ -43,7 +43,7 @@ export class VitestFileRunner implements FileRunner {
       if (!ignoresUnhandledErrors) this.events?.failed({ ...unhandledFailure(error), file: this.member });
     });
     this.renewsWindow =
-      (reusable || sequence?.carried.window === false) && this.state.environment.name !== 'node';
+      (reusable || sequence?.shares.window === false) && this.state.environment.name !== 'node';
     if (this.renewsWindow) removeFirstWindow();
     this.limitSerializersToTheirRun();
     watchChai(api, assertions);
@@ -74,7 +74,7 @@ export class VitestFileRunner implements FileRunner {
       fileTags: tags,
     })) ?? [{ filepath: file.replaceAll(path.sep, '/') }];
     for (const [index, spec] of specs.entries()) {
-      if (this.sequence && index > 0) await this.prepareNext(this.sequence.carried);
+      if (this.sequence && index > 0) await this.prepareNext(this.sequence.shares);
       this.member = this.sequence && path.resolve(spec.filepath);
       this.state.filepath = spec.filepath;
       const [task] = await this.api.startTests(
@@ -84,7 +84,7 @@ export class VitestFileRunner implements FileRunner {
       if (task) reportBelow(task, report);
       if (task && hasFailed(task) && !events.toEnd) break;
     }
-    // Fixtures with the scope of a worker end with the run, as a worker of a plain run does.
+    // Fixtures with the scope of a worker end with the run, as a worker of a fresh run does.
     for (const cleanup of cleanups) await cleanup();
   }
 
@@ -100,12 +100,12 @@ export class VitestFileRunner implements FileRunner {
   }
 
   /** What vitest does between two files in one worker. */
-  private async prepareNext(carried: Carried): Promise<void> {
+  private async prepareNext(shares: SharedState): Promise<void> {
     this.api.vi.resetConfig();
     this.api.vi.restoreAllMocks();
-    if (!carried.modules) this.modules.reset();
-    else if (!carried.mocks) this.modules.resetMocks();
-    if (carried.window || !this.renewsWindow) return;
+    if (!shares.modules) this.modules.reset();
+    else if (!shares.mocks) this.modules.resetMocks();
+    if (shares.window || !this.renewsWindow) return;
     await this.closeWindow?.();
     this.closeWindow = await openWindow(this.state);
   }
@@ -131,14 +131,14 @@ export class VitestFileRunner implements FileRunner {
     };
     const running = new Set<Task>();
     const end = (test: Task): void => {
-      if (running.delete(test)) events.ended(placeOf(test));
+      if (running.delete(test)) events.ended(referenceTo(test));
     };
     after('onBeforeRunTask', (test) => {
       // A test that skips itself ends with no event.
       for (const other of running) if (other.result?.state === 'skip') end(other);
       if (test.mode !== 'run' && test.mode !== 'queued') return;
       running.add(test);
-      events.started(placeOf(test), test.timeout ?? this.state.config.testTimeout);
+      events.started(referenceTo(test), test.timeout ?? this.state.config.testTimeout);
     });
     after('onAfterRunTask', (test) => {
       end(test);

@@ -1,7 +1,7 @@
 import { intercept } from '../../../probe/core/intercept';
 import { resetMocker, type Mocker, type ModuleListener, type Modules } from './modules';
 
-export interface ViteNodeHost {
+export interface WithViteNode {
   __vitest_executor: {
     mocker: Mocker;
     moduleCache: Map<string, object> & { invalidateModule(module: object): void };
@@ -10,7 +10,7 @@ export interface ViteNodeHost {
 }
 
 export function viteNodeModules(
-  { __vitest_executor: executor }: ViteNodeHost,
+  { __vitest_executor: executor }: WithViteNode,
   listener: ModuleListener,
 ): Modules {
   intercept(executor, 'importExternalModule', (proceed, [id]) => proceed([listener.external(String(id))]));

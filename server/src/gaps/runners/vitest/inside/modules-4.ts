@@ -6,7 +6,7 @@ interface ModuleNode {
   importers: Set<string>;
 }
 
-export interface ModuleRunnerHost {
+export interface WithModuleRunner {
   moduleRunner: {
     mocker: Mocker;
     evaluator: object;
@@ -17,7 +17,7 @@ export interface ModuleRunnerHost {
 
 /** Vitest 4 and 5. */
 export function moduleRunnerModules(
-  { moduleRunner, traces }: ModuleRunnerHost,
+  { moduleRunner, traces }: WithModuleRunner,
   listener: ModuleListener,
 ): Modules {
   intercept(moduleRunner.evaluator, 'runExternalModule', (proceed, [id]) =>

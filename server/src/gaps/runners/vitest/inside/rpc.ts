@@ -1,6 +1,6 @@
 import type { WorkerState } from './worker-api';
 
-/** Answers that hold for a whole run of ours. */
+/** The calls whose results do not change during one of our runs. */
 const REMEMBERED = new Set(['resolve', 'resolveId', 'resolveSnapshotPath']);
 const DROPPED = new Set(['onUserConsoleLog', 'snapshotSaved']);
 

@@ -1,17 +1,17 @@
 // Which test files vitest's own command line would run in one worker, and in which order.
 import { availableParallelism } from 'node:os';
-import type { Carried } from '../messages';
+import type { SharedState } from '../messages';
 import type { Specification, Vitest } from './main-api';
 
 /** Test files that run one after another in one worker. */
 export interface SharedWorker {
   specifications: Specification[];
-  carried: Carried;
+  shares: SharedState;
 }
 
 interface Policy {
   workers: number;
-  carried: Carried;
+  shares: SharedState;
 }
 
 /** `environmentOf` is equal for files that have one environment, with the same options. */
@@ -38,7 +38,7 @@ export async function sharedWorkers(
   }
   // Each worker starts with a file of its own, and the rest go to whichever is free. That may always be the last one.
   return [...queues.values()]
-    .map(({ workers, carried, specifications: all }) => ({ carried, specifications: all.slice(workers - 1) }))
+    .map(({ workers, shares, specifications: all }) => ({ shares, specifications: all.slice(workers - 1) }))
     .filter((worker) => worker.specifications.length > 1);
 }
 
@@ -56,7 +56,7 @@ function policyFrom4(
   if (config.isolate !== false) return undefined;
   return {
     workers: config.maxWorkers || root.maxWorkers || usualWorkers(),
-    carried: { modules: true, mocks: Number.parseInt(version) < 5, window: true },
+    shares: { modules: true, mocks: Number.parseInt(version) < 5, window: true },
   };
 }
 
@@ -70,7 +70,7 @@ function policyIn3({ config: root }: Vitest, { project, pool }: Specification): 
   const hasOneWorker = isSingle || ofRoot.singleFork || ofRoot.singleThread || !root.fileParallelism;
   return {
     workers: hasOneWorker ? 1 : (ofRoot.maxForks ?? ofRoot.maxThreads ?? root.maxWorkers ?? usualWorkers()),
-    carried: { modules: keepsModules, mocks: keepsModules, window: isSingle },
+    shares: { modules: keepsModules, mocks: keepsModules, window: isSingle },
   };
 }
 

@@ -12,12 +12,12 @@ export function numberFiles(files: string[]): void {
     roots.set(file, { position: String(index), titles: [], file: path.resolve(file) });
 }
 
-export function placeOf(task: Task): TestReference {
+export function referenceTo(task: Task): TestReference {
   if (task === task.file) return roots.get(task.filepath) ?? { position: '', titles: [] };
   const known = places.get(task);
   if (known) return known;
   const suite = task.suite ?? task.file;
-  const above = placeOf(suite);
+  const above = referenceTo(suite);
   const place = {
     position: `${above.position}${above.position && '.'}${suite.tasks?.indexOf(task)}`,
     titles: [...above.titles, task.name],
@@ -31,10 +31,10 @@ export function placeOf(task: Task): TestReference {
 export function failureOf(task: Task): Failure | undefined {
   const error = task.result?.errors?.[0];
   if (task.result?.state !== 'fail' || (!error && task.tasks?.some(hasFailed))) return undefined;
-  const test = task.type === 'test' ? placeOf(task) : undefined;
+  const test = task.type === 'test' ? referenceTo(task) : undefined;
   const inHook = Object.values(task.result.hooks ?? {}).includes('run');
   const raiser = inHook ? 'hook' : test ? 'test' : 'import';
-  return { ...failureFrom(error, task.file.filepath ?? '', raiser), test, file: placeOf(task.file).file };
+  return { ...failureFrom(error, task.file.filepath ?? '', raiser), test, file: referenceTo(task.file).file };
 }
 
 export function hasFailed(task: Task): boolean {

@@ -1,4 +1,4 @@
-// The parts of a vitest worker that a host uses, in versions 3, 4 and 5. Nearly all are private.
+// The parts of a vitest worker that a test worker uses, in versions 3, 4 and 5. Nearly all are private.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -1,26 +1,26 @@
-// The entry of a host: a vitest worker that, instead of running its one file, takes jobs from TS Oracle.
+// The entry of a test worker: a vitest worker that, instead of running its one file, takes jobs from TS Oracle.
 import { connect } from 'node:net';
 import { threadId } from 'node:worker_threads';
 import { openChannel } from '../../../probe/node/channel';
-import { Host } from '../../../probe/node/worker/test-worker';
+import { WorkerRuntime } from '../../../probe/node/worker/runtime';
 import { SOCKET_VARIABLE } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
-import type { HostApi, SessionApi } from '../messages';
+import type { TestWorkerApi, SessionApi } from '../messages';
 import { VitestFileRunner } from './file-runner';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
-import { viteNodeModules, type ViteNodeHost } from './modules-3';
-import { moduleRunnerModules, type ModuleRunnerHost } from './modules-4';
+import { viteNodeModules, type WithViteNode } from './modules-3';
+import { moduleRunnerModules, type WithModuleRunner } from './modules-4';
 import { loadWorkerApi, workerState } from './worker-api';
 
 // Now, as vitest goes on to load project files of its own accord: serializers, for one.
 const switchboard = Switchboard.shared();
 const exit = Reflect.get(process, 'reallyExit');
 
-export class HostRunner {
+export class WorkerRunner {
   // Vitest defines one of these two on the instance.
-  declare readonly moduleRunner?: ModuleRunnerHost['moduleRunner'];
-  declare readonly __vitest_executor: ViteNodeHost['__vitest_executor'];
+  declare readonly moduleRunner?: WithModuleRunner['moduleRunner'];
+  declare readonly __vitest_executor: WithViteNode['__vitest_executor'];
   private traces?: object;
 
   __setTraces(traces: object): void {
@@ -28,14 +28,14 @@ export class HostRunner {
   }
 
   importFile(): never {
-    throw new Error('A host runs files through a runner of its own.');
+    throw new Error('A test worker loads test files through its own runner.');
   }
 
-  /** Never returns: the host lives until it is stopped. */
+  /** Never returns: the test worker lives until it is stopped. */
   async onBeforeCollect(): Promise<void> {
-    let host: Host | undefined;
+    let worker: WorkerRuntime | undefined;
     let loader: Modules | undefined;
-    const api: HostApi = {
+    const api: TestWorkerApi = {
       configure: async ({ home, ignoresUnhandledErrors, sequence, ...settings }) => {
         const options = {
           api: await loadWorkerApi(home),
@@ -44,18 +44,18 @@ export class HostRunner {
           sequence,
         };
         const modules = (listener: ModuleListener): Modules => (loader = this.modules(listener));
-        host = new Host(
+        worker = new WorkerRuntime(
           settings,
           switchboard,
           (services) => new VitestFileRunner({ ...options, ...services, modules }),
         );
       },
-      run: (job) => host?.run(job) ?? Promise.reject(new Error('The host was not configured.')),
+      run: (job) => worker?.run(job) ?? Promise.reject(new Error('The test worker was not configured.')),
       forgetCode: (files) => loader?.forgetCode((id) => files.includes(parseModuleId(id).file ?? '')),
     };
     const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
-    const ticket = workerState().ctx.files[0]?.testLocations?.[0] ?? 0;
-    await channel.remote.hello({ ticket, pid: process.pid, threadId });
+    const workerId = workerState().ctx.files[0]?.testLocations?.[0] ?? 0;
+    await channel.remote.hello({ workerId, pid: process.pid, threadId });
     await channel.closed;
     // Vitest has replaced `process.exit` with a function that throws.
     Reflect.apply(exit, process, [0]);

@@ -1,9 +1,9 @@
 import { ChildProcess } from 'node:child_process';
 import type { Worker } from 'node:worker_threads';
 import { intercept } from '../../../probe/core/intercept';
-import type { HostIdentity } from '../messages';
+import type { WorkerIdentity } from '../messages';
 
-/** The processes and threads that vitest starts, whose handles it keeps to itself. */
+/** The processes and threads that vitest starts, whose handles it does not expose. */
 export class Workers {
   private readonly children = new Map<number | undefined, ChildProcess>();
   private readonly threads = new Map<number, Worker>();
@@ -21,7 +21,7 @@ export class Workers {
     });
   }
 
-  async stop({ pid, threadId }: HostIdentity): Promise<void> {
+  async stop({ pid, threadId }: WorkerIdentity): Promise<void> {
     if (pid === process.pid) await this.threads.get(threadId)?.terminate();
     else this.children.get(pid)?.kill('SIGKILL');
   }

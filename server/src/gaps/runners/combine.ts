@@ -1,7 +1,7 @@
 import { freshOnlySession, type FreshRun, type TestRunner } from './runner';
 
 /** Where a test script calls several runners, a mutant must pass them all. */
-export function inTurn(runners: TestRunner[]): TestRunner | undefined {
+export function combineRunners(runners: TestRunner[]): TestRunner | undefined {
   const [first, second] = runners;
   if (!first || !second) return first;
   const name = runners.map((runner) => runner.name).join(' and ');
@@ -16,7 +16,7 @@ export function inTurn(runners: TestRunner[]): TestRunner | undefined {
       inSourceTestMarker: runners.map(({ capabilities }) => capabilities.inSourceTestMarker).find(Boolean),
     },
     skippedCommands: runners.flatMap(({ skippedCommands }) => skippedCommands),
-    open: async () => freshOnlySession(`the test script calls ${name}; "--runner" names one alone`),
+    open: async () => freshOnlySession(`the test script calls ${name}; choose one with "--runner"`),
     async runFresh(context, job) {
       let sum = await first.runFresh(context, job);
       for (const runner of runners.slice(1))

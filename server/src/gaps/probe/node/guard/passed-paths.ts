@@ -1,4 +1,4 @@
-// A program or an addon works unseen. All that can be done is to keep a copy of each path that it is handed.
+// We cannot see what a program or an addon does, so we keep a copy of each path that is passed to it.
 import type { Stats } from 'node:fs';
 import { isProjectFile, isWithin, paths } from '../paths';
 import { lstatIfPresent, readdirSync } from '../real-fs';
@@ -11,16 +11,16 @@ const MAX_FILES = 1000;
 /** SQLite keeps part of a database in these while it is open. */
 const COMPANIONS = ['-wal', '-shm', '-journal'];
 
-export function handToProgram(run: GuardedRun, files: string[]): void {
+export function backUpForProgram(run: GuardedRun, files: string[]): void {
   const { root, footprint } = run.settings;
-  for (const file of handable(run, files)) {
+  for (const file of needingBackUp(run, files)) {
     const stats = lstatIfPresent(file);
     if (!stats) {
       expect(run, file);
       continue;
     }
-    noteHandedCode(run, file, false);
-    // The tests are known to rewrite it, so a change is no edit of the user's.
+    notePassedCode(run, file, false);
+    // The tests are known to rewrite it, so a change is not an edit by the user.
     const by = footprint?.files[file] === 'file' ? undefined : 'program';
     const isSaved = !isWithin(file, root) && isSmall(file, stats) && run.journal.save(file, by);
     if (!isSaved && stats.isDirectory()) run.journal.note({ event: 'seen', path: file, inode: stats.ino });
@@ -28,8 +28,8 @@ export function handToProgram(run: GuardedRun, files: string[]): void {
 }
 
 /** Returns the file if a copy of it is kept, so that the caller can tell when the addon changes it. */
-export function handToAddon(run: GuardedRun, given: string): string | undefined {
-  const [file] = handable(run, [given]);
+export function backUpForAddon(run: GuardedRun, given: string): string | undefined {
+  const [file] = needingBackUp(run, [given]);
   if (file === undefined || CODE.test(file)) return undefined;
   const stats = lstatIfPresent(file);
   const companions = COMPANIONS.map((ending) => file + ending);
@@ -42,16 +42,16 @@ export function handToAddon(run: GuardedRun, given: string): string | undefined 
 }
 
 /** A mutant is served to Node alone, so the baseline notes which source something else may read from disk. */
-export function noteHandedCode(run: GuardedRun, file: string, toBundler: boolean): void {
+export function notePassedCode(run: GuardedRun, file: string, toBundler: boolean): void {
   const { root, footprint } = run.settings;
-  if (footprint || run.isOver || file === root || !isProjectFile(root, file)) return;
+  if (footprint || run.hasEnded || file === root || !isProjectFile(root, file)) return;
   const stats = lstatIfPresent(file);
   if (stats && (stats.isDirectory() ? !toBundler : CODE.test(file)))
     run.journal.note({ event: 'handed', path: file, toBundler });
 }
 
-function handable(run: GuardedRun, files: string[]): string[] {
-  if (run.settings.disposable || run.isOver) return [];
+function needingBackUp(run: GuardedRun, files: string[]): string[] {
+  if (run.settings.disposable || run.hasEnded) return [];
   return files.filter((file) => !run.isExempt(file) && !run.journal.owns(file));
 }
 
@@ -73,7 +73,7 @@ function isSmall(file: string, stats: Stats): boolean {
       }
     }
   } catch {
-    // It is not ours to read.
+    // We may not read it.
     return false;
   }
   return true;

@@ -3,10 +3,10 @@ import timers from 'node:timers/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { AssertionWatch } from '../../core/capture/assertions';
-import { watchChance } from './random-sources';
+import { watchNondeterministicSources } from './nondeterministic-sources';
 import { watchNodeAssert } from '../capture/node-assert';
 import { MutantRecorder } from '../../core/capture/mutant-recorder';
-import { ChanceUseWatch } from './nondeterminism';
+import { NondeterminismWatch } from './nondeterminism';
 import { scratchFile } from './child-watch';
 import { FileUse } from '../inputs/file-use';
 import { Guard } from '../guard/guard';
@@ -33,18 +33,18 @@ export interface TestEvents {
   loaded(file: string, asText: boolean): void;
 }
 
-/** What a host lends to the runner in it. */
-export interface HostServices {
+/** What a test worker offers to the runner inside it. */
+export interface WorkerServices {
   freshUrl: (id: string) => string;
   assertions: AssertionWatch;
   files: FileUse;
-  usedChance: (source: string) => void;
+  noteNondeterminism: (source: string) => void;
   unwatched: (work: () => unknown) => unknown;
-  /** Whether the tests have left an interval or a handle, which may keep a process alive for good. */
+  /** Whether the tests have left an interval or a handle, which may keep a process alive forever. */
   hasLeftOpen: () => boolean;
 }
 
-/** What a test runner adds to a host. */
+/** The runner's part of a test worker. */
 export interface FileRunner {
   /** The runner's own objects that tests can extend. */
   readonly extensible: object[];
@@ -56,7 +56,7 @@ export interface FileRunner {
 
 const MAX_BYTES = 640 * 2 ** 20;
 
-/** Every core has a host, and most of what a run makes is thrown away, so V8 should collect and optimise less often. */
+/** Every CPU core has a test worker, and most of what a run makes is thrown away, so V8 should collect and optimise less often. */
 const V8_FLAGS = [
   '--no-parallel-scavenge',
   '--semi-space-growth-factor=8',
@@ -65,16 +65,16 @@ const V8_FLAGS = [
   '--invocation-count-for-turbofan=30000',
 ];
 
-// Taken now, as tests fake them.
+// Taken at load, as tests fake them.
 const { setImmediate: nextTurn, setTimeout: sleep } = timers;
 const activeResources = process.getActiveResourcesInfo.bind(process);
 
-/** A long-lived worker of the project's runner. It runs one test file at a time, and is as new after each. */
-export class Host {
+/** A long-lived worker of the project's runner. It runs one test file at a time, and resets its state after each. */
+export class WorkerRuntime {
   private readonly native: NativeModules;
   private readonly guard = Guard.shared();
-  private readonly timers = new Timers(() => this.chance.note('timers'));
-  private readonly chance = new ChanceUseWatch();
+  private readonly timers = new Timers(() => this.nondeterminism.note('timers'));
+  private readonly nondeterminism = new NondeterminismWatch();
   private readonly files = new FileUse();
   private readonly runner: FileRunner;
   private readonly state?: ProcessState;
@@ -86,20 +86,20 @@ export class Host {
   constructor(
     private readonly settings: WorkerSettings,
     private readonly switchboard: Switchboard,
-    createRunner: (services: HostServices) => FileRunner,
+    createRunner: (services: WorkerServices) => FileRunner,
     /** The runner gives each run its own modules and globals, and loads its own parts as it needs them. */
-    private readonly isSandboxed = false,
+    private readonly hasOwnRealms = false,
   ) {
     if (settings.reusable && isMainThread) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     this.native = new NativeModules(
-      { ...settings, reusable: settings.reusable && !isSandboxed },
+      { ...settings, reusable: settings.reusable && !hasOwnRealms },
       scratchFile(settings.scratch, 'modules.jsonl'),
     );
     this.guard.noteExits();
     this.files.watchLists();
-    const usedChance = (source: string): void => {
-      this.recorder?.usedChance(source);
-      this.chance.note(/random/i.test(source) ? 'random' : 'clock');
+    const noteNondeterminism = (source: string): void => {
+      this.recorder?.noteNondeterminism(source);
+      this.nondeterminism.note(/random/i.test(source) ? 'random' : 'clock');
     };
     this.runner = createRunner({
       freshUrl: (id) => this.native.freshUrl(id),
@@ -107,15 +107,15 @@ export class Host {
       hasLeftOpen: () => this.timers.repeating || openResources() > this.idleResources,
       assertions: this.assertions,
       files: this.files,
-      usedChance,
+      noteNondeterminism,
     });
     watchNodeAssert(this.assertions);
-    watchChance(usedChance);
-    threadInputs()?.onNewDate(() => this.chance.note('clock'));
+    watchNondeterministicSources(noteNondeterminism);
+    threadInputs()?.onNewDate(() => this.nondeterminism.note('clock'));
     syncBuiltinESMExports();
     this.state = settings.reusable ? new ProcessState(this.runner.extensible) : undefined;
     this.idleResources = openResources();
-    this.earlySwitches = switchboard.endStretch();
+    this.earlySwitches = switchboard.endSegment();
   }
 
   async run({ file, mutant, footprint, journal }: TestJob): Promise<FileRun> {
@@ -129,7 +129,7 @@ export class Host {
     const failures: Failure[] = [];
     let testsRun = 0;
     let nondeterminism: FileRun['nondeterminism'];
-    this.chance.beginRun();
+    this.nondeterminism.beginRun();
     this.recorder = recorder;
     this.assertions.listener = recorder ?? tracer;
     this.guard.children.variables = recordedFiles?.children.variables ?? {};
@@ -140,13 +140,13 @@ export class Host {
       toEnd,
       started: (test, timeoutMs) => {
         testsRun++;
-        this.chance.testStarted();
+        this.nondeterminism.testStarted();
         tracer?.started(test.position);
         if (recorder) recorder.started(test, timeoutMs);
-        else this.switchboard.endStretch();
+        else this.switchboard.endSegment();
       },
       ended: (test, timeoutMs) => {
-        this.chance.testEnded();
+        this.nondeterminism.testEnded();
         if (recorder) recorder.ended(test, timeoutMs);
         else tracer?.ended();
       },
@@ -155,7 +155,7 @@ export class Host {
         if (isProjectFile(root, module)) recordedFiles?.[asText ? 'read' : 'loaded'].add(module);
       },
       failed: (failure, isSummary) => {
-        if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.chance.use;
+        if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.nondeterminism.use;
         if ((toEnd && !isSummary) || failures.length === 0)
           failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
       },
@@ -165,7 +165,7 @@ export class Host {
     const { ms } = stopwatch;
     const { awaitsExit } = this.guard;
     this.files.endRun();
-    const asNew = await this.cleanUp().catch(() => false);
+    const isReset = await this.cleanUp().catch(() => false);
 
     const native = this.native.takeFiles();
     for (const module of native.loaded) this.files.add(module);
@@ -180,8 +180,8 @@ export class Host {
       failure: failures[0],
       failures: toEnd ? failures : undefined,
       executed,
-      usesSharedResources: this.guard.isOutside,
-      needsNewWorker: !asNew || isLarge(),
+      usesSharedResources: this.guard.usesSharedResources,
+      needsNewWorker: !isReset || isLarge(),
       ms,
       recording: recorder &&
         recordedFiles && {
@@ -198,11 +198,12 @@ export class Host {
     this.switchboard.noteTimeout();
     const { activity } = stopwatch;
     if (activity === 'starved') return { ...failure, kind: 'starved' };
-    const couldWake = this.guard.isOutside || this.timers.pending || openResources() > this.idleResources;
+    const couldWake =
+      this.guard.usesSharedResources || this.timers.pending || openResources() > this.idleResources;
     return activity === 'idle' && !couldWake ? { ...failure, kind: 'stalled' } : failure;
   }
 
-  /** Every step is taken, whatever the others find. */
+  /** Returns whether the worker can be reused. Every step runs, even if another fails. */
   private async cleanUp(): Promise<boolean> {
     try {
       if (!this.state) return false;
@@ -210,7 +211,7 @@ export class Host {
       const steps = [
         this.state.restore(),
         this.timers.clear(),
-        this.isSandboxed || this.native.forget(),
+        this.hasOwnRealms || this.native.forget(),
         this.guard.release(),
       ];
       return (await this.drained()) && steps.every(Boolean);

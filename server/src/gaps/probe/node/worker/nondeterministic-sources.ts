@@ -1,9 +1,12 @@
 import crypto from 'node:crypto';
 import { intercept } from '../../core/intercept';
 
-/** Calls `note` with the name of each source of chance as it is used. A sandbox has its own of only the first two. */
-export function watchChance(note: (source: string) => void, sandbox?: typeof globalThis): void {
-  const { Math, Date } = sandbox ?? globalThis;
+/** Calls `note` with the name of each nondeterministic source as it is used. A realm has its own copy of only the first two. */
+export function watchNondeterministicSources(
+  note: (source: string) => void,
+  realm?: typeof globalThis,
+): void {
+  const { Math, Date } = realm ?? globalThis;
   const sources: [label: string, owner: object, names: string[]][] = [
     ['Math', Math, ['random']],
     ['Date', Date, ['now']],
@@ -11,7 +14,7 @@ export function watchChance(note: (source: string) => void, sandbox?: typeof glo
     ['crypto', Object.getPrototypeOf(crypto.webcrypto), ['randomUUID', 'getRandomValues']],
     ['performance', performance, ['now']],
   ];
-  for (const [label, owner, names] of sandbox ? sources.slice(0, 2) : sources) {
+  for (const [label, owner, names] of realm ? sources.slice(0, 2) : sources) {
     for (const name of names) {
       const source = `${label}.${name}()`;
       intercept(owner, name, (proceed) => (note(source), proceed()));

@@ -4,7 +4,7 @@ import { intercept } from '../../../probe/core/intercept';
 import type { Failure } from '../../../probe/core/protocol';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 
-// Taken now, as tests fake them.
+// Taken at load, as tests fake them.
 const { setTimeout: sleep } = timers.promises;
 const activeResources = process.getActiveResourcesInfo.bind(process);
 
@@ -21,7 +21,7 @@ const LATE_FAILURE: Failure = {
 };
 
 /** What goes on in jest's main process after the tests: timers that they left, and whatever those start. */
-export class LateWork {
+export class WorkAfterTests {
   /** With how much time had been skipped when each was set. */
   private readonly timers = new Map<Timer, number>();
   private skippedMs = 0;
@@ -51,8 +51,8 @@ export class LateWork {
   }
 
   /** A debounce reads the clock, and sets its timer again if that has come early. */
-  watchSandbox(sandbox: typeof globalThis): void {
-    intercept(sandbox.Date, 'now', (proceed) => Number(proceed()) + this.skippedMs);
+  watchRealm(realm: typeof globalThis): void {
+    intercept(realm.Date, 'now', (proceed) => Number(proceed()) + this.skippedMs);
   }
 
   /** Goes on to where jest's process would end. While only timers are left, it skips the time between them. */
