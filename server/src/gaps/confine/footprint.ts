@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { generalise, matches } from '../probe/node/guard/call-patterns';
 import { effectsOf, type Call, type Extent, type Footprint, type TimedEffect } from '../probe/core/effects';
+import { generalise, matches } from '../probe/node/guard/call-patterns';
 
 const EXTENTS: Extent[] = ['mode', 'log', 'file', 'tree'];
 

@@ -3,7 +3,6 @@ import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Refusal } from '../../refusal';
-import { haveSameBytes } from '../probe/node/guard/copy';
 import {
   EFFECTS_FILE,
   effectsOf,
@@ -13,6 +12,7 @@ import {
   type GuardSettings,
   type TimedEffect,
 } from '../probe/core/effects';
+import { haveSameBytes } from '../probe/node/guard/copy';
 import { hashVariables } from '../probe/node/guard/program-calls';
 import { createJournal, now } from '../probe/node/guard/run-journal';
 import { lstatIfPresent } from '../probe/node/real-fs';

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { attempt } from '../probe/core/attempt';
 import { effectsOf, type TimedEffect } from '../probe/core/effects';
 import { belongsToRun } from '../probe/node/guard/run-processes';
-import { attempt } from '../probe/core/attempt';
 
 /** Ends what a run has started outside its process group. A process may have ended already, or be another user's. */
 export function endLeftovers(journal: string, effects: TimedEffect[]): void {

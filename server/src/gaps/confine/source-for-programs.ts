@@ -4,11 +4,11 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { findUp, isCodeFile, isConfigFile, relativeTo } from '../../files';
 import { effectsOf, type TimedEffect } from '../probe/core/effects';
+import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import { isWithin } from '../probe/node/paths';
 import { lstatIfPresent } from '../probe/node/real-fs';
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
-const ENDINGS = ['', '.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /**
  * Tells whether a program may have read a file: one that it was passed, or that such a file imports.
@@ -32,19 +32,15 @@ export function sourceReadByPrograms(
   return (file) => [...reached].some((other) => isWithin(other, file));
 }
 
+const isFile = (file: string): boolean => lstatIfPresent(file)?.isFile() === true;
+
 /** An alias may lead anywhere, and so stands for the root. */
 function importsOf(root: string, file: string): string[] {
-  if (!isCodeFile(file) || !lstatIfPresent(file)?.isFile()) return [];
+  if (!isCodeFile(file) || !isFile(file)) return [];
   const folder = path.dirname(file);
   return Array.from(readFileSync(file, 'utf8').matchAll(IMPORT)).flatMap(([, specifier = '']) => {
-    if (specifier.startsWith('.')) return filesFor(path.resolve(folder, specifier));
+    if (specifier.startsWith('.')) return spellingsOf(path.resolve(folder, specifier)).filter(isFile);
     const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
     return isBuiltin(specifier) || findUp(folder, path.join('node_modules', name)) ? [] : [root];
   });
-}
-
-function filesFor(target: string): string[] {
-  return [target.replace(/\.[cm]?jsx?$/, ''), path.join(target, 'index')]
-    .flatMap((stem) => ENDINGS.map((ending) => stem + ending))
-    .filter((file) => lstatIfPresent(file)?.isFile());
 }

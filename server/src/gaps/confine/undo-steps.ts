@@ -6,8 +6,8 @@
 //   made                              stays      stays            removed
 //   handed to a program or an addon   stays      stays            put back if the change cannot be the user's
 import path from 'node:path';
-import { haveSameBytes } from '../probe/node/guard/copy';
 import { effectsOf, type FileChange, type RunEnding, type TimedEffect } from '../probe/core/effects';
+import { haveSameBytes } from '../probe/node/guard/copy';
 import { lstatIfPresent } from '../probe/node/real-fs';
 
 /** A program may have moved one of the user's files into a path. It stays if it holds one from `keepsOlderThan`. */

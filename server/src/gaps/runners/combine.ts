@@ -1,3 +1,4 @@
+import { sumOf } from './process/fresh-run';
 import { freshOnlySession, type FreshRun, type TestRunner } from './runner';
 
 /** Where a test script calls several runners, a mutant must pass them all. */
@@ -18,27 +19,16 @@ export function combineRunners(runners: TestRunner[]): TestRunner | undefined {
     skippedCommands: runners.flatMap(({ skippedCommands }) => skippedCommands),
     open: async () => freshOnlySession(`the test script calls ${name}; choose one with "--runner"`),
     async runFresh(context, job) {
-      let sum = await first.runFresh(context, job);
-      for (const runner of runners.slice(1))
-        if (!sum.failure) sum = added(sum, await runner.runFresh(context, job));
-      return sum;
+      const runs: FreshRun[] = [];
+      for (const runner of runners) if (!runs.at(-1)?.failure) runs.push(await runner.runFresh(context, job));
+      return {
+        ...sumOf(runs),
+        ms: runs.reduce((sum, { ms }) => sum + ms, 0),
+        read: runs.flatMap(({ read }) => read),
+        written: runs.flatMap(({ written }) => written),
+        effects: runs.flatMap(({ effects }) => effects),
+      };
     },
     replayLine: () => commands.join('; '),
-  };
-}
-
-function added(a: FreshRun, b: FreshRun): FreshRun {
-  return {
-    failure: b.failure,
-    testFiles: [...a.testFiles, ...b.testFiles],
-    testsRun: a.testsRun + b.testsRun,
-    ms: a.ms + b.ms,
-    read: [...a.read, ...b.read],
-    written: [...a.written, ...b.written],
-    effects: [...a.effects, ...b.effects],
-    inSandbox: b.inSandbox && {
-      failedConnections: (a.inSandbox?.failedConnections ?? 0) + b.inSandbox.failedConnections,
-      mayHaveCausedFailure: b.inSandbox.mayHaveCausedFailure,
-    },
   };
 }

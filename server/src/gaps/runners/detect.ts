@@ -4,17 +4,17 @@ import path from 'node:path';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
+import { combineRunners } from './combine';
 import { commandRunner } from './command/runner';
 import { jest } from './jest/runner';
-import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
 import { mocha } from './mocha/runner';
 import { nodeTest } from './node-test/runner';
 import type { RunnerDefinition, TestRunner } from './runner';
-import { combineRunners } from './combine';
+import { shellWord } from './script/command-line';
+import type { Invocation } from './script/invocation';
+import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
 import { invocationsOf, needsShell } from './script/test-script';
 import { vitest } from './vitest/runner';
-import type { Invocation } from './script/invocation';
-import { shellWord } from './script/command-line';
 
 const RUNNERS = [vitest, jest, mocha, nodeTest];
 

@@ -51,8 +51,6 @@ export interface FoundTests {
   serial: boolean;
 }
 
-export type ProcessSessionApi = { hello(found: FoundTests): void };
-
 export type ProcessWorkerApi = {
   configure(settings: WorkerSettings): void;
   run(job: TestJob): Promise<FileRun>;

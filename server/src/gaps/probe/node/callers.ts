@@ -1,7 +1,7 @@
 // Tells from the stack whose code reads an input. A runner reads the clock and the terminal's variables all the time.
 import { pathToFileURL } from 'node:url';
-import { paths } from './paths';
 import { anyRunner } from '../../runners/patterns';
+import { paths } from './paths';
 
 export type Caller = 'project' | 'package' | 'runner' | 'node';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { inputLogVariable } from './inputs/input-log';
 import { SETTINGS_VARIABLE } from '../core/protocol';
+import { inputLogVariable } from './inputs/input-log';
 
 /** All bundles are in one folder. */
 export const PRELOAD = path.join(__dirname, 'preload.js');

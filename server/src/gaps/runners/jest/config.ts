@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { configFilesOf, configText } from '../script/config-files';
 import { takeFlags, valuesOf } from '../script/flags';
-import { readManifest } from '../script/manifest';
 import type { Invocation } from '../script/invocation';
+import { readManifest } from '../script/manifest';
 
 /** What must be known of jest's config before jest is started. */
 interface JestConfig {

@@ -1,15 +1,15 @@
 import path from 'node:path';
-import { commandLine, escapePattern } from '../script/command-line';
-import { filesNamed } from '../script/config-files';
-import { withoutFlags, type Flags } from '../script/flags';
-import { findInstalled } from '../script/installed';
-import { readJestReport } from './report';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
 import { freshOnlySession, type FreshRun, type RunnerContext, type RunnerDefinition } from '../runner';
+import { commandLine, escapePattern } from '../script/command-line';
+import { filesNamed } from '../script/config-files';
+import { withoutFlags, type Flags } from '../script/flags';
+import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
 import { readJestConfig } from './config';
+import { readJestReport } from './report';
 
 /**
  * Flags that only say how a run is shown, repeated, measured or saved, or which changes it is for.

@@ -1,13 +1,12 @@
 import path from 'node:path';
-import { commandLine, escapePattern } from '../script/command-line';
-import { configFilesOf } from '../script/config-files';
-import { withoutFlags, type Flags } from '../script/flags';
-import { findInstalled } from '../script/installed';
-import { readOwnReport } from '../process/own-report';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
 import { freshOnlySession, type RunnerDefinition } from '../runner';
+import { commandLine, escapePattern } from '../script/command-line';
+import { configFilesOf } from '../script/config-files';
+import { withoutFlags, type Flags } from '../script/flags';
+import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
 
 /** Flags that only say how a run is shown or repeated. */
@@ -72,7 +71,6 @@ export const mocha: RunnerDefinition = {
                 '--reporter-option',
                 `report=${encodeURIComponent(report)}`,
               ]),
-            read: readOwnReport,
           })),
         ),
       commandLines(only) {

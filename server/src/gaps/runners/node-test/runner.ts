@@ -1,14 +1,13 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { runCommands } from '../process/fresh-run';
+import type { Launch } from '../process/process-group';
+import { openProcessSession } from '../process/session';
+import type { RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
-import type { RunnerDefinition } from '../runner';
-import { readOwnReport } from '../process/own-report';
-import { runCommands } from '../process/fresh-run';
-import type { Launch } from '../process/process-group';
-import { openProcessSession } from '../process/session';
 import type { Invocation } from '../script/invocation';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
@@ -93,7 +92,6 @@ export const nodeTest: RunnerDefinition = {
         const commands = invocations.map((call) => ({
           launch: (report: string) =>
             launch(call, [reporter, `--test-reporter-destination=${report}`], named),
-          read: readOwnReport,
         }));
         return runCommands(context, job, commands);
       },

@@ -5,12 +5,12 @@ import { readTextIfPresent } from '../../../text';
 import { Journal } from '../../confine/journal';
 import { mayBeCausedBySandbox, BUBBLEWRAP, sandboxArguments, type SandboxJob } from '../../confine/sandbox';
 import { writtenIn, type RunEnding, type TimedEffect } from '../../probe/core/effects';
-import { takeReadLog } from '../../probe/node/read-log';
 import type { Failure, PreloadSettings } from '../../probe/core/protocol';
-import { ProcessGroup, type Launch } from './process-group';
-import type { FreshJob, FreshRun, RunnerContext } from '../runner';
-import { hangAfter } from './worker-handle';
+import { takeReadLog } from '../../probe/node/read-log';
 import { anyRunner } from '../patterns';
+import type { FreshJob, FreshRun, RunnerContext } from '../runner';
+import { ProcessGroup, type Launch } from './process-group';
+import { hangAfter } from './worker-handle';
 
 const KILLED_IN_A_SHELL = 128 + constants.signals.SIGKILL;
 const NO_TESTS = new RegExp(anyRunner('noTestsMessage'));
@@ -26,7 +26,8 @@ type Outcome = Reported & Pick<FreshRun, 'inSandbox'>;
 
 interface TestCommand {
   launch(reportFile: string): Launch;
-  read(report: string | undefined, output: string): Reported;
+  /** Absent where the runner has a reporter of ours, which writes a `Reported` as JSON. */
+  read?: (report: string | undefined, output: string) => Reported;
 }
 
 /** Runs command lines in turn up to the first that fails, with the served text standing in for the disk's. */
@@ -58,19 +59,20 @@ export async function runCommands(
   }
   const read = takeReadLog(reads);
   await rm(folder, { recursive: true, force: true });
-  const sum = (count: (outcome: Outcome) => number): number =>
-    outcomes.reduce((all, one) => all + count(one), 0);
+  const ms = performance.now() - started;
+  return { ...sumOf(outcomes), ms, read, written: writtenIn(effects), effects };
+}
+
+/** Of commands that ran in turn, up to the first that failed. */
+export function sumOf(outcomes: Outcome[]): Outcome {
+  const inSandbox = outcomes.flatMap((outcome) => outcome.inSandbox ?? []);
   return {
     failure: outcomes.at(-1)?.failure,
     testFiles: outcomes.flatMap(({ testFiles }) => testFiles),
-    testsRun: sum(({ testsRun }) => testsRun),
-    ms: performance.now() - started,
-    read,
-    written: writtenIn(effects),
-    effects,
-    inSandbox: sandbox && {
-      failedConnections: sum(({ inSandbox }) => inSandbox?.failedConnections ?? 0),
-      mayHaveCausedFailure: outcomes.some(({ inSandbox }) => inSandbox?.mayHaveCausedFailure),
+    testsRun: outcomes.reduce((sum, { testsRun }) => sum + testsRun, 0),
+    inSandbox: inSandbox[0] && {
+      failedConnections: inSandbox.reduce((sum, { failedConnections }) => sum + failedConnections, 0),
+      mayHaveCausedFailure: inSandbox.some(({ mayHaveCausedFailure }) => mayHaveCausedFailure),
     },
   };
 }
@@ -103,9 +105,8 @@ async function runCommand(
   }
   const group = new ProcessGroup(context, launch);
   const deadline = AbortSignal.timeout(Math.ceil(job.limitMs));
-  const kill = (): void => group.kill();
-  for (const signal of [deadline, context.signal]) signal.addEventListener('abort', kill);
-  const code = await group.exited.finally(() => context.signal.removeEventListener('abort', kill));
+  for (const signal of [deadline, context.signal]) group.killOn(signal);
+  const code = await group.exited;
   context.signal.throwIfAborted();
   const report = await readTextIfPresent(reportFile);
   const inSandbox = job.sandbox && {
@@ -115,11 +116,16 @@ async function runCommand(
   };
   if (code !== 0 && deadline.aborted)
     return { testFiles: [], testsRun: 0, failure: hangAfter(job.limitMs), inSandbox };
-  const reported = command.read(report, group.output);
+  const { read = readOwnReport } = command;
+  const reported = read(report, group.output);
   const wasKilled = code === null || code === KILLED_IN_A_SHELL;
   const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
   const foundNoTests = NO_TESTS.test(failure.message);
   return { ...reported, failure: code === 0 ? undefined : { ...failure, foundNoTests }, inSandbox };
+}
+
+function readOwnReport(report: string | undefined): Reported {
+  return report ? JSON.parse(report) : { testFiles: [], testsRun: 0 };
 }
 
 /** The line of output that best explains why a command failed. */

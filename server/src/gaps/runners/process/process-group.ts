@@ -5,12 +5,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { codeOf, Refusal } from '../../../refusal';
 import { startCrashCleanup } from '../../confine/crash-cleanup';
 import { Journal } from '../../confine/journal';
+import { attempt } from '../../probe/core/attempt';
 import { GUARD_VARIABLE } from '../../probe/core/effects';
+import { EXIT_WITH_PARENT_VARIABLE } from '../../probe/core/protocol';
 import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-log';
 import { preloadVariables } from '../../probe/node/preload-variables';
-import { EXIT_WITH_PARENT_VARIABLE } from '../../probe/core/protocol';
 import type { RunnerContext } from '../runner';
-import { attempt } from '../../probe/core/attempt';
 
 export interface Launch {
   args: string[];
@@ -74,6 +74,12 @@ export class ProcessGroup {
   /** The end of what the processes printed. */
   get output(): string {
     return stripVTControlCharacters(this.tail);
+  }
+
+  killOn(signal: AbortSignal): void {
+    const kill = (): void => this.kill();
+    signal.addEventListener('abort', kill);
+    this.child.once('close', () => signal.removeEventListener('abort', kill));
   }
 
   kill(): void {

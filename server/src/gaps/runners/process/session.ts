@@ -1,10 +1,10 @@
 // The session of a runner that has no API for its workers: each test worker is a process of its own.
 import type { FoundTests, TestUnit } from '../../probe/core/protocol';
-import { envFilesOf } from '../script/config-files';
-import { WorkerPool } from './worker-pool';
-import { WorkerProcess } from './worker-process';
-import type { Launch } from './process-group';
 import { NO_MAIN_PROCESS_USE, freshOnlySession, type RunnerContext, type RunnerSession } from '../runner';
+import { envFilesOf } from '../script/config-files';
+import type { Launch } from './process-group';
+import { WorkerPool } from './worker-pool';
+import { startWorkerProcess } from './worker-process';
 
 /** One call of the runner in the test script. Most test workers find the tests themselves, and can run any of them. */
 type RunnerCall = { worker: Launch } | { discover: Launch; workerFor(unit: TestUnit): Launch };
@@ -71,6 +71,6 @@ export async function openProcessSession(
 }
 
 async function discover(context: RunnerContext, launch: Launch): Promise<FoundTests | undefined> {
-  const process = new WorkerProcess(context, launch);
-  return (await process.connection.finally(() => process.stop()))?.found;
+  const { connection, stop } = startWorkerProcess(context, launch);
+  return (await connection.finally(stop))?.found;
 }

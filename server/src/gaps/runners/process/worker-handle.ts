@@ -1,14 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import path from 'node:path';
-import type { Channel } from '../../probe/node/channel';
 import type { Failure, FileRun, ProcessWorkerApi } from '../../probe/core/protocol';
+import type { Channel } from '../../probe/node/channel';
 import type { TestWorker, RunnerContext } from '../runner';
-
-/** Where processes of this run can connect to us. */
-export function socketAddress({ scratch }: RunnerContext): string {
-  const name = randomUUID().slice(0, 8);
-  return process.platform === 'win32' ? `\\\\.\\pipe\\ts-oracle-${name}` : path.join(scratch, name);
-}
 
 /** `configured` is the call of the worker's `configure`. A worker that dies or hangs fails its job. */
 export function watchedWorker(

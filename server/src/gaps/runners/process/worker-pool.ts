@@ -1,12 +1,12 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { takeReadLog } from '../../probe/node/read-log';
 import type { FoundTests, PreloadSettings, ServedFiles, ServedLater } from '../../probe/core/protocol';
-import { NEVER_STARTED, watchedWorker } from './worker-handle';
-import { WorkerProcess } from './worker-process';
-import type { Launch } from './process-group';
+import { takeReadLog } from '../../probe/node/read-log';
 import type { TestWorker, RunnerContext } from '../runner';
+import type { Launch } from './process-group';
+import { NEVER_STARTED, watchedWorker } from './worker-handle';
+import { startWorkerProcess, type WorkerProcess } from './worker-process';
 
 /** The test worker processes of one session. */
 export class WorkerPool {
@@ -60,7 +60,7 @@ export class WorkerPool {
   }
 
   private launch(launch: Launch): WorkerProcess {
-    const worker = new WorkerProcess(this.context, { ...launch, settingsFile: this.settingsFile });
+    const worker = startWorkerProcess(this.context, { ...launch, settingsFile: this.settingsFile });
     this.running.add(worker);
     return worker;
   }

@@ -2,23 +2,23 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { findUp, packageManagerOf } from '../../../files';
 import { Refusal } from '../../../refusal';
-import { readManifest } from './manifest';
 import type { Invocation } from './invocation';
+import { readManifest } from './manifest';
 
-interface Installed {
+/** A runner's package, and how the test script in `folder` calls it. */
+export interface InstalledRunner {
   /** The real folder of the package. */
   home: string;
   version: string;
-}
-
-/** A runner's package, and how the test script in `folder` calls it. */
-export interface InstalledRunner extends Installed {
   folder: string;
   invocations: Invocation[];
 }
 
 /** The runner's package, as the tests in `folder` find it. */
-export async function findInstalled(folder: string, name: string): Promise<Installed> {
+export async function findInstalled(
+  folder: string,
+  name: string,
+): Promise<Pick<InstalledRunner, 'home' | 'version'>> {
   const installedIn = findUp(folder, path.join('node_modules', name, 'package.json'));
   if (!installedIn) {
     throw new Refusal(

@@ -1,7 +1,7 @@
 import { parse } from 'shell-quote';
 import { globSync } from 'tinyglobby';
-import { assignmentsIn, readPrefix } from './wrappers';
 import type { Invocation } from './invocation';
+import { assignmentsIn, readPrefix } from './wrappers';
 
 type Scripts = Record<string, string | undefined>;
 

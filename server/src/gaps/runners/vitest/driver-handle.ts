@@ -1,13 +1,13 @@
-import { createServer, type Server } from 'node:net';
 import path from 'node:path';
+import type { ServedFiles } from '../../probe/core/protocol';
 import { openChannel, type Channel } from '../../probe/node/channel';
-import { SOCKET_VARIABLE, type ServedFiles } from '../../probe/core/protocol';
-import { NEVER_STARTED, socketAddress, watchedWorker } from '../process/worker-handle';
-import { ProcessGroup } from '../process/process-group';
+import type { ProcessGroup } from '../process/process-group';
+import { NEVER_STARTED, watchedWorker } from '../process/worker-handle';
+import { launchWithSocket } from '../process/worker-process';
 import { SessionEnded, type SourceChange, type TestWorker, type RunnerContext } from '../runner';
+import type { InstalledRunner } from '../script/installed';
 import type { Invocation } from '../script/invocation';
 import { fixedArguments } from './arguments';
-import type { InstalledRunner } from '../script/installed';
 import type { Discovery, DriverApi, TestWorkerApi, WorkerIdentity, WorkerSpec, SessionApi } from './messages';
 
 const TEARDOWN_MS = 10_000;
@@ -20,7 +20,6 @@ interface Connection {
 
 /** Controls one driver process, and the test workers that it starts. */
 export class DriverHandle {
-  private readonly server: Server;
   private readonly group: ProcessGroup;
   private readonly connected: Promise<Channel<DriverApi>>;
   private readonly expected = new Map<number, (connection: Connection) => void>();
@@ -36,18 +35,15 @@ export class DriverHandle {
     private readonly invocation: Invocation,
     private readonly context: RunnerContext,
   ) {
-    const address = socketAddress(context);
-    this.server = createServer().listen(address);
-    this.group = new ProcessGroup(context, {
+    const { group, server } = launchWithSocket(context, {
       args: [...invocation.nodeArgs, path.join(__dirname, 'vitest-driver.js')],
       folder: vitest.folder,
-      // A large young generation, so that most of a run's garbage is collected cheaply.
-      nodeOptions: '--max-semi-space-size=64',
-      variables: { ...invocation.variables, [SOCKET_VARIABLE]: address },
+      variables: invocation.variables,
     });
+    this.group = group;
     this.connected = new Promise((resolve, reject) => {
       this.group.exited.then(() => reject(this.endedEarly()), reject);
-      this.server.on('error', reject).on('connection', (socket) => {
+      server.on('error', reject).on('connection', (socket) => {
         const api: SessionApi = {
           hello: (identity) =>
             identity ? this.expected.get(identity.workerId)?.({ channel, identity }) : resolve(channel),
@@ -138,6 +134,5 @@ export class DriverHandle {
     );
     await this.group.exited.catch(() => undefined);
     clearTimeout(timer);
-    this.server.close();
   }
 }

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { readJestReport } from '../jest/report';
 import { runCommands } from '../process/fresh-run';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
-import { fixedArguments } from './arguments';
 import type { InstalledRunner } from '../script/installed';
+import { fixedArguments } from './arguments';
 
 /** Runs vitest's own command line, as the test script does. */
 export function runFresh(

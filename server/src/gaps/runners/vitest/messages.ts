@@ -1,8 +1,8 @@
-import type { FileRun, WorkerSettings, TestJob } from '../../probe/core/protocol';
+import type { FileRun, WorkerSettings, TestJob, TestUnit } from '../../probe/core/protocol';
 import type { SourceChange, MainProcessUse } from '../runner';
 
 /** One test file of one vitest project. */
-export interface Spec {
+interface Spec {
   file: string;
   project: string;
 }
@@ -33,7 +33,7 @@ export interface WorkerIdentity {
 }
 
 export interface Discovery {
-  specs: (WorkerSpec & { group: string; runsIn: 'reused worker' | 'new worker' | 'fresh run' })[];
+  specs: (WorkerSpec & { group: string; runsIn: TestUnit['runsIn'] })[];
   freshBecause?: string;
   configFiles: string[];
   setupFiles: string[];

@@ -1,7 +1,7 @@
+import type { RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { configFilesOf, configText, filesNamed } from '../script/config-files';
 import { findInstalled } from '../script/installed';
-import type { RunnerDefinition } from '../runner';
 import type { Invocation } from '../script/invocation';
 import { relevantArguments } from './arguments';
 import { runFresh } from './fresh-run';

@@ -1,4 +1,5 @@
 import { isObject } from '../intercept';
+import { ScopedFlag } from '../scoped-flag';
 import { ownValue } from './print-value';
 
 /** One assertion that a test makes. */
@@ -24,18 +25,8 @@ export interface AssertionListener {
 /** Tells a listener of each assertion, but not of those that a matcher makes internally. */
 export class AssertionWatch {
   listener?: AssertionListener;
-  private busy = false;
-
-  /** For the runner's own work, such as compiling, whose assertions belong to no test. */
-  ignoring(work: () => unknown): unknown {
-    const wasBusy = this.busy;
-    this.busy = true;
-    try {
-      return work();
-    } finally {
-      this.busy = wasBusy;
-    }
-  }
+  /** On inside a matcher, and for the runner's own work, such as compiling, whose assertions belong to no test. */
+  readonly paused = new ScopedFlag();
 
   /** `describe` may return nothing, and call its argument once the values are known. */
   around(
@@ -43,19 +34,17 @@ export class AssertionWatch {
     proceed: () => unknown,
   ): unknown {
     const { listener } = this;
-    if (this.busy || !listener) return proceed();
+    if (this.paused.isOn || !listener) return proceed();
     let settle: Settle | undefined;
     const assertion = describe((late) => (settle = listener.observe(late)));
     if (assertion) settle = listener.observe(assertion);
     let failed: { error: unknown } | undefined;
-    this.busy = true;
     try {
-      return proceed();
+      return this.paused.during(proceed);
     } catch (error) {
       failed = { error };
       throw error;
     } finally {
-      this.busy = false;
       settle?.(failed);
     }
   }

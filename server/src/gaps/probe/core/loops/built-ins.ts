@@ -1,7 +1,7 @@
 // Looks at the project's objects and functions without running any code of the project.
+import { isObject } from '../intercept';
 import { isProxy } from '../platform';
 import { ANYTHING, exactly, type AbstractValue } from './value-ranges';
-import { isObject } from '../intercept';
 
 const functionText = Reflect.get(Function.prototype, 'toString');
 

@@ -1,3 +1,4 @@
+import { isObject } from '../intercept';
 import { effectOf, isArray, resultOf, isRounding, takesItem } from './built-ins';
 import { EXIT, type LoopModel, type Term } from './loop-model';
 import { LoopMemory, type Slot, type State } from './loop-state';
@@ -13,9 +14,8 @@ import {
   widened,
   type AbstractValue,
 } from './value-ranges';
-import { isObject } from '../intercept';
 
-export interface Assumptions {
+interface Assumptions {
   /** The switch that is on. */
   active: number;
   /** Whether a called function is taken to change nothing that the loop reads. */

@@ -1,6 +1,6 @@
+import { isObject } from '../intercept';
 import { isArray, propertyOf } from './built-ins';
 import { ANYTHING, between, either, exactly, isSame, type AbstractValue } from './value-ranges';
-import { isObject } from '../intercept';
 
 /** A property that the loop reads or writes by its name. */
 interface Property {

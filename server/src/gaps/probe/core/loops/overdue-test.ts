@@ -1,7 +1,7 @@
 import { cpuMs, heapBytes, onNextTurn } from '../platform';
+import type { MutantJob } from '../protocol';
 import type { LoopModel } from './loop-model';
 import { proveEndless } from './loop-proof';
-import type { MutantJob } from '../protocol';
 import { isSame, type AbstractValue } from './value-ranges';
 
 /** A proof cannot see an error that a callee throws, so a loop first gets this many iterations and this much CPU time. */
@@ -12,7 +12,7 @@ const SPARE_BYTES = 256 * 2 ** 20;
 // Taken at load, as tests replace it.
 const { parse } = JSON;
 
-export interface StopReason {
+interface StopReason {
   /** Follows "Ran over 100 times the steps of the unmutated code, ". */
   how: string;
   mayHaveEnded: boolean;

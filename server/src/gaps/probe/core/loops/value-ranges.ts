@@ -3,7 +3,7 @@ import { isObject } from '../intercept';
 /** All that an expression could be: one value, any number in a range, or anything. */
 export type AbstractValue = Exact | Range | typeof ANYTHING;
 
-export interface Exact {
+interface Exact {
   kind: 'exact';
   value: unknown;
 }

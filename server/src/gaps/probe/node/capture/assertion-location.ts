@@ -1,7 +1,7 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { isProjectFile, paths } from '../paths';
-import type { SourceLocation } from '../../core/protocol';
 import type { Assertion } from '../../core/capture/assertions';
+import type { SourceLocation } from '../../core/protocol';
+import { isProjectFile, paths } from '../paths';
 
 const RealError = Error;
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { isPromise } from 'node:util/types';
-import { intercept } from '../../core/intercept';
 import { recordingThrow, type Assertion, type AssertionWatch } from '../../core/capture/assertions';
+import { intercept } from '../../core/intercept';
 import { callingOk } from './callable-assert';
 
 const RealError = Error;

@@ -5,8 +5,8 @@ import { intercept, isObject } from '../../core/intercept';
 import { paths, toPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
 import type { GuardedRun } from './guarded-run';
-import { backUpForAddon, notePassedCode } from './passed-paths';
 import { pathsOf } from './named-paths';
+import { backUpForAddon, notePassedCode } from './passed-paths';
 
 /** The addons that runners use. They parse, compile and resolve, and are passed whatever file a test imports. */
 const COMPILERS =

@@ -14,7 +14,7 @@ const GENERATED =
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\d{4}-\d\d-\d\dT\d\d[:-]\d\d[:-]\d\d(?:[.-]\d+)?|(?<!\d)1\d{12}(?!\d)/gi;
 
 /** What belongs to one run alone. */
-export interface RunNames {
+interface RunNames {
   /** Of the folders from `mkdtemp`. */
   randomNames: Iterable<string>;
   /** The ports that it listens on. */

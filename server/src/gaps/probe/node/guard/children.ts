@@ -1,13 +1,13 @@
 import childProcess, { ChildProcess } from 'node:child_process';
 import workerThreads, { type Worker, type WorkerOptions } from 'node:worker_threads';
+import { attempt } from '../../core/attempt';
+import { GUARD_VARIABLE } from '../../core/effects';
 import { intercept, isObject } from '../../core/intercept';
 import { toPath, toRealPath } from '../paths';
 import { preloadVariables } from '../preload-variables';
-import { GUARD_VARIABLE } from '../../core/effects';
 import type { GuardedRun } from './guarded-run';
 import { checkInput, checkProgram, type Program } from './program-calls';
 import { belongsToRun } from './run-processes';
-import { attempt } from '../../core/attempt';
 
 // Taken at load, as tests replace them.
 const kill = process.kill.bind(process);

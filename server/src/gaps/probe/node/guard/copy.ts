@@ -1,58 +1,46 @@
 // `fs.cpSync` calls the functions that tests replace, and rewrites files that have not changed.
 import type { Stats } from 'node:fs';
 import { paths } from '../paths';
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  lstatIfPresent,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-} from '../real-fs';
+import * as fs from '../real-fs';
 
 /** Larger files are copied without being compared first. */
 const MAX_COMPARED_BYTES = 64 * 2 ** 20;
 
 /** Makes `to` hold all that `from` holds. What is the same stays untouched, and so does what only `to` has. */
 export function copyOver(from: string, to: string): void {
-  const source = lstatSync(from);
+  const source = fs.lstatSync(from);
   // Sockets, pipes and devices hold nothing.
   if (kindOf(source) === 'special') return;
-  let target = lstatIfPresent(to);
+  let target = fs.lstatIfPresent(to);
   if (target && (kindOf(target) !== kindOf(source) || isOtherLink(from, to, source))) {
-    rmSync(to, { recursive: true });
+    fs.rmSync(to, { recursive: true });
     target = undefined;
   }
   if (source.isSymbolicLink()) {
-    if (!target) symlinkSync(readlinkSync(from), to);
+    if (!target) fs.symlinkSync(fs.readlinkSync(from), to);
     return;
   }
   const isSame = source.isFile() && haveSameBytes(from, to);
-  if (target && !isSame && !(target.mode & constants.S_IWUSR)) chmodSync(to, target.mode | constants.S_IRWXU);
+  if (target && !isSame && !(target.mode & fs.constants.S_IWUSR))
+    fs.chmodSync(to, target.mode | fs.constants.S_IRWXU);
   if (source.isDirectory()) {
-    if (!target) mkdirSync(to);
-    for (const name of readdirSync(from)) copyOver(paths.join(from, name), paths.join(to, name));
+    if (!target) fs.mkdirSync(to);
+    for (const name of fs.readdirSync(from)) copyOver(paths.join(from, name), paths.join(to, name));
   } else if (!isSame || Math.abs((target?.mtimeMs ?? 0) - source.mtimeMs) >= 1) {
-    if (!isSame) copyFileSync(from, to, constants.COPYFILE_FICLONE);
-    utimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
+    if (!isSame) fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+    fs.utimesSync(to, source.atimeMs / 1000, source.mtimeMs / 1000);
   }
-  if (lstatSync(to).mode !== source.mode) chmodSync(to, source.mode);
+  if (fs.lstatSync(to).mode !== source.mode) fs.chmodSync(to, source.mode);
 }
 
 export function haveSameBytes(a: string, b: string): boolean {
-  const [first, second] = [lstatIfPresent(a), lstatIfPresent(b)];
+  const [first, second] = [fs.lstatIfPresent(a), fs.lstatIfPresent(b)];
   if (!first?.isFile() || !second?.isFile() || first.size !== second.size) return false;
-  return first.size <= MAX_COMPARED_BYTES && readFileSync(a).equals(readFileSync(b));
+  return first.size <= MAX_COMPARED_BYTES && fs.readFileSync(a).equals(fs.readFileSync(b));
 }
 
 function isOtherLink(from: string, to: string, source: Stats): boolean {
-  return source.isSymbolicLink() && readlinkSync(from) !== readlinkSync(to);
+  return source.isSymbolicLink() && fs.readlinkSync(from) !== fs.readlinkSync(to);
 }
 
 function kindOf(stats: Stats): 'file' | 'folder' | 'link' | 'special' {

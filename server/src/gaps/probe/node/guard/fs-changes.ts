@@ -1,8 +1,8 @@
 // Which paths a call of `node:fs` would change. A call that the system rejects by itself changes none.
+import type { Extent } from '../../core/effects';
 import { isObject } from '../../core/intercept';
 import { isWithin, paths, toPath, toRealParent, toRealPath } from '../paths';
 import { accessSync, constants, lstatIfPresent, readdirSync, readlinkSync } from '../real-fs';
-import type { Extent } from '../../core/effects';
 
 export type PathChange = [file: string, extent: Extent];
 

@@ -1,11 +1,11 @@
 import { getEnvironmentData } from 'node:worker_threads';
+import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from '../../core/effects';
 import { intercept } from '../../core/intercept';
+import { threadInputs } from '../inputs/thread-inputs';
 import { paths } from '../paths';
 import { existsSync, readFileSync } from '../real-fs';
-import { threadInputs } from '../inputs/thread-inputs';
 import { guardAddons } from './addons';
 import { Children } from './children';
-import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from '../../core/effects';
 import { GuardedRun } from './guarded-run';
 import { Network } from './network';
 import { hashVariables } from './program-calls';

@@ -1,8 +1,8 @@
 import { devNull, tmpdir } from 'node:os';
+import type { Call, Extent, GuardSettings, BlockedAction } from '../../core/effects';
 import { isWithin, isWithinAny, paths, toRealPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
 import { matches, withPlaceholders } from './call-patterns';
-import type { Call, Extent, GuardSettings, BlockedAction } from '../../core/effects';
 import { RunJournal } from './run-journal';
 
 const TEMP = toRealPath(tmpdir());

@@ -1,7 +1,6 @@
 // Two runs can change one file at once, also those of an editor and a terminal. The second run then finds
 // a changed file, so it takes the first one's copy.
-import { paths } from '../paths';
-import { readdirSync, readFileSync } from '../real-fs';
+import { attempt } from '../../core/attempt';
 import {
   EFFECTS_FILE,
   effectsOf,
@@ -9,7 +8,8 @@ import {
   SCRATCH_PREFIX,
   type GuardSettings,
 } from '../../core/effects';
-import { attempt } from '../../core/attempt';
+import { paths } from '../paths';
+import { readdirSync, readFileSync } from '../real-fs';
 
 /** The earliest copy of a path that another open journal of the same scope holds. */
 export function copyHeldElsewhere(file: string, { scratch, journal }: GuardSettings): string | undefined {

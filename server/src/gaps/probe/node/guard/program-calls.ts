@@ -1,12 +1,12 @@
 // What identifies the start of a program that is not Node, and what it is sent.
+import { anyRunner } from '../../../runners/patterns';
 import { hashText } from '../../core/capture/print-value';
 import { paths } from '../paths';
 import { lstatIfPresent, readFileSync } from '../real-fs';
 import { changesRepositoryOf, repositoriesFor } from './git';
 import type { GuardedRun } from './guarded-run';
-import { backUpForProgram, notePassedCode } from './passed-paths';
 import { pathsNamedIn, pathsOf } from './named-paths';
-import { anyRunner } from '../../../runners/patterns';
+import { backUpForProgram, notePassedCode } from './passed-paths';
 
 export interface Program {
   file: string;

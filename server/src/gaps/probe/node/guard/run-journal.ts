@@ -1,18 +1,5 @@
 import { performance } from 'node:perf_hooks';
 import { threadId } from 'node:worker_threads';
-import { isWithinAny, paths } from '../paths';
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  lstatIfPresent,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  writeSync,
-} from '../real-fs';
-import { copyOver } from './copy';
 import {
   EFFECTS_FILE,
   parseEffects,
@@ -20,6 +7,9 @@ import {
   type Effect,
   type GuardSettings,
 } from '../../core/effects';
+import { isWithinAny, paths } from '../paths';
+import * as fs from '../real-fs';
+import { copyOver } from './copy';
 import { copyHeldElsewhere } from './other-journals';
 
 // Taken at load, as tests replace them.
@@ -33,7 +23,7 @@ export function now(): number {
 
 /** Makes the folder of a journal, from which every process and thread of the run takes its settings. */
 export function createJournal(settings: GuardSettings): void {
-  mkdirSync(settings.journal);
+  fs.mkdirSync(settings.journal);
   append(paths.join(settings.journal, SETTINGS_FILE), stringify(settings));
 }
 
@@ -76,11 +66,11 @@ export class RunJournal {
   }
 
   refresh(): this {
-    if (!existsSync(this.file)) return this;
-    const descriptor = openSync(this.file, 'r');
-    const bytes = Buffer.alloc(fstatSync(descriptor).size - this.bytesRead);
-    readSync(descriptor, bytes, 0, bytes.length, this.bytesRead);
-    closeSync(descriptor);
+    if (!fs.existsSync(this.file)) return this;
+    const descriptor = fs.openSync(this.file, 'r');
+    const bytes = Buffer.alloc(fs.fstatSync(descriptor).size - this.bytesRead);
+    fs.readSync(descriptor, bytes, 0, bytes.length, this.bytesRead);
+    fs.closeSync(descriptor);
     this.bytesRead += bytes.lastIndexOf('\n') + 1;
     for (const effect of parseEffects(bytes.toString())) this.takeIn(effect);
     return this;
@@ -104,7 +94,7 @@ export class RunJournal {
   /** Keeps a copy of a path that exists. False if that has failed. */
   save(file: string, by?: 'program' | 'addon'): boolean {
     if (isWithinAny(this.saved, file) || (by && this.handed.has(file))) return true;
-    const stats = lstatIfPresent(file);
+    const stats = fs.lstatIfPresent(file);
     const isKept = this.keep(file, file, { inode: stats?.ino, modifiedAt: stats?.mtimeMs, by });
     if (isKept) (by ? this.handed : this.saved).add(file);
     return isKept;
@@ -121,7 +111,7 @@ export class RunJournal {
   /** Where the content stays as it is, a copy would only undo the user's edits. */
   saveStats(file: string, extent: 'mode' | 'log'): void {
     if (this.noted.has(`${extent} ${file}`)) return;
-    const { mode, size } = lstatSync(file);
+    const { mode, size } = fs.lstatSync(file);
     this.note(
       extent === 'log' ? { event: 'appended', path: file, size } : { event: 'mode', path: file, mode },
     );
@@ -137,7 +127,7 @@ export class RunJournal {
       return false;
     }
     // A socket or a device has no copy.
-    if (lstatIfPresent(copy))
+    if (fs.lstatIfPresent(copy))
       this.note({ ...facts, event: 'saved', path: file, copy: paths.relative(this.settings.scratch, copy) });
     return true;
   }
@@ -155,10 +145,10 @@ export class RunJournal {
 
 /** In one write, so that the lines of several processes do not mix. */
 function append(file: string, text: string): void {
-  const descriptor = openSync(file, 'a');
+  const descriptor = fs.openSync(file, 'a');
   try {
-    writeSync(descriptor, text);
+    fs.writeSync(descriptor, text);
   } finally {
-    closeSync(descriptor);
+    fs.closeSync(descriptor);
   }
 }

@@ -1,6 +1,6 @@
-import { readFileSync } from '../real-fs';
-import { GUARD_VARIABLE } from '../../core/effects';
 import { attempt } from '../../core/attempt';
+import { GUARD_VARIABLE } from '../../core/effects';
+import { readFileSync } from '../real-fs';
 
 /** A program can leave its process group unseen, as a daemon does. Linux shows the variable that it has inherited. */
 export function belongsToRun(pid: number, journal: string): boolean {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { isCalledByProject } from '../callers';
 import { intercept } from '../../core/intercept';
+import { isCalledByProject } from '../callers';
 import { isWithin, toPath, toRealPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
 import { CHANGES } from './fs-changes';

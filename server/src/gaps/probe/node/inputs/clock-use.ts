@@ -1,6 +1,6 @@
+import { intercept, isObject } from '../../core/intercept';
 import { isForProject, nearFrames } from '../callers';
 import { DATE, type InputListener } from './input-names';
-import { intercept, isObject } from '../../core/intercept';
 
 const { apply, construct, defineProperty, get, getOwnPropertyDescriptor } = Reflect;
 

@@ -1,8 +1,9 @@
-import { interceptReads } from '../file-reads';
-import { isInPackage } from './input-names';
 import { intercept } from '../../core/intercept';
-import { watchLists, watchLookups, type OnUse } from './path-use';
+import { ScopedFlag } from '../../core/scoped-flag';
+import { interceptReads } from '../file-reads';
 import { paths } from '../paths';
+import { isInPackage } from './input-names';
+import { watchLists, watchLookups, type OnUse } from './path-use';
 import { threadInputs } from './thread-inputs';
 
 /**
@@ -13,7 +14,8 @@ export class FileUse {
   private readonly inputs = threadInputs();
   private used = new Set<string>();
   private usedByRunner = new Set<string>();
-  private isRunner = false;
+  /** On while the runner compiles. A compiler reads its config once, whichever test it then compiles for. */
+  readonly byRunner = new ScopedFlag();
 
   constructor({ lookups = true } = {}) {
     interceptReads((file) => {
@@ -38,18 +40,7 @@ export class FileUse {
 
   add(file: string): void {
     if (isInPackage(file)) this.inputs?.share(file);
-    else (this.isRunner ? this.usedByRunner : this.used).add(file);
-  }
-
-  /** A compiler reads its config once, whichever test it then compiles for. */
-  byRunner(work: () => unknown): unknown {
-    const before = this.isRunner;
-    this.isRunner = true;
-    try {
-      return work();
-    } finally {
-      this.isRunner = before;
-    }
+    else (this.byRunner.isOn ? this.usedByRunner : this.used).add(file);
   }
 
   take(): { used: string[]; usedByRunner: string[] } {
@@ -61,7 +52,7 @@ export class FileUse {
 
   private readonly onUse: OnUse = (inputs) => {
     // A runner lists and searches far more than what it compiles depends on.
-    if (!this.isRunner) for (const input of inputs()) this.add(input);
+    if (!this.byRunner.isOn) for (const input of inputs()) this.add(input);
   };
 
   /** For a runner that resolves imports itself, with a method that takes a specifier and its origin, and returns nothing on failure. */

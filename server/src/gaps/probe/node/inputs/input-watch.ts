@@ -1,15 +1,15 @@
 // Watches a thread from its start, so that it also sees what a config or a set-up file reads.
 import Module, { syncBuiltinESMExports } from 'node:module';
+import { intercept, isObject } from '../../core/intercept';
+import { SOCKET_VARIABLE } from '../../core/protocol';
 import { isForProject, nearFrames } from '../callers';
+import { interceptReads } from '../file-reads';
+import { paths } from '../paths';
 import { watchClock, watchDetachedNow } from './clock-use';
 import { missedPaths } from './failed-imports';
-import { interceptReads } from '../file-reads';
 import { INPUT_LOG_VARIABLE, INPUT_WATCH, openInputLog } from './input-log';
 import { isInPackage, type InputListener } from './input-names';
-import { intercept, isObject } from '../../core/intercept';
 import { watchEnvFiles, watchLists, watchLookups, type OnUse } from './path-use';
-import { paths } from '../paths';
-import { SOCKET_VARIABLE } from '../../core/protocol';
 import { watchHomeFolder, watchVariables } from './variable-use';
 
 /** Holds the id of the process, by which its threads know that they are part of a test worker. */

@@ -1,8 +1,8 @@
 // What a call of `node:fs` depends on, besides a whole-file read. A listed folder ends in a separator.
 import fs, { type Dirent } from 'node:fs';
+import { attempt } from '../../core/attempt';
 import { intercept, isObject } from '../../core/intercept';
 import { paths, toPath, toRealPath } from '../paths';
-import { attempt } from '../../core/attempt';
 
 /** `inputs` gives all that the call depends on, which can take a walk of the disk. */
 export type OnUse = (inputs: () => string[], file?: string) => void;

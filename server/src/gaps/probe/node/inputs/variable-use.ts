@@ -1,7 +1,7 @@
 import os from 'node:os';
+import { intercept } from '../../core/intercept';
 import { isCalledByProject, isForProject, nearFrames, type Caller } from '../callers';
 import { ALL_VARIABLES, isVolatile, variableInput, type InputListener } from './input-names';
-import { intercept } from '../../core/intercept';
 
 /** Read very often. Every verdict depends on the first three, and we set `CI`. The rest are Node's, for each module. */
 const UNWATCHED = new Set([

@@ -1,7 +1,7 @@
 // Loaders such as ts-node and tsx read a CommonJS module's file themselves, and compile it.
 import Module from 'node:module';
-import { interceptReads } from '../file-reads';
 import { intercept } from '../../core/intercept';
+import { interceptReads } from '../file-reads';
 import type { TextOf } from './served-text';
 
 /** Serves a file to the loader that is turning it into a module, and to no other reader. */

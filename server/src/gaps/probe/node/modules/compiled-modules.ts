@@ -4,8 +4,8 @@ import Module, { createRequire } from 'node:module';
 import { isModuleNamespaceObject } from 'node:util/types';
 import { compileFunction } from 'node:vm';
 import { intercept, isObject } from '../../core/intercept';
-import { isProjectFile, paths } from '../paths';
 import type { WorkerSettings } from '../../core/protocol';
+import { isProjectFile, paths } from '../paths';
 import { readFileSync } from '../real-fs';
 
 const { cache, extensions } = createRequire(__filename);

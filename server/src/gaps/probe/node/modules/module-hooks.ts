@@ -1,13 +1,13 @@
 // Hooks for Node's own ES module loader. Before Node 22.15 this file also runs alone, on the loader's thread.
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { anyRunner } from '../../../runners/patterns';
 import { ASSERT_MODULE } from '../capture/callable-assert';
 import { isInPackage } from '../inputs/input-names';
-import { openReadLog } from '../read-log';
+import { threadInputs } from '../inputs/thread-inputs';
 import { isProjectFile, paths } from '../paths';
+import { openReadLog } from '../read-log';
 import { readFileSync } from '../real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
-import { threadInputs } from '../inputs/thread-inputs';
-import { anyRunner } from '../../../runners/patterns';
 
 export interface HookSettings extends Serving {
   /** Where each project file that is loaded is noted. */

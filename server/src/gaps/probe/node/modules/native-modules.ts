@@ -1,15 +1,16 @@
 import Module, { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { isModuleNamespaceObject } from 'node:util/types';
+import { intercept, isObject } from '../../core/intercept';
+import type { WorkerSettings } from '../../core/protocol';
+import { ScopedFlag } from '../../core/scoped-flag';
 import { ASSERT_MODULE, callingOk } from '../capture/callable-assert';
 import { interceptReads } from '../file-reads';
-import { intercept, isObject } from '../../core/intercept';
-import { takeReadLog } from '../read-log';
-import { isRunnerModule, stamp } from './module-hooks';
 import { isProjectFile, isWithin } from '../paths';
-import type { WorkerSettings } from '../../core/protocol';
+import { takeReadLog } from '../read-log';
 import { readFileSync } from '../real-fs';
+import { isRunnerModule, stamp } from './module-hooks';
 import { registerModuleHooks } from './register-hooks';
 
 const { cache } = createRequire(__filename);
@@ -23,7 +24,8 @@ export class NativeModules {
   private readonly permanent = new Set(Object.keys(cache));
   /** They stay loaded, so every run uses them. */
   private readonly ofSetup: string[];
-  private isWatching = true;
+  /** While it is on, what is read and loaded is not attributed to the tests. */
+  readonly paused = new ScopedFlag();
   private hooked = false;
   private hooksAdded = false;
   private loaded = new Set<string>();
@@ -39,13 +41,13 @@ export class NativeModules {
     );
     let loading: unknown;
     interceptReads((file) => {
-      if (this.isWatching && file !== loading && isProjectFile(root, file)) this.read.add(file);
+      if (!this.paused.isOn && file !== loading && isProjectFile(root, file)) this.read.add(file);
       return undefined;
     });
     // Whether the served text got through a compiler shows when it runs and reports its file to the switchboard.
     intercept(Module.prototype, 'load', (proceed, [file]) => {
       loading = file;
-      if (this.isWatching && typeof file === 'string' && isProjectFile(root, file)) this.loaded.add(file);
+      if (!this.paused.isOn && typeof file === 'string' && isProjectFile(root, file)) this.loaded.add(file);
       return proceed();
     });
     intercept(Module.prototype, '_compile', (proceed, [content, file, ...rest]) => {
@@ -84,17 +86,6 @@ export class NativeModules {
       });
     this.hooked = true;
     return this.settings.reusable ? stamp(url, Atomics.load(this.run, 0)) : id;
-  }
-
-  /** What `work` reads and loads synchronously is not attributed to the tests. */
-  unwatched(work: () => unknown): unknown {
-    const before = this.isWatching;
-    this.isWatching = false;
-    try {
-      return work();
-    } finally {
-      this.isWatching = before;
-    }
   }
 
   /** The project files used since the last call. */

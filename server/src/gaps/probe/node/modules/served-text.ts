@@ -1,6 +1,6 @@
-import { openReadLog } from '../read-log';
-import { isProjectFile } from '../paths';
 import type { ServedFiles, ServedLater } from '../../core/protocol';
+import { isProjectFile } from '../paths';
+import { openReadLog } from '../read-log';
 import { existsSync, readFileSync } from '../real-fs';
 
 export interface Serving {

@@ -1,8 +1,8 @@
 import { threadId } from 'node:worker_threads';
-import { takeReadLog } from '../read-log';
+import type { PreloadSettings } from '../../core/protocol';
 import { paths } from '../paths';
 import { preloadVariables } from '../preload-variables';
-import type { PreloadSettings } from '../../core/protocol';
+import { takeReadLog } from '../read-log';
 import { writeFileSync } from '../real-fs';
 
 /** A file in the scratch folder that belongs to this thread alone. */

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { anyRunner } from '../../../runners/patterns';
 import { isObject } from '../../core/intercept';
 import type { Failure } from '../../core/protocol';
-import { anyRunner } from '../../../runners/patterns';
 
 const TIMED_OUT = new RegExp(anyRunner('timeoutMessage'));
 const ASSERTION_MESSAGES = new RegExp(`^${anyRunner('assertionMessage')}`);

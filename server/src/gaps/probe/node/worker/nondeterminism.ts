@@ -1,5 +1,5 @@
-import { nearFrames } from '../callers';
 import type { Nondeterminism } from '../../core/protocol';
+import { nearFrames } from '../callers';
 
 const BY_RISK: Nondeterminism[] = ['random', 'clock', 'timers'];
 

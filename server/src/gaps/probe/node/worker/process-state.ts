@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events';
 import Module, { createRequire, syncBuiltinESMExports } from 'node:module';
+import { anyRunner } from '../../../runners/patterns';
 import { isObject } from '../../core/intercept';
 import { ObjectState } from '../../core/object-state';
 import { threadInputs } from '../inputs/thread-inputs';
-import { anyRunner } from '../../../runners/patterns';
 
 const nativeRequire = createRequire(__filename);
 

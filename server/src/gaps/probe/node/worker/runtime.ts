@@ -3,24 +3,24 @@ import timers from 'node:timers/promises';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { AssertionWatch } from '../../core/capture/assertions';
-import { watchNondeterministicSources } from './nondeterministic-sources';
-import { watchNodeAssert } from '../capture/node-assert';
 import { MutantRecorder } from '../../core/capture/mutant-recorder';
-import { NondeterminismWatch } from './nondeterminism';
-import { scratchFile } from './child-watch';
-import { FileUse } from '../inputs/file-use';
-import { Guard } from '../guard/guard';
-import { NativeModules } from '../modules/native-modules';
-import { isProjectFile } from '../paths';
-import { ProcessState } from './process-state';
 import type { Failure, FileRun, WorkerSettings, TestJob, TestReference } from '../../core/protocol';
 import { Recorder } from '../../core/recorder';
-import { Stopwatch } from './stopwatch';
 import type { Switchboard } from '../../core/switchboard';
-import { threadInputs } from '../inputs/thread-inputs';
-import { Timers } from './timers';
-import { RecordedFiles } from './recorded-files';
 import { assertionLocator } from '../capture/assertion-location';
+import { watchNodeAssert } from '../capture/node-assert';
+import { Guard } from '../guard/guard';
+import { FileUse } from '../inputs/file-use';
+import { threadInputs } from '../inputs/thread-inputs';
+import { NativeModules } from '../modules/native-modules';
+import { isProjectFile } from '../paths';
+import { scratchFile } from './child-watch';
+import { NondeterminismWatch } from './nondeterminism';
+import { watchNondeterministicSources } from './nondeterministic-sources';
+import { ProcessState } from './process-state';
+import { RecordedFiles } from './recorded-files';
+import { Stopwatch } from './stopwatch';
+import { Timers } from './timers';
 
 export interface TestEvents {
   /** Whether the file goes on after a failure. */
@@ -103,7 +103,7 @@ export class WorkerRuntime {
     };
     this.runner = createRunner({
       freshUrl: (id) => this.native.freshUrl(id),
-      unwatched: (work) => this.native.unwatched(() => this.files.byRunner(work)),
+      unwatched: (work) => this.native.paused.during(() => this.files.byRunner.during(work)),
       hasLeftOpen: () => this.timers.repeating || openResources() > this.idleResources,
       assertions: this.assertions,
       files: this.files,

@@ -1,19 +1,18 @@
 // The main loop of a test worker that is a process of its own.
 import { connect } from 'node:net';
-import { openChannel } from '../channel';
-import { Guard } from '../guard/guard';
-import { WorkerRuntime, type FileRunner, type WorkerServices } from './runtime';
-import { setUpReadLog, takeReadLog } from '../read-log';
-import { endProcessGroup } from '../exit-with-parent';
 import {
   SETTINGS_VARIABLE,
   SOCKET_VARIABLE,
   type FoundTests,
   type WorkerSettings,
   type ProcessWorkerApi,
-  type ProcessSessionApi,
 } from '../../core/protocol';
 import { Switchboard } from '../../core/switchboard';
+import { openChannel } from '../channel';
+import { endProcessGroup } from '../exit-with-parent';
+import { Guard } from '../guard/guard';
+import { setUpReadLog, takeReadLog } from '../read-log';
+import { WorkerRuntime, type FileRunner, type WorkerServices } from './runtime';
 
 export interface ProcessServices extends WorkerServices {
   settings: WorkerSettings;
@@ -64,7 +63,7 @@ export async function takeJobs(
       return worker.run(job).finally(() => socket.ref());
     },
   };
-  const channel = openChannel<ProcessSessionApi>(socket, api);
+  const channel = openChannel<{ hello(found: FoundTests): void }>(socket, api);
   channel.remote.hello(found).catch(() => undefined);
   await channel.closed;
   endProcessGroup();

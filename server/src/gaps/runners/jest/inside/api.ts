@@ -77,7 +77,6 @@ export interface CircusEvent {
 
 export interface CircusState {
   testTimeout: number;
-  unhandledErrors: unknown[];
 }
 
 export interface Transformer {

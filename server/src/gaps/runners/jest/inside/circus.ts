@@ -1,7 +1,7 @@
 import type { AssertionWatch } from '../../../probe/core/capture/assertions';
+import type { TestReference } from '../../../probe/core/protocol';
 import { failureFrom } from '../../../probe/node/worker/failures';
 import type { TestEvents } from '../../../probe/node/worker/runtime';
-import type { TestReference } from '../../../probe/core/protocol';
 import type { Block, CircusEvent, CircusState, CircusTest, Environment } from './api';
 import { watchMatchers } from './matchers';
 

@@ -1,19 +1,19 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire } from 'node:module';
-import { ASSERT_MODULE, callingOk } from '../../../probe/node/capture/callable-assert';
-import { watchNondeterministicSources } from '../../../probe/node/worker/nondeterministic-sources';
-import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { intercept, isObject } from '../../../probe/core/intercept';
 import { SWITCH } from '../../../probe/core/protocol';
+import { ASSERT_MODULE, callingOk } from '../../../probe/node/capture/callable-assert';
+import { threadInputs } from '../../../probe/node/inputs/thread-inputs';
+import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
+import { watchNondeterministicSources } from '../../../probe/node/worker/nondeterministic-sources';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
+import { WorkAfterTests } from './after-tests';
 import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass, Transformer } from './api';
 import { followCircus, type ProjectRun } from './circus';
-import { WorkAfterTests } from './after-tests';
 import { speedUpInternalModules } from './internal-modules';
 import { speedUpGlobals, reuseScripts } from './scripts';
 import { stacksFor, type Stacks } from './stacks';
-import { threadInputs } from '../../../probe/node/inputs/thread-inputs';
 
 interface JestRun {
   /** Resolves as the package `jest-runner` does. */
@@ -133,7 +133,7 @@ export class JestFileRunner implements FileRunner {
         const source = settings.served[String(module)] ?? text;
         this.forgetOtherText(transformer, module, source);
         // A compiler reads the files that this one imports, which no test sees, and Babel calls `assert`.
-        return unwatched(() => assertions.ignoring(() => proceed([module, options, source])));
+        return unwatched(() => assertions.paused.during(() => proceed([module, options, source])));
       });
     }
   }

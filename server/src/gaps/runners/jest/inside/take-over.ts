@@ -3,7 +3,7 @@ import { intercept } from '../../../probe/core/intercept';
 import type { Configs, GlobalConfig, GlobalHooks, ProjectConfig } from './api';
 
 /** Jest's config with its presets, imports and projects resolved, before a test worker changed it. */
-export interface Original {
+interface Original {
   globalConfig?: GlobalConfig;
   /** The original config of each project, by its replacement. */
   projects: Map<ProjectConfig, ProjectConfig>;

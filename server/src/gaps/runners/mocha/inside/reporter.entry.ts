@@ -1,14 +1,14 @@
 // The reporter of a fresh run. Mocha's own for JSON can write to a file only from version 9 on.
 import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
 import { writeFileSync } from '../../../probe/node/real-fs';
-import type { OwnReport } from '../../process/own-report';
+import type { Reported } from '../../process/fresh-run';
 import type { MochaOptions, Runnable, Runner } from './api';
 
 const { stringify } = JSON;
 
 module.exports = function report(runner: Runner, { reporterOption }: MochaOptions): void {
   const files = new Set<string>();
-  const found: Omit<OwnReport, 'testFiles'> = { testsRun: 0 };
+  const found: Omit<Reported, 'testFiles'> = { testsRun: 0 };
   runner.on('test end', (test: Runnable) => {
     if (test.file) files.add(test.file);
     if (!test.isPending()) found.testsRun++;
@@ -16,7 +16,12 @@ module.exports = function report(runner: Runner, { reporterOption }: MochaOption
   runner.on('fail', (failed: Runnable, error: unknown) => {
     const test = failed.type === 'test' ? failed : failed.ctx?.currentTest;
     const message = summaryOf(error);
-    found.failure ??= { kind: kindOf(message), message, file: failed.file, titles: test?.titlePath() ?? [] };
+    found.failure ??= {
+      kind: kindOf(message),
+      message,
+      file: failed.file,
+      test: { position: '#0', titles: test?.titlePath() ?? [] },
+    };
   });
   runner.once('end', () =>
     writeFileSync(

@@ -1,10 +1,10 @@
 import { watchChaiStyles, type Chai } from '../../../probe/core/capture/chai';
+import type { TestReference } from '../../../probe/core/protocol';
 import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
-import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { loadTestFile } from '../../../probe/node/modules/load-test-file';
 import { paths } from '../../../probe/node/paths';
-import type { TestReference } from '../../../probe/core/protocol';
+import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { Mocha, MochaClass, Runnable, Runner, Suite } from './api';
 

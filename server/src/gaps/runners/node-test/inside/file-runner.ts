@@ -1,10 +1,10 @@
 import assert from 'node:assert';
 import { createRequire } from 'node:module';
 import { setImmediate } from 'node:timers/promises';
-import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
-import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import { intercept } from '../../../probe/core/intercept';
+import { rememberCompiled } from '../../../probe/node/modules/compiled-modules';
 import { loadTestFile } from '../../../probe/node/modules/load-test-file';
+import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
 import type { ProcessServices } from '../../../probe/node/worker/take-jobs';
 import type { NodeTest, TestNode } from './api';
 import { FileRun } from './file-run';

@@ -1,7 +1,7 @@
 // The reporter of a fresh run.
-import { failureFrom } from '../../../probe/node/worker/failures';
+import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
 import { isObject } from '../../../probe/core/intercept';
-import type { OwnReport } from '../../process/own-report';
+import type { Failure } from '../../../probe/core/protocol';
 
 interface TestEvent {
   type: string;
@@ -21,7 +21,7 @@ const { stringify } = JSON;
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const titles: string[] = [];
   const files = new Set<string>();
-  let failure: OwnReport['failure'];
+  let failure: Failure | undefined;
   let testsRun = 0;
   let printed = '';
   for await (const { type, data } of events) {
@@ -35,12 +35,9 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     files.add(file);
     if (kind !== 'suite' && !isFile) testsRun++;
     if (!isObject(error) || error.failureType === 'subtestsFailed') continue;
-    const cause = isFile && printed ? printed : (error.cause ?? error);
-    failure ??= {
-      ...failureFrom(cause, file, error.failureType === 'hookFailed' ? 'hook' : 'test'),
-      file,
-      titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name],
-    };
+    const message = summaryOf(isFile && printed ? printed : (error.cause ?? error));
+    const test = { position: '#0', titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name] };
+    failure ??= { kind: kindOf(message), message, file, test };
   }
   yield stringify({ testFiles: [...files], testsRun, failure });
 }

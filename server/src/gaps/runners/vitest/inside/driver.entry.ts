@@ -91,7 +91,7 @@ const api: DriverApi = {
     const changesDiscovery = (file: string): boolean =>
       String(readFileSync(file)).includes('import.meta.vitest') ||
       (pragmas.has(file) && pragmas.get(file) !== pragmasOf(file).join());
-    return !files.byRunner(() => change.files.some(changesDiscovery));
+    return !files.byRunner.during(() => change.files.some(changesDiscovery));
   },
 
   async runWorker({ file, project, workerId }) {

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { intercept, isObject } from '../../../probe/core/intercept';
 import { unhandledFailure } from '../../../probe/node/worker/failures';
 import type { FileRunner, WorkerServices, TestEvents } from '../../../probe/node/worker/runtime';
-import { intercept, isObject } from '../../../probe/core/intercept';
 import type { SharedState, Sequence } from '../messages';
 import { watchChai } from './assertions';
 import { openWindow, removeFirstWindow } from './environment';

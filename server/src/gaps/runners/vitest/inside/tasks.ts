@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { failureFrom } from '../../../probe/node/worker/failures';
 import type { Failure, TestReference } from '../../../probe/core/protocol';
+import { failureFrom } from '../../../probe/node/worker/failures';
 import type { Task } from './worker-api';
 
 const places = new WeakMap<Task, TestReference>();

@@ -1,0 +1,14 @@
+/** A flag that is on while some synchronous work runs. */
+export class ScopedFlag {
+  isOn = false;
+
+  during(work: () => unknown): unknown {
+    const before = this.isOn;
+    this.isOn = true;
+    try {
+      return work();
+    } finally {
+      this.isOn = before;
+    }
+  }
+}
