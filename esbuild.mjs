@@ -69,6 +69,7 @@ const builds = [
       server: 'server/src/lsp/main.ts',
       cli: 'server/src/cli/launch.ts',
       'syntax-worker': 'server/src/workspace/threads/syntax-worker.ts',
+      'report-worker': 'server/src/workspace/results/report-worker.ts',
       'check-worker': 'server/src/workspace/threads/check-worker.ts',
       'compiler-worker': 'server/src/workspace/threads/compiler-worker.ts',
       'kill-on-exit-watcher': 'server/src/workspace/threads/kill-on-exit-watcher.ts',

@@ -8,12 +8,11 @@ import {
 } from 'vscode-languageserver-protocol';
 import type {
   CompilerUpdate,
-  FileWithGaps,
   FunctionWithGaps,
   GapDetails,
+  GapList,
   HealthUpdate,
   LiveStatus,
-  UnknownCounts,
   VisibleDocument,
 } from './protocol';
 
@@ -23,14 +22,12 @@ export const GapDetailsRequest = new RequestType<{ uri: string; ids: string[] },
 );
 
 /** Both lists have what is most worth closing first. */
-export const FilesWithGapsRequest = new RequestType0<FileWithGaps[], void>('ts-oracle/filesWithGaps');
+export const GapListRequest = new RequestType0<GapList, void>('ts-oracle/gapList');
 export const FunctionsWithGapsRequest = new RequestType<{ uri: string }, FunctionWithGaps[], void>(
   'ts-oracle/functionsWithGaps',
 );
 
-export const UnknownCountsRequest = new RequestType0<UnknownCounts, void>('ts-oracle/unknownCounts');
-
-/** Either list, or the unknown counts, may have changed. Sent only to the extension. */
+/** Either list may have changed. Sent only to the extension. */
 export const GapsChangedNotification = new NotificationType0('ts-oracle/gapsChanged');
 
 /** A test has closed a gap. Sent only to the extension. */

@@ -75,16 +75,10 @@ export interface GapDetails {
   actions: Command[];
 }
 
-export interface FileWithGaps {
-  uri: string;
-  gaps: number;
-}
-
-/** Counts of what the runs could not judge. */
-export interface UnknownCounts {
-  /** Mutants. */
+export interface GapList {
+  files: { uri: string; gaps: number }[];
+  /** How many mutants and files the runs could not judge. */
   pending: number;
-  /** Files. */
   leftOut: number;
 }
 

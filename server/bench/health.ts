@@ -15,7 +15,7 @@ export async function benchHealth([given]: string[]): Promise<void> {
     execFileSync(process.execPath, [CLI, 'health', 'review', '--root', project]);
     return Math.round(performance.now() - start);
   };
-  for (const name of ['types', 'checks', 'gaps'])
+  for (const name of ['types', 'checks'])
     rmSync(path.join(project, '.ts-oracle/health/signals', `${name}.json`), { force: true });
   const first = review();
   const fresh = Array.from({ length: RUNS }, review).toSorted((a, b) => a - b);

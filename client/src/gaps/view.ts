@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
   Disposable,
   EventEmitter,
@@ -10,22 +11,20 @@ import {
   window,
   workspace,
   type TreeDataProvider,
-  type TreeView,
 } from 'vscode';
 import { showControls } from '../../../shared/escape';
 import {
   ServerCommand,
-  type FileWithGaps,
   type FunctionWithGaps,
   type GapKind,
+  type GapList,
   type ListedGap,
-  type UnknownCounts,
 } from '../../../shared/protocol';
 import { toRange } from '../convert';
 import type { Server } from '../lsp/server';
 
-/** Each open file costs a request whenever a result changes. */
-const OPEN_FILES = 5;
+/** Each expanded file costs a request whenever a result changes. */
+const EXPANDED_FILES = 5;
 
 const ICONS: Record<GapKind, string> = {
   survivor: 'bug',
@@ -34,77 +33,133 @@ const ICONS: Record<GapKind, string> = {
   unapplied: 'debug-disconnect',
 };
 
-/** Files, their functions, and the gaps in those, in the server's order. */
-export class GapsView implements TreeDataProvider<TreeItem>, Disposable {
-  private readonly changes = new EventEmitter<undefined>();
+/**
+ * Files, their functions, and the gaps in those, in the server's order. While VS Code refreshes a row, a click on a
+ * button below that row reaches its command with no argument. So only the rows that have changed are refreshed.
+ */
+export class GapsView implements TreeDataProvider<Row>, Disposable {
+  private readonly changes = new EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
-  private readonly view: TreeView<TreeItem>;
+  private readonly view = window.createTreeView('ts-oracle.gaps', { treeDataProvider: this });
+  private readonly root = new Row('', undefined, () => this.files());
   private readonly subscriptions: Disposable;
+  private updating = Promise.resolve();
+  private isUpdateQueued = false;
 
   constructor(private readonly server: Server) {
-    this.view = window.createTreeView('ts-oracle.gaps', { treeDataProvider: this });
     this.subscriptions = Disposable.from(
       this.changes,
-      server.onGapsChanged(() => this.changes.fire(undefined)),
+      server.onGapsChanged(() => this.queueUpdate()),
       this.view,
     );
   }
 
-  getTreeItem(item: TreeItem): TreeItem {
-    return item;
+  getTreeItem(row: Row): TreeItem {
+    return row;
   }
 
-  async getChildren(parent?: TreeItem): Promise<TreeItem[]> {
-    if (parent instanceof FunctionItem) return parent.gaps;
-    const connection = this.server.running;
-    if (!connection) {
-      this.view.message = undefined;
-      return [];
-    }
-    if (parent instanceof FileItem) {
-      const functions = await connection.functionsWithGaps(parent.uri);
-      return functions.map((gaps) => new FunctionItem(parent.uri, gaps));
-    }
-    const [files, unknown] = await Promise.all([connection.filesWithGaps(), connection.unknownCounts()]);
-    this.view.message = describeUnknown(unknown);
-    return files.map((file, rank) => new FileItem(file, rank < OPEN_FILES));
+  async getChildren(parent = this.root): Promise<Row[]> {
+    parent.children ??= parent.fetchChildren();
+    return parent.children;
   }
 
   dispose(): void {
     this.subscriptions.dispose();
   }
-}
 
-class FileItem extends TreeItem {
-  readonly uri: string;
+  private async files(): Promise<Row[]> {
+    const connection = this.server.running;
+    const list = await connection?.gapList();
+    this.view.message = list && describeUnknown(list);
+    if (!connection || !list) return [];
+    return list.files.map(({ uri, gaps }, rank) => {
+      const functions = async (): Promise<Row[]> =>
+        (await connection.functionsWithGaps(uri)).map((one) => functionRow(uri, one));
+      return fileRow(uri, gaps, rank < EXPANDED_FILES, functions);
+    });
+  }
 
-  constructor({ uri, gaps }: FileWithGaps, isOpen: boolean) {
-    super(Uri.parse(uri), isOpen ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed);
-    const folder = path.dirname(workspace.asRelativePath(Uri.parse(uri)));
-    this.id = this.uri = uri;
-    this.iconPath = ThemeIcon.File;
-    this.description = [...(folder === '.' ? [] : [showControls(folder)]), count(gaps, 'gap')].join(' · ');
+  private queueUpdate(): void {
+    if (!this.view.visible) return this.reset();
+    if (this.isUpdateQueued) return;
+    this.isUpdateQueued = true;
+    this.updating = this.updating
+      .then(async () => {
+        this.isUpdateQueued = false;
+        const changed = await this.root.update();
+        this.changes.fire(changed.includes(this.root) ? undefined : changed);
+      })
+      // A request fails when the server stops.
+      .catch(() => this.reset());
+  }
+
+  private reset(): void {
+    this.root.children = undefined;
+    this.changes.fire(undefined);
   }
 }
 
-class FunctionItem extends TreeItem {
-  readonly gaps: GapItem[];
+class Row extends TreeItem {
+  /** Absent until VS Code has asked for them. */
+  children?: Promise<Row[]>;
 
-  constructor(uri: string, { name, gaps }: FunctionWithGaps) {
-    super(showControls(name) || 'outside the functions', TreeItemCollapsibleState.Expanded);
-    this.gaps = gaps.map((gap) => new GapItem(uri, gap));
-    this.id = `${uri}#${name}`;
-    this.iconPath = new ThemeIcon(name ? 'symbol-function' : 'symbol-module');
-    this.description = count(gaps.length, 'gap');
+  /** `content` is all that the row shows. */
+  constructor(
+    label: string,
+    private readonly content: unknown,
+    readonly fetchChildren: () => Promise<Row[]> = async () => [],
+  ) {
+    super(label);
+  }
+
+  /** Fetches all below this row again, and returns the rows that must be refreshed. */
+  async update(): Promise<Row[]> {
+    if (!this.children) return [];
+    const [before, now] = await Promise.all([this.children, this.fetchChildren()]);
+    const byId = new Map(before.map((row) => [row.id, row]));
+    const changed: Row[] = [];
+    const rows = now.map((row) => {
+      const same = byId.get(row.id);
+      if (!same) return row;
+      if (!isDeepStrictEqual(same.content, row.content)) changed.push(same);
+      // VS Code knows a row by its identity.
+      return Object.assign(same, row, { children: same.children });
+    });
+    if (rows.length !== before.length || rows.some((row, at) => row !== before[at])) changed.push(this);
+    this.children = Promise.resolve(rows);
+    return [...changed, ...(await Promise.all(rows.map((row) => row.update()))).flat()];
   }
 }
 
-export class GapItem extends TreeItem {
-  /** For the server's commands on a gap, which the buttons of this item run. */
+function fileRow(uri: string, gaps: number, isExpanded: boolean, functions: () => Promise<Row[]>): Row {
+  const resourceUri = Uri.parse(uri);
+  const folder = path.dirname(workspace.asRelativePath(resourceUri));
+  return Object.assign(new Row(showControls(path.posix.basename(resourceUri.path)), gaps, functions), {
+    id: uri,
+    resourceUri,
+    collapsibleState: isExpanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed,
+    iconPath: ThemeIcon.File,
+    description: [...(folder === '.' ? [] : [showControls(folder)]), count(gaps, 'gap')].join(' · '),
+  });
+}
+
+function functionRow(uri: string, { name, gaps }: FunctionWithGaps): Row {
+  const rows = async (): Promise<Row[]> => gaps.map((gap) => new GapRow(uri, gap));
+  return Object.assign(new Row(showControls(name) || 'outside the functions', gaps.length, rows), {
+    id: `${uri}#${name}`,
+    collapsibleState: TreeItemCollapsibleState.Expanded,
+    iconPath: new ThemeIcon(name ? 'symbol-function' : 'symbol-module'),
+    description: count(gaps.length, 'gap'),
+  });
+}
+
+export class GapRow extends Row {
+  /** For the server's commands on a gap, which the buttons of this row run. */
   readonly commandArguments: [uri: string, ids: string[]];
 
-  constructor(uri: string, { id, kind, class: name, label, step, directive, range, stale }: ListedGap) {
-    super(showControls(`${name}: ${label}`));
+  constructor(uri: string, gap: ListedGap) {
+    const { id, kind, class: name, label, step, directive, range, stale } = gap;
+    super(showControls(`${name}: ${label}`), gap);
     this.commandArguments = [uri, [id]];
     this.id = `${uri}?${id}`;
     this.contextValue = kind === 'unapplied' ? 'gap' : 'gap with diff';
@@ -125,7 +180,7 @@ export class GapItem extends TreeItem {
 }
 
 /** Without it, a short or empty list would read as a verdict on all the code. */
-function describeUnknown({ pending, leftOut }: UnknownCounts): string | undefined {
+function describeUnknown({ pending, leftOut }: GapList): string | undefined {
   const parts = [
     ...(pending > 0 ? [`${count(pending, 'mutant')} pending`] : []),
     ...(leftOut > 0 ? [`${count(leftOut, 'file')} left out`] : []),

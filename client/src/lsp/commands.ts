@@ -4,7 +4,8 @@ import type { Asker } from '../ask';
 import type { CommandOverride } from './connection';
 import type { GapFinder } from '../gaps/finder';
 import type { GapViewer } from '../gaps/viewer';
-import { GapItem } from '../gaps/view';
+import { GapRow } from '../gaps/view';
+import { notify } from '../notify';
 
 const COPIED_SHOWN_MS = 4000;
 
@@ -20,7 +21,9 @@ export async function runServerCommand(
   // A menu passes the editor's URI, which is of no use to the server.
   if (command === ServerCommand.stop) return next(command, []);
 
-  const [uri, ids] = given[0] instanceof GapItem ? given[0].commandArguments : given;
+  const [uri, ids] = given[0] instanceof GapRow ? given[0].commandArguments : given;
+  if (given.length > 0 && !uri)
+    return notify('info', 'The Gaps view changed during that click. Click again.');
   if (command === ServerCommand.showGap) return viewer.show(uri, ids);
   if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
   if (command === ServerCommand.judgeAgain) return finder.again(uri, ids);

@@ -23,28 +23,26 @@ import {
   CheckedRequest,
   CompilerStatusNotification,
   DoctorRequest,
-  FilesWithGapsRequest,
   FunctionsWithGapsRequest,
   GapClosedNotification,
   GapDetailsRequest,
+  GapListRequest,
   GapsChangedNotification,
   HealthNotification,
   LiveStatusNotification,
   QueryAtRequest,
   ReportRequest,
-  UnknownCountsRequest,
   VisibleNotification,
 } from '../../../shared/messages';
 import {
   ServerCommand,
   SETTINGS_SECTION,
   type CompilerUpdate,
-  type FileWithGaps,
   type FunctionWithGaps,
   type GapDetails,
+  type GapList,
   type HealthUpdate,
   type LiveStatus,
-  type UnknownCounts,
   type VisibleDocument,
 } from '../../../shared/protocol';
 import { hasBuiltInSupport } from '../types/built-in';
@@ -155,16 +153,12 @@ export class Connection implements Disposable {
     return this.client.sendRequest(GapDetailsRequest, { uri, ids });
   }
 
-  filesWithGaps(): Promise<FileWithGaps[]> {
-    return this.client.sendRequest(FilesWithGapsRequest);
+  gapList(): Promise<GapList> {
+    return this.client.sendRequest(GapListRequest);
   }
 
   functionsWithGaps(uri: string): Promise<FunctionWithGaps[]> {
     return this.client.sendRequest(FunctionsWithGapsRequest, { uri });
-  }
-
-  unknownCounts(): Promise<UnknownCounts> {
-    return this.client.sendRequest(UnknownCountsRequest);
   }
 
   queryAt(uri: Uri, { line, character }: Position): Promise<string | null> {

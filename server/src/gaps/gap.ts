@@ -1,5 +1,5 @@
 import { classNamed } from './classes';
-import type { FoldedGap, Gap, JudgedMutant, Verdict } from './model';
+import type { FileResult, FoldedGap, Gap, JudgedMutant, Verdict } from './model';
 import { bySpan } from './mutants/find';
 
 export function isGap<Judged extends Verdict>(mutant: Judged): mutant is Judged & { gap: Gap } {
@@ -22,7 +22,26 @@ export interface Tally {
   rejected: number;
 }
 
-export function tally(mutants: readonly Verdict[]): Tally {
+export type JudgedText = Pick<FileResult, 'source' | 'mutants'>;
+
+export interface Counts {
+  gaps: number;
+  staleGaps: number;
+  /** Of mutants. */
+  totals: Tally;
+}
+
+/** Every count that the user sees comes from here. */
+export function countsOf(texts: readonly JudgedText[]): Counts {
+  const gaps = texts.flatMap(foldGaps);
+  return {
+    gaps: gaps.length,
+    staleGaps: gaps.filter(({ stale }) => stale).length,
+    totals: tally(texts.flatMap(({ mutants }) => mutants)),
+  };
+}
+
+function tally(mutants: readonly Verdict[]): Tally {
   const count = (...statuses: Verdict['status'][]): number =>
     mutants.filter(({ status }) => statuses.includes(status)).length;
   return {
@@ -42,14 +61,8 @@ const KINDS: Partial<Record<Verdict['status'], FoldedGap['kind']>> = {
   Killed: 'weak-kill',
 };
 
-/** The gaps of one file as they are shown, in source order. */
-export function foldGaps({
-  source,
-  mutants,
-}: {
-  source: string;
-  mutants: readonly JudgedMutant[];
-}): FoldedGap[] {
+/** The gaps of one file in source order. Unreached mutants that follow each other in a function are one gap. */
+export function foldGaps({ source, mutants }: JudgedText): FoldedGap[] {
   const gaps: Omit<FoldedGap, 'code'>[] = [];
   let region: Omit<FoldedGap, 'code'> | undefined;
   for (const mutant of mutants.toSorted(bySpan)) {
@@ -64,7 +77,11 @@ export function foldGaps({
       region = status === 'NoCoverage' ? gaps.at(-1) : undefined;
     }
   }
-  return gaps.map((gap) => ({ ...gap, code: source.slice(gap.span.start, gap.span.end) }));
+  return gaps.map((gap) => ({
+    ...gap,
+    code: source.slice(gap.span.start, gap.span.end),
+    stale: gap.mutants.find(({ stale }) => stale)?.stale,
+  }));
 }
 
 /** How much closing a gap is worth: by its class, more for a larger region, and less for mere wording. */

@@ -1,10 +1,12 @@
 export { classNamed } from './classes';
 export { unusedCache } from './cache/unused';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
-export { closesGap, foldGaps, isGap, tally, worthOf } from './gap';
-export { inputChecker } from './cache/inputs';
+export { closesGap, countsOf, foldGaps, isGap, worthOf, type Counts, type JudgedText } from './gap';
+export { ChangeFinder } from './cache/inputs';
 export { KeptPackages } from './run/kept-packages';
-export { mergeShards } from './report/merge';
+export { mergeResults, resultSetsOf, resultsIn, type ResultsUpdate, type StoredResult } from './report/merge';
+export { mergeShards } from './report/shards';
+export { changesSince } from './report/since';
 export type * from './model';
 export { AUTHORED } from './mutants/authored';
 export { findMutants } from './mutants/find';
@@ -13,9 +15,10 @@ export { owningTest } from './owners/owning-test';
 export { planFile } from './plan/plan-file';
 export { isComplete, overviewOf, type Overview } from './report/overview';
 export { promptFor } from './report/prompt';
-export { loadResults, reportPaths } from './report/store';
+export { openReportFolder, REPORT_FILES, reportPaths, type ReportPaths } from './report/store';
 export {
   diffOf,
+  directiveOf,
   functionName,
   gapLabel,
   headline,
@@ -25,9 +28,9 @@ export {
   testName,
   unknownCounts,
   unknownLines,
+  whyStale,
 } from './report/wording';
 export { rerunBaselines } from './run/rerun';
-export { UNJUDGED } from './run/run-log';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/prepare';
 export { assignRunners, RUNNER_NAMES } from './runners/detect';

@@ -35,6 +35,8 @@ export interface Verdict {
   /** The tests that run the mutant. Empty where that could not be measured. */
   coveredBy: TestCase[];
   killedBy?: TestCase;
+  /** It is `Pending` only because the run ended first. */
+  isUnjudged?: true;
   /** On every `Survived` and `NoCoverage` mutant, on a weak kill, and on the user's own that does not apply. */
   gap?: Gap;
 }
@@ -71,7 +73,13 @@ export interface Evidence {
   unmeasured?: boolean;
 }
 
-export interface JudgedMutant extends Mutant, Verdict {}
+/** Why a verdict may no longer hold: an edit to its function or to other code of its file, a run, or another file. */
+export type Staleness = { kind: 'function' | 'module' | 'waiting' } | { kind: 'input'; file: string };
+
+export interface JudgedMutant extends Mutant, Verdict {
+  /** Never stored: it is set when a stored verdict is placed in the present text. */
+  stale?: Staleness;
+}
 
 /** `// @owns src/cart.ts#total` in a test file. */
 export interface Ownership {
@@ -111,7 +119,11 @@ export interface GapResults {
   sourceFiles: string[];
   /** Where these are one part of a run. */
   shard?: Shard;
+  /** Stale results that no run has replaced yet, the latest first. A function has results in one place only. */
+  earlier?: ResultSet[];
 }
+
+export type ResultSet = Pick<GapResults, 'files' | 'testFiles'>;
 
 export interface Shard {
   /** From 1. */
@@ -169,6 +181,7 @@ export interface FoldedGap {
   code: string;
   /** The first one's class and directive stand for all. */
   mutants: [JudgedMutant & { gap: Gap }, ...JudgedMutant[]];
+  stale?: Staleness;
 }
 
 export type GapEvent =

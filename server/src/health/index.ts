@@ -1,6 +1,5 @@
 export { recordBaseline } from './signals/baseline';
 export { approve, awaitingApproval, reconcile, reject } from './queue/decide';
-export { cachedSignal } from './signals/measured';
 export type { SignalSource, ReviewedProject, TestActions } from './project';
 export {
   listOf,

@@ -21,7 +21,7 @@ export function handleChanges(session: Session, services: Services): void {
   };
   documents.onDidChangeContent(({ document }) => noteText(document.uri));
   documents.onDidClose(({ document }) => {
-    for (const { workspace, file } of roots.holding(pathOf(document.uri))) workspace.results.noteClosed(file);
+    for (const { workspace, file } of roots.holding(pathOf(document.uri))) workspace.layouts.forget(file);
     noteText(document.uri);
   });
   documents.onDidSave(({ document }) => noteDisk(session, services, pathOf(document.uri)));

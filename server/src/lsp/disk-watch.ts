@@ -49,7 +49,7 @@ export class DiskWatch {
     const close = (): void => void watcher.close();
     this.watchers.set(workspace, watcher);
     // Changes made while the watcher was starting produce no event.
-    watcher.once('ready', () => workspace.results.noteDiskChange());
+    watcher.once('ready', () => workspace.results.noteChange());
     watcher.once('error', (error) => {
       this.session.connection.console.warn(
         `${workspace.root} cannot be watched (${messageOf(error)}). Only saves are noticed.`,

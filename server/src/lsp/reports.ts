@@ -1,14 +1,19 @@
-import { existsSync } from 'node:fs';
 import { reportPaths } from '../gaps';
 import { examine, formatExamination } from '../workspace';
 import { pathOf, uriOf } from './protocol/convert';
 import { describeFailure, logFailure } from './protocol/failures';
 import type { Session } from './session';
 
-export function gapReportUri({ roots }: Session, uri: string): string | null {
-  const summaries = roots.holding(pathOf(uri)).map(({ workspace }) => reportPaths(workspace.root).summary);
-  const summary = summaries.find((file) => existsSync(file));
-  return summary === undefined ? null : uriOf(summary);
+/** The report is rendered again first, so that it lists the same gaps as the Gaps view after an edit too. */
+export async function gapReportUri({ connection, roots }: Session, uri: string): Promise<string | null> {
+  for (const { workspace } of roots.holding(pathOf(uri))) {
+    const { root, store } = workspace;
+    await store.refresh();
+    if (!store.results) continue;
+    await store.renderAgain().catch((error: unknown) => logFailure(connection, root, error));
+    return uriOf(reportPaths(root).summary);
+  }
+  return null;
 }
 
 export async function doctorReport({ connection, roots, settings }: Session): Promise<string> {

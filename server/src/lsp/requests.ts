@@ -1,19 +1,18 @@
 import {
   CheckedRequest,
   DoctorRequest,
-  FilesWithGapsRequest,
   FunctionsWithGapsRequest,
   GapDetailsRequest,
+  GapListRequest,
   QueryAtRequest,
   ReportRequest,
-  UnknownCountsRequest,
 } from '../../../shared/messages';
 import { provideCodeActions } from './code-actions';
 import { provideCompletions } from './types/completions';
 import { pathOf } from './protocol/convert';
 import { fitCompletions } from './protocol/capabilities';
 import { gapDetails } from './gaps/details';
-import { filesWithGaps, functionsWithGaps, unknownCounts } from './gaps/list';
+import { functionsWithGaps, gapList } from './gaps/list';
 import { provideHover } from './hover';
 import { provideLenses } from './gaps/lenses';
 import { isQueryFile, queryAt, queryCompletions, queryLenses } from './query/queries';
@@ -40,9 +39,8 @@ export function handleRequests(session: Session, services: Services): void {
     services.typeChecks.whenChecked(pathOf(uri) ?? '').then(() => null),
   );
   connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
-  connection.onRequest(FilesWithGapsRequest, () => filesWithGaps(session));
+  connection.onRequest(GapListRequest, () => gapList(session));
   connection.onRequest(FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));
-  connection.onRequest(UnknownCountsRequest, () => unknownCounts(session));
   connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
   connection.onRequest(DoctorRequest, () => doctorReport(session));
 }

@@ -1,4 +1,4 @@
-export type { FunctionStatus, PlacedGap, Staleness, UnownedFunction } from './results/gap-view';
+export type { FunctionStatus, UnownedFunction } from './results/functions';
 export type { LiveStatus } from './live/gap-runs';
 export { approveAction, reviewHealth } from './health/reviews';
 export type { JudgedGap } from './results/live-results';

@@ -12,6 +12,8 @@ import { contentDigest } from '../git';
 import { Refusal } from '../refusal';
 import { buildId, recordSuccess } from '../storage';
 import { CheckService } from './check-service';
+import { Layouts } from './results/layouts';
+import { ResultStore, type StoreOptions } from './results/result-store';
 import { CheckThread } from './threads/check-thread';
 import { SyntaxThread } from './threads/syntax-thread';
 import { TypeService } from './type-service/type-service';
@@ -25,21 +27,30 @@ export interface RunObserver extends Pick<RunServices, 'kept' | 'overtaken' | 'i
 /** One project root, and the workers that it owns. */
 export class Workspace {
   readonly syntax = new SyntaxThread();
+  readonly layouts = new Layouts(this.syntax);
   private readonly checkThread: CheckThread;
   readonly types: TypeService;
   readonly checks: CheckService;
+  readonly store: ResultStore;
 
-  constructor(readonly root: string) {
+  constructor(
+    readonly root: string,
+    storeOptions?: Pick<StoreOptions, 'reportFiles' | 'onChange'>,
+  ) {
     this.checkThread = new CheckThread(() => this.types.root);
     this.types = new TypeService(root, this.checkThread);
     this.checks = new CheckService(this.checkThread, this.types);
+    this.store = new ResultStore({ root: this.types.root, layouts: this.layouts, ...storeOptions });
   }
 
   async findGaps(request: GapRequest, observer: RunObserver): Promise<GapRun> {
+    const { out } = request;
+    const store = out ? new ResultStore({ root: this.types.root, layouts: this.layouts, out }) : this.store;
     const run = await runGaps(this.root, request, {
       ...observer,
       build: buildId(),
       emit: (event) => observer.onEvent(event),
+      save: (update) => store.save(update),
       onBaseline: this.recordBaseline,
       syntax: (operation, argument) => this.syntax.call(operation, argument),
       compilerErrors: async (file, content) => {

@@ -121,8 +121,8 @@ describe('files that are left out', () => {
       await editor.configure({ gaps: { live: false } });
       const { summary } = (await editor.findGaps(project.uri('packages/shop'))) as { summary: string };
       assert.match(summary, /: 2 of 2 mutants detected, 1 file left out\.$/);
-      const counts = await editor.connection.sendRequest('ts-oracle/unknownCounts');
-      assert.deepEqual(counts, { pending: 0, leftOut: 3 });
+      const counts = await editor.connection.sendRequest('ts-oracle/gapList');
+      assert.deepEqual(counts, { files: [], pending: 0, leftOut: 3 });
     } finally {
       await editor.stop();
     }

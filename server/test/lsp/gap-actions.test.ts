@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as lsp from 'vscode-languageserver-protocol';
-import type { FileWithGaps, FunctionWithGaps, RunOutcome } from '../../../shared/protocol';
+import type { FunctionWithGaps, GapList, RunOutcome } from '../../../shared/protocol';
 import { Project } from '../support/project';
 import { Editor, eventually, FULL_CAPABILITIES } from './editor';
 
@@ -117,7 +117,7 @@ describe('language server: what can be done about a gap', () => {
   });
 
   it('lists files, functions and gaps with the most worth closing first', async () => {
-    const files = await editor.connection.sendRequest<FileWithGaps[]>('ts-oracle/filesWithGaps');
+    const { files } = await editor.connection.sendRequest<GapList>('ts-oracle/gapList');
     assert.deepEqual(
       files.map((file) => [decodeURIComponent(file.uri.split('/').at(-1)!), file.gaps]),
       [
@@ -200,7 +200,7 @@ describe('language server: what can be done about a gap', () => {
     });
     project.delete('src/small.ts');
     await editor.findGaps(project.uri());
-    const files = await editor.connection.sendRequest<FileWithGaps[]>('ts-oracle/filesWithGaps');
+    const { files } = await editor.connection.sendRequest<GapList>('ts-oracle/gapList');
     assert.deepEqual(
       files.map(({ gaps }) => gaps),
       [1],

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
-import { loadResults } from '../../src/gaps';
+import { REPORT_FILES, reportPaths } from '../../src/gaps';
 import { cachePath, readCache } from '../../src/gaps/cache/cache-file';
 import { readBaselines } from '../../src/health/signals/baseline';
 import { floorsSchema } from '../../src/health/signals/floors';
@@ -16,7 +16,6 @@ import { readVerdicts } from '../../src/health/verdict-log';
 import { Ledger } from '../../src/query';
 import { loadConfig } from '../../src/config';
 import { ShardedCache, standingFailures } from '../../src/storage';
-import { gapDigestSchema } from '../../src/workspace/health/gap-digest';
 import { REPOSITORY, type Project } from '../support/project';
 import { QUERY, SAMPLE, sampleProject } from './sample';
 
@@ -31,7 +30,10 @@ const signal = async <Value>(root: string, name: string, value: z.ZodType<Value>
 const FORMATS: [file: string, read: (root: string) => unknown, found: unknown][] = [
   [
     'gaps/results.json',
-    async (root) => (await loadResults(root))?.files['src/age.js'].mutants.map(({ status }) => status),
+    async (root) =>
+      (await REPORT_FILES.loadResults(reportPaths(root)))?.files['src/age.js'].mutants.map(
+        ({ status }) => status,
+      ),
     ['Killed', 'Survived', 'Killed'],
   ],
   [
@@ -77,11 +79,6 @@ const FORMATS: [file: string, read: (root: string) => unknown, found: unknown][]
     'health/signals/checks.json',
     async (root) => (await signal(root, 'checks', MEASURED.checks))?.importers,
     [['src/age.js', 1]],
-  ],
-  [
-    'health/signals/gaps.json',
-    async (root) => (await signal(root, 'gaps', gapDigestSchema))?.sourceFiles,
-    ['src/age.js'],
   ],
 ];
 

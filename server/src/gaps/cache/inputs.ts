@@ -6,7 +6,10 @@ import { digest, readTextIfPresent } from '../../text';
 import { ABSENT, Disk } from './disk';
 import type { FileResult, GapResults } from '../model';
 
-// What verdicts depend on besides their own file, and whether it still is what it was.
+/** All that the verdicts on one file depend on. */
+export interface Dependencies extends Pick<FileResult, 'source' | 'inputs'>, Pick<GapResults, 'testFiles'> {
+  file: string;
+}
 
 const ALWAYS = [CONFIG_FILE, 'package.json', 'tsconfig.json', ...Object.keys(LOCK_FILES)];
 
@@ -27,38 +30,58 @@ export async function readTestFiles(root: string, listed: Iterable<string>): Pro
   return texts;
 }
 
-/** For each test file, a digest of what it imports and owns. Only by more of that can it start to bear on a file. */
+/** For each test file, a digest of what it imports and owns. A test can only start covering a file by adding an import. */
 export function importsOfTests(texts: ReadonlyMap<string, string>): Record<string, string> {
   const named = /\b(?:from|import|require|mock)\s*\(?\s*(['"`]).*?\1|@owns .*/g;
   return Object.fromEntries(Array.from(texts, ([file, text]) => [file, digest(String(text.match(named)))]));
 }
 
 /**
- * Looks at the disk once, for any number of questions. For a file of `results`, the answer is the first other file
- * whose change could have changed a verdict in it. `overlays` stand in for files.
+ * Compares the dependencies of results with the project. Each file is read once, so make a new one after a change.
+ * `overlays` stand in for files.
  */
-export function inputChecker(
-  root: string,
-  overlays: Edits = new Map(),
-): (
-  results: Pick<GapResults, 'testFiles'> & { files: Record<string, Pick<FileResult, 'inputs'>> },
-  file: string,
-) => Promise<string | undefined> {
-  const disk = new Disk(root);
-  let imports: Promise<Record<string, string>> | undefined;
-  return async (results, file) => {
-    const result = results.files[file];
-    const inputs = result?.inputs ?? {};
-    const digests = await disk.digestsOf(Object.keys(inputs));
-    for (const [input, text] of overlays)
+export class ChangeFinder {
+  private readonly disk: Disk;
+  private readonly texts = new Map<string, Promise<string | undefined>>();
+  private readonly answers = new WeakMap<Dependencies, Promise<string | undefined>>();
+  private testImports?: Promise<Record<string, string>>;
+
+  constructor(
+    private readonly root: string,
+    private readonly overlays: Edits = new Map(),
+  ) {
+    this.disk = new Disk(root);
+  }
+
+  async textOf(file: string): Promise<string | undefined> {
+    if (this.overlays.has(file)) return this.overlays.get(file) ?? undefined;
+    if (!this.texts.has(file)) this.texts.set(file, readTextIfPresent(path.join(this.root, file)));
+    return this.texts.get(file);
+  }
+
+  /** The first file whose change could have changed a verdict. If there is none, the result still holds. */
+  async changedFile(result: Dependencies): Promise<string | undefined> {
+    const text = (await this.textOf(result.file)) ?? '';
+    return text === result.source ? this.changedInput(result) : result.file;
+  }
+
+  /** The same, without the judged file itself, which the editor compares function by function. */
+  changedInput(result: Dependencies): Promise<string | undefined> {
+    if (!this.answers.has(result)) this.answers.set(result, this.findChangedInput(result));
+    return Promise.resolve(this.answers.get(result));
+  }
+
+  private async findChangedInput({ file, inputs, testFiles }: Dependencies): Promise<string | undefined> {
+    const digests = await this.disk.digestsOf(Object.keys(inputs));
+    for (const [input, text] of this.overlays)
       if (digests.has(input)) digests.set(input, text === null ? ABSENT : digest(text));
     const changed = [...digests].find(([input, now]) => input !== file && now !== inputs[input])?.[0];
-    if (changed || !result) return changed;
-    const now = await (imports ??= listProjectFiles(root)
-      .then((listed) => readTestFiles(root, listed))
-      .then((texts) => importsOfTests(withOverlays(texts, overlays))));
-    return Object.keys(now).find((test) => now[test] !== results.testFiles[test]);
-  };
+    if (changed) return changed;
+    const now = await (this.testImports ??= listProjectFiles(this.root)
+      .then((listed) => readTestFiles(this.root, listed))
+      .then((texts) => importsOfTests(withOverlays(texts, this.overlays))));
+    return Object.keys(now).find((test) => now[test] !== testFiles[test]);
+  }
 }
 
 function withOverlays(tests: Map<string, string>, overlays: Edits): Map<string, string> {

@@ -1,23 +1,95 @@
-import { Refusal } from '../../refusal';
-import { readTextIfPresent } from '../../text';
-import type { GapRun } from '../model';
-import { decodeResults } from './results-format';
-import { replaceResults } from './store';
-import { joinShards, type NamedResults } from './shards';
+import { isDeepStrictEqual } from 'node:util';
+import { CONFIG_FILE } from '../../config';
+import type { ChangeFinder, Dependencies } from '../cache/inputs';
+import type { FileResult, GapResults, ResultSet } from '../model';
+import { bySpan } from '../mutants/find';
+import type { Rerun } from './since';
 
-/** Joins the `results.json` of all shards of a run, and writes the reports that one run would have. */
-export async function mergeShards(root: string, files: string[], out?: string): Promise<GapRun> {
-  const results = joinShards(await Promise.all(files.map(readResults)));
-  return { results, stopped: false, notes: [], reports: await replaceResults(root, out, results) };
+export type StoredResult = FileResult & Dependencies;
+
+/** What a run hands to the store. */
+export interface ResultsUpdate extends Rerun {
+  /** The run was on every source file and came to its end, so it leaves nothing to be judged again. */
+  isOnEverything: boolean;
+  /** Whether a run on everything would take this file. */
+  isSource(file: string): boolean;
+  /** The inputs of a file as this run's baseline shows them. Unknown for a package that the run did not test. */
+  inputsOf(file: string): FileResult['inputs'] | undefined;
 }
 
-async function readResults(name: string): Promise<NamedResults> {
-  const fix = 'Name the results.json that "gaps --shard I/N" wrote.';
-  const text = await readTextIfPresent(name);
-  if (text === undefined) throw new Refusal(`${name} is not a file.`, fix);
-  try {
-    return { name, results: decodeResults(text) };
-  } catch {
-    throw new Refusal(`${name} is damaged, of a later release, or does not hold results of TS Oracle.`, fix);
+export function resultsIn({ files, testFiles }: ResultSet): StoredResult[] {
+  return Object.entries(files).map(([file, result]) => ({ ...result, file, testFiles }));
+}
+
+export function resultSetsOf(results: GapResults | undefined): ResultSet[] {
+  return results ? [results, ...(results.earlier ?? [])] : [];
+}
+
+/**
+ * Adds a run to the stored results. Those that still hold join the run's own in `files`. The stale ones stay in
+ * `earlier` until their function is judged again, so that a run on one function does not hide the gaps of the others.
+ */
+export async function mergeResults(
+  stored: GapResults | undefined,
+  update: ResultsUpdate,
+  changes: Pick<ChangeFinder, 'textOf' | 'changedInput'>,
+): Promise<GapResults> {
+  const { fresh } = update;
+  const files = { ...fresh.files };
+  const exists = new Set([...fresh.sourceFiles, ...Object.keys(files)]);
+  const earlier: ResultSet[] = [];
+  for (const set of resultSetsOf(stored)) {
+    const stale: ResultSet['files'] = {};
+    for (const result of resultsIn(set)) {
+      const { file, testFiles: _, ...own } = result;
+      if (await stillHolds(result, update, changes)) files[file] = join(own, files[file]);
+      else if (exists.has(file) && !update.isOnEverything) {
+        const mutants = notReplaced(own, fresh.files[file]);
+        if (mutants.length > 0) stale[file] = { ...own, mutants };
+      }
+    }
+    if (Object.keys(stale).length > 0) earlier.push({ files: stale, testFiles: set.testFiles });
   }
+  const stillLeftOut = (stored?.leftOut ?? []).filter(({ file }) => update.isSource(file));
+  const leftOut = new Map([...stillLeftOut, ...fresh.leftOut].map((entry) => [entry.file, entry]));
+  return {
+    ...fresh,
+    files,
+    leftOut: [...leftOut.values()].filter(({ file }) => !Object.hasOwn(files, file)),
+    earlier,
+  };
+}
+
+async function stillHolds(
+  result: StoredResult,
+  update: ResultsUpdate,
+  changes: Pick<ChangeFinder, 'textOf' | 'changedInput'>,
+): Promise<boolean> {
+  const { file, source, inputs } = result;
+  if (source !== (update.fresh.files[file]?.source ?? (await changes.textOf(file)) ?? '')) return false;
+  // A new baseline shows exactly which tests use a file now. Without one, a new import in any test may.
+  const now = source === '' ? undefined : update.inputsOf(file);
+  return now ? isDeepStrictEqual(now, inputs) : (await changes.changedInput(result)) === undefined;
+}
+
+/** Both are true for the same text. A stopped run does not replace a verdict with its lack of one. */
+function join(older: FileResult, newer: FileResult | undefined): FileResult {
+  if (!newer) return older;
+  const mutants = new Map(older.mutants.map((mutant) => [mutant.id, mutant]));
+  for (const mutant of newer.mutants)
+    if (!mutant.isUnjudged || !mutants.has(mutant.id)) mutants.set(mutant.id, mutant);
+  return {
+    ...newer,
+    inputs: { ...older.inputs, ...newer.inputs },
+    mutants: [...mutants.values()].toSorted(bySpan),
+  };
+}
+
+/** Those of the functions that still exist and that the run did not judge. Another config may have other mutants. */
+function notReplaced(stale: FileResult, fresh: FileResult | undefined): FileResult['mutants'] {
+  if (!fresh) return stale.mutants;
+  if (stale.inputs[CONFIG_FILE] !== fresh.inputs[CONFIG_FILE]) return [];
+  const waiting = new Set(['', ...fresh.symbols]);
+  for (const { symbol } of fresh.mutants) waiting.delete(symbol);
+  return stale.mutants.filter(({ symbol }) => waiting.has(symbol));
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../group-by';
 import { CLASSES } from '../classes';
-import { foldGaps, tally, type Tally } from '../gap';
+import { countsOf, foldGaps, type Counts } from '../gap';
 import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile } from '../model';
 import { ownersOf, unownedFunctions, type UnownedFunction } from '../owners/owners';
 
@@ -21,9 +21,7 @@ interface PendingGroup {
 }
 
 /** Results as every report lays them out. */
-export interface Overview {
-  totals: Tally;
-  gaps: number;
+export interface Overview extends Counts {
   /** The classes that occur. */
   legend: { name: string; legend: string; count: number }[];
   functions: FunctionGaps[];
@@ -54,8 +52,7 @@ export function overviewOf(results: GapResults): Overview {
   }));
   const all = Object.values(results.files).flatMap(({ mutants }) => mutants);
   return {
-    totals: tally(all),
-    gaps: classes.length,
+    ...countsOf(Object.values(results.files)),
     legend: legend.filter(({ count }) => count > 0),
     functions,
     unowned: unownedFunctions(results),

@@ -5,18 +5,19 @@ import { escapeHtml } from '../../../../shared/escape';
 import { readText, splitQuoted } from '../../text';
 import type { FoldedGap, GapResults } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
-import type { Report } from './results-format';
-import { diffOf, functionName, gapLabel, headline, replayLine, unknownLines } from './wording';
+import { encodeResults } from './results-format';
+import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine, unknownLines } from './wording';
 
 /** The build puts these beside the bundles. */
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
 export const PAGE_END = '</html>';
 
-export async function renderPage(results: GapResults, report: Report): Promise<string> {
+export async function renderPage(results: GapResults): Promise<string> {
   const [viewer = '', script = '', style = ''] = await Promise.all(
     ASSETS.map((name) => readText(path.join(__dirname, name))),
   );
   const overview = overviewOf(results);
+  const report = encodeResults(results);
   const shared = sharedFolders(Object.keys(report.files));
   const scripts = [viewer, script].map((text) => text.replace(/<\/script/gi, '<\\/script'));
   const hashes = scripts.map((text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`);
@@ -62,7 +63,7 @@ ${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
 
 function gapEntry(source: string, folded: FoldedGap): string {
   const [mutant] = folded.mutants;
-  const directive = splitQuoted(mutant.gap.directive).map((part, at) =>
+  const directive = splitQuoted(directiveOf(folded)).map((part, at) =>
     at % 2 ? `<code>${escapeHtml(part)}</code>` : escapeHtml(part),
   );
   const change = folded.kind === 'unreached' ? folded.code : diffOf(source, mutant);

@@ -3,7 +3,7 @@ import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { digest, Lines } from '../../text';
-import type { Evidence, FileResult, GapResults, TestCase } from '../model';
+import type { Evidence, FileResult, GapResults, ResultSet, TestCase } from '../model';
 
 const FORMAT_VERSION = 1;
 
@@ -38,6 +38,7 @@ const storedMutant = z.object({
   replacement: z.string(),
   status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'Ignored', 'Pending']),
   statusReason: z.string().optional(),
+  isUnjudged: z.literal(true).optional(),
   coveredBy: z.array(z.string()),
   killedBy: z.array(z.string()).optional(),
   gap: z.object({ class: z.string(), directive: z.string(), step: z.string(), evidence }).optional(),
@@ -50,7 +51,7 @@ const storedTest = z.object({
   titles: z.array(z.string()),
 });
 
-const stored = z.object({
+const storedSet = z.object({
   files: z.record(
     z.string(),
     z.object({
@@ -64,40 +65,55 @@ const stored = z.object({
   ),
   testFiles: z.record(z.string(), z.object({ tests: z.array(storedTest) })),
   tsOracle: z.object({
-    format: z.literal(FORMAT_VERSION),
     /** Many files have the same inputs, so each set is stored once. */
     inputs: z.record(z.string(), digests),
     testImports: digests,
+  }),
+});
+
+const stored = storedSet.extend({
+  tsOracle: storedSet.shape.tsOracle.extend({
+    format: z.literal(FORMAT_VERSION),
     sourceFiles: z.array(z.string()),
     leftOut: z.array(z.object({ file: z.string(), reason: z.string() })).optional(),
     owners: z.array(
       z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
     ),
     shard: z.object({ index: z.int(), count: z.int(), work: z.string(), complete: z.boolean() }).optional(),
+    /** Apart from `files`, so that no other reader of the schema takes a stale verdict for a true one. */
+    earlier: z.array(storedSet).optional(),
   }),
 });
 
-type Stored = z.infer<typeof stored>;
+type StoredSet = z.infer<typeof storedSet>;
 
-export type Report = Stored & MutationTestResult;
+export type Report = z.infer<typeof stored> & MutationTestResult;
 
 export function encodeResults(results: GapResults): Report {
-  const report: Report = {
+  const { tsOracle, ...filesAndTests } = encodeSet(results);
+  return {
     schemaVersion: '2',
     // The schema requires them, and viewers colour by them.
     thresholds: { high: 80, low: 60 },
     framework: { name: 'TS Oracle', version },
-    files: {},
-    testFiles: {},
+    ...filesAndTests,
     tsOracle: {
       format: FORMAT_VERSION,
-      inputs: {},
-      testImports: results.testFiles,
+      ...tsOracle,
       sourceFiles: results.sourceFiles,
       leftOut: results.leftOut.length > 0 ? results.leftOut : undefined,
       owners: results.ownerships,
       shard: results.shard,
+      earlier: results.earlier?.length ? results.earlier.map(encodeSet) : undefined,
     },
+  };
+}
+
+function encodeSet(results: ResultSet): StoredSet {
+  const report: StoredSet = {
+    files: {},
+    testFiles: {},
+    tsOracle: { inputs: {}, testImports: results.testFiles },
   };
   const testIds = new Map<string, string>();
   const idOf = ({ file, position: place, titles }: TestCase): string => {
@@ -131,6 +147,7 @@ export function encodeResults(results: GapResults): Report {
         replacement: mutant.replacement,
         status: mutant.status,
         statusReason: mutant.reason,
+        isUnjudged: mutant.isUnjudged,
         coveredBy: mutant.coveredBy.map(idOf),
         killedBy: mutant.killedBy && [idOf(mutant.killedBy)],
         // In the schema's order of keys, so that merged shards give the bytes of one run.
@@ -144,6 +161,18 @@ export function encodeResults(results: GapResults): Report {
 /** Throws on text that is damaged or of another format. */
 export function decodeResults(text: string): GapResults {
   const report = stored.parse(JSON.parse(text));
+  const { owners, sourceFiles, leftOut = [], shard, earlier } = report.tsOracle;
+  return {
+    ...decodeSet(report),
+    leftOut,
+    ownerships: owners,
+    sourceFiles,
+    shard,
+    earlier: earlier?.map(decodeSet),
+  };
+}
+
+function decodeSet(report: StoredSet): ResultSet {
   const tests = new Map(
     Object.entries(report.testFiles).flatMap(([file, entry]) =>
       entry.tests.map((test): [string, TestCase] => [
@@ -173,13 +202,5 @@ export function decodeResults(text: string): GapResults {
       ];
     },
   );
-  const { testImports, owners, sourceFiles, leftOut = [], shard } = report.tsOracle;
-  return {
-    files: Object.fromEntries(files),
-    leftOut,
-    testFiles: testImports,
-    ownerships: owners,
-    sourceFiles,
-    shard,
-  };
+  return { files: Object.fromEntries(files), testFiles: report.tsOracle.testImports };
 }

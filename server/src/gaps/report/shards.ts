@@ -2,9 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../../package.json';
 import { Refusal } from '../../refusal';
-import { digest } from '../../text';
-import type { FileResult, GapRequest, GapResults, Shard } from '../model';
+import { digest, readTextIfPresent } from '../../text';
+import type { FileResult, GapRequest, GapResults, GapRun, Shard } from '../model';
 import type { FilePlan } from '../plan/plan-file';
+import { decodeResults } from './results-format';
+import { replaceResults } from './store';
 
 /**
  * The shard, from 1, of the mutant at a position in its file. Neighbours have the same tests, and so about the same
@@ -20,13 +22,30 @@ export function workDigest(plans: readonly FilePlan[], { strict, types }: GapReq
   return digest(JSON.stringify([version, Boolean(strict), Boolean(types), ids]));
 }
 
-export interface NamedResults {
+interface NamedResults {
   name: string;
   results: GapResults;
 }
 
+/** Joins the `results.json` of all shards of a run, and writes the reports that one run would have. */
+export async function mergeShards(root: string, files: string[], out?: string): Promise<GapRun> {
+  const results = joinShards(await Promise.all(files.map(readResults)));
+  return { results, stopped: false, notes: [], reports: await replaceResults(root, out, results) };
+}
+
+async function readResults(name: string): Promise<NamedResults> {
+  const fix = 'Name the results.json that "gaps --shard I/N" wrote.';
+  const text = await readTextIfPresent(name);
+  if (text === undefined) throw new Refusal(`${name} is not a file.`, fix);
+  try {
+    return { name, results: decodeResults(text) };
+  } catch {
+    throw new Refusal(`${name} is damaged, of a later release, or does not hold results of TS Oracle.`, fix);
+  }
+}
+
 /** What one run on everything would have found. */
-export function joinShards(given: readonly NamedResults[]): GapResults {
+function joinShards(given: readonly NamedResults[]): GapResults {
   const shards = given.map(asShard).toSorted((a, b) => a.index - b.index);
   const [first] = shards;
   if (!first) throw new Refusal('There is nothing to merge.', 'Name the results.json of each shard.');

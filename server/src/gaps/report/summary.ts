@@ -1,7 +1,7 @@
 import { code, fenced, inline, linkTo, plural } from '../../text';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
-import { diffOf, functionName, gapLabel, headline, replayLine } from './wording';
+import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine } from './wording';
 
 const SUMMARY_MARK = '<!-- ts-oracle gap summary, format 1 -->';
 export const SUMMARY_END = '<!-- end of the gap summary -->';
@@ -57,8 +57,10 @@ function functionSection(
 }
 
 /** A gap's directive, its diff or its unreached code, and its replay line, as blocks of Markdown. */
-export function gapInFull(source: string, { kind, code: text, mutants: [mutant] }: FoldedGap): string[] {
-  const directive = inline(mutant.gap.directive);
+export function gapInFull(source: string, gap: FoldedGap): string[] {
+  const { kind, code: text } = gap;
+  const [mutant] = gap.mutants;
+  const directive = inline(directiveOf(gap));
   if (kind === 'unapplied') return [directive];
   const shown = kind === 'unreached' ? fenced('', text) : fenced('diff', diffOf(source, mutant));
   return [directive, shown, `Replay: ${code(replayLine(mutant))}`];

@@ -1,7 +1,7 @@
 import { groupBy } from '../../group-by';
 import { applyEdits, firstOf, plural, shorten, splitQuoted } from '../../text';
 import type { Tally } from '../gap';
-import type { FoldedGap, Gap, JudgedMutant, Mutant, TestCase } from '../model';
+import type { FoldedGap, Gap, JudgedMutant, Mutant, Staleness, TestCase } from '../model';
 import { isComplete, type Overview } from './overview';
 
 const MOST_REASONS = 8;
@@ -24,9 +24,10 @@ function totalsLine({ total, detected, survived, unreached, pending, ignored, re
 
 /** It says "No gaps" only of mutants that were judged, and only if none is unknown. */
 export function headline(overview: Overview): string {
-  const { totals, gaps } = overview;
+  const { totals, gaps, staleGaps } = overview;
+  const stale = staleGaps > 0 ? ` Stale: ${plural(staleGaps, 'gap')}.` : '';
   const unknown = isComplete(overview) ? '' : ` Unknown: ${unknownCounts(overview)}.`;
-  if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${unknown}`;
+  if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${stale}${unknown}`;
   if (unknown) return `Incomplete result for ${totalsLine(totals)}.${unknown}`;
   return `${totals.total > totals.ignored ? 'No gaps in' : 'Nothing to judge among'} ${totalsLine(totals)}.`;
 }
@@ -61,6 +62,17 @@ export function functionName({ file, symbol }: Pick<Mutant, 'file' | 'symbol'>):
 export function gapLabel({ kind, location: { start, end }, code, mutants }: FoldedGap): string {
   if (kind !== 'unreached') return mutants[0].label;
   return start.line < end.line ? `lines ${start.line}-${end.line}` : shorten(code);
+}
+
+export function whyStale(stale: Staleness): string {
+  if (stale.kind === 'input') return `${stale.file} changed`;
+  if (stale.kind === 'waiting') return 'being judged again';
+  return stale.kind === 'function' ? 'edited since the run' : 'code outside the functions changed';
+}
+
+/** The directive, after a warning if the gap may no longer exist. */
+export function directiveOf({ stale, mutants: [{ gap }] }: FoldedGap): string {
+  return (stale ? `Stale (${whyStale(stale)}): ` : '') + gap.directive;
 }
 
 /** For one line of text, where backticks would be noise. */

@@ -36,10 +36,7 @@ export const survivingMutants: Detector = {
   detect({ gaps: { value: report } }) {
     if (!report?.gaps.count) return undefined;
     const files = report.files.filter(({ places }) => places.length > 0);
-    const stale = files.reduce(
-      (sum, { places, staleBy }) => sum + (staleBy === undefined ? 0 : places.length),
-      0,
-    );
+    const stale = report.staleGaps;
     const howMany = stale < report.gaps.count ? stale : 'all';
     const staleness = stale > 0 ? ` The results for ${howMany} of them are stale.` : '';
     return {

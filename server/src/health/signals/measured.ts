@@ -32,27 +32,6 @@ export async function measure<Name extends MeasuredName>(
   return { state: 'fresh', value: measurement.value };
 }
 
-/** Caches a value that is slow to read, for as long as `basis` stays the same. */
-export async function cachedSignal<Value>(
-  {
-    root,
-    name,
-    schema,
-    basis,
-    dryRun,
-  }: { root: string; name: string; schema: z.ZodType<Value>; basis: string; dryRun: boolean },
-  read: () => Promise<Value | undefined>,
-): Promise<Value | undefined> {
-  const { value: stored } = await readStored(
-    root,
-    fileOf(name),
-    z.object({ basis: z.literal(basis), value: schema }),
-  );
-  const value = stored ? stored.value : await read();
-  if (!stored && value !== undefined && !dryRun) await store(root, fileOf(name), { basis, value });
-  return value;
-}
-
 function fileOf(name: string): string {
   return `signals/${name}.json`;
 }

@@ -58,6 +58,7 @@ export interface GapReport {
   files: JudgedFile[];
   /** Fresh gaps before stale ones, and then the most valuable first. */
   gaps: Listing;
+  staleGaps: number;
   unowned: Listing;
   /** Source files without results: `added` since the last run, or `unjudged` because that run left them out. */
   added: string[];
@@ -68,8 +69,6 @@ export interface GapReport {
 
 export interface JudgedFile {
   path: string;
-  /** A digest of the text that was judged. */
-  source: string;
   /** The file whose change may have outdated the verdicts. */
   staleBy?: string;
   /** The summed worth of the file's gaps. */

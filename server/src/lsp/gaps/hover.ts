@@ -1,13 +1,13 @@
 import type { Command, HoverParams } from 'vscode-languageserver';
-import { classNamed, diffOf, testName, type Evidence } from '../../gaps';
+import { classNamed, diffOf, testName, whyStale, type Evidence, type FoldedGap } from '../../gaps';
 import { plural } from '../../text';
-import type { JudgedGap, PlacedGap } from '../../workspace';
+import type { JudgedGap } from '../../workspace';
 import { toLspRange } from '../protocol/convert';
 import { gapActions } from './actions';
 import { gapsAt, gapsNamed } from './lookup';
 import { hoverMarkup, type HoverSection, type Markup } from '../protocol/markup';
 import type { Session } from '../session';
-import { className, whyStale } from './wording';
+import { className } from './wording';
 
 /** The evidence for each gap under the pointer. The project's text only ever appears as code. */
 export async function gapHover(
@@ -27,7 +27,7 @@ export async function gapHover(
   });
 }
 
-function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: PlacedGap['stale']): string[] {
+function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: FoldedGap['stale']): string[] {
   const { settings } = session;
   const markup = hoverMarkup(session);
   const { block, code, sentence, strong } = markup;

@@ -7,15 +7,15 @@ import {
 } from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
 import { ServerCommand } from '../../../../shared/protocol';
-import { worthOf } from '../../gaps';
+import { whyStale, worthOf, type FoldedGap } from '../../gaps';
 import { isInPackages, isSourceFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { plural, type Range } from '../../text';
-import type { FunctionStatus, PlacedGap } from '../../workspace';
+import type { FunctionStatus } from '../../workspace';
 import { pathOf, toLspRange } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
 import type { Session } from '../session';
-import { describeCounts, gapTitle, whyStale } from './wording';
+import { describeCounts, gapTitle } from './wording';
 
 export async function provideLenses(session: Session, { textDocument }: CodeLensParams): Promise<CodeLens[]> {
   const { uri } = textDocument;
@@ -51,8 +51,8 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
   if (status.state === 'stale') return run([`Stale: ${whyStale(status.stale)}`, 'Find gaps again'], purpose);
   if (status.state === 'judged') {
     return run(
-      [...describeCounts(status), 'Find gaps again'],
-      status.reasons.map(showControls).join('\n') || purpose,
+      [...describeCounts(status.counts), 'Find gaps again'],
+      status.pendingReasons.map(showControls).join('\n') || purpose,
     );
   }
   const progress =
@@ -60,8 +60,8 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
   return lensAt(status.location, { title: `${progress}… · Stop`, command: ServerCommand.stop });
 }
 
-/** One lens for each unreached region, and one for all the other gaps that start on a line, the worthiest first. */
-function gapLenses(uri: string, gaps: readonly PlacedGap[]): CodeLens[] {
+/** One lens for each unreached region, and one for all the other gaps that start on a line, named after the one most worth closing. */
+function gapLenses(uri: string, gaps: readonly FoldedGap[]): CodeLens[] {
   const groups = groupBy(gaps, (gap) => [gap.kind === 'unreached' ? gap : gap.location.start.line]);
   return [...groups.values()].flatMap((group) => {
     const ranked = group.toSorted((a, b) => worthOf(b) - worthOf(a));

@@ -1,46 +1,43 @@
-// The Gaps view: files, their functions, and the gaps in those, each with the most worth closing first.
+// The Gaps view: files, their functions, and the gaps in those. Those most worth closing come first.
 import path from 'node:path';
-import type { FileWithGaps, FunctionWithGaps, UnknownCounts } from '../../../../shared/protocol';
-import { gapLabel, plainStep, worthOf, type FoldedGap } from '../../gaps';
+import type { FunctionWithGaps, GapList } from '../../../../shared/protocol';
+import { countsOf, foldGaps, gapLabel, plainStep, whyStale, worthOf, type FoldedGap } from '../../gaps';
+import { groupBy } from '../../group-by';
 import { pathOf, toLspRange, uriOf } from '../protocol/convert';
-import { textAt, type Session } from '../session';
-import { className, whyStale } from './wording';
+import { openDocumentAt, type Session } from '../session';
+import { className } from './wording';
 
-export async function filesWithGaps({ roots }: Session): Promise<FileWithGaps[]> {
-  const files: (FileWithGaps & { all: FoldedGap[] })[] = [];
-  for (const workspace of roots.all) {
-    for (const [file, all] of await workspace.results.gapsByFile()) {
-      const absolute = path.join(workspace.root, file);
-      const isShownHere = (await roots.showing(absolute))?.workspace === workspace;
-      if (isShownHere) files.push({ uri: uriOf(absolute), gaps: all.length, all });
+export async function gapList(session: Session): Promise<GapList> {
+  const files: { uri: string; gaps: FoldedGap[] }[] = [];
+  const unknown = { pending: 0, leftOut: 0 };
+  for (const workspace of session.roots.all) {
+    const { root, results, store } = workspace;
+    const isShownHere = async (file: string): Promise<boolean> =>
+      (await session.roots.showing(path.join(root, file)))?.workspace === workspace;
+    for (const file of await results.filesWithResults()) {
+      if (!(await isShownHere(file))) continue;
+      const absolute = path.join(root, file);
+      const placed = await results.findingsIn(file, openDocumentAt(session, absolute)?.getText());
+      const gaps = foldGaps(placed);
+      if (gaps.length > 0) files.push({ uri: uriOf(absolute), gaps });
+      // Otherwise the count would come and go with each run, and move the rows under the pointer.
+      const mutants = placed.mutants.filter(({ stale }) => stale?.kind !== 'waiting');
+      unknown.pending += countsOf([{ ...placed, mutants }]).totals.pending;
     }
+    for (const { file } of store.results?.leftOut ?? []) if (await isShownHere(file)) unknown.leftOut++;
   }
-  return worthiestFirst(files, ({ all }) => all).map(({ uri, gaps }) => ({ uri, gaps }));
-}
-
-export async function unknownCounts({ roots }: Session): Promise<UnknownCounts> {
-  const counts = { pending: 0, leftOut: 0 };
-  for (const { root, results } of roots.all) {
-    for (const { file, pending, isLeftOut } of await results.unknownByFile()) {
-      if ((await roots.showing(path.join(root, file)))?.workspace.root !== root) continue;
-      counts.pending += pending;
-      counts.leftOut += Number(isLeftOut);
-    }
-  }
-  return counts;
+  const sorted = byWorth(files, ({ gaps }) => gaps);
+  return { files: sorted.map(({ uri, gaps }) => ({ uri, gaps: gaps.length })), ...unknown };
 }
 
 export async function functionsWithGaps(session: Session, uri: string): Promise<FunctionWithGaps[]> {
   const located = await session.roots.showing(pathOf(uri));
   if (!located) return [];
   const { workspace, file } = located;
-  const text = await textAt(session, path.join(workspace.root, file));
-  const gaps = worthiestFirst(await workspace.results.gapsIn(file, text), (gap) => [gap]);
-  const functions = [...new Set(gaps.map(({ mutants }) => mutants[0].symbol))].map((name) => ({
-    name,
-    own: gaps.filter(({ mutants }) => mutants[0].symbol === name),
-  }));
-  return worthiestFirst(functions, ({ own }) => own).map(({ name, own }) => ({
+  const text = openDocumentAt(session, path.join(workspace.root, file))?.getText();
+  const gaps = byWorth(await workspace.results.gapsIn(file, text), (gap) => [gap]);
+  const functions = groupBy(gaps, ({ mutants }) => [mutants[0].symbol]);
+  return byWorth([...functions], ([, own]) => own).map(([name, own]) => ({
     name,
     gaps: own.map((gap) => ({
       id: gap.mutants[0].id,
@@ -55,8 +52,8 @@ export async function functionsWithGaps(session: Session, uri: string): Promise<
   }));
 }
 
-/** By the worthiest gap of each, and then by all its gaps together. */
-function worthiestFirst<Item>(items: Item[], gapsOf: (item: Item) => FoldedGap[]): Item[] {
+/** By the highest worth among the gaps of each, and then by their sum. */
+function byWorth<Item>(items: Item[], gapsOf: (item: Item) => FoldedGap[]): Item[] {
   return items
     .map((item) => {
       const worths = gapsOf(item).map(worthOf);

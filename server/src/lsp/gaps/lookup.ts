@@ -1,8 +1,8 @@
 // Finds the gaps that a request is about.
 import { MessageType, type Range } from 'vscode-languageserver';
 import * as z from 'zod';
-import { worthOf } from '../../gaps';
-import type { JudgedGap, PlacedGap } from '../../workspace';
+import { worthOf, type FoldedGap } from '../../gaps';
+import type { JudgedGap } from '../../workspace';
 import { pathOf, toLspRange, touches } from '../protocol/convert';
 import { logFailure, showMessage } from '../protocol/failures';
 import type { Located } from '../roots';
@@ -10,7 +10,7 @@ import type { Session } from '../session';
 
 export const GAP_IS_GONE = ['That gap is no longer in the results.', 'Find gaps again.'] as const;
 
-/** More than this many at one place would bury the worthiest. */
+/** More than this many at one place would hide the one most worth closing. */
 const MOST_AT_A_PLACE = 3;
 
 const gapArguments = z.tuple([z.string(), z.array(z.string())]);
@@ -38,8 +38,8 @@ export async function withGaps<Result>(
   return named && use(named);
 }
 
-/** In an open document, the worthiest first. */
-export async function gapsAt(session: Session, uri: string, range: Range): Promise<PlacedGap[]> {
+/** In an open document. Those most worth closing come first. */
+export async function gapsAt(session: Session, uri: string, range: Range): Promise<FoldedGap[]> {
   const located = await session.roots.showing(pathOf(uri));
   const text = session.documents.get(uri)?.getText();
   if (!located || text === undefined) return [];

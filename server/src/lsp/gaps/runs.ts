@@ -1,7 +1,7 @@
 import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
 import { showControls } from '../../../../shared/escape';
 import type { RunOutcome } from '../../../../shared/protocol';
-import { foldGaps, tally, type GapEvent, type GapRun } from '../../gaps';
+import { countsOf, type GapEvent, type GapRun } from '../../gaps';
 import { abortWhenCancelled } from '../protocol/convert';
 import { showAnswer, showFailure, showMessage } from '../protocol/failures';
 import { runOptions } from './live';
@@ -103,19 +103,11 @@ function outcomeOf(name: string, run: GapRun | undefined): Extract<RunOutcome, {
   if (!run || (run.stopped && !run.reports)) {
     return { status: 'stopped', gaps: 0, summary: `${name}: stopped before the first verdict.` };
   }
-  const files = Object.values(run.results.files);
-  const gaps = files.flatMap(foldGaps).length;
-  const { total, detected, pending, ignored, rejected } = tally(files.flatMap(({ mutants }) => mutants));
-  const counts = describeCounts({
-    gaps,
-    detected,
-    unknown: pending,
-    total: total - ignored - rejected,
-    leftOut: run.results.leftOut.length,
-  });
+  const counts = countsOf(Object.values(run.results.files));
+  const parts = describeCounts(counts, run.results.leftOut.length);
   return {
     status: run.stopped ? 'stopped' : 'done',
-    gaps,
-    summary: `${name}: ${run.stopped ? 'stopped with ' : ''}${counts.join(', ').toLowerCase()}.`,
+    gaps: counts.gaps,
+    summary: `${name}: ${run.stopped ? 'stopped with ' : ''}${parts.join(', ').toLowerCase()}.`,
   };
 }

@@ -1,82 +1,101 @@
-import { stat } from 'node:fs/promises';
-import path from 'node:path';
-import { version } from '../../../../package.json';
-import { inputChecker, loadResults, reportPaths } from '../../gaps';
-import { listOf, cachedSignal, type GapReport, type JudgedFile, type SignalReading } from '../../health';
-import { digest, quote, readTextIfPresent } from '../../text';
-import { digestOf, gapDigestSchema, type GapDigest } from './gap-digest';
+import {
+  ChangeFinder,
+  countsOf,
+  foldGaps,
+  replayLine,
+  unownedFunctions,
+  worthOf,
+  type FoldedGap,
+  type StoredResult,
+} from '../../gaps';
+import { groupBy } from '../../group-by';
+import { listOf, type GapReport, type JudgedFile, type SignalReading } from '../../health';
+import { digest, quote } from '../../text';
+import type { ResultStore } from '../results/result-store';
 
 /** `sources` are the files that a run on everything would judge. */
 export async function readGapReport(
   root: string,
+  store: ResultStore,
   sources: string[],
-  dryRun: boolean,
 ): Promise<SignalReading<GapReport>> {
-  const stats = await stat(reportPaths(root).results).catch(() => undefined);
-  if (!stats) return { state: 'missing' };
-  const basis = `${version} ${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-  const stored = await cachedSignal(
-    { root, name: 'gaps', schema: gapDigestSchema, basis, dryRun },
-    async () => {
-      const results = await loadResults(root);
-      return results && digestOf(results);
-    },
-  );
-  if (!stored) return { state: 'damaged' };
+  await store.refresh();
+  const changes = new ChangeFinder(root);
+  const results = await store.placed(changes);
+  if (!results) return { state: store.isDamaged ? 'damaged' : 'missing' };
 
-  const present = await withStaleness(root, stored);
-  const gaps = present
-    .flatMap(({ gaps: own, staleBy }) => own.map((gap) => ({ ...gap, isStale: staleBy !== undefined })))
-    .toSorted((a, b) => Number(a.isStale) - Number(b.isStale) || b.worth - a.worth);
-  const unowned = present.flatMap(({ path: file, functions }) =>
-    functions.flatMap(({ name, line, isUnowned }) =>
-      isUnowned ? { path: file, line, column: 1, text: `${quote(name)} has no owner.` } : [],
-    ),
-  );
-  const [known, judged] = [new Set(stored.sourceFiles), new Set(stored.files.map((file) => file.path))];
-  const without = sources.filter((file) => !judged.has(file));
+  const files: JudgedFile[] = [];
+  const gaps: FoldedGap[] = [];
+  for (const [path, placed] of Object.entries(results.files)) {
+    const own = foldGaps(placed).toSorted(byUrgency);
+    const stored = store.resultsOf(path);
+    const changed = await Promise.all(stored.map((result) => changes.changedFile(result)));
+    gaps.push(...own);
+    files.push({
+      path,
+      staleBy: changed.find(Boolean),
+      functions: functionsOf(stored),
+      worth: own.reduce((sum, gap) => sum + worthOf(gap), 0),
+      places: own.map(placeOf),
+    });
+  }
+  gaps.sort(byUrgency);
+  const unowned = unownedFunctions(results).map(({ file, symbol }) => {
+    const line = lineOf(results.files[file]?.mutants.filter((mutant) => mutant.symbol === symbol) ?? []);
+    return { path: file, line, column: 1, text: `${quote(symbol)} has no owner.` };
+  });
+  const known = new Set(results.sourceFiles);
+  const without = sources.filter((file) => !Object.hasOwn(results.files, file));
+  const judged = store.files.flatMap((file) => store.resultsOf(file));
   const value: GapReport = {
-    files: present.map(toJudged),
+    files,
     gaps: listOf(
-      gaps.map(({ place, isStale }) => (isStale ? { ...place, text: `Stale, ${place.text}` } : place)),
-      gaps.map(({ id }) => id),
+      gaps.map(placeOf),
+      gaps.map(({ mutants }) => mutants[0].id),
     ),
+    staleGaps: countsOf(Object.values(results.files)).staleGaps,
     unowned: listOf(unowned),
     added: without.filter((file) => !known.has(file)),
     unjudged: without.filter((file) => known.has(file)),
-    digest: digest(
-      JSON.stringify([stored.testFiles, stored.inputs, stored.files.map(({ source }) => source)]),
-    ),
+    digest: digest(JSON.stringify([results.testFiles, judged.map(({ source, inputs }) => [source, inputs])])),
   };
-  const isStale = value.added.length > 0 || present.some(({ staleBy }) => staleBy !== undefined);
+  const isStale = value.added.length > 0 || files.some(({ staleBy }) => staleBy !== undefined);
   return { state: isStale ? 'stale' : 'fresh', value };
 }
 
-type Present = GapDigest['files'][number] & { staleBy?: string };
-
-/** Leaves out the files that are gone. */
-async function withStaleness(root: string, { files, inputs, testFiles }: GapDigest): Promise<Present[]> {
-  const changedInput = inputChecker(root);
-  const present: Present[] = [];
-  for (const file of files) {
-    const text = await readTextIfPresent(path.join(root, file.path));
-    if (text === undefined) continue;
-    const results = { files: { [file.path]: { inputs: inputs[file.inputs] ?? {} } }, testFiles };
-    present.push({
-      ...file,
-      staleBy: digest(text) === file.source ? await changedInput(results, file.path) : file.path,
-    });
-  }
-  return present;
+function byUrgency(a: FoldedGap, b: FoldedGap): number {
+  return Number(Boolean(a.stale)) - Number(Boolean(b.stale)) || worthOf(b) - worthOf(a);
 }
 
-function toJudged({ path: file, source, staleBy, gaps, functions }: Present): JudgedFile {
-  return {
-    path: file,
-    source,
-    staleBy,
-    functions,
-    worth: gaps.reduce((sum, { worth }) => sum + worth, 0),
-    places: gaps.map(({ place }) => place),
-  };
+function placeOf({ stale, location, mutants: [mutant] }: FoldedGap): JudgedFile['places'][number] {
+  const text = `${stale ? 'Stale, ' : ''}${mutant.gap.class}: ${mutant.gap.directive}`;
+  return { path: mutant.file, ...location.start, text, replay: replayLine(mutant) };
+}
+
+/** Each function is counted in the text that it was judged in, so an edit alone never changes a floor. */
+function functionsOf(stored: StoredResult[]): JudgedFile['functions'] {
+  const functions = new Map<string, JudgedFile['functions'][number]>();
+  for (const result of stored) {
+    const sizes = new Map(result.mutantCounts);
+    const judged = groupBy(result.mutants, ({ symbol, isUnjudged }) => (isUnjudged ? [] : [symbol]));
+    for (const name of new Set([...(result === stored[0] ? sizes.keys() : []), ...judged.keys()])) {
+      const mutants = judged.get(name) ?? [];
+      const { total, survived, unreached, rejected } = countsOf([{ source: result.source, mutants }]).totals;
+      const pending = mutants.filter(({ status, gap }) => status === 'Pending' && !gap);
+      functions.set(name, {
+        name,
+        line: lineOf(mutants),
+        unjudged: Math.max(0, (sizes.get(name) ?? 0) - total),
+        undetected: survived + unreached,
+        rejected,
+        pending: pending.length,
+        pendingBecause: pending[0]?.reason,
+      });
+    }
+  }
+  return [...functions.values()];
+}
+
+function lineOf(mutants: StoredResult['mutants']): number {
+  return (mutants.find(({ gap }) => gap) ?? mutants[0])?.location.start.line ?? 1;
 }

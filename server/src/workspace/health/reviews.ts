@@ -50,7 +50,7 @@ async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<
     },
     content: contentNow,
     sourceFiles: sources.length,
-    gapReport: async () => readGapReport(root, await withRunner(subject, sources), options.dryRun ?? false),
+    gapReport: async () => readGapReport(root, workspace.store, await withRunner(subject, sources)),
     unusedCache: () => unusedCache(root, listed),
   };
 }

@@ -1,11 +1,19 @@
 import path from 'node:path';
-import type { GapRequest, GapRun, TestCase } from '../../gaps';
+import type { GapRequest, GapRun, REPORT_FILES, TestCase } from '../../gaps';
 import { readTextIfPresent, type Range } from '../../text';
 import { GapRuns, type LiveListener } from './gap-runs';
 import { watchHead } from './head-watch';
 import { AutoReview } from '../health/auto-review';
 import { LiveResults, type ResultsListener } from '../results/live-results';
+import { WorkerThread } from '../threads/worker-thread';
 import { Workspace, type RunObserver } from '../workspace';
+
+const REPORT_THREAD = {
+  name: 'The report writer',
+  script: 'report-worker.js',
+  idleMs: 60_000,
+  resourceLimits: {},
+};
 
 export interface WorkspaceListener extends LiveListener, ResultsListener {
   /** After a commit or a switch of branch, findings are told against another baseline. */
@@ -19,6 +27,7 @@ export class LiveWorkspace extends Workspace {
   readonly results: LiveResults;
   readonly runs: GapRuns;
   readonly autoReview = new AutoReview(this.root, () => this.listener.reviewAgain());
+  private readonly reportThread: WorkerThread<typeof REPORT_FILES>;
   private readonly ending = new AbortController();
   readonly closing = this.ending.signal;
   private readonly stopWatchingHead = watchHead(this.types.root, () => {
@@ -30,8 +39,17 @@ export class LiveWorkspace extends Workspace {
     root: string,
     private readonly listener: WorkspaceListener,
   ) {
-    super(root);
-    this.results = new LiveResults(root, this.syntax, listener);
+    const thread = new WorkerThread<typeof REPORT_FILES>(REPORT_THREAD);
+    super(root, {
+      reportFiles: {
+        loadResults: (paths) => thread.call('loadResults', paths),
+        writeReports: (reports) => thread.call('writeReports', reports),
+        isWrittenAlready: (reports) => thread.call('isWrittenAlready', reports),
+      },
+      onChange: () => this.results.noteChange(),
+    });
+    this.reportThread = thread;
+    this.results = new LiveResults(root, this.store, this.layouts, listener);
     this.runs = new GapRuns(root, (...run) => this.runAndRecord(...run), listener);
     this.autoReview.noteChange();
   }
@@ -57,7 +75,7 @@ export class LiveWorkspace extends Workspace {
   /** Something below the root has changed on disk. */
   noteDiskChange(file: string): void {
     this.runs.noteChange(file);
-    this.results.noteDiskChange();
+    if (this.store.results) this.results.noteChange();
   }
 
   /** Stops every run, and resolves when their processes are gone. */
@@ -67,6 +85,7 @@ export class LiveWorkspace extends Workspace {
     this.ending.abort();
     this.autoReview.close();
     await this.runs.close();
+    this.reportThread.release();
     this.dispose();
   }
 

@@ -1,27 +1,25 @@
-import path from 'node:path';
-import { inputChecker, type GapResults } from '../../gaps';
-import type { StoredVerdicts } from '../../query';
-import type { Edits } from '../../git';
+import type { ChangeFinder, StoredResult } from '../../gaps';
 import { groupBy } from '../../group-by';
-import { readTextIfPresent } from '../../text';
+import type { StoredVerdicts } from '../../query';
+import type { ResultStore } from '../results/result-store';
 
-/** The stored verdicts that are true for the disk with these overlays on it. */
+/** The stored verdicts on `files` that still hold. */
 export async function verdictsOn(
-  root: string,
-  results: GapResults | undefined,
+  store: ResultStore,
   files: string[],
-  overlays: Edits,
+  changes: ChangeFinder,
 ): Promise<Map<string, StoredVerdicts>> {
-  const changedInput = inputChecker(root, overlays);
+  await store.refresh();
   const recorded = new Map<string, StoredVerdicts>();
   for (const file of files) {
-    const result = results?.files[file];
-    if (!results || !result) continue;
-    const text = overlays.has(file) ? overlays.get(file) : await readTextIfPresent(path.join(root, file));
-    if (text !== result.source || (await changedInput(results, file)) !== undefined) continue;
-    const judged = groupBy(result.mutants, ({ symbol }) => [symbol]);
+    const holding: StoredResult[] = [];
+    for (const result of store.resultsOf(file))
+      if (!(await changes.changedFile(result))) holding.push(result);
+    if (!holding[0]) continue;
+    const mutants = holding.flatMap((result) => result.mutants);
+    const judged = groupBy(mutants, ({ symbol }) => [symbol]);
     recorded.set(file, {
-      verdicts: result.mutants.map(({ id, symbol, location, label, status, gap }) => ({
+      verdicts: mutants.map(({ id, symbol, location, label, status, gap }) => ({
         id,
         symbol,
         range: location,
@@ -29,7 +27,7 @@ export async function verdictsOn(
         status,
         gap: gap && { class: gap.class, directive: gap.directive },
       })),
-      leftOut: result.mutantCounts.flatMap(([symbol, count]) =>
+      leftOut: holding[0].mutantCounts.flatMap(([symbol, count]) =>
         (judged.get(symbol)?.length ?? 0) < count ? symbol : [],
       ),
     });

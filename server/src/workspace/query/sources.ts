@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { loadResults } from '../../gaps';
+import { ChangeFinder } from '../../gaps';
 import { lastReviewOf } from '../../health';
 import type { QuerySources, ProjectState } from '../../query';
 import { findUp, INSTALL_RECORDS } from '../../files';
@@ -23,7 +23,7 @@ export async function querySources(workspace: Workspace, signal?: AbortSignal): 
 }
 
 function stateOf(
-  { types, checks, syntax }: Workspace,
+  { types, checks, syntax, store }: Workspace,
   snapshot: Snapshot,
   signal?: AbortSignal,
 ): ProjectState {
@@ -35,7 +35,6 @@ function stateOf(
   const overlays = once(async (): Promise<Edits> =>
     commit === undefined ? new Map() : checks.overlaysOf(commit),
   );
-  const results = once(() => loadResults(root));
   const findingsIn = async (view: CheckView): ReturnType<ProjectState['findings']> => {
     const { findings, coverage } = await checks.run({ view, all: true, types: false, signal });
     return {
@@ -58,10 +57,10 @@ function stateOf(
     declarationsIn: async (file) => syntax.call('declarationsIn', { file, text: await textOf(file) }),
     namesOf: async (file) => syntax.call('namesOf', { file, text: await textOf(file) }),
     async mutant(id) {
-      const [file] =
-        Object.entries((await results())?.files ?? {}).find(([, { mutants }]) =>
-          mutants.some((one) => one.id === id),
-        ) ?? [];
+      await store.refresh();
+      const file = store.files.find((one) =>
+        store.resultsOf(one).some(({ mutants }) => mutants.some((mutant) => mutant.id === id)),
+      );
       const range =
         file && files.has(file) && (await syntax.call('placeMutant', { id, file, text: await textOf(file) }));
       return file && range ? { path: file, range } : undefined;
@@ -78,7 +77,7 @@ function stateOf(
     findingsSinceHead: () => findingsIn({ kind: 'worktree', mayLackGit: true }),
     metricsOf: (some) => checks.metrics(some, commit),
     graph: once(() => checks.graph(commit)),
-    verdictsOn: async (some) => verdictsOn(root, await results(), some, await overlays()),
+    verdictsOn: async (some) => verdictsOn(store, some, new ChangeFinder(root, await overlays())),
     review: () => lastReviewOf(root, content),
   };
 }

@@ -1,5 +1,4 @@
 import type { Layout } from './layout';
-import type { Basis } from './result-store';
 import type { SyntaxThread } from '../threads/syntax-thread';
 
 interface Latest {
@@ -12,17 +11,17 @@ interface Latest {
 export class Layouts {
   private readonly latest = new Map<string, Latest>();
   private readonly lastParsed = new Map<string, string>();
-  private readonly judged = new WeakMap<Basis, Promise<Layout>>();
+  private readonly judged = new WeakMap<object, Promise<Layout>>();
 
   constructor(private readonly syntax: SyntaxThread) {}
 
-  /** `basis` is that of any verdicts on the file. */
-  ofText(file: string, text: string, basis: Basis | undefined): Promise<Layout> {
-    const withMutants = basis !== undefined;
+  /** `judgedText` is given for a file that has results. */
+  ofText(file: string, text: string, judgedText: string | undefined): Promise<Layout> {
+    const withMutants = judgedText !== undefined;
     const known = this.latest.get(file);
     if (known?.text === text && (known.withMutants || !withMutants)) return known.layout;
 
-    const earlier = this.lastParsed.get(file) ?? basis?.source;
+    const earlier = this.lastParsed.get(file) ?? judgedText;
     const layout = this.syntax.call('layOut', { file, text, earlier, withMutants }).then((result) => {
       if (result.parses && this.latest.has(file)) this.lastParsed.set(file, text);
       return result;
@@ -33,11 +32,11 @@ export class Layouts {
     return layout;
   }
 
-  ofBasis(file: string, basis: Basis): Promise<Layout> {
-    const layout =
-      this.judged.get(basis) ?? this.syntax.call('layOut', { file, text: basis.source, withMutants: false });
-    this.judged.set(basis, layout);
-    layout.catch(() => this.judged.delete(basis));
+  ofJudged(result: { file: string; source: string }): Promise<Layout> {
+    const { file, source: text } = result;
+    const layout = this.judged.get(result) ?? this.syntax.call('layOut', { file, text, withMutants: false });
+    this.judged.set(result, layout);
+    layout.catch(() => this.judged.delete(result));
     return layout;
   }
 

@@ -1,41 +1,28 @@
 import { unwatchFile, watchFile } from 'node:fs';
-import path from 'node:path';
-import { Mutex } from 'async-mutex';
 import {
-  inputChecker,
+  ChangeFinder,
+  declaredOwners,
+  foldGaps,
   isGap,
-  loadResults,
   ownersOf,
-  reportPaths,
-  tally,
   type FoldedGap,
   type GapEvent,
   type GapRequest,
   type GapRun,
+  type JudgedMutant,
+  type JudgedText,
 } from '../../gaps';
-import { Lines, readTextIfPresent } from '../../text';
-import {
-  editSince,
-  functionsOf,
-  gapsOf,
-  moveMutants,
-  placeUnowned,
-  type FunctionStatus,
-  type PlacedGap,
-  type PlacedPart,
-  type Staleness,
-  type UnownedFunction,
-} from './gap-view';
-import { Layouts } from './layouts';
-import { ResultStore, type Basis } from './result-store';
-import type { SyntaxThread } from '../threads/syntax-thread';
+import { placeUnowned, statusOfFunctions, type FunctionStatus, type UnownedFunction } from './functions';
+import type { Layouts } from './layouts';
+import { placeVerdicts, type FileVerdicts } from './place';
+import type { ResultStore } from './result-store';
+import { RunningFile } from './running';
 
 const RESULTS_POLL_MS = 1000;
 
 export interface ResultsListener {
   /** Without a file, the results of any may have changed. */
   onResultsChanged(file?: string): void;
-  /** The user is waiting for this. */
   onGapClosed(file: string): void;
   onError(error: unknown): void;
 }
@@ -47,94 +34,90 @@ export interface JudgedGap {
   owners: string[];
 }
 
-/** The gap results of an open workspace: held in memory, and placed in the text as it changes. */
+/** The store's results as the editor shows them: in unsaved text, and with the verdicts of the current run on top. */
 export class LiveResults {
-  private readonly store = new ResultStore();
-  private readonly layouts: Layouts;
+  private readonly running = new Map<string, RunningFile>();
   private readonly requests = new Set<GapRequest>();
-  private readonly loading = new Mutex();
-  private leftOut: string[] = [];
-  private changedInput: ReturnType<typeof inputChecker>;
-  private changedInputs = new WeakMap<Basis, Promise<string | undefined>>();
+  private readonly loaded: Promise<void>;
+  private changes: ChangeFinder;
 
   constructor(
     private readonly root: string,
-    syntax: SyntaxThread,
+    private readonly store: ResultStore,
+    private readonly layouts: Layouts,
     private readonly listener: ResultsListener,
   ) {
-    this.layouts = new Layouts(syntax);
-    this.changedInput = inputChecker(root);
+    this.changes = new ChangeFinder(root);
     // Polling also sees a file whose folder does not exist yet, and needs no help from the editor.
-    watchFile(reportPaths(root).results, { interval: RESULTS_POLL_MS, persistent: false }, this.reload);
-    this.reload();
+    watchFile(store.paths.results, { interval: RESULTS_POLL_MS, persistent: false }, this.onPoll);
+    this.loaded = this.refresh();
   }
 
   async filesWithResults(): Promise<string[]> {
-    await this.loading.waitForUnlock();
-    return this.store.files;
+    await this.loaded;
+    return [...new Set([...this.store.files, ...this.running.keys()])];
   }
 
   async hasResults(file: string): Promise<boolean> {
-    await this.loading.waitForUnlock();
-    return this.store.partsOf(file).length > 0;
+    await this.loaded;
+    return this.verdictsOn(file).some(({ mutants }) => mutants.length > 0);
+  }
+
+  /** The verdicts at their places in `text`, or else in the saved file. Empty if no mutant is a gap or pending. */
+  async findingsIn(file: string, text?: string): Promise<JudgedText> {
+    await this.loaded;
+    // Spares a file with nothing to show the check of its inputs.
+    const isShown = (mutant: JudgedMutant): boolean => isGap(mutant) || mutant.status === 'Pending';
+    if (!this.verdictsOn(file).some(({ mutants }) => mutants.some(isShown)))
+      return { source: '', mutants: [] };
+    return this.place(file, text ?? (await this.changes.textOf(file)) ?? '');
+  }
+
+  async gapsIn(file: string, text?: string): Promise<FoldedGap[]> {
+    return foldGaps(await this.findingsIn(file, text));
   }
 
   async functionsIn(file: string, text: string): Promise<FunctionStatus[]> {
-    await this.loading.waitForUnlock();
-    const parts = await this.place(file, text);
-    const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
+    await this.loaded;
     const targets = [...this.requests].flatMap((request) => request.targets);
-    const requested = targets.flatMap((target) => (target.path === file && target.symbol) || []);
-    return functionsOf(parts, layout, text, new Set(requested));
+    const requested = new Set(targets.flatMap((target) => (target.path === file && target.symbol) || []));
+    const running = this.running.get(file)?.symbols ?? new Set();
+    const [placed, layout] = await Promise.all([
+      this.place(file, text),
+      this.layouts.ofText(file, text, this.verdictsOn(file)[0]?.source),
+    ]);
+    return statusOfFunctions(placed, layout, { requested, running });
   }
 
-  async gapsIn(file: string, text: string): Promise<PlacedGap[]> {
-    await this.loading.waitForUnlock();
-    // Spares a file with nothing to show the check of its inputs.
-    const hasGaps = this.store.partsOf(file).some((part) => [...part.mutants.values()].some(isGap));
-    return hasGaps ? gapsOf(await this.place(file, text), text) : [];
-  }
-
-  /** None in code whose results are stale: the edit may have been the declaration. */
+  /** Leaves out the results whose inputs have changed, as that change may have added the owner. */
   async unownedIn(file: string, text: string): Promise<UnownedFunction[]> {
-    await this.loading.waitForUnlock();
+    await this.loaded;
+    const { ownerships = [] } = this.store.results ?? {};
+    const stored = ownerships.length > 0 ? this.store.resultsOf(file) : [];
     const symbols: string[] = [];
-    for (const { symbol, basis } of this.store.unownedParts(file))
-      if (!(await this.staleInput(file, basis))) symbols.push(symbol);
+    for (const result of stored) {
+      const judged = new Set(result.mutants.map(({ symbol }) => symbol));
+      const unowned = [...judged].filter(
+        (symbol) => symbol && declaredOwners(ownerships, { file, symbol }).length === 0,
+      );
+      if (unowned.length > 0 && (await this.changes.changedInput(result)) === undefined)
+        symbols.push(...unowned);
+    }
     if (symbols.length === 0) return [];
-    const layout = await this.layouts.ofText(file, text, this.store.partsOf(file)[0]?.basis);
-    return placeUnowned(file, symbols, layout, text);
+    return placeUnowned(file, symbols, await this.layouts.ofText(file, text, stored[0]?.source), text);
   }
 
-  /** As they were judged, whatever the files hold by now. */
-  async gapsByFile(): Promise<[file: string, gaps: FoldedGap[]][]> {
-    await this.loading.waitForUnlock();
-    return this.store.files
-      .map((file): [string, FoldedGap[]] => [file, this.store.gapsOf(file).map(({ gap }) => gap)])
-      .filter(([, gaps]) => gaps.length > 0);
-  }
-
-  /** The files with `Pending` mutants, and those that a run left out. */
-  async unknownByFile(): Promise<{ file: string; pending: number; isLeftOut: boolean }[]> {
-    await this.loading.waitForUnlock();
-    return [...new Set([...this.store.files, ...this.leftOut])].flatMap((file) => {
-      const { pending } = tally(this.store.partsOf(file).flatMap(({ mutants }) => [...mutants.values()]));
-      const isLeftOut = this.leftOut.includes(file);
-      return pending > 0 || isLeftOut ? { file, pending, isLeftOut } : [];
-    });
-  }
-
-  /** The gaps that hold the given mutants. */
+  /** The gaps that hold the given mutants, in that order. */
   judgedGaps(file: string, ids: readonly string[]): JudgedGap[] {
-    const gaps = this.store.gapsOf(file);
+    const { ownerships = [] } = this.store.results ?? {};
+    const gaps = this.verdictsOn(file).flatMap((result) => foldGaps(result).map((gap) => ({ gap, result })));
     const named = ids.flatMap(
       (id) => gaps.find(({ gap }) => gap.mutants.some((other) => other.id === id)) ?? [],
     );
-    return Array.from(new Set(named), ({ gap, part: { basis, mutants } }) => ({
-      source: basis.source,
-      gap,
-      owners: ownersOf(basis.results?.ownerships ?? [], [...mutants.values()]),
-    }));
+    return Array.from(new Set(named), ({ gap, result: { source, mutants } }) => {
+      const ofFunction = mutants.filter(({ symbol }) => symbol === gap.mutants[0].symbol);
+      return { source, gap, owners: ownersOf(ownerships, ofFunction) };
+    });
   }
 
   /** The functions that a request names show as starting, until `run` has ended. */
@@ -149,84 +132,55 @@ export class LiveResults {
     }
   }
 
-  /** Takes in the verdicts of a run as they come, and then its reports. */
+  /** Shows the verdicts of a run as they come. Nobody asked for a live run, so a file shows it only from its first verdict. */
   async record(
     start: (onEvent: (event: GapEvent) => void) => Promise<GapRun>,
     isLive: boolean,
   ): Promise<GapRun> {
+    const planned = new Map<string, RunningFile>();
+    const show = (file: RunningFile, closesGap = false): void => {
+      this.running.set(file.file, file);
+      this.listener[closesGap ? 'onGapClosed' : 'onResultsChanged'](file.file);
+    };
     try {
-      const run = await start((event) => {
-        const closes = event.kind === 'verdict' && this.store.isClosedBy(event.mutant);
-        const file = this.store.record(event, isLive);
-        if (file !== undefined) this.listener[closes ? 'onGapClosed' : 'onResultsChanged'](file);
+      return await start((event) => {
+        if (event.kind === 'planned') {
+          const file = new RunningFile(event, this.store.resultsOf(event.file));
+          planned.set(event.file, file);
+          if (!isLive) show(file);
+        } else if (event.kind === 'verdict') {
+          const file = planned.get(event.mutant.file);
+          if (file) show(file, file.record(event.mutant));
+        }
       });
-      if (run.reports) await this.load(run);
-      return run;
     } finally {
-      this.store.endRun();
-      if (isLive) this.listener.onResultsChanged();
+      this.running.clear();
+      this.listener.onResultsChanged();
     }
   }
 
-  /** Verdicts may have gone stale, or be true again. */
-  noteDiskChange(): void {
-    this.changedInput = inputChecker(this.root);
-    this.changedInputs = new WeakMap();
-    if (this.store.files.length > 0) this.listener.onResultsChanged();
-  }
-
-  noteClosed(file: string): void {
-    this.layouts.forget(file);
+  /** A file or the store has changed, so the two must be compared again. */
+  noteChange(): void {
+    this.changes = new ChangeFinder(this.root);
+    this.listener.onResultsChanged();
   }
 
   close(): void {
-    unwatchFile(reportPaths(this.root).results, this.reload);
+    unwatchFile(this.store.paths.results, this.onPoll);
   }
 
-  private readonly reload = (): void => {
-    this.load().catch((error: unknown) => this.listener.onError(error));
-  };
+  private readonly onPoll = (): void => void this.refresh();
 
-  /** Our own run's verdicts are kept even if their file was saved meanwhile: they show as stale. */
-  private load(ownRun?: GapRun): Promise<void> {
-    return this.loading.runExclusive(async () => {
-      const saved = await loadResults(this.root);
-      // New results may be true for a disk that is newer than the last look at it.
-      this.changedInput = inputChecker(this.root);
-      if (!saved) this.store.clear();
-      this.leftOut = (saved?.leftOut ?? []).map(({ file }) => file);
-      const exists = new Set(saved?.sourceFiles);
-      for (const file of this.store.files)
-        if (!exists.has(file) && !saved?.files[file]) this.store.forget(file);
-      if (ownRun) for (const file of Object.keys(ownRun.results.files)) this.store.add(file, ownRun.results);
-      for (const [file, { source }] of Object.entries(saved?.files ?? {})) {
-        const matches = source === ((await readTextIfPresent(path.join(this.root, file))) ?? '');
-        if (saved && matches) this.store.add(file, saved);
-      }
-      this.listener.onResultsChanged();
-    });
+  private refresh(): Promise<void> {
+    return this.store.refresh().catch((error: unknown) => this.listener.onError(error));
   }
 
-  private async place(file: string, text: string): Promise<PlacedPart[]> {
-    const lines = new Lines(text);
-    const parts = this.store.partsOf(file).map(async (part): Promise<PlacedPart> => {
-      const { symbol, basis, waiting } = part;
-      const input = await this.staleInput(file, basis);
-      if (basis.source === text)
-        return { symbol, waiting, mutants: [...part.mutants.values()], stale: input };
-
-      const now = await this.layouts.ofText(file, text, basis);
-      const edit = editSince(await this.layouts.ofBasis(file, basis), now, symbol);
-      return { symbol, waiting, mutants: moveMutants(part, now, text, lines), stale: edit ?? input };
-    });
-    return Promise.all(parts);
+  private place(file: string, text: string): Promise<JudgedText> {
+    return placeVerdicts(this.verdictsOn(file), text, this.changes, this.layouts);
   }
 
-  private async staleInput(file: string, basis: Basis): Promise<Staleness | undefined> {
-    if (!basis.results) return undefined;
-    const check = this.changedInputs.get(basis) ?? this.changedInput(basis.results, file);
-    this.changedInputs.set(basis, check);
-    const changed = await check;
-    return changed === undefined ? undefined : { kind: 'input', file: changed };
+  private verdictsOn(file: string): FileVerdicts[] {
+    const [running, stored] = [this.running.get(file), this.store.resultsOf(file)];
+    return running ? running.withRestOf(stored) : stored;
   }
 }

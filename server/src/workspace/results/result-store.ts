@@ -1,148 +1,142 @@
+import { Mutex } from 'async-mutex';
+import { MISSING_STAMP, stampOf, statOf } from '../../files';
 import {
-  closesGap,
-  declaredOwners,
-  foldGaps,
-  isGap,
-  type FoldedGap,
-  type GapEvent,
+  ChangeFinder,
+  changesSince,
+  mergeResults,
+  openReportFolder,
+  REPORT_FILES,
+  reportPaths,
+  resultSetsOf,
+  resultsIn,
   type GapResults,
-  type JudgedMutant,
-  type Mutant,
+  type GapRun,
+  type ReportPaths,
+  type ResultsUpdate,
+  type StoredResult,
 } from '../../gaps';
-import { CONFIG_FILE } from '../../config';
+import { groupBy } from '../../group-by';
+import { whileLocked } from '../../storage';
+import type { Layouts } from './layouts';
+import { placeVerdicts } from './place';
 
-/** What some verdicts are true for. */
-export interface Basis {
-  source: string;
-  /** The results that they came with, which name their inputs. Absent while their run goes on. */
-  results?: GapResults;
+export interface StoreOptions {
+  /** A real path. */
+  root: string;
+  /** The folder of the reports, instead of `.ts-oracle/gaps`. */
+  out?: string;
+  layouts: Layouts;
+  /** By default they are read and written on this thread. */
+  reportFiles?: typeof REPORT_FILES;
+  onChange?: () => void;
 }
-
-/** The latest verdicts on one function, or on the code outside all functions. */
-export interface Part {
-  symbol: string;
-  basis: Basis;
-  mutants: Map<string, JudgedMutant>;
-  /** While its run goes on, the mutants that have no verdict yet. */
-  waiting?: Set<string>;
-}
-
-type PartsByFile = Map<string, Map<string, Part>>;
 
 /**
- * Verdicts by file and function. Each function keeps the text and inputs that it was judged with,
- * so a run on one leaves the others as they were, even when the file has changed in between.
+ * The gap results of one root. Each change is copied to disk under a lock, after taking in what another process has
+ * written there. So a results.json that we did not write already includes ours, and can replace them.
  */
 export class ResultStore {
-  private readonly finished: PartsByFile = new Map();
-  private readonly running: PartsByFile = new Map();
-  /** The files of a live run, until their first verdict. */
-  private readonly unshown: PartsByFile = new Map();
+  readonly paths: ReportPaths;
+  results?: GapResults;
+  private byFile = new Map<string, StoredResult[]>();
+  /** Of the results.json that was last read or written. Undefined before the first look. */
+  private stamp?: string;
+  private readonly turns = new Mutex();
+  private readonly reportFiles: typeof REPORT_FILES;
+
+  constructor(private readonly options: StoreOptions) {
+    this.paths = reportPaths(options.root, options.out);
+    this.reportFiles = options.reportFiles ?? REPORT_FILES;
+  }
+
+  get isDamaged(): boolean {
+    return !this.results && this.stamp !== MISSING_STAMP;
+  }
 
   get files(): string[] {
-    return [...new Set([...this.finished.keys(), ...this.running.keys()])];
+    return [...this.byFile.keys()];
   }
 
-  partsOf(file: string): Part[] {
-    return [...new Map([...(this.finished.get(file) ?? []), ...(this.running.get(file) ?? [])]).values()];
+  /** The latest first. There are several where the functions of the file were judged in different texts. */
+  resultsOf(file: string): StoredResult[] {
+    return this.byFile.get(file) ?? [];
   }
 
-  gapsOf(file: string): { gap: FoldedGap; part: Part }[] {
-    const parts = this.partsOf(file);
-    // A stretch of unreached code ends at any other mutant, so the parts of one text are folded together.
-    return [...new Set(parts.map(({ basis }) => basis.source))].flatMap((source) => {
-      const ofSource = parts.filter(({ basis }) => basis.source === source);
-      const mutants = ofSource.flatMap((part) => [...part.mutants.values()]);
-      return foldGaps({ source, mutants }).flatMap((gap) => {
-        const part = ofSource.find(({ symbol }) => symbol === gap.mutants[0].symbol);
-        return part ? { gap, part } : [];
-      });
+  /** Takes in what another process has written. */
+  refresh(): Promise<void> {
+    return this.turns.runExclusive(() => this.loadIfChanged());
+  }
+
+  /** Merges a run into the results, and resolves when the reports are written. */
+  save(update: ResultsUpdate): Promise<Pick<GapRun, 'reports' | 'since'>> {
+    const { paths, reportFiles } = this;
+    return this.whileWriting(async () => {
+      if (
+        this.stamp === undefined &&
+        (await reportFiles.isWrittenAlready({ paths, results: update.fresh }))
+      ) {
+        this.set(update.fresh, this.stampNow());
+        return { reports: paths, since: { closed: [], added: [], uncompared: 0 } };
+      }
+      await this.loadIfChanged();
+      const [before, changes] = [this.results, new ChangeFinder(this.options.root)];
+      const results = await mergeResults(before, update, changes);
+      this.set(results, this.stamp);
+      await this.writeReports(changes, results);
+      this.stamp = this.stampNow();
+      return { reports: paths, since: before && changesSince(before, update) };
     });
   }
 
-  /** None, until the project declares an owner. */
-  unownedParts(file: string): Part[] {
-    return this.partsOf(file).filter(
-      ({ symbol, basis: { results: { ownerships = [] } = {} } }) =>
-        symbol && ownerships.length > 0 && declaredOwners(ownerships, { file, symbol }).length === 0,
-    );
+  /** Brings the summary and the page up to date with the edits since the last run. */
+  renderAgain(): Promise<void> {
+    return this.whileWriting(async () => {
+      await this.loadIfChanged();
+      await this.writeReports(new ChangeFinder(this.options.root));
+    });
   }
 
-  add(file: string, { files, ...shared }: GapResults): void {
-    const result = files[file];
-    if (!result) return;
-    // Only this file's share is kept, so that one old function does not hold a whole old report in memory.
-    const basis = { source: result.source, results: { files: { [file]: result }, ...shared } };
-    // A function that is gone has no gaps, and with another config neither may the user's own mutants.
-    const kept = [...(this.finished.get(file) ?? [])].filter(
-      ([
-        symbol,
-        {
-          basis: { results },
-        },
-      ]) =>
-        (symbol === '' || result.symbols.includes(symbol)) &&
-        results?.files[file]?.inputs[CONFIG_FILE] === result.inputs[CONFIG_FILE],
-    );
-    this.finished.set(file, new Map([...kept, ...split(result.mutants, basis)]));
-  }
-
-  forget(file: string): void {
-    this.finished.delete(file);
-  }
-
-  clear(): void {
-    this.finished.clear();
-  }
-
-  isClosedBy(mutant: JudgedMutant): boolean {
-    const earlier = this.finished.get(mutant.file)?.get(mutant.symbol)?.mutants.get(mutant.id);
-    return earlier !== undefined && isGap(earlier) && closesGap(mutant);
-  }
-
-  /**
-   * Takes in an event of the current run, and returns the file that it is about. Nobody asked for a live run, so it
-   * leaves each gap in sight until that has a new verdict.
-   */
-  record(event: GapEvent, isLive: boolean): string | undefined {
-    if (event.kind === 'planned') {
-      const earlier = isLive ? this.finished.get(event.file) : undefined;
-      const mutants = event.mutants.map((mutant) =>
-        unjudged(mutant, earlier?.get(mutant.symbol)?.mutants.get(mutant.id)),
-      );
-      const parts = split(mutants, { source: event.source });
-      for (const part of parts.values()) part.waiting = new Set(part.mutants.keys());
-      (isLive ? this.unshown : this.running).set(event.file, parts);
-      return isLive ? undefined : event.file;
+  /** All verdicts at their places in the saved files, with the stale ones marked. */
+  async placed(changes: ChangeFinder): Promise<GapResults | undefined> {
+    const { results, byFile } = this;
+    const files: GapResults['files'] = {};
+    for (const [file, stored] of byFile) {
+      const text = await changes.textOf(file);
+      const placed = await placeVerdicts(stored, text ?? '', changes, this.options.layouts);
+      if (stored[0] && (text !== undefined || placed.mutants.length > 0))
+        files[file] = { ...stored[0], ...placed };
     }
-    if (event.kind !== 'verdict') return undefined;
-    const { mutant } = event;
-    const unshown = this.unshown.get(mutant.file);
-    if (unshown && this.unshown.delete(mutant.file)) this.running.set(mutant.file, unshown);
-    const part = this.running.get(mutant.file)?.get(mutant.symbol);
-    part?.mutants.set(mutant.id, mutant);
-    part?.waiting?.delete(mutant.id);
-    return mutant.file;
+    return results && { ...results, files, earlier: undefined };
   }
 
-  endRun(): void {
-    this.running.clear();
-    this.unshown.clear();
+  private async writeReports(changes: ChangeFinder, results?: GapResults): Promise<void> {
+    const shown = await this.placed(changes);
+    if (shown)
+      await this.reportFiles.writeReports({ root: this.options.root, paths: this.paths, shown, results });
   }
-}
 
-function unjudged(mutant: Mutant, earlier?: JudgedMutant): JudgedMutant {
-  return earlier && isGap(earlier)
-    ? { ...earlier, ...mutant }
-    : { ...mutant, status: 'Pending', coveredBy: [] };
-}
-
-function split(mutants: readonly JudgedMutant[], basis: Basis): Map<string, Part> {
-  const parts = new Map<string, Part>();
-  for (const mutant of mutants) {
-    const part = parts.get(mutant.symbol) ?? { symbol: mutant.symbol, basis, mutants: new Map() };
-    part.mutants.set(mutant.id, mutant);
-    parts.set(mutant.symbol, part);
+  private whileWriting<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.turns.runExclusive(async () => {
+      await openReportFolder(this.options.root, this.options.out);
+      return whileLocked(this.paths.results, work);
+    });
   }
-  return parts;
+
+  private async loadIfChanged(): Promise<void> {
+    const stamp = this.stampNow();
+    if (stamp === this.stamp) return;
+    this.set(stamp === MISSING_STAMP ? undefined : await this.reportFiles.loadResults(this.paths), stamp);
+  }
+
+  private set(results: GapResults | undefined, stamp: string | undefined): void {
+    this.results = results;
+    this.stamp = stamp;
+    const byFile = groupBy(resultSetsOf(results).flatMap(resultsIn), ({ file }) => [file]);
+    this.byFile = new Map([...byFile].toSorted(([a], [b]) => (a < b ? -1 : 1)));
+    this.options.onChange?.();
+  }
+
+  private stampNow(): string {
+    return stampOf(this.paths.results, statOf(this.paths.results));
+  }
 }
