@@ -1,5 +1,5 @@
 import { classNamed } from './classes';
-import type { FileResult, FoldedGap, Gap, JudgedMutant, Verdict } from './model';
+import type { FileResult, FoldedGap, Gap, Verdict } from './model';
 import { bySpan } from './mutants/find';
 
 export function isGap<Judged extends Verdict>(mutant: Judged): mutant is Judged & { gap: Gap } {

@@ -259,10 +259,11 @@ describe('language server: after a run', () => {
       assert.deepEqual([second.registered, second.lensRefreshes], [[], 0]);
     });
 
-    it('leaves out those of a file that has changed', async () => {
-      project.write({ 'src/size.ts': SOURCE.replace('* 2', '* 3') });
+    it('marks as stale only the function that has changed meanwhile', async () => {
+      project.write({ 'src/size.ts': SOURCE.replace('  return value * 2', '  void 0;\n  return value * 2') });
       await start();
-      assert.deepEqual(new Set((await second.view(uri)).map(([, title]) => title)), new Set(['Find gaps']));
+      const stale = [DOUBLE, 'Stale: edited since the run · Find gaps again'];
+      assert.deepEqual(await second.view(uri), JUDGED.with(2, stale));
     });
 
     it('takes damaged results for none, as does the running one', async () => {

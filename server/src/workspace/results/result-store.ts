@@ -25,7 +25,7 @@ export interface StoreOptions {
   root: string;
   /** The folder of the reports, instead of `.ts-oracle/gaps`. */
   out?: string;
-  layouts: Layouts;
+  layouts: Pick<Layouts, 'ofText' | 'ofJudged'>;
   /** By default they are read and written on this thread. */
   reportFiles?: typeof REPORT_FILES;
   onChange?: () => void;
