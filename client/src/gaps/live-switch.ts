@@ -7,7 +7,7 @@ const SETTING = 'gaps.live';
 const SCROLL_PAUSE_MS = 150;
 const TURN_OFF = 'Click to turn live runs off.';
 
-/** With several folders, the first of these that any is in shows. */
+/** With several folders, the status bar shows the first of these states that any folder is in. */
 const LOOKS: Record<LiveState, { text: string; tooltip: string }> = {
   failing: { text: '$(warning) Live', tooltip: `The next save tries again. ${TURN_OFF}` },
   judging: { text: '$(sync~spin) Live', tooltip: `Judging again what the last save affects. ${TURN_OFF}` },
@@ -28,7 +28,7 @@ export class LiveSwitch implements Disposable {
       this.item,
       server.onLiveStatus((status) => {
         if (!status) this.folders.clear();
-        // A run that is ended with its folder still reports.
+        // A run still sends its status after its folder was removed.
         else if (workspace.getWorkspaceFolder(Uri.parse(status.uri)))
           this.folders.set(Uri.parse(status.uri).toString(), status);
         if (status?.state === 'watching') this.sendVisible();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { CONFIG_FILE, loadConfig, parseConfig } from '../config';
+import { CONFIG_FILE, loadConfig, parseConfig, type Config } from '../config';
 import { isCodeFile, isTestFile, packageManagerOf, relativeTo } from '../files';
 import { listProjectFiles } from '../git';
 import { Refusal } from '../refusal';
@@ -27,14 +27,15 @@ export interface Diagnosis {
   problems: { cause: string; fix: string }[];
 }
 
-export async function diagnose(givenRoot: string, node: string): Promise<Diagnosis> {
+/** A caller that has read the config passes it, and reports its problems itself. */
+export async function diagnose(givenRoot: string, node: string, given?: Config): Promise<Diagnosis> {
   const root = await realpath(givenRoot);
   const problems: Diagnosis['problems'] = [];
   const report = (error: unknown): undefined => {
     if (!(error instanceof Refusal)) throw error;
     problems.push({ cause: error.message, fix: error.fix });
   };
-  const config = (await loadConfig(root).catch(report)) ?? parseConfig('');
+  const config = given ?? (await loadConfig(root).catch(report)) ?? parseConfig('');
   const listed = await listProjectFiles(root);
   const sources = defaultSources(listed, config);
   const assigned = await assignRunners(root, sources.length > 0 ? sources : ['index.js'], config.gaps).catch(

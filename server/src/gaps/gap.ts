@@ -18,7 +18,7 @@ export interface Tally {
   unreached: number;
   pending: number;
   ignored: number;
-  /** By the compiler. */
+  /** Rejected by the compiler. */
   rejected: number;
 }
 
@@ -84,7 +84,7 @@ export function foldGaps({ source, mutants }: JudgedText): FoldedGap[] {
   }));
 }
 
-/** How much closing a gap is worth: by its class, more for a larger region, and less for mere wording. */
+/** How much closing a gap is worth: by its class, more for a larger region, and less for a string. */
 export function worthOf({ mutants }: Pick<FoldedGap, 'mutants'>): number {
   const [{ gap, operator }] = mutants;
   const worth = classNamed(gap.class)?.worth ?? 1;

@@ -47,7 +47,7 @@ export class Publisher {
     this.schedule();
   }
 
-  /** Sooner, as it is what the user saved for. */
+  /** Publishes sooner than usual, because the user is waiting to see the gap close. */
   noteClosedGap(absolute: string): void {
     clearTimeout(this.timer);
     this.timer = undefined;
@@ -56,7 +56,7 @@ export class Publisher {
     if (this.session.settings.ownClient) void this.session.connection.sendNotification(GapClosedNotification);
   }
 
-  /** At once, as the user has been waiting for the compiler. */
+  /** Publishes at once, as the user has been waiting for the compiler. */
   async noteTypes(absolute: string): Promise<void> {
     await this.flushing.runExclusive(() => this.publish(absolute));
   }
@@ -114,7 +114,7 @@ export class Publisher {
       ? queryDiagnostics(this.session, absolute)
       : this.gapsIn(absolute));
     const types = this.typeChecks.diagnosticsOf(absolute);
-    // Another round will come, after that edit or once the compiler has answered.
+    // The file will be published again after that edit or the compiler's answer.
     if (document?.version !== version || !types) return;
 
     const diagnostics = [...own, ...types, ...this.changeChecks.diagnosticsOf(absolute)].map((one) =>
@@ -122,7 +122,7 @@ export class Publisher {
     );
     const previous = this.published.get(absolute);
     if (diagnostics.length === 0 && !previous) return;
-    // After an edit the client may have moved or dropped what it had, so only a repeat for the same text is spared.
+    // After an edit the client may have moved or dropped what it had, so only a repeat for the same version is skipped.
     const state = {
       uri: document?.uri ?? previous?.uri ?? uriOf(absolute),
       content: JSON.stringify([version, diagnostics]),

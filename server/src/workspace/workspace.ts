@@ -24,7 +24,7 @@ export interface RunObserver extends Pick<RunServices, 'kept' | 'overtaken' | 'i
   onEvent(event: GapEvent): void;
 }
 
-/** One project root, and the workers that it owns. */
+/** One project root, with its threads and its results. */
 export class Workspace {
   readonly syntax = new SyntaxThread();
   readonly layouts = new Layouts(this.syntax);
@@ -68,7 +68,7 @@ export class Workspace {
     await recordSuccess(this.root, 'gaps');
   }
 
-  /** Of the code and the configs, as they are saved. */
+  /** A digest of the saved code and configs. */
   async contentDigest(): Promise<string> {
     return contentDigest(await this.checks.snapshot());
   }
@@ -79,7 +79,7 @@ export class Workspace {
     this.types.dispose();
   }
 
-  /** For the health review, which is not worth a run. */
+  /** Only the health review reads this record, so a failure to write it does not fail the run. */
   private readonly recordBaseline = (folder: string, outcome: BaselineOutcome): Promise<void> =>
     recordBaseline(this.root, folder, outcome, () => this.contentDigest()).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;

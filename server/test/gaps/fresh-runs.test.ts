@@ -122,7 +122,7 @@ describe('--verify', () => {
     const { stdout } = await expectVerdicts(project, { '> → >=': 'Killed' }, '--verify');
     assert.match(
       stdout,
-      /Verified 3 verdicts in a fresh runner: 1 disagreement\.\n.*> → >=.*reported Survived, but the plain run says Killed/,
+      /Verified 3 verdicts in a fresh run: 1 disagreement\.\n.*> → >=.*reported Survived, but the fresh run says Killed/,
     );
   });
 });

@@ -235,7 +235,7 @@ describeEachVitest('judging', (vitest) => {
       'src/a.ts#wanted',
       '--verify',
     );
-    assert.match(stdout, /Verified 2 verdicts in a fresh runner: 0 disagreements/);
+    assert.match(stdout, /Verified 2 verdicts in a fresh run: 0 disagreements/);
   });
 
   it('serves CommonJS that Node loads itself', async () => {

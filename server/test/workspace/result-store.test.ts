@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
 import {
   ChangeFinder,
   countsOf,
   findMutants,
+  REPORT_FILES,
   type GapResults,
   type JudgedMutant,
   type ResultsUpdate,
@@ -12,7 +14,7 @@ import { parseSource } from '../../src/syntax';
 import { digest } from '../../src/text';
 import { layOut } from '../../src/workspace/results/layout';
 import { ResultStore } from '../../src/workspace/results/result-store';
-import { Project } from '../support/project';
+import { Project, REPOSITORY } from '../support/project';
 
 const SOURCE = 'export const f = (a) => a + 1;\nexport const g = (a) => a + 2;\n';
 const SURVIVED = {
@@ -30,6 +32,10 @@ describe('the result store', () => {
   const open = () =>
     new ResultStore({
       root: project.root,
+      reportFiles: {
+        ...REPORT_FILES,
+        writeReports: (reports) => REPORT_FILES.writeReports(reports, path.join(REPOSITORY, 'dist')),
+      },
       layouts: { ofText: layoutOf, ofJudged: ({ file, source }) => layoutOf(file, source) },
     });
 

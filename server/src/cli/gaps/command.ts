@@ -39,7 +39,7 @@ export function addGapsCommand(program: Command): void {
     )
     .option('--shard <i/n>', 'judge one of N equal parts, for "merge" to join', parseShard)
     .addOption(new Option('--mutant <id>', 'replay one mutant').conflicts(['since', 'shard']))
-    .option('--no-cache', 'judge every mutant anew')
+    .option('--no-cache', 'judge every mutant again, without the cache')
     .addOption(
       new Option('--watch', 'judge again what each save affects').conflicts([
         'shard',
@@ -49,7 +49,7 @@ export function addGapsCommand(program: Command): void {
         'format',
       ]),
     )
-    .option('--verify', 'check every verdict the slow way, in a fresh runner');
+    .option('--verify', "check every verdict in a fresh run of the project's own test command");
   withOutputOptions(gaps).action((targets: string[], _: unknown, command: Command) => {
     const options = command.optsWithGlobals<GapsOptions>();
     if (options.watch) return inProject(options, (root) => watch(root, targets, options));
@@ -95,7 +95,7 @@ function requestFor(root: string, targets: string[], options: GapsOptions): GapR
   };
 }
 
-/** From the current folder, as a shell completes it; or else from the root, as the reports print it. */
+/** Resolves from the current folder, as a shell completes paths, or else from the root, as the reports print them. */
 function resolveTarget(root: string, text: string): Target {
   const bases = [process.cwd(), root].filter((base) => !isOutside(relativeTo(root, base)) || base === root);
   const locate = (file: string): string | undefined =>

@@ -2,7 +2,7 @@ import { foldGaps, gapLabel, headline, overviewOf, worthOf, type GapRun } from '
 import { plural } from '../../text';
 import { printAnnotations, type Annotation } from '../output/github';
 
-/** GitHub shows only the first few annotations, so the worthiest gaps lead. */
+/** GitHub shows only the first few annotations, so the gaps most worth closing come first. */
 export function printGapAnnotations({ results }: GapRun, root: string): void {
   const overview = overviewOf(results);
   const gaps = Object.values(results.files)

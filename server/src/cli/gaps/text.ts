@@ -110,11 +110,11 @@ function verificationLines({ verification }: GapRun): Line[] {
   return [
     paint(
       disagreements.length > 0 ? 'red' : 'green',
-      `Verified ${plural(checked, 'verdict')} in a fresh runner: ${plural(disagreements.length, 'disagreement')}.`,
+      `Verified ${plural(checked, 'verdict')} in a fresh run: ${plural(disagreements.length, 'disagreement')}.`,
     ),
     ...disagreements.map(
       ({ mutant, plain }) =>
-        `  ${placeOf(mutant)}  ${mutant.label}  ${mutant.id}: reported ${mutant.status}, but the plain run says ${verdictLine(plain)}`,
+        `  ${placeOf(mutant)}  ${mutant.label}  ${mutant.id}: reported ${mutant.status}, but the fresh run says ${verdictLine(plain)}`,
     ),
   ];
 }

@@ -3,7 +3,7 @@ import { findUp, isTestFile } from '../../files';
 import { changedSince } from '../../git';
 import type { LeftOutFile } from '../model';
 
-/** Those that a change may bear on. No baseline shows which tests run them, so any test of their package counts. */
+/** The left-out files that a change may affect. No baseline shows which tests run them, so any test of their package counts. */
 export async function touchedSince(
   root: string,
   revision: string,

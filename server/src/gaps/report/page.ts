@@ -1,4 +1,4 @@
-// index.html: the directives, and behind a link the viewer of mutation-testing-elements. It loads nothing.
+// index.html: the list of gaps, with a link to an embedded mutation-testing-elements viewer. It needs no network.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { escapeHtml } from '../../../../shared/escape';
@@ -12,9 +12,9 @@ import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine, unkn
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
 export const PAGE_END = '</html>';
 
-export async function renderPage(results: GapResults): Promise<string> {
+export async function renderPage(results: GapResults, assets = __dirname): Promise<string> {
   const [viewer = '', script = '', style = ''] = await Promise.all(
-    ASSETS.map((name) => readText(path.join(__dirname, name))),
+    ASSETS.map((name) => readText(path.join(assets, name))),
   );
   const overview = overviewOf(results);
   const report = encodeResults(results);

@@ -6,7 +6,8 @@ import { functionName } from './wording';
 const SITUATIONS: Record<FoldedGap['kind'], string> = {
   survivor: 'The tests still pass when the code is changed as in the diff below.',
   unreached: 'No test runs the code below.',
-  'weak-kill': 'The tests fail when the code is changed as in the diff below, but not for a sound reason.',
+  'weak-kill':
+    'The tests fail when the code is changed as in the diff below, but not because an assertion checks the result.',
   unapplied: "One of the project's own mutants no longer fits its code.",
 };
 

@@ -1,4 +1,4 @@
-// results.json: the mutation testing report schema, with members of our own where it allows them.
+// results.json: the mutation testing report schema, with our own members added where it allows them.
 import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';

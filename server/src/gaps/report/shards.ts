@@ -9,14 +9,14 @@ import { decodeResults } from './results-format';
 import { replaceResults } from './store';
 
 /**
- * The shard, from 1, of the mutant at a position in its file. Neighbours have the same tests, and so about the same
- * cost, so they are dealt out in turn. A measured cost would differ between machines, and the split with it.
+ * The shard, from 1, of the mutant at a position in its file. Neighbours have about the same cost, so they are
+ * assigned round-robin. A measured cost would give each machine a different split.
  */
 export function shardOf(file: string, position: number, count: number): number {
   return ((Number.parseInt(digest(file).slice(0, 8), 16) + position) % count) + 1;
 }
 
-/** Of what the whole run is to judge, and how. */
+/** A digest of the whole run's mutants and options. */
 export function workDigest(plans: readonly FilePlan[], { strict, types }: GapRequest): string {
   const ids = plans.flatMap(({ mutants }) => mutants.map(({ mutant }) => mutant.id));
   return digest(JSON.stringify([version, Boolean(strict), Boolean(types), ids]));
@@ -64,7 +64,7 @@ function joinShards(given: readonly NamedResults[]): GapResults {
   const { files, ...rest } = first.results;
   const joined = Object.entries(files).map(([file, result]) => [
     file,
-    { ...result, mutants: dealtBack(file, shards) },
+    { ...result, mutants: interleaved(file, shards) },
   ]);
   return { files: Object.fromEntries(joined), ...rest, shard: undefined };
 }
@@ -109,11 +109,11 @@ function contentOf({ files }: GapResults): Map<string, string> {
   ]);
 }
 
-function dealtBack(file: string, shards: readonly NamedResults[]): FileResult['mutants'] {
-  const hands = shards.map(({ results }) => results.files[file]?.mutants.toReversed() ?? []);
-  const total = hands.reduce((sum, hand) => sum + hand.length, 0);
+function interleaved(file: string, shards: readonly NamedResults[]): FileResult['mutants'] {
+  const perShard = shards.map(({ results }) => results.files[file]?.mutants.toReversed() ?? []);
+  const total = perShard.reduce((sum, own) => sum + own.length, 0);
   return Array.from(
     { length: total },
-    (_, position) => hands[shardOf(file, position, hands.length) - 1]?.pop() ?? [],
+    (_, position) => perShard[shardOf(file, position, perShard.length) - 1]?.pop() ?? [],
   ).flat();
 }

@@ -52,12 +52,12 @@ function loadResults(paths: ReportPaths): Promise<GapResults | undefined> {
     .catch(() => undefined);
 }
 
-async function writeReports({ root, paths, shown, results }: Reports): Promise<void> {
+async function writeReports({ root, paths, shown, results }: Reports, assets?: string): Promise<void> {
   const sorted = inOrder(shown);
   const summary = renderSummary(sorted, relativeTo(path.dirname(paths.summary), root) || '.');
   await Promise.all([
     writeAtomically(paths.summary, summary),
-    renderPage(sorted).then((page) => writeAtomically(paths.page, page)),
+    renderPage(sorted, assets).then((page) => writeAtomically(paths.page, page)),
   ]);
   // Last, so that `isWrittenAlready` can rely on it for the other two.
   if (results) await writeAtomically(paths.results, jsonOf(results));

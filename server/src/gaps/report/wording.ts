@@ -58,7 +58,7 @@ export function functionName({ file, symbol }: Pick<Mutant, 'file' | 'symbol'>):
   return symbol ? `${file}#${symbol}` : file;
 }
 
-/** What a gap is about: a change, or a region. Part of a line is quoted, because the rest of it may well run. */
+/** What a gap is about: a change, or a region. Part of a line is quoted, because the rest of it may be reached. */
 export function gapLabel({ kind, location: { start, end }, code, mutants }: FoldedGap): string {
   if (kind !== 'unreached') return mutants[0].label;
   return start.line < end.line ? `lines ${start.line}-${end.line}` : shorten(code);

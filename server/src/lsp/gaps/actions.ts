@@ -1,4 +1,4 @@
-// What can be done about a gap. Each is a command of the server's, so that any client can offer it.
+// What can be done about a gap. Each action is a server command, so that any client can offer it.
 import path from 'node:path';
 import {
   CodeActionKind,
@@ -71,7 +71,7 @@ export function copyPrompt(session: Session, commandArguments: unknown): Promise
   });
 }
 
-/** Whether the client has done it. */
+/** Returns whether the client has shown it. */
 async function showDocument(
   { connection, capabilities }: Session,
   file: string,

@@ -18,9 +18,9 @@ export function runOptions({ gaps, nodePath }: Settings): Omit<GapRequest, 'targ
   };
 }
 
-/** What live runs need of the client, and tell it. */
+/** Tracks what the client has on screen, and sends it the status of live runs. */
 export class LiveLink {
-  /** By path. Absent for a client that does not say, where every open document counts. */
+  /** By path. Absent if the client does not report it; every open document then counts as visible. */
   private visible?: Map<string | undefined, Range[]>;
   private sending = Promise.resolve();
 

@@ -19,7 +19,7 @@ export interface RunTarget {
   /** None means the whole root. */
   targets: Target[];
   since?: string;
-  /** What the user would call it. */
+  /** For messages. */
   name: string;
   /** The run looks for weak kills, whatever the settings say. */
   strict?: boolean;
@@ -92,16 +92,16 @@ export async function targetOfGap(session: Session, commandArguments: unknown): 
   return { ...run, targets: [{ path: file, lines }], name: `${file}:${lines.from}-${lines.to}` };
 }
 
-/** Nothing for a folder, or for a file that is missing: the run names that cause itself. */
+/** Undefined for a folder, and for a missing file, which the run itself reports. */
 async function savedText(session: Session, { workspace, file }: Located): Promise<string | undefined> {
   const absolute = path.join(workspace.root, file);
   const saved = await readTextIfPresent(absolute);
   const open = openDocumentAt(session, absolute)?.getText();
-  if (saved === undefined || open === undefined || evenedOut(open) === evenedOut(saved)) return saved;
+  if (saved === undefined || open === undefined || normalized(open) === normalized(saved)) return saved;
   throw new Refusal(`${file} has unsaved changes, and the tests run on saved files.`, 'Save it first.');
 }
 
-function evenedOut(text: string): string {
+function normalized(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }
 

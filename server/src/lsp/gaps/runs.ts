@@ -55,7 +55,7 @@ export class Runs {
     for (const workspace of this.session.roots.all) workspace.runs.stop();
   }
 
-  /** Nothing if the client declines, which is no reason to give up the run. */
+  /** Undefined if the client declines. The run then goes on without a progress bar. */
   private async createProgress(controller: AbortController): Promise<WorkDoneProgressReporter | undefined> {
     const progress = await this.session.connection.window.createWorkDoneProgress().catch(() => undefined);
     if (progress) abortWhenCancelled(controller, progress.token);

@@ -2,11 +2,11 @@ import { hasBeenReviewed, isSwitchedOff } from '../../health';
 import { isNoisy } from '../../files';
 
 const LEAST_PAUSE_MS = 2000;
-/** So reviews take a fifth of one core at most. */
+/** The pause is this many times the last review's duration, so reviews use a fifth of one core at most. */
 const PAUSE_PER_WORK = 4;
 
-/** What counts in the folders that change all the time: the work of another command, and an install. */
-const TELLING = [
+/** The changes in otherwise ignored folders that matter to a review: another command's output, and an install. */
+const RELEVANT = [
   /^\.ts-oracle\/(?:gaps\/results\.json|logs\/outcomes\.jsonl|health\/(?:queue\.jsonl|signals\/baseline\.json))$/,
   /(?:^|\/)node_modules(?:\/typescript|\/\.package-lock\.json)?$/,
 ];
@@ -26,7 +26,7 @@ export class AutoReview {
 
   /** `file` is root-relative. Without one, anything may have changed. */
   noteChange(file?: string): void {
-    if (file !== undefined && isNoisy(file) && !TELLING.some((pattern) => pattern.test(file))) return;
+    if (file !== undefined && isNoisy(file) && !RELEVANT.some((pattern) => pattern.test(file))) return;
     this.isDue = true;
     this.schedule();
   }

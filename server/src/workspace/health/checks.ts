@@ -8,7 +8,7 @@ import type { Subject } from './subject';
 
 const RECENT_COMMITS = 200;
 
-/** What the worktree introduces against `HEAD`, and what is known of each file besides. */
+/** The findings that the worktree introduces against `HEAD`, and each file's ignore comments, importers and commits. */
 export function checksGauge(
   checks: CheckService,
   subject: Subject,
@@ -74,13 +74,13 @@ async function introducedIn(
         places,
         blocking.map(({ fingerprint }) => fingerprint),
       ),
-      unknown: missed && `Not all could be checked, such as ${quote(missed.path)}: ${missed.reason}`,
+      unknown: missed && `Some files could not be checked, such as ${quote(missed.path)}: ${missed.reason}`,
     };
   } catch (error) {
     if (!(error instanceof Refusal) || error.kind !== 'no-git') throw error;
     return {
       introduced: listOf([]),
-      unknown: 'This is no git repository, so there is no change to check.',
+      unknown: 'This is not a git repository, so there is no change to check.',
     };
   }
 }

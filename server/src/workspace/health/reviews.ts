@@ -20,7 +20,7 @@ export async function reviewHealth(workspace: Workspace, options: ReviewOptions)
   }
 }
 
-/** The door brings `tests`, as each shows a run's progress in its own way. */
+/** The entry point supplies `tests`, since each one shows a run's progress in its own way. */
 export async function approveAction(
   workspace: Workspace,
   id: string,

@@ -4,23 +4,21 @@ import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import { diagnose } from '../../gaps';
 import type { SignalSource, MeasuredSignals } from '../../health';
-import { CONFIG_FILE } from '../../config';
 import { packageManagerOf } from '../../files';
 import { Lines, quote, readTextIfPresent } from '../../text';
 import { installedVersion } from '../../types';
 import type { Subject } from './subject';
 
-/** What `doctor` finds. That is as quick as any check of whether it still holds. */
-export function setUpGauge({ root, own, node }: Subject): SignalSource<MeasuredSignals['doctor']> {
+/** What `doctor` finds. It is measured each time, as checking an earlier answer would take as long. */
+export function setUpGauge({ root, own, node, config }: Subject): SignalSource<MeasuredSignals['doctor']> {
   return {
     async measure() {
       const manifests = own.filter((file) => path.posix.basename(file) === 'package.json');
       const [{ problems }, ...drift] = await Promise.all([
-        diagnose(root, node),
+        diagnose(root, node, config),
         ...manifests.map((file) => driftIn(root, file)),
       ]);
-      const ofTests = problems.filter(({ cause }) => !cause.startsWith(CONFIG_FILE));
-      return { value: { problems: ofTests, drift: drift.flat() }, basis: '' };
+      return { value: { problems, drift: drift.flat() }, basis: '' };
     },
     isCurrent: async () => false,
   };

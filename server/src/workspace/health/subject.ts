@@ -7,15 +7,15 @@ import { readConfig } from '../read-config';
 /** Projects that are broken on purpose live here. */
 const FIXTURES = /(?:^|\/)(?:__)?fixtures?(?:__)?\//;
 
-/** The project as one review takes it. */
+/** What one review reads about the project at its start. */
 export interface Subject {
-  /** Real. */
+  /** A real path. */
   root: string;
   /** The defaults, while the project's own is not valid. */
   config: Config;
   problem?: { cause: string; fix: string };
   listed: string[];
-  /** Those that are neither excluded nor a fixture. */
+  /** The listed files that are neither excluded nor a fixture. */
   own: string[];
   isExcluded: (file: string) => boolean;
   node: string;

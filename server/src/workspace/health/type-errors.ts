@@ -18,7 +18,7 @@ export function typeErrorGauge(subject: Subject): SignalSource<MeasuredSignals['
   return {
     async measure(earlier) {
       const { footprint, ...found } = await askCompilers(subject, configs);
-      // Errors are not gone because a compiler is, as in the middle of an install.
+      // If the compiler is missing, as during an install, the earlier errors still stand.
       const value =
         found.isCutShort && found.errors.count === 0 && earlier
           ? { ...found, errors: earlier.errors }
@@ -32,12 +32,12 @@ export function typeErrorGauge(subject: Subject): SignalSource<MeasuredSignals['
   };
 }
 
-/** There is no footprint where another try could give more. */
+/** After a refusal there is no footprint, so that the next review tries again. */
 async function askCompilers(
   { root, config, isExcluded, signal }: Subject,
   first: string[],
 ): Promise<MeasuredSignals['types'] & { footprint?: Footprint }> {
-  // Not the editor's, which hold unsaved text, and must answer the next keystroke.
+  // The editor's compilers hold unsaved text and must stay responsive, so these are separate.
   const compilers = new Compilers();
   const seconds = config.types?.timeoutSeconds;
   const options = { overlays: new Map(), signal, timeoutMs: seconds && seconds * 1000 };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { GapRequest, GapResults, Target } from '../../gaps';
 
-/** The code that the user has asked about, by names that outlive edits. */
+/** The code that the user has run, which live runs judge again. It is kept by name, as edits move lines. */
 export class Followed {
   /** Files and folders; the empty one is the root. */
   private readonly whole = new Set<string>();
@@ -25,7 +25,7 @@ export class Followed {
       );
   }
 
-  /** Nothing if all of it is gone. */
+  /** Undefined if all those files are gone. */
   targets(root: string): Target[] | undefined {
     const parts = Array.from(this.symbols, ([file, symbols]) => ({ path: file, symbols: [...symbols] }));
     const all = [...Array.from(this.whole, (file) => ({ path: file })), ...parts];

@@ -3,11 +3,11 @@ import { Followed } from './followed';
 import { LiveRuns, type Warmth } from './live-runs';
 import type { RunObserver } from '../workspace';
 
-/** `failing` holds what refused or ended the last run. */
+/** `failing` has the error that ended the last run. */
 export type LiveStatus = { state: 'off' | 'watching' | 'judging' } | { state: 'failing'; error: unknown };
 
 export interface LiveListener {
-  /** The options of a live run. Nothing while the user has live runs switched off. */
+  /** The options of a live run. Undefined while live runs are switched off. */
   liveOptions(): Omit<GapRequest, 'targets'> | undefined;
   isVisible(mutant: Mutant): boolean;
   onLiveStatus(status: LiveStatus): void;
@@ -16,7 +16,7 @@ export interface LiveListener {
 
 type Run = (request: GapRequest, observer: RunObserver, isLive: boolean) => Promise<GapRun>;
 
-/** The runs of an open workspace: those that the user asks for, and those that follow them up after each save. */
+/** The runs of an open workspace: those that the user asks for, and the live runs after each save. */
 export class GapRuns {
   private readonly followed = new Followed();
   private readonly closing = new AbortController();
@@ -34,14 +34,14 @@ export class GapRuns {
     });
   }
 
-  /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
+  /** Waits for earlier runs. Resolves with undefined if it was stopped before its turn. */
   async ask(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
     const signal = AbortSignal.any([observer.signal, this.closing.signal]);
     if (this.listener.liveOptions()) this.live.turnOn();
     const run = await this.live.ask(signal, (warmth) =>
       this.run(request, { ...observer, ...warmth, signal }, false),
     );
-    // What the user stopped is not taken up again behind their back.
+    // A live run must not continue what the user has stopped.
     if (run && !run.stopped) {
       this.followed.add(request, run.results);
       this.noteSettings(true);
@@ -49,7 +49,7 @@ export class GapRuns {
     return run;
   }
 
-  /** For other work that runs the tests, as two runs at once may fight over a port or a path. */
+  /** For other work that runs the tests, since two runs at once may need the same port or file. */
   async inTurn(stop: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const signal = AbortSignal.any([stop, this.closing.signal]);
     await this.live.ask(signal, async ({ kept }) => {

@@ -3,7 +3,7 @@ import { Snapshots } from '../../git';
 const POLL_MS = 1000;
 
 /**
- * Tells of each commit and switch of branch, until the returned function is called. It looks for itself, as an editor
+ * Calls `onMoved` after each commit and switch of branch, until the returned function is called. It polls, as an editor
  * does not watch git's files when they lie outside the folder: in a linked worktree, or above a package.
  */
 export function watchHead(root: string, onMoved: () => void): () => void {
@@ -11,7 +11,7 @@ export function watchHead(root: string, onMoved: () => void): () => void {
   let [known, isStopped]: [string | undefined, boolean] = [undefined, false];
   const stampNow = async (): Promise<string> => (await (await snapshots.repository())?.stampOfHead()) ?? '';
   const look = async (): Promise<void> => {
-    // A repository that git cannot read is named by the checks themselves, and is not asked each second.
+    // The checks report a repository that git cannot read, so here it is only polled less often.
     const stamp = await stampNow().catch(() => undefined);
     if (isStopped) return;
     if (known !== undefined && stamp !== undefined && stamp !== known) onMoved();

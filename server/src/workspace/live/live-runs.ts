@@ -4,13 +4,13 @@ import { RunQueue } from './run-queue';
 /** One save comes as several events. */
 const QUIET_MS = 25;
 const IDLE_MS = 10 * 60_000;
-/** Each holds a process for each worker. */
+/** Each warm package keeps its test workers running. */
 const WARM_PACKAGES = 2;
 
 export type Warmth = Pick<RunServices, 'kept' | 'overtaken'>;
 
 interface LiveJudge {
-  /** Judges all that is followed. It reports its own failures. */
+  /** Does one live run, and reports its own failures. */
   judge(warmth: Warmth): Promise<void>;
   onError(error: unknown): void;
 }
@@ -37,7 +37,7 @@ export class LiveRuns {
     this.kept ??= new KeptPackages(WARM_PACKAGES);
   }
 
-  /** Resolves when the run in hand has ended, and the warm processes are gone. */
+  /** Resolves when the current run has ended, and the warm processes are gone. */
   async turnOff(): Promise<void> {
     const { kept } = this;
     this.kept = undefined;
@@ -58,7 +58,7 @@ export class LiveRuns {
     this.changed.add(file);
     clearTimeout(this.quiet);
     this.quiet = setTimeout(
-      () => void this.judgeIfNews().catch((error) => this.live.onError(error)),
+      () => void this.judgeIfAffected().catch((error) => this.live.onError(error)),
       QUIET_MS,
     );
   }
@@ -72,7 +72,7 @@ export class LiveRuns {
     );
   }
 
-  private async judgeIfNews(): Promise<void> {
+  private async judgeIfAffected(): Promise<void> {
     const files = [...this.changed];
     this.changed.clear();
     if (await this.kept?.needsRun(this.root, files)) this.judgeAgain();

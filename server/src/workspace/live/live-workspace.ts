@@ -16,9 +16,9 @@ const REPORT_THREAD = {
 };
 
 export interface WorkspaceListener extends LiveListener, ResultsListener {
-  /** After a commit or a switch of branch, findings are told against another baseline. */
+  /** After a commit or a switch of branch, findings must be compared with the new `HEAD`. */
   onHeadMoved(): void;
-  /** Nothing while the user has such reviews switched off. It reports its own failures. */
+  /** Undefined while automatic reviews are switched off. It reports its own failures. */
   reviewAgain(): Promise<void> | undefined;
 }
 
@@ -54,12 +54,12 @@ export class LiveWorkspace extends Workspace {
     this.autoReview.noteChange();
   }
 
-  /** Waits for earlier runs. Resolves with nothing if it was stopped before its turn. */
+  /** Waits for earlier runs. Resolves with undefined if it was stopped before its turn. */
   queueRun(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
     return this.results.whileRequested(request, () => this.runs.ask(request, observer));
   }
 
-  /** Where each of the tests is written, as far as its title tells. */
+  /** Where each of the tests is written, if its title can be found in its file. */
   async placeTests(tests: readonly TestCase[]): Promise<Map<TestCase, Range | undefined>> {
     const places = new Map<TestCase, Range | undefined>();
     for (const file of new Set(tests.map((test) => test.file))) {

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 export class RunQueue {
   private last: Promise<unknown> = Promise.resolve();
 
-  /** A run that is aborted while it waits never starts, and resolves at once with nothing. */
+  /** A run that is aborted while it waits never starts, and resolves at once with undefined. */
   add<Result>(signal: AbortSignal, run: () => Promise<Result>): Promise<Result | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);
     const turn = Promise.race([this.last, once(signal, 'abort')]);

@@ -20,7 +20,7 @@ interface SourceText {
   text: string;
 }
 
-/** All that has a name outside the bodies of functions, outer before inner. None where the text does not parse. */
+/** The named declarations outside function bodies, outer before inner. Empty if the text does not parse. */
 export function declarationsIn(given: SourceText): Declaration[] {
   const source = parsed(given);
   if (!source) return [];
@@ -83,7 +83,7 @@ export function namesOf(given: SourceText): ModuleNames {
     const from = 'source' in node ? node.source?.value : undefined;
     if (node.type === 'ExportAllDeclaration') names.starExports.push(node.source.value);
     const specifiers: Node[] = ('specifiers' in node && node.specifiers) || [];
-    const taken = specifiers.map(takenBy);
+    const taken = specifiers.map(importedName);
     if (from !== undefined && (node.type === 'ExportAllDeclaration' || taken.includes(undefined)))
       whole.push(from);
     if (from !== undefined)
@@ -94,8 +94,8 @@ export function namesOf(given: SourceText): ModuleNames {
     for (const one of specifiers)
       if ('exported' in one)
         names.exports.push([
-          wordOf(one.exported),
-          wordOf(!from && 'local' in one ? one.local : one.exported),
+          nameOf(one.exported),
+          nameOf(!from && 'local' in one ? one.local : one.exported),
         ]);
     const declared = 'declaration' in node ? node.declaration : undefined;
     for (const one of declared?.type === 'VariableDeclaration'
@@ -105,7 +105,7 @@ export function namesOf(given: SourceText): ModuleNames {
         : []) {
       const named = nameNodeOf(one) ?? one;
       const locals = named.type.endsWith('Pattern') ? boundBy(named) : [named];
-      for (const local of locals.map(wordOf))
+      for (const local of locals.map(nameOf))
         names.exports.push([node.type === 'ExportDefaultDeclaration' ? 'default' : local, local]);
     }
   }
@@ -113,14 +113,14 @@ export function namesOf(given: SourceText): ModuleNames {
   return names;
 }
 
-/** Nothing for one that takes the whole module. */
-function takenBy(specifier: Node): string | undefined {
-  if (specifier.type === 'ImportSpecifier') return wordOf(specifier.imported);
-  if (specifier.type === 'ExportSpecifier') return wordOf(specifier.local);
+/** Undefined for a specifier that imports the whole module. */
+function importedName(specifier: Node): string | undefined {
+  if (specifier.type === 'ImportSpecifier') return nameOf(specifier.imported);
+  if (specifier.type === 'ExportSpecifier') return nameOf(specifier.local);
   return specifier.type === 'ImportDefaultSpecifier' ? 'default' : undefined;
 }
 
-function wordOf(node: Node): string {
+function nameOf(node: Node): string {
   return node.type === 'Identifier' ? node.name : node.type === 'StringLiteral' ? node.value : '';
 }
 

@@ -8,7 +8,7 @@ interface Kept extends Span {
   shift: number;
 }
 
-/** Tells where a character of `before` is in `after`; nowhere if an edit took it. */
+/** Maps an offset in `before` to the same character in `after`, or to undefined if an edit removed it. */
 export function carryOffsets(before: string, after: string): (offset: number) => number | undefined {
   const kept: Kept[] = [];
   let from = 0;

@@ -4,7 +4,7 @@ import { groupBy } from '../../group-by';
 import { Lines, type Range } from '../../text';
 import type { Layout } from './layout';
 
-/** At its name, or else at the start of its first line. */
+/** `location` is that of its name, or else of its first line. */
 export interface UnownedFunction {
   file: string;
   symbol: string;
@@ -19,24 +19,25 @@ export type FunctionStatus = { name: string; location: Range } & (
   | { state: 'judged'; counts: Counts; pendingReasons: string[] }
 );
 
-/** `requested` names the functions that a run has been asked for, and `running` those that it has begun with. */
+/** `symbols` names the functions that have results, that a run was asked for, and that the run has begun. */
 export function statusOfFunctions(
   { source, mutants: all }: JudgedText,
   layout: Layout,
-  { requested, running }: { requested: ReadonlySet<string>; running: ReadonlySet<string> },
+  symbols: Record<'judged' | 'requested' | 'running', ReadonlySet<string>>,
 ): FunctionStatus[] {
   const lines = new Lines(source);
   const inText = groupBy(layout.mutants.values(), ({ symbol }) => [symbol]);
-  const judged = groupBy(all, ({ symbol }) => [symbol]);
+  const placed = groupBy(all, ({ symbol }) => [symbol]);
 
   return layout.functions.map(({ name, span }): FunctionStatus => {
     const place = { name, location: lines.rangeOf(span) };
-    const mutants = judged.get(name) ?? [];
-    if (requested.has(name) && !running.has(name)) return { ...place, state: 'starting' };
-    if (mutants.length === 0) return { ...place, state: 'unjudged' };
+    const mutants = placed.get(name) ?? [];
+    if (symbols.requested.has(name) && !symbols.running.has(name)) return { ...place, state: 'starting' };
+    if (!symbols.judged.has(name) || !inText.has(name)) return { ...place, state: 'unjudged' };
     const done = mutants.filter(({ stale }) => stale?.kind !== 'waiting').length;
     if (done < mutants.length) return { ...place, state: 'running', done, total: mutants.length };
-    const stale = mutants[0]?.stale;
+    // If none of its mutants is left, the function was rewritten.
+    const stale: Staleness | undefined = mutants[0] ? mutants[0].stale : { kind: 'function' };
     if (stale) return { ...place, state: 'stale', stale };
 
     const counts = countsOf([{ source, mutants }]);

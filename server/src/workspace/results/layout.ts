@@ -21,7 +21,7 @@ interface LayoutRequest {
   text: string;
   /** An earlier text that parsed, to carry the layout over from if this one does not. */
   earlier?: string;
-  /** Finding them is most of the work, and of no use in a file without results. */
+  /** Finding mutants is most of the work, and is not needed in a file without results. */
   withMutants: boolean;
 }
 
@@ -62,12 +62,12 @@ function carryOver(layout: Layout, before: string, after: string): Layout {
   return { parses: false, functions, mutants, moduleCode: layout.moduleCode };
 }
 
-/** Editors even out the line ends of a file as they open it, which is no edit. */
+/** Editors normalize line ends when they open a file, which must not count as an edit. */
 function digestOf(text: string, { start, end }: Span): string {
   return digest(text.slice(start, end).replaceAll('\r\n', '\n'));
 }
 
-/** One entry for each declaration, so that a new one changes none, and one for all other statements. */
+/** One entry for each declaration, so that adding one changes no other entry, and one for all other statements. */
 function moduleCodeOf(source: ParsedSource, functions: readonly Callable[]): Set<string> {
   const comments = source.comments.map(spanOf).filter((span) => !callableAt(functions, span));
   const cuts = [...functions.map(({ span }) => span), ...comments].map((span) => ({ ...span, text: '' }));

@@ -27,7 +27,7 @@ export class Layouts {
       return result;
     });
     this.latest.set(file, { text, withMutants, layout });
-    // A failure says nothing of the text, so the next request tries again.
+    // The thread failed, not the text, so the next request tries again.
     layout.catch(() => this.latest.get(file)?.layout === layout && this.latest.delete(file));
     return layout;
   }

@@ -82,11 +82,13 @@ export class LiveResults {
     const targets = [...this.requests].flatMap((request) => request.targets);
     const requested = new Set(targets.flatMap((target) => (target.path === file && target.symbol) || []));
     const running = this.running.get(file)?.symbols ?? new Set();
+    const verdicts = this.verdictsOn(file);
+    const judged = new Set(verdicts.flatMap(({ mutants }) => mutants.map(({ symbol }) => symbol)));
     const [placed, layout] = await Promise.all([
       this.place(file, text),
-      this.layouts.ofText(file, text, this.verdictsOn(file)[0]?.source),
+      this.layouts.ofText(file, text, verdicts[0]?.source),
     ]);
-    return statusOfFunctions(placed, layout, { requested, running });
+    return statusOfFunctions(placed, layout, { judged, requested, running });
   }
 
   /** Leaves out the results whose inputs have changed, as that change may have added the owner. */

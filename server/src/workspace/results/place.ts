@@ -45,7 +45,7 @@ export async function placeVerdicts(
   return { source: text, mutants: (await Promise.all(placed)).flat() };
 }
 
-/** A mutant from the config is wherever its text is. One that did not apply has none, and stays at the start. */
+/** A mutant from the config is found by its text. One that did not apply has no text, and stays at the start. */
 function onlyMatch(text: string, wanted: string): Span | undefined {
   const start = text.indexOf(wanted);
   const isOnly = wanted === '' || (start >= 0 && start === text.lastIndexOf(wanted));
