@@ -11,13 +11,12 @@ import type { RunnerSession } from '../runners/runner';
 import { passOnChanges } from './kept-packages';
 import { NOTES } from './messages';
 import type { PackageRun } from './package';
-import type { Run } from './prepare';
+import { isOnEverything, type Run } from './prepare';
 
 /** Starts the runner meanwhile, as only the runner knows which files are tests. */
 export async function plan(pkg: PackageRun): Promise<FilePlan[]> {
   const { run, state } = pkg;
   run.services.signal.throwIfAborted();
-  run.log.hasTested = true;
   await passOnChanges(state, run.tree);
   pkg.isSuiteCurrent = true;
   const session = state.suite.session();
@@ -87,8 +86,7 @@ export function announce(run: Run, plans: FilePlan[]): FilePlan[] {
 /** A run on everything also reports each of the user's own mutants whose file is gone. */
 export function reportOrphans(run: Run): void {
   const { root, tree, request } = run;
-  const isOnEverything = request.targets.length === 0 || request.targets.some((target) => target.path === '');
-  if (!isOnEverything || request.mutantId !== undefined || run.scope) return;
+  if (!isOnEverything(request)) return;
   const orphans = planOrphans(run.authored, (file) => tree.listed.has(file) && isSourceFile(file));
   for (const orphan of announce(run, orphans)) run.log.begin(orphan, inputsOf(root, tree.disk, root, []));
 }

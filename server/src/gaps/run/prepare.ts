@@ -6,11 +6,12 @@ import { loadConfig, type Config } from '../../config';
 import { readTestFiles } from '../cache/inputs';
 import { readTree, type Tree } from '../cache/tree';
 import { ChangeScope } from '../coverage/change-scope';
-import type { BaselineOutcome, GapEvent, GapRequest, Mutant } from '../model';
+import type { BaselineOutcome, GapEvent, GapRequest, GapRun, Mutant } from '../model';
 import { authoredIn, type AuthoredMutant } from '../mutants/authored';
 import { readOwnerships } from '../plan/ownerships';
 import { defaultSources, select, type Selection } from '../plan/select';
 import type { Syntax } from '../plan/syntax';
+import type { ResultsUpdate } from '../report/merge';
 import { openReportFolder } from '../report/store';
 import { assignRunners, noRunner } from '../runners/detect';
 import type { TestRunner } from '../runners/runner';
@@ -35,6 +36,7 @@ export interface RunServices {
   emit: (event: GapEvent) => void;
   /** `folder` is the package's, root-relative. */
   onBaseline: (folder: string, outcome: BaselineOutcome) => Promise<void>;
+  save: (update: ResultsUpdate) => Promise<Pick<GapRun, 'reports' | 'since'>>;
   syntax: Syntax;
   compilerErrors: Compiler['errorsIn'];
   compilerInputs: Compiler['inputsOf'];
@@ -115,4 +117,9 @@ export function workersFor(config: Config): number {
 /** Whether the request chooses a runner or a command in place of the project's own. */
 export function namesRunner({ runner, command }: GapRequest): boolean {
   return (runner ?? command) !== undefined;
+}
+
+export function isOnEverything({ targets, mutantId, since }: GapRequest): boolean {
+  const isWholeRoot = targets.length === 0 || targets.some((target) => target.path === '');
+  return isWholeRoot && mutantId === undefined && since === undefined;
 }

@@ -3,10 +3,11 @@ import { foldGaps } from '../gap';
 import type { FileResult, GapEvent, GapRun, JudgedMutant, LeftOutFile, Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
 
-export const UNJUDGED: Verdict = {
+const UNJUDGED: Verdict = {
   status: 'Pending',
   reason: 'The run ended before this mutant was judged.',
   coveredBy: [],
+  isUnjudged: true,
 };
 
 type Inputs = FileResult['inputs'];
@@ -19,7 +20,6 @@ export class RunLog {
   readonly presentInputs = new Map<string, (file: string) => Inputs | undefined>();
   /** How many results came from the cache. */
   cached = 0;
-  hasTested = false;
   verification: GapRun['verification'];
   private readonly plans = new Map<string, FilePlan>();
   private readonly inputs = new Map<string, Inputs>();
@@ -32,10 +32,6 @@ export class RunLog {
 
   get judged(): number {
     return this.verdicts.size;
-  }
-
-  get unjudged(): Set<string> {
-    return new Set([...this.announced].filter((id) => !this.verdicts.has(id)));
   }
 
   /** A file that was announced but not begun was stopped before its baseline, and has nothing to show. */

@@ -1,14 +1,13 @@
-// Merges the results of a run into the stored ones, and writes the reports.
+// Hands the results of a run to the store, which merges them and writes the reports.
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { isSourceFile } from '../../files';
-import { importsOfTests, inputChecker } from '../cache/inputs';
+import { importsOfTests } from '../cache/inputs';
 import type { FileResult, GapResults, GapRun, LeftOutFile } from '../model';
 import { touchedSince } from '../report/left-out';
 import { workDigest } from '../report/shards';
-import { replaceResults, saveResults } from '../report/store';
+import { replaceResults } from '../report/store';
 import { LEFT_OUT } from './messages';
-import type { PackageTarget, Run } from './prepare';
+import { isOnEverything, type PackageTarget, type Run } from './prepare';
 
 /** `unfinished` are the packages that a stop or an error kept the run from finishing. */
 export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRun> {
@@ -28,26 +27,18 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
   const ended = { results, stopped, cached: log.cached, notes: log.notes, verification: log.verification };
   // The next run takes the verdicts of an overtaken one from the cache.
   if ((stopped && log.judged === 0) || run.services.overtaken?.aborted) return ended;
+  const complete = unfinished.length === 0 && !stopped;
   if (request.shard) {
-    const complete = unfinished.length === 0 && !stopped;
     const shard = { ...request.shard, work: workDigest(log.workOfAllShards, request), complete };
     return { ...ended, reports: await replaceResults(root, request.out, { ...results, shard }) };
   }
-  const changedInput = inputChecker(root);
-  const saved = await saveResults(root, request.out, {
+  const saved = await run.services.save({
     fresh: results,
-    unjudged: log.unjudged,
+    isOnEverything: complete && isOnEverything(request),
     isSource: (file) => run.sources.has(file),
-    isRecalled: !log.hasTested,
     strict: request.strict ?? false,
     exists: ({ file, id }) => log.planOf(file)?.ids.has(id) ?? true,
-    // A baseline shows exactly which tests use a file now. Without one, a new import in any test may matter.
-    stillHolds: async (file, earlier, all) => {
-      const inputs = earlier.source === '' ? undefined : presentInputs(run, file);
-      return inputs
-        ? isDeepStrictEqual(inputs, earlier.inputs)
-        : (await changedInput(all, file)) === undefined;
-    },
+    inputsOf: (file) => presentInputs(run, file),
   });
   return { ...ended, ...saved };
 }
