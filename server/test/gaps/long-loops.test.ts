@@ -65,7 +65,7 @@ describe('a run that the switchboard ends', () => {
     it(`${mayHaveEnded ? 'may' : 'would not'} have ended, after ${name}`, () => {
       // A process has one switchboard for good.
       const script = `
-        const board = require(${JSON.stringify(require.resolve('../../src/gaps/probe/switchboard'))}).Switchboard.shared();
+        const board = require(${JSON.stringify(require.resolve('../../src/gaps/probe/core/switchboard'))}).Switchboard.shared();
         board.begin({ switch: 1e6, baselineSteps: 0, testTimeoutMs: ${name.includes('memory') ? 60_000 : 300} }, false);
         try { ${plan(text, 'a.js').instrumented} } catch {}
         const seen = [board.endless ?? '', board.mayHaveEnded];

@@ -26,6 +26,8 @@ describeEach('a test that fails by chance', everyRunner(), (setup) => {
       const count = (file, text) => { fs.appendFileSync(file, text); return fs.statSync(file).size; };
       it('is random', () => {
         Math.random();
+        // The baseline must see this write, or the guard would stop the later ones.
+        count('late.log', '');
         assert.equal(a.detected(), false);
         const unlucky = count('unlucky.log', a.unlucky() ? 'x' : '');
         assert.ok(a.unlucky() ? unlucky > 2 : count('runs.log', 'x') < 8 || count('late.log', 'x') !== 5);
