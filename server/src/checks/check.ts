@@ -1,4 +1,5 @@
 import type { Snapshot, CheckView } from '../git';
+import type { TypedFile } from '../syntax';
 import type { ProjectChange } from './change/change';
 import { blocks, coverageOf } from './change/coverage';
 import { addExcerpts } from './change/excerpts';
@@ -14,7 +15,6 @@ import {
   overlaysFor,
   typedViolations,
   type TypeAnswer,
-  type TypedFile,
   type TypeRequest,
 } from './change/type-requests';
 import type { FileViolations } from './file/violations';
@@ -30,7 +30,6 @@ export interface ResultExtras {
 
 interface CheckContext extends ResultExtras {
   view: CheckView;
-  /** Which files to ask a compiler about. */
   typesOf: 'all' | 'subject' | 'none';
   timeoutMs?: number;
   /** The files as they are saved. */

@@ -14,19 +14,19 @@ import {
 } from '../git';
 import { Refusal } from '../refusal';
 import { STATE_FOLDER } from '../storage';
-import { Lines, readTextIfPresent } from '../text';
+import { readTextIfPresent } from '../text';
 import { getOrAdd } from '../get-or-add';
 import { cellsOf, type Cells } from './cells';
 import { ProjectChange } from './change/change';
-import { Side } from './change/side';
+import { Side, type SideOptions } from './change/side';
 import { overlaysFor } from './change/type-requests';
 import { runCheck, type CheckSteps, type ResultExtras } from './check';
 import { configTextIn, parseCheckConfig } from './config';
-import { FactStore, type LoadOptions } from './fact-store';
+import { FactStore } from './fact-store';
 import { indexSource } from './file/analyse';
 import { metricsOf } from './file/functions';
 import type { FileViolations } from './file/violations';
-import type { ModuleGraph } from './graph/module-graph';
+import type { ImportGraph } from './graph/module-graph';
 import type { Census, FileMetrics, Settings } from './model';
 import { settingsOf, textRules, type Workflow } from './settings';
 
@@ -68,8 +68,8 @@ export class Checker {
     version: string,
     private readonly checkpoint: () => void = () => undefined,
   ) {
-    this.store = new FactStore({ root, version });
-    this.memory = new FactStore({ version });
+    this.store = new FactStore(root, version);
+    this.memory = new FactStore(undefined, version);
   }
 
   async *check(request: CheckRequest): CheckSteps {
@@ -88,18 +88,13 @@ export class Checker {
       view.kind === 'worktree' || (view.kind === 'hypothetical' && !view.edits.has(CONFIG_FILE));
     const config = await this.configIn(last, isOnDisk);
     const settings = settingsOf(config, workflow);
-    const loadOptions = this.loadOptions(settings, last, view, subject?.file);
+    const options = this.sideOptions(settings, last, view, subject?.file);
     const cells = request.cells ?? this.cellsIn(config, last, view);
     const scope = { settings, cells, listsInherited: all, isWanted: this.wanted(request, captured) };
 
-    const store = view.kind === 'given' ? this.memory : this.store;
-    const after = await Side.open(last, store, loadOptions, settings.isExcluded);
+    const after = await Side.open(last, options);
     const from = async (before: Snapshot): Promise<ProjectChange> =>
-      ProjectChange.between(
-        await Side.open(before, store, loadOptions, settings.isExcluded, after),
-        after,
-        scope,
-      );
+      ProjectChange.between(await Side.open(before, options, after), after, scope);
     const [ours, ...theirs] = captured.befores;
     const changes = [await from(ours), ...(await Promise.all(theirs.map(from)))] as const;
     const hasTypes = view.kind !== 'given' && (request.types ?? settings.types);
@@ -116,13 +111,16 @@ export class Checker {
       const mayWrite =
         !request.readOnly &&
         (!request.createsNoStateFolder || existsSync(path.join(this.root, STATE_FOLDER)));
-      await store.save(after.summaries.size, mayWrite);
+      await options.store.save(after.summaries.size, mayWrite);
     }
   }
 
   /** The import graph of a commit, or by default of the worktree. */
-  async graph(revision?: string): Promise<ModuleGraph> {
-    return (await this.sideAt(revision, true)).graph;
+  async graph(revision?: string): Promise<ImportGraph> {
+    const { graph } = await this.sideAt(revision, true);
+    return new Map(
+      graph.paths.map((file) => [file, { ...graph.module(file), importers: graph.importersOf(file) }]),
+    );
   }
 
   /** The number of importers and the ignore comments of each file in the worktree. */
@@ -140,8 +138,8 @@ export class Checker {
     const metrics = new Map<string, FileMetrics>();
     for (const [file, text] of await readTexts(await this.snapshotAt(revision), files)) {
       const indexed = indexSource(file, text);
-      if (typeof indexed === 'string' || indexed instanceof Refusal) continue;
-      metrics.set(file, { lines: new Lines(text).count, functions: metricsOf(indexed) });
+      if (indexed instanceof Refusal) continue;
+      metrics.set(file, { lines: indexed.source.lines.count, functions: metricsOf(indexed) });
     }
     return metrics;
   }
@@ -157,12 +155,7 @@ export class Checker {
   private async sideAt(revision: string | undefined, mayWrite: boolean): Promise<Side> {
     const snapshot = await this.snapshotAt(revision);
     const settings = settingsOf(await this.configIn(snapshot, revision === undefined));
-    const side = await Side.open(
-      snapshot,
-      this.store,
-      this.loadOptions(settings, snapshot),
-      settings.isExcluded,
-    );
+    const side = await Side.open(snapshot, this.sideOptions(settings, snapshot));
     await this.store.save(side.summaries.size, mayWrite);
     return side;
   }
@@ -181,11 +174,13 @@ export class Checker {
     return this.config.parsed;
   }
 
-  private loadOptions(settings: Settings, after: Snapshot, view?: CheckView, subject?: string): LoadOptions {
+  private sideOptions(settings: Settings, after: Snapshot, view?: CheckView, subject?: string): SideOptions {
     const edits =
       view?.kind === 'worktree' ? view.unsaved : view?.kind === 'hypothetical' ? view.edits : undefined;
     const ids = [...(edits?.keys() ?? []), subject ?? ''].map((file) => after.files.get(file)?.id ?? '');
     return {
+      store: view?.kind === 'given' ? this.memory : this.store,
+      isExcluded: settings.isExcluded,
       rules: textRules(settings, { needsTypes: false }),
       unsavedIds: new Set(ids),
       checkpoint: this.checkpoint,
@@ -216,7 +211,7 @@ export class Checker {
     if (!paths) return () => true;
     if (pathsMayBeGone) return within(paths);
     const isKnown = (given: string): boolean =>
-      [after, ...befores].some(({ files }) => files.has(given) || [...files.keys()].some(within([given])));
+      [after, ...befores].some(({ files }) => [...files.keys()].some(within([given])));
     const unknown = paths.find(
       (given) => isOutside(given) || !(existsSync(path.join(this.root, given)) || isKnown(given)),
     );

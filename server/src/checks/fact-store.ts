@@ -12,13 +12,6 @@ const MEGABYTE = 2 ** 20;
 const FEWEST_KEPT = 4096;
 const KEPT_ANALYSES = 64;
 
-interface StoreOptions {
-  /** Without it, nothing is read from or written to disk. */
-  root?: string;
-  /** The build id. Entries from another build are cache misses. */
-  version: string;
-}
-
 export interface LoadOptions {
   rules: readonly TextRule[];
   /** The content ids of unsaved and proposed texts, which are not cached on disk. */
@@ -44,7 +37,8 @@ export class FactStore {
   private readonly manifests: ShardedCache<unknown>;
   private readonly recent = new Map<string, Analysis>();
 
-  constructor({ root, version }: StoreOptions) {
+  /** Without a `root`, the store stays in memory. `version` is the build id. */
+  constructor(root: string | undefined, version: string) {
     const open = <Value>(name: string): ShardedCache<Value> =>
       new ShardedCache(root, `cache/checks/${name}`, version);
     this.summaries = open('summaries');

@@ -33,7 +33,6 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
   isError?: boolean;
   /** The default, which the config can change. It fills `{limit}`. */
   limit?: number;
-  /** The lowest limit that it can work with. */
   leastLimit?: number;
   exempts?: (file: string) => boolean;
   needsTypes?: boolean;

@@ -14,7 +14,6 @@ export interface Sourced<Value> {
   from: string;
 }
 
-/** Each setting in effect, and where it came from. */
 export interface Explained {
   types: Sourced<boolean>;
   exclude: Sourced<string[]>;
@@ -71,7 +70,6 @@ export function enabledRules({ rules }: Settings): (Rule & RuleSetting)[] {
   });
 }
 
-/** The rules that read a file's text, with or without types. */
 export function textRules(settings: Settings, { needsTypes }: { needsTypes: boolean }): TextRule[] {
   return enabledRules(settings).filter((rule) => 'check' in rule && Boolean(rule.needsTypes) === needsTypes);
 }

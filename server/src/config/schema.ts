@@ -66,7 +66,7 @@ export function checkSections(rules: z.ZodType<RuleChoices>) {
         ci: shared.extend({ base }).optional().describe('A commit against its merge base.'),
       })
       .optional()
-      .describe('What "ts-oracle run" sets in place of the section "checks".'),
+      .describe('Overrides the section "checks" for "ts-oracle run".'),
   };
 }
 
@@ -137,7 +137,7 @@ export const configSchema = z.strictObject({
     .describe('Finding where the types stop protecting.'),
   health: z
     .strictObject({
-      policy: tighterPolicy.optional().describe('Has a review ask before an action, or never take it.'),
+      policy: tighterPolicy.optional().describe('Makes a review ask before an action, or never take it.'),
       intervalSeconds: z
         .int()
         .min(1)

@@ -21,7 +21,7 @@ export async function git(cwd: string, ...args: string[]): Promise<string> {
       throw new Refusal('Git is not installed.', 'Install it, and put it on PATH.');
     const said =
       /^(?:fatal|error): (.*?)\.?$/m.exec(messageOf(error))?.[1] ?? messageOf(error).split('\n')[0];
-    throw new Refusal(`Git cannot read ${cwd}: ${said}.`, 'Put right what "git status" says there.');
+    throw new Refusal(`Git cannot read ${cwd}: ${said}.`, 'Run "git status" there, and fix what it reports.');
   }
 }
 

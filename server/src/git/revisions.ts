@@ -4,7 +4,6 @@ import { Refusal } from '../refusal';
 const FETCH_HISTORY = 'Run "git fetch --unshallow"; on GitHub Actions, check out with "fetch-depth: 0".';
 const USUAL_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
-/** The id of the commit that a revision names, if it names one. */
 export function findCommit(folder: string, revision: string): Promise<string | undefined> {
   // `:/text` searches commit messages, and would treat `^{commit}` as part of the text.
   const name = revision.startsWith(':/') ? revision : `${revision}^{commit}`;

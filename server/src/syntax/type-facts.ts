@@ -22,3 +22,12 @@ export interface TypeFacts {
   /** Absent in the editor and in `validate`, which show compiler errors separately from findings. */
   errors?: { span: Span; code: number; message: string }[];
 }
+
+export interface TypedFile {
+  file: string;
+  /** The text that the spans refer to. */
+  text: string;
+  facts: TypeFacts;
+  /** Only for a tsconfig: a source file that belongs to it. */
+  via?: string;
+}

@@ -6,7 +6,6 @@ export interface Path<Kind extends Node = Node> {
   parent?: Path;
   /** The field of the parent that holds the node. */
   key: string;
-  /** Whether that field is a list. */
   inList: boolean;
 }
 

@@ -1,7 +1,6 @@
 import { isCodeFile, isInPackages, isTypeScriptFile } from '../files';
 import type { TypeFacts } from '../syntax';
 import { Lines } from '../text';
-import type { SourceFile } from './compilers/checker';
 import type { Compiler, Program } from './compilers/compiler';
 import { loadCompiler } from './compilers/load';
 import { placeDiagnostics } from './diagnostics';
@@ -27,7 +26,7 @@ import { complete } from './queries/completions';
 import { declarationInfoAt, exportedSymbols } from './queries/declarations';
 import { runTimeNodes } from './queries/nodes';
 import { importsOf, symbolsInScope } from './queries/scope';
-import { typeInfoAt } from './queries/type-info';
+import { typeInfoAt, type OpenFile } from './queries/type-info';
 
 /** "No inputs were found" and "The 'files' list is empty", which do not matter when a file is asked about. */
 const NO_INPUTS = new Set([18002, 18003]);
@@ -121,13 +120,12 @@ export class TypeEngine {
   }
 
   private facts(about: FileQuery): TypeFacts {
-    const { program, source } = this.open(about);
-    const { checker } = program;
+    const { checker, source, brands } = this.open(about);
     // In JavaScript nearly every parameter is `any`, and there are no casts.
     const nodes = isTypeScriptFile(about.file) ? runTimeNodes(checker.enums.Syntax, source) : [];
     return {
       anyUses: findAnyUses(checker, nodes),
-      brandCasts: new Brands(program, this.files).foreignCasts(source, nodes),
+      brandCasts: brands.foreignCasts(source, nodes),
     };
   }
 
@@ -156,9 +154,9 @@ export class TypeEngine {
 
   /** The brands are those that `seams` export, then the file itself, then the project files that it imports. */
   scope({ offset, seams, ...about }: FileQuery & { offset?: number; seams: string[] }): Scope {
-    const { program, source } = this.open(about);
-    const symbols = symbolsInScope(program.checker, source, offset);
-    const imported = importsOf(program.checker, source).filter((file) => !isInPackages(file));
+    const { program, checker, source } = this.open(about);
+    const symbols = symbolsInScope(checker, source, offset);
+    const imported = importsOf(checker, source).filter((file) => !isInPackages(file));
     const modules = [...new Set([...seams, about.file, ...imported])];
     const brandsOf = (file: string, holder: Program): Scope['brands'] => {
       const module = holder.checker.sourceFile(file);
@@ -187,24 +185,21 @@ export class TypeEngine {
   }
 
   typeAt({ offset, ...about }: FileQuery & { offset: number }): TypeInfo | undefined {
-    const { program, source } = this.open(about);
-    return typeInfoAt(program.checker, new Brands(program, this.files), source, offset);
+    return typeInfoAt(this.open(about), offset);
   }
 
   declarationAt(
     question: FileQuery & { offset: number },
   ): (DeclarationInfo & { version: string }) | undefined {
-    const { program, source } = this.open(question);
-    const info = declarationInfoAt(program.checker, new Brands(program, this.files), source, question.offset);
+    const info = declarationInfoAt(this.open(question), question.offset);
     return info && { ...info, version: this.compiler.version };
   }
 
   /** A file as its importers and `tsc` see it. */
   describe(about: FileQuery): Diagnosed & { exports: ScopeSymbol[]; brands: Brand[] } {
     const diagnosed = this.diagnose(about);
-    const { program, source } = this.open(about);
-    const exports = exportedSymbols(program.checker, source);
-    return { ...diagnosed, exports, brands: new Brands(program, this.files).exportedBy(source) };
+    const { checker, source, brands } = this.open(about);
+    return { ...diagnosed, exports: exportedSymbols(checker, source), brands: brands.exportedBy(source) };
   }
 
   private withErrors(file: string, all: CompilerDiagnostic[], facts?: TypeFacts): CheckedFile {
@@ -215,11 +210,11 @@ export class TypeEngine {
     return { file, text, facts: { anyUses: [], brandCasts: [], ...facts, errors } };
   }
 
-  private open({ file, config }: FileQuery): { program: Program; source: SourceFile } {
+  private open({ file, config }: FileQuery): OpenFile & { program: Program } {
     const { program } = this.projects.owning(file, config);
     const source = program.checker.sourceFile(file);
-    if (!source) throw new Error(`The compiler did not take ${file}.`);
-    return { program, source };
+    if (!source) throw new Error(`The compiler did not load ${file}.`);
+    return { program, checker: program.checker, source, brands: new Brands(program, this.files) };
   }
 
   private configDiagnostics({ program, config, included }: Project): CompilerDiagnostic[] {

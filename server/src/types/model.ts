@@ -1,5 +1,5 @@
 // What the type engine answers with. Paths are absolute, with `/`.
-import type { TypeFacts } from '../syntax';
+import type { TypedFile } from '../syntax';
 import type { Range } from '../text';
 
 /** A `typescript` package that a project has installed. */
@@ -42,15 +42,9 @@ export interface Diagnosed extends CompilerSetUp {
   parses: boolean;
 }
 
-export interface CheckedFile {
-  file: string;
-  /** The text that the spans refer to. */
-  text: string;
-  facts: TypeFacts;
+export interface CheckedFile extends TypedFile {
   /** No config includes the file, so its errors are not listed. */
   isUnchecked?: boolean;
-  /** Only for a tsconfig: a source file that belongs to it. */
-  via?: string;
 }
 
 export interface Brand {
@@ -109,7 +103,6 @@ export interface Completion {
 }
 
 export interface CompletionFilter {
-  /** Names must start with this. */
   prefix?: string;
   /** Names must hold these characters in order, in any case, as an editor matches them. */
   typed?: string;

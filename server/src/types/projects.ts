@@ -24,7 +24,6 @@ const DEFAULT_OPTIONS = {
 
 export interface Project {
   program: Program;
-  /** Absent when no config applies. */
   config?: string;
   included: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Census, CheckRequest, CheckResult, FileMetrics, ModuleImport } from '../checks';
+import type { Census, CheckRequest, CheckResult, FileMetrics, ImportGraph } from '../checks';
 import type { Edits, Snapshot } from '../git';
 import { CHECK_TIMEOUT_MS, type CheckThread } from './threads/check-thread';
 import type { TypeService } from './type-service/type-service';
@@ -7,9 +7,7 @@ export interface CheckOptions extends Omit<CheckRequest, 'cells' | 'subject' | '
   signal?: AbortSignal;
 }
 
-type ImportGraph = Map<string, { imports: ModuleImport[]; importers: string[]; problem?: string }>;
-
-const PATIENT = { timeoutMs: CHECK_TIMEOUT_MS };
+const OPTIONS = { timeoutMs: CHECK_TIMEOUT_MS };
 
 /**
  * What a change made worse, and what any state of the project holds. Paths are root-relative. A `revision` names a
@@ -29,27 +27,25 @@ export class CheckService {
     });
   }
 
-  /** Each code file that is not excluded. */
   graph(revision?: string): Promise<ImportGraph> {
-    return this.thread.call('graph', { root: this.types.root, revision }, PATIENT);
+    return this.thread.call('graph', { root: this.types.root, revision }, OPTIONS);
   }
 
   census({ readOnly }: { readOnly: boolean }): Promise<Census> {
-    return this.thread.call('census', { root: this.types.root, readOnly }, PATIENT);
+    return this.thread.call('census', { root: this.types.root, readOnly }, OPTIONS);
   }
 
-  /** A file that is not there, or does not parse, is left out. */
   metrics(files: string[], revision?: string): Promise<Map<string, FileMetrics>> {
-    return this.thread.call('metrics', { root: this.types.root, revision, files }, PATIENT);
+    return this.thread.call('metrics', { root: this.types.root, revision, files }, OPTIONS);
   }
 
   /** Each file's content id, and the commit. `readTexts` gives the texts. */
   snapshot(revision?: string): Promise<Snapshot> {
-    return this.thread.call('snapshot', { root: this.types.root, revision }, PATIENT);
+    return this.thread.call('snapshot', { root: this.types.root, revision }, OPTIONS);
   }
 
   /** The overlays that make the disk look like a commit to a compiler. */
   overlaysOf(revision: string): Promise<Edits> {
-    return this.thread.call('overlays', { root: this.types.root, revision }, PATIENT);
+    return this.thread.call('overlays', { root: this.types.root, revision }, OPTIONS);
   }
 }

@@ -46,7 +46,7 @@ describe('ts-oracle check', () => {
       '  4:14  warning  `!` claims that `legacy` is never null or undefined, and nothing checks it.  unsafe/non-null',
       "    │ log('\\u001b[2J', legacy!);",
       '    │                  ^^^^^^^',
-      '    Handle the missing case, with a test or with `?.` and `??`.',
+      '    Handle the missing case, with an `if`, or with `?.` and `??`.',
       '',
       'Not covered',
       '  tool.py: It is neither TypeScript nor JavaScript.',

@@ -201,7 +201,7 @@ describeEachCompiler('brands', FILES, (served) => {
       findings.map(({ line }) => line),
       [6, 7, 8, 9, 10],
     );
-    assert.match(findings[0].message, /brand `Helped`, past the checks in ids\.ts\. Use `toHelped` or /);
+    assert.match(findings[0].message, /brand `Helped`, skipping the checks in ids\.ts\. Use `toHelped` or /);
     assert.match(findings[1].message, /Add a function there/);
     assert.deepEqual(await forged(served.project.read('ids.ts'), 'ids.ts'), []);
   });

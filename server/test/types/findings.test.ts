@@ -54,7 +54,7 @@ describeEachCompiler('findings', FILES, (served) => {
     assert.deepEqual(lines, ANY_USES);
     assert.match(
       found.find(({ line }) => line === 6)!.message,
-      /^`loose` is `any`, and passes for `string` unchecked\./,
+      /^`loose` is `any`, and is used as `string` without a check\./,
     );
   });
 

@@ -1,7 +1,7 @@
 import { hashOf } from '../file/similarity';
 import type { FileViolations } from '../file/violations';
 import type { Finding } from '../model';
-import type { Rule } from '../rule';
+import { RULES } from '../rules';
 import { enabledRules } from '../settings';
 import type { ProjectChange } from './change';
 import { pairUp, weightOf, type LocatedViolation, type FileVersions } from './pairing';
@@ -59,27 +59,23 @@ export async function runRules(
   );
   for (const one of await explainedByRename(change, introduced.keys(), gone)) introduced.delete(one);
 
-  const rules = new Map(enabledRules(scope.settings).map((rule) => [rule.id, rule]));
   const violations = [...seen, ...inTexts(untouched)]
     .map((one): ComparedViolation => {
-      const isNew = introduced.has(one) && !wasHiddenBefore(one, rules.get(one.rule), versionsOf(one));
+      const isNew = introduced.has(one) && !wasHiddenBefore(one, versionsOf(one));
       return { ...one, introduced: isNew, was: introduced.get(one) };
     })
     .concat(compared)
-    .filter(({ rule, path }) => scope.isWanted(path) && rules.get(rule)?.appliesTo(path));
+    .filter(({ rule, path }) => scope.isWanted(path) && scope.settings.rules.get(rule)?.appliesTo(path));
   const shown = violations.filter(isShown(after));
   const counts = ({ path }: LocatedViolation): boolean => scope.listsInherited || changed.has(path);
   return { violations: shown, ignored: violations.filter(counts).length - shown.filter(counts).length };
 }
 
 /** Whether a violation is unpaired only because the file did not parse before, or was reformatted. */
-function wasHiddenBefore(
-  { line, symbol }: LocatedViolation,
-  rule: Rule | undefined,
-  { before, after }: FileVersions,
-): boolean {
+function wasHiddenBefore({ rule, line, symbol }: LocatedViolation, { before, after }: FileVersions): boolean {
   if (before?.lines && !after?.lines) return line === undefined || before.lines.includes(line);
-  if (!rule?.dependsOnLayout || before?.unformatted === undefined) return false;
+  if (!RULES.find(({ id }) => id === rule)?.dependsOnLayout || before?.unformatted === undefined)
+    return false;
   const weight = weightOf(before, symbol);
   return (
     before.unformatted === after?.unformatted ||

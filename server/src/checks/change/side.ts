@@ -9,18 +9,18 @@ import { ModuleGraph } from '../graph/module-graph';
 import { Resolver } from '../graph/resolver';
 import type { CodeLocation } from '../model';
 
+export interface SideOptions extends LoadOptions {
+  store: FactStore;
+  isExcluded: (file: string) => boolean;
+}
+
 /** One side of a change, before or after: a snapshot with its file summaries and import graph. */
 export class Side {
   readonly graph: ModuleGraph;
 
   /** Summaries are taken from `like`, a side with mostly the same files, where they can be. */
-  static async open(
-    snapshot: Snapshot,
-    store: FactStore,
-    loadOptions: LoadOptions,
-    isExcluded: (file: string) => boolean,
-    like?: Side,
-  ): Promise<Side> {
+  static async open(snapshot: Snapshot, options: SideOptions, like?: Side): Promise<Side> {
+    const { store, isExcluded } = options;
     const [summaries, others] = [new Map<string, FileSummary>(), new Array<string>()];
     for (const [file, { id }] of snapshot.files) {
       const shared = like?.snapshot.files.get(file)?.id === id ? like.summaries.get(file) : undefined;
@@ -28,11 +28,11 @@ export class Side {
       else if (isCodeFile(file) && !isExcluded(file)) others.push(file);
     }
     const [loaded, manifests] = await Promise.all([
-      store.load('summary', snapshot, others, loadOptions),
+      store.load('summary', snapshot, others, options),
       readManifests(snapshot, store),
     ]);
     for (const [file, summary] of loaded) summaries.set(file, summary);
-    return new Side(snapshot, summaries, new Resolver(snapshot.files, manifests), store, loadOptions);
+    return new Side(snapshot, summaries, new Resolver(snapshot.files, manifests), options);
   }
 
   private constructor(
@@ -40,18 +40,17 @@ export class Side {
     /** One for each code file that is not excluded. */
     readonly summaries: ReadonlyMap<string, FileSummary>,
     resolver: Resolver,
-    private readonly store: FactStore,
-    private readonly loadOptions: LoadOptions,
+    private readonly options: SideOptions,
   ) {
     this.graph = new ModuleGraph(summaries, resolver);
   }
 
   details(files: Iterable<string>): Promise<Map<string, FileDetails>> {
-    return this.store.load('details', this.snapshot, this.codeAmong(files), this.loadOptions);
+    return this.options.store.load('details', this.snapshot, this.codeAmong(files), this.options);
   }
 
   tokens(files: Iterable<string>): Promise<Map<string, Tokens>> {
-    return this.store.load('tokens', this.snapshot, this.codeAmong(files), this.loadOptions);
+    return this.options.store.load('tokens', this.snapshot, this.codeAmong(files), this.options);
   }
 
   isIgnored(rule: string, { path, range: { start } }: CodeLocation): boolean {

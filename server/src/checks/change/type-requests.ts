@@ -1,7 +1,7 @@
 // Decides what to ask a compiler for the rules that need types, and reads its answers. `workspace/` does the asking.
 import { isCodeFile } from '../../files';
 import { readTexts, type Edits, type Snapshot } from '../../git';
-import type { TypeFacts } from '../../syntax';
+import type { TypedFile } from '../../syntax';
 import { indexSource, withoutSyntax } from '../file/analyse';
 import { IndexedSource } from '../file/indexed-source';
 import { findViolations, type FileViolations } from '../file/violations';
@@ -11,7 +11,6 @@ import type { ProjectChange } from './change';
 import { weightOf } from './pairing';
 import type { ViolationsByFile } from './run-rules';
 
-/** What to ask a compiler about one side. */
 export interface TypeRequest {
   files: string[];
   /** The files to check even if no tsconfig includes them. */
@@ -26,15 +25,6 @@ export interface TypeRequest {
 export interface TypeAnswer {
   typed: TypedFile[];
   gaps: CoverageGap[];
-}
-
-export interface TypedFile {
-  file: string;
-  /** The text that the spans refer to. */
-  text: string;
-  facts: TypeFacts;
-  /** Only for a tsconfig: a source file that belongs to it. */
-  via?: string;
 }
 
 export function typedViolations(

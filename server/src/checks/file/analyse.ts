@@ -57,7 +57,7 @@ export interface Analysis {
   tokens?: Tokens;
 }
 
-const TOO_DEEP = `It is nested more than ${MOST_NESTING} levels deep. Flatten it, or exclude it.`;
+const TOO_DEEP = `nested more than ${MOST_NESTING} levels deep`;
 
 export function unreadable(problem: string, isTransient = false): Analysis {
   return {
@@ -70,7 +70,8 @@ export function unreadable(problem: string, isTransient = false): Analysis {
 export function analyse(file: string, written: string, rules: readonly TextRule[]): Analysis {
   const text = written.replace(/\r\n?/g, '\n');
   const indexed = indexSource(file, text, { withTokens: true });
-  if (typeof indexed === 'string') return unreadable(indexed);
+  if (indexed instanceof ParseRefusal && indexed.isTooDeep)
+    return unreadable(`It is ${TOO_DEEP}. Flatten it, or exclude it.`);
   const whole = { digest: digest(text), bytes: Buffer.byteLength(text) };
   if (indexed instanceof ParseRefusal) return unparsed(file, text, indexed, rules, whole);
   const { source } = indexed;
@@ -101,20 +102,21 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
 /** Kept because one text is parsed up to three times in a row: for findings, for facts, and with types. */
 let latest: IndexedSource | undefined;
 
-/** Returns a message if the text is nested too deeply to parse. */
 export function indexSource(
   file: string,
   text: string,
   { withTokens = false } = {},
-): IndexedSource | ParseRefusal | string {
+): IndexedSource | ParseRefusal {
   if (!withTokens && latest?.source.file === file && latest.source.text === text) return latest;
   latest = undefined;
-  if (isNestedTooDeep(text)) return TOO_DEEP;
+  const tooDeep = (): ParseRefusal =>
+    new ParseRefusal(file, { offset: 0, reason: `it is ${TOO_DEEP}` }, true);
+  if (isNestedTooDeep(text)) return tooDeep();
   try {
     return (latest = new IndexedSource(parseSource(file, text, { lenient: true, withTokens })));
   } catch (error) {
     if (!(error instanceof ParseRefusal)) throw error;
-    return error.isTooDeep ? TOO_DEEP : error;
+    return error.isTooDeep ? tooDeep() : error;
   }
 }
 

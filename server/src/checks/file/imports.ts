@@ -34,7 +34,6 @@ const deferredAround = nearest(
     isFunction(node) || (/^Class\w*Property$/.test(node.type) && 'static' in node && !node.static),
 );
 
-/** Every module that a file names, whether for values or for types. */
 export function importsIn(file: IndexedSource): Import[] {
   const statements = file.ofTypes(['ImportDeclaration', 'ExportNamedDeclaration', 'ExportAllDeclaration']);
   const onlyTypes = namesUsedOnlyAsTypes(file);

@@ -4,7 +4,6 @@ import { applyEdits, contains, countBelow, type Span } from '../../text';
 
 type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 
-/** A parsed file, walked once for all rules. */
 export class IndexedSource {
   /** Sorted by start, and then largest first. */
   private readonly paths: Path[];

@@ -6,7 +6,7 @@ import type { ImportKind } from '../file/imports';
 import { getOrAdd } from '../../get-or-add';
 import type { Resolver } from './resolver';
 
-export interface ModuleImport {
+interface ModuleImport {
   specifier: string;
   range: Range;
   /** Absent for an installed package, and for what does not resolve. */
@@ -22,6 +22,9 @@ export interface Module {
   /** Why it could not be read. Its imports are then guessed, or unknown. */
   problem?: string;
 }
+
+/** A `ModuleGraph` as plain data, by path. */
+export type ImportGraph = Map<string, Module & { importers: string[] }>;
 
 /** The import graph of one snapshot. A module's imports are resolved on first use. */
 export class ModuleGraph {

@@ -7,7 +7,7 @@ export const cellIsolation = defineRule({
   summary: 'An import from another cell that bypasses its seam.',
   messages: {
     bypass: {
-      message: 'This import reaches into the cell `{cell}`, past its seam {seam}.',
+      message: 'This import bypasses {seam}, the seam of the cell `{cell}`.',
       help: "Import from '{instead}' instead.",
     },
   },

@@ -6,8 +6,8 @@ export const docsMissing = defineRule({
   summary: 'A bound document that is not there.',
   messages: {
     missing: {
-      message: 'The document {document} is not there.',
-      help: 'Bring it back, or correct this binding.',
+      message: 'The document {document} does not exist.',
+      help: 'Restore it, or correct this binding.',
     },
   },
   checkChange: async (change) =>

@@ -10,7 +10,7 @@ export const docsNotUpdated = defineRule({
   messages: {
     behind: {
       message: 'The exports changed ({names}), and {document} did not.',
-      help: 'Bring that document up to date.',
+      help: 'Update that document.',
     },
   },
   exempts: hasNoInterface,

@@ -7,7 +7,7 @@ export const interfaceDependencies = defineRule({
   messages: {
     over: {
       message: "This module imports {measure} of the project's modules, and the limit is {limit}.",
-      help: 'Split it along the jobs that they serve.',
+      help: 'Split it into modules that each need fewer.',
     },
   },
   limit: 20,

@@ -7,7 +7,7 @@ export const unsafeAny = defineRule({
   summary: 'The `any` keyword.',
   messages: {
     any: {
-      message: '`any` switches off checking for all that comes of this value.',
+      message: '`any` switches off checking for this value and all that is derived from it.',
       help: 'Name its type, or use `unknown` and narrow it.',
     },
   },

@@ -1,6 +1,6 @@
 import { defineRule } from '../rule';
 
-const message = 'This cast forges the brand `{brand}`, past the checks in {module}.';
+const message = 'This cast forges the brand `{brand}`, skipping the checks in {module}.';
 
 export const unsafeForgedBrand = defineRule({
   id: 'unsafe/forged-brand',

@@ -8,7 +8,7 @@ export const unsafeNonNull = defineRule({
   messages: {
     asserted: {
       message: '`!` claims that `{value}` is never null or undefined, and nothing checks it.',
-      help: 'Handle the missing case, with a test or with `?.` and `??`.',
+      help: 'Handle the missing case, with an `if`, or with `?.` and `??`.',
     },
   },
   exempts: isTestFile,

@@ -62,7 +62,6 @@ export class Repository {
     return this.knownHead.commit;
   }
 
-  /** The commit that is being merged into `HEAD`, if one is. */
   async mergeHead(): Promise<string | undefined> {
     const { own } = await this.locate();
     return existsSync(path.join(own, 'MERGE_HEAD')) ? findCommit(this.top, 'MERGE_HEAD') : undefined;

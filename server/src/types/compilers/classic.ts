@@ -59,7 +59,7 @@ export class ClassicCompiler implements Compiler {
     const program = service.getProgram();
     if (service !== earlier?.service) earlier?.service.dispose();
     this.services.set(config, { parsed, service });
-    if (!program) throw new Error(`The compiler made no program of ${config}.`);
+    if (!program) throw new Error(`The compiler could not load ${config}.`);
 
     const convert = (all: readonly ts.Diagnostic[]): RawDiagnostic[] => all.map((one) => this.convert(one));
     return {

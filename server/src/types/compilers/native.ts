@@ -46,7 +46,7 @@ export class NativeCompiler implements Compiler {
     if (!known) this.advance({ openProjects: [config] });
     else if (known.dirty || this.unsentEdits.size > 0) this.advance({ ensurePrograms: [known.id] });
     const project = this.snapshot.getConfiguredProject(config);
-    if (!project) throw new Error(`The compiler made no program of ${config}.`);
+    if (!project) throw new Error(`The compiler could not load ${config}.`);
 
     const { program } = project;
     const { declaration, composite } = program.getCompilerOptions();

@@ -1,9 +1,8 @@
 import type { Checker, SourceFile } from '../compilers/checker';
 import type { DeclarationInfo, ScopeSymbol } from '../model';
-import type { Brands } from './brands';
 import { nodeAt } from './nodes';
 import { isPrivate, kindOf, listSymbols, typeOf } from './symbols';
-import { typeInfoAt } from './type-info';
+import { typeInfoAt, type OpenFile } from './type-info';
 
 /** Sorted by name, with re-exports. */
 export function exportedSymbols(checker: Checker, source: SourceFile): ScopeSymbol[] {
@@ -12,13 +11,9 @@ export function exportedSymbols(checker: Checker, source: SourceFile): ScopeSymb
 }
 
 /** What a hover says of a declaration's name, and what that leaves out: the overloads, and the members of a type. */
-export function declarationInfoAt(
-  checker: Checker,
-  brands: Brands,
-  source: SourceFile,
-  offset: number,
-): DeclarationInfo | undefined {
-  const info = typeInfoAt(checker, brands, source, offset);
+export function declarationInfoAt(file: OpenFile, offset: number): DeclarationInfo | undefined {
+  const { checker, source } = file;
+  const info = typeInfoAt(file, offset);
   const symbol = info && checker.api.getSymbolAtLocation(nodeAt(source, offset));
   const target = symbol && checker.targetOf(symbol);
   if (!info || !target)

@@ -20,7 +20,6 @@ export function symbolsInScope(checker: Checker, source: SourceFile, offset?: nu
   return listSymbols(checker, symbols);
 }
 
-/** The files that `source` imports. */
 export function importsOf(checker: Checker, source: SourceFile): string[] {
   // The compiler adds imports of its own, such as the JSX runtime, which are nowhere in the text.
   const specifiers = (source.imports ?? []).filter(({ pos }) => pos >= 0);

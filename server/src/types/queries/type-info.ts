@@ -5,13 +5,14 @@ import type { Brands } from './brands';
 import { nodeAt, spanOfNode } from './nodes';
 import { isValue, kindOf, printDeclared, typeDeclarationOf, UNRESOLVED } from './symbols';
 
+export interface OpenFile {
+  checker: Checker;
+  source: SourceFile;
+  brands: Brands;
+}
+
 /** What a hover says of the name or literal at an offset. TypeScript 7 has no call for it, so it is built here for all. */
-export function typeInfoAt(
-  checker: Checker,
-  brands: Brands,
-  source: SourceFile,
-  offset: number,
-): TypeInfo | undefined {
+export function typeInfoAt({ checker, source, brands }: OpenFile, offset: number): TypeInfo | undefined {
   const node = nodeAt(source, offset);
   if (!hasType(checker, node)) return undefined;
   const range = new Lines(source.text).rangeOf(spanOfNode(node));

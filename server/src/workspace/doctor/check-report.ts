@@ -9,7 +9,7 @@ import {
 } from '../../checks';
 import { CONFIG_FILE } from '../../config';
 import { Snapshots } from '../../git';
-import { Refusal } from '../../refusal';
+import { explain, Refusal } from '../../refusal';
 import { readTextIfPresent } from '../../text';
 
 export interface CheckReport {
@@ -36,7 +36,7 @@ export async function examineChecks(root: string): Promise<CheckReport> {
     report.settings = { check: explainSettings(config), ...workflows };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    report.problems.push({ cause: error.message, fix: error.fix });
+    report.problems.push(explain(error));
   }
   return report;
 }

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { isCompilerConfig, relativeTo } from '../../files';
+import { getOrAdd } from '../../get-or-add';
 import { listProjectFiles } from '../../git';
-import { Refusal } from '../../refusal';
+import { explain, Refusal } from '../../refusal';
 import { locateCompiler } from '../../types';
 
 export interface CompilerRow {
@@ -20,9 +21,7 @@ export async function findCompilers(root: string): Promise<CompilerRow[]> {
   for (const folder of new Set(folders)) {
     const found = compilerOf(folder);
     const key = found.problem?.cause ?? String(found.version);
-    const row = rows.get(key) ?? { ...found, folders: [] };
-    row.folders.push(relativeTo(root, folder) || '.');
-    rows.set(key, row);
+    getOrAdd(rows, key, () => ({ ...found, folders: [] })).folders.push(relativeTo(root, folder) || '.');
   }
   return [...rows.values()];
 }
@@ -42,6 +41,6 @@ function compilerOf(folder: string): Omit<CompilerRow, 'folders'> {
     return { version: installation.kind === 'folder' ? installation.version : null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { version: null, problem: { cause: error.message, fix: error.fix } };
+    return { version: null, problem: explain(error) };
   }
 }

@@ -47,12 +47,7 @@ const operations = {
     await steps?.throw('abandoned').catch(() => undefined);
   },
 
-  async graph({ root, revision }: At) {
-    const graph = await checkerOf(root).graph(revision);
-    return new Map(
-      graph.paths.map((file) => [file, { ...graph.module(file), importers: graph.importersOf(file) }]),
-    );
-  },
+  graph: ({ root, revision }: At) => checkerOf(root).graph(revision),
   census: ({ root, readOnly }: At & { readOnly: boolean }) => checkerOf(root).census(readOnly),
   metrics: ({ root, revision, files }: At & { files: string[] }) => checkerOf(root).metrics(files, revision),
   snapshot: ({ root, revision }: At) => checkerOf(root).snapshotAt(revision),

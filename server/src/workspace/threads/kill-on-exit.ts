@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import path from 'node:path';
 
 export interface WatchedProcess {
-  /** Ends the process now. */
   kill(): void;
   /** Call it once the process has ended, as its id may be reused. */
   release(): void;

@@ -1,4 +1,3 @@
-// Runs on the thread of the checks.
 import { factsOf, indexSource, markersIn, type Fact, type Marker } from '../../checks';
 import { Refusal } from '../../refusal';
 
@@ -9,7 +8,6 @@ export function readSource({ file, text }: { file: string; text: string }): {
   unchecked?: string;
 } {
   const indexed = indexSource(file, text);
-  if (typeof indexed === 'string') return { facts: [], markers: [], unchecked: `${file}: ${indexed}` };
   if (indexed instanceof Refusal) return { facts: [], markers: [], unchecked: indexed.message };
   const markers = markersIn(indexed)
     .filter(({ hasValidUri }) => hasValidUri)

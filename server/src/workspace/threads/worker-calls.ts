@@ -1,4 +1,3 @@
-// The thread's side of `WorkerThread`.
 import { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { parentPort, workerData } from 'node:worker_threads';

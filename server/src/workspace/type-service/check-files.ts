@@ -1,14 +1,15 @@
 import path from 'node:path';
-import type { CoverageGap, TypeAnswer, TypedFile } from '../../checks';
+import type { CoverageGap, TypeAnswer } from '../../checks';
 import { isTypeScriptFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
+import type { TypedFile } from '../../syntax';
 import { locateCompiler } from '../../types';
 import type { AskOptions, Compilers } from '../threads/compilers';
 
 /** Small enough that a question from the editor does not wait long. */
 const BATCH = 40;
-const UNLISTED = 'No tsconfig.json includes it, so its type errors are not looked for.';
+const UNLISTED = 'No tsconfig.json includes it, so it is not checked for type errors.';
 
 /** Asks each file's own compiler. Paths are absolute. Throws a `Refusal` if none of the files has a compiler. */
 export async function checkFilesByCompiler(

@@ -65,6 +65,6 @@ function missing(file: string): Refusal {
 }
 
 function tooLarge(file: string, mostBytes = MOST_BYTES): Refusal {
-  const fix = mostBytes === MOST_BYTES ? 'Split it, or leave it to the compiler alone.' : 'Split it.';
+  const fix = mostBytes === MOST_BYTES ? 'Split it, or check it with tsc.' : 'Split it.';
   return new Refusal(`${file} is larger than ${mostBytes / 2 ** 20} MiB.`, fix);
 }

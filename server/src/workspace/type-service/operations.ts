@@ -21,7 +21,7 @@ export const filePath = z
   .refine((text) => !text.includes('\0'), 'a path cannot hold a NUL')
   // The compilers treat a backslash as a separator, even where the system does not.
   .refine((text) => path.sep === '\\' || !text.includes('\\'), 'write a path with "/"')
-  .refine((text) => !/\p{Surrogate}/u.test(text), 'a path cannot hold half a character');
+  .refine((text) => !/\p{Surrogate}/u.test(text), 'a path cannot hold a lone surrogate');
 /** Positions do not count a byte order mark. */
 export const fileContent = z.string().transform((text) => text.replace(/^\uFEFF/, ''));
 

@@ -116,7 +116,6 @@ export class TypeService {
     return this.compilers.ask('survey', about, { ...options, overlays: new Map(this.overlays) });
   }
 
-  /** The compiler's diagnostics alone. */
   async diagnose(question: Question): Promise<Diagnosed> {
     const { about, options } = await this.prepare(question);
     return this.compilers.ask('diagnose', about, options);
@@ -135,7 +134,6 @@ export class TypeService {
     return [...looked];
   }
 
-  /** The findings of the rules that need no compiler. */
   async findingsWithoutTypes(question: Question): Promise<RuleFindings> {
     return this.findings(await this.prepare(question), Promise.resolve(undefined));
   }

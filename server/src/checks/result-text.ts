@@ -1,6 +1,9 @@
-import { plural } from '../text';
+import { firstOf, plural } from '../text';
 import { blocks } from './change/coverage';
-import type { CheckResult } from './model';
+import type { CheckResult, Finding } from './model';
+
+const MOST_FINDINGS = 20;
+const MOST_GAPS = 5;
 
 export function headlineOf({ status, findings, ignored, coverage }: CheckResult): string {
   const blocking = findings.filter(blocks).length;
@@ -22,4 +25,22 @@ export function headlineOf({ status, findings, ignored, coverage }: CheckResult)
   return status === 'incomplete'
     ? `Incomplete: ${plural(unchecked, 'file')} could not be checked. ${line}`
     : line;
+}
+
+/** A short form for coding agents, whose context is limited. Blocking findings come first. */
+export function briefOf(result: CheckResult): string[] {
+  const findings = result.findings.toSorted((a, b) => Number(blocks(b)) - Number(blocks(a)));
+  const gaps = result.coverage.gaps.toSorted((a, b) => Number(b.required) - Number(a.required));
+  return [
+    headlineOf(result),
+    ...firstOf(findings.map(findingLine), MOST_FINDINGS),
+    ...firstOf(
+      gaps.map(({ path, reason }) => `Not covered: ${path}: ${reason}`),
+      MOST_GAPS,
+    ),
+  ];
+}
+
+function findingLine({ path, range: { start }, rule, severity, introduced, message, help }: Finding): string {
+  return `${path}:${start.line}:${start.column} ${introduced ? severity : 'inherited'} ${rule}: ${message} ${help}`;
 }
