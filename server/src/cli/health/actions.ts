@@ -11,7 +11,7 @@ import { withProgress } from '../output/progress';
 import { paint, printLines } from '../output/terminal';
 import { untilStopped } from '../with-workspace';
 
-export interface HealthOptions extends CommonOptions {
+interface HealthOptions extends CommonOptions {
   dryRun?: boolean;
   failOn?: HealthVerdict;
   interval?: number;
