@@ -10,12 +10,18 @@ export { changesSince } from './report/since';
 export type * from './model';
 export { AUTHORED } from './mutants/authored';
 export { findMutants } from './mutants/find';
-export { declaredOwners, ownersOf, unownedFunctions } from './owners/owners';
+export { ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';
 export { planFile } from './plan/plan-file';
 export { isComplete, overviewOf, type Overview } from './report/overview';
 export { promptFor } from './report/prompt';
-export { openReportFolder, REPORT_FILES, reportPaths, type ReportPaths } from './report/store';
+export {
+  isWrittenAlready,
+  openReportFolder,
+  REPORT_FILES,
+  reportPaths,
+  type ReportPaths,
+} from './report/store';
 export {
   diffOf,
   directiveOf,

@@ -9,7 +9,7 @@ import {
 } from '../gaps';
 import { recordBaseline } from '../health';
 import { contentDigest } from '../git';
-import { Refusal } from '../refusal';
+import { unlessRefused } from '../refusal';
 import { buildId, recordSuccess } from '../storage';
 import { CheckService } from './check-service';
 import { Layouts } from './results/layouts';
@@ -35,7 +35,7 @@ export class Workspace {
 
   constructor(
     readonly root: string,
-    storeOptions?: Pick<StoreOptions, 'reportFiles' | 'onChange'>,
+    storeOptions?: Pick<StoreOptions, 'usesThread' | 'onChange'>,
   ) {
     this.checkThread = new CheckThread(() => this.types.root);
     this.types = new TypeService(root, this.checkThread);
@@ -81,7 +81,5 @@ export class Workspace {
 
   /** Only the health review reads this record, so a failure to write it does not fail the run. */
   private readonly recordBaseline = (folder: string, outcome: BaselineOutcome): Promise<void> =>
-    recordBaseline(this.root, folder, outcome, () => this.contentDigest()).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-    });
+    unlessRefused(recordBaseline(this.root, folder, outcome, () => this.contentDigest()));
 }

@@ -5,7 +5,6 @@ import {
   ChangeFinder,
   countsOf,
   findMutants,
-  REPORT_FILES,
   type GapResults,
   type JudgedMutant,
   type ResultsUpdate,
@@ -32,10 +31,7 @@ describe('the result store', () => {
   const open = () =>
     new ResultStore({
       root: project.root,
-      reportFiles: {
-        ...REPORT_FILES,
-        writeReports: (reports) => REPORT_FILES.writeReports(reports, path.join(REPOSITORY, 'dist')),
-      },
+      assets: path.join(REPOSITORY, 'dist'),
       layouts: { ofText: layoutOf, ofJudged: ({ file, source }) => layoutOf(file, source) },
     });
 

@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE } from '../../config';
 import type { ChangeFinder, Dependencies } from '../cache/inputs';
-import type { FileResult, GapResults, ResultSet } from '../model';
+import type { FileResult, GapResults, Mutant, ResultSet } from '../model';
 import { bySpan } from '../mutants/find';
-import type { Rerun } from './since';
 
 export type StoredResult = FileResult & Dependencies;
 
 /** What a run hands to the store. */
-export interface ResultsUpdate extends Rerun {
+export interface ResultsUpdate {
+  fresh: GapResults;
+  /** Whether the run looked for weak kills. */
+  strict: boolean;
+  /** Whether the code still has this mutant, judged or not. */
+  exists(mutant: Mutant): boolean;
   /** The run was on every source file and came to its end, so it leaves nothing to be judged again. */
   isOnEverything: boolean;
   /** Whether a run on everything would take this file. */
@@ -32,7 +36,7 @@ export function resultSetsOf(results: GapResults | undefined): ResultSet[] {
 export async function mergeResults(
   stored: GapResults | undefined,
   update: ResultsUpdate,
-  changes: Pick<ChangeFinder, 'textOf' | 'changedInput'>,
+  changes: ChangeFinder,
 ): Promise<GapResults> {
   const { fresh } = update;
   const files = { ...fresh.files };
@@ -63,7 +67,7 @@ export async function mergeResults(
 async function stillHolds(
   result: StoredResult,
   update: ResultsUpdate,
-  changes: Pick<ChangeFinder, 'textOf' | 'changedInput'>,
+  changes: ChangeFinder,
 ): Promise<boolean> {
   const { file, source, inputs } = result;
   if (source !== (update.fresh.files[file]?.source ?? (await changes.textOf(file)) ?? '')) return false;

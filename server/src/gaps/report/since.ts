@@ -1,36 +1,29 @@
 import { foldGaps } from '../gap';
-import type { FileResult, FoldedGap, GapResults, GapRun, JudgedMutant, Mutant } from '../model';
-
-export interface Rerun {
-  fresh: GapResults;
-  /** Whether the run looked for weak kills. */
-  strict: boolean;
-  /** Whether the code still has this mutant, judged or not. */
-  exists(mutant: Mutant): boolean;
-}
+import type { FileResult, FoldedGap, GapResults, GapRun, JudgedMutant } from '../model';
+import type { ResultsUpdate } from './merge';
 
 /** The gaps that a run closed, and those that it found in code where the stored results had none. */
-export function changesSince(stored: GapResults, rerun: Rerun): GapRun['since'] {
-  const { files, sourceFiles } = rerun.fresh;
+export function changesSince(stored: GapResults, update: ResultsUpdate): GapRun['since'] {
+  const { files, sourceFiles } = update.fresh;
   const [existed, exists] = [new Set(stored.sourceFiles), new Set(sourceFiles)];
   const since: NonNullable<GapRun['since']> = { closed: [], added: [], uncompared: 0 };
   for (const [file, before] of Object.entries(stored.files))
     if (existed.has(file) && !exists.has(file)) since.closed.push(...foldGaps(before));
   for (const [file, now] of Object.entries(files)) {
     const before = stored.files[file];
-    if (before) since.closed.push(...closedIn(before, now, rerun));
+    if (before) since.closed.push(...closedIn(before, now, update));
     if (before || !existed.has(file)) since.added.push(...(before ? addedIn(before, now) : foldGaps(now)));
     else if (now.mutants.length > 0) since.uncompared++;
   }
   return since;
 }
 
-function closedIn(before: FileResult, now: FileResult, rerun: Rerun): FoldedGap[] {
+function closedIn(before: FileResult, now: FileResult, update: ResultsUpdate): FoldedGap[] {
   const present = byId(now);
   const isClosed = (earlier: JudgedMutant): boolean => {
     const mutant = present.get(earlier.id);
-    if (!mutant) return !rerun.exists(earlier);
-    if (isUnknown(mutant) || (earlier.status === 'Killed' && !rerun.strict)) return false;
+    if (!mutant) return !update.exists(earlier);
+    if (isUnknown(mutant) || (earlier.status === 'Killed' && !update.strict)) return false;
     return !mutant.gap || (earlier.status === 'NoCoverage' && mutant.status !== 'NoCoverage');
   };
   return foldGaps(before).filter(({ mutants }) => mutants.every(isClosed));

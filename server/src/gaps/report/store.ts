@@ -17,9 +17,10 @@ interface Reports {
   shown: GapResults;
   /** Without them, results.json stays as it is. */
   results?: GapResults;
+  assets?: string;
 }
 
-export const REPORT_FILES = { loadResults, writeReports, isWrittenAlready };
+export const REPORT_FILES = { loadResults, writeReports };
 
 export function reportPaths(root: string, out = path.join(root, STATE_FOLDER, 'gaps')): ReportPaths {
   return {
@@ -52,7 +53,7 @@ function loadResults(paths: ReportPaths): Promise<GapResults | undefined> {
     .catch(() => undefined);
 }
 
-async function writeReports({ root, paths, shown, results }: Reports, assets?: string): Promise<void> {
+async function writeReports({ root, paths, shown, results, assets }: Reports): Promise<void> {
   const sorted = inOrder(shown);
   const summary = renderSummary(sorted, relativeTo(path.dirname(paths.summary), root) || '.');
   await Promise.all([
@@ -64,13 +65,7 @@ async function writeReports({ root, paths, shown, results }: Reports, assets?: s
 }
 
 /** Whether the files hold exactly these results. It spares an unchanged run the decoding and the rendering. */
-async function isWrittenAlready({
-  paths,
-  results,
-}: {
-  paths: ReportPaths;
-  results: GapResults;
-}): Promise<boolean> {
+export async function isWrittenAlready(paths: ReportPaths, results: GapResults): Promise<boolean> {
   const [stored, summary, page] = await Promise.all(
     [paths.results, paths.summary, paths.page].map((file) => readTextIfPresent(file)),
   );

@@ -1,9 +1,9 @@
 // Hands the results of a run to the store, which merges them and writes the reports.
 import path from 'node:path';
-import { isSourceFile } from '../../files';
+import { findUp, isSourceFile, isTestFile } from '../../files';
+import { changedSince } from '../../git';
 import { importsOfTests } from '../cache/inputs';
 import type { FileResult, GapResults, GapRun, LeftOutFile } from '../model';
-import { touchedSince } from '../report/left-out';
 import { workDigest } from '../report/shards';
 import { replaceResults } from '../report/store';
 import { LEFT_OUT } from './messages';
@@ -54,5 +54,10 @@ function presentInputs({ root, log }: Run, file: string): FileResult['inputs'] |
 async function leftOutBy({ root, request: { mutantId, since }, log }: Run): Promise<LeftOutFile[]> {
   const files = log.leftOut;
   if (mutantId !== undefined || files.length === 0) return [];
-  return since === undefined ? files : touchedSince(root, since, files);
+  if (since === undefined) return files;
+  // No baseline shows which tests run them, so a change to any test of their package counts.
+  const changed = new Set((await changedSince(root, since)).map(({ file }) => file));
+  const packageOf = (file: string): string | undefined => findUp(path.join(root, file, '..'), 'package.json');
+  const withChangedTests = new Set([...changed].filter(isTestFile).map(packageOf));
+  return files.filter(({ file }) => changed.has(file) || withChangedTests.has(packageOf(file)));
 }

@@ -87,20 +87,9 @@ async function introducedIn(
 
 /** For each file, how many of the last commits below the root changed it. */
 async function churnOf(root: string): Promise<[string, number][]> {
-  const options = [
-    '--no-merges',
-    '--no-show-signature',
-    '--no-renames',
-    '--no-follow',
-    '--root',
-    '--name-only',
-    '--relative',
-    '--format=',
-    '-z',
-  ];
-  const listed = await git(root, 'log', ...options, `--max-count=${RECENT_COMMITS}`, '--', '.').catch(
-    () => '',
-  );
+  const paths = ['--name-only', '--relative', '--no-renames', '--no-follow', '--root', '-z'];
+  const log = ['log', '--no-merges', '--no-show-signature', '--format=', `--max-count=${RECENT_COMMITS}`];
+  const listed = await git(root, ...log, ...paths, '--', '.').catch(() => '');
   const commits = new Map<string, number>();
   for (const file of listed.split('\0').filter(Boolean)) commits.set(file, (commits.get(file) ?? 0) + 1);
   return [...commits];

@@ -1,7 +1,7 @@
 import type { QueueEntry, Review } from '../../../../shared/health';
 import { assignRunners, defaultSources, unusedCache } from '../../gaps';
 import { approve, awaitingApproval, runReview, type ReviewedProject, type TestActions } from '../../health';
-import { Refusal } from '../../refusal';
+import { Refusal, unlessRefused } from '../../refusal';
 import type { Workspace } from '../workspace';
 import { checksGauge } from './checks';
 import { readGapReport } from './gap-report';
@@ -57,10 +57,6 @@ async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<
 
 /** No run can judge the files of a package that has no tests. */
 async function withRunner({ root, config }: Subject, sources: string[]): Promise<string[]> {
-  try {
-    return [...(await assignRunners(root, sources, config.gaps)).runners.values()].flat();
-  } catch (error) {
-    if (error instanceof Refusal) return sources;
-    throw error;
-  }
+  const assigned = await unlessRefused(assignRunners(root, sources, config.gaps));
+  return assigned ? [...assigned.runners.values()].flat() : sources;
 }

@@ -18,20 +18,20 @@ export class Followed {
       for (const target of targets.length > 0 ? targets : [{ path: '' }]) this.whole.add(target.path);
       return;
     }
-    for (const [file, { mutants }] of Object.entries(files))
-      this.symbols.set(
-        file,
-        new Set([...(this.symbols.get(file) ?? []), ...mutants.map(({ symbol }) => symbol)]),
-      );
+    for (const [file, { mutants }] of Object.entries(files)) {
+      const symbols = mutants.map(({ symbol }) => symbol);
+      this.symbols.set(file, new Set([...(this.symbols.get(file) ?? []), ...symbols]));
+    }
   }
 
   /** Undefined if all those files are gone. */
   targets(root: string): Target[] | undefined {
     const parts = Array.from(this.symbols, ([file, symbols]) => ({ path: file, symbols: [...symbols] }));
-    const all = [...Array.from(this.whole, (file) => ({ path: file })), ...parts];
-    const isInOther = (target: Target): boolean =>
-      [...this.whole].some((other) => other === target.path && target.symbols !== undefined);
-    const targets = all.filter((target) => !isInOther(target) && existsSync(path.join(root, target.path)));
+    const all = [
+      ...Array.from(this.whole, (file) => ({ path: file })),
+      ...parts.filter((part) => !this.whole.has(part.path)),
+    ];
+    const targets = all.filter((target) => existsSync(path.join(root, target.path)));
     return targets.length > 0 ? targets : undefined;
   }
 }

@@ -1,19 +1,11 @@
 import path from 'node:path';
-import type { GapRequest, GapRun, REPORT_FILES, TestCase } from '../../gaps';
+import type { GapEvent, GapRequest, GapRun, TestCase } from '../../gaps';
 import { readTextIfPresent, type Range } from '../../text';
 import { GapRuns, type LiveListener } from './gap-runs';
 import { watchHead } from './head-watch';
 import { AutoReview } from '../health/auto-review';
 import { LiveResults, type ResultsListener } from '../results/live-results';
-import { WorkerThread } from '../threads/worker-thread';
 import { Workspace, type RunObserver } from '../workspace';
-
-const REPORT_THREAD = {
-  name: 'The report writer',
-  script: 'report-worker.js',
-  idleMs: 60_000,
-  resourceLimits: {},
-};
 
 export interface WorkspaceListener extends LiveListener, ResultsListener {
   /** After a commit or a switch of branch, findings must be compared with the new `HEAD`. */
@@ -27,7 +19,6 @@ export class LiveWorkspace extends Workspace {
   readonly results: LiveResults;
   readonly runs: GapRuns;
   readonly autoReview = new AutoReview(this.root, () => this.listener.reviewAgain());
-  private readonly reportThread: WorkerThread<typeof REPORT_FILES>;
   private readonly ending = new AbortController();
   readonly closing = this.ending.signal;
   private readonly stopWatchingHead = watchHead(this.types.root, () => {
@@ -39,16 +30,7 @@ export class LiveWorkspace extends Workspace {
     root: string,
     private readonly listener: WorkspaceListener,
   ) {
-    const thread = new WorkerThread<typeof REPORT_FILES>(REPORT_THREAD);
-    super(root, {
-      reportFiles: {
-        loadResults: (paths) => thread.call('loadResults', paths),
-        writeReports: (reports) => thread.call('writeReports', reports),
-        isWrittenAlready: (reports) => thread.call('isWrittenAlready', reports),
-      },
-      onChange: () => this.results.noteChange(),
-    });
-    this.reportThread = thread;
+    super(root, { usesThread: true, onChange: () => this.results.noteChange() });
     this.results = new LiveResults(root, this.store, this.layouts, listener);
     this.runs = new GapRuns(root, (...run) => this.runAndRecord(...run), listener);
     this.autoReview.noteChange();
@@ -85,19 +67,18 @@ export class LiveWorkspace extends Workspace {
     this.ending.abort();
     this.autoReview.close();
     await this.runs.close();
-    this.reportThread.release();
+    await this.store.close();
     this.dispose();
   }
 
   private runAndRecord(request: GapRequest, observer: RunObserver, isLive: boolean): Promise<GapRun> {
-    const start = (record: RunObserver['onEvent']): Promise<GapRun> =>
-      this.findGaps(request, {
-        ...observer,
-        onEvent: (event) => {
-          record(event);
-          observer.onEvent(event);
-        },
-      });
-    return this.results.record(start, isLive).finally(() => this.autoReview.noteChange());
+    const onEvent = (event: GapEvent): void => {
+      this.results.noteRunEvent(event, isLive);
+      observer.onEvent(event);
+    };
+    return this.findGaps(request, { ...observer, onEvent }).finally(() => {
+      this.results.noteRunEnd();
+      this.autoReview.noteChange();
+    });
   }
 }

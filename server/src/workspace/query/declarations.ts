@@ -1,6 +1,5 @@
 // Runs on the syntax thread.
 import type { Node } from '@babel/types';
-import { findMutants } from '../../gaps';
 import type { Declaration, ModuleNames } from '../../query';
 import { Refusal } from '../../refusal';
 import {
@@ -13,7 +12,6 @@ import {
   walk,
   type ParsedSource,
 } from '../../syntax';
-import type { Range } from '../../text';
 
 interface SourceText {
   file: string;
@@ -124,12 +122,8 @@ function nameOf(node: Node): string {
   return node.type === 'Identifier' ? node.name : node.type === 'StringLiteral' ? node.value : '';
 }
 
-export function placeMutant({ id, ...given }: SourceText & { id: string }): Range | undefined {
-  const source = parsed(given);
-  return source && findMutants(source).find((mutant) => mutant.id === id)?.location;
-}
-
-function parsed({ file, text }: SourceText): ParsedSource | undefined {
+/** Undefined if the text does not parse. */
+export function parsed({ file, text }: SourceText): ParsedSource | undefined {
   try {
     return parseSource(file, text, { lenient: true });
   } catch (error) {

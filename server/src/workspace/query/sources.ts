@@ -5,7 +5,7 @@ import { lastReviewOf } from '../../health';
 import type { QuerySources, ProjectState } from '../../query';
 import { findUp, INSTALL_RECORDS } from '../../files';
 import { contentDigest, readTexts, type Edits, type Snapshot, type CheckView } from '../../git';
-import { digest } from '../../text';
+import { digest, Lines } from '../../text';
 import { installedVersion } from '../../types';
 import { readConfig } from '../read-config';
 import type { Workspace } from '../workspace';
@@ -61,9 +61,10 @@ function stateOf(
       const file = store.files.find((one) =>
         store.resultsOf(one).some(({ mutants }) => mutants.some((mutant) => mutant.id === id)),
       );
-      const range =
-        file && files.has(file) && (await syntax.call('placeMutant', { id, file, text: await textOf(file) }));
-      return file && range ? { path: file, range } : undefined;
+      if (!file || !files.has(file)) return undefined;
+      const text = await textOf(file);
+      const span = (await syntax.call('layOut', { file, text, withMutants: true })).mutants.get(id)?.span;
+      return span && { path: file, range: new Lines(text).rangeOf(span) };
     },
     installed: () => installedIn(root, files),
     ...typeReaders(types, async (file) => ({ file, overlays: await overlays(), isSaved: true, signal })),

@@ -1,14 +1,13 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import {
   ChangeFinder,
-  declaredOwners,
   foldGaps,
   isGap,
   ownersOf,
+  unownedFunctions,
   type FoldedGap,
   type GapEvent,
   type GapRequest,
-  type GapRun,
   type JudgedMutant,
   type JudgedText,
 } from '../../gaps';
@@ -95,15 +94,11 @@ export class LiveResults {
   async unownedIn(file: string, text: string): Promise<UnownedFunction[]> {
     await this.loaded;
     const { ownerships = [] } = this.store.results ?? {};
-    const stored = ownerships.length > 0 ? this.store.resultsOf(file) : [];
+    const stored = this.store.resultsOf(file);
     const symbols: string[] = [];
     for (const result of stored) {
-      const judged = new Set(result.mutants.map(({ symbol }) => symbol));
-      const unowned = [...judged].filter(
-        (symbol) => symbol && declaredOwners(ownerships, { file, symbol }).length === 0,
-      );
-      if (unowned.length > 0 && (await this.changes.changedInput(result)) === undefined)
-        symbols.push(...unowned);
+      const unowned = unownedFunctions({ files: { [file]: result }, ownerships }).map(({ symbol }) => symbol);
+      if (unowned.length > 0 && !(await this.changes.changedInput(result))) symbols.push(...unowned);
     }
     if (symbols.length === 0) return [];
     return placeUnowned(file, symbols, await this.layouts.ofText(file, text, stored[0]?.source), text);
@@ -134,31 +129,20 @@ export class LiveResults {
     }
   }
 
-  /** Shows the verdicts of a run as they come. Nobody asked for a live run, so a file shows it only from its first verdict. */
-  async record(
-    start: (onEvent: (event: GapEvent) => void) => Promise<GapRun>,
-    isLive: boolean,
-  ): Promise<GapRun> {
-    const planned = new Map<string, RunningFile>();
-    const show = (file: RunningFile, closesGap = false): void => {
-      this.running.set(file.file, file);
-      this.listener[closesGap ? 'onGapClosed' : 'onResultsChanged'](file.file);
-    };
-    try {
-      return await start((event) => {
-        if (event.kind === 'planned') {
-          const file = new RunningFile(event, this.store.resultsOf(event.file));
-          planned.set(event.file, file);
-          if (!isLive) show(file);
-        } else if (event.kind === 'verdict') {
-          const file = planned.get(event.mutant.file);
-          if (file) show(file, file.record(event.mutant));
-        }
-      });
-    } finally {
-      this.running.clear();
-      this.listener.onResultsChanged();
+  /** Nobody asked for a live run, so a file shows one only from its first verdict. */
+  noteRunEvent(event: GapEvent, isLive: boolean): void {
+    if (event.kind === 'planned') {
+      this.running.set(event.file, new RunningFile(event, this.store.resultsOf(event.file), !isLive));
+      if (!isLive) this.listener.onResultsChanged(event.file);
+    } else if (event.kind === 'verdict') {
+      const closesGap = this.running.get(event.mutant.file)?.record(event.mutant);
+      this.listener[closesGap ? 'onGapClosed' : 'onResultsChanged'](event.mutant.file);
     }
+  }
+
+  noteRunEnd(): void {
+    this.running.clear();
+    this.listener.onResultsChanged();
   }
 
   /** A file or the store has changed, so the two must be compared again. */
@@ -183,6 +167,6 @@ export class LiveResults {
 
   private verdictsOn(file: string): FileVerdicts[] {
     const [running, stored] = [this.running.get(file), this.store.resultsOf(file)];
-    return running ? running.withRestOf(stored) : stored;
+    return running?.isShown ? running.withRestOf(stored) : stored;
   }
 }

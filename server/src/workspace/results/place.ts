@@ -18,7 +18,7 @@ export type FileVerdicts = StoredResult | (JudgedText & { file: string });
 export async function placeVerdicts(
   results: readonly FileVerdicts[],
   text: string,
-  changes: Pick<ChangeFinder, 'changedInput'>,
+  changes: ChangeFinder,
   layouts: Pick<Layouts, 'ofText' | 'ofJudged'>,
 ): Promise<JudgedText> {
   const placed = results.map(async (result): Promise<JudgedMutant[]> => {

@@ -3,6 +3,7 @@ import { MISSING_STAMP, stampOf, statOf } from '../../files';
 import {
   ChangeFinder,
   changesSince,
+  isWrittenAlready,
   mergeResults,
   openReportFolder,
   REPORT_FILES,
@@ -17,6 +18,7 @@ import {
 } from '../../gaps';
 import { groupBy } from '../../group-by';
 import { whileLocked } from '../../storage';
+import { WorkerThread } from '../threads/worker-thread';
 import type { Layouts } from './layouts';
 import { placeVerdicts } from './place';
 
@@ -26,8 +28,10 @@ export interface StoreOptions {
   /** The folder of the reports, instead of `.ts-oracle/gaps`. */
   out?: string;
   layouts: Pick<Layouts, 'ofText' | 'ofJudged'>;
-  /** By default they are read and written on this thread. */
-  reportFiles?: typeof REPORT_FILES;
+  /** The reports are read and written on a thread, as the LSP thread must not wait on them. */
+  usesThread?: boolean;
+  /** The folder of the page's scripts, if they are not beside this bundle. */
+  assets?: string;
   onChange?: () => void;
 }
 
@@ -42,11 +46,17 @@ export class ResultStore {
   /** Of the results.json that was last read or written. Undefined before the first look. */
   private stamp?: string;
   private readonly turns = new Mutex();
-  private readonly reportFiles: typeof REPORT_FILES;
+  private readonly thread?: WorkerThread<typeof REPORT_FILES>;
 
   constructor(private readonly options: StoreOptions) {
     this.paths = reportPaths(options.root, options.out);
-    this.reportFiles = options.reportFiles ?? REPORT_FILES;
+    if (options.usesThread)
+      this.thread = new WorkerThread({
+        name: 'The report writer',
+        script: 'report-worker.js',
+        idleMs: 60_000,
+        resourceLimits: {},
+      });
   }
 
   get isDamaged(): boolean {
@@ -69,12 +79,9 @@ export class ResultStore {
 
   /** Merges a run into the results, and resolves when the reports are written. */
   save(update: ResultsUpdate): Promise<Pick<GapRun, 'reports' | 'since'>> {
-    const { paths, reportFiles } = this;
+    const { paths } = this;
     return this.whileWriting(async () => {
-      if (
-        this.stamp === undefined &&
-        (await reportFiles.isWrittenAlready({ paths, results: update.fresh }))
-      ) {
+      if (this.stamp === undefined && (await isWrittenAlready(paths, update.fresh))) {
         this.set(update.fresh, this.stampNow());
         return { reports: paths, since: { closed: [], added: [], uncompared: 0 } };
       }
@@ -109,10 +116,22 @@ export class ResultStore {
     return results && { ...results, files, earlier: undefined };
   }
 
+  /** Waits, so that the thread does not end in the middle of a read or a write. */
+  close(): Promise<void> {
+    return this.turns.runExclusive(() => this.thread?.release());
+  }
+
   private async writeReports(changes: ChangeFinder, results?: GapResults): Promise<void> {
     const shown = await this.placed(changes);
-    if (shown)
-      await this.reportFiles.writeReports({ root: this.options.root, paths: this.paths, shown, results });
+    if (!shown) return;
+    const reports = {
+      root: this.options.root,
+      assets: this.options.assets,
+      paths: this.paths,
+      shown,
+      results,
+    };
+    await (this.thread?.call('writeReports', reports) ?? REPORT_FILES.writeReports(reports));
   }
 
   private whileWriting<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -125,7 +144,11 @@ export class ResultStore {
   private async loadIfChanged(): Promise<void> {
     const stamp = this.stampNow();
     if (stamp === this.stamp) return;
-    this.set(stamp === MISSING_STAMP ? undefined : await this.reportFiles.loadResults(this.paths), stamp);
+    if (stamp === MISSING_STAMP) return this.set(undefined, stamp);
+    this.set(
+      await (this.thread?.call('loadResults', this.paths) ?? REPORT_FILES.loadResults(this.paths)),
+      stamp,
+    );
   }
 
   private set(results: GapResults | undefined, stamp: string | undefined): void {

@@ -19,7 +19,11 @@ export class RunningFile implements JudgedText {
   private rest?: { stored: StoredResult[]; results: StoredResult[] };
 
   /** Each gap in `stored` stays in sight until it has a new verdict. */
-  constructor({ file, source, mutants }: Planned, stored: readonly JudgedText[]) {
+  constructor(
+    { file, source, mutants }: Planned,
+    stored: readonly JudgedText[],
+    public isShown: boolean,
+  ) {
     const gaps = new Map(
       stored.flatMap((result) => result.mutants.filter(isGap)).map((gap) => [gap.id, gap]),
     );
@@ -52,6 +56,7 @@ export class RunningFile implements JudgedText {
     const index = this.indexes.get(mutant.id) ?? this.mutants.length;
     const earlier = this.mutants[index];
     this.mutants[index] = mutant;
+    this.isShown = true;
     return earlier?.stale !== undefined && isGap(earlier) && closesGap(mutant);
   }
 }

@@ -1,7 +1,7 @@
 // Runs on the syntax thread.
-import { Refusal } from '../../refusal';
-import { parseSource, spanOf, walk } from '../../syntax';
+import { spanOf, walk, type ParsedSource } from '../../syntax';
 import { contains, type Range, type Span } from '../../text';
+import { parsed } from '../query/declarations';
 
 interface TestPlacesRequest {
   file: string;
@@ -18,7 +18,8 @@ interface TitledCall {
 
 /** Where each test's title is written. For a computed title, that of the nearest suite, if any. */
 export function placeTests({ file, text, titles }: TestPlacesRequest): (Range | undefined)[] {
-  const calls = titledCalls(file, text);
+  const source = parsed({ file, text });
+  const calls = source ? titledCalls(source) : [];
   return titles.map((path) => {
     let found: TitledCall | undefined;
     for (const title of path) {
@@ -31,18 +32,13 @@ export function placeTests({ file, text, titles }: TestPlacesRequest): (Range | 
   });
 }
 
-function titledCalls(file: string, text: string): TitledCall[] {
+function titledCalls({ program, lines }: ParsedSource): TitledCall[] {
   const calls: TitledCall[] = [];
-  try {
-    const { program, lines } = parseSource(file, text);
-    walk(program, ({ node }) => {
-      if (node.type !== 'CallExpression' || node.arguments.length < 2) return;
-      const [first] = node.arguments;
-      if (first?.type !== 'StringLiteral') return;
-      calls.push({ title: first.value, call: spanOf(node), name: lines.rangeOf(spanOf(first)) });
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
+  walk(program, ({ node }) => {
+    if (node.type !== 'CallExpression' || node.arguments.length < 2) return;
+    const [first] = node.arguments;
+    if (first?.type !== 'StringLiteral') return;
+    calls.push({ title: first.value, call: spanOf(node), name: lines.rangeOf(spanOf(first)) });
+  });
   return calls;
 }
