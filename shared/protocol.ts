@@ -77,9 +77,8 @@ export interface GapDetails {
 
 export interface GapList {
   files: { uri: string; gaps: number }[];
-  /** How many mutants and files the runs could not judge. */
-  pending: number;
-  leftOut: number;
+  /** What the runs could not judge. Without it, a short list would read as a verdict on all the code. */
+  unknown?: string;
 }
 
 export interface ListedGap {

@@ -9,7 +9,7 @@ import type { StatusBar } from '../status-bar';
 
 const SUMMARY_SHOWN_MS = 8000;
 
-/** Starts runs. Each method resolves when its run has ended, and with nothing if none began. */
+/** Starts runs. Each method resolves when its run has ended, or with undefined if none began. */
 export class GapFinder {
   constructor(
     private readonly server: Server,
@@ -35,16 +35,8 @@ export class GapFinder {
     const outcome = await this.run(() => [uri.toString()], command);
     if (outcome?.status !== 'done') return showBriefly(outcome);
     // Most of these gaps are in files that are not open.
-    notify(
-      'info',
-      outcome.summary,
-      { title: 'Show Gaps', command: Command.showGaps },
-      {
-        title: 'Show Gap Report',
-        command: Command.showGapReport,
-        arguments: [uri],
-      },
-    );
+    const report = { title: 'Show Gap Report', command: Command.showGapReport, arguments: [uri] };
+    notify('info', outcome.summary, { title: 'Show Gaps', command: Command.showGaps }, report);
     return outcome;
   }
 
@@ -59,15 +51,11 @@ export class GapFinder {
     return outcomes;
   }
 
-  /** The server's own commands, as a lens or a script gives it. */
+  /** Runs a server command with the arguments of a lens, a button or a script. */
   async at(command: string, [target, range, ...rest]: unknown[]): Promise<RunOutcome | undefined> {
     const uri = target instanceof Uri ? target.toString() : target;
     const lspRange = range instanceof Range ? { start: range.start, end: range.end } : range;
     return showBriefly(await this.run(() => [uri, lspRange, ...rest], command));
-  }
-
-  async again(uri: string, ids: string[]): Promise<RunOutcome | undefined> {
-    return showBriefly(await this.run(() => [uri, ids], ServerCommand.judgeAgain));
   }
 
   private async run(

@@ -13,13 +13,7 @@ import {
   type TreeDataProvider,
 } from 'vscode';
 import { showControls } from '../../../shared/escape';
-import {
-  ServerCommand,
-  type FunctionWithGaps,
-  type GapKind,
-  type GapList,
-  type ListedGap,
-} from '../../../shared/protocol';
+import { ServerCommand, type FunctionWithGaps, type GapKind, type ListedGap } from '../../../shared/protocol';
 import { toRange } from '../convert';
 import type { Server } from '../lsp/server';
 
@@ -70,7 +64,7 @@ export class GapsView implements TreeDataProvider<Row>, Disposable {
   private async files(): Promise<Row[]> {
     const connection = this.server.running;
     const list = await connection?.gapList();
-    this.view.message = list && describeUnknown(list);
+    this.view.message = list?.unknown;
     if (!connection || !list) return [];
     return list.files.map(({ uri, gaps }, rank) => {
       const functions = async (): Promise<Row[]> =>
@@ -80,22 +74,15 @@ export class GapsView implements TreeDataProvider<Row>, Disposable {
   }
 
   private queueUpdate(): void {
-    if (!this.view.visible) return this.reset();
     if (this.isUpdateQueued) return;
     this.isUpdateQueued = true;
-    this.updating = this.updating
-      .then(async () => {
-        this.isUpdateQueued = false;
-        const changed = await this.root.update();
-        this.changes.fire(changed.includes(this.root) ? undefined : changed);
-      })
-      // A request fails when the server stops.
-      .catch(() => this.reset());
-  }
-
-  private reset(): void {
-    this.root.children = undefined;
-    this.changes.fire(undefined);
+    this.updating = this.updating.then(async () => {
+      this.isUpdateQueued = false;
+      // A hidden view costs no request, and a request fails when the server stops. All rows are then made again.
+      const changed = this.view.visible ? await this.root.update().catch(() => undefined) : undefined;
+      if (!changed) this.root.children = undefined;
+      this.changes.fire(changed?.includes(this.root) ? undefined : changed);
+    });
   }
 }
 
@@ -106,7 +93,7 @@ class Row extends TreeItem {
   /** `content` is all that the row shows. */
   constructor(
     label: string,
-    private readonly content: unknown,
+    readonly content: unknown,
     readonly fetchChildren: () => Promise<Row[]> = async () => [],
   ) {
     super(label);
@@ -139,7 +126,7 @@ function fileRow(uri: string, gaps: number, isExpanded: boolean, functions: () =
     resourceUri,
     collapsibleState: isExpanded ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed,
     iconPath: ThemeIcon.File,
-    description: [...(folder === '.' ? [] : [showControls(folder)]), count(gaps, 'gap')].join(' · '),
+    description: [...(folder === '.' ? [] : [showControls(folder)]), countGaps(gaps)].join(' · '),
   });
 }
 
@@ -149,7 +136,7 @@ function functionRow(uri: string, { name, gaps }: FunctionWithGaps): Row {
     id: `${uri}#${name}`,
     collapsibleState: TreeItemCollapsibleState.Expanded,
     iconPath: new ThemeIcon(name ? 'symbol-function' : 'symbol-module'),
-    description: count(gaps.length, 'gap'),
+    description: countGaps(gaps.length),
   });
 }
 
@@ -179,15 +166,6 @@ export class GapRow extends Row {
   }
 }
 
-/** Without it, a short or empty list would read as a verdict on all the code. */
-function describeUnknown({ pending, leftOut }: GapList): string | undefined {
-  const parts = [
-    ...(pending > 0 ? [`${count(pending, 'mutant')} pending`] : []),
-    ...(leftOut > 0 ? [`${count(leftOut, 'file')} left out`] : []),
-  ];
-  return parts.length > 0 ? `Unknown: ${parts.join(' and ')}. The gap report has the reasons.` : undefined;
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+function countGaps(count: number): string {
+  return count === 1 ? '1 gap' : `${count} gaps`;
 }

@@ -26,7 +26,7 @@ export async function runServerCommand(
     return notify('info', 'The Gaps view changed during that click. Click again.');
   if (command === ServerCommand.showGap) return viewer.show(uri, ids);
   if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
-  if (command === ServerCommand.judgeAgain) return finder.again(uri, ids);
+  if (command === ServerCommand.judgeAgain) return finder.at(command, [uri, ids]);
   const answer: unknown = await next(command, [uri, ids]);
   if (command === ServerCommand.copyPrompt && typeof answer === 'string') {
     await env.clipboard.writeText(answer);

@@ -122,7 +122,10 @@ describe('files that are left out', () => {
       const { summary } = (await editor.findGaps(project.uri('packages/shop'))) as { summary: string };
       assert.match(summary, /: 2 of 2 mutants detected, 1 file left out\.$/);
       const counts = await editor.connection.sendRequest('ts-oracle/gapList');
-      assert.deepEqual(counts, { files: [], pending: 0, leftOut: 3 });
+      assert.deepEqual(counts, {
+        files: [],
+        unknown: 'Unknown: 3 files left out. The gap report has the reasons.',
+      });
     } finally {
       await editor.stop();
     }

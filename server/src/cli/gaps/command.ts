@@ -1,7 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { parseTarget, RUNNER_NAMES, type GapRequest, type GapRun, type Target } from '../../gaps';
+import {
+  mergeShards,
+  parseTarget,
+  RUNNER_NAMES,
+  type GapRequest,
+  type GapRun,
+  type Target,
+} from '../../gaps';
 import { isOutside, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import { reportRun, withOutputOptions, type OutputOptions } from './output';
@@ -55,6 +62,17 @@ export function addGapsCommand(program: Command): void {
     if (options.watch) return inProject(options, (root) => watch(root, targets, options));
     const asText = options.mutant === undefined ? gapsText : mutantText;
     return reportRun(options, (root) => findGaps(root, targets, options), asText);
+  });
+}
+
+export function addMergeCommand(program: Command): void {
+  const merge = program
+    .command('merge')
+    .description('join the shards of "gaps --shard" into one report')
+    .argument('<files...>', 'the results.json of each shard');
+  withOutputOptions(merge).action((files: string[], _: unknown, command: Command) => {
+    const options = command.optsWithGlobals<OutputOptions>();
+    return reportRun(options, (root) => mergeShards(root, files, options.out && path.resolve(options.out)));
   });
 }
 

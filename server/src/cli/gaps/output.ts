@@ -46,7 +46,10 @@ function gate({ results }: GapRun): number {
   if (overview.gaps > 0) return EXIT.findings;
   if (isComplete(overview)) return EXIT.done;
   printLines(process.stderr, [
-    paint('red', `--fail-on-gaps does not pass with ${unknownCounts(overview)}.`),
+    paint(
+      'red',
+      `--fail-on-gaps does not pass with ${unknownCounts(overview.totals.pending, overview.leftOut.length)}.`,
+    ),
     `Remove each cause, or leave that code out: a file with "exclude" in ${CONFIG_FILE}, a line with an ignore comment.`,
   ]);
   return EXIT.refused;

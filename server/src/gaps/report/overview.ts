@@ -45,15 +45,14 @@ export function overviewOf(results: GapResults): Overview {
     });
   });
   const classes = functions.flatMap(({ gaps }) => gaps.map(({ mutants }) => mutants[0].gap.class));
-  const legend = CLASSES.map(({ name, legend: text }) => ({
-    name,
-    legend: text,
-    count: classes.filter((other) => other === name).length,
-  }));
+  const legend = CLASSES.flatMap(({ name, legend: text }) => {
+    const count = classes.filter((other) => other === name).length;
+    return count > 0 ? { name, legend: text, count } : [];
+  });
   const all = Object.values(results.files).flatMap(({ mutants }) => mutants);
   return {
     ...countsOf(Object.values(results.files)),
-    legend: legend.filter(({ count }) => count > 0),
+    legend,
     functions,
     unowned: unownedFunctions(results),
     pending: pendingGroups(all),

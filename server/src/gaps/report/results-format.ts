@@ -3,7 +3,7 @@ import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { digest, Lines } from '../../text';
-import type { Evidence, FileResult, GapResults, ResultSet, TestCase } from '../model';
+import type { Evidence, GapResults, ResultSet, TestCase } from '../model';
 
 const FORMAT_VERSION = 1;
 
@@ -173,34 +173,26 @@ export function decodeResults(text: string): GapResults {
 }
 
 function decodeSet(report: StoredSet): ResultSet {
-  const tests = new Map(
-    Object.entries(report.testFiles).flatMap(([file, entry]) =>
-      entry.tests.map((test): [string, TestCase] => [
-        test.id,
-        { file, position: test.position, titles: test.titles },
-      ]),
-    ),
-  );
-  const files = Object.entries(report.files).map(
-    ([file, { source, symbols, mutantCounts, mutants, inputs }]): [string, FileResult] => {
-      const lines = new Lines(source);
-      const judged = mutants.map(
-        ({ mutatorName, description, statusReason, coveredBy, killedBy, ...same }) => ({
-          ...same,
-          file,
-          operator: mutatorName,
-          label: description,
-          span: lines.spanOf(same.location),
-          reason: statusReason,
-          coveredBy: coveredBy.flatMap((id) => tests.get(id) ?? []),
-          killedBy: tests.get(killedBy?.[0] ?? ''),
-        }),
-      );
-      return [
+  const tests = new Map<string, TestCase>();
+  for (const [file, entry] of Object.entries(report.testFiles))
+    for (const { id, position: place, titles } of entry.tests)
+      tests.set(id, { file, position: place, titles });
+  const files: ResultSet['files'] = {};
+  for (const [file, { language: _, inputs, ...result }] of Object.entries(report.files)) {
+    const lines = new Lines(result.source);
+    const mutants = result.mutants.map(
+      ({ mutatorName, description, statusReason, coveredBy, killedBy, ...same }) => ({
+        ...same,
         file,
-        { source, symbols, mutantCounts, mutants: judged, inputs: report.tsOracle.inputs[inputs] ?? {} },
-      ];
-    },
-  );
-  return { files: Object.fromEntries(files), testFiles: report.tsOracle.testImports };
+        operator: mutatorName,
+        label: description,
+        span: lines.spanOf(same.location),
+        reason: statusReason,
+        coveredBy: coveredBy.flatMap((id) => tests.get(id) ?? []),
+        killedBy: tests.get(killedBy?.[0] ?? ''),
+      }),
+    );
+    files[file] = { ...result, mutants, inputs: report.tsOracle.inputs[inputs] ?? {} };
+  }
+  return { files, testFiles: report.tsOracle.testImports };
 }

@@ -61,12 +61,10 @@ function joinShards(given: readonly NamedResults[]): GapResults {
     if (another)
       throw new Refusal(`${one.name} and ${another.name} are both shard ${name}.`, 'Name each shard once.');
   }
-  const { files, ...rest } = first.results;
-  const joined = Object.entries(files).map(([file, result]) => [
-    file,
-    { ...result, mutants: interleaved(file, shards) },
-  ]);
-  return { files: Object.fromEntries(joined), ...rest, shard: undefined };
+  const files = { ...first.results.files };
+  for (const [file, result] of Object.entries(files))
+    files[file] = { ...result, mutants: interleaved(file, shards) };
+  return { ...first.results, files, shard: undefined };
 }
 
 function asShard({ name, results }: NamedResults): NamedResults & Shard {

@@ -24,18 +24,18 @@ function totalsLine({ total, detected, survived, unreached, pending, ignored, re
 
 /** It says "No gaps" only of mutants that were judged, and only if none is unknown. */
 export function headline(overview: Overview): string {
-  const { totals, gaps, staleGaps } = overview;
+  const { totals, gaps, staleGaps, leftOut } = overview;
   const stale = staleGaps > 0 ? ` Stale: ${plural(staleGaps, 'gap')}.` : '';
-  const unknown = isComplete(overview) ? '' : ` Unknown: ${unknownCounts(overview)}.`;
+  const unknown = isComplete(overview) ? '' : ` Unknown: ${unknownCounts(totals.pending, leftOut.length)}.`;
   if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${stale}${unknown}`;
   if (unknown) return `Incomplete result for ${totalsLine(totals)}.${unknown}`;
   return `${totals.total > totals.ignored ? 'No gaps in' : 'Nothing to judge among'} ${totalsLine(totals)}.`;
 }
 
-export function unknownCounts({ totals, leftOut }: Overview): string {
+export function unknownCounts(pending: number, leftOut: number): string {
   return [
-    ...(totals.pending > 0 ? [`${plural(totals.pending, 'mutant')} pending`] : []),
-    ...(leftOut.length > 0 ? [`${plural(leftOut.length, 'file')} left out`] : []),
+    ...(pending > 0 ? [`${plural(pending, 'mutant')} pending`] : []),
+    ...(leftOut > 0 ? [`${plural(leftOut, 'file')} left out`] : []),
   ].join(' and ');
 }
 

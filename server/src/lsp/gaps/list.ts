@@ -1,7 +1,16 @@
 // The Gaps view: files, their functions, and the gaps in those. Those most worth closing come first.
 import path from 'node:path';
 import type { FunctionWithGaps, GapList } from '../../../../shared/protocol';
-import { countsOf, foldGaps, gapLabel, plainStep, whyStale, worthOf, type FoldedGap } from '../../gaps';
+import {
+  countsOf,
+  foldGaps,
+  gapLabel,
+  plainStep,
+  unknownCounts,
+  whyStale,
+  worthOf,
+  type FoldedGap,
+} from '../../gaps';
 import { groupBy } from '../../group-by';
 import { pathOf, toLspRange, uriOf } from '../protocol/convert';
 import { openDocumentAt, type Session } from '../session';
@@ -9,7 +18,7 @@ import { className } from './wording';
 
 export async function gapList(session: Session): Promise<GapList> {
   const files: { uri: string; gaps: FoldedGap[] }[] = [];
-  const unknown = { pending: 0, leftOut: 0 };
+  let [pending, leftOut] = [0, 0];
   for (const workspace of session.roots.all) {
     const { root, results, store } = workspace;
     const isShownHere = async (file: string): Promise<boolean> =>
@@ -22,12 +31,16 @@ export async function gapList(session: Session): Promise<GapList> {
       if (gaps.length > 0) files.push({ uri: uriOf(absolute), gaps });
       // Otherwise the count would come and go with each run, and move the rows under the pointer.
       const mutants = placed.mutants.filter(({ stale }) => stale?.kind !== 'waiting');
-      unknown.pending += countsOf([{ ...placed, mutants }]).totals.pending;
+      pending += countsOf([{ ...placed, mutants }]).totals.pending;
     }
-    for (const { file } of store.results?.leftOut ?? []) if (await isShownHere(file)) unknown.leftOut++;
+    for (const { file } of store.results?.leftOut ?? []) if (await isShownHere(file)) leftOut++;
   }
-  const sorted = byWorth(files, ({ gaps }) => gaps);
-  return { files: sorted.map(({ uri, gaps }) => ({ uri, gaps: gaps.length })), ...unknown };
+  const sorted = byWorth(files, ({ gaps }) => gaps).map(({ uri, gaps }) => ({ uri, gaps: gaps.length }));
+  const unknown = unknownCounts(pending, leftOut);
+  return {
+    files: sorted,
+    unknown: unknown ? `Unknown: ${unknown}. The gap report has the reasons.` : undefined,
+  };
 }
 
 export async function functionsWithGaps(session: Session, uri: string): Promise<FunctionWithGaps[]> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod';
-import type { Target } from '../../gaps';
+import type { GapRequest } from '../../gaps';
 import { Refusal } from '../../refusal';
 import { comparePositions, readTextIfPresent, type Position } from '../../text';
 import type { FunctionStatus, LiveWorkspace } from '../../workspace';
@@ -14,28 +14,16 @@ const range = z.object({ start: position, end: position });
 const findGapsArguments = z.tuple([z.string(), range.nullish(), z.string().nullish()]);
 const findGapsSinceArguments = z.tuple([z.string().nullish(), z.string().nullish()]);
 
-export interface RunTarget {
+export interface RunTarget extends Pick<GapRequest, 'targets' | 'since' | 'strict' | 'fresh'> {
   workspace: LiveWorkspace;
-  /** None means the whole root. */
-  targets: Target[];
-  since?: string;
   /** For messages. */
   name: string;
-  /** The run looks for weak kills, whatever the settings say. */
-  strict?: boolean;
-  /** It takes no verdict from the cache. */
-  fresh?: boolean;
 }
 
 /** Reads the arguments of the `findGaps` command. */
 export async function resolveTarget(session: Session, commandArguments: unknown): Promise<RunTarget> {
   const parsed = findGapsArguments.safeParse(commandArguments);
-  if (!parsed.success) {
-    throw new Refusal(
-      'The arguments of ts-oracle.findGaps are not valid.',
-      'Pass the URI of a file or folder, and optionally a range.',
-    );
-  }
+  if (!parsed.success) throw invalid('findGaps', 'a file or folder, and optionally a range');
   const [uri, selection, functionName] = parsed.data;
   const located = session.roots.locate(uri);
   const { workspace, file } = located;
@@ -58,20 +46,15 @@ export async function resolveTarget(session: Session, commandArguments: unknown)
 /** Reads the arguments of `findGapsSince`. */
 export async function targetOfChanges(session: Session, commandArguments: unknown): Promise<RunTarget> {
   const parsed = findGapsSinceArguments.safeParse(commandArguments);
-  if (!parsed.success) {
-    throw new Refusal(
-      'The arguments of ts-oracle.findGapsSince are not valid.',
-      'Pass the URI of a folder, and optionally a git revision.',
-    );
-  }
+  if (!parsed.success) throw invalid('findGapsSince', 'a folder, and optionally a git revision');
   const [uri, revision] = parsed.data;
   const workspace = session.roots.named(uri);
-  return {
-    workspace,
-    targets: [],
-    since: revision ?? 'HEAD',
-    name: `the changes to ${path.basename(workspace.root)}`,
-  };
+  const name = `the changes to ${path.basename(workspace.root)}`;
+  return { workspace, targets: [], since: revision ?? 'HEAD', name };
+}
+
+function invalid(command: string, expected: string): Refusal {
+  return new Refusal(`The arguments of ts-oracle.${command} are not valid.`, `Pass the URI of ${expected}.`);
 }
 
 /** Reads the arguments of `judgeAgain`. A test that closes one gap often closes others in its function. */

@@ -19,13 +19,13 @@ type Run = (request: GapRequest, observer: RunObserver, isLive: boolean) => Prom
 /** The runs of an open workspace: those that the user asks for, and the live runs after each save. */
 export class GapRuns {
   private readonly followed = new Followed();
-  private readonly closing = new AbortController();
   private readonly live: LiveRuns;
   private stopLive?: AbortController;
 
   constructor(
     private readonly root: string,
     private readonly run: Run,
+    private readonly closing: AbortSignal,
     private readonly listener: LiveListener,
   ) {
     this.live = new LiveRuns(root, {
@@ -36,7 +36,7 @@ export class GapRuns {
 
   /** Waits for earlier runs. Resolves with undefined if it was stopped before its turn. */
   async ask(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
-    const signal = AbortSignal.any([observer.signal, this.closing.signal]);
+    const signal = AbortSignal.any([observer.signal, this.closing]);
     if (this.listener.liveOptions()) this.live.turnOn();
     const run = await this.live.ask(signal, (warmth) =>
       this.run(request, { ...observer, ...warmth, signal }, false),
@@ -51,7 +51,7 @@ export class GapRuns {
 
   /** For other work that runs the tests, since two runs at once may need the same port or file. */
   async inTurn(stop: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const signal = AbortSignal.any([stop, this.closing.signal]);
+    const signal = AbortSignal.any([stop, this.closing]);
     await this.live.ask(signal, async ({ kept }) => {
       await kept?.close();
       await work(signal);
@@ -63,7 +63,7 @@ export class GapRuns {
   }
 
   noteSettings(isFollowUp = false): void {
-    if (this.closing.signal.aborted) return;
+    if (this.closing.aborted) return;
     if (!this.listener.liveOptions()) {
       this.stop();
       this.live.turnOff().catch((error) => this.listener.onError(error));
@@ -79,9 +79,8 @@ export class GapRuns {
     this.stopLive?.abort();
   }
 
-  /** Stops every run, and resolves when their processes are gone. */
+  /** After `closing` has stopped every run, resolves when their processes are gone. */
   close(): Promise<void> {
-    this.closing.abort();
     return this.live.turnOff();
   }
 
@@ -93,7 +92,7 @@ export class GapRuns {
     this.stopLive = new AbortController();
     const observer = {
       ...warmth,
-      signal: AbortSignal.any([this.stopLive.signal, this.closing.signal]),
+      signal: AbortSignal.any([this.stopLive.signal, this.closing]),
       isVisible: (mutant: Mutant) => listener.isVisible(mutant),
       onEvent: () => undefined,
     };

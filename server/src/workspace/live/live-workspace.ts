@@ -32,7 +32,7 @@ export class LiveWorkspace extends Workspace {
   ) {
     super(root, { usesThread: true, onChange: () => this.results.noteChange() });
     this.results = new LiveResults(root, this.store, this.layouts, listener);
-    this.runs = new GapRuns(root, (...run) => this.runAndRecord(...run), listener);
+    this.runs = new GapRuns(root, (...run) => this.runAndRecord(...run), this.closing, listener);
     this.autoReview.noteChange();
   }
 

@@ -80,14 +80,18 @@ export class LiveResults {
     await this.loaded;
     const targets = [...this.requests].flatMap((request) => request.targets);
     const requested = new Set(targets.flatMap((target) => (target.path === file && target.symbol) || []));
-    const running = this.running.get(file)?.symbols ?? new Set();
+    const running = this.running.get(file);
     const verdicts = this.verdictsOn(file);
     const judged = new Set(verdicts.flatMap(({ mutants }) => mutants.map(({ symbol }) => symbol)));
     const [placed, layout] = await Promise.all([
       this.place(file, text),
       this.layouts.ofText(file, text, verdicts[0]?.source),
     ]);
-    return statusOfFunctions(placed, layout, { judged, requested, running });
+    return statusOfFunctions(placed, layout, {
+      judged,
+      requested,
+      running: running?.isShown ? running.symbols : new Set(),
+    });
   }
 
   /** Leaves out the results whose inputs have changed, as that change may have added the owner. */

@@ -144,11 +144,9 @@ export class ResultStore {
   private async loadIfChanged(): Promise<void> {
     const stamp = this.stampNow();
     if (stamp === this.stamp) return;
-    if (stamp === MISSING_STAMP) return this.set(undefined, stamp);
-    this.set(
-      await (this.thread?.call('loadResults', this.paths) ?? REPORT_FILES.loadResults(this.paths)),
-      stamp,
-    );
+    const load = (): Promise<GapResults | undefined> =>
+      this.thread?.call('loadResults', this.paths) ?? REPORT_FILES.loadResults(this.paths);
+    this.set(stamp === MISSING_STAMP ? undefined : await load(), stamp);
   }
 
   private set(results: GapResults | undefined, stamp: string | undefined): void {
