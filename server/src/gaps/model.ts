@@ -149,7 +149,7 @@ export interface GapRequest {
   /** Of those, only what has changed since this git revision, or whose tests have. */
   since?: string;
   shard?: Pick<Shard, 'index' | 'count'>;
-  /** Survivors go to the project's compiler. Only where one is `expected` is its absence worth a note. */
+  /** Type-checks the survivors. A missing compiler gets a note only where it is `expected`. */
   types?: 'expected' | 'if-installed';
   /** Judges this mutant alone, and checks the verdict in a fresh run. */
   mutantId?: string;
@@ -162,7 +162,7 @@ export interface GapRequest {
   /** Weak kills are gaps too. */
   strict?: boolean;
   workers?: number;
-  /** In place of what would be detected. */
+  /** The name of a runner, in place of the one that would be detected. */
   runner?: string;
   /** A shell command that runs the tests, in place of any runner. */
   command?: string;

@@ -1,4 +1,4 @@
-// V8's own format, as verdicts hold maps and share their tests. The checksum of gzip shows damage.
+// The cache is in V8's own format, because results hold maps and share objects. The gzip checksum detects damage.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { promisify } from 'node:util';
@@ -13,9 +13,9 @@ import type { SuiteRecord } from './suite-keys';
 const FORMAT = 1;
 const FOLDER = 'cache';
 
-/** All that is kept of one package. It is written whole, so verdicts never part from what they depend on. */
+/** All that is kept of one package. It is written in one piece, so results always match the record of their inputs. */
 export interface CacheContent {
-  /** Content of another set-up, and so of another build of ours, is a miss. */
+  /** From `setUpOf`. A cache that was written under another set-up is not used. */
   setUp: string;
   suite: SuiteRecord;
   /** For each source file, its serialized `FileRecord`, so that a run unpacks only its own. */

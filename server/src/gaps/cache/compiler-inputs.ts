@@ -5,10 +5,10 @@ import { UNSETTLED } from './disk';
 import { nameIn, type Tree } from './tree';
 
 export interface CompilerRecord {
-  /** Kept for as long as every input is as recorded. */
+  /** A random key, which is replaced when any input changes. */
   key: string;
   inputs: Map<string, string>;
-  /** False from an answer of the compiler until it has said what it read for that. */
+  /** False while the compiler has given answers but has not yet said which files it read for them. */
   isComplete: boolean;
 }
 
@@ -23,7 +23,7 @@ export async function currentRecord(
 
 /** `looked` holds the absolute paths that the compiler has read or looked for. */
 export async function addInputs({ inputs }: CompilerRecord, looked: string[], tree: Tree): Promise<void> {
-  // It is empty if the compiler was started anew after its answers.
+  // The list is empty if the compiler was restarted after it answered, so its inputs are unknown.
   if (looked.length === 0) inputs.set('.', UNSETTLED);
   const names = looked
     .map((file) => nameIn(tree, path.resolve(file)))

@@ -1,4 +1,4 @@
-// Runners, compilers and Node find these by name, often where no probe sees it.
+// Runners, compilers and Node find these configs by name, often in native code where we cannot see the read.
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -51,7 +51,7 @@ function addWithBases(tsconfig: string, configs: Set<string>): void {
       addWithBases(file, configs);
 }
 
-/** What is wrong with a config is for the runner to say. */
+/** A config that cannot be read is skipped: the runner will report it. */
 function attempt<Item>(list: () => Item[]): Item[] {
   try {
     return list();

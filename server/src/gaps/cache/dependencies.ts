@@ -7,33 +7,44 @@ import { pathsOf, type Baseline } from '../baseline/baseline';
 import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import type { InputScope } from '../probe/node/inputs/input-log';
 import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';
-import { usesServer } from '../probe/core/effects';
+import { sourceReadByPrograms } from '../confine/source-for-programs';
+import { effectsOf, usesServer, type TimedEffect } from '../probe/core/effects';
 import { TOOL_CACHE } from '../runners/patterns';
 import type { TestFile } from '../runners/runner';
 import { configsAround, variablesInEnvFiles } from './configs';
-import { layoutOf, type Layout } from './layout';
+import { layoutOf, type IgnoredLayout } from './layout';
 import { nameIn, type Tree } from './tree';
 
 /** What one test file depends on, or what all of them share. Files are named by `nameIn`. */
 export interface TestDependencies {
   name: string;
-  /** Absent for what all share, and for tests that only a fresh run can run. */
+  /** Absent for what all test files share, and for those that only a fresh run can run. */
   unit?: TestFile;
   tests: string[];
-  /** Differs if the same inputs now make another program, as when a new file takes over an import. */
+  /** Changes when the same inputs make another program, as when a new file takes over an import. */
   shape: string;
-  /** They grow, as a mutant can make the tests use more. */
+  /** Files, folder listings, variables and the date. They can grow, as a mutant can make the tests use more. */
   inputs(): Set<string>;
+  /** Those of the inputs that are existing files of the project, and that the baseline was seen to use. */
+  projectFiles: string[];
 }
 
+/** The one record of what results depend on. The cache keeps all of it, and a stored result keeps its project files. */
 export interface Dependencies {
   shared: TestDependencies;
   units: TestDependencies[];
-  layout: Layout;
-  /** The tests write it, so its date says nothing. */
+  layout: IgnoredLayout;
+  /** The date of such a file says nothing. */
   isWrittenByTests: (name: string) => boolean;
   /** The names of those absolute paths that can be inputs. An input that is no file keeps its name. */
   inputsAmong: (files: string[]) => string[];
+}
+
+/** The project files that these test files, given by their absolute paths, depend on. */
+export function projectFilesOf({ shared, units, inputsAmong }: Dependencies, testFiles: string[]): string[] {
+  const names = new Set(inputsAmong(testFiles));
+  const own = units.filter(({ tests }) => tests.some((test) => names.has(test)));
+  return [shared, ...own].flatMap(({ projectFiles }) => projectFiles);
 }
 
 const MAX_PATH = 4096;
@@ -62,7 +73,7 @@ export function dependenciesOf(
   const tests = new Set(inputsAmong(testFiles));
   const anyFile = [...tree.listed].filter((file) => !file.endsWith('.md') && !tests.has(file));
   const anyName = digest(anyFile.filter((file) => !isWrittenByTests(file)).join('\0'));
-  // The listing of a folder that the tests write in is no input, so the project's own files in it stand for that.
+  // The tests change the listing of a folder that they write in. The project's own files in it count in its place.
   const ownFilesIn = (used: string[]): string[] => {
     const folders = new Set(
       used
@@ -77,16 +88,24 @@ export function dependenciesOf(
         );
   };
   const unseen = (): string[] => [...anyFile, ALL_VARIABLES, DATE, ...inputsAmong(logged().unhosted)];
-  // Git shows no new file in an ignored folder, and one may take over the import of a module there.
+  // Git lists no new file in an ignored folder, yet a new file there may take over an import.
   const shadowingPathsOf = (loaded: string[]): string[] =>
     loaded
       .filter((file) => !tree.listed.has(nameIn(tree, file)))
       .flatMap((file) => (path.parse(file).name === 'index' ? [file, path.dirname(file)] : [file]))
       .flatMap(spellingsOf);
+  const readByPrograms = (effects: TimedEffect[], read: string[]): string[] =>
+    effectsOf(effects, 'handed').length === 0
+      ? []
+      : anyFile
+          .map((file) => path.join(tree.root, file))
+          .filter(sourceReadByPrograms(tree.root, effects, read));
+  const projectFilesAmong = (used: string[]): string[] =>
+    inputsAmong(used).filter((name) => tree.names.has(name) && !isWrittenByTests(name));
   const describe = (
     { name, unit, tests: own }: Pick<TestDependencies, 'name' | 'unit' | 'tests'>,
     shape: [loaded: string[], rest: number | string],
-    used: () => Iterable<string>,
+    used: () => string[],
     readsUnseen: boolean,
   ): TestDependencies => ({
     name,
@@ -97,44 +116,46 @@ export function dependenciesOf(
         inputsAmong(shape[0]).toSorted(),
         shape[1],
         readsUnseen && anyName,
-        ownFilesIn([...used()]),
+        ownFilesIn(used()),
       ]),
     ),
     inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(readsUnseen ? unseen() : [])]),
+    projectFiles: projectFilesAmong([...own, ...shape[0], ...used()]),
   });
 
   const inWorkers = files.map(({ file: unit, recordings: own, usesSharedResources, effects }) => {
-    const shadowing = shadowingPathsOf(own[0]?.loaded ?? []);
     const read = own.flatMap(({ readFromDisk }) => readFromDisk);
+    const fixed = [...read, ...readByPrograms(effects, read), ...shadowingPathsOf(own[0]?.loaded ?? [])];
     return describe(
       { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: pathsOf(unit) },
       [[...(unit.members ?? []), ...(own[0]?.loaded ?? [])], own[0]?.tests.length ?? 0],
-      () => [...read, ...use.of(unit), ...shadowing, ...(usesServer(effects) ? [SERVER] : [])],
+      () => [...fixed, ...use.of(unit), ...(usesServer(effects) ? [SERVER] : [])],
       usesSharedResources || inputsAmong(read).some(isSourceFile),
     );
   });
-  const inFreshRuns = freshOnly.map(({ run }, index) =>
-    describe(
-      { name: `fresh ${index}`, tests: run.testFiles },
-      [run.testFiles, run.testsRun],
-      () => [...run.read, ...(usesServer(run.effects) ? [SERVER] : [])],
-      true,
-    ),
-  );
-  const setUp = [
-    ...configsAround(tree, [path.join(folder, 'package.json'), ...modules]),
-    ...session.configFiles,
-    ...session.setupFiles,
-    ...mainProcess.loaded,
-  ];
+  const inFreshRuns = freshOnly.map(({ run: { testFiles: own, testsRun, read, effects } }, index) => {
+    const used = [...read, ...readByPrograms(effects, read), ...(usesServer(effects) ? [SERVER] : [])];
+    return describe({ name: `fresh ${index}`, tests: own }, [own, testsRun], () => used, true);
+  });
+  const configs = configsAround(tree, [path.join(folder, 'package.json'), ...modules]);
+  const loaded = [...session.configFiles, ...session.setupFiles, ...mainProcess.loaded];
+  const setUp = [...configs, ...loaded];
   const ofRunner = (): string[] =>
     [...mainProcess.used, ...use.byRunner, ...logged().shared].filter((file) => !modules.has(file));
-  const shared = describe(
-    { name: '', tests: [] },
-    [setUp, layout.links],
-    () => [...setUp, ...variablesInEnvFiles(setUp), ...mainProcess.readFromDisk, ...ofRunner()],
-    false,
-  );
+  const shared = {
+    ...describe(
+      { name: '', tests: [] },
+      [setUp, layout.links],
+      () => [...setUp, ...variablesInEnvFiles(setUp), ...mainProcess.readFromDisk, ...ofRunner()],
+      false,
+    ),
+    // What the runner reads depends on its own caches, and a config that git ignores differs between machines.
+    // Stored results must agree across both, as shards are compared by them.
+    projectFiles: [
+      ...projectFilesAmong([...loaded, ...mainProcess.readFromDisk]),
+      ...projectFilesAmong(configs).filter((name) => tree.listed.has(name)),
+    ],
+  };
   return { shared, units: [...inWorkers, ...inFreshRuns], layout, isWrittenByTests, inputsAmong };
 }
 

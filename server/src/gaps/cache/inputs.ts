@@ -13,10 +13,10 @@ export interface Dependencies extends Pick<FileResult, 'source' | 'inputs'>, Pic
 
 const ALWAYS = [CONFIG_FILE, 'package.json', 'tsconfig.json', ...Object.keys(LOCK_FILES)];
 
-/** `used` holds absolute paths; the package in `folder` adds its manifest, configs and lock file. */
+/** `used` holds root-relative paths; the package in `folder` adds its manifest, configs and lock file. */
 export function inputsOf(root: string, disk: Disk, folder: string, used: string[]): FileResult['inputs'] {
   const always = [root, folder].flatMap((owner) => ALWAYS.map((name) => path.join(owner, name)));
-  const files = [...new Set([...used, ...always].map((file) => relativeTo(root, file)))];
+  const files = [...new Set([...used, ...always.map((file) => relativeTo(root, file))])];
   return Object.fromEntries(
     files.toSorted().flatMap((file) => (isOutside(file) ? [] : [[file, disk.digestOf(file)]])),
   );

@@ -6,7 +6,7 @@ import type { Tree } from './tree';
 
 const IN_DOT_FOLDER = /(?:^|\/)\.[^/]+\//;
 
-export interface Layout {
+export interface IgnoredLayout {
   /** The tests write these paths and in these folders, so nothing there counts. */
   made: string[];
   /** A digest of every link and its target. */
@@ -15,8 +15,8 @@ export interface Layout {
   ignoredCode: Set<string>;
 }
 
-/** `written` are the names of what the tests write. */
-export function layoutOf(tree: Tree, written: string[]): Layout {
+/** `written` names the files that the tests write. */
+export function layoutOf(tree: Tree, written: string[]): IgnoredLayout {
   const listedFolders = new Set(['.', ...[...tree.listed].flatMap(foldersAbove)]);
   const made = new Set(
     written.map((name) => (listedFolders.has(path.posix.dirname(name)) ? name : path.posix.dirname(name))),
@@ -24,13 +24,13 @@ export function layoutOf(tree: Tree, written: string[]): Layout {
   return without(tree, [...made]);
 }
 
-/** Ignored code that has gone is no news here: if a test used it, it is an input. */
-export function layoutHolds({ made, links, ignoredCode }: Layout, tree: Tree): boolean {
+/** Ignored code that has gone does not matter here: if a test used it, it is among that test's inputs. */
+export function layoutHolds({ made, links, ignoredCode }: IgnoredLayout, tree: Tree): boolean {
   const now = without(tree, made);
   return now.links === links && [...now.ignoredCode].every((name) => ignoredCode.has(name));
 }
 
-function without({ names, listed, links }: Tree, made: string[]): Layout {
+function without({ names, listed, links }: Tree, made: string[]): IgnoredLayout {
   const skipped = new Set(made);
   const counts = (name: string): boolean => ![name, ...foldersAbove(name)].some((one) => skipped.has(one));
   // Tools keep their output in dot folders, under names that change all the time.

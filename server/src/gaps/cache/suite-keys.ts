@@ -4,11 +4,11 @@ import { digest } from '../../text';
 import { UNSETTLED } from './disk';
 import type { TestFile } from '../runners/runner';
 import type { TestDependencies, Dependencies } from './dependencies';
-import { layoutHolds, type Layout } from './layout';
+import { layoutHolds, type IgnoredLayout } from './layout';
 import type { Tree } from './tree';
 
 interface UnitRecord {
-  /** Kept for as long as the shape and every input are, and never used again after that. */
+  /** A random key, which is replaced when the shape or any input changes. */
   key: string;
   shape: string;
   inputs: Map<string, string>;
@@ -18,14 +18,14 @@ interface UnitRecord {
 export interface SuiteRecord {
   /** By the name of a `TestDependencies`. */
   units: Map<string, UnitRecord>;
-  /** Of all that could make the runner find other tests. */
+  /** A digest of everything that could make the runner find other tests. */
   discovery: string;
-  layout: Layout;
+  layout: IgnoredLayout;
   /** What the runner takes for tests and their set-up. */
   testFiles: string[];
 }
 
-/** Whether a baseline would find all as recorded. */
+/** Whether a new baseline would find everything as it is recorded. */
 export async function isUnchanged(record: SuiteRecord, tree: Tree, folder: string): Promise<boolean> {
   if (!layoutHolds(record.layout, tree) || record.discovery !== (await discoveryOf(tree, folder)))
     return false;
@@ -37,9 +37,9 @@ export function suiteKey({ units }: SuiteRecord): string {
   return keyOf([...units.values()]);
 }
 
-/** Gives each unit of a baseline a key that stands for all that it depends on. */
+/** Gives each test file a key that changes when anything that it depends on changes. */
 export class SuiteKeys {
-  private readonly hosted: Map<TestFile | undefined, TestDependencies>;
+  private readonly byTestFile: Map<TestFile | undefined, TestDependencies>;
   private readonly answers = new Map<string, string>();
 
   private constructor(
@@ -47,7 +47,7 @@ export class SuiteKeys {
     private readonly dependencies: Dependencies,
     private readonly tree: Tree,
   ) {
-    this.hosted = new Map(dependencies.units.map((one) => [one.unit, one]));
+    this.byTestFile = new Map(dependencies.units.map((one) => [one.unit, one]));
   }
 
   static async of(
@@ -74,16 +74,16 @@ export class SuiteKeys {
     return keys;
   }
 
-  /** This and the next two take in what all units share. */
+  /** This key and the next two also cover the set-up that all test files share. */
   ofUnits(units: TestFile[]): string {
-    return this.keyWith(units.flatMap((unit) => this.hosted.get(unit) ?? []));
+    return this.keyWith(units.flatMap((unit) => this.byTestFile.get(unit) ?? []));
   }
 
   ofTest(file: string): string {
     return this.remembered(`test ${file}`, ({ tests }) => tests.includes(file));
   }
 
-  /** Of the units that use a file, or of all. */
+  /** The key of the test files that use a file, or of all test files. */
   ofUsers(file?: string): string {
     return this.remembered(
       `users ${file}`,
@@ -91,17 +91,17 @@ export class SuiteKeys {
     );
   }
 
-  /** Takes in what the tests have used since, and gives up on each unit with an input that changed under it. */
+  /** Adds the inputs that the tests have used since the last call, and marks those that changed during the run. */
   async catchUp(): Promise<void> {
     const { shared, units } = this.dependencies;
     const { disk, names } = this.tree;
     const settled = new Map<string, boolean>();
     const isSettled = (file: string): boolean => {
-      // One that was deleted before the first look has no date.
-      const isSo =
+      // A file that was deleted before we first looked at it has no date.
+      const isUnchanging =
         settled.get(file) ?? (disk.isSettled(file) && (disk.look(file).changedAt > 0 || !names.has(file)));
-      settled.set(file, isSo);
-      return isSo || this.dependencies.isWrittenByTests(file);
+      settled.set(file, isUnchanging);
+      return isUnchanging || this.dependencies.isWrittenByTests(file);
     };
     for (const unit of [shared, ...units]) {
       for (const { inputs } of this.recordOf(unit)) {
@@ -131,12 +131,12 @@ function keyOf(units: UnitRecord[]): string {
   return digest(String(units.map(({ key }) => key).toSorted()));
 }
 
-/** Its absence may not have been recorded: beside what the tests write, a missing file passes for one of theirs. */
+/** Such a file may not be on record as missing: in a folder that the tests write in, a missing file is taken for their output. */
 function usesNewFile(test: TestDependencies, { inputs }: UnitRecord, { names }: Tree): boolean {
   return test.unit !== undefined && [...test.inputs()].some((file) => names.has(file) && !inputs.has(file));
 }
 
-/** Besides a new file, any code can gain tests of its own. */
+/** Covers all code and not only file names, because a source file can gain in-source tests. */
 async function discoveryOf({ root, disk, listed, namesDigest }: Tree, folder: string): Promise<string> {
   const within = isOutside(relativeTo(root, folder)) || folder === root ? '' : `${relativeTo(root, folder)}/`;
   const code = await disk.digestsOf(

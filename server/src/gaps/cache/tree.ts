@@ -11,16 +11,16 @@ const LITTER = /(?:\.(?:sw[a-p]|log|tsbuildinfo)|~|\.DS_Store)$/;
 /** The project at the start of a run. */
 export interface Tree {
   root: string;
-  /** The root, or the monorepo that it is a package of. */
+  /** The root, or the root of the monorepo that the project is a package of. */
   top: string;
   disk: Disk;
   /** The files that git does not ignore. */
   listed: ReadonlySet<string>;
-  /** With those that it ignores. */
+  /** All files, also those that git ignores. */
   names: ReadonlySet<string>;
   /** The target of each symbolic link. */
   links: ReadonlyMap<string, string>;
-  /** Any new file may be a test, a mock or a config, or take over an import. For ignored folders, see also `Layout`. */
+  /** A digest of the file names: any new file may be a test, a mock or a config, or take over an import. For ignored folders, see also `IgnoredLayout`. */
   namesDigest: string;
 }
 

@@ -4,7 +4,7 @@ import { glob } from 'tinyglobby';
 import { STATE_FOLDER } from '../../storage';
 import { cachePath } from './cache-file';
 
-/** No write takes this long. */
+/** A temporary file of this age belongs to a write that was killed. */
 const ABANDONED_MS = 3_600_000;
 
 /** The verdicts of packages that are gone, and what killed writes have left. `listed` are the project's files. */

@@ -12,11 +12,11 @@ export interface Walked {
   links: Map<string, string>;
 }
 
-/** Finds the files and links below `root`, ignored ones too. Names are root-relative. `top` has packages as well. */
+/** Finds the files and links below `root`, ignored ones too. Names are root-relative. Linked packages are also looked for in `top`. */
 export async function walk(root: string, top: string): Promise<Walked> {
   const found: Walked = { files: [], links: new Map() };
   const noteLink = (name: string): void => {
-    // Editors and browsers keep their locks as links to nothing.
+    // Editors and browsers keep their locks as dangling links.
     const target = existsSync(path.join(root, name)) ? targetOf(root, name) : undefined;
     if (target !== undefined) found.links.set(name, target);
   };
@@ -43,7 +43,7 @@ export async function walk(root: string, top: string): Promise<Walked> {
   return found;
 }
 
-/** Of a symbolic link. One within the project reads the same in a copy of the project. */
+/** The target of a symbolic link. A target inside the project is relative, so that a copy of the project has the same. */
 export function targetOf(root: string, name: string): string | undefined {
   try {
     const target = readlinkSync(path.resolve(root, name));

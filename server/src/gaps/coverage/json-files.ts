@@ -6,14 +6,14 @@ import { readTextIfPresent } from '../../text';
 
 const MAX_EXTENDS = 8;
 
-/** Most packages say nothing, and a fresh run for each of their imports would cost too much. */
+/** Most packages have no `sideEffects` field. They count as having none, as a fresh run for each would cost too much. */
 export async function declaresSideEffects(packageFolder: string): Promise<boolean> {
   const declared = field(await readJson(path.join(packageFolder, 'package.json')), 'sideEffects');
   if (!Array.isArray(declared)) return declared === true;
   return declared.some((file) => !/\.(?:s?css|less)$/.test(String(file)));
 }
 
-/** Whether the nearest tsconfig surely has unused imports kept. */
+/** Whether the nearest tsconfig is certain to keep unused imports. */
 export async function keepsImports(file: string): Promise<boolean> {
   const folder = findUp(path.dirname(file), 'tsconfig.json');
   let config = folder && path.join(folder, 'tsconfig.json');

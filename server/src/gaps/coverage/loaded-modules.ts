@@ -86,7 +86,7 @@ export class LoadedModules {
     const filesWhere = (isMeant: (file: string) => boolean): Module[] =>
       this.files.filter(isMeant).map((id) => ({ id, isProjectFile: true }));
     if (/^\.\.?(?:\/|$)/.test(specifier)) {
-      // One that no test loaded is mocked, and has no effect to lose.
+      // A module that no test loaded is mocked, and so has no side effect to lose.
       const stem = stemOf(path.resolve(folder, specifier));
       return filesWhere((file) => stemOf(file) === stem);
     }

@@ -104,14 +104,6 @@ export class Reach {
           users.some((user) => user.tests && user.usedUnseen.has(source));
   }
 
-  /** The files that can change a verdict in `file`: the tests that use it, all that they use, and the set-up. */
-  inputsOf(file: string): string[] {
-    const { session, mainProcess } = this.baseline;
-    const ofTests = this.users.filter(({ used }) => used.has(file)).flatMap(({ used }) => [...used]);
-    const all = new Set([...ofTests, ...session.configFiles, ...session.setupFiles, ...mainProcess.loaded]);
-    return [...all].filter((input) => !this.written.has(input));
-  }
-
   blindSpot(file: string, switchNumber: number | undefined): BlindSpot | undefined {
     if (switchNumber === undefined) return { cause: { kind: 'no-switch' } };
     if (this.switchesBeforeTests.has(switchNumber)) return { cause: { kind: 'runs-before-tests' } };

@@ -5,7 +5,7 @@ import type { Mutation } from '../mutants/find';
 import { branchingAround, isInDeadBranch } from './dead-code';
 import { importUses, loadedBy, type ImportUses } from './import-uses';
 
-/** Gives the specifiers that a mutant's plain text may no longer load, as it removes their last use. */
+/** Gives the specifiers of the imports whose last use a mutant removes, and which the compiler may then erase. */
 export function erasureFinder(source: ParsedSource): (mutation: Mutation | { mutant: Mutant }) => string[] {
   const imports = importUses(source).filter(({ uses }) => uses.length > 0);
   const loaded = loadedBy(source);

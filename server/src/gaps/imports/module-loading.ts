@@ -16,7 +16,7 @@ import { loadedBy } from './import-uses';
 /** What loading one module does. */
 export interface ModuleLoading {
   specifiers: string[];
-  /** Those of them that it imports for nothing but their effects. */
+  /** The specifiers that it imports only for their side effects. */
   bare: string[];
   /** Whether its own code does more than declare. */
   hasEffects: boolean;
@@ -77,7 +77,7 @@ function isPureCall(source: ParsedSource, path: Path, node: CallExpression | New
   const { start } = spanOf(node);
   if (/[#@]__PURE__\s*\*\/\s*$/.test(source.text.slice(Math.max(0, start - 40), start))) return true;
   const callee = unwrap(node.callee);
-  // Its body is looked at in its place.
+  // The body of such a function is checked instead of the call.
   if (isFunction(callee)) return true;
   const name = textOf(source, callee);
   if (PURE_GLOBAL.test(name)) return !scopeOf(path, name.replace(/\..*/, ''));

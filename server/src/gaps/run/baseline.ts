@@ -1,7 +1,7 @@
 // Runs the tests with no mutant on, and records what the results of this run will depend on.
 import path from 'node:path';
 import type { Baseline } from '../baseline/baseline';
-import { dependenciesOf } from '../cache/dependencies';
+import { dependenciesOf, projectFilesOf, type Dependencies } from '../cache/dependencies';
 import { inputsOf } from '../cache/inputs';
 import { SuiteKeys } from '../cache/suite-keys';
 import { watchFiles } from '../cache/tree-watch';
@@ -29,12 +29,20 @@ export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<M
   const served = instrumentedFiles(root, plans);
   const baseline = await state.suite.baseline(served, run.services.emit);
   const reach = new Reach(root, baseline, Object.keys(served));
-  await Promise.all([beginCaching(pkg, plans, baseline), reportBaseline(pkg, { status: 'passing' })]);
+  const [dependencies] = await Promise.all([
+    beginCaching(pkg, plans, baseline),
+    reportBaseline(pkg, { status: 'passing' }),
+  ]);
   pkg.changedFiles = watchFiles(root, tree.listed, (file) => reach.written.has(path.join(root, file)));
 
   const wanted = scope ? announce(run, scope.narrow(plans, reach)) : announced;
   const inputsOfFile = (file: string): FileResult['inputs'] =>
-    inputsOf(root, tree.disk, runner.folder, reach.inputsOf(path.join(root, file)));
+    inputsOf(
+      root,
+      tree.disk,
+      runner.folder,
+      projectFilesOf(dependencies, reach.testsUsing(path.join(root, file))),
+    );
   log.presentInputs.set(runner.folder, inputsOfFile);
   for (const share of wanted) {
     const inputs = inputsOfFile(share.file);
@@ -49,7 +57,7 @@ async function beginCaching(
   { run, state, runner }: PackageRun,
   plans: FilePlan[],
   baseline: Baseline,
-): Promise<void> {
+): Promise<Dependencies> {
   const { tree } = run;
   const { folder } = runner;
   const dependencies = dependenciesOf(tree, folder, baseline, () => loggedInputs(state));
@@ -58,4 +66,5 @@ async function beginCaching(
   const keys = await SuiteKeys.of(dependencies, { tree, folder, testFiles }, state.cache.suite);
   run.kept.noteInputs(folder, { record: keys.record, isWrittenByTests: dependencies.isWrittenByTests });
   state.cache.begin(plans, await cacheOptions(run), keys);
+  return dependencies;
 }
