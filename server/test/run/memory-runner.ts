@@ -1,0 +1,141 @@
+// A test runner that starts no process. It runs the instrumented code on the real probe, in a `vm` context per worker.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import vm from 'node:vm';
+import { buildSync } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import type { FileRun, ServedFiles, TestJob } from '../../src/gaps/probe/core/protocol';
+import { NO_MAIN_PROCESS_USE, type RunnerSession, type TestRunner } from '../../src/gaps/runners/runner';
+
+/** Test files get `require`, `test(title, body)`, `equal(actual, expected)` and the `globalThis` of their worker. */
+const RUN_FILE = `
+  import { MutantRecorder } from './capture/mutant-recorder';
+  import { Recorder } from './recorder';
+  import { Switchboard } from './switchboard';
+  const board = Switchboard.shared();
+  globalThis.runFile = ({ file, mutant, footprint }, read, resolve) => {
+    board.begin(mutant, !footprint);
+    const recorder = footprint ? undefined : new Recorder(board);
+    const tracer = mutant && new MutantRecorder(board, mutant, {}, () => undefined);
+    const tests = [], modules = new Map();
+    let failure, by = 'import', current;
+    const equal = (actual, expected) => {
+      const settle = (recorder ?? tracer)?.observe({ matcher: 'equal', actual, expected: [expected] });
+      const error = actual === expected ? undefined : new Error(actual + ' is not ' + expected);
+      settle?.(error && { error });
+      if (error) { by = 'assertion'; throw error; }
+    };
+    const load = (module) => {
+      if (modules.has(module)) return modules.get(module);
+      modules.set(module, {});
+      const require = (name) => load(resolve(module, name));
+      new Function('exports', 'require', 'test', 'equal', read(module))(modules.get(module), require, (...test) => tests.push(test), equal);
+      return modules.get(module);
+    };
+    try {
+      load(file);
+      by = 'test';
+      for (const [index, [title, body]] of tests.entries()) {
+        current = { position: String(index), titles: [title] };
+        recorder ? recorder.started(current, 1000) : tracer?.started(current.position);
+        body();
+        recorder ? recorder.ended(current) : tracer?.ended();
+      }
+    } catch ({ message }) {
+      failure = { kind: board.endless ? 'endless' : 'error', message, by, test: current };
+    }
+    const loaded = [...modules.keys()];
+    const recording = recorder && { ...recorder.finish(), loaded, earlySwitches: [], readFromDisk: [], written: [] };
+    return JSON.stringify({ failure, recording, trace: failure ? undefined : tracer?.finish(), used: loaded, testsRun: tests.length, executed: board.executed });
+  };`;
+
+const resolveDir = path.join(__dirname, '../../src/gaps/probe/core');
+const { outputFiles } = buildSync({ stdin: { contents: RUN_FILE, resolveDir }, bundle: true, write: false });
+const probe = new vm.Script(outputFiles[0]!.text);
+
+function startProcess(served: ServedFiles) {
+  const context = vm.createContext({ URL, URLSearchParams, performance, setTimeout: () => 0 });
+  probe.runInContext(context);
+  const read = (file: string) => served[file] ?? readFileSync(file, 'utf8');
+  const resolve = (from: string, name: string) => path.join(from, '..', name);
+  return (job: Omit<TestJob, 'journal'>): FileRun => ({
+    ...{ usesSharedResources: false, needsNewWorker: false, ms: 1 },
+    ...JSON.parse(context.runFile(job, read, resolve)),
+  });
+}
+
+export interface RunRecord {
+  /** Relative to the package. */
+  file: string;
+  where: 'warm worker' | 'new worker' | 'fresh run';
+  hasMutant: boolean;
+}
+
+export interface Quirks {
+  /** Changes what a run reports, for what cannot happen in a `vm` context: a crash, a timeout, a port. */
+  alter?: (run: FileRun, record: RunRecord) => Partial<FileRun> | undefined;
+  session?: Partial<RunnerSession>;
+  runner?: Partial<TestRunner>;
+  /** These test files cannot run in a worker. */
+  freshOnly?: string[];
+}
+
+/** `runs` and `sessions` tell what it was asked to do. */
+export function memoryRunner(folder: string, quirks: Quirks = {}) {
+  const runs: RunRecord[] = [];
+  const sessions = { opened: 0, closed: 0 };
+  const testFiles = () => globSync('test/*.js', { cwd: folder, absolute: true }).toSorted();
+  const note = (run: FileRun, file: string, where: RunRecord['where'], hasMutant: boolean) => {
+    const record = { file: path.relative(folder, file), where, hasMutant };
+    runs.push(record);
+    return { ...run, ...quirks.alter?.(run, record) };
+  };
+  const runner: TestRunner = {
+    ...{ name: 'memory', version: '1', folder, commands: ['memory'], skippedCommands: [] },
+    capabilities: { runsServedText: true },
+    replayLine: (_, { file }) => `memory ${file}`,
+    async open() {
+      let served: ServedFiles = {};
+      sessions.opened++;
+      return {
+        ...{ configFiles: [], setupFiles: [], serial: false },
+        freshBecause: quirks.freshOnly && 'it needs a browser',
+        testFiles: testFiles().map((file) => ({
+          path: file,
+          group: '',
+          runsIn: quirks.freshOnly?.includes(path.relative(folder, file)) ? 'fresh run' : 'reused worker',
+          async startWorker(isReused) {
+            const run = startProcess(served);
+            const where = isReused ? 'warm worker' : 'new worker';
+            return {
+              run: async (job) => note(run(job), job.file, where, !!job.mutant),
+              stop: async () => {},
+            };
+          },
+        })),
+        start: async (texts) => Boolean((served = texts)),
+        refresh: async (change) => Boolean((served = change.served)),
+        mainProcessUse: async () => NO_MAIN_PROCESS_USE,
+        close: async () => void sessions.closed++,
+        ...quirks.session,
+      };
+    },
+    async runFresh({ signal }, { served, files = testFiles() }) {
+      signal.throwIfAborted();
+      const hasMutant = Object.keys(served).length > 0;
+      const done = files.map((file) => ({
+        file,
+        ...note(startProcess(served)({ file }), file, 'fresh run', hasMutant),
+      }));
+      const failed = done.find(({ failure }) => failure);
+      return {
+        ...{ testFiles: files, ms: 1, written: [], effects: [] },
+        failure: failed?.failure && { ...failed.failure, file: failed.file },
+        testsRun: done.reduce((sum, { testsRun }) => sum + testsRun, 0),
+        read: done.flatMap(({ used = [] }) => used),
+      };
+    },
+    ...quirks.runner,
+  };
+  return { runner, runs, sessions };
+}
