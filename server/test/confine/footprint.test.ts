@@ -65,10 +65,10 @@ describe('a footprint', () => {
   it('grows by another look at the tests, until one shows nothing new', async () => {
     const growing = new FootprintLearner([effects([call('touch w1')])]);
     assert.ok(!allows(growing, call('touch w3')));
-    assert.ok(await growing.lookAgain(async () => effects([call('touch w2')])));
+    assert.ok(await growing.learnFromAnotherRun(async () => effects([call('touch w2')])));
     assert.ok(allows(growing, call('touch w3')));
-    assert.ok(!(await growing.lookAgain(async () => effects([call('touch w4')]))));
-    assert.ok(!(await growing.lookAgain(() => assert.fail('the tests ran again'))));
+    assert.ok(!(await growing.learnFromAnotherRun(async () => effects([call('touch w4')]))));
+    assert.ok(!(await growing.learnFromAnotherRun(() => assert.fail('the tests ran again'))));
   });
 
   it('knows temp folders, own ports, UUIDs and times from one run', () => {
