@@ -3,7 +3,7 @@ export { unusedCache } from './cache/unused';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { closesGap, countsOf, foldGaps, isGap, worthOf, type Counts, type JudgedText } from './gap';
 export { ChangeFinder } from './cache/inputs';
-export { KeptPackages } from './run/kept-packages';
+export { PackagePool } from './run/package-pool';
 export { mergeResults, resultSetsOf, resultsIn, type ResultsUpdate, type StoredResult } from './report/merge';
 export { mergeShards } from './report/shards';
 export { changesSince } from './report/since';

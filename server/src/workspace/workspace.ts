@@ -18,7 +18,7 @@ import { CheckThread } from './threads/check-thread';
 import { SyntaxThread } from './threads/syntax-thread';
 import { TypeService } from './type-service/type-service';
 
-export interface RunObserver extends Pick<RunServices, 'kept' | 'overtaken' | 'isVisible'> {
+export interface RunObserver extends Pick<RunServices, 'pool' | 'superseded' | 'isVisible'> {
   /** Stops the run. What was judged until then is kept. */
   signal: AbortSignal;
   onEvent(event: GapEvent): void;

@@ -75,7 +75,7 @@ const findings = fc.oneof(
     weight: 1,
     arbitrary: fc.record({
       status: fc.constant('NoCoverage'),
-      surroundings: maybe(
+      nearestCoverage: maybe(
         fc.record({ nearestTest: maybe(text), runs: fc.constantFrom('nothing', 'file', 'function') }),
       ),
     }),

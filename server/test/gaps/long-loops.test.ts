@@ -31,7 +31,7 @@ describeEach('an overdue loop', everyRunner(), (setup) => {
 });
 
 describe('a run that the switchboard ends', () => {
-  const ROWS: [name: string, text: string, reason: RegExp, mayHaveEnded: boolean][] = [
+  const ROWS: [name: string, text: string, reason: RegExp, loopMayBeFinite: boolean][] = [
     ['a proof', 'for (let i = 0; i < 1; i--);', /cannot end/, false],
     [
       'a proof, and memory',
@@ -61,21 +61,21 @@ describe('a run that the switchboard ends', () => {
     ],
   ];
 
-  for (const [name, text, reason, mayHaveEnded] of ROWS)
-    it(`${mayHaveEnded ? 'may' : 'would not'} have ended, after ${name}`, () => {
+  for (const [name, text, reason, loopMayBeFinite] of ROWS)
+    it(`${loopMayBeFinite ? 'may' : 'would not'} have ended, after ${name}`, () => {
       // A process has one switchboard for good.
       const script = `
         const board = require(${JSON.stringify(require.resolve('../../src/gaps/probe/core/switchboard'))}).Switchboard.shared();
         board.begin({ switch: 1e6, baselineSteps: 0, testTimeoutMs: ${name.includes('memory') ? 60_000 : 300} }, false);
         try { ${plan(text, 'a.js').instrumented} } catch {}
-        const seen = [board.endless ?? '', board.mayHaveEnded];
+        const seen = [board.endless ?? '', board.loopMayBeFinite];
         board.begin(undefined, false);
-        console.log(JSON.stringify([...seen, board.mayHaveEnded]));`;
+        console.log(JSON.stringify([...seen, board.loopMayBeFinite]));`;
       const args = ['--max-old-space-size=600', '-r', require.resolve('tsx/cjs')];
       const [endless, ...flags] = JSON.parse(
         execFileSync(process.execPath, args, { input: script, encoding: 'utf8' }),
       );
       assert.match(endless, reason);
-      assert.deepEqual(flags, [mayHaveEnded, false]);
+      assert.deepEqual(flags, [loopMayBeFinite, false]);
     });
 });

@@ -80,7 +80,7 @@ describe('the judge', () => {
 
   it('leaves a loop that may have ended to a fresh run', async () => {
     const { status, notes } = await judged(({ where }) =>
-      where === 'fresh run' ? undefined : { ...failing('endless'), mayHaveEnded: true },
+      where === 'fresh run' ? undefined : { ...failing('endless'), loopMayBeFinite: true },
     );
     assert.equal(status, 'Survived');
     assert.deepEqual(notes, [
@@ -132,7 +132,7 @@ describe("the judge's rules", () => {
     const result = conclude('/p', item, evidence as never);
     if ('outcome' in result) return result.outcome.status;
     const passing = concludeFresh(result, { status: 'Survived' }).outcome.status;
-    return `${result.withoutSandbox ? 'sandbox' : 'fresh run'} of ${result.stages[0] ?? 'all'}, else ${passing}`;
+    return `${result.outcomeIfNoSandbox ? 'sandbox' : 'fresh run'} of ${result.stages[0] ?? 'all'}, else ${passing}`;
   };
 
   const rules: [string, Partial<MutantCase>, object | undefined, string][] = [

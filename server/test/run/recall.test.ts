@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { KeptPackages, type Mutant } from '../../src/gaps';
+import { PackagePool, type Mutant } from '../../src/gaps';
 import { FEE, mutantOf, Scene, statusesOf } from './scene';
 
 const TAX = FEE.replaceAll('fee', 'tax').replace('total > 100', 'total >= 100');
@@ -79,33 +79,33 @@ describe('a second run', () => {
   });
 
   describe('with a warm runner', () => {
-    let kept: KeptPackages;
-    beforeEach(() => (kept = new KeptPackages(1)));
-    afterEach(() => kept.close());
+    let pool: PackagePool;
+    beforeEach(() => (pool = new PackagePool(1)));
+    afterEach(() => pool.close());
 
     it('runs only the changed test file, in the same session', async () => {
       const scene = new Scene(FEE + TAX);
-      await scene.run({}, { kept });
+      await scene.run({}, { pool });
       addTest(scene, 'test/fee.js', 'equal(fee(100), false)');
-      assert.equal(mutantOf(await scene.run({}, { kept }), '> → >=').status, 'Killed');
+      assert.equal(mutantOf(await scene.run({}, { pool }), '> → >=').status, 'Killed');
       assert.deepEqual([filesRun(scene), scene.runner.sessions], [['test/fee.js'], { opened: 1, closed: 0 }]);
-      await kept.close();
+      await pool.close();
       assert.equal(scene.runner.sessions.closed, 1);
     });
 
     it('starts the runner anew after a new file, a changed config, or another number of workers', async () => {
       const scene = new Scene();
-      await scene.run({}, { kept });
+      await scene.run({}, { pool });
       const changes = [
         { 'test/new.js': "test('a', () => {});" },
         { 'package.json': `${scene.project.read('package.json')} ` },
       ];
       for (const [index, files] of changes.entries()) {
         scene.project.write(files as Record<string, string>);
-        await scene.run({}, { kept });
+        await scene.run({}, { pool });
         assert.deepEqual(scene.runner.sessions, { opened: index + 2, closed: index + 1 });
       }
-      await scene.run({ workers: 2, fresh: true }, { kept });
+      await scene.run({ workers: 2, fresh: true }, { pool });
       assert.deepEqual(scene.runner.sessions, { opened: 4, closed: 3 });
     });
 
@@ -113,7 +113,7 @@ describe('a second run', () => {
       const scene = new Scene();
       await scene.run();
       for (const opened of [2, 2]) {
-        await scene.run({ warmUp: true }, { kept });
+        await scene.run({ warmUp: true }, { pool });
         assert.deepEqual([scene.runner.sessions.opened, filesMutated(scene)], [opened, []]);
       }
     });
@@ -122,11 +122,11 @@ describe('a second run', () => {
       const scene = new Scene(`${FEE}  --- .gitignore\n  *.log`);
       const needsRun = (file: string) => {
         scene.project.write({ [file]: '// changed' });
-        return kept.needsRun(scene.project.root, [file]);
+        return pool.needsRun(scene.project.root, [file]);
       };
       assert.equal(await needsRun('debug.log'), true);
-      await scene.run({}, { kept });
-      assert.equal(await kept.needsRun(scene.project.root, ['src/fee.js']), false);
+      await scene.run({}, { pool });
+      assert.equal(await pool.needsRun(scene.project.root, ['src/fee.js']), false);
       assert.equal(await needsRun('debug.log'), false);
       assert.equal(await needsRun('src/fee.js'), true);
       assert.equal(await needsRun('src/new.js'), true);

@@ -179,7 +179,7 @@ describe('a run', () => {
       const newer = new AbortController();
       const run = await scene.run(
         {},
-        { overtaken: newer.signal, emit: ({ kind }) => kind === 'verdict' && newer.abort() },
+        { superseded: newer.signal, emit: ({ kind }) => kind === 'verdict' && newer.abort() },
       );
       assert.deepEqual(
         [run.stopped, mutantOf(run, '> → >=').status, scene.saved],

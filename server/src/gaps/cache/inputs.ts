@@ -7,7 +7,7 @@ import { ABSENT, Disk } from './disk';
 import type { FileResult, GapResults } from '../model';
 
 /** All that the verdicts on one file depend on. */
-export interface Dependencies extends Pick<FileResult, 'source' | 'inputs'>, Pick<GapResults, 'testFiles'> {
+export interface ResultInputs extends Pick<FileResult, 'source' | 'inputs'>, Pick<GapResults, 'testFiles'> {
   file: string;
 }
 
@@ -43,7 +43,7 @@ export function importsOfTests(texts: ReadonlyMap<string, string>): Record<strin
 export class ChangeFinder {
   private readonly disk: Disk;
   private readonly texts = new Map<string, Promise<string | undefined>>();
-  private readonly answers = new WeakMap<Dependencies, Promise<string | undefined>>();
+  private readonly answers = new WeakMap<ResultInputs, Promise<string | undefined>>();
   private testImports?: Promise<Record<string, string>>;
 
   constructor(
@@ -60,18 +60,18 @@ export class ChangeFinder {
   }
 
   /** The first file whose change could have changed a verdict. If there is none, the result still holds. */
-  async changedFile(result: Dependencies): Promise<string | undefined> {
+  async changedFile(result: ResultInputs): Promise<string | undefined> {
     const text = (await this.textOf(result.file)) ?? '';
     return text === result.source ? this.changedInput(result) : result.file;
   }
 
   /** The same, without the judged file itself, which the editor compares function by function. */
-  changedInput(result: Dependencies): Promise<string | undefined> {
+  changedInput(result: ResultInputs): Promise<string | undefined> {
     if (!this.answers.has(result)) this.answers.set(result, this.findChangedInput(result));
     return Promise.resolve(this.answers.get(result));
   }
 
-  private async findChangedInput({ file, inputs, testFiles }: Dependencies): Promise<string | undefined> {
+  private async findChangedInput({ file, inputs, testFiles }: ResultInputs): Promise<string | undefined> {
     const digests = await this.disk.digestsOf(Object.keys(inputs));
     for (const [input, text] of this.overlays)
       if (digests.has(input)) digests.set(input, text === null ? ABSENT : digest(text));

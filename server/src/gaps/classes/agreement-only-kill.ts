@@ -1,13 +1,13 @@
 import type { GapClass } from './gap-class';
 import { theAssertion, theChange, theTest } from './phrases';
-import { sift } from './weak-kills';
+import { rankFailures } from './weak-kills';
 
 export const agreementOnlyKill: GapClass = {
   name: 'agreement-only-kill',
   legend: 'killed only by comparing two outputs of the mutated code',
   worth: 3,
   explain({ mutant, failures }) {
-    const { steady, anchored } = sift(failures);
+    const { steady, anchored } = rankFailures(failures);
     const [failure] = steady;
     if (!failure || anchored.length > 0) return undefined;
     const { test, assertion } = failure;

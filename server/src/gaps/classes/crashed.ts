@@ -1,7 +1,7 @@
 import { quote, shorten } from '../../text';
 import type { GapClass } from './gap-class';
 import { theChange, theTest } from './phrases';
-import { sift } from './weak-kills';
+import { rankFailures } from './weak-kills';
 
 export const crashed: GapClass = {
   name: 'crashed',
@@ -9,7 +9,7 @@ export const crashed: GapClass = {
   worth: 2,
   explain({ mutant, failures }) {
     const failure = failures?.find(({ by, kind }) => by === 'test' || kind === 'unhandled');
-    if (!failure || sift(failures).asserted.length > 0) return undefined;
+    if (!failure || rankFailures(failures).asserted.length > 0) return undefined;
     const { test, message } = failure;
     const thrower = test.titles.length > 0 ? theTest(test) : quote(test.file);
     return {

@@ -1,7 +1,7 @@
 import { quote, shorten } from '../../text';
 import type { GapClass } from './gap-class';
 import { theChange } from './phrases';
-import { sift } from './weak-kills';
+import { rankFailures } from './weak-kills';
 
 export const frameworkError: GapClass = {
   name: 'framework-error',
@@ -9,7 +9,7 @@ export const frameworkError: GapClass = {
   worth: 2,
   explain({ mutant, facts, failures }) {
     const [failure] = failures ?? [];
-    if (!failure || sift(failures).asserted.length > 0) return undefined;
+    if (!failure || rankFailures(failures).asserted.length > 0) return undefined;
     const { test, message, by } = failure;
     const what = by === 'hook' ? 'a hook' : by === 'import' ? 'the loading' : 'the runner';
     const code = quote(facts.entry ?? mutant.file);

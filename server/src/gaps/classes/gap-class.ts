@@ -23,24 +23,24 @@ export interface Explanation {
   evidence: Evidence;
 }
 
-export interface GapCandidate extends Findings {
+export interface GapCandidate extends MutantFindings {
   mutant: Mutant;
   status: Status;
   facts: Facts;
 }
 
 /** What the runs showed of a mutant, besides its verdict. */
-export interface Findings {
-  /** Of a survivor that hosts ran. */
-  measured?: Measured;
+export interface MutantFindings {
+  /** Of a survivor that ran in test workers. */
+  measured?: RecordedValues;
   /** Of unreached code. */
-  surroundings?: Surroundings;
+  nearestCoverage?: NearestCoverage;
   /** Of a kill, when every one of its failures is known. */
   failures?: KillingFailure[];
 }
 
 /** All but `unsteady` comes from tests whose values were the same in two unmutated runs. */
-export interface Measured {
+export interface RecordedValues {
   /** The tests that reach the mutant and give evidence. */
   steady: TestCase[];
   unsteady: { test: TestCase; chance?: string }[];
@@ -71,7 +71,7 @@ export interface ValueChange {
   after?: string;
 }
 
-export interface Surroundings {
+export interface NearestCoverage {
   nearestTest?: string;
   runs: 'nothing' | 'file' | 'function';
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { quote } from '../../text';
 import type { TestCase } from '../model';
-import type { Explanation, GapClass, Measured } from './gap-class';
+import type { Explanation, GapClass, RecordedValues } from './gap-class';
 import { contrast, theAssertion, theChange, theTest, theTestOfFile, theTitle } from './phrases';
 
 export const notJudged: GapClass = {
@@ -21,7 +21,10 @@ export const notJudged: GapClass = {
   },
 };
 
-function looseAssertion(change: string, observation: NonNullable<Measured['observation']>): Explanation {
+function looseAssertion(
+  change: string,
+  observation: NonNullable<RecordedValues['observation']>,
+): Explanation {
   const { test, assertion, before, after, bothSides } = observation;
   const [was, is] = contrast(before, after);
   const place =

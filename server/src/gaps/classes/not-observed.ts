@@ -1,6 +1,6 @@
 import { quote } from '../../text';
 import { effectClause, whereClause } from './conditions';
-import type { Explanation, GapClass, Measured, GapCandidate, ValueChange } from './gap-class';
+import type { Explanation, GapClass, RecordedValues, GapCandidate, ValueChange } from './gap-class';
 import { theValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
 
 // The change comes before the test's name, as a row of the Problems panel shows only the start.
@@ -33,7 +33,7 @@ function changedResult({ mutant, facts }: GapCandidate, change: ValueChange): Ex
   };
 }
 
-function changedInside(subject: GapCandidate, measured: Measured): Explanation | undefined {
+function changedInside(subject: GapCandidate, measured: RecordedValues): Explanation | undefined {
   const { mutant, facts } = subject;
   const { comparison, forced, input, literalMatters } = facts;
   const effect = effectClause(facts.effect, mutant);

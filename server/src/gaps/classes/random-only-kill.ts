@@ -1,14 +1,14 @@
 import type { GapClass } from './gap-class';
 import { makeDeterministic } from './indeterminate';
 import { theChange, theTest } from './phrases';
-import { sift } from './weak-kills';
+import { rankFailures } from './weak-kills';
 
 export const randomOnlyKill: GapClass = {
   name: 'random-only-kill',
   legend: 'killed only by a test whose values vary from run to run',
   worth: 3,
   explain({ mutant, failures }) {
-    const { asserted, steady } = sift(failures);
+    const { asserted, steady } = rankFailures(failures);
     const [failure] = asserted;
     if (!failure || steady.length > 0) return undefined;
     return {

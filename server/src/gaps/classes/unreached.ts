@@ -7,10 +7,10 @@ export const unreached: GapClass = {
   name: 'unreached',
   legend: 'no test runs this code',
   worth: 6,
-  explain({ status, mutant, facts, surroundings }) {
+  explain({ status, mutant, facts, nearestCoverage }) {
     if (status !== 'NoCoverage') return undefined;
     const { entry, guard } = facts;
-    const { nearestTest, runs = 'file' } = surroundings ?? {};
+    const { nearestTest, runs = 'file' } = nearestCoverage ?? {};
     const subject = theFunction(mutant);
     const seen = {
       nothing: `No test loads ${quote(mutant.file)}.`,

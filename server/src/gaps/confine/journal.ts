@@ -23,7 +23,7 @@ import { stepsFor, type UndoStep } from './undo-steps';
 /** A journal covers one run of some tests, or what a runner's process does besides its runs. */
 type Scope = 'run' | 'process';
 
-/** A set-up is done with a file this long after it has begun to change it. A later change is the user's. */
+/** We assume that a global setup finishes writing a file within this time. A later change is the user's. */
 const SET_UP_MS = 30_000;
 
 const open = new Set<Journal>();
@@ -32,7 +32,7 @@ const open = new Set<Journal>();
 export class Journal {
   readonly folder: string;
   /** The undo steps taken over from processes that ended earlier, and their folders, which hold the copies. */
-  private readonly inherited: UndoStep[] = [];
+  private readonly takenOver: UndoStep[] = [];
   private readonly folders: string[];
   private isInSandbox = false;
 
@@ -53,23 +53,23 @@ export class Journal {
     return this;
   }
 
-  /** Ends what is left running, undoes what the test command would not have left behind, and returns all side effects. */
+  /** Ends leftover processes, undoes all changes but those that a normal test run leaves too, and returns the side effects. */
   close(ending?: RunEnding): TimedEffect[] {
     const { scratch } = this;
     open.delete(this);
-    if (this.inherited.length === 0 && !existsSync(this.folder)) return [];
+    if (this.takenOver.length === 0 && !existsSync(this.folder)) return [];
     if (!this.isInSandbox) endLeftovers(this.folder, readEffects(this.folder));
     const effects = readEffects(this.folder);
     const touched = this.touchedByPrograms(effects);
     const how = ending ?? endingIn(effects);
-    const steps = [...this.inherited, ...(this.isInSandbox ? [] : stepsFor(effects, how, scratch))];
+    const steps = [...this.takenOver, ...(this.isInSandbox ? [] : stepsFor(effects, how, scratch))];
     // The processes of a session share what their set-up has done, so the last one undoes it.
     const isShared = this.scope === 'process' && steps.length > 0;
     const successor = [...open].find(
       (other) => isShared && other.scope === 'process' && other.scratch === scratch,
     );
     if (successor) {
-      successor.inherited.push(...steps);
+      successor.takenOver.push(...steps);
       successor.folders.push(...this.folders);
     } else {
       const failed = undo(isShared ? withoutLaterEdits(steps) : steps, scratch);
@@ -79,7 +79,7 @@ export class Journal {
     return [...effects, ...touched];
   }
 
-  /** A file that was passed to a program, and that has a new date and its old content, is one that the tests put back. */
+  /** A file that was passed to a program, and that has a new mtime and its old content, is one that the tests put back. */
   private touchedByPrograms(effects: TimedEffect[]): TimedEffect[] {
     return effectsOf(effects, 'saved')
       .filter(({ by, path: file, modifiedAt }) => by && lstatIfPresent(file)?.mtimeMs !== modifiedAt)

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { relativeTo } from '../../files';
-import type { Surroundings } from '../classes/gap-class';
+import type { NearestCoverage } from '../classes/gap-class';
 import type { MutantCase } from './mutant-case';
 import type { Reach } from './reach';
 
@@ -12,15 +12,15 @@ interface Closeness {
 }
 
 /** For unreached code in a function of `file`, finds what the tests do reach, and where a new test belongs. */
-export function surroundingsFinder(
+export function nearestCoverageFinder(
   root: string,
   file: string,
   cases: Pick<MutantCase, 'mutant' | 'covering'>[],
   reach: Reach,
-): (symbol: string, owners: string[]) => Surroundings {
+): (symbol: string, owners: string[]) => NearestCoverage {
   const relative = (files: string[]): string[] => files.map((test) => relativeTo(root, test));
-  const known = new Map<string, Surroundings>();
-  const find = (symbol: string, owners: string[]): Surroundings => {
+  const known = new Map<string, NearestCoverage>();
+  const find = (symbol: string, owners: string[]): NearestCoverage => {
     const loading = new Set(relative(reach.testsUsing(path.join(root, file))));
     const covering = cases.flatMap((item) => (item.mutant.symbol === symbol ? item.covering : []));
     const running = new Set(covering.flatMap(({ tests }) => tests[0]?.file ?? []));
@@ -34,9 +34,9 @@ export function surroundingsFinder(
     };
   };
   return (symbol, owners) => {
-    const surroundings = known.get(symbol) ?? find(symbol, owners);
-    known.set(symbol, surroundings);
-    return surroundings;
+    const nearestCoverage = known.get(symbol) ?? find(symbol, owners);
+    known.set(symbol, nearestCoverage);
+    return nearestCoverage;
   };
 }
 

@@ -1,3 +1,4 @@
+// A switch is the numbered check that turns one mutant on in the instrumented code.
 import { relativeTo } from '../../files';
 import { pathsOf, type Baseline } from '../baseline/baseline';
 import type { FreshRunCause } from '../causes';
@@ -11,17 +12,17 @@ export interface BlindSpot {
 }
 
 /** Some tests, or the runner's set-up, with the files that they use. */
-interface FileUser {
+interface FileConsumer {
   tests?: string[];
   used: Set<string>;
   /** Those of the files that are used as they are on disk, with no switches in them. */
-  usedUnseen: Set<string>;
+  usedUninstrumented: Set<string>;
   spot: BlindSpot;
 }
 
 /** Which tests use which project files, and how. It takes and gives absolute paths. */
 export class Reach {
-  private readonly users: FileUser[];
+  private readonly consumers: FileConsumer[];
   private readonly switchesBeforeTests: Set<number>;
   /** What the tests write themselves, with no mutant on. */
   readonly written: ReadonlySet<string>;
@@ -36,27 +37,31 @@ export class Reach {
     const inWorkers = files.map(({ file, recordings, effects }) => {
       const tests = pathsOf(file);
       const read = recordings.flatMap((recording) => recording.readFromDisk);
-      const user = unseenUse(read, { kind: 'read-by-test', test: relativeTo(root, file.path) }, tests);
+      const consumer = uninstrumentedUse(
+        read,
+        { kind: 'read-by-test', test: relativeTo(root, file.path) },
+        tests,
+      );
       const used = new Set([...tests, ...recordings.flatMap(({ loaded }) => loaded), ...read]);
-      return { ...user, used, isReadByProgram: sourceReadByPrograms(root, effects, read) };
+      return { ...consumer, used, isReadByProgram: sourceReadByPrograms(root, effects, read) };
     });
     const inFreshRuns = freshOnly.map(({ cause, files: tests, run }) => ({
-      ...unseenUse([...run.testFiles, ...run.read], cause, tests),
+      ...uninstrumentedUse([...run.testFiles, ...run.read], cause, tests),
       tests: run.testFiles,
       isReadByProgram: sourceReadByPrograms(root, run.effects, run.read),
     }));
     const programs = [...inWorkers, ...inFreshRuns].flatMap(({ isReadByProgram, spot: { files: tests } }) => {
       const read = sources.filter(isReadByProgram);
-      const user = unseenUse(read, { kind: 'read-by-program' }, tests);
-      return read.length > 0 ? { ...user, used: new Set([...read, ...(tests ?? [])]) } : [];
+      const consumer = uninstrumentedUse(read, { kind: 'read-by-program' }, tests);
+      return read.length > 0 ? { ...consumer, used: new Set([...read, ...(tests ?? [])]) } : [];
     });
-    // The first user of a file gives the cause of its blind spot, and a program's must lead: it needs the sandbox.
-    this.users = [
+    // Programs other than Node come first: the first entry sets the cause of a blind spot, and theirs needs the sandbox.
+    this.consumers = [
       ...programs,
       ...inWorkers,
       ...inFreshRuns,
-      unseenUse(session.configFiles, { kind: 'imported-by-config' }),
-      unseenUse(mainProcess.readFromDisk, { kind: 'run-by-setup' }),
+      uninstrumentedUse(session.configFiles, { kind: 'imported-by-config' }),
+      uninstrumentedUse(mainProcess.readFromDisk, { kind: 'run-by-setup' }),
     ];
     const recordings = files.flatMap((file) => file.recordings);
     this.written = new Set([...recordings, ...freshOnly.map(({ run }) => run)].flatMap((run) => run.written));
@@ -68,7 +73,7 @@ export class Reach {
 
   get used(): string[] {
     return [
-      ...new Set([...this.users.flatMap(({ used }) => [...used]), ...this.baseline.mainProcess.loaded]),
+      ...new Set([...this.consumers.flatMap(({ used }) => [...used]), ...this.baseline.mainProcess.loaded]),
     ];
   }
 
@@ -80,40 +85,44 @@ export class Reach {
   }
 
   get testFiles(): string[] {
-    return [...new Set(this.users.flatMap(({ tests }) => tests ?? []))];
+    return [...new Set(this.consumers.flatMap(({ tests }) => tests ?? []))];
   }
 
   testsUsing(file: string): string[] {
-    return this.users.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
+    return this.consumers.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
   }
 
   /**
-   * Returns a function that tells whether a switch is reached by a test that uses any file that `isAmong` accepts.
-   * Where there is no switch, or the test uses the source unseen, loading the source counts as reaching it.
+   * For --since: takes the tests that use a changed file, and returns a function that tells whether they reach a mutant.
+   * Where no switch can show that, it is enough that they use the mutant's file.
    */
-  reachedByTestsUsing(isAmong: (file: string) => boolean): (source: string, number?: number) => boolean {
-    const users = this.users.filter(({ used }) => [...used].some(isAmong));
-    const tests = new Set(users.flatMap((user) => user.tests ?? []));
+  reachedByTestsUsing(
+    isChanged: (file: string) => boolean,
+  ): (source: string, switchNumber?: number) => boolean {
+    const consumers = this.consumers.filter(({ used }) => [...used].some(isChanged));
+    const tests = new Set(consumers.flatMap((consumer) => consumer.tests ?? []));
     const hits = this.baseline.files
       .filter(({ file }) => pathsOf(file).some((test) => tests.has(test)))
       .flatMap(({ recordings }) => recordings.map((recording) => recording.hits));
-    return (source, number) =>
-      number === undefined
-        ? users.some(({ used }) => used.has(source))
-        : hits.some((reached) => number in reached) ||
-          users.some((user) => user.tests && user.usedUnseen.has(source));
+    return (source, switchNumber) =>
+      switchNumber === undefined
+        ? consumers.some(({ used }) => used.has(source))
+        : hits.some((reached) => switchNumber in reached) ||
+          consumers.some((consumer) => consumer.tests && consumer.usedUninstrumented.has(source));
   }
 
   blindSpot(file: string, switchNumber: number | undefined): BlindSpot | undefined {
     if (switchNumber === undefined) return { cause: { kind: 'no-switch' } };
     if (this.switchesBeforeTests.has(switchNumber)) return { cause: { kind: 'runs-before-tests' } };
-    const spots = this.users.filter(({ usedUnseen }) => usedUnseen.has(file)).map(({ spot }) => spot);
+    const spots = this.consumers
+      .filter(({ usedUninstrumented }) => usedUninstrumented.has(file))
+      .map(({ spot }) => spot);
     const files = spots.some((spot) => !spot.files) ? undefined : spots.flatMap((spot) => spot.files ?? []);
     return spots[0] && { ...spots[0], files };
   }
 }
 
-function unseenUse(files: string[], cause: FreshRunCause, tests?: string[]): FileUser {
+function uninstrumentedUse(files: string[], cause: FreshRunCause, tests?: string[]): FileConsumer {
   const used = new Set(files);
-  return { tests, used, usedUnseen: used, spot: { cause, files: tests } };
+  return { tests, used, usedUninstrumented: used, spot: { cause, files: tests } };
 }

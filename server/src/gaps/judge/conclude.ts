@@ -1,7 +1,7 @@
 // The rules that turn what test workers saw into a result, or into a request for a fresh run. Nothing here runs anything.
 import { pathsOf } from '../baseline/baseline';
 import type { FreshRunCause } from '../causes';
-import type { Findings } from '../classes/gap-class';
+import type { MutantFindings } from '../classes/gap-class';
 import { coveredBy } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { BlindSpot } from '../coverage/reach';
@@ -28,38 +28,44 @@ export interface FreshCase extends FreshTrial {
 
 /** `evidence` is absent for a mutant that no test reaches. */
 export function conclude(root: string, item: MutantCase, evidence?: RunEvidence): TestResult | FreshCase {
-  const { builtOutput: file, surroundings } = item;
+  const { builtOutput: file, nearestCoverage } = item;
   if (!evidence)
     return file === undefined
-      ? unlessUnseen(item, { status: 'NoCoverage' }, { surroundings })
-      : unlessUnseen(item, pending({ kind: 'built-output', file }));
+      ? resultOrFreshRun(item, { status: 'NoCoverage' }, { nearestCoverage })
+      : resultOrFreshRun(item, pending({ kind: 'built-output', file }));
   switch (evidence.kind) {
     case 'passed':
-      return unlessUnseen(
+      return resultOrFreshRun(
         item,
         { status: 'Survived' },
         { measured: compareWithBaseline(root, item, evidence.traces) },
       );
     case 'failed':
-      return unlessUnseen(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
+      return resultOrFreshRun(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
     case 'pending':
-      return unlessUnseen(item, pending(evidence.cause));
+      return resultOrFreshRun(item, pending(evidence.cause));
     case 'needs-fresh-run':
       return freshCase(item, { cause: evidence.cause, files: allTestsOf(item) });
     default: {
+      // The guard has blocked the mutant. A sandbox may be able to let it go on.
       const blocked = pending({ kind: 'blocked', action: evidence.action });
-      if (!isPossibleInSandbox(evidence.action)) return unlessUnseen(item, blocked);
+      if (!isPossibleInSandbox(evidence.action)) return resultOrFreshRun(item, blocked);
       return {
         ...freshCase(item, { cause: { kind: 'blocked' }, files: allTestsOf(item) }),
-        withoutSandbox: blocked,
+        outcomeIfNoSandbox: blocked,
       };
     }
   }
 }
 
 /** The workers' outcome stands, unless tests that they cannot watch could still change it. */
-function unlessUnseen(item: MutantCase, outcome: Outcome, findings?: Findings): TestResult | FreshCase {
+function resultOrFreshRun(
+  item: MutantCase,
+  outcome: Outcome,
+  findings?: MutantFindings,
+): TestResult | FreshCase {
   const isFinal = isDetected(outcome) || (outcome.status === 'Pending' && item.covering.length > 0);
+  // A worker keeps an import that the real mutant would lose, so there even a kill needs a fresh run.
   const spot = item.erasedImport ?? (isFinal ? undefined : item.blindSpot);
   if (!spot) return { outcome, ranIn: 'worker', coveredBy: coveredBy(item), findings };
   const isUnreached = outcome.status === 'NoCoverage' && !item.blindSpot;
@@ -79,7 +85,7 @@ export function freshCase(item: MutantCase, { cause, files }: BlindSpot): FreshC
     source: item.plan.source,
     stages: [files],
     testTimeoutMs: testTimeoutIn(item.covering.map(({ baseline }) => baseline)),
-    withoutSandbox: needsDisk ? pending({ kind: 'read-by-program' }) : undefined,
+    outcomeIfNoSandbox: needsDisk ? pending({ kind: 'read-by-program' }) : undefined,
     ifPassing: { outcome: { status: 'Survived' } },
   };
 }
@@ -92,7 +98,7 @@ export function concludeFresh({ item, ifPassing }: FreshCase, outcome: Outcome):
   };
 }
 
-/** Every test file that could detect the mutant; nothing for the whole suite. */
+/** Every test file that could detect the mutant. `undefined` means the whole suite. */
 function allTestsOf({ covering, blindSpot }: MutantCase): string[] | undefined {
   if (blindSpot && !blindSpot.files) return undefined;
   return [

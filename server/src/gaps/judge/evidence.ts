@@ -1,5 +1,5 @@
 import { relativeTo } from '../../files';
-import type { Measured, ValueChange } from '../classes/gap-class';
+import type { RecordedValues, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
 import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/core/protocol';
 import type { FileBaseline } from '../baseline/baseline';
@@ -10,8 +10,8 @@ export function compareWithBaseline(
   root: string,
   { mutant, covering, probe, resultProbe }: MutantCase,
   traces: Map<FileBaseline, MutantTrace>,
-): Measured {
-  const measured: Measured = { steady: [], unsteady: [], seen: new Map(), operands: [] };
+): RecordedValues {
+  const measured: RecordedValues = { steady: [], unsteady: [], seen: new Map(), operands: [] };
   for (const { baseline, tests, isReachedOutsideTests } of covering) {
     const { determinism } = baseline;
     const loadsAlike = !isReachedOutsideTests || determinism.isDeterministic(OUTSIDE_TESTS, probe);
@@ -48,7 +48,7 @@ function readProbe(
   { determinism, recordings }: FileBaseline,
   test: TestCase,
   probe: number,
-  into: Measured,
+  into: RecordedValues,
 ): void {
   for (const [value] of determinism.countsAt(test.position, probe))
     if (!into.seen.has(value)) into.seen.set(value, test);
@@ -84,7 +84,7 @@ function compareAssertions(
   baseline: FileBaseline,
   { changed, assertions }: MutantTrace,
   probe: number | undefined,
-  into: Measured,
+  into: RecordedValues,
 ): void {
   const { determinism, recordings } = baseline;
   const made = recordings[0]?.observations ?? {};

@@ -2,19 +2,19 @@
 import type { FileBaseline } from '../baseline/baseline';
 import { baselineJob } from '../baseline/measure-files';
 import type { FreshRunCause, PendingCause } from '../causes';
-import type { LiveMutant } from '../plan/plan-file';
+import type { RunnableMutant } from '../plan/plan-file';
 import { blockedActionIn, effectsOf, type BlockedAction } from '../probe/core/effects';
 import type { Failure } from '../probe/core/protocol';
 import type { Turns } from '../scheduling/turns';
 import type { FileJob, SlotRun, WorkerSlot } from '../scheduling/worker-slot';
-import { failuresNeeded, PASSES_AFTER_A_DOUBT, PASSES_FOR_A_KILL } from './flakiness';
+import { failuresNeeded, UNMUTATED_PASSES_IF_IN_DOUBT, UNMUTATED_PASSES_FOR_A_KILL } from './flakiness';
 import { controlJob, mutantJob, turnOf } from './jobs';
 
 export interface FileTrial {
   slot: WorkerSlot;
   turns: Turns;
   baseline: FileBaseline;
-  item: LiveMutant;
+  item: RunnableMutant;
   /** Whether a worker that has run other mutants may be used. */
   isWarm: boolean;
   /** A kill must say which assertion failed. */
@@ -29,7 +29,7 @@ export type Undecided =
 
 export type FileOutcome = { run: SlotRun } & (
   | { kind: 'passed' }
-  /** An unconfirmed failure counts once its worker has passed the same file again. */
+  /** An unconfirmed failure counts once its worker has passed the same file again, without this failure. */
   | { kind: 'failed'; failure: Failure; isConfirmed: boolean }
   | Undecided
 );
@@ -40,12 +40,13 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   if (outcome.kind === 'passed') baseline.history.passes++;
   if (outcome.kind === 'failed' && outcome.run.nondeterminism) return ruleOutFlakiness(trial, outcome);
   if (outcome.kind !== 'blocked') return outcome;
-  // In a new worker, because an unmutated run is not guarded.
-  const mayDoMore = await baseline.learner.learnFromAnotherRun(
+  // The tests may do the same with no mutant, under another random name. That run is not guarded, so it needs a
+  // worker in which no mutant has left any state.
+  const hasFootprintGrown = await baseline.learner.learnFromAnotherRun(
     async () =>
       (await turns.take('exclusive', () => slot.runInNewWorker(baselineJob(baseline.file)))).effects,
   );
-  return mayDoMore ? tryFile(trial) : outcome;
+  return hasFootprintGrown ? tryFile(trial) : outcome;
 }
 
 async function runUntilTrusted(trial: FileTrial): Promise<FileOutcome> {
@@ -57,11 +58,11 @@ async function runUntilTrusted(trial: FileTrial): Promise<FileOutcome> {
   if (first.kind !== 'passed' && first.kind !== 'failed') return first;
 
   const kind = run.failure?.kind;
-  const mayBeLoad = kind === 'timeout' || kind === 'starved' || kind === 'hang' || kind === 'crash';
-  const mayBeLeftState = !run.isFirstRun && (kind === 'unhandled' || !run.executed);
-  if (mayBeLoad || mayBeLeftState) {
+  const mayBeBusyMachine = kind === 'timeout' || kind === 'starved' || kind === 'hang' || kind === 'crash';
+  const mayBeLeftoverState = !run.isFirstRun && (kind === 'unhandled' || !run.executed);
+  if (mayBeBusyMachine || mayBeLeftoverState) {
     if (run.failure) slot.replaceWorker(baseline.file);
-    turn = mayBeLoad ? 'alone' : run.usesSharedResources ? 'exclusive' : turn;
+    turn = mayBeBusyMachine ? 'alone' : run.usesSharedResources ? 'exclusive' : turn;
     run = await turns.take(turn, () => slot.runInNewWorker({ ...job, limitMs: job.limitMs * 2 }));
   }
   const outcome = outcomeOf(run, run.isFirstRun);
@@ -99,12 +100,12 @@ async function ruleOutFlakiness(
     }
   };
 
-  if (nondeterminism === 'random') await runUnmutatedUpTo(PASSES_FOR_A_KILL);
+  if (nondeterminism === 'random') await runUnmutatedUpTo(UNMUTATED_PASSES_FOR_A_KILL);
   for (let failures = 1; failures < failuresNeeded(nondeterminism, history); failures++) {
     const again = outcomeOf(await runOnce(jobOf(trial)), false);
     if (again.kind === 'failed') continue;
     if (again.kind !== 'passed') return again;
-    await runUnmutatedUpTo(PASSES_AFTER_A_DOUBT);
+    await runUnmutatedUpTo(UNMUTATED_PASSES_IF_IN_DOUBT);
     const cause: PendingCause = { kind: 'fails-sometimes', message: first.failure.message };
     return history.isFlaky ? again : { kind: 'pending', run: again.run, cause };
   }
@@ -115,7 +116,7 @@ function outcomeOf(run: SlotRun, isConfirmed: boolean): FileOutcome {
   const action = blockedActionIn(run.effects);
   if (action) return { kind: 'blocked', run, action };
   if (!run.failure) return { kind: 'passed', run };
-  if (run.mayHaveEnded) return { kind: 'needs-fresh-run', run, cause: { kind: 'long-loop' } };
+  if (run.loopMayBeFinite) return { kind: 'needs-fresh-run', run, cause: { kind: 'long-loop' } };
   return effectsOf(run.effects, 'exited').some(({ code }) => code === 0)
     ? { kind: 'needs-fresh-run', run, cause: { kind: 'exits-with-zero' } }
     : { kind: 'failed', run, failure: run.failure, isConfirmed };

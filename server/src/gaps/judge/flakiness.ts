@@ -4,9 +4,9 @@ import type { Nondeterminism } from '../probe/core/protocol';
 /** The highest accepted probability that a kill came by chance, however often the test fails by itself. */
 const ACCEPTED_ODDS = 1e-4;
 /** How often a file that uses random numbers must pass before one of its failures counts as a kill. */
-export const PASSES_FOR_A_KILL = 10;
+export const UNMUTATED_PASSES_FOR_A_KILL = 10;
 /** How often it must pass, after a failure that could not be repeated, to count as not flaky. */
-export const PASSES_AFTER_A_DOUBT = 40;
+export const UNMUTATED_PASSES_IF_IN_DOUBT = 40;
 /** Even a test that fails every other time fails this often in a row only once in a million. */
 const FAILURES_IF_FLAKY = 20;
 

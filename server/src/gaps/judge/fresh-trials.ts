@@ -22,7 +22,7 @@ export interface FreshTrial {
   /** A test worker has shown that the failure does not come by chance. */
   isKnownKill?: boolean;
   /** Set where only a sandbox can judge the mutant: its outcome if there is none, or if the sandbox cannot either. */
-  withoutSandbox?: Outcome;
+  outcomeIfNoSandbox?: Outcome;
 }
 
 export interface FreshOptions {
@@ -107,14 +107,15 @@ export class FreshTrials {
     const run = await this.start(job);
     if (blockedActionIn(run.effects)) {
       const unguarded = { served: {}, files: all, footprint: undefined };
-      const mayDoMore = await this.learner.learnFromAnotherRun(
+      const hasFootprintGrown = await this.learner.learnFromAnotherRun(
         async () => (await this.start(unguarded, 'alone')).effects,
       );
-      return mayDoMore ? this.runUntilTrusted(served, files, extraMs) : run;
+      return hasFootprintGrown ? this.runUntilTrusted(served, files, extraMs) : run;
     }
     // A process that the system killed for lack of memory, or that other runs slowed down, says nothing of the mutant.
-    const mayBeLoad = run.failure?.kind === 'crash' || (run.failure?.kind === 'timeout' && workers > 1);
-    return mayBeLoad ? this.start(job, 'alone') : run;
+    const mayBeBusyMachine =
+      run.failure?.kind === 'crash' || (run.failure?.kind === 'timeout' && workers > 1);
+    return mayBeBusyMachine ? this.start(job, 'alone') : run;
   }
 
   /** A sandbox refuses writes outside its folders, and hides every server. Tests may wait for a server for ever. */

@@ -1,6 +1,6 @@
 // What a test worker is asked to run while mutants are judged, and within which limits.
 import type { FileBaseline } from '../baseline/baseline';
-import type { LiveMutant } from '../plan/plan-file';
+import type { RunnableMutant } from '../plan/plan-file';
 import type { MutantJob } from '../probe/core/protocol';
 import type { Turn } from '../scheduling/turns';
 import type { FileJob } from '../scheduling/worker-slot';
@@ -24,10 +24,10 @@ export function controlJob(baseline: FileBaseline): FileJob {
 
 export function mutantJob(
   baseline: FileBaseline,
-  { switch: number = -1, probe, resultProbe }: LiveMutant,
+  { switch: number = -1, probe, resultProbe }: RunnableMutant,
   failures?: MutantJob['failures'],
 ): FileJob {
-  const steps = baseline.recordings.map(({ loopTurns, hits }) => loopTurns + (hits[number] ?? 0));
+  const steps = baseline.recordings.map(({ loopIterations, hits }) => loopIterations + (hits[number] ?? 0));
   const mutant = {
     switch: number,
     probe,

@@ -33,7 +33,7 @@ export async function judgeInFreshRuns<Trial extends FreshTrial>(
   const jobs = Array.from({ length: options.workers });
   /** Each with its outcome if the sandbox cannot give one. */
   const forSandbox = new Map(
-    trials.flatMap((trial) => (trial.withoutSandbox ? [[trial, trial.withoutSandbox]] : [])),
+    trials.flatMap((trial) => (trial.outcomeIfNoSandbox ? [[trial, trial.outcomeIfNoSandbox]] : [])),
   );
   const real = trials.filter((trial) => !forSandbox.has(trial));
   if (real.length > 0) {

@@ -37,7 +37,7 @@ export async function judgeInWorkers(
     await runMutants([...waiting], options, onEvidence);
     const examiner = new KillExaminer(options);
     await shareOut(options.slots, kills, async (slot, kill) => {
-      if (options.overtaken?.aborted) return;
+      if (options.superseded?.aborted) return;
       const failures = await examiner.failuresIfWeak(slot, kill);
       onResult(kill.item, { ...kill.result, findings: { failures }, isExamined: true });
     });

@@ -3,7 +3,7 @@ import { Refusal } from '../../refusal';
 import { readText } from '../../text';
 import type { FileBaseline } from '../baseline/baseline';
 import type { KillingFailure } from '../classes/gap-class';
-import { sift } from '../classes/weak-kills';
+import { rankFailures } from '../classes/weak-kills';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { Syntax } from '../plan/syntax';
 import { blockedActionIn } from '../probe/core/effects';
@@ -91,5 +91,5 @@ export class KillExaminer {
 }
 
 function isSound(failures: KillingFailure[]): boolean {
-  return sift(failures).owned.length > 0;
+  return rankFailures(failures).owned.length > 0;
 }

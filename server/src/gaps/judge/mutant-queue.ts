@@ -16,7 +16,7 @@ export type RunEvidence =
 export interface QueueOptions extends Pick<Baseline, 'slots' | 'turns'> {
   strict: boolean;
   /** Once it is aborted, no more mutants are begun. */
-  overtaken?: AbortSignal;
+  superseded?: AbortSignal;
 }
 
 /** A kill that two warm workers could not confirm is tried in new workers. */
@@ -25,7 +25,7 @@ const WARM_TRIES = 2;
 /** Hands mutants to the worker slots. A mutant runs each covering test file whole, on fresh modules, until one fails. */
 export async function runMutants(
   cases: MutantCase[],
-  { slots, turns, strict, overtaken }: QueueOptions,
+  { slots, turns, strict, superseded }: QueueOptions,
   onEvidence: (item: MutantCase, evidence: RunEvidence) => void,
 ): Promise<void> {
   const queue = cases.map((item) => ({ item, tries: 0 })).toReversed();
@@ -47,7 +47,7 @@ export async function runMutants(
       else queue.push({ item, tries: tries + 1 });
     });
   };
-  const take = (): (typeof queue)[number] | undefined => (overtaken?.aborted ? undefined : queue.pop());
+  const take = (): (typeof queue)[number] | undefined => (superseded?.aborted ? undefined : queue.pop());
   const work = async (slot: WorkerSlot): Promise<void> => {
     // A kill that is not confirmed goes back into the queue.
     do {
@@ -56,7 +56,7 @@ export async function runMutants(
         if (next.item.isUrgent) await slot.confirmKills();
       }
       await slot.confirmKills();
-    } while (queue.length > 0 && !overtaken?.aborted);
+    } while (queue.length > 0 && !superseded?.aborted);
   };
   // Every slot ends before an error is passed on, so that no result comes after the error.
   for (const ended of await Promise.allSettled(slots.map(work)))

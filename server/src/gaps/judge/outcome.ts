@@ -1,6 +1,6 @@
 import { relativeTo } from '../../files';
 import type { PendingCause } from '../causes';
-import type { Findings } from '../classes/gap-class';
+import type { MutantFindings } from '../classes/gap-class';
 import type { TestCase } from '../model';
 import type { BlockedAction } from '../probe/core/effects';
 import type { Failure } from '../probe/core/protocol';
@@ -16,7 +16,7 @@ export interface TestResult {
   outcome: Outcome;
   ranIn: 'worker' | 'fresh run';
   coveredBy: TestCase[];
-  findings?: Findings;
+  findings?: MutantFindings;
   /** A kill that has been checked for weakness. If it is weak, `findings` has its failures. */
   isExamined?: boolean;
 }

@@ -28,7 +28,7 @@ export interface PlanRequest {
 }
 
 /** A mutant that the tests will judge. One that has no switch needs a fresh run. */
-export interface LiveMutant extends ProbeNumbers {
+export interface RunnableMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
   facts: Facts;
@@ -46,7 +46,7 @@ export interface FilePlan {
   file: string;
   source: string;
   instrumented: string;
-  mutants: (LiveMutant | UntestedMutant)[];
+  mutants: (RunnableMutant | UntestedMutant)[];
   /** Of every mutant in the file, selected or not. */
   ids: Set<string>;
   /** The names of its functions and methods. */
@@ -72,7 +72,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   const factsOf = factFinder(source);
   const erasedBy = erasureFinder(source);
 
-  const mutants = mutations.map((mutation): LiveMutant | UntestedMutant => {
+  const mutants = mutations.map((mutation): RunnableMutant | UntestedMutant => {
     const { mutant } = mutation;
     if ('matches' in mutation) return { mutant, verdict: unapplied(mutant, mutation.matches) };
     if ('syntaxError' in mutation) return { mutant, verdict: unparsable(mutant, mutation.syntaxError) };
@@ -108,7 +108,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   };
 }
 
-export function liveMutants({ mutants }: FilePlan): LiveMutant[] {
+export function runnableMutants({ mutants }: FilePlan): RunnableMutant[] {
   return mutants.filter((planned) => 'facts' in planned);
 }
 

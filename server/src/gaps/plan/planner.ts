@@ -72,7 +72,10 @@ export class Planner {
 }
 
 /** Plans for the user's own mutants whose file is not among the project's sources, as when it has been renamed. */
-export function planOrphans(authored: AuthoredMutant[], isSource: (file: string) => boolean): FilePlan[] {
+export function planMissingFiles(
+  authored: AuthoredMutant[],
+  isSource: (file: string) => boolean,
+): FilePlan[] {
   const orphans = authored.filter(({ file }) => !isSource(file)).map(unplacedMutant);
   return [...new Set(orphans.map(({ file }) => file))].map((file) => {
     const mutants = orphans

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE } from '../../config';
-import type { ChangeFinder, Dependencies } from '../cache/inputs';
+import type { ChangeFinder, ResultInputs } from '../cache/inputs';
 import type { FileResult, GapResults, Mutant, ResultSet } from '../model';
 import { bySpan } from '../mutants/find';
 
-export type StoredResult = FileResult & Dependencies;
+export type StoredResult = FileResult & ResultInputs;
 
 /** What a run hands to the store. */
 export interface ResultsUpdate {

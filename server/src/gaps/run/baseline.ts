@@ -8,24 +8,24 @@ import { watchFiles } from '../cache/tree-watch';
 import { Reach } from '../coverage/reach';
 import type { FileResult } from '../model';
 import type { FilePlan } from '../plan/plan-file';
-import { loggedInputs } from './kept-packages';
+import { loggedInputs } from './package-pool';
 import { baselineNotes } from './messages';
 import { reportBaseline, type PackageRun } from './package';
 import { announce, instrumentedFiles, testFilesOf } from './plan';
 import { cacheOptions } from './recall';
 
-export interface Measured {
+export interface MeasuredBaseline {
   baseline: Baseline;
   reach: Reach;
   /** The part of the plans that this run judges. */
   wanted: FilePlan[];
 }
 
-export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<Measured> {
+export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<MeasuredBaseline> {
   const { run, state, runner } = pkg;
-  const { root, tree, log, scope } = run;
+  const { root, tree, collector, changeScope } = run;
   // With --since, only the baseline shows which mutants the change affects.
-  const announced = scope ? [] : announce(run, plans);
+  const announced = changeScope ? [] : announce(run, plans);
   const served = instrumentedFiles(root, plans);
   const baseline = await state.suite.baseline(served, run.services.emit);
   const reach = new Reach(root, baseline, Object.keys(served));
@@ -35,7 +35,7 @@ export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<M
   ]);
   pkg.changedFiles = watchFiles(root, tree.listed, (file) => reach.written.has(path.join(root, file)));
 
-  const wanted = scope ? announce(run, scope.narrow(plans, reach)) : announced;
+  const wanted = changeScope ? announce(run, changeScope.narrow(plans, reach)) : announced;
   const inputsOfFile = (file: string): FileResult['inputs'] =>
     inputsOf(
       root,
@@ -43,13 +43,13 @@ export async function runBaseline(pkg: PackageRun, plans: FilePlan[]): Promise<M
       runner.folder,
       projectFilesOf(dependencies, reach.testsUsing(path.join(root, file))),
     );
-  log.presentInputs.set(runner.folder, inputsOfFile);
-  for (const share of wanted) {
-    const inputs = inputsOfFile(share.file);
-    state.cache.keepInputs(share.file, inputs);
-    log.begin(share, inputs);
+  collector.presentInputs.set(runner.folder, inputsOfFile);
+  for (const part of wanted) {
+    const inputs = inputsOfFile(part.file);
+    state.cache.keepInputs(part.file, inputs);
+    collector.begin(part, inputs);
   }
-  for (const note of baselineNotes(root, baseline)) log.note(note);
+  for (const note of baselineNotes(root, baseline)) collector.note(note);
   return { baseline, reach, wanted };
 }
 
@@ -64,7 +64,7 @@ async function beginCaching(
   state.dependencies = dependencies;
   const testFiles = testFilesOf(run.root, baseline.session);
   const keys = await SuiteKeys.of(dependencies, { tree, folder, testFiles }, state.cache.suite);
-  run.kept.noteInputs(folder, { record: keys.record, isWrittenByTests: dependencies.isWrittenByTests });
+  run.pool.noteInputs(folder, { record: keys.record, isWrittenByTests: dependencies.isWrittenByTests });
   state.cache.begin(plans, await cacheOptions(run), keys);
   return dependencies;
 }

@@ -2,7 +2,7 @@
 import { classify } from '../classes';
 import type { TestResult } from '../judge/outcome';
 import type { JudgedMutant, Verdict } from '../model';
-import type { LiveMutant } from '../plan/plan-file';
+import type { RunnableMutant } from '../plan/plan-file';
 import { pendingReason } from './messages';
 
 export function verdictOf(root: string, { outcome, coveredBy }: TestResult): Verdict {
@@ -15,7 +15,7 @@ export function verdictOf(root: string, { outcome, coveredBy }: TestResult): Ver
 /** A survivor that does not compile is no gap: the compiler guards that code. */
 export function classifyResult(
   root: string,
-  { mutant, facts }: LiveMutant,
+  { mutant, facts }: RunnableMutant,
   result: TestResult,
   compileError?: string,
 ): JudgedMutant {

@@ -15,26 +15,27 @@ export async function judge(
   baseline: Baseline,
   onResult: (item: MutantCase, result: TestResult) => void,
 ): Promise<void> {
-  const { root, log, stop } = run;
-  const { signal, syntax, overtaken } = run.services;
+  const { root, collector, stop } = run;
+  const { signal, syntax, superseded } = run.services;
   const { slots, turns } = baseline;
   const strict = run.request.strict ?? false;
   const left = await judgeInWorkers(
     cases,
-    { root, slots, turns, strict, syntax, signal, overtaken },
+    { root, slots, turns, strict, syntax, signal, superseded },
     onResult,
   );
-  for (const note of flakyNotes(root, baseline)) log.note(note);
-  if (overtaken?.aborted) return;
+  for (const note of flakyNotes(root, baseline)) collector.note(note);
+  if (superseded?.aborted) return;
 
   const onOutcome = (fresh: FreshCase, outcome: Outcome): void =>
     onResult(fresh.item, concludeFresh(fresh, outcome));
-  const lacksSandbox = left.some(({ withoutSandbox }) => withoutSandbox) && !(await findSandbox(root));
+  const lacksSandbox =
+    left.some(({ outcomeIfNoSandbox }) => outcomeIfNoSandbox) && !(await findSandbox(root));
   if (lacksSandbox) {
-    for (const fresh of left) if (fresh.withoutSandbox) onOutcome(fresh, fresh.withoutSandbox);
-    if (process.platform === 'linux') log.note(NOTES.noSandbox);
+    for (const fresh of left) if (fresh.outcomeIfNoSandbox) onOutcome(fresh, fresh.outcomeIfNoSandbox);
+    if (process.platform === 'linux') collector.note(NOTES.noSandbox);
   }
-  const runnable = left.filter(({ withoutSandbox }) => !(lacksSandbox && withoutSandbox));
+  const runnable = left.filter(({ outcomeIfNoSandbox }) => !(lacksSandbox && outcomeIfNoSandbox));
   if (runnable.length === 0) return;
   // Close the session first: its global setup may hold a port.
   await suite.stopRunner();
@@ -42,7 +43,7 @@ export async function judge(
     runnable.map(({ cause }) => cause),
     runner.name,
   ))
-    log.note(note);
+    collector.note(note);
   const context = { ...suite.context, signal: stop };
   await judgeInFreshRuns({ runner, context }, runnable, freshOptionsFor(baseline, run.workers), onOutcome);
 }

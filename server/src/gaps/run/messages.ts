@@ -24,12 +24,12 @@ export const NOTES = {
   packageLeftOut: (reason: string) => `Left out a package: ${reason}`,
   fileLeftOut: (reason: string) => `Left out: ${reason}`,
   skippedCommand: (command: string, runner: string) =>
-    `The tests run without "${command}" from the test script. If they need it, move its effect into the ${runner} config.`,
+    `The tests run without "${command}" from the test script. If they need it, run it from a global setup in the ${runner} config.`,
   builtOutput: (file: string) =>
     `The tests load the built ${file}, where no mutant can reach them. Import the source instead, or alias it in the test runner's config.`,
   changedFiles: (files: string[]) => {
     const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
-    return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If you did not do that, a mutant did: check with "git diff".`;
+    return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If neither you nor another tool did that, a mutant may have: check with "git diff".`;
   },
   notCached: (error: unknown) => `Verdicts are not cached: ${withFix(error)}`,
   noSandbox: 'Some pending mutants can only be judged in a sandbox. Install bubblewrap 0.11 or later.',
@@ -56,7 +56,7 @@ export function baselineNotes(root: string, { files }: Baseline): string[] {
     .map(({ file }) => relativeTo(root, file.path));
   if (cold.length === 0) return [];
   return [
-    `Slow: ${plural(cold.length, 'test file')} cannot run twice in one process, such as ${cold.toSorted()[0]}.`,
+    `Slow: ${plural(cold.length, 'test file')} cannot run twice in one process, such as ${cold.toSorted()[0]}. So each mutant needs a new process, until those tests reset the state that they leave.`,
   ];
 }
 
@@ -90,8 +90,9 @@ function freshRunReason(cause: FreshRunCause, runner: string): string {
       return cause.text;
     default:
       return {
-        'no-switch': 'a mutant in the config spans more than one statement, or a declaration',
-        'runs-before-tests': 'the source runs before the tests do, as in a global setup',
+        'no-switch':
+          'a mutant that you listed in ts-oracle.json replaces a declaration or several statements',
+        'runs-before-tests': 'the mutated code runs before the tests start, as in a global setup',
         'imported-by-config': 'the config of the tests imports the source',
         'run-by-setup': 'the global setup runs the source in another process',
         'read-by-program': 'a program other than Node reads the source',
@@ -113,15 +114,17 @@ export function pendingReason(root: string, cause: PendingCause): string {
     case 'fails-before-mutant':
       return `A test failed before the mutant was reached, so it is flaky: ${cause.message}`;
     case 'fails-unmutated':
-      return `The tests no longer pass without a mutant, as if one had left something behind: ${cause.message}`;
+      return `The tests now fail on the unmutated code too. An earlier mutant may have broken a server or a database, so reset it and run again: ${cause.message}`;
     case 'built-output':
       return `The tests load the built ${cause.file}, not this source file.`;
     default:
       return {
-        'machine-busy': 'A test timed out twice while the machine was too busy to run it.',
+        'machine-busy':
+          'A test timed out twice while the machine was too busy to run it. Run again when it is idle, or with fewer workers.',
         'not-reached-again': 'The tests reached this code without the mutant, but not with it.',
         'no-test-ran': 'No test ran with this mutant.',
-        'not-served': 'The tests did not load this file in a way that lets us put a mutant in its place.',
+        'not-served':
+          "The tests never got the mutant's text, as when they load a compiled copy of this file from a cache. Turn that cache off for the tests.",
         'read-by-program':
           'A program other than Node, such as a bundler, reads this file from disk, where the mutant is not.',
       }[cause.kind];

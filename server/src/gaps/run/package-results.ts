@@ -1,9 +1,9 @@
 import { Mutex } from 'async-mutex';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { TestResult } from '../judge/outcome';
-import type { LiveMutant } from '../plan/plan-file';
+import type { RunnableMutant } from '../plan/plan-file';
 import { classifyResult } from './classify';
-import type { OpenPackage } from './kept-packages';
+import type { OpenPackage } from './package-pool';
 import { NOTES, typeCheckNote } from './messages';
 import type { Run } from './prepare';
 import { TypeCheck } from './type-check';
@@ -12,7 +12,7 @@ import { TypeCheck } from './type-check';
 const SAVE_EVERY_MS = 2000;
 const SAVE_SHARE = 20;
 
-type Tested = LiveMutant & Pick<MutantCase, 'plan'>;
+type Tested = RunnableMutant & Pick<MutantCase, 'plan'>;
 
 /** Takes each result as it comes: caches it, type-checks a survivor, classifies it, and passes it to the run's log. */
 export class PackageResults {
@@ -26,11 +26,11 @@ export class PackageResults {
     private readonly run: Run,
     private readonly state: OpenPackage,
   ) {
-    const { request, services, tree, usesCache, log } = run;
+    const { request, services, tree, usesCache, collector } = run;
     const compiler = { errorsIn: services.compilerErrors, inputsOf: services.compilerInputs };
     const onFailure = (failure: unknown): void => {
       const note = typeCheckNote(failure, request.types);
-      if (note !== undefined && !services.signal.aborted) log.note(note);
+      if (note !== undefined && !services.signal.aborted) collector.note(note);
     };
     this.typeCheck =
       request.types && new TypeCheck({ compiler, cache: state.cache, tree, usesCache, onFailure });
@@ -44,7 +44,7 @@ export class PackageResults {
   }
 
   addCached(item: Tested, result: TestResult): void {
-    this.run.log.cached++;
+    this.run.collector.cached++;
     this.show(item, result);
   }
 
@@ -60,9 +60,9 @@ export class PackageResults {
   }
 
   private show(item: Tested, result: TestResult): void {
-    const { root, log } = this.run;
+    const { root, collector } = this.run;
     const record = (compileError?: string): void =>
-      log.record(classifyResult(root, item, result, compileError));
+      collector.record(classifyResult(root, item, result, compileError));
     this.latest.set(item.mutant.id, result);
     if (this.typeCheck && result.outcome.status === 'Survived')
       this.typeCheck.add(item.mutant, item.plan.source, record);
@@ -71,7 +71,7 @@ export class PackageResults {
 
   /** The verdicts stand without a cache, so a failure is only noted. */
   private save(): Promise<void> {
-    const { tree, log } = this.run;
+    const { tree, collector } = this.run;
     this.nextSave = Infinity;
     return this.saving.runExclusive(async () => {
       const started = performance.now();
@@ -80,7 +80,7 @@ export class PackageResults {
         this.nextSave =
           performance.now() + Math.max(SAVE_EVERY_MS, SAVE_SHARE * (performance.now() - started));
       } catch (error) {
-        log.note(NOTES.notCached(error));
+        collector.note(NOTES.notCached(error));
       }
     });
   }

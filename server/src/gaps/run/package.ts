@@ -1,10 +1,10 @@
 // The start and the end of one package's part of a run.
 import { relativeTo } from '../../files';
 import type { BaselineOutcome } from '../model';
-import { noteSeen, type OpenPackage } from './kept-packages';
+import { rememberFiles, type OpenPackage } from './package-pool';
 import { NOTES } from './messages';
 import { PackageResults } from './package-results';
-import { namesRunner, type PackageTarget, type Run } from './prepare';
+import { overridesRunner, type PackageTarget, type Run } from './prepare';
 
 export interface PackageRun extends PackageTarget {
   run: Run;
@@ -19,34 +19,37 @@ export interface PackageRun extends PackageTarget {
 }
 
 export async function openPackage(run: Run, target: PackageTarget): Promise<PackageRun> {
-  const { root, kept, request, services } = run;
+  const { root, pool, request, services } = run;
   const { runner } = target;
-  const context = { root, node: request.node, isBackground: kept.limit > 0 };
-  const state = await kept.take(runner, context, { workers: run.workers, build: services.build });
+  const context = { root, node: request.node, isBackground: pool.limit > 0 };
+  const state = await pool.take(runner, context, { workers: run.workers, build: services.build });
   const abort = (): void => state.suite.abort();
   if (services.signal.aborted) abort();
   services.signal.addEventListener('abort', abort);
-  for (const command of runner.skippedCommands) run.log.note(NOTES.skippedCommand(command, runner.name));
+  for (const command of runner.skippedCommands)
+    run.collector.note(NOTES.skippedCommand(command, runner.name));
   return { ...target, run, state, abort, results: new PackageResults(run, state) };
 }
 
 export async function closePackage(pkg: PackageRun): Promise<void> {
   const { run, state } = pkg;
   try {
-    if (pkg.isSuiteCurrent && state.suite.isWarm && run.kept.limit > 0) noteSeen(state, run.tree);
+    if (pkg.isSuiteCurrent && state.suite.isWarm && run.pool.limit > 0) rememberFiles(state, run.tree);
     await pkg.results.finish();
     const changed = pkg.changedFiles?.() ?? [];
-    run.log.markUnsettled(changed);
-    // A live run is overtaken because the user saves a file, which is no reason to warn.
-    if (changed.length > 0 && !run.services.overtaken?.aborted) run.log.note(NOTES.changedFiles(changed));
+    run.collector.markChangedDuringRun(changed);
+    // A run is superseded when the user saves a file, and that change needs no warning.
+    if (changed.length > 0 && !run.services.superseded?.aborted)
+      run.collector.note(NOTES.changedFiles(changed));
   } finally {
     run.services.signal.removeEventListener('abort', pkg.abort);
-    await run.kept.keep(state);
+    await run.pool.release(state);
   }
 }
 
 /** Tells the health review whether the package's tests pass. */
 export async function reportBaseline({ run, runner }: PackageRun, outcome: BaselineOutcome): Promise<void> {
   // A runner that was chosen for one run says nothing of the project's own.
-  if (!namesRunner(run.request)) await run.services.onBaseline(relativeTo(run.root, runner.folder), outcome);
+  if (!overridesRunner(run.request))
+    await run.services.onBaseline(relativeTo(run.root, runner.folder), outcome);
 }

@@ -4,11 +4,11 @@ import { isSourceFile, relativeTo } from '../../files';
 import { pathsOf } from '../baseline/baseline';
 import { inputsOf } from '../cache/inputs';
 import type { FilePlan } from '../plan/plan-file';
-import { planOrphans } from '../plan/planner';
+import { planMissingFiles } from '../plan/planner';
 import type { ServedFiles } from '../probe/core/protocol';
 import { shardOf } from '../report/shards';
 import type { RunnerSession } from '../runners/runner';
-import { passOnChanges } from './kept-packages';
+import { passOnChanges } from './package-pool';
 import { NOTES } from './messages';
 import type { PackageRun } from './package';
 import { isOnEverything, type Run } from './prepare';
@@ -27,7 +27,7 @@ export async function plan(pkg: PackageRun): Promise<FilePlan[]> {
 }
 
 export async function planFiles({ run, state, selections }: PackageRun): Promise<FilePlan[]> {
-  const { root, authored, log, services } = run;
+  const { root, authored, collector, services } = run;
   const { mutantId } = run.request;
   if (run.usesCache) state.planner.adopt(state.cache.plans);
   const { plans, leftOut } = await state.planner.plan(selections, {
@@ -40,10 +40,11 @@ export async function planFiles({ run, state, selections }: PackageRun): Promise
     },
   });
   for (const { file, reason } of leftOut) {
-    log.note(NOTES.fileLeftOut(reason));
-    log.leaveOut([file], reason);
+    collector.note(NOTES.fileLeftOut(reason));
+    collector.leaveOut([file], reason);
   }
-  for (const note of [...plans.flatMap(({ notes }) => notes), ...(await run.owners).notes]) log.note(note);
+  for (const note of [...plans.flatMap(({ notes }) => notes), ...(await run.owners).notes])
+    collector.note(note);
   return plans.filter(({ mutants }) => mutants.length > 0 || mutantId === undefined);
 }
 
@@ -65,7 +66,7 @@ export function instrumentedFiles(root: string, plans: FilePlan[]): ServedFiles 
 }
 
 /** The part of a plan that falls to this shard. The other mutants keep their switches, so all shards measure the same. */
-export function shareOf({ request }: Run, whole: FilePlan): FilePlan {
+export function partForShard({ request }: Run, whole: FilePlan): FilePlan {
   const { shard } = request;
   if (!shard) return whole;
   return {
@@ -77,16 +78,17 @@ export function shareOf({ request }: Run, whole: FilePlan): FilePlan {
 /** Tells the user which mutants this run will judge, and returns those. */
 export function announce(run: Run, plans: FilePlan[]): FilePlan[] {
   return plans.map((whole) => {
-    const share = shareOf(run, whole);
-    run.log.announce(share, whole);
-    return share;
+    const part = partForShard(run, whole);
+    run.collector.announce(part, whole);
+    return part;
   });
 }
 
 /** A run on everything also reports each of the user's own mutants whose file is gone. */
-export function reportOrphans(run: Run): void {
+export function reportMutantsOfMissingFiles(run: Run): void {
   const { root, tree, request } = run;
   if (!isOnEverything(request)) return;
-  const orphans = planOrphans(run.authored, (file) => tree.listed.has(file) && isSourceFile(file));
-  for (const orphan of announce(run, orphans)) run.log.begin(orphan, inputsOf(root, tree.disk, root, []));
+  const missing = planMissingFiles(run.authored, (file) => tree.listed.has(file) && isSourceFile(file));
+  for (const missingFile of announce(run, missing))
+    run.collector.begin(missingFile, inputsOf(root, tree.disk, root, []));
 }

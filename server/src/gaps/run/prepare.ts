@@ -15,9 +15,9 @@ import type { ResultsUpdate } from '../report/merge';
 import { openReportFolder } from '../report/store';
 import { assignRunners, noRunner } from '../runners/detect';
 import type { TestRunner } from '../runners/runner';
-import { KeptPackages } from './kept-packages';
+import { PackagePool } from './package-pool';
 import { LEFT_OUT, NOTES } from './messages';
-import { RunLog } from './run-log';
+import { Collector } from './collector';
 import type { Compiler } from './type-check';
 
 const MAX_DEFAULT_WORKERS = 8;
@@ -27,10 +27,10 @@ export interface RunServices {
   /** Stops the run at once. */
   signal: AbortSignal;
   /** A newer run waits. This one ends once its current mutants are judged, so that its test workers stay warm. */
-  overtaken?: AbortSignal;
+  superseded?: AbortSignal;
   /** The id of this build of TS Oracle. What another build has cached is not used. */
   build: string;
-  kept?: KeptPackages;
+  pool?: PackagePool;
   /** Whether the user has the mutant on screen. */
   isVisible?: (mutant: Mutant) => boolean;
   emit: (event: GapEvent) => void;
@@ -54,46 +54,46 @@ export interface Run {
   root: string;
   request: GapRequest;
   services: RunServices;
-  /** The run was stopped or overtaken. */
+  /** The run was stopped or superseded. */
   stop: AbortSignal;
   tree: Tree;
   packages: PackageTarget[];
   /** With --since: what has changed. */
-  scope?: ChangeScope;
+  changeScope?: ChangeScope;
   workers: number;
   usesCache: boolean;
   authored: AuthoredMutant[];
   /** The files that a run on everything would take. */
   sources: ReadonlySet<string>;
-  /** These two are read while the first runner starts. */
+  /** The text of each test file, and the `@owns` comments in them. Both are read while the first runner starts. */
   testTexts: Promise<Map<string, string>>;
   owners: ReturnType<typeof readOwnerships>;
-  kept: KeptPackages;
-  log: RunLog;
+  pool: PackagePool;
+  collector: Collector;
 }
 
 export async function prepare(givenRoot: string, request: GapRequest, services: RunServices): Promise<Run> {
-  const { signal, overtaken, syntax, kept = new KeptPackages() } = services;
+  const { signal, superseded, syntax, pool = new PackagePool() } = services;
   // Runners report real paths.
   const root = await realpath(givenRoot);
-  const [tree, config] = await Promise.all([readTree(root, kept.tree), loadConfig(root)]);
-  kept.tree = tree;
+  const [tree, config] = await Promise.all([readTree(root, pool.tree), loadConfig(root)]);
+  pool.tree = tree;
   const selections = select(root, [...tree.listed], config, request.targets);
   const { runners, without } = await assignRunners(
     root,
     selections.map(({ file }) => file),
-    namesRunner(request) ? request : config.gaps,
+    overridesRunner(request) ? request : config.gaps,
   );
   if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
-  const scope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
+  const changeScope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
   // Fail now if the folder cannot be written, and not after all the work.
   await openReportFolder(root, request.out);
 
-  const log = new RunLog(services.emit);
-  if (without.length > 0) log.note(NOTES.withoutRunner(without));
-  log.leaveOut(without, LEFT_OUT.noRunner);
+  const collector = new Collector(services.emit);
+  if (without.length > 0) collector.note(NOTES.withoutRunner(without));
+  collector.leaveOut(without, LEFT_OUT.noRunner);
   const packages = Array.from(runners, ([runner, files]) => {
-    const affected = new Set(files.filter((file) => scope?.mayAffect(file) ?? true));
+    const affected = new Set(files.filter((file) => changeScope?.mayAffect(file) ?? true));
     return { runner, files, selections: selections.filter(({ file }) => affected.has(file)) };
   });
   const testTexts = readTestFiles(root, tree.listed);
@@ -101,8 +101,8 @@ export async function prepare(givenRoot: string, request: GapRequest, services: 
   // The stage that awaits it reports a failure.
   owners.catch(() => undefined);
   return {
-    ...{ root, request, services, tree, packages, scope, testTexts, owners, kept, log },
-    stop: AbortSignal.any(overtaken ? [signal, overtaken] : [signal]),
+    ...{ root, request, services, tree, packages, changeScope, testTexts, owners, pool, collector },
+    stop: AbortSignal.any(superseded ? [signal, superseded] : [signal]),
     workers: request.workers ?? workersFor(config),
     usesCache: !request.fresh && request.mutantId === undefined,
     authored: authoredIn(root, config),
@@ -115,7 +115,7 @@ export function workersFor(config: Config): number {
 }
 
 /** Whether the request chooses a runner or a command in place of the project's own. */
-export function namesRunner({ runner, command }: GapRequest): boolean {
+export function overridesRunner({ runner, command }: GapRequest): boolean {
   return (runner ?? command) !== undefined;
 }
 

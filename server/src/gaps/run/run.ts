@@ -5,9 +5,9 @@ import { runBaseline } from './baseline';
 import { judge } from './judge';
 import { noSuchMutant, NOTES } from './messages';
 import { closePackage, openPackage, reportBaseline, type PackageRun } from './package';
-import { plan, reportOrphans } from './plan';
+import { plan, reportMutantsOfMissingFiles } from './plan';
 import { prepare, type Run, type RunServices } from './prepare';
-import { recall, recallUnchanged } from './recall';
+import { recall, reportFromCache } from './recall';
 import { save } from './save';
 import { selectTests } from './select-tests';
 import { verify } from './verify';
@@ -20,20 +20,21 @@ export async function runGaps(root: string, request: GapRequest, services: RunSe
 /** Judges the files that one test runner covers. `results` classifies each result, caches it, and shows it at once. */
 async function runPackage(pkg: PackageRun): Promise<void> {
   const { results } = pkg;
-  if (await recallUnchanged(pkg)) return;
+  if (await reportFromCache(pkg)) return;
 
   const plans = await plan(pkg);
   if (plans.length === 0) return;
   const measured = await runBaseline(pkg, plans);
   const cases = await selectTests(pkg, plans, measured);
-  const { known, open } = recall(pkg, cases);
-  for (const [item, result] of known) results.addCached(item, result);
-  await judge(pkg, open, measured.baseline, (item, result) => results.add(item, result));
+  const { cached, toJudge } = recall(pkg, cases);
+  for (const [item, result] of cached) results.addCached(item, result);
+  await judge(pkg, toJudge, measured.baseline, (item, result) => results.add(item, result));
+  // With --verify, each result is checked again in a fresh run.
   await verify(pkg, cases, measured.baseline);
 }
 
 export async function runPackages(run: Run): Promise<GapRun> {
-  const { log, request, stop } = run;
+  const { collector, request, stop } = run;
   const unfinished = new Set(run.packages.filter(({ selections }) => selections.length > 0));
   let withoutTests = 0;
   try {
@@ -45,19 +46,19 @@ export async function runPackages(run: Run): Promise<GapRun> {
       } catch (error) {
         if (error instanceof BaselineRefusal && !stop.aborted) await reportBaseline(pkg, error.outcome);
         if (!(error instanceof NoTests) || ++withoutTests === run.packages.length) throw error;
-        log.leaveOut(target.files, error.message);
-        log.note(NOTES.packageLeftOut(error.message));
+        collector.leaveOut(target.files, error.message);
+        collector.note(NOTES.packageLeftOut(error.message));
       } finally {
         await closePackage(pkg);
       }
       if (!stop.aborted) unfinished.delete(target);
     }
-    reportOrphans(run);
-    if (request.mutantId !== undefined && log.judged === 0) throw noSuchMutant(request.mutantId);
+    reportMutantsOfMissingFiles(run);
+    if (request.mutantId !== undefined && collector.judged === 0) throw noSuchMutant(request.mutantId);
   } catch (error) {
     if (!stop.aborted) {
       // An error in one package does not lose the verdicts of the packages before it.
-      if (log.judged > 0) await save(run, [...unfinished]);
+      if (collector.judged > 0) await save(run, [...unfinished]);
       throw error;
     }
   }

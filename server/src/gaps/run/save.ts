@@ -11,25 +11,31 @@ import { isOnEverything, type PackageTarget, type Run } from './prepare';
 
 /** `unfinished` are the packages that a stop or an error kept the run from finishing. */
 export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRun> {
-  const { root, request, log, tree } = run;
-  log.leaveOut(
+  const { root, request, collector, tree } = run;
+  collector.leaveOut(
     unfinished.flatMap(({ files }) => files),
     LEFT_OUT.unfinished,
   );
   const results: GapResults = {
-    files: log.files,
+    files: collector.files,
     leftOut: await leftOutBy(run),
     testFiles: importsOfTests(await run.testTexts),
     ownerships: (await run.owners).ownerships,
     sourceFiles: [...tree.listed].filter(isSourceFile),
   };
   const stopped = run.stop.aborted;
-  const ended = { results, stopped, cached: log.cached, notes: log.notes, verification: log.verification };
-  // The next run takes the verdicts of an overtaken one from the cache.
-  if ((stopped && log.judged === 0) || run.services.overtaken?.aborted) return ended;
+  const ended = {
+    results,
+    stopped,
+    cached: collector.cached,
+    notes: collector.notes,
+    verification: collector.verification,
+  };
+  // The next run takes the verdicts of an superseded one from the cache.
+  if ((stopped && collector.judged === 0) || run.services.superseded?.aborted) return ended;
   const complete = unfinished.length === 0 && !stopped;
   if (request.shard) {
-    const shard = { ...request.shard, work: workDigest(log.workOfAllShards, request), complete };
+    const shard = { ...request.shard, work: workDigest(collector.workOfAllShards, request), complete };
     return { ...ended, reports: await replaceResults(root, request.out, { ...results, shard }) };
   }
   const saved = await run.services.save({
@@ -37,22 +43,22 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
     isOnEverything: complete && isOnEverything(request),
     isSource: (file) => run.sources.has(file),
     strict: request.strict ?? false,
-    exists: ({ file, id }) => log.planOf(file)?.ids.has(id) ?? true,
+    exists: ({ file, id }) => collector.planOf(file)?.ids.has(id) ?? true,
     inputsOf: (file) => presentInputs(run, file),
   });
   return { ...ended, ...saved };
 }
 
-function presentInputs({ root, log }: Run, file: string): FileResult['inputs'] | undefined {
-  return [...log.presentInputs]
+function presentInputs({ root, collector }: Run, file: string): FileResult['inputs'] | undefined {
+  return [...collector.presentInputs]
     .filter(([folder]) => path.join(root, file).startsWith(folder + path.sep))
     .map(([, inputsOf]) => inputsOf(file))
     .find(Boolean);
 }
 
 /** Of the files without results, those that the request was about. */
-async function leftOutBy({ root, request: { mutantId, since }, log }: Run): Promise<LeftOutFile[]> {
-  const files = log.leftOut;
+async function leftOutBy({ root, request: { mutantId, since }, collector }: Run): Promise<LeftOutFile[]> {
+  const files = collector.leftOut;
   if (mutantId !== undefined || files.length === 0) return [];
   if (since === undefined) return files;
   // No baseline shows which tests run them, so a change to any test of their package counts.

@@ -5,19 +5,19 @@ import { builtOutputOf } from '../coverage/built-output';
 import { coverageBySwitch } from '../coverage/covering-tests';
 import { lostSideEffects } from '../coverage/lost-effects';
 import type { MutantCase } from '../coverage/mutant-case';
-import { surroundingsFinder } from '../coverage/nearest-test';
+import { nearestCoverageFinder } from '../coverage/nearest-test';
 import { declaredOwners } from '../owners/owners';
-import { liveMutants, type FilePlan } from '../plan/plan-file';
-import type { Measured } from './baseline';
+import { runnableMutants, type FilePlan } from '../plan/plan-file';
+import type { MeasuredBaseline } from './baseline';
 import { NOTES } from './messages';
 import type { PackageRun } from './package';
 
 export async function selectTests(
   { run, runner }: PackageRun,
   plans: FilePlan[],
-  { baseline, reach, wanted }: Measured,
+  { baseline, reach, wanted }: MeasuredBaseline,
 ): Promise<MutantCase[]> {
-  const { root, tree, log } = run;
+  const { root, tree, collector } = run;
   const { ownerships } = await run.owners;
   const { capabilities } = runner;
   const lost = await lostSideEffects(wanted, reach, { root, capabilities, syntax: run.services.syntax });
@@ -28,13 +28,13 @@ export async function selectTests(
   return plans.flatMap((plan) => {
     const file = path.join(root, plan.file);
     const built = builtOutputOf(root, plan.file, used, tree.listed);
-    if (built) log.note(NOTES.builtOutput(built));
+    if (built) collector.note(NOTES.builtOutput(built));
     const builtOutput = used.includes(plan.file) ? undefined : built;
-    const all = liveMutants(plan).map((live) => ({
-      ...live,
-      covering: coverage.get(live.switch ?? -1) ?? [],
+    const all = runnableMutants(plan).map((runnable) => ({
+      ...runnable,
+      covering: coverage.get(runnable.switch ?? -1) ?? [],
     }));
-    const surroundingsOf = surroundingsFinder(root, plan.file, all, reach);
+    const nearestCoverageOf = nearestCoverageFinder(root, plan.file, all, reach);
     return all
       .filter(({ mutant }) => wantedIds.has(mutant.id))
       .map((item): MutantCase => {
@@ -48,9 +48,9 @@ export async function selectTests(
                 cause: { kind: 'erases-import', module },
                 files: blindSpot && !blindSpot.files ? undefined : reach.testsUsing(file),
               };
-        const surroundings =
-          item.covering.length > 0 ? undefined : surroundingsOf(item.mutant.symbol, owners);
-        return { ...item, plan, owners, blindSpot, erasedImport, surroundings, builtOutput };
+        const nearestCoverage =
+          item.covering.length > 0 ? undefined : nearestCoverageOf(item.mutant.symbol, owners);
+        return { ...item, plan, owners, blindSpot, erasedImport, nearestCoverage, builtOutput };
       });
   });
 }

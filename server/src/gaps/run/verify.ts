@@ -10,7 +10,7 @@ import type { PackageRun } from './package';
 
 export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Baseline): Promise<void> {
   const { run, runner, results } = pkg;
-  const { root, request, log } = run;
+  const { root, request, collector } = run;
   const { suite } = pkg.state;
   if (!request.verify && request.mutantId === undefined) return;
   await results.shown();
@@ -31,7 +31,7 @@ export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Bas
     };
   });
 
-  const verification = (log.verification ??= { checked: 0, disagreements: [] });
+  const verification = (collector.verification ??= { checked: 0, disagreements: [] });
   const total = verification.checked + trials.length;
   const { workers } = freshOptionsFor(baseline, run.workers);
   await withScratch((scratch) => {
@@ -39,7 +39,7 @@ export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Bas
     return judgeInFreshRuns({ runner, context }, trials, { workers }, ({ item, result }, outcome) => {
       if (!agrees(result.outcome, outcome)) {
         const fresh: TestResult = { outcome, ranIn: 'fresh run', coveredBy: result.coveredBy };
-        const mutant = log.verdictOf(item.mutant);
+        const mutant = collector.verdictOf(item.mutant);
         verification.disagreements.push({ mutant, plain: verdictOf(root, fresh) });
         // The test command defines the verdict.
         results.add(item, fresh);

@@ -52,8 +52,8 @@ export class GapRuns {
   /** For other work that runs the tests, since two runs at once may need the same port or file. */
   async inTurn(stop: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const signal = AbortSignal.any([stop, this.closing]);
-    await this.live.ask(signal, async ({ kept }) => {
-      await kept?.close();
+    await this.live.ask(signal, async ({ pool }) => {
+      await pool?.close();
       await work(signal);
     });
   }

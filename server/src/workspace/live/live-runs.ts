@@ -1,4 +1,4 @@
-import { KeptPackages, type RunServices } from '../../gaps';
+import { PackagePool, type RunServices } from '../../gaps';
 import { RunQueue } from './run-queue';
 
 /** One save comes as several events. */
@@ -7,7 +7,7 @@ const IDLE_MS = 10 * 60_000;
 /** Each warm package keeps its test workers running. */
 const WARM_PACKAGES = 2;
 
-export type Warmth = Pick<RunServices, 'kept' | 'overtaken'>;
+export type Warmth = Pick<RunServices, 'pool' | 'superseded'>;
 
 interface LiveJudge {
   /** Does one live run, and reports its own failures. */
@@ -19,7 +19,7 @@ interface LiveJudge {
 export class LiveRuns {
   private readonly queue = new RunQueue();
   private readonly changed = new Set<string>();
-  private kept?: KeptPackages;
+  private pool?: PackagePool;
   private latest?: AbortController;
   private quiet?: NodeJS.Timeout;
   private idle?: NodeJS.Timeout;
@@ -30,26 +30,26 @@ export class LiveRuns {
   ) {}
 
   get isOn(): boolean {
-    return this.kept !== undefined;
+    return this.pool !== undefined;
   }
 
   turnOn(): void {
-    this.kept ??= new KeptPackages(WARM_PACKAGES);
+    this.pool ??= new PackagePool(WARM_PACKAGES);
   }
 
   /** Resolves when the current run has ended, and the warm processes are gone. */
   async turnOff(): Promise<void> {
-    const { kept } = this;
-    this.kept = undefined;
+    const { pool } = this;
+    this.pool = undefined;
     this.latest?.abort();
     for (const timer of [this.quiet, this.idle]) clearTimeout(timer);
-    await this.queue.add(new AbortController().signal, async () => kept?.close());
+    await this.queue.add(new AbortController().signal, async () => pool?.close());
   }
 
   /** A run that the user asked for. It goes before any that a change has started. */
   ask<Result>(signal: AbortSignal, run: (warmth: Warmth) => Promise<Result>): Promise<Result | undefined> {
     this.latest?.abort();
-    return this.add(signal, () => run({ kept: this.kept }));
+    return this.add(signal, () => run({ pool: this.pool }));
   }
 
   /** `file` is root-relative. */
@@ -67,7 +67,7 @@ export class LiveRuns {
     if (!this.isOn) return;
     this.latest?.abort();
     const { signal } = (this.latest = new AbortController());
-    this.add(signal, () => this.live.judge({ kept: this.kept, overtaken: signal })).catch((error) =>
+    this.add(signal, () => this.live.judge({ pool: this.pool, superseded: signal })).catch((error) =>
       this.live.onError(error),
     );
   }
@@ -75,7 +75,7 @@ export class LiveRuns {
   private async judgeIfAffected(): Promise<void> {
     const files = [...this.changed];
     this.changed.clear();
-    if (await this.kept?.needsRun(this.root, files)) this.judgeAgain();
+    if (await this.pool?.needsRun(this.root, files)) this.judgeAgain();
   }
 
   private add<Result>(signal: AbortSignal, run: () => Promise<Result>): Promise<Result | undefined> {
@@ -86,7 +86,7 @@ export class LiveRuns {
       } finally {
         const release = (): void =>
           void this.queue
-            .add(new AbortController().signal, async () => this.kept?.close())
+            .add(new AbortController().signal, async () => this.pool?.close())
             .catch((error) => this.live.onError(error));
         this.idle = setTimeout(release, IDLE_MS).unref();
       }

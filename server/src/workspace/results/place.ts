@@ -11,7 +11,7 @@ import { Lines, type Span } from '../../text';
 import type { Layout } from './layout';
 import type { Layouts } from './layouts';
 
-/** Those of a run that is still going have no dependencies yet. */
+/** Verdicts from an unfinished run have no `inputs` yet. */
 export type FileVerdicts = StoredResult | (JudgedText & { file: string });
 
 /** All of `results` are about one file. A mutant whose code is no longer in `text` is left out. */
@@ -45,7 +45,7 @@ export async function placeVerdicts(
   return { source: text, mutants: (await Promise.all(placed)).flat() };
 }
 
-/** A mutant from the config is found by its text. One that did not apply has no text, and stays at the start. */
+/** A mutant from the config is found by its text. If that text was never found, its span is empty and at offset 0. */
 function onlyMatch(text: string, wanted: string): Span | undefined {
   const start = text.indexOf(wanted);
   const isOnly = wanted === '' || (start >= 0 && start === text.lastIndexOf(wanted));

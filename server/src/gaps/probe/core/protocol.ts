@@ -143,7 +143,7 @@ export interface FileRun {
   /** The tests have left clean-up for the end of their process. */
   awaitsExit?: boolean;
   /** A loop was ended that might have ended by itself, so only a fresh run can judge the mutant. */
-  mayHaveEnded?: boolean;
+  loopMayBeFinite?: boolean;
   /** What the failing test used that can differ from run to run. */
   nondeterminism?: Nondeterminism;
   /** The paths that the tests, and the runner for them, loaded, read, looked for or listed. See `FileUse`. */
@@ -221,7 +221,7 @@ export interface Recording {
   earlySwitches: number[];
   /** The highest counts in any one test: of the hits of each switch, and of loop iterations. */
   hits: Record<number, number>;
-  loopTurns: number;
+  loopIterations: number;
   testTimeoutMs: number;
   /** Project files that were loaded as modules, with their switches. */
   loaded: string[];

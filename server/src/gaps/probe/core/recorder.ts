@@ -62,7 +62,7 @@ export class Recorder implements AssertionListener {
       nondeterminism: this.nondeterminism,
       sharedSwitches: [...this.shared],
       hits: this.switchboard.hits,
-      loopTurns: this.switchboard.loopTurns,
+      loopIterations: this.switchboard.loopIterations,
       testTimeoutMs: this.testTimeoutMs,
     };
   }

@@ -2,8 +2,9 @@ import { compare, type SiteLog } from './capture/site-log';
 import { OverdueTest } from './loops/overdue-test';
 import { SWITCH, type Comparison, type TestJob } from './protocol';
 
-/** A test is overdue at this many times the most steps of any in the baseline, and is then watched closely. */
+/** A test is overdue once it has taken this many times the steps of the longest baseline test. Its loops are then watched. */
 const OVERDUE_FACTOR = 100;
+/** Equals no probe's number. Those can be negative. */
 const NO_PROBE = 2 ** 29;
 
 /** What instrumented code calls: it says which mutant is on, records what is reached and seen, and ends endless loops. */
@@ -16,19 +17,20 @@ export class Switchboard {
   /** Why the run was found to be endless. */
   endless?: string;
   /** The run was ended although its loop may have been about to end, so only a fresh run can judge the mutant. */
-  mayHaveEnded = false;
+  loopMayBeFinite = false;
   /** The highest counts in any one segment: of loop iterations, and of the hits of each switch. */
-  loopTurns = 0;
+  loopIterations = 0;
   hits: Record<number, number> = {};
   /** The root-relative files whose instrumented text has been evaluated. */
   readonly served = new Set<string>();
 
   private active = -1;
+  /** The numbers of the probes that record values for the mutant: at its own place, and at its function's result. */
   private probe = NO_PROBE;
   private resultProbe = NO_PROBE;
   /** Loop iterations and executions of the mutant, in this segment. */
   private steps = 0;
-  private turns = 0;
+  private iterations = 0;
   private nextCheck = Infinity;
   private mutant?: TestJob['mutant'];
   private overdue?: OverdueTest;
@@ -52,7 +54,7 @@ export class Switchboard {
       if (this.reached) this.reach(this.reached, number);
       return false;
     };
-    // Recording must not use up an overdue test's spare time.
+    // Values are no longer recorded once a test is overdue, so that recording them cannot make it time out.
     const watches = (site: number): boolean =>
       this.reached !== undefined || site === this.resultProbe || (site === this.probe && !this.overdue);
     Object.defineProperty(globalThis, SWITCH, {
@@ -60,7 +62,7 @@ export class Switchboard {
         switchboard: this,
         /** True if the loop is to call `sample`. */
         step: () => {
-          this.turns++;
+          this.iterations++;
           this.step();
           return this.overdue !== undefined;
         },
@@ -92,8 +94,8 @@ export class Switchboard {
     this.log = undefined;
     this.executed = this.reachedAny = false;
     this.endless = undefined;
-    this.mayHaveEnded = this.wasOverdue = false;
-    this.steps = this.loopTurns = 0;
+    this.loopMayBeFinite = this.wasOverdue = false;
+    this.steps = this.loopIterations = 0;
     this.hits = {};
     this.served.clear();
     this.endSegment();
@@ -104,7 +106,7 @@ export class Switchboard {
     const reached = [...(this.reached ?? [])];
     for (const [number, count] of reached) this.hits[number] = Math.max(this.hits[number] ?? 0, count);
     this.reached?.clear();
-    this.loopTurns = Math.max(this.loopTurns, this.steps);
+    this.loopIterations = Math.max(this.loopIterations, this.steps);
     if (!this.endless) {
       this.steps = 0;
       this.overdue = undefined;
@@ -115,7 +117,7 @@ export class Switchboard {
 
   /** Call it when a test times out. An overdue test might have passed without instrumentation. */
   noteTimeout(): void {
-    if (this.wasOverdue && !this.endless) this.mayHaveEnded = true;
+    if (this.wasOverdue && !this.endless) this.loopMayBeFinite = true;
   }
 
   private reach(reached: Map<number, number>, number: number): void {
@@ -138,13 +140,13 @@ export class Switchboard {
   private reasonToEnd(): string | undefined {
     if (!this.mutant) return undefined;
     if (!this.overdue) {
-      this.overdue = new OverdueTest(this.mutant, this.turns);
+      this.overdue = new OverdueTest(this.mutant, this.iterations);
       this.overdueAt = this.steps;
       this.wasOverdue = true;
     }
-    const stop = this.overdue.reasonToStop(this.turns);
+    const stop = this.overdue.reasonToStop(this.iterations);
     if (!stop) return undefined;
-    this.mayHaveEnded = stop.mayHaveEnded;
+    this.loopMayBeFinite = stop.loopMayBeFinite;
     return `Ran over ${OVERDUE_FACTOR} times the steps of the unmutated code, ${stop.how}.`;
   }
 }

@@ -15,7 +15,7 @@ const { parse } = JSON;
 interface StopReason {
   /** Follows "Ran over 100 times the steps of the unmutated code, ". */
   how: string;
-  mayHaveEnded: boolean;
+  loopMayBeFinite: boolean;
 }
 
 interface SampledLoop {
@@ -71,12 +71,12 @@ export class OverdueTest {
 
     const isOverBudget = isPastTimeout || isLarge || (turns >= SPARE_TURNS && usedMs >= SPARE_CPU_MS);
     if (isOverBudget && running.some(({ isEndless }) => isEndless))
-      return { how: 'in a loop that cannot end', mayHaveEnded: false };
-    if (isLarge) return { how: 'and kept taking memory', mayHaveEnded: true };
+      return { how: 'in a loop that cannot end', loopMayBeFinite: false };
+    if (isLarge) return { how: 'and kept taking memory', loopMayBeFinite: true };
     if (!isPastTimeout) return undefined;
     // Three rounds are most of the elapsed time. Any other loop may be slow only because it is instrumented.
     const isStalled = running.some(({ stalledRounds }) => stalledRounds >= 3);
-    return { how: 'and past the test timeout', mayHaveEnded: !isStalled };
+    return { how: 'and past the test timeout', loopMayBeFinite: !isStalled };
   }
 }
 

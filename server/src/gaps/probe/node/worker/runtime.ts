@@ -169,12 +169,12 @@ export class WorkerRuntime {
 
     const native = this.native.takeFiles();
     for (const module of native.loaded) this.files.add(module);
-    const { endless, executed, mayHaveEnded } = this.switchboard;
+    const { endless, executed, loopMayBeFinite } = this.switchboard;
     if (endless) failures.unshift({ kind: 'endless', message: endless, test: failures[0]?.test });
     return {
       testsRun,
       awaitsExit,
-      mayHaveEnded,
+      loopMayBeFinite,
       nondeterminism: endless ? undefined : nondeterminism,
       ...this.files.take(),
       failure: failures[0],

@@ -36,17 +36,17 @@ interface PackageInputs {
 }
 
 /** The packages whose runners stay warm between runs. With a limit of 0, none does. */
-export class KeptPackages {
+export class PackagePool {
   /** The project as the last run read it, so that the next run reads only what has changed. */
   tree?: Tree;
   /** By folder. The one that was used last comes last. */
-  private readonly kept = new Map<string, OpenPackage>();
+  private readonly warm = new Map<string, OpenPackage>();
   private readonly uses = new Map<string, PackageInputs>();
 
   constructor(readonly limit = 0) {}
 
   get hasRoom(): boolean {
-    return this.limit > [...this.kept.values()].filter(({ suite }) => suite.isWarm).length;
+    return this.limit > [...this.warm.values()].filter(({ suite }) => suite.isWarm).length;
   }
 
   noteInputs(folder: string, use: PackageInputs): void {
@@ -80,15 +80,15 @@ export class KeptPackages {
     );
   }
 
-  /** The package belongs to the caller until it is handed back with `keep`. */
+  /** The package belongs to the caller until it is handed back with `release`. */
   async take(
     runner: TestRunner,
     context: Omit<RunnerContext, 'scratch' | 'signal'>,
     { workers, build }: { workers: number; build: string },
   ): Promise<OpenPackage> {
     const setUp = await setUpOf(runner, context.node, build);
-    const known = this.kept.get(runner.folder);
-    this.kept.delete(runner.folder);
+    const known = this.warm.get(runner.folder);
+    this.warm.delete(runner.folder);
     if (
       known?.cache.setUp === setUp &&
       known.suite.context.node === context.node &&
@@ -101,21 +101,21 @@ export class KeptPackages {
     return { cache, planner: new Planner(), suite };
   }
 
-  async keep(pkg: OpenPackage): Promise<void> {
+  async release(pkg: OpenPackage): Promise<void> {
     if (!pkg.suite.isWarm || pkg.suite.context.signal.aborted) {
       await pkg.suite.close();
       return;
     }
-    this.kept.set(pkg.suite.runner.folder, pkg);
-    for (const [oldest, { suite }] of [...this.kept].slice(0, Math.max(0, this.kept.size - this.limit))) {
-      this.kept.delete(oldest);
+    this.warm.set(pkg.suite.runner.folder, pkg);
+    for (const [oldest, { suite }] of [...this.warm].slice(0, Math.max(0, this.warm.size - this.limit))) {
+      this.warm.delete(oldest);
       await suite.close();
     }
   }
 
   async close(): Promise<void> {
-    const all = [...this.kept.values()];
-    this.kept.clear();
+    const all = [...this.warm.values()];
+    this.warm.clear();
     await Promise.all(all.map(({ suite }) => suite.close()));
   }
 }
@@ -126,7 +126,7 @@ export function loggedInputs({ suite }: OpenPackage): Record<InputScope, string[
 }
 
 /** Records the state of every file that the warm runner may have read. */
-export function noteSeen(pkg: OpenPackage, tree: Tree): void {
+export function rememberFiles(pkg: OpenPackage, tree: Tree): void {
   const { folder } = pkg.suite.runner;
   const namesOf = (inputs: string[]): string[] => pkg.dependencies?.inputsAmong(inputs.filter(isPath)) ?? [];
   const used = pkg.suite.used.filter(isPath);

@@ -13,7 +13,7 @@ const UNJUDGED: Verdict = {
 type Inputs = FileResult['inputs'];
 
 /** Collects what a run finds, and passes each piece on as an event. */
-export class RunLog {
+export class Collector {
   readonly notes: string[] = [];
   readonly workOfAllShards: FilePlan[] = [];
   /** By a package's folder: the inputs that a source file's verdicts have now, as far as this run knows them. */
@@ -66,12 +66,12 @@ export class RunLog {
     for (const file of files) if (!this.reasonsLeftOut.has(file)) this.reasonsLeftOut.set(file, reason);
   }
 
-  /** `share` is the part of the `whole` plan that falls to this shard. */
-  announce(share: FilePlan, whole: FilePlan): void {
-    const { file, source } = share;
-    const mutants = share.mutants.map(({ mutant }) => mutant);
+  /** `part` holds those mutants of the `whole` plan that fall to this shard. */
+  announce(part: FilePlan, whole: FilePlan): void {
+    const { file, source } = part;
+    const mutants = part.mutants.map(({ mutant }) => mutant);
     this.workOfAllShards.push(whole);
-    this.plans.set(file, share);
+    this.plans.set(file, part);
     for (const { id } of mutants) this.announced.add(id);
     this.emit({ kind: 'planned', file, source, mutants });
   }
@@ -94,7 +94,7 @@ export class RunLog {
   }
 
   /** Verdicts that depend on a file that changed during the run stay stale, even if that file is put back. */
-  markUnsettled(changed: string[]): void {
+  markChangedDuringRun(changed: string[]): void {
     for (const [file, inputs] of this.inputs) {
       const unsettled = changed.filter((input) => input !== file && Object.hasOwn(inputs, input));
       this.inputs.set(file, {
