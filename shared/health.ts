@@ -1,4 +1,6 @@
 // A health review, as every entry point shows it. Times are ISO 8601. In sentences, the project's text is between backticks.
+// The client imports only types from this file, so it does not bundle zod.
+import * as z from 'zod';
 import type { ActionKind, Permission } from './health-policy';
 
 export const HEALTH_VERDICTS = ['healthy', 'attention', 'degraded'] as const;
@@ -7,17 +9,20 @@ export type HealthVerdict = (typeof HEALTH_VERDICTS)[number];
 export const SEVERITIES = ['high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export type SignalName = 'types' | 'checks' | 'gaps' | 'baseline' | 'doctor' | 'config' | 'failures';
+/** In display order. */
+export const SIGNAL_NAMES = ['types', 'checks', 'gaps', 'baseline', 'doctor', 'config', 'failures'] as const;
+export type SignalName = (typeof SIGNAL_NAMES)[number];
 
 /** `path` is root-relative. Lines and columns count from 1. */
-export interface LocatedMessage {
-  path: string;
-  line: number;
-  column: number;
-  text: string;
+export const placeSchema = z.object({
+  path: z.string(),
+  line: z.int(),
+  column: z.int(),
+  text: z.string(),
   /** A command line that reproduces the problem. */
-  replay?: string;
-}
+  replay: z.string().optional(),
+});
+export type LocatedMessage = z.infer<typeof placeSchema>;
 
 export interface HealthGap {
   id: string;
@@ -49,40 +54,32 @@ export interface ExecutedAction {
   outcome: string;
 }
 
-export const ENTRY_STATUSES = [
-  'pending',
-  'running',
-  'interrupted',
-  'done',
-  'failed',
-  'rejected',
-  'closed',
-  'superseded',
-] as const;
-
-export interface QueueEntry {
-  id: string;
+export const queueEntrySchema = z.object({
+  /** Restricted because the id becomes part of a file name. */
+  id: z.string().regex(/^[\da-f]+$/),
   /** Not always an `ActionKind`, because anyone can edit the queue's file. */
-  kind: string;
-  gap: string;
-  summary: string;
-  evidence: string;
-  status: (typeof ENTRY_STATUSES)[number];
-  queuedAt: string;
-  endedAt?: string;
-  outcome?: string;
+  kind: z.string(),
+  gap: z.string(),
+  summary: z.string(),
+  evidence: z.string(),
+  status: z.enum(['pending', 'running', 'interrupted', 'done', 'failed', 'rejected', 'closed', 'superseded']),
+  queuedAt: z.iso.datetime(),
+  endedAt: z.iso.datetime().optional(),
+  outcome: z.string().optional(),
   /** What the action wrote, root-relative. */
-  file?: string;
-}
+  file: z.string().optional(),
+});
+export type QueueEntry = z.infer<typeof queueEntrySchema>;
 
 /** A high-severity gap, tracked from when it is first seen until it is gone. */
-export interface TrackedItem {
-  id: string;
-  gap: string;
-  detail: string;
-  firstSeen: string;
-  resolvedAt?: string;
-}
+export const trackedItemSchema = z.object({
+  id: z.string(),
+  gap: z.string(),
+  detail: z.string(),
+  firstSeen: z.iso.datetime(),
+  resolvedAt: z.iso.datetime().optional(),
+});
+export type TrackedItem = z.infer<typeof trackedItemSchema>;
 
 export interface SignalSummary {
   name: SignalName;

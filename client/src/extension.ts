@@ -42,7 +42,6 @@ export function activate(context: ExtensionContext): ExtensionApi {
 
   subscriptions.push(
     gapsView,
-    server,
     liveSwitch,
     startWhenNeeded(server),
     ...offerMcpServers(context),

@@ -5,7 +5,7 @@ import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
 import type { Server } from '../lsp/server';
 import type { StatusBar } from '../status-bar';
-import { decide, HealthPages } from './pages';
+import { HealthPages } from './pages';
 import { Reviews } from './reviews';
 import { showVerdictItems } from './verdict-items';
 
@@ -16,7 +16,7 @@ export function registerHealth(
   statusBar: StatusBar,
 ): () => string[] {
   const reviews = new Reviews(server, statusBar, subscriptions);
-  const pages = new HealthPages(reviews, Uri.joinPath(extensionUri, 'dist', 'health'));
+  const pages = new HealthPages(reviews, Uri.joinPath(extensionUri, 'dist', 'health'), subscriptions);
   const inFolder =
     (run: (folder: WorkspaceFolder) => Promise<unknown>) =>
     async (near?: unknown): Promise<unknown> => {
@@ -29,7 +29,6 @@ export function registerHealth(
   });
   const pick = inFolder((folder) => pickAction(reviews, folder));
   subscriptions.push(
-    pages,
     commands.registerCommand(Command.reviewHealth, review),
     commands.registerCommand(Command.pendingActions, pick),
   );
@@ -53,6 +52,6 @@ async function pickAction(reviews: Reviews, folder: WorkspaceFolder): Promise<vo
   const action = await window.showQuickPick(choices, { title: 'Pending Actions' });
   const decision = action && (await window.showQuickPick(['Approve', 'Reject'], { title: action.label }));
   if (!action || !decision) return;
-  const entry = await decide(reviews, folder, action.id, decision === 'Approve' ? 'approve' : 'reject');
+  const entry = await reviews.decide(folder, action.id, decision === 'Approve' ? 'approve' : 'reject');
   if (entry?.status === 'done' && !entry.file) notify('info', entry.outcome ?? 'Done.');
 }

@@ -1,41 +1,38 @@
 import { randomUUID } from 'node:crypto';
 import {
-  commands,
-  Range,
   Uri,
   ViewColumn,
   window,
   workspace,
-  type Disposable,
+  type ExtensionContext,
   type WebviewPanel,
   type WorkspaceFolder,
 } from 'vscode';
-import type { QueueEntry } from '../../../shared/health';
-import { notify } from '../notify';
 import { html } from './html';
 import { pageBody } from './page-html';
-import type { Reviews } from './reviews';
+import { openPlace, type Reviews } from './reviews';
 import type { FolderHealth } from './state';
 
 /** The `data-` attributes of the control that was used. */
 type PageMessage = Partial<Record<'command' | 'id' | 'path' | 'line' | 'column', string>>;
 
 /** One webview for each workspace folder. */
-export class HealthPages implements Disposable {
+export class HealthPages {
   private readonly panels = new Map<string, WebviewPanel>();
-  private readonly listeners: Disposable[];
 
   /** `assets` is the folder of the page's script and style sheet. */
   constructor(
     private readonly reviews: Reviews,
     private readonly assets: Uri,
+    subscriptions: ExtensionContext['subscriptions'],
   ) {
-    this.listeners = [
+    subscriptions.push(
       reviews.onChanged((health) => this.update(health)),
       workspace.onDidChangeWorkspaceFolders(({ removed }) => {
         for (const { uri } of removed) this.panels.get(uri.toString())?.dispose();
       }),
-    ];
+      { dispose: () => this.panels.forEach((panel) => panel.dispose()) },
+    );
   }
 
   show(folder: WorkspaceFolder): void {
@@ -55,10 +52,6 @@ export class HealthPages implements Disposable {
     panel.webview.html = this.shell(panel);
   }
 
-  dispose(): void {
-    for (const disposable of [...this.listeners, ...this.panels.values()]) disposable.dispose();
-  }
-
   private update(health: FolderHealth): void {
     void this.panels.get(health.folder.uri.toString())?.webview.postMessage(pageBody(health).source);
   }
@@ -70,7 +63,7 @@ export class HealthPages implements Disposable {
     // VS Code reloads a hidden page when it is shown again.
     if (command === 'ready') this.update(this.reviews.of(folder));
     else if (command === 'review') await this.reviews.review(folder);
-    else if (command === 'approve' || command === 'reject') await decide(this.reviews, folder, id, command);
+    else if (command === 'approve' || command === 'reject') await this.reviews.decide(folder, id, command);
     else if (command === 'open') await openPlace(folder, place);
   }
 
@@ -94,28 +87,4 @@ export class HealthPages implements Disposable {
         </body>
       </html>`.source;
   }
-}
-
-/** Approves or rejects an action, then reports a failure or opens the file that the action wrote. */
-export async function decide(
-  reviews: Reviews,
-  ...[folder, id, decision]: Parameters<Reviews['decide']>
-): Promise<QueueEntry | undefined> {
-  const entry = await reviews.decide(folder, id, decision);
-  if (entry?.status === 'failed') notify('error', entry.outcome ?? 'The action failed.');
-  if (entry?.file) await openPlace(folder, { path: entry.file });
-  return entry;
-}
-
-async function openPlace(
-  folder: WorkspaceFolder,
-  { path = '', line = '1', column = '1' }: PageMessage,
-): Promise<void> {
-  const uri = Uri.joinPath(folder.uri, path);
-  if (!workspace.getWorkspaceFolder(uri)) return;
-  const [row, character] = [Math.max(Number(line) - 1, 0), Math.max(Number(column) - 1, 0)];
-  await commands.executeCommand('vscode.open', uri, {
-    selection: new Range(row, character, row, character),
-    viewColumn: ViewColumn.Beside,
-  });
 }

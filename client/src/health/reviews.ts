@@ -1,7 +1,17 @@
-import { EventEmitter, Uri, workspace, type ExtensionContext, type WorkspaceFolder } from 'vscode';
+import {
+  commands,
+  EventEmitter,
+  Range,
+  Uri,
+  ViewColumn,
+  workspace,
+  type ExtensionContext,
+  type WorkspaceFolder,
+} from 'vscode';
 import type { QueueEntry, Review } from '../../../shared/health';
 import { ServerCommand, type Failure, type HealthUpdate } from '../../../shared/protocol';
 import type { Server } from '../lsp/server';
+import { notify } from '../notify';
 import type { StatusBar } from '../status-bar';
 import { runsTests, type FolderHealth } from './state';
 
@@ -47,6 +57,7 @@ export class Reviews {
     }
   }
 
+  /** Approves or rejects an action, then reports a failure or opens the file that the action wrote. */
   async decide(
     folder: WorkspaceFolder,
     id: string,
@@ -64,7 +75,10 @@ export class Reviews {
       // The tests run on what is on disk.
       if (isRun) await workspace.saveAll(false);
       const answer = await (isRun ? this.statusBar.whileRunning(ask) : ask());
-      return answer && 'id' in answer ? answer : undefined;
+      if (!answer || !('id' in answer)) return undefined;
+      if (answer.status === 'failed') notify('error', answer.outcome ?? 'The action failed.');
+      if (answer.file) await openPlace(folder, { path: answer.file });
+      return answer;
     } finally {
       health.deciding.delete(id);
       this.changed.fire(health);
@@ -77,4 +91,17 @@ export class Reviews {
     const health = this.of(folder);
     this.changed.fire(Object.assign(health, { review: review ?? health.review, failure }));
   }
+}
+
+export async function openPlace(
+  folder: WorkspaceFolder,
+  { path = '', line = '1', column = '1' }: Partial<Record<'path' | 'line' | 'column', string>>,
+): Promise<void> {
+  const uri = Uri.joinPath(folder.uri, path);
+  if (!workspace.getWorkspaceFolder(uri)) return;
+  const [row, character] = [Math.max(Number(line) - 1, 0), Math.max(Number(column) - 1, 0)];
+  await commands.executeCommand('vscode.open', uri, {
+    selection: new Range(row, character, row, character),
+    viewColumn: ViewColumn.Beside,
+  });
 }

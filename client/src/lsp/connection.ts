@@ -1,10 +1,11 @@
 // The language client. It takes too long to load during activation, so other files import only its types.
 import {
   commands,
-  Disposable,
   extensions,
   workspace,
   type CancellationToken,
+  type EventEmitter,
+  type ExtensionContext,
   type LogOutputChannel,
   type Position,
   type Uri,
@@ -19,21 +20,7 @@ import {
   TransportKind,
   type Middleware,
 } from 'vscode-languageclient/node';
-import {
-  CheckedRequest,
-  CompilerStatusNotification,
-  DoctorRequest,
-  FunctionsWithGapsRequest,
-  GapClosedNotification,
-  GapDetailsRequest,
-  GapListRequest,
-  GapsChangedNotification,
-  HealthNotification,
-  LiveStatusNotification,
-  QueryAtRequest,
-  ReportRequest,
-  VisibleNotification,
-} from '../../../shared/messages';
+import * as messages from '../../../shared/messages';
 import {
   ServerCommand,
   SETTINGS_SECTION,
@@ -66,26 +53,26 @@ const LINKED_COMMANDS = [
 /** What the extension does itself when a lens or a script runs one of the server's commands. */
 export type CommandOverride = NonNullable<Middleware['executeCommand']>;
 
-interface ConnectionOptions {
-  /** The server's program. */
-  module: string;
-  output: LogOutputChannel;
-  executeCommand: CommandOverride;
-  onStartOrStop: () => void;
-  onCompilerStatus: (news: CompilerUpdate) => void;
-  onGapsChanged: () => void;
-  onLiveStatus: (status: LiveStatus) => void;
-  onHealth: (news: HealthUpdate) => void;
+export interface ServerEvents {
+  compilerStatus: EventEmitter<CompilerUpdate>;
+  gapsChanged: EventEmitter<void>;
+  /** Fires with no value when the server starts or stops. */
+  liveStatus: EventEmitter<LiveStatus | void>;
+  health: EventEmitter<HealthUpdate>;
 }
 
-export class Connection implements Disposable {
+export class Connection {
   private readonly client: LanguageClient;
-  private readonly subscriptions: Disposable;
 
-  constructor(options: ConnectionOptions) {
-    const run = { module: options.module, transport: TransportKind.stdio };
+  constructor(
+    context: ExtensionContext,
+    output: LogOutputChannel,
+    executeCommand: CommandOverride,
+    events: ServerEvents,
+  ) {
+    const run = { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.stdio };
     const repeats = new RepeatFilter((uri) =>
-      this.client.sendRequest(CheckedRequest, { uri: uri.toString() }),
+      this.client.sendRequest(messages.CheckedRequest, { uri: uri.toString() }),
     );
     this.client = new LanguageClient(
       SETTINGS_SECTION,
@@ -93,33 +80,38 @@ export class Connection implements Disposable {
       { run, debug: { ...run, options: { execArgv: [`--inspect=${DEBUG_PORT}`] } } },
       {
         documentSelector: SERVED_DOCUMENTS,
-        outputChannel: options.output,
+        outputChannel: output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: currentSettings,
         markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
         middleware: {
           ...KEEP_TEXT_PLAIN,
-          executeCommand: options.executeCommand,
+          executeCommand,
           handleDiagnostics: (uri, diagnostics, show) =>
             hasBuiltInSupport() ? repeats.handle(uri, diagnostics, show) : show(uri, diagnostics),
         },
       },
     );
-    this.subscriptions = Disposable.from(
+    context.subscriptions.push(
       repeats,
-      this.client.onDidChangeState(() => repeats.clear()),
-      this.client.onDidChangeState(options.onStartOrStop),
-      this.client.onNotification(CompilerStatusNotification, options.onCompilerStatus),
-      this.client.onNotification(GapsChangedNotification, options.onGapsChanged),
-      this.client.onNotification(LiveStatusNotification, options.onLiveStatus),
-      this.client.onNotification(HealthNotification, options.onHealth),
+      this.client.onDidChangeState(() => {
+        repeats.clear();
+        events.liveStatus.fire();
+        events.gapsChanged.fire();
+      }),
+      this.client.onNotification(messages.CompilerStatusNotification, (news) =>
+        events.compilerStatus.fire(news),
+      ),
+      this.client.onNotification(messages.GapsChangedNotification, () => events.gapsChanged.fire()),
+      this.client.onNotification(messages.LiveStatusNotification, (news) => events.liveStatus.fire(news)),
+      this.client.onNotification(messages.HealthNotification, (news) => events.health.fire(news)),
       this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
         const severity =
           type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
         // A notification runs lines together and cuts long text, such as a failing test's.
         notify(severity, message, { title: 'Show Output', command: Command.showOutput });
       }),
-      this.client.onNotification(GapClosedNotification, () => setContext('closedGap')),
+      this.client.onNotification(messages.GapClosedNotification, () => setContext('closedGap')),
       workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration(SETTINGS_SECTION) && this.sendSettings(),
       ),
@@ -150,38 +142,34 @@ export class Connection implements Disposable {
   }
 
   gapDetails(uri: string, ids: string[]): Promise<GapDetails[]> {
-    return this.client.sendRequest(GapDetailsRequest, { uri, ids });
+    return this.client.sendRequest(messages.GapDetailsRequest, { uri, ids });
   }
 
   gapList(): Promise<GapList> {
-    return this.client.sendRequest(GapListRequest);
+    return this.client.sendRequest(messages.GapListRequest);
   }
 
   functionsWithGaps(uri: string): Promise<FunctionWithGaps[]> {
-    return this.client.sendRequest(FunctionsWithGapsRequest, { uri });
+    return this.client.sendRequest(messages.FunctionsWithGapsRequest, { uri });
   }
 
   queryAt(uri: Uri, { line, character }: Position): Promise<string | null> {
-    return this.client.sendRequest(QueryAtRequest, {
+    return this.client.sendRequest(messages.QueryAtRequest, {
       textDocument: { uri: uri.toString() },
       position: { line, character },
     });
   }
 
   reportOf(folder: Uri): Promise<string | null> {
-    return this.client.sendRequest(ReportRequest, { uri: folder.toString() });
+    return this.client.sendRequest(messages.ReportRequest, { uri: folder.toString() });
   }
 
   doctor(): Promise<string> {
-    return this.client.sendRequest(DoctorRequest);
+    return this.client.sendRequest(messages.DoctorRequest);
   }
 
   sendVisible(documents: VisibleDocument[]): Promise<void> {
-    return this.client.sendNotification(VisibleNotification, { documents });
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
+    return this.client.sendNotification(messages.VisibleNotification, { documents });
   }
 
   private async sendSettings(): Promise<void> {

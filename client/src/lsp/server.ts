@@ -1,33 +1,28 @@
-import {
-  EventEmitter,
-  window,
-  workspace,
-  type CancellationToken,
-  type Disposable,
-  type ExtensionContext,
-} from 'vscode';
-import type { CompilerUpdate, HealthUpdate, LiveStatus } from '../../../shared/protocol';
-import type { CommandOverride, Connection } from './connection';
+import { EventEmitter, window, workspace, type CancellationToken, type ExtensionContext } from 'vscode';
+import type { CommandOverride, Connection, ServerEvents } from './connection';
 import { notify } from '../notify';
 
 /** The language server, whether it runs or not. It never starts in Restricted Mode. */
-export class Server implements Disposable {
+export class Server {
   readonly output = window.createOutputChannel('TS Oracle', { log: true });
-  private readonly compilerStatus = new EventEmitter<CompilerUpdate>();
-  readonly onCompilerStatus = this.compilerStatus.event;
-  private readonly gapsChanged = new EventEmitter<void>();
-  readonly onGapsChanged = this.gapsChanged.event;
-  /** Fires with no value when the server starts or stops. */
-  private readonly liveStatus = new EventEmitter<LiveStatus | void>();
-  readonly onLiveStatus = this.liveStatus.event;
-  private readonly health = new EventEmitter<HealthUpdate>();
-  readonly onHealth = this.health.event;
+  private readonly events: ServerEvents = {
+    compilerStatus: new EventEmitter(),
+    gapsChanged: new EventEmitter(),
+    liveStatus: new EventEmitter(),
+    health: new EventEmitter(),
+  };
+  readonly onCompilerStatus = this.events.compilerStatus.event;
+  readonly onGapsChanged = this.events.gapsChanged.event;
+  readonly onLiveStatus = this.events.liveStatus.event;
+  readonly onHealth = this.events.health.event;
   private connection?: Connection;
 
   constructor(
     private readonly context: ExtensionContext,
     private readonly executeCommand: CommandOverride,
-  ) {}
+  ) {
+    context.subscriptions.push(this.output, ...Object.values(this.events));
+  }
 
   get running(): Connection | undefined {
     return this.connection?.isRunning ? this.connection : undefined;
@@ -36,9 +31,10 @@ export class Server implements Disposable {
   /** Starts the server if need be. In Restricted Mode there is no connection, and the user is told why. */
   async connect(): Promise<Connection | undefined> {
     if (workspace.isTrusted) {
-      const connection = await this.loadConnection();
-      await connection.start();
-      return connection;
+      const { Connection } = await import('./connection');
+      this.connection ??= new Connection(this.context, this.output, this.executeCommand, this.events);
+      await this.connection.start();
+      return this.connection;
     }
     notify('warning', "TS Oracle runs this project's compiler and tests, so it is off in Restricted Mode.", {
       title: 'Manage Workspace Trust',
@@ -65,27 +61,5 @@ export class Server implements Disposable {
 
   async stop(): Promise<void> {
     await this.connection?.stop();
-  }
-
-  dispose(): void {
-    const { connection, output, compilerStatus, gapsChanged, liveStatus, health } = this;
-    for (const part of [connection, output, compilerStatus, gapsChanged, liveStatus, health]) part?.dispose();
-  }
-
-  private async loadConnection(): Promise<Connection> {
-    const { Connection } = await import('./connection');
-    return (this.connection ??= new Connection({
-      module: this.context.asAbsolutePath('dist/server.js'),
-      output: this.output,
-      executeCommand: this.executeCommand,
-      onStartOrStop: () => {
-        this.liveStatus.fire();
-        this.gapsChanged.fire();
-      },
-      onCompilerStatus: (news) => this.compilerStatus.fire(news),
-      onGapsChanged: () => this.gapsChanged.fire(),
-      onLiveStatus: (status) => this.liveStatus.fire(status),
-      onHealth: (news) => this.health.fire(news),
-    }));
   }
 }

@@ -3,7 +3,6 @@ export { approve, awaitingApproval, reconcile, reject } from './queue/decide';
 export type { SignalSource, ReviewedProject, TestActions } from './project';
 export {
   listOf,
-  placeSchema,
   type GapReport,
   type JudgedFile,
   type MeasuredSignals,

@@ -16,6 +16,8 @@ export interface SignalSource<Value> {
 export interface ReviewedProject {
   root: string;
   config: ConfigState;
+  /** A dry run writes nothing, and keeps what it measures in memory. */
+  dryRun: boolean;
   sources: { [Name in MeasuredName]: SignalSource<MeasuredSignals[Name]> };
   /** A digest of the code and the configs as they are. */
   content(): Promise<string>;

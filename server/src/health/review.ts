@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Review } from '../../../shared/health';
+import { SIGNAL_NAMES, type Review } from '../../../shared/health';
 import { isOfLaterRelease } from '../storage';
 import { advanceFloors, floorsSchema, NO_FLOORS } from './signals/floors';
 import { exclusively, healthPath, readStored, store } from './folder';
@@ -11,7 +11,7 @@ import type { ReviewedProject } from './project';
 import { foldDuplicates, queueAfter } from './queue/entries';
 import type { ReviewInput, Signals } from './signals/review-input';
 import { shownEntries, shownItems } from './queue/shown';
-import { describeSignals } from './signals/summaries';
+import { describeSignal } from './signals/summaries';
 import { conclusionFrom, type Conclusion } from './conclusion';
 import { logVerdict, readVerdicts, trendOf, type LoggedVerdict } from './verdict-log';
 
@@ -20,9 +20,9 @@ const FLOORS = 'floors.json';
 const FLOORS_BESIDE_LATER = 'floors-1.json';
 
 /** Does the chores, runs the detectors, queues what needs approval, and logs the result. A dry run writes nothing. */
-export async function runReview(project: ReviewedProject, { dryRun }: { dryRun: boolean }): Promise<Review> {
-  const { root } = project;
-  const { signals, executed } = await collectSignals(project, { dryRun });
+export async function runReview(project: ReviewedProject): Promise<Review> {
+  const { root, dryRun } = project;
+  const { signals, executed } = await collectSignals(project);
   const conclude = async (): Promise<Review> => {
     const [model, queue, items, earlier] = await Promise.all([
       withHistory(root, signals, { dryRun }),
@@ -51,7 +51,7 @@ export async function runReview(project: ReviewedProject, { dryRun }: { dryRun: 
       queued: queue.all.filter(({ id }) => !known.has(id)),
       ...shownEntries(queue.all),
       items: shownItems(items.all),
-      signals: describeSignals(model),
+      signals: SIGNAL_NAMES.map((name) => describeSignal(model, name)),
       hotFiles: hotFiles(model),
       trend: trendOf([...earlier, logged]),
     };

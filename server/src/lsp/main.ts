@@ -1,5 +1,4 @@
-// The entry point that the extension starts. VS Code sets this variable to run it on Electron, and the project's tests must
-// not inherit it.
+// The entry point that the extension starts.
 
 // The editor sets this to run us on its own Electron. The project's tests must not inherit it.
 delete process.env['ELECTRON_RUN_AS_NODE'];

@@ -1,12 +1,4 @@
-import {
-  CheckedRequest,
-  DoctorRequest,
-  FunctionsWithGapsRequest,
-  GapDetailsRequest,
-  GapListRequest,
-  QueryAtRequest,
-  ReportRequest,
-} from '../../../shared/messages';
+import * as messages from '../../../shared/messages';
 import { provideCodeActions } from './code-actions';
 import { provideCompletions } from './types/completions';
 import { pathOf } from './protocol/convert';
@@ -34,13 +26,13 @@ export function handleRequests(session: Session, services: Services): void {
     return list && fitCompletions(session.capabilities, list);
   });
   connection.onCodeAction((params) => provideCodeActions(session, services, params));
-  connection.onRequest(QueryAtRequest, (params) => queryAt(session, params));
-  connection.onRequest(CheckedRequest, ({ uri }) =>
+  connection.onRequest(messages.QueryAtRequest, (params) => queryAt(session, params));
+  connection.onRequest(messages.CheckedRequest, ({ uri }) =>
     services.typeChecks.whenChecked(pathOf(uri) ?? '').then(() => null),
   );
-  connection.onRequest(GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
-  connection.onRequest(GapListRequest, () => gapList(session));
-  connection.onRequest(FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));
-  connection.onRequest(ReportRequest, ({ uri }) => gapReportUri(session, uri));
-  connection.onRequest(DoctorRequest, () => doctorReport(session));
+  connection.onRequest(messages.GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
+  connection.onRequest(messages.GapListRequest, () => gapList(session));
+  connection.onRequest(messages.FunctionsWithGapsRequest, ({ uri }) => functionsWithGaps(session, uri));
+  connection.onRequest(messages.ReportRequest, ({ uri }) => gapReportUri(session, uri));
+  connection.onRequest(messages.DoctorRequest, () => doctorReport(session));
 }

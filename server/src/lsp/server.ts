@@ -6,7 +6,7 @@ import { handleChanges, noteDisk } from './changes';
 import { handleCommands } from './commands';
 import { DiskWatch } from './disk-watch';
 import { logFailure } from './protocol/failures';
-import { HealthCommands } from './health/commands';
+import { reviewAgain } from './health/commands';
 import { handleLifecycle } from './lifecycle';
 import { LiveLink, runOptions } from './gaps/live';
 import { connectInOrder } from './protocol/message-order';
@@ -39,7 +39,7 @@ export function startLanguageServer(): void {
       isVisible: (mutant) => live.isVisible(root, mutant),
       reviewAgain: () => {
         const workspace = session.roots.all.find((other) => other.root === root);
-        return workspace && session.settings.health.auto ? health.reviewAgain(workspace) : undefined;
+        return workspace && session.settings.health.auto ? reviewAgain(session, workspace) : undefined;
       },
       onLiveStatus: (status) => live.sendStatus(root, status),
     })),
@@ -51,10 +51,9 @@ export function startLanguageServer(): void {
   const publisher: Publisher = new Publisher(session, typeChecks, changeChecks);
   const live: LiveLink = new LiveLink(session);
   const runs = new Runs(session);
-  const health: HealthCommands = new HealthCommands(session, runs);
   const diskWatch: DiskWatch = new DiskWatch(session, (path) => noteDisk(session, services, path));
 
-  const services = { typeChecks, changeChecks, publisher, diskWatch, live, runs, health };
+  const services = { typeChecks, changeChecks, publisher, diskWatch, live, runs };
   handleLifecycle(session, services);
   handleChanges(session, services);
   handleRequests(session, services);

@@ -1,6 +1,5 @@
 import type { ChangeChecks } from './checks/change-checks';
 import type { DiskWatch } from './disk-watch';
-import type { HealthCommands } from './health/commands';
 import type { LiveLink } from './gaps/live';
 import type { Publisher } from './publisher';
 import type { Runs } from './gaps/runs';
@@ -14,5 +13,4 @@ export interface Services {
   diskWatch: DiskWatch;
   live: LiveLink;
   runs: Runs;
-  health: HealthCommands;
 }

@@ -4,7 +4,7 @@ import type { Domain } from './domains/domain';
 import { FALLBACKS, VERSIONS, type Draft, type Fallback } from './envelope';
 import { printQuery, type Query } from './grammar';
 import { findRef, type Ref } from './refs';
-import { schemasOf, summaryOf, type Schema } from './schemas';
+import { schemasOf, type Schema } from './schemas';
 import type { QuerySources, ProjectState } from './sources';
 import { resolveTime, pinnedTime, type ResolvedTime } from './times';
 
@@ -27,7 +27,9 @@ export async function resolveQuery(query: Query, sources: QuerySources): Promise
   const fields = schema?.fields ?? [];
   const reasons: Reasons = {
     ...ofRef,
-    ...reasonsOf(moment),
+    unanchored: moment.state ? undefined : moment.missing,
+    future:
+      moment.state && moment.isFuture ? "That date is in the future. This is today's state." : undefined,
     ...ofSchema,
     policy: ofSchema.policy ?? (ref && domain?.unfitFor(ref, fields)),
   };
@@ -65,11 +67,6 @@ async function refAt(
   };
 }
 
-function reasonsOf(moment: ResolvedTime): Reasons {
-  if (!moment.state) return { unanchored: moment.missing };
-  return moment.isFuture ? { future: "That date is in the future. This is today's state." } : {};
-}
-
 /** Needs only the config, so an editor can call it at each keystroke. */
 export function resolveSchema(
   query: Pick<Query, 'domain' | 'schema'>,
@@ -85,7 +82,7 @@ export function resolveSchema(
   if (schema) return { schema, reasons: {} };
   const names = Object.keys(domain.schemas).join(', ');
   return {
-    schema: summaryOf(domain),
+    schema: schemas.find(({ name }) => name === 'summary'),
     reasons: {
       'pre-schema': `There is no such schema, so the summary is used. The built-in schemas are ${names}.`,
     },

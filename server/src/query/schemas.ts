@@ -18,10 +18,6 @@ export function schemasOf(domain: Domain, config: Config): Schema[] {
   ];
 }
 
-export function summaryOf(domain: Domain): Schema {
-  return { name: 'summary', version: BUILT_IN_VERSION, fields: domain.schemas.summary };
-}
-
 /** Exactly these fields, in this order. A field that was not measured is `null`, never zero or an empty list. */
 export function shape(fields: string[], measured: Record<string, unknown> = {}): Record<string, unknown> {
   return Object.fromEntries(

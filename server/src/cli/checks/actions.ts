@@ -1,13 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { configJsonSchema, RULES, type CheckResult, type Workflow } from '../../checks';
 import { relativeTo } from '../../files';
 import { parseEdits, type CheckView } from '../../git';
 import { Refusal } from '../../refusal';
-import { readCode, type CheckOptions } from '../../workspace';
+import type { CheckOptions } from '../../workspace';
 import { printCheckAnnotations } from './github';
 import { checkSarif } from './sarif';
 import { checkText } from './text';
-import { locate } from '../locate';
+import { locate, readInput } from '../locate';
 import { EXIT, inProject, type CommonOptions } from '../output/outcome';
 import { printJson, printLines } from '../output/terminal';
 import { withWorkspace } from '../with-workspace';
@@ -75,14 +74,8 @@ async function viewOf(
   { staged, tree, base, hypothetical, all }: CheckFlags,
 ): Promise<CheckView> {
   if (hypothetical !== undefined) {
-    const [name, input] =
-      hypothetical === '-'
-        ? ['Standard input', process.stdin]
-        : [hypothetical, createReadStream(hypothetical)];
-    return {
-      kind: 'hypothetical',
-      edits: parseEdits(root, name, await readCode(name, input, MOST_EDIT_BYTES)),
-    };
+    const { name, text } = await readInput(hypothetical, MOST_EDIT_BYTES);
+    return { kind: 'hypothetical', edits: parseEdits(root, name, text) };
   }
   if (tree !== undefined) return { kind: 'tree', tree, base };
   return staged ? { kind: 'staged', base } : { kind: 'worktree', base, mayLackGit: all };

@@ -57,12 +57,12 @@ export async function approve(root: string, options: HealthOptions, [id = '']: s
 }
 
 export async function reject(root: string, options: HealthOptions, [id = '']: string[]): Promise<number> {
-  const entry = await health.reject(root, id, { dryRun: options.dryRun ?? false });
+  const entry = await health.reject(root, id, options);
   return printResult(options, entry, entryLines(entry, options));
 }
 
 export async function reconcile(root: string, options: HealthOptions): Promise<number> {
-  const counts = await health.reconcile(root, { dryRun: options.dryRun ?? false });
+  const counts = await health.reconcile(root, options);
   const what = `${plural(counts.folded, 'duplicate')} folded, ${plural(counts.superseded, 'old action')} superseded.`;
   return printResult(options, counts, [options.dryRun ? `${what} Nothing was written.` : what]);
 }

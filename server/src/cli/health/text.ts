@@ -1,11 +1,4 @@
-import type {
-  HealthGap,
-  LocatedMessage,
-  QueueEntry,
-  Review,
-  Severity,
-  HealthVerdict,
-} from '../../../../shared/health';
+import type { HealthGap, LocatedMessage, QueueEntry, Review } from '../../../../shared/health';
 import type { HealthStatus } from '../../health';
 import { plural, shorten, splitQuoted } from '../../text';
 import { paint, styled, type Line } from '../output/terminal';
@@ -50,10 +43,7 @@ export function reviewText(review: Review, { dryRun }: { dryRun?: boolean }): Li
     ...section('Most worth attention:', hot),
     ...(dryRun
       ? section('Nothing was written. These need approval:', wouldAsk)
-      : section(
-          'Waiting for "ts-oracle health approve ID" or "reject ID":',
-          pending.map((entry) => styled`  ${entryLine(entry)}`),
-        )),
+      : section('Waiting for "ts-oracle health approve ID" or "reject ID":', pending.map(indentedEntry))),
     ...section(undefined, [
       ...executed
         .filter(({ status }) => status === 'failed')
@@ -94,14 +84,8 @@ export function statusText({ last, ticker, isOff, items, pending, decided }: Hea
       : 'There has been no review. Run "ts-oracle health review".',
     `${ticking}${isOff ? ' TS_ORACLE_HEALTH is "off".' : ''}`,
     ...section('Tracked:', tracked),
-    ...section(
-      'Waiting:',
-      pending.map((entry) => styled`  ${entryLine(entry)}`),
-    ),
-    ...section(
-      'Decided:',
-      decided.map((entry) => styled`  ${entryLine(entry)}`),
-    ),
+    ...section('Waiting:', pending.map(indentedEntry)),
+    ...section('Decided:', decided.map(indentedEntry)),
   ];
 }
 
@@ -115,16 +99,12 @@ export function intervalLine(review: Review): Line {
   return styled`${paint('dim', review.time)} ${headline(review)}`;
 }
 
-function headline({ verdict, why }: { verdict: HealthVerdict; why: string }): Line {
+function headline({ verdict, why }: Pick<Review, 'verdict' | 'why'>): Line {
   return styled`${paint(COLOURS[verdict], verdict)}: ${line(why, Infinity)}`;
 }
 
 function gapLine({ severity, id, detail }: HealthGap): Line {
-  return styled`${badge(severity)} ${paint('bold', id)}: ${line(detail)}`;
-}
-
-function badge(severity: Severity): Line {
-  return paint(COLOURS[severity], severity.padEnd(6));
+  return styled`${paint(COLOURS[severity], severity.padEnd(6))} ${paint('bold', id)}: ${line(detail)}`;
 }
 
 function placeLine({ path, line: number, column, text }: LocatedMessage, width = WIDTH): Line {
@@ -137,6 +117,10 @@ function entryLine({ id, kind, summary, status, outcome }: QueueEntry): Line {
       ? ''
       : styled` ${paint(status === 'done' ? 'green' : 'yellow', line(`(${status}${outcome ? `: ${outcome}` : ''})`))}`;
   return styled`${paint('bold', id)} ${line(`${kind}: ${summary}`)}${state}`;
+}
+
+function indentedEntry(entry: QueueEntry): Line {
+  return styled`  ${entryLine(entry)}`;
 }
 
 function section(title: string | undefined, lines: Line[]): Line[] {

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { runHook } from './hook';
-import { AGENT_NAMES, installHook, uninstallHook, type InstallOptions } from './install';
+import { AGENT_NAMES, changeSettings, installHook, uninstallHook, type InstallOptions } from './install';
 import type { CommonOptions } from '../output/outcome';
 
 export function addHookCommand(program: Command): void {
@@ -8,7 +8,7 @@ export function addHookCommand(program: Command): void {
     .command('hook')
     .description('check each edit of Claude Code or Codex, as its PostToolUse hook')
     .action((_: unknown, command: Command) => runHook(command.optsWithGlobals<CommonOptions>()));
-  for (const [name, description, action] of [
+  for (const [name, description, edit] of [
     ['install', "add the hook to the agent's settings", installHook],
     ['uninstall', "remove the hook from the agent's settings", uninstallHook],
   ] as const) {
@@ -21,6 +21,8 @@ export function addHookCommand(program: Command): void {
         ),
       )
       .option('--user', "in your own settings for every project, instead of this project's")
-      .action((_: unknown, command: Command) => action(command.optsWithGlobals<InstallOptions>()));
+      .action((_: unknown, command: Command) =>
+        changeSettings(command.optsWithGlobals<InstallOptions>(), edit),
+      );
   }
 }

@@ -35,40 +35,28 @@ const AGENTS = {
   },
 };
 
-export function installHook(options: InstallOptions): Promise<void> {
-  return changeSettings(options, async (agent, file, root) => {
-    const { matcher, next } = AGENTS[agent];
-    const { command, isPortable } = commandFor(root);
-    const changed = await editJsonFile(file, (text) => withHook(file, text, { matcher, command }));
-    const caveat = isPortable
-      ? []
-      : [
-          'The hook names a path on this machine. To share it, add ts-oracle to devDependencies and install it again.',
-        ];
-    return {
-      changed,
-      lines: changed ? [`Added the hook to ${file}. ${next}`, ...caveat] : [`${file} has the hook already.`],
-    };
-  });
-}
-
-export function uninstallHook(options: InstallOptions): Promise<void> {
-  return changeSettings(options, async (_, file) => {
-    const changed = await editJsonFile(file, (text) => withoutHook(file, text));
-    return {
-      changed,
-      lines: [changed ? `Removed the hook from ${file}.` : `${file} does not have the hook.`],
-    };
-  });
-}
-
 type SettingsEdit = (
-  agent: AgentName,
   file: string,
+  agent: AgentName,
   root?: string,
 ) => Promise<{ changed: boolean; lines: string[] }>;
 
-async function changeSettings(options: InstallOptions, change: SettingsEdit): Promise<void> {
+export async function installHook(file: string, agent: AgentName, root?: string): ReturnType<SettingsEdit> {
+  const { matcher, next } = AGENTS[agent];
+  const { command, isPortable } = commandFor(root);
+  const changed = await editJsonFile(file, (text) => withHook(file, text, { matcher, command }));
+  if (!changed) return { changed, lines: [`${file} has the hook already.`] };
+  const caveat =
+    'The hook names a path on this machine. To share it, add ts-oracle to devDependencies and install it again.';
+  return { changed, lines: [`Added the hook to ${file}. ${next}`, ...(isPortable ? [] : [caveat])] };
+}
+
+export async function uninstallHook(file: string): ReturnType<SettingsEdit> {
+  const changed = await editJsonFile(file, (text) => withoutHook(file, text));
+  return { changed, lines: [changed ? `Removed the hook from ${file}.` : `${file} does not have the hook.`] };
+}
+
+export async function changeSettings(options: InstallOptions, change: SettingsEdit): Promise<void> {
   try {
     const root = options.user ? undefined : rootOf(options);
     const present = AGENT_NAMES.filter((agent) => existsSync(folderOf(agent, root)));
@@ -76,7 +64,7 @@ async function changeSettings(options: InstallOptions, change: SettingsEdit): Pr
     const settings = [];
     for (const agent of agents) {
       const file = path.join(folderOf(agent, root), AGENTS[agent].file);
-      const { changed, lines } = await change(agent, file, root);
+      const { changed, lines } = await change(file, agent, root);
       settings.push({ agent, file, changed });
       if (!options.json) printLines(process.stdout, lines);
     }

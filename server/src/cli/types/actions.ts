@@ -1,7 +1,6 @@
 // The type commands' actions. They are a separate bundle, loaded when one of them runs.
-import { createReadStream } from 'node:fs';
-import { readCode, typeOps, type ValidateResult } from '../../workspace';
-import { locate } from '../locate';
+import { typeOps, type ValidateResult } from '../../workspace';
+import { locate, readInput } from '../locate';
 import { EXIT, inProject, type CommonOptions } from '../output/outcome';
 import { printJson } from '../output/terminal';
 import { withWorkspace } from '../with-workspace';
@@ -21,7 +20,7 @@ export interface TypeOptions extends CommonOptions {
 export function askOnce(command: TypeCommand, given: string, options: TypeOptions): Promise<void> {
   return inProject({ ...options, json: true }, async (root) => {
     const { position, prefix, max, contentFrom } = options;
-    const content = contentFrom === undefined ? undefined : await readContent(contentFrom);
+    const content = contentFrom === undefined ? undefined : (await readInput(contentFrom)).text;
     return withWorkspace(root, async (workspace) => {
       const params = Object.entries({ file: locate(root, given), content, position, prefix, max });
       const result = await { ...typeOps }[command](
@@ -40,10 +39,4 @@ function blocks({ diagnostics, conform_findings: findings, unchecked }: Validate
     diagnostics.some(({ category }) => category === 'error') ||
     findings.some(({ baselined, severity }) => !baselined && severity !== 'hint')
   );
-}
-
-function readContent(source: string): Promise<string> {
-  return source === '-'
-    ? readCode('Standard input', process.stdin)
-    : readCode(source, createReadStream(source));
 }

@@ -52,8 +52,8 @@ export class LineSession {
   /** `defaultRoot` serves until an `init` names another. */
   constructor(private readonly defaultRoot: string | undefined) {}
 
-  /** Never rejects. `op` is absent unless the line named a known one. */
-  async answer(line: string): Promise<{ op?: string; frame: Frame }> {
+  /** Never rejects. `line` is undefined if it was too long. `op` is absent unless the line named a known one. */
+  async answer(line: string | undefined): Promise<{ op?: string; frame: Frame }> {
     let id: unknown = null;
     let op: string | undefined;
     try {
@@ -68,7 +68,7 @@ export class LineSession {
       op = name;
       return { op, frame: { proto: PROTO, id, ok: true, result: await run(params) } };
     } catch (error) {
-      return { op, frame: failureFrame(id, await this.describe(error)) };
+      return { op, frame: { proto: PROTO, id, ok: false, error: await this.describe(error) } };
     }
   }
 
@@ -128,11 +128,12 @@ export class LineSession {
   }
 }
 
-export function failureFrame(id: unknown, error: ErrorRecord): Frame {
-  return { proto: PROTO, id, ok: false, error };
-}
-
-function parseLine(line: string): object {
+function parseLine(line: string | undefined): object {
+  if (line === undefined)
+    throw new Refusal(
+      'The line is longer than 32 MiB.',
+      'Send one request a line, with a file of at most 4 MiB.',
+    );
   const fix = 'Send one JSON object a line.';
   let message: unknown;
   try {

@@ -1,13 +1,7 @@
 import { once } from 'node:events';
 import { jsonLine, linesOf } from '../../text';
-import { failureFrame, LineSession } from './line-session';
+import { LineSession } from './line-session';
 import { printLines } from '../output/terminal';
-
-const TOO_LONG = failureFrame(null, {
-  kind: 'protocol',
-  detail: 'The line is longer than 32 MiB.',
-  recipe: 'Send one request a line, with a file of at most 4 MiB.',
-});
 
 /** Answers the lines of standard input in order, until it ends or one says `shutdown`. */
 export async function serve(root: string | undefined): Promise<void> {
@@ -16,7 +10,7 @@ export async function serve(root: string | undefined): Promise<void> {
     for await (const line of linesOf(process.stdin.setEncoding('utf8'))) {
       if (line === '') continue;
       const started = performance.now();
-      const { op = 'unknown', frame } = line === undefined ? { frame: TOO_LONG } : await session.answer(line);
+      const { op = 'unknown', frame } = await session.answer(line);
       const flushed = process.stdout.write(jsonLine(frame));
       const outcome = frame.ok ? 'ok' : frame.error.kind;
       printLines(process.stderr, [`${op} ${outcome} ${(performance.now() - started).toFixed(1)} ms`]);

@@ -1,12 +1,9 @@
-import type { HealthGap } from '../../../../shared/health';
-import type { ActionKind } from '../../../../shared/health-policy';
+import type { HealthGap, RecommendedAction } from '../../../../shared/health';
 import { digest } from '../../text';
 import type { ReviewInput } from '../signals/review-input';
 import { listOf, type Listing } from '../signals/model';
 
-interface Action {
-  kind: ActionKind;
-  summary: string;
+interface Action extends Pick<RecommendedAction, 'kind' | 'summary'> {
   /** The files or package folders that the action applies to. */
   targets?: string[];
 }

@@ -31,7 +31,7 @@ export async function approve(
 ): Promise<QueueEntry> {
   const { root } = project;
   await awaitingApproval(project, id);
-  const { signals } = await collectSignals(project, { dryRun: false });
+  const { signals } = await collectSignals(project);
   const model = await withHistory(root, signals, { dryRun: true });
   const conclusion = conclusionFrom(model);
 
@@ -72,7 +72,7 @@ export async function approve(
 }
 
 /** A rejected action is not offered again until its evidence changes. */
-export async function reject(root: string, id: string, { dryRun }: { dryRun: boolean }): Promise<QueueEntry> {
+export async function reject(root: string, id: string, { dryRun = false } = {}): Promise<QueueEntry> {
   const entry = waiting((await readQueue(root)).all, id);
   if (dryRun) return entry;
   const endedAt = new Date().toISOString();
@@ -85,13 +85,11 @@ export async function reject(root: string, id: string, { dryRun }: { dryRun: boo
 }
 
 /** Merges duplicate entries and items, and marks old entries as superseded, by appending to their journals. */
-export function reconcile(root: string, { dryRun }: { dryRun: boolean }): Promise<ReconcileCounts> {
+export function reconcile(root: string, { dryRun = false } = {}): Promise<ReconcileCounts> {
   const work = async (): Promise<ReconcileCounts> => {
     const [queue, items] = await Promise.all([readQueue(root), readItems(root)]);
-    const [duplicates, duplicateItems] = [
-      foldDuplicates(queue.all, new Date().toISOString()),
-      foldItems(items.all),
-    ];
+    const duplicates = foldDuplicates(queue.all, new Date().toISOString());
+    const duplicateItems = foldItems(items.all);
     queue.update(duplicates);
     items.update(duplicateItems);
     const old = supersedeOld(queue.all);
@@ -119,7 +117,7 @@ async function perform(
   }
   const chore = CHORES.find((other) => other.kind === kind);
   if (!chore) throw new Error(`The policy allows "${kind}", and nothing performs it.`);
-  return { outcome: (await chore.run(project, model, { dryRun: false })).outcome };
+  return { outcome: (await chore.run(project, model)).outcome };
 }
 
 function change(root: string, changed: (entries: Entry[]) => Entry): Promise<Entry> {

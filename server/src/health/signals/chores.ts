@@ -13,11 +13,7 @@ interface Chore {
   summary: string;
   isDue(signals: Signals): boolean;
   /** Returns the updated signals. */
-  run(
-    project: ReviewedProject,
-    signals: Signals,
-    options: { dryRun: boolean },
-  ): Promise<{ signals: Signals; outcome: string }>;
+  run(project: ReviewedProject, signals: Signals): Promise<{ signals: Signals; outcome: string }>;
 }
 
 export const CHORES: Chore[] = [
@@ -28,7 +24,7 @@ export const CHORES: Chore[] = [
     kind: 'prune-cache',
     summary: 'Remove unused files from the cache',
     isDue: ({ unusedCache }) => unusedCache.length > 0,
-    async run(_, signals, { dryRun }) {
+    async run({ dryRun }, signals) {
       if (!dryRun) for (const file of signals.unusedCache) await rm(file, { force: true });
       const outcome = `Removed ${plural(signals.unusedCache.length, 'file')}.`;
       return { signals: { ...signals, unusedCache: [] }, outcome };
@@ -41,8 +37,8 @@ function refreshing(name: MeasuredName, kind: ActionKind, summary: string): Chor
     kind,
     summary,
     isDue: (signals) => signals[name].state !== 'fresh',
-    async run(project, before, options) {
-      const signals = { ...before, [name]: await measure(project, name, before[name], options) };
+    async run(project, before) {
+      const signals = { ...before, [name]: await measure(project, name, before[name]) };
       return { signals, outcome: describeSignal(signals, name).text };
     },
   };

@@ -1,30 +1,24 @@
 import type { ExecutedAction } from '../../../../shared/health';
 import { Refusal } from '../../refusal';
+import { standingFailures } from '../../storage';
+import { readBaselines } from './baseline';
 import { CHORES } from './chores';
 import { readMeasured } from './measured';
 import { permissionFor } from '../policy';
 import type { ReviewedProject } from '../project';
-import { readRecorded, type Signals } from './review-input';
+import type { Signals } from './review-input';
 
-/** Reads the signals, and does the chores that are due and need no approval. A dry run keeps their results in memory. */
+/** Reads the signals, and does the chores that are due and need no approval. */
 export async function collectSignals(
   project: ReviewedProject,
-  options: { dryRun: boolean },
 ): Promise<{ signals: Signals; executed: ExecutedAction[] }> {
-  const { config } = project;
-  const [types, checks, doctor, recorded] = await Promise.all([
-    readMeasured(project, 'types'),
-    readMeasured(project, 'checks'),
-    readMeasured(project, 'doctor'),
-    readRecorded(project),
-  ]);
-  let signals: Signals = { config, types, checks, doctor, ...recorded };
+  let signals = await readSignals(project);
   const executed: ExecutedAction[] = [];
   for (const chore of CHORES) {
     const { kind } = chore;
-    if (permissionFor(kind, config) !== 'auto' || !chore.isDue(signals)) continue;
+    if (permissionFor(kind, project.config) !== 'auto' || !chore.isDue(signals)) continue;
     try {
-      const after = await chore.run(project, signals, options);
+      const after = await chore.run(project, signals);
       signals = after.signals;
       executed.push({ kind, status: 'done', outcome: after.outcome });
     } catch (error) {
@@ -33,4 +27,22 @@ export async function collectSignals(
     }
   }
   return { signals, executed };
+}
+
+async function readSignals(project: ReviewedProject): Promise<Signals> {
+  const { root, config, sourceFiles } = project;
+  const [types, checks, doctor, content, gaps, stored, failures, unusedCache] = await Promise.all([
+    readMeasured(project, 'types'),
+    readMeasured(project, 'checks'),
+    readMeasured(project, 'doctor'),
+    project.content(),
+    project.gapReport(),
+    readBaselines(root),
+    standingFailures(root),
+    project.unusedCache(),
+  ]);
+  const isOutdated = stored.value?.some(({ failing }) => failing && failing.content !== content);
+  const baseline: Signals['baseline'] =
+    'state' in stored ? stored : { ...stored, state: isOutdated ? 'stale' : 'fresh' };
+  return { config, types, checks, doctor, content, sourceFiles, gaps, baseline, failures, unusedCache };
 }

@@ -25,10 +25,9 @@ export async function measure<Name extends MeasuredName>(
   project: ReviewedProject,
   name: Name,
   earlier: SignalReading<MeasuredSignals[Name]>,
-  { dryRun }: { dryRun: boolean },
 ): Promise<SignalReading<MeasuredSignals[Name]>> {
   const measurement = await project.sources[name].measure(earlier.value);
-  if (!dryRun) await store(project.root, fileOf(name), measurement);
+  if (!project.dryRun) await store(project.root, fileOf(name), measurement);
   return { state: 'fresh', value: measurement.value };
 }
 

@@ -1,16 +1,8 @@
 // What a review knows of a project. Each signal is measured elsewhere, and arrives as plain data.
 import * as z from 'zod';
-import type { LocatedMessage } from '../../../../shared/health';
+import { placeSchema, type LocatedMessage } from '../../../../shared/health';
 import type { Permission } from '../../../../shared/health-policy';
 import { digest, type Position } from '../../text';
-
-export const placeSchema = z.object({
-  path: z.string(),
-  line: z.int(),
-  column: z.int(),
-  text: z.string(),
-  replay: z.string().optional(),
-}) satisfies z.ZodType<LocatedMessage>;
 
 const problem = z.object({ cause: z.string(), fix: z.string() });
 

@@ -1,7 +1,6 @@
-import { standingFailures, type LoggedFailure } from '../../storage';
-import { readBaselines, type Baselines } from './baseline';
+import type { LoggedFailure } from '../../storage';
+import type { Baselines } from './baseline';
 import type { Floors } from './floors';
-import type { ReviewedProject } from '../project';
 import type { ConfigState, GapReport, MeasuredSignals, MeasuredName, SignalReading } from './model';
 
 /** Everything that a review's conclusion is computed from. */
@@ -11,32 +10,15 @@ export interface ReviewInput extends Signals {
   floors: Floors;
 }
 
-export interface Signals extends MeasuredReadings, Recorded {
-  config: ConfigState;
-}
-
 type MeasuredReadings = { [Name in MeasuredName]: SignalReading<MeasuredSignals[Name]> };
 
-/** The signals that other commands have stored. Chores do not measure them. */
-interface Recorded {
+/** Chores take the measured readings. Other commands have stored the rest. */
+export interface Signals extends MeasuredReadings {
+  config: ConfigState;
   content: string;
   sourceFiles: number;
   gaps: SignalReading<GapReport>;
   baseline: SignalReading<Baselines>;
   failures: LoggedFailure[];
   unusedCache: string[];
-}
-
-export async function readRecorded(project: ReviewedProject): Promise<Recorded> {
-  const [content, gaps, stored, failures, unusedCache] = await Promise.all([
-    project.content(),
-    project.gapReport(),
-    readBaselines(project.root),
-    standingFailures(project.root),
-    project.unusedCache(),
-  ]);
-  const isOutdated = stored.value?.some(({ failing }) => failing && failing.content !== content);
-  const baseline: SignalReading<Baselines> =
-    'state' in stored ? stored : { ...stored, state: isOutdated ? 'stale' : 'fresh' };
-  return { content, sourceFiles: project.sourceFiles, gaps, baseline, failures, unusedCache };
 }

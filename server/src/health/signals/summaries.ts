@@ -60,12 +60,6 @@ const DESCRIBERS: Record<SignalName, (signals: Signals) => Summary> = {
   }),
 };
 
-const ORDER: SignalName[] = ['types', 'checks', 'gaps', 'baseline', 'doctor', 'config', 'failures'];
-
-export function describeSignals(signals: Signals): SignalSummary[] {
-  return ORDER.map((name) => describeSignal(signals, name));
-}
-
 export function describeSignal(signals: Signals, name: SignalName): SignalSummary {
   return { name, ...DESCRIBERS[name](signals) };
 }

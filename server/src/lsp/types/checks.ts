@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import type { CodeAction, CodeActionParams, Diagnostic } from 'vscode-languageserver';
 import { CompilerStatusNotification } from '../../../../shared/messages';
 import type { CompilerStatus } from '../../../../shared/protocol';
@@ -19,11 +20,12 @@ interface Checked extends DocumentCheck {
 
 /** Keeps the compiler's diagnostics and the findings of the open documents up to date, one document at a time. */
 export class TypeChecks {
-  /** The keys of these four collections are absolute paths. */
+  /** The keys of these three collections are absolute paths. */
   private readonly results = new Map<string, Checked>();
   private readonly edited = new Set<string>();
   private readonly outdated = new Set<string>();
-  private readonly waiting = new Map<string, (() => void)[]>();
+  /** Emits the path of each document whose check has ended. */
+  private readonly checked = new EventEmitter().setMaxListeners(0);
   private timer?: NodeJS.Timeout;
   private current?: { path: string; controller: AbortController };
 
@@ -73,9 +75,7 @@ export class TypeChecks {
   /** Resolves once the published diagnostics of a path reflect every change so far. */
   async whenChecked(path: string): Promise<void> {
     if (!this.edited.has(path) && !this.outdated.has(path) && this.current?.path !== path) return;
-    await new Promise<void>((resolve) =>
-      this.waiting.set(path, [...(this.waiting.get(path) ?? []), resolve]),
-    );
+    await once(this.checked, path);
   }
 
   quickFixes({ textDocument: { uri }, range }: CodeActionParams): CodeAction[] {
@@ -119,8 +119,7 @@ export class TypeChecks {
     if (this.current?.controller === controller) this.current = undefined;
     // The edit that cancelled it has scheduled the next round.
     if (controller.signal.aborted) return;
-    for (const resolve of this.waiting.get(path) ?? []) resolve();
-    this.waiting.delete(path);
+    this.checked.emit(path);
     this.schedule(wasEdited && this.edited.size === 0 ? SETTLED_MS : 0);
   }
 

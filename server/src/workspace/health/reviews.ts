@@ -13,7 +13,7 @@ type ReviewOptions = Pick<Subject, 'node' | 'signal'> & { dryRun?: boolean };
 
 export async function reviewHealth(workspace: Workspace, options: ReviewOptions): Promise<Review> {
   try {
-    return await runReview(await projectOf(workspace, options), { dryRun: options.dryRun ?? false });
+    return await runReview(await projectOf(workspace, options));
   } catch (error) {
     if (options.signal.aborted) throw new Refusal('The review was stopped.', 'Ask for it again.');
     throw error;
@@ -34,18 +34,17 @@ export async function approveAction(
 async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<ReviewedProject> {
   const subject = await readSubject(workspace.root, options);
   const { root, listed, config, problem } = subject;
+  const { dryRun = false } = options;
   const sources = defaultSources(listed, config);
   let content: Promise<string> | undefined;
   const contentNow = (): Promise<string> => (content ??= workspace.contentDigest());
   return {
     root,
+    dryRun,
     config: problem ? { problem } : { policy: config.health?.policy ?? {} },
     sources: {
       types: typeErrorGauge(subject),
-      checks: checksGauge(workspace.checks, subject, {
-        content: contentNow,
-        readOnly: options.dryRun ?? false,
-      }),
+      checks: checksGauge(workspace.checks, subject, { content: contentNow, readOnly: dryRun }),
       doctor: setUpGauge(subject),
     },
     content: contentNow,
