@@ -43,6 +43,11 @@ describe('a channel', () => {
     await assert.rejects(channel.remote.echo('no echo'), /no echo\n +at .*channel\.test/);
   });
 
+  it('answers with an error where JSON cannot hold the result', async () => {
+    openChannel(far, { echo: () => 1n });
+    await assert.rejects(channel.remote.echo(''), /BigInt/);
+  });
+
   // `readline` splits at U+2028 from Node 24 on, and at a carriage return on every Node.
   it('ends a message only at a line feed', async () => {
     const answer = channel.remote.echo('');

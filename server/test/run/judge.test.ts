@@ -132,7 +132,7 @@ describe("the judge's rules", () => {
     const result = conclude('/p', item, evidence as never);
     if ('outcome' in result) return result.outcome.status;
     const passing = concludeFresh(result, { status: 'Survived' }).outcome.status;
-    return `${result.outcomeIfNoSandbox ? 'sandbox' : 'fresh run'} of ${result.stages[0] ?? 'all'}, else ${passing}`;
+    return `${result.outcomeIfNoSandbox ? 'sandbox' : 'fresh run'} of ${result.stages[0]?.join() ?? 'all'}, else ${passing}`;
   };
 
   const rules: [string, Partial<MutantCase>, object | undefined, string][] = [

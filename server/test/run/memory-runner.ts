@@ -59,7 +59,9 @@ function startProcess(served: ServedFiles) {
   const read = (file: string) => served[file] ?? readFileSync(file, 'utf8');
   const resolve = (from: string, name: string) => path.join(from, '..', name);
   return (job: Omit<TestJob, 'journal'>): FileRun => ({
-    ...{ usesSharedResources: false, needsNewWorker: false, ms: 1 },
+    usesSharedResources: false,
+    needsNewWorker: false,
+    ms: 1,
     ...JSON.parse(context.runFile(job, read, resolve)),
   });
 }
@@ -91,14 +93,20 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
     return { ...run, ...quirks.alter?.(run, record) };
   };
   const runner: TestRunner = {
-    ...{ name: 'memory', version: '1', folder, commands: ['memory'], skippedCommands: [] },
+    name: 'memory',
+    version: '1',
+    folder,
+    commands: ['memory'],
+    skippedCommands: [],
     capabilities: { runsServedText: true },
     replayLine: (_, { file }) => `memory ${file}`,
     async open() {
       let served: ServedFiles = {};
       sessions.opened++;
       return {
-        ...{ configFiles: [], setupFiles: [], serial: false },
+        configFiles: [],
+        setupFiles: [],
+        serial: false,
         freshBecause: quirks.freshOnly && 'it needs a browser',
         testFiles: testFiles().map((file) => ({
           path: file,
@@ -116,7 +124,9 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
         start: async (texts) => Boolean((served = texts)),
         refresh: async (change) => Boolean((served = change.served)),
         mainProcessUse: async () => NO_MAIN_PROCESS_USE,
-        close: async () => void sessions.closed++,
+        close: async () => {
+          sessions.closed++;
+        },
         ...quirks.session,
       };
     },
@@ -129,7 +139,10 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
       }));
       const failed = done.find(({ failure }) => failure);
       return {
-        ...{ testFiles: files, ms: 1, written: [], effects: [] },
+        testFiles: files,
+        ms: 1,
+        written: [],
+        effects: [],
         failure: failed?.failure && { ...failed.failure, file: failed.file },
         testsRun: done.reduce((sum, { testsRun }) => sum + testsRun, 0),
         read: done.flatMap(({ used = [] }) => used),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
 import { PackagePool, type Mutant } from '../../src/gaps';
 import { FEE, mutantOf, Scene, statusesOf } from './scene';
 
@@ -69,6 +70,13 @@ describe('a second run', () => {
       event.kind === 'verdict' && event.mutant.status !== 'NoCoverage' ? event.mutant.label : [],
     );
     assert.deepEqual(tested.slice(0, 2), ['>= → >', '> → >=']);
+  });
+
+  it('stores a module behind a link among the inputs of a result', async () => {
+    const scene = new Scene(`${FEE}  require('../linked/rate.js');\n  --- real/rate.js\n  exports.rate = 1;`);
+    symlinkSync('real', scene.project.path('linked'));
+    const { inputs } = (await scene.run({ targets: [{ path: 'src/fee.js' }] })).results.files['src/fee.js']!;
+    assert.ok('linked/rate.js' in inputs);
   });
 
   it('goes on without a cache that cannot be written', async () => {

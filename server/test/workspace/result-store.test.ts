@@ -51,7 +51,9 @@ describe('the result store', () => {
     );
     const symbols = [...new Set(all.map(({ symbol }) => symbol))];
     const fresh: GapResults = {
-      files: { [file]: { source, mutants, symbols, mutantCounts: [], inputs } },
+      files: {
+        [file]: { source, mutants, symbols, mutantCounts: symbols.map((symbol) => [symbol, 1]), inputs },
+      },
       leftOut: [],
       testFiles: {},
       ownerships: [],
@@ -120,9 +122,32 @@ describe('the result store', () => {
     assert.deepEqual(store.results!.earlier, []);
   });
 
-  it("takes the baseline's word for the inputs of a file", async () => {
+  it('takes a result as stale once a baseline shows that a new test uses its file', async () => {
     await store.save(run('b.js', { f: KILLED }, { inputsOf: () => ({ 'new.test.js': 'x' }) }));
     assert.deepEqual(inSchema(), ['b.js#f']);
+    assert.deepEqual(await shown(), ['a.js#f Survived input', 'a.js#g Survived input', 'b.js#f Killed']);
+  });
+
+  it('keeps a result that does not list a config or a snapshot, as format 1 allows', async () => {
+    const inputsOf = () => ({ 'package.json': 'x', 'tsconfig.app.json': 'x', 'a.test.js.snap': 'x' });
+    await store.save(run('b.js', { f: KILLED }, { inputsOf }));
+    assert.deepEqual(inSchema(), ['a.js#f', 'a.js#g', 'b.js#f']);
+  });
+
+  it('stores a mutant that was not judged in the members of format 1', async () => {
+    await store.save(run('b.js', { f: UNJUDGED }));
+    assert.doesNotMatch(project.read('.ts-oracle/gaps/results.json'), /isUnjudged/);
+    const reloaded = open();
+    await reloaded.refresh();
+    assert.equal(reloaded.results!.files['b.js']!.mutants[0]!.isUnjudged, true);
+  });
+
+  it('gives the page no stale verdict as a true one', async () => {
+    project.write({ 'data.txt': '2' });
+    await store.renderAgain();
+    const page = project.read('.ts-oracle/gaps/index.html');
+    assert.match(page, /Stale: data\.txt changed/);
+    assert.doesNotMatch(page, /"status":"Survived"/);
   });
 
   it('moves the verdicts of other functions to an edited text', async () => {
@@ -138,6 +163,16 @@ describe('the result store', () => {
     [
       'a function that is gone',
       () => (project.write({ 'a.js': SOURCE.split('\n')[0] }), run('a.js', { f: KILLED })),
+      'a.js#f Killed',
+    ],
+    [
+      'a function that has no mutant left',
+      () => {
+        project.write({ 'a.js': SOURCE.replace('a + 2', 'a') });
+        const update = run('a.js', { f: KILLED });
+        update.fresh.files['a.js']!.mutantCounts = [['f', 1]];
+        return update;
+      },
       'a.js#f Killed',
     ],
     [

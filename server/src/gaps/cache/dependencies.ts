@@ -25,7 +25,7 @@ export interface TestDependencies {
   shape: string;
   /** Files, folder listings, variables and the date. They can grow, as a mutant can make the tests use more. */
   inputs(): Set<string>;
-  /** Those of the inputs that are existing files of the project, and that the baseline was seen to use. */
+  /** Those of the inputs that are files of the project, and that the baseline was seen to use. */
   projectFiles: string[];
 }
 
@@ -101,10 +101,11 @@ export function dependenciesOf(
           .map((file) => path.join(tree.root, file))
           .filter(sourceReadByPrograms(tree.root, effects, read));
   const projectFilesAmong = (used: string[]): string[] =>
-    inputsAmong(used).filter((name) => tree.names.has(name) && !isWrittenByTests(name));
+    inputsAmong(used).filter((name) => isPath(name) && !path.isAbsolute(name) && !isWrittenByTests(name));
   const describe = (
     { name, unit, tests: own }: Pick<TestDependencies, 'name' | 'unit' | 'tests'>,
     shape: [loaded: string[], rest: number | string],
+    read: string[],
     used: () => string[],
     readsUnseen: boolean,
   ): TestDependencies => ({
@@ -120,7 +121,11 @@ export function dependenciesOf(
       ]),
     ),
     inputs: () => new Set([...inputsAmong([...own, ...used()]), ...(readsUnseen ? unseen() : [])]),
-    projectFiles: projectFilesAmong([...own, ...shape[0], ...used()]),
+    // `used` also has every path that was tried for an import, so only its existing files count.
+    projectFiles: [
+      ...projectFilesAmong([...own, ...shape[0], ...read]),
+      ...projectFilesAmong(used()).filter((file) => tree.names.has(file)),
+    ],
   });
 
   const inWorkers = files.map(({ file: unit, recordings: own, usesSharedResources, effects }) => {
@@ -129,13 +134,14 @@ export function dependenciesOf(
     return describe(
       { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: pathsOf(unit) },
       [[...(unit.members ?? []), ...(own[0]?.loaded ?? [])], own[0]?.tests.length ?? 0],
+      read,
       () => [...fixed, ...use.of(unit), ...(usesServer(effects) ? [SERVER] : [])],
       usesSharedResources || inputsAmong(read).some(isSourceFile),
     );
   });
   const inFreshRuns = freshOnly.map(({ run: { testFiles: own, testsRun, read, effects } }, index) => {
     const used = [...read, ...readByPrograms(effects, read), ...(usesServer(effects) ? [SERVER] : [])];
-    return describe({ name: `fresh ${index}`, tests: own }, [own, testsRun], () => used, true);
+    return describe({ name: `fresh ${index}`, tests: own }, [own, testsRun], read, () => used, true);
   });
   const configs = configsAround(tree, [path.join(folder, 'package.json'), ...modules]);
   const loaded = [...session.configFiles, ...session.setupFiles, ...mainProcess.loaded];
@@ -146,6 +152,7 @@ export function dependenciesOf(
     ...describe(
       { name: '', tests: [] },
       [setUp, layout.links],
+      [],
       () => [...setUp, ...variablesInEnvFiles(setUp), ...mainProcess.readFromDisk, ...ofRunner()],
       false,
     ),

@@ -35,7 +35,11 @@ export async function runMutants(
   const runOne = async (slot: WorkerSlot, item: MutantCase, tries: number): Promise<void> => {
     const symbol = `${item.mutant.file}#${item.mutant.symbol}`;
     const trials = likelyKillersFirst(item.covering, lastKillers.get(symbol) ?? []).map(({ baseline }) => ({
-      ...{ slot, turns, baseline, item, strict },
+      slot,
+      turns,
+      baseline,
+      item,
+      strict,
       isWarm: baseline.canRunWarm && tries < WARM_TRIES,
     }));
     const { evidence, isConfirmed } = await runUntilFailure(trials);
@@ -47,7 +51,8 @@ export async function runMutants(
       else queue.push({ item, tries: tries + 1 });
     });
   };
-  const take = (): (typeof queue)[number] | undefined => (superseded?.aborted ? undefined : queue.pop());
+  const hasWork = (): boolean => queue.length > 0 && !superseded?.aborted;
+  const take = (): (typeof queue)[number] | undefined => (hasWork() ? queue.pop() : undefined);
   const work = async (slot: WorkerSlot): Promise<void> => {
     // A kill that is not confirmed goes back into the queue.
     do {
@@ -56,7 +61,7 @@ export async function runMutants(
         if (next.item.isUrgent) await slot.confirmKills();
       }
       await slot.confirmKills();
-    } while (queue.length > 0 && !superseded?.aborted);
+    } while (hasWork());
   };
   // Every slot ends before an error is passed on, so that no result comes after the error.
   for (const ended of await Promise.allSettled(slots.map(work)))

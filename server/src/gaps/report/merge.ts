@@ -1,5 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { CONFIG_FILE } from '../../config';
+import { isConfigFile } from '../../files';
+import { UNSETTLED } from '../cache/disk';
 import type { ChangeFinder, ResultInputs } from '../cache/inputs';
 import type { FileResult, GapResults, Mutant, ResultSet } from '../model';
 import { bySpan } from '../mutants/find';
@@ -46,10 +47,18 @@ export async function mergeResults(
     const stale: ResultSet['files'] = {};
     for (const result of resultsIn(set)) {
       const { file, testFiles: _, ...own } = result;
-      if (await stillHolds(result, update, changes)) files[file] = join(own, files[file]);
+      const added = newInputsOf(result, update);
+      // A new baseline shows exactly which tests use a file now. Without one, a new import in any test may.
+      const known = added ? { ...result, testFiles: fresh.testFiles } : result;
+      if (!added?.length && (await isUnchanged(known, fresh, changes))) files[file] = join(own, files[file]);
       else if (exists.has(file) && !update.isOnEverything) {
         const mutants = notReplaced(own, fresh.files[file]);
-        if (mutants.length > 0) stale[file] = { ...own, mutants };
+        // The new inputs are recorded as changed, so that the result stays stale without this baseline.
+        const inputs = {
+          ...own.inputs,
+          ...Object.fromEntries((added ?? []).map((input) => [input, UNSETTLED])),
+        };
+        if (mutants.length > 0) stale[file] = { ...own, mutants, inputs };
       }
     }
     if (Object.keys(stale).length > 0) earlier.push({ files: stale, testFiles: set.testFiles });
@@ -64,16 +73,20 @@ export async function mergeResults(
   };
 }
 
-async function stillHolds(
-  result: StoredResult,
-  update: ResultsUpdate,
-  changes: ChangeFinder,
-): Promise<boolean> {
-  const { file, source, inputs } = result;
-  if (source !== (update.fresh.files[file]?.source ?? (await changes.textOf(file)) ?? '')) return false;
-  // A new baseline shows exactly which tests use a file now. Without one, a new import in any test may.
+/** Files that the new baseline shows the tests to use, and that the result does not know of: a new test, say. */
+function newInputsOf({ file, source, inputs }: StoredResult, update: ResultsUpdate): string[] | undefined {
   const now = source === '' ? undefined : update.inputsOf(file);
-  return now ? isDeepStrictEqual(now, inputs) : (await changes.changedInput(result)) === undefined;
+  return now && Object.keys(now).filter((input) => !Object.hasOwn(inputs, input) && !isSetUp(input));
+}
+
+/** Stored results of format 1 need not list these, so that their absence says nothing. */
+function isSetUp(file: string): boolean {
+  return isConfigFile(file) || /\.snap$|(?:^|\/)(?:package|[jt]sconfig[^/]*)\.json$/.test(file);
+}
+
+async function isUnchanged(result: StoredResult, fresh: GapResults, changes: ChangeFinder): Promise<boolean> {
+  const source = fresh.files[result.file]?.source ?? (await changes.textOf(result.file)) ?? '';
+  return source === result.source && (await changes.changedInput(result)) === undefined;
 }
 
 /** Both are true for the same text. A stopped run does not replace a verdict with its lack of one. */
@@ -93,7 +106,7 @@ function join(older: FileResult, newer: FileResult | undefined): FileResult {
 function notReplaced(stale: FileResult, fresh: FileResult | undefined): FileResult['mutants'] {
   if (!fresh) return stale.mutants;
   if (stale.inputs[CONFIG_FILE] !== fresh.inputs[CONFIG_FILE]) return [];
-  const waiting = new Set(['', ...fresh.symbols]);
+  const waiting = new Set(fresh.mutantCounts.map(([symbol]) => symbol));
   for (const { symbol } of fresh.mutants) waiting.delete(symbol);
   return stale.mutants.filter(({ symbol }) => waiting.has(symbol));
 }

@@ -4,8 +4,11 @@ import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { digest, Lines } from '../../text';
 import type { Evidence, GapResults, ResultSet, TestCase } from '../model';
+import { whyStale } from './wording';
 
 const FORMAT_VERSION = 1;
+/** Part of the format: the `statusReason` that marks a mutant which a stopped run did not get to. */
+export const NOT_JUDGED = 'The run ended before this mutant was judged.';
 
 const position = z.object({ line: z.int(), column: z.int() });
 const digests = z.record(z.string(), z.string());
@@ -38,7 +41,6 @@ const storedMutant = z.object({
   replacement: z.string(),
   status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'Ignored', 'Pending']),
   statusReason: z.string().optional(),
-  isUnjudged: z.literal(true).optional(),
   coveredBy: z.array(z.string()),
   killedBy: z.array(z.string()).optional(),
   gap: z.object({ class: z.string(), directive: z.string(), step: z.string(), evidence }).optional(),
@@ -145,9 +147,13 @@ function encodeSet(results: ResultSet): StoredSet {
         symbol: mutant.symbol,
         location: mutant.location,
         replacement: mutant.replacement,
-        status: mutant.status,
-        statusReason: mutant.reason,
-        isUnjudged: mutant.isUnjudged,
+        // Only the viewer in index.html is given stale verdicts, and it has no other way to mark them.
+        status: mutant.stale ? 'Pending' : mutant.status,
+        statusReason: mutant.stale
+          ? `Stale: ${whyStale(mutant.stale)}`
+          : mutant.isUnjudged
+            ? NOT_JUDGED
+            : mutant.reason,
         coveredBy: mutant.coveredBy.map(idOf),
         killedBy: mutant.killedBy && [idOf(mutant.killedBy)],
         // In the schema's order of keys, so that merged shards give the bytes of one run.
@@ -188,6 +194,7 @@ function decodeSet(report: StoredSet): ResultSet {
         label: description,
         span: lines.spanOf(same.location),
         reason: statusReason,
+        isUnjudged: statusReason === NOT_JUDGED || undefined,
         coveredBy: coveredBy.flatMap((id) => tests.get(id) ?? []),
         killedBy: tests.get(killedBy?.[0] ?? ''),
       }),

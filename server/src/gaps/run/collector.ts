@@ -2,10 +2,11 @@ import { UNSETTLED } from '../cache/disk';
 import { foldGaps } from '../gap';
 import type { FileResult, GapEvent, GapRun, JudgedMutant, LeftOutFile, Mutant, Verdict } from '../model';
 import type { FilePlan } from '../plan/plan-file';
+import { NOT_JUDGED } from '../report/results-format';
 
 const UNJUDGED: Verdict = {
   status: 'Pending',
-  reason: 'The run ended before this mutant was judged.',
+  reason: NOT_JUDGED,
   coveredBy: [],
   isUnjudged: true,
 };

@@ -101,7 +101,16 @@ export async function prepare(givenRoot: string, request: GapRequest, services: 
   // The stage that awaits it reports a failure.
   owners.catch(() => undefined);
   return {
-    ...{ root, request, services, tree, packages, changeScope, testTexts, owners, pool, collector },
+    root,
+    request,
+    services,
+    tree,
+    packages,
+    changeScope,
+    testTexts,
+    owners,
+    pool,
+    collector,
     stop: AbortSignal.any(superseded ? [signal, superseded] : [signal]),
     workers: request.workers ?? workersFor(config),
     usesCache: !request.fresh && request.mutantId === undefined,

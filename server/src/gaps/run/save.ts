@@ -20,7 +20,11 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
     files: collector.files,
     leftOut: await leftOutBy(run),
     testFiles: importsOfTests(await run.testTexts),
-    ownerships: (await run.owners).ownerships,
+    // If they could not be read, the stage that needed them has failed already.
+    ownerships: await run.owners.then(
+      ({ ownerships }) => ownerships,
+      () => [],
+    ),
     sourceFiles: [...tree.listed].filter(isSourceFile),
   };
   const stopped = run.stop.aborted;

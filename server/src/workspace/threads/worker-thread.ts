@@ -138,7 +138,8 @@ export class WorkerThread<Offered extends Operations> {
       },
     };
     const rpc: Running['rpc'] = createBirpc(events, {
-      on: (listener) => worker.on('message', listener),
+      // birpc waits for whatever this returns, and would miss a `release` in that time.
+      on: (listener) => void worker.on('message', listener),
       post: (message) => worker.postMessage(message),
       proxify: false,
       timeout: -1,

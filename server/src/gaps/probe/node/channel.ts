@@ -14,6 +14,8 @@ export interface Channel<Remote extends object> {
 export function openChannel<Remote extends object>(socket: Socket, local: object): Channel<Remote> {
   const remote = createBirpc<Remote, object>(local, {
     timeout: -1,
+    // A result that JSON cannot hold is answered with that error.
+    onGeneralError: (_, method) => method !== undefined,
     // JSON would turn an error into `{}`.
     serialize: (message) =>
       stringify(message.e ? { ...message, e: String(message.e.stack ?? message.e) } : message),
