@@ -10,7 +10,7 @@ describe('any commit, with no checkout', () => {
     project.write({ 'a.ts': '', 'c.ts': "import './b';" });
     const checker = new Checker(project.root, 'test');
     assert.deepEqual(
-      [(await checker.graph('HEAD')).importersOf('b.ts'), (await checker.graph()).importersOf('b.ts')],
+      [(await checker.graph('HEAD')).get('b.ts')?.importers, (await checker.graph()).get('b.ts')?.importers],
       [['a.ts'], ['c.ts']],
     );
     const { lines, functions = [] } = (await checker.metrics(['a.ts'], 'HEAD')).get('a.ts') ?? {};

@@ -117,6 +117,6 @@ describe("whether vitest's config lists projects", () => {
     it(`${script}: ${text}`, async () => {
       const { root } = new Project({ 'package.json': manifest(script), [file]: `export default ${text};` });
       const [runner] = (await assignRunners(root, ['a.ts'], {})).runners.keys();
-      assert.equal(runner.coversPackages, expected);
+      assert.equal(runner.capabilities.runsSubpackages, expected);
     });
 });
