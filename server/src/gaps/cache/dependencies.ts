@@ -87,7 +87,7 @@ export function dependenciesOf(
           (file) => folders.has(`${path.posix.dirname(file)}/`) && !isWrittenByTests(file),
         );
   };
-  const unseen = (): string[] => [...anyFile, ALL_VARIABLES, DATE, ...inputsAmong(logged().unhosted)];
+  const unseen = (): string[] => [...anyFile, ALL_VARIABLES, DATE, ...inputsAmong(logged().outsideWorkers)];
   // Git lists no new file in an ignored folder, yet a new file there may take over an import.
   const shadowingPathsOf = (loaded: string[]): string[] =>
     loaded

@@ -15,11 +15,11 @@ export function builtOutputOf(
     findUp(path.dirname(path.join(root, other)), 'package.json');
   const isBuilt = (other: string): boolean => {
     if (!/\.[cm]?js$/.test(other) || isTestFile(other) || /(?:^|\/)\./.test(other)) return false;
-    const compiledTwin = /\.[cm]?tsx?$/.test(file) && path.parse(other).name === path.parse(file).name;
+    const isCompiledCopy = /\.[cm]?tsx?$/.test(file) && path.parse(other).name === path.parse(file).name;
     const inOutputFolder =
       /(?:^|\/)(?:dist|build|out)\//.test(other) ||
       (!listed.has(other) && /(?:^|\/)(?:lib|esm?|cjs)\//.test(other));
-    return inOutputFolder || (compiledTwin && (!listed.has(other) || !used.includes(file)));
+    return inOutputFolder || (isCompiledCopy && (!listed.has(other) || !used.includes(file)));
   };
   return used.find((other) => other !== file && isBuilt(other) && packageOf(other) === packageOf(file));
 }

@@ -29,9 +29,9 @@ export function place(source: ParsedSource, { path, edits }: Mutation, isOn: str
 }
 
 /** A statement stays one statement, so that an `else` after it keeps its `if`. */
-export function placeSubstitution({ path, mutated, replacement: twin }: Substitution, isOn: string): Wrapper {
-  const copy = copyOnOneLine(mutated, twin, []);
-  return twin.type.endsWith('Statement')
+export function placeSubstitution({ path, mutated, replacement }: Substitution, isOn: string): Wrapper {
+  const copy = copyOnOneLine(mutated, replacement, []);
+  return replacement.type.endsWith('Statement')
     ? { ...spanOf(path.node), before: `{if (${isOn}) {${copy}} else {`, after: '}}' }
     : { ...spanOf(path.node), before: `(${isOn} ? (${copy}) : `, after: ')' };
 }

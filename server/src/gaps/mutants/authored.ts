@@ -84,13 +84,14 @@ function substitutionFor(source: ParsedSource, mutated: ParsedSource, span: Span
   const after = pathsAround(mutated, { start: span.start, end: span.end + growth });
   let found: Substitution | undefined;
   for (const [depth, path] of before.entries()) {
-    const twin = after[depth]?.node;
+    const counterpart = after[depth]?.node;
     const { start, end } = spanOf(path.node);
-    if (!twin || spanOf(twin).start !== start || spanOf(twin).end !== end + growth) break;
+    if (!counterpart || spanOf(counterpart).start !== start || spanOf(counterpart).end !== end + growth)
+      break;
     if (isNeverMutated(path, source)) break;
-    if (isSwitchable(path, path.node) && isSwitchable(path, twin))
-      found = { path, mutated, replacement: twin };
-    if (twin.type !== path.node.type) break;
+    if (isSwitchable(path, path.node) && isSwitchable(path, counterpart))
+      found = { path, mutated, replacement: counterpart };
+    if (counterpart.type !== path.node.type) break;
   }
   return found && !isHoisted(source, found.path.node) && !isHoisted(mutated, found.replacement)
     ? found

@@ -19,7 +19,7 @@ import { DATE, isPath } from '../probe/node/inputs/input-names';
 import type { RunnerContext, TestRunner } from '../runners/runner';
 import { makeScratch } from '../scratch';
 
-/** What a run uses of pkg package, and what can be kept for the next run. */
+/** What a run uses of one package, and what can be kept for the next run. */
 export interface OpenPackage {
   cache: VerdictCache;
   planner: Planner;
@@ -130,12 +130,12 @@ export function rememberFiles(pkg: OpenPackage, tree: Tree): void {
   const { folder } = pkg.suite.runner;
   const namesOf = (inputs: string[]): string[] => pkg.dependencies?.inputsAmong(inputs.filter(isPath)) ?? [];
   const used = pkg.suite.used.filter(isPath);
-  const { shared, unhosted } = loggedInputs(pkg);
+  const { shared, outsideWorkers } = loggedInputs(pkg);
   const configs = configsAround(tree, [path.join(folder, 'package.json'), ...used]).map((file) =>
     nameIn(tree, file),
   );
   const readAtStart = [...configs, ...namesOf(shared), DATE];
-  const files = [...new Set([...tree.listed, ...namesOf([...used, ...unhosted])])];
+  const files = [...new Set([...tree.listed, ...namesOf([...used, ...outsideWorkers])])];
   for (const file of [...files, ...readAtStart]) tree.disk.look(file);
   pkg.seen = { tree, files, readAtStart };
 }

@@ -35,7 +35,7 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
     notes: collector.notes,
     verification: collector.verification,
   };
-  // The next run takes the verdicts of an superseded one from the cache.
+  // The next run takes the verdicts of a superseded one from the cache.
   if ((stopped && collector.judged === 0) || run.services.superseded?.aborted) return ended;
   const complete = unfinished.length === 0 && !stopped;
   if (request.shard) {

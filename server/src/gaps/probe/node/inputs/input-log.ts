@@ -7,8 +7,8 @@ export const INPUT_LOG_VARIABLE = 'TS_ORACLE_INPUTS';
 /** The preload, the test workers and the module hooks are separate bundles, so they share the watch through a global. */
 export const INPUT_WATCH = Symbol.for('ts-oracle.inputs');
 
-/** `shared`: an input of every test unit. `unhosted`: of a fresh run, or of a process that a test starts. */
-export type InputScope = 'shared' | 'unhosted';
+/** `shared`: an input of every test unit. `outsideWorkers`: of a fresh run, or of a process that a test starts. */
+export type InputScope = 'shared' | 'outsideWorkers';
 
 const { parse, stringify } = JSON;
 
@@ -37,7 +37,7 @@ export function openInputLog(file: string, scope: InputScope): (input: string) =
 }
 
 export function readInputLog(file: string): Record<InputScope, string[]> {
-  const inputs: Record<InputScope, string[]> = { shared: [], unhosted: [] };
+  const inputs: Record<InputScope, string[]> = { shared: [], outsideWorkers: [] };
   for (const line of new Set(existsSync(file) ? linesOf(file) : [])) {
     const [scope, input]: [InputScope, string] = parse(line);
     inputs[scope].push(input);

@@ -113,7 +113,7 @@ export function watchInputs(): void {
   if (file === undefined) return;
   if (process.env[SOCKET_VARIABLE] !== undefined) process.env[WORKER_VARIABLE] = String(process.pid);
   const isWorker = process.env[WORKER_VARIABLE] === String(process.pid);
-  const watch = new InputWatch(openInputLog(file, isWorker ? 'shared' : 'unhosted'));
+  const watch = new InputWatch(openInputLog(file, isWorker ? 'shared' : 'outsideWorkers'));
   Object.defineProperty(globalThis, INPUT_WATCH, { value: watch, configurable: true });
   watch.watchFiles();
   // What runs outside a test worker depends on every variable and the date anyway, and so keeps the real objects.
