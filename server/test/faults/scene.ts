@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import path from 'node:path';
 import { eventually } from '../lsp/editor';
 import { Project } from '../support/project';
+import { describeStress } from '../support/versions';
 
 export const STATE = '.ts-oracle';
 export const QUERY = 'src/age.js, checks, now AS summary';
@@ -18,7 +19,7 @@ const TRUE_VERDICTS = [
 ];
 
 export function describeOnPosix(title: string, body: () => void) {
-  (process.platform === 'win32' ? describe.skip : describe)(title, body);
+  (process.platform === 'win32' ? describe.skip : describeStress)(title, body);
 }
 
 type Runner = 'vitest' | 'node:test';

@@ -5,6 +5,7 @@ import { IndexedSource } from '../../src/checks/file/indexed-source';
 import { ignoreComments, parseSource } from '../../src/syntax';
 import { plan } from '../support/faithful';
 import { seeded } from '../support/fuzz';
+import { describeStress } from '../support/versions';
 
 const markersOf = (text: string) => markersIn(new IndexedSource(parseSource('a.ts', text)));
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split(/\r\n?|\n/).length;
@@ -32,7 +33,7 @@ const noise = fc
   })
   .filter((text) => !text.includes('*/'));
 
-describe('fuzzing: comments', () => {
+describeStress('fuzzing: comments', () => {
   it('each marker that is written is read, with its line, symbol and reason', () => {
     const marker = fc.record({
       tag: fc.constantFrom('implements', 'verifies', 'documents', 'deviates', 'informs'),

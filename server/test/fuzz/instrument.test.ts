@@ -3,6 +3,7 @@ import { parseSource, walk } from '../../src/syntax';
 import { assertFaithful, behaviour } from '../support/faithful';
 import { seeded } from '../support/fuzz';
 import { programs } from './programs';
+import { describeStress } from '../support/versions';
 
 /** Gaps that are left out, and line breaks for semicolons, make some texts no program. */
 async function isProgram(text: string, file: string) {
@@ -21,7 +22,7 @@ function hasTaggedTemplate(text: string, file: string) {
   return types.has('TaggedTemplateExpression');
 }
 
-describe('fuzzing: the instrumenter', () => {
+describeStress('fuzzing: the instrumenter', () => {
   for (const file of ['a.js', 'a.ts'])
     it(`is faithful on generated programs in ${file}`, async () => {
       const property = fc.asyncProperty(programs({ typed: file === 'a.ts' }), async (text) => {

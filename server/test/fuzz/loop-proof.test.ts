@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { plan } from '../support/faithful';
 import { seeded } from '../support/fuzz';
 import { watchLoops } from '../support/loops';
+import { describeStress } from '../support/versions';
 
 /** `V` is a variable, `E` an expression, `C` a condition and `S` a statement. Nothing here throws. */
 const SHAPES = {
@@ -59,7 +60,7 @@ const { loop } = fc.letrec<Record<string, string>>((tie) => {
   };
 });
 
-describe('fuzzing: the proof that a loop cannot end', () => {
+describeStress('fuzzing: the proof that a loop cannot end', () => {
   it('is never found for a loop that ends, under any mutant', async () => {
     let proofs = 0;
     const property = fc.asyncProperty(loop, async (text) => {

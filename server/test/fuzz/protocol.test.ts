@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import * as fc from 'fast-check';
 import { typedProject } from '../support/compilers';
 import { seeded } from '../support/fuzz';
+import { describeStress } from '../support/versions';
 
 const CODE = [
   'const a = ',
@@ -83,7 +84,7 @@ function idIn(text: string) {
   }
 }
 
-describe('fuzzing: the line protocol', () => {
+describeStress('fuzzing: the line protocol', () => {
   for (const version of ['5.9', '7.1'])
     it(`answers each line with one frame, and no line crashes TypeScript ${version}`, async () => {
       const project = typedProject(version, { 'src/a.ts': 'export const a = { b: 1 };\na.b;\n' });

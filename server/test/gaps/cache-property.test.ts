@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { Project } from '../support/project';
 import { watching } from '../support/watch';
+import { describeStress } from '../support/versions';
 
 const SEED = Number(process.env.SEED ?? 5);
 const STEPS = Number(process.env.STEPS ?? 6);
@@ -41,7 +42,7 @@ const TEXTS: Record<string, (string | undefined)[]> = {
   'vitest.config.js': [config({}), config({ exclude: ['**/node_modules/**', '**/b.test.ts'] })],
 };
 
-describe('the cache of verdicts, over random edits', () => {
+describeStress('the cache of verdicts, over random edits', () => {
   it('gives what a cold run gives, in a new process and in a warm one', async function () {
     this.timeout(STEPS * 90_000);
     const chosen = Object.fromEntries(Object.keys(TEXTS).map((file) => [file, 0]));

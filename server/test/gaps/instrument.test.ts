@@ -6,6 +6,7 @@ import { parseSource } from '../../src/syntax';
 import { assertFaithful, behaviour, plan } from '../support/faithful';
 import { applied } from '../support/mutants';
 import { REPOSITORY } from '../support/project';
+import { describeStress } from '../support/versions';
 
 const PROGRAMS: Record<string, string> = {
   'types around values': `
@@ -134,7 +135,7 @@ describe('instrumented code', () => {
   });
 });
 
-describe('on a large real code base', () => {
+describeStress('on a large real code base', () => {
   const sources = path.join(REPOSITORY, 'node_modules', 'zod', 'src');
 
   it('every mutant is placed, and every line keeps its number', () => {

@@ -6,6 +6,7 @@ import { printQuery } from '../../src/query/grammar';
 import { Editor } from '../lsp/editor';
 import { ReviewedProject } from '../support/health';
 import type { Answer } from '../support/query';
+import { describeStress } from '../support/versions';
 
 const ODD = [
   '',
@@ -31,7 +32,7 @@ function partAmong(...usual: string[]) {
   return fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...usual) }, { weight: 1, arbitrary: any });
 }
 
-describe('any query', () => {
+describeStress('any query', () => {
   it('has an answer, which another process gives byte for byte, also into a ledger of its own', async () => {
     const project = new ReviewedProject({ 'src/broken.ts': 'export function (', 'src/data.json': '{}' });
     await project.run('gaps');

@@ -23,3 +23,8 @@ export function describeEachVitest(title: string, body: (vitest: string) => void
       () => body(version),
     );
 }
+
+/** It injects faults, or tries many generated inputs. `npm run test:stress` runs it, and `npm test` does not. */
+export function describeStress(title: string, body: (this: Mocha.Suite) => void) {
+  describe(`${title} (stress)`, body);
+}
