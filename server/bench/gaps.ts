@@ -1,4 +1,4 @@
-// npm run bench -- PROJECT FILE[:FROM-TO]... [--fallow] [--unchanged]
+// npm run bench -- PROJECT FILE[:FROM-TO]... [--fallow] [--unchanged] [--alone]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -9,7 +9,7 @@ export async function benchGaps(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { fallow: { type: 'boolean' }, unchanged: { type: 'boolean' } },
+    options: { fallow: { type: 'boolean' }, unchanged: { type: 'boolean' }, alone: { type: 'boolean' } },
   });
   const [given, ...targets] = positionals;
   if (given === undefined || targets.length === 0)
@@ -23,10 +23,13 @@ export async function benchGaps(args: string[]): Promise<void> {
   );
   try {
     // Untimed, so that neither pays for reading the project and its own program into the system's file cache.
-    await warmUpStryker(job);
+    if (!values.alone) await warmUpStryker(job);
     await runOracle(job);
     const ours = await medianOfOurs(job);
-    report(ours, [await runStryker(job), ...(values.fallow ? [await runFallow(job)] : [])]);
+    report(ours, [
+      ...(values.alone ? [] : [await runStryker(job)]),
+      ...(values.fallow ? [await runFallow(job)] : []),
+    ]);
     if (!values.unchanged) return;
     console.log('Again, with nothing changed:');
     const repeat = { ...job, isRepeat: true };
@@ -55,10 +58,11 @@ function report(ours: Outcome, peers: Outcome[]): void {
   }
 }
 
-function row({ mutants, judged, wallMs, cpuMs, peakBytes, peakProcessBytes }: Outcome): object {
+function row({ mutants, judged, firstGapMs, wallMs, cpuMs, peakBytes, peakProcessBytes }: Outcome): object {
   return {
     mutants,
     judged,
+    'first lens s': firstGapMs ? Math.round(firstGapMs / 100) / 10 : '',
     'wall s': Math.round(wallMs / 100) / 10,
     'wall ms/mutant': Math.round(wallMs / judged),
     'CPU ms/mutant': Math.round(cpuMs / judged),

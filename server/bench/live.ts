@@ -1,14 +1,11 @@
 // npm run bench -- live PROJECT SOURCE TEST LINE
-import { spawn } from 'node:child_process';
-import { EventEmitter, once } from 'node:events';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import * as lsp from 'vscode-languageserver-protocol/node';
-import { LiveStatusNotification } from '../../shared/messages';
 import { ServerCommand } from '../../shared/protocol';
+import { startEditor } from './editor';
 
-const CLI = path.join(__dirname, '..', '..', 'dist', 'cli.js');
 const SAVES = 5;
 
 /** Judges all of a project's `src`, and then times a save of TEST with LINE added, which must close a gap in SOURCE. */
@@ -16,29 +13,8 @@ export async function benchLive([given, source, test, line]: string[]): Promise<
   if (given === undefined || source === undefined || test === undefined || line === undefined)
     throw new Error('Name a line that closes a gap: npm run bench -- live PROJECT SOURCE TEST LINE');
   const project = path.resolve(process.env.INIT_CWD ?? '.', given);
-  const uriOf = (file: string): string => pathToFileURL(path.join(project, file)).href;
-  const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  const connection = lsp.createProtocolConnection(server.stdout, server.stdin);
-  const events = new EventEmitter();
-  connection.onRequest(lsp.CodeLensRefreshRequest.type, () => void events.emit('refresh'));
-  connection.onNotification(LiveStatusNotification, ({ state, detail }) => {
-    events.emit(state === 'failing' ? 'error' : state, new Error(detail));
-  });
-  connection.listen();
-  await connection.sendRequest(lsp.InitializeRequest.type, {
-    processId: process.pid,
-    rootUri: uriOf(''),
-    capabilities: { workspace: { codeLens: { refreshSupport: true } } },
-    initializationOptions: { tsOracle: { gaps: { workers: 2 }, nodePath: process.execPath } },
-  });
-  const text = readFileSync(path.join(project, source), 'utf8');
-  const textDocument = { uri: uriOf(source), languageId: 'typescript', version: 1, text };
-  await connection.sendNotification(lsp.DidOpenTextDocumentNotification.type, { textDocument });
-
-  const gapLenses = async (): Promise<number> => {
-    const lenses = await connection.sendRequest(lsp.CodeLensRequest.type, { textDocument });
-    return lenses?.filter(({ command }) => command?.command === ServerCommand.showGap).length ?? 0;
-  };
+  const { connection, events, uriOf, open, close } = await startEditor(project);
+  const gapLenses = await open(source);
   const save = async (content: string): Promise<void> => {
     writeFileSync(path.join(project, test), content);
     const changes: lsp.FileEvent[] = [{ uri: uriOf(test), type: lsp.FileChangeType.Changed }];
@@ -71,7 +47,6 @@ export async function benchLive([given, source, test, line]: string[]): Promise<
     console.table(rows);
   } finally {
     writeFileSync(path.join(project, test), original);
-    await connection.sendRequest(lsp.ShutdownRequest.type);
-    await connection.sendNotification(lsp.ExitNotification.type);
+    await close();
   }
 }

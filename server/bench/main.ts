@@ -1,16 +1,20 @@
 // npm run bench -- [NAME] ARGUMENTS...; docs/performance.md has each.
 import { benchChecks } from './checks';
+import { benchClicks } from './clicks';
 import { benchGaps } from './gaps';
 import { benchHealth } from './health';
 import { benchLedger } from './ledger';
 import { benchLive } from './live';
+import { benchScale } from './scale';
 import { benchTypes } from './types';
 
 const NAMED = new Map([
   ['checks', benchChecks],
+  ['clicks', benchClicks],
   ['health', benchHealth],
   ['ledger', benchLedger],
   ['live', benchLive],
+  ['scale', benchScale],
   ['types', benchTypes],
 ]);
 

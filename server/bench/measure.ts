@@ -5,6 +5,8 @@ import { promisify } from 'node:util';
 
 export interface Cost {
   wallMs: number;
+  /** When it first showed a gap, as our command line prints one. */
+  firstGapMs?: number;
   cpuMs: number;
   /** The resident memory of all its processes together, and of the largest one. */
   peakBytes: number;
@@ -20,6 +22,10 @@ export async function measure(args: string[], cwd: string): Promise<Cost> {
   const child = spawn(process.execPath, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += String(text)));
+  let firstGapMs: number | undefined;
+  child.stderr.on('data', () => {
+    if (firstGapMs === undefined && /^\S+:\d+ .* · /m.test(output)) firstGapMs = performance.now() - wall;
+  });
   const sample = async (): Promise<void> => {
     const sizes = await residentBytesBelow(child.pid ?? 0);
     peaks.peakBytes = Math.max(
@@ -32,7 +38,7 @@ export async function measure(args: string[], cwd: string): Promise<Cost> {
   const [code] = await once(child, 'exit');
   clearInterval(sampler);
   if (code !== 0) throw new Error(`${args[0]} exited with ${code}:\n${output.slice(-4000)}`);
-  return { wallMs: performance.now() - wall, cpuMs: busyMs() - cpu, ...peaks };
+  return { wallMs: performance.now() - wall, firstGapMs, cpuMs: busyMs() - cpu, ...peaks };
 }
 
 function busyMs(): number {
