@@ -92,6 +92,8 @@ export interface ListedGap {
   range: Range;
   /** Why the gap may be out of date. */
   stale?: string;
+  /** The reason is that only the nearest tests have run. */
+  isProvisional?: boolean;
 }
 
 export interface FunctionWithGaps {

@@ -146,6 +146,7 @@ export class GapRow extends Row {
 
   constructor(uri: string, gap: ListedGap) {
     const { id, kind, class: name, label, step, directive, range, stale } = gap;
+    const doubt = gap.isProvisional ? 'Provisional' : 'Stale';
     super(showControls(`${name}: ${label}`), gap);
     this.commandArguments = [uri, [id]];
     this.id = `${uri}?${id}`;
@@ -153,8 +154,8 @@ export class GapRow extends Row {
     this.iconPath = stale
       ? new ThemeIcon('history', new ThemeColor('disabledForeground'))
       : new ThemeIcon(ICONS[kind]);
-    this.description = showControls(stale ? `stale · ${step}` : step);
-    this.tooltip = showControls(stale ? `Stale (${stale}): ${directive}` : directive);
+    this.description = showControls(stale ? `${doubt.toLowerCase()} · ${step}` : step);
+    this.tooltip = showControls(stale ? `${doubt} (${stale}): ${directive}` : directive);
     this.command =
       kind === 'unapplied'
         ? { title: 'Open', command: ServerCommand.openOwner, arguments: this.commandArguments }

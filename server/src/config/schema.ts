@@ -91,6 +91,10 @@ export const configSchema = z.strictObject({
       include: globs
         .optional()
         .describe('Globs of the source files to mutate when no path is given. By default, all of them.'),
+      tests: globs
+        .min(1)
+        .optional()
+        .describe('Globs of the only test files that count. By default, all that the runner finds.'),
       runner: z
         .enum(['vitest', 'jest', 'mocha', 'node:test'])
         .optional()

@@ -27,6 +27,7 @@ export type PendingCause =
   | { kind: 'fails-before-mutant'; message: string }
   | { kind: 'fails-unmutated'; message: string }
   | { kind: 'built-output'; file: string }
+  | { kind: 'only-failing-test'; test: Pick<TestCase, 'file' | 'titles'> }
   | { kind: 'machine-busy' }
   | { kind: 'not-reached-again' }
   | { kind: 'no-test-ran' }

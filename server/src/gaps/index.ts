@@ -25,11 +25,12 @@ export {
 export {
   diffOf,
   directiveOf,
+  doubtName,
   functionName,
   gapLabel,
   headline,
-  PHASES,
   plainStep,
+  progressLine,
   replayLine,
   testName,
   unknownCounts,

@@ -73,8 +73,12 @@ export interface Evidence {
   unmeasured?: boolean;
 }
 
-/** Why a verdict may no longer hold: an edit to its function or to other code of its file, a run, or another file. */
-export type Staleness = { kind: 'function' | 'module' | 'waiting' } | { kind: 'input'; file: string };
+/**
+ * Why a verdict may not hold: an edit to its function or to other code of its file, a run that has not got to it, tests
+ * that have yet to agree, or a change to another file.
+ */
+export type Staleness =
+  { kind: 'function' | 'module' | 'waiting' | 'provisional' } | { kind: 'input'; file: string };
 
 export interface JudgedMutant extends Mutant, Verdict {
   /** Never stored: it is set when a stored verdict is placed in the present text. */
@@ -109,7 +113,19 @@ export interface LeftOutFile {
   reason: string;
 }
 
+/** A test that fails with no mutant, and so counts for none. With no titles, its whole file. */
+export interface SetAsideTest extends Pick<TestCase, 'file' | 'titles'> {
+  message: string;
+  isFlaky: boolean;
+  /** A line for the terminal that runs it. */
+  replay: string;
+}
+
 export interface GapResults {
+  /** In the last run. */
+  setAside?: SetAsideTest[];
+  /** The globs of the only test files that counted. */
+  tests?: string[];
   files: Record<string, FileResult>;
   leftOut: LeftOutFile[];
   /** For every file that looked like a test, a digest of its imports. One more import could close any gap. */
@@ -146,7 +162,7 @@ export interface Target {
 export interface GapRequest {
   /** None means every source file. */
   targets: Target[];
-  /** Of those, only what has changed since this git revision, or whose tests have. */
+  /** Of those, only what has changed since this git revision, or has lost a test. */
   since?: string;
   shard?: Pick<Shard, 'index' | 'count'>;
   /** Type-checks the survivors. A missing compiler gets a note only where it is `expected`. */
@@ -159,6 +175,10 @@ export interface GapRequest {
   fresh?: boolean;
   /** Starts the runner even if the cache has every verdict, so that the next run finds it warm. */
   warmUp?: boolean;
+  /** Only the test files that match one of these root-relative globs count. */
+  tests?: string[];
+  /** Also runs the test files that cannot reach the targets, as a gate must know that they pass. */
+  runsAllTests?: boolean;
   /** Weak kills are gaps too. */
   strict?: boolean;
   workers?: number;
@@ -184,12 +204,23 @@ export interface FoldedGap {
   stale?: Staleness;
 }
 
+export interface Progress {
+  kind: 'progress';
+  phase: 'read' | 'start' | 'baseline' | 'mutants' | 'verify';
+  done: number;
+  total: number;
+  /** Of this phase, once its pace is known. */
+  secondsLeft?: number;
+}
+
 export type GapEvent =
   /** Comes first for each file: what is about to be judged, in which text. */
   | { kind: 'planned'; file: string; source: string; mutants: Mutant[] }
-  | { kind: 'progress'; phase: 'baseline' | 'mutants' | 'verify'; done: number; total: number }
+  | Progress
   | { kind: 'baseline'; file: string; tests: number; ms: number }
-  | { kind: 'failing'; test: Pick<TestCase, 'file' | 'titles'>; message: string; replay: string }
+  | { kind: 'failing'; test: SetAsideTest }
+  /** The mutant has survived the nearest tests. Its verdict follows. */
+  | { kind: 'provisional'; mutant: JudgedMutant }
   | { kind: 'verdict'; mutant: JudgedMutant }
   /** Once for each gap, after its verdicts. */
   | { kind: 'gap'; gap: FoldedGap }
@@ -197,7 +228,8 @@ export type GapEvent =
 
 /** What the tests of one package did with no mutant. They are `recalled` where the cache made a run needless. */
 export type BaselineOutcome =
-  | { status: 'passing' | 'recalled' }
+  /** `only` lists the test files that are known to pass, unless all are. */
+  | { status: 'passing' | 'recalled'; only?: string[] }
   | { status: 'failing' | 'flaky'; cause: string; fix: string; file?: string };
 
 export interface Disagreement {

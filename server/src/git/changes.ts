@@ -13,6 +13,7 @@ const NO_ID = /^0+$/;
 interface ChangedFile {
   /** For a deleted file, where it was. */
   file: string;
+  isNew: boolean;
   /** Its text at the commit, followed through a rename. Empty for a new file. */
   before(): Promise<string>;
 }
@@ -36,10 +37,14 @@ export async function changedSince(root: string, revision: string): Promise<Chan
   for (const [entry, was = '', is = '', file = ''] of tracked.matchAll(RAW_ENTRY)) {
     const mayBeOnlyTouched = NO_ID.test(is) && entry.includes(' M\0');
     if (mayBeOnlyTouched && (await holds(path.join(root, file), was))) continue;
-    changes.push({ file, before: async () => (NO_ID.test(was) ? '' : git(root, 'cat-file', 'blob', was)) });
+    changes.push({
+      file,
+      isNew: NO_ID.test(was),
+      before: async () => (NO_ID.test(was) ? '' : git(root, 'cat-file', 'blob', was)),
+    });
   }
   const added = untracked.split('\0').filter(Boolean);
-  return [...changes, ...added.map((file) => ({ file, before: async () => '' }))];
+  return [...changes, ...added.map((file) => ({ file, isNew: true, before: async () => '' }))];
 }
 
 function holds(absolute: string, id: string): Promise<boolean> {

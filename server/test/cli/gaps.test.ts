@@ -54,11 +54,12 @@ describe('ts-oracle gaps', () => {
       .replaceAll(/\d+ ms/g, 'N ms')
       .trimEnd()
       .split('\n');
-    assert.deepEqual(lines.slice(0, 2).toSorted(), [
+    assert.deepEqual(lines.slice(0, 3).toSorted(), [
+      'Starting the test runner',
       'pass sum.test.ts (1 test, N ms)',
       'pass tax.test.ts (1 test, N ms)',
     ]);
-    assert.deepEqual(lines.slice(2), [
+    assert.deepEqual(lines.slice(3), [
       'src/tax.ts:2 unreached: lines 2-4 · add a test that calls unused',
       'src/tax.ts:1 not-infected: > → >= · add a test where total equals 100',
       'Judging mutants: 7/7, 1 survived',
@@ -267,13 +268,14 @@ describe('a refusal', () => {
     /fail with no mutant.*bad config/,
   );
   refuses(
-    'a flaky test',
+    'only a flaky test',
     write({
+      'package.json': '{ "type": "module", "scripts": { "test": "vitest run flaky" } }',
       'flaky.test.ts': `import fs from 'node:fs'; import { expect, it } from 'vitest'; import { sum } from './src/sum';
         it('alternates', () => { fs.appendFileSync('count', 'x'); expect(fs.statSync('count').size % 2).toBe(sum(0, 1)); });`,
     }),
     [],
-    /flaky.*flaky\.test\.ts > alternates.*\n.*Replay: npx vitest run flaky\.test\.ts -t/,
+    /flaky.*flaky\.test\.ts > alternates.*\n.*Replay: npx vitest run flaky\.test\.ts flaky -t/,
   );
 });
 

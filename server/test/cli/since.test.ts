@@ -39,7 +39,7 @@ describe('gaps --since, in a project below the top of its repository', () => {
   const judged = async (revision = 'HEAD') => {
     const { stdout, stderr, code } = await run(revision);
     assert.equal(code, 0, stderr);
-    return JSON.parse(stdout).mutants as { symbol: string; label: string }[];
+    return JSON.parse(stdout).mutants as { symbol: string; label: string; status: string }[];
   };
   const functions = async (revision?: string) => [
     ...new Set((await judged(revision)).map(({ symbol }) => symbol)),
@@ -77,15 +77,39 @@ describe('gaps --since, in a project below the top of its repository', () => {
     assert.deepEqual(await functions(), ['fresh']);
   });
 
-  it('judges the code that a changed test runs, and the same for a file that a test reads', async () => {
-    edit('shop/test/tax.test.ts', /$/, "it('is free', () => expect(isFree(200)).toBe(true));");
+  it('judges nothing for a new test file, and all that is run with a changed data file', async () => {
+    project.write({ 'shop/test/again.test.ts': project.read('shop/test/tax.test.ts') });
     edit('shop/test/data.json', '1, 2', '2, 1');
-    assert.deepEqual(await functions(), ['sum', 'isFree']);
+    assert.deepEqual(await functions(), ['sum']);
   });
 
-  it('judges the functions that a deleted test named', async () => {
+  it('reports the gaps that a weakened test opened, and not those that it had before', async () => {
+    edit('shop/test/tax.test.ts', 'toBe(false)', 'toBeDefined()');
+    assert.deepEqual(
+      (await judged()).flatMap(({ label, status }) => (status === 'Survived' ? label : [])),
+      ['> → <='],
+    );
+  });
+
+  it('judges what a deleted test detected, also through a function that it did not name', async () => {
+    project.write({ 'shop/src/split.ts': "import { half } from './tax é'; export const split = half;" });
+    edit('shop/test/half.test.ts', /half(?=[ (])/g, 'split');
+    edit('shop/test/half.test.ts', 'tax é', 'split');
+    project.commit();
     project.delete('shop/test/half.test.ts');
     assert.deepEqual(await functions(), ['half']);
+  });
+
+  it('does not let the earlier text of a test do what the present tests do not', async () => {
+    edit(
+      'shop/test/half.test.ts',
+      /^/,
+      "import fs from 'node:fs'; fs.rmSync('notes.txt', { force: true });\n",
+    );
+    project.commit();
+    edit('shop/test/half.test.ts', /^.*\n/, '');
+    project.write({ 'shop/notes.txt': 'mine' });
+    assert.deepEqual([await functions(), project.read('shop/notes.txt')], [['half'], 'mine']);
   });
 
   it('counts from where the branches parted', async () => {

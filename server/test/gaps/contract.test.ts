@@ -251,10 +251,10 @@ describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
         it('is another', () => console.log('ran', 'too'));
       });`,
     );
-    const { code, stderr } = await project.run('gaps');
+    const { code, stderr } = await project.run('gaps', '--fail-on-gaps');
     assert.equal(code, 2);
-    assert.match(stderr, /fail with no mutant: test\/a\.test\.\w+ > a\/b > isn't \(1\) \+ \[2\]\?: /);
-    const replay = /Replay: (.*)\n$/.exec(stderr)![1].replace('npx ', 'node_modules/.bin/');
+    assert.match(stderr, /^FAIL test\/a\.test\.\w+ > a\/b > isn't \(1\) \+ \[2\]\?: /m);
+    const replay = /Replay: (.*)/.exec(stderr)![1].replace('npx ', 'node_modules/.bin/');
     const replayed = spawnSync(replay, { shell: true, cwd: project.root, encoding: 'utf8' });
     assert.equal(replayed.status, 1);
     assert.match(replayed.stdout + replayed.stderr, /isn't \(1\) \+ \[2\]\?/);

@@ -18,6 +18,7 @@ describe('a mutant that does not end', () => {
       import { expect, it } from 'vitest';
       import * as a from './src/a';
       it('ends', async () => { a.spin(); a.recurse(2); a.hoard(2); await a.wait(); expect(a.long(1000)).toBe(1); });`);
+    project.withVariables({ NODE_OPTIONS: '--max-old-space-size=768' });
     const expected = {
       '++ → --': 'Timeout',
       'recurse: - → +': 'Killed',

@@ -271,12 +271,9 @@ describeEachVitest('judging', (vitest) => {
       });`,
       { vitest },
     );
-    const { code, stderr } = await project.run('gaps');
+    const { code, stderr } = await project.run('gaps', '--fail-on-gaps');
     assert.equal(code, 2);
-    assert.match(
-      stderr,
-      /fail with no mutant: it's \[odd\]\.test\.ts > a\/b \(c\) > \[x\]\+\? .*2.*expected 2 to be 1/,
-    );
+    assert.match(stderr, /FAIL it's \[odd\]\.test\.ts > a\/b \(c\) > \[x\]\+\? .*2.*expected 2 to be 1/);
     const replay = /Replay: (.*)/.exec(stderr)![1];
     const env = { ...process.env, NO_COLOR: '1' };
     assert.throws(

@@ -107,9 +107,9 @@ describe('language server: runs', () => {
       await assertRefused(/no-such-node/, uri);
     });
 
-    it('a failing baseline', async () => {
-      project.write({ 'test/size.test.ts': TESTS.replace('toBe(6)', 'toBe(7)') });
-      await assertRefused(/doubles/, uri);
+    it('tests of which none passes', async () => {
+      project.write({ 'test/size.test.ts': `${TESTS}\nthrow new Error('no database');` });
+      await assertRefused(/no database/, uri);
       assert.equal(editor.progress.at(-1)!.kind, 'end');
     });
   });

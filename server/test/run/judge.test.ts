@@ -8,8 +8,11 @@ import { pendingReason } from '../../src/gaps/run/messages';
 import { agrees } from '../../src/gaps/run/verify';
 import { SessionEnded } from '../../src/gaps/runners/runner';
 import type { Quirks, RunRecord } from './memory-runner';
-import { FEE, mutantOf, Scene } from './scene';
+import { FEE as UNCHANGED, mutantOf, Scene } from './scene';
 
+/** The survivor changes a value here, so its tests have to run. */
+const FEE = `${UNCHANGED}  test('takes 100', () => fee(100));
+`;
 const SURVIVOR = '> → >=';
 const failing = (kind: Failure['kind']) => ({ failure: { kind, message: kind } });
 

@@ -5,20 +5,27 @@ import vm from 'node:vm';
 import { buildSync } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import type { FileRun, ServedFiles, TestJob } from '../../src/gaps/probe/core/protocol';
-import { NO_MAIN_PROCESS_USE, type RunnerSession, type TestRunner } from '../../src/gaps/runners/runner';
+import {
+  NO_MAIN_PROCESS_USE,
+  type ImportResolver,
+  type RunnerSession,
+  type TestRunner,
+} from '../../src/gaps/runners/runner';
+import { isAmong } from '../../src/gaps/runners/same-test';
 
 /** Test files get `require`, `test(title, body)`, `equal(actual, expected)` and the `globalThis` of their worker. */
 const RUN_FILE = `
   import { MutantRecorder } from './capture/mutant-recorder';
+  import { FailureLog } from './failure-log';
   import { Recorder } from './recorder';
   import { Switchboard } from './switchboard';
   const board = Switchboard.shared();
-  globalThis.runFile = ({ file, mutant, footprint }, read, resolve) => {
+  globalThis.runFile = ({ file, mutant, footprint, ...job }, read, resolve) => {
     board.begin(mutant, !footprint);
     const recorder = footprint ? undefined : new Recorder(board);
     const tracer = mutant && new MutantRecorder(board, mutant, {}, () => undefined);
     const tests = [], modules = new Map();
-    let failure, by = 'import', current;
+    let by = 'import', current;
     const equal = (actual, expected) => {
       const settle = (recorder ?? tracer)?.observe({ matcher: 'equal', actual, expected: [expected] });
       const error = actual === expected ? undefined : new Error(actual + ' is not ' + expected);
@@ -32,21 +39,28 @@ const RUN_FILE = `
       new Function('exports', 'require', 'test', 'equal', read(module))(modules.get(module), require, (...test) => tests.push(test), equal);
       return modules.get(module);
     };
-    try {
-      load(file);
-      by = 'test';
-      for (const [index, [title, body]] of tests.entries()) {
-        current = { position: String(index), titles: [title] };
-        recorder ? recorder.started(current, 1000) : tracer?.started(current.position);
-        body();
-        recorder ? recorder.ended(current) : tracer?.ended();
+    const log = new FailureLog(job);
+    const attempt = (work) => {
+      try {
+        work();
+      } catch ({ message }) {
+        const failure = { kind: board.endless ? 'endless' : 'error', message, by, test: current };
+        if (log.takes(failure)) log.failures.push(failure);
       }
-    } catch ({ message }) {
-      failure = { kind: board.endless ? 'endless' : 'error', message, by, test: current };
+    };
+    attempt(() => load(file));
+    for (const [index, [title, body]] of tests.entries()) {
+      if (log.failures.length > 0 && !log.goesOn) break;
+      by = 'test';
+      current = { position: String(index), titles: [title] };
+      recorder ? recorder.started(current, 1000) : tracer?.started(current.position);
+      attempt(body);
+      recorder ? recorder.ended(current) : tracer?.ended();
     }
+    const { failures } = log, [failure] = failures;
     const loaded = [...modules.keys()];
     const recording = recorder && { ...recorder.finish(), loaded, earlySwitches: [], readFromDisk: [], written: [] };
-    return JSON.stringify({ failure, recording, trace: failure ? undefined : tracer?.finish(), used: loaded, testsRun: tests.length, executed: board.executed });
+    return JSON.stringify({ failure, failures, recording, trace: failure ? undefined : tracer?.finish(), used: loaded, testsRun: tests.length, executed: board.executed });
   };`;
 
 const resolveDir = path.join(__dirname, '../../src/gaps/probe/core');
@@ -80,6 +94,7 @@ export interface Quirks {
   runner?: Partial<TestRunner>;
   /** These test files cannot run in a worker. */
   freshOnly?: string[];
+  resolvesImports?: boolean;
 }
 
 /** `runs` and `sessions` tell what it was asked to do. */
@@ -103,6 +118,11 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
     async open() {
       let served: ServedFiles = {};
       sessions.opened++;
+      const imports: ImportResolver = {
+        loadedWithTests: [],
+        resolve: async (requests) =>
+          requests.map(({ importer, specifier }) => [path.join(importer, '..', specifier)]),
+      };
       return {
         configFiles: [],
         setupFiles: [],
@@ -111,6 +131,7 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
         testFiles: testFiles().map((file) => ({
           path: file,
           group: '',
+          imports: quirks.resolvesImports ? imports : undefined,
           runsIn: quirks.freshOnly?.includes(path.relative(folder, file)) ? 'fresh run' : 'reused worker',
           async startWorker(isReused) {
             const run = startProcess(served);
@@ -130,20 +151,23 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
         ...quirks.session,
       };
     },
-    async runFresh({ signal }, { served, files = testFiles() }) {
+    async runFresh({ signal }, { served, setAside, files = testFiles() }) {
       signal.throwIfAborted();
       const hasMutant = Object.keys(served).length > 0;
       const done = files.map((file) => ({
         file,
-        ...note(startProcess(served)({ file }), file, 'fresh run', hasMutant),
+        ...note(startProcess(served)({ file, listsFailures: true }), file, 'fresh run', hasMutant),
       }));
-      const failed = done.find(({ failure }) => failure);
+      const failures = done.flatMap(({ file, failure, failures: all = [] }) =>
+        (all.length > 0 ? all : failure ? [failure] : []).map((one) => ({ ...one, file })),
+      );
       return {
         testFiles: files,
         ms: 1,
         written: [],
         effects: [],
-        failure: failed?.failure && { ...failed.failure, file: failed.file },
+        failures,
+        failure: failures.find((one) => !isAmong(one, setAside)),
         testsRun: done.reduce((sum, { testsRun }) => sum + testsRun, 0),
         read: done.flatMap(({ used = [] }) => used),
       };

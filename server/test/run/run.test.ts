@@ -11,7 +11,8 @@ const STATUSES = [
 ];
 const inPackage = (name: string, fixture = FEE) =>
   `${fixture.replaceAll('--- ', `--- ${name}/`)}  --- ${name}/package.json\n  ${PACKAGE}\n`;
-const RED = FEE.replace('fee(50), false', 'fee(50), true');
+const HALF_RED = FEE.replace('fee(50), false', 'fee(50), true');
+const RED = HALF_RED.replace('fee(200), true', 'fee(200), false');
 
 describe('a run', () => {
   it('gives each mutant a verdict, with its tests and its advice', async () => {
@@ -47,7 +48,11 @@ describe('a run', () => {
   it('announces the mutants first, and then shows each gap once', async () => {
     const scene = new Scene();
     await scene.run();
-    const [first] = scene.events;
+    const [read, start, first] = scene.events;
+    assert.deepEqual(
+      [read, start].map((event) => event.kind === 'progress' && event.phase),
+      ['read', 'start'],
+    );
     assert.equal(first.kind === 'planned' && first.mutants.length, 5);
     const gaps = scene.events.flatMap((event) => (event.kind === 'gap' ? event.gap : []));
     assert.deepEqual(
@@ -116,12 +121,25 @@ describe('a run', () => {
   });
 
   describe('that cannot go on', () => {
-    it('refuses failing tests, and tells the health review', async () => {
+    it('refuses tests of which none passes, and tells the health review', async () => {
       const scene = new Scene(RED);
-      await assert.rejects(scene.run(), /The tests fail with no mutant: test\/fee.js > is not due below/);
+      await assert.rejects(scene.run(), /The tests fail with no mutant: test\/fee.js > is due above 100/);
       assert.deepEqual([scene.baselines, scene.saved], [[['', 'failing']], undefined]);
       await assert.rejects(scene.run({ runner: 'node:test' }), Refusal);
       assert.deepEqual(scene.baselines, []);
+    });
+
+    it('is not one in which some tests pass, although the health review hears of the others', async () => {
+      const scene = new Scene(HALF_RED);
+      const { results, notes } = await scene.run();
+      assert.deepEqual(
+        [results.setAside!.map(({ titles }) => titles), scene.baselines],
+        [[['is not due below']], [['', 'failing']]],
+      );
+      assert.match(
+        notes.join(),
+        /^Set aside 1 test that fails with no mutant: test\/fee.js > is not due below\./,
+      );
     });
 
     it('saves the packages before the one that failed', async () => {

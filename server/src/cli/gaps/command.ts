@@ -22,7 +22,7 @@ import { untilStopped } from '../with-workspace';
 interface GapsOptions
   extends
     OutputOptions,
-    Pick<GapRequest, 'workers' | 'verify' | 'strict' | 'since' | 'shard' | 'runner' | 'command'> {
+    Pick<GapRequest, 'workers' | 'verify' | 'strict' | 'since' | 'shard' | 'runner' | 'command' | 'tests'> {
   mutant?: string;
   types?: boolean;
   cache: boolean;
@@ -36,7 +36,11 @@ export function addGapsCommand(program: Command): void {
     .command('gaps')
     .description('find the changes to the code that no test would notice')
     .argument('[targets...]', 'PATH, PATH:FROM-TO or PATH#symbol (default: every source file)')
-    .option('--since <rev>', 'judge only the lines changed since then, and the code whose tests changed')
+    .option('--since <rev>', 'judge only the lines changed since then, and the code that has lost a test')
+    .option('--tests <glob>', 'count only these test files; can be repeated', (glob, globs?: string[]) => [
+      ...(globs ?? []),
+      glob,
+    ])
     .option('--strict', 'count weak kills as gaps too')
     .option('--types', "leave out the survivors that the project's compiler would reject")
     .option('--workers <n>', 'how many test processes run at once', wholeNumber(64))
@@ -95,7 +99,7 @@ async function watch(root: string, targets: string[], options: GapsOptions): Pro
 }
 
 function requestFor(root: string, targets: string[], options: GapsOptions): GapRequest {
-  const { verify, strict, workers, since, shard, runner, command } = options;
+  const { verify, strict, workers, since, shard, runner, command, tests } = options;
   return {
     verify,
     strict,
@@ -104,6 +108,8 @@ function requestFor(root: string, targets: string[], options: GapsOptions): GapR
     shard,
     runner,
     command,
+    tests,
+    runsAllTests: options.failOnGaps,
     targets: targets.map((target) => resolveTarget(root, target)),
     mutantId: options.mutant,
     fresh: !options.cache,

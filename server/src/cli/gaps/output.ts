@@ -40,15 +40,15 @@ export function reportRun(
   });
 }
 
-/** Code that was not judged may have gaps, so it does not pass. */
+/** Code that was not judged may have gaps, so it does not pass. Failing tests come before gaps, which they may close. */
 function gate({ results }: GapRun): number {
   const overview = overviewOf(results);
-  if (overview.gaps > 0) return EXIT.findings;
+  if (overview.gaps > 0 && overview.setAside.length === 0) return EXIT.findings;
   if (isComplete(overview)) return EXIT.done;
   printLines(process.stderr, [
     paint(
       'red',
-      `--fail-on-gaps does not pass with ${unknownCounts(overview.totals.pending, overview.leftOut.length)}.`,
+      `--fail-on-gaps does not pass with ${unknownCounts(overview.totals.pending, overview.leftOut.length, overview.setAside.length)}.`,
     ),
     `Remove each cause, or leave that code out: a file with "exclude" in ${CONFIG_FILE}, a line with an ignore comment.`,
   ]);
@@ -63,6 +63,8 @@ function gapsJson({ results, stopped, cached, notes, verification, reports, sinc
     complete: !stopped && isComplete(overview),
     totals: overview.totals,
     leftOut: overview.leftOut,
+    setAside: overview.setAside,
+    tests: overview.tests,
     cached,
     mutants: mutants.map(
       ({ id, file, symbol, operator, location, replacement, label, status, reason, killedBy, gap }) => ({

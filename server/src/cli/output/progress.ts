@@ -1,4 +1,4 @@
-import { PHASES, testName, type GapEvent } from '../../gaps';
+import { foldGaps, progressLine, testName, type GapEvent } from '../../gaps';
 import { plural } from '../../text';
 import { gapLine } from '../gaps/text';
 import { paint, printLines, styled, type Line } from './terminal';
@@ -19,7 +19,7 @@ export function withProgress<Result>(
 export class Progress {
   private readonly stream = process.stderr;
   private survivors = 0;
-  private drawnAt = 0;
+  private drawnAt = -Infinity;
 
   show(event: GapEvent): void {
     if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors++;
@@ -27,16 +27,19 @@ export class Progress {
     if (lines.length > 0) this.print(lines);
     if (event.kind !== 'progress') return;
     const { phase, done, total } = event;
-    const count = `${done}/${total}${phase === 'mutants' ? `, ${this.survivors} survived` : ''}`;
-    if (this.stream.isTTY) this.draw(PHASES[phase], done / total, count);
-    else if (phase !== 'baseline' && total > 1 && (done === total || done % COUNT_EVERY === 0))
-      this.print([`${PHASES[phase]}: ${count}`]);
+    const line = progressLine(event, phase === 'mutants' ? `, ${this.survivors} survived` : '');
+    if (this.stream.isTTY) this.draw(line, total > 0 ? done / total : 0);
+    else if (
+      phase === 'start' ||
+      (total > 1 && (done === total ? phase !== 'baseline' : done > 0 && done % COUNT_EVERY === 0))
+    )
+      this.print([line]);
   }
 
   print(lines: Line[]): void {
     this.clear();
     printLines(this.stream, lines);
-    this.drawnAt = 0;
+    this.drawnAt = -Infinity;
   }
 
   clear(): void {
@@ -45,13 +48,13 @@ export class Progress {
     this.stream.clearLine(0);
   }
 
-  private draw(title: string, fraction: number, count: string): void {
+  private draw(line: string, fraction: number): void {
     if (performance.now() - this.drawnAt < REDRAW_MS && fraction < 1) return;
     this.drawnAt = performance.now();
     const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
     this.clear();
     // A line that wraps could not be cleared.
-    this.stream.write(`${title} ${bar} ${count}`.slice(0, (this.stream.columns || 80) - 1));
+    this.stream.write(`${bar} ${line}`.slice(0, (this.stream.columns || 80) - 1));
   }
 }
 
@@ -65,9 +68,14 @@ function linesFor(event: GapEvent): Line[] {
       ];
     case 'failing':
       return [
-        styled`${paint('red', 'FAIL')} ${testName(event.test)}: ${event.message}`,
-        `  Replay: ${event.replay}`,
+        styled`${paint('red', 'FAIL')} ${testName(event.test)}: ${event.test.message}`,
+        `  Replay: ${event.test.replay}`,
       ];
+    case 'provisional':
+      return foldGaps({ source: '', mutants: [event.mutant] }).map(
+        (gap) =>
+          styled`${event.mutant.file}:${gap.location.start.line} ${paint('dim', 'provisional')} ${gapLine(gap)}`,
+      );
     case 'gap':
       return [styled`${event.gap.mutants[0].file}:${event.gap.location.start.line} ${gapLine(event.gap)}`];
     default:

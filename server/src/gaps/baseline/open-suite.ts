@@ -4,22 +4,26 @@ import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { RunnerContext, RunnerSession, TestRunner } from '../runners/runner';
-import type { Baseline } from './baseline';
-import { measureSuite } from './measure-suite';
-import { updateBaseline, type WarmBaseline } from './update-baseline';
+import type { Baseline, FreshOnlyTests, TestRequest } from './baseline';
+import { measureMore, startSuite } from './measure-suite';
+import { dropOutdated, noteChangedTests, type WarmBaseline } from './update-baseline';
 
 /** The tests of one package, with their runner started. It can outlive a run, and then measures only what changed. */
 export class OpenSuite {
   readonly context: RunnerContext;
+  freshOnly: FreshOnlyTests[] = [];
+  readonly failingAnywhere = new Set<string>();
   private readonly ending = new AbortController();
   private readonly changedFiles = new Set<string>();
   private running?: Promise<RunnerSession>;
   private last?: WarmBaseline;
   private served: ServedFiles = {};
+  /** The runner was started for an earlier run, and has run no test for this one yet. */
+  private wasIdle = false;
 
   /** The suite owns `context.scratch`, and removes it when it is closed. */
   constructor(
-    readonly runner: TestRunner,
+    public runner: TestRunner,
     context: Omit<RunnerContext, 'signal'>,
     readonly workers: number,
   ) {
@@ -50,29 +54,54 @@ export class OpenSuite {
     for (const file of files) this.changedFiles.add(file);
   }
 
-  /** `served` holds the instrumented text of each source file. */
-  async baseline(served: ServedFiles, emit: (event: GapEvent) => void): Promise<Baseline> {
+  /** Starts a run. `served` holds the instrumented text of each source file. */
+  async begin(served: ServedFiles): Promise<void> {
     const { last } = this;
     const newlyServed = Object.keys({ ...this.served, ...served }).filter(
       (file) => this.served[file] !== served[file],
     );
     const files = [...new Set([...this.changedFiles, ...newlyServed])];
     this.changedFiles.clear();
+    this.failingAnywhere.clear();
+    this.freshOnly = last?.freshOnly.length === 0 ? last.freshOnly : [];
     this.served = served;
-    if (last?.freshOnly.length === 0) {
-      const isUpdated = await updateBaseline(this, last, { served, files }, emit).catch((error: unknown) => {
-        // The runner may have died while it was idle.
-        if (error instanceof Refusal || this.context.signal.aborted) throw error;
-      });
-      if (isUpdated) return last;
+    // The runner may have died while it was idle.
+    this.wasIdle =
+      last?.freshOnly.length === 0 && (await dropOutdated(last, { served, files }).catch(() => false));
+    if (last && !this.wasIdle) await this.stopRunner();
+  }
+
+  /** The baseline, with at least these test files in it. Those that have run since the last change do not run again. */
+  async measure(request: TestRequest, emit: (event: GapEvent) => void): Promise<Baseline> {
+    for (;;) {
+      try {
+        const baseline = this.last ?? { ...(await startSuite(this, this.served)), outdated: new Map() };
+        this.last = baseline;
+        const measured = await measureMore(this, baseline, request, emit);
+        if (!measured) continue;
+        noteChangedTests(baseline, measured);
+        this.wasIdle &&= measured.length === 0;
+        return baseline;
+      } catch (error) {
+        const mayHaveDiedIdle = this.wasIdle && !(error instanceof Refusal) && !this.context.signal.aborted;
+        await this.stopRunner();
+        if (!mayHaveDiedIdle) throw error;
+      }
     }
-    if (last) await this.stopRunner();
+  }
+
+  /** Serves these texts too while `work` runs. Returns nothing where the runner cannot take them. */
+  async withTexts<Result>(texts: ServedFiles, work: () => Promise<Result>): Promise<Result | undefined> {
+    const { last } = this;
+    const serve = async (served: ServedFiles): Promise<boolean> => {
+      for (const slot of last?.slots ?? [])
+        for (const test of last?.session.testFiles ?? []) slot.replaceWorker(test);
+      return (await last?.session.refresh({ served, files: Object.keys(texts) })) ?? false;
+    };
     try {
-      this.last = { ...(await measureSuite(this, served, emit)), outdated: new Map() };
-      return this.last;
-    } catch (error) {
-      await this.stopRunner();
-      throw error;
+      return (await serve({ ...this.served, ...texts })) ? await work() : undefined;
+    } finally {
+      if (!(await serve(this.served).catch(() => false))) await this.stopRunner();
     }
   }
 
@@ -80,6 +109,7 @@ export class OpenSuite {
   async stopRunner(): Promise<void> {
     const { running } = this;
     this.running = this.last = undefined;
+    this.wasIdle = false;
     await running?.then(
       (session) => session.close(),
       () => undefined,

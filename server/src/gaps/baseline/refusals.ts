@@ -1,6 +1,7 @@
 import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
-import type { BaselineOutcome, GapEvent } from '../model';
+import { quote } from '../../text';
+import type { BaselineOutcome, SetAsideTest } from '../model';
 import type { Failure } from '../probe/core/protocol';
 import { testName } from '../report/wording';
 import { nodeMismatch } from '../runners/process/node-version';
@@ -17,11 +18,12 @@ export class BaselineRefusal extends Refusal {
 }
 
 export async function failingBaseline(
-  { root, node }: RunnerContext,
+  context: RunnerContext,
   runner: TestRunner,
   failure: Failure,
 ): Promise<Refusal> {
-  if (failure.foundNoTests) return noTests(runner);
+  const { root, node } = context;
+  if (failure.foundNoTests) return noTests(runner, context);
   const { subject, replay, file } = describe(root, runner, failure);
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(
@@ -40,19 +42,23 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: Failure
   );
 }
 
-export function failingTest(
+export function setAsideTest(
   root: string,
   runner: TestRunner,
-  unit: string,
-  { test, message, file = unit }: Failure,
-): GapEvent {
+  { failure: { test, message, file = runner.folder }, isFlaky }: { failure: Failure; isFlaky: boolean },
+): SetAsideTest {
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
-  return { kind: 'failing', test: place, message, replay: runner.replayLine(root, place) };
+  return { ...place, message, isFlaky, replay: runner.replayLine(root, place) };
 }
 
 export class NoTests extends Refusal {}
 
-export function noTests(runner: TestRunner): Refusal {
+export function noTests(runner: TestRunner, { tests }: RunnerContext): Refusal {
+  if (tests)
+    return new NoTests(
+      `No test that ${runner.name} runs in ${runner.folder} matches ${tests.map(quote).join(' or ')}.`,
+      'Give --tests, or "gaps.tests" in the config, as a glob from the root, such as "src/**/*.test.ts".',
+    );
   return new NoTests(
     `${runner.name} found no tests to run in ${runner.folder}.`,
     `Add a test that "${runner.commands[0]}" runs.`,

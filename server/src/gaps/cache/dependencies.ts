@@ -6,7 +6,7 @@ import { digest } from '../../text';
 import { pathsOf, type Baseline } from '../baseline/baseline';
 import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import type { InputScope } from '../probe/node/inputs/input-log';
-import { ALL_VARIABLES, DATE, isPath, SERVER } from '../probe/node/inputs/input-names';
+import { ALL_VARIABLES, DATE, FAILING, isPath, SERVER } from '../probe/node/inputs/input-names';
 import { sourceReadByPrograms } from '../confine/source-for-programs';
 import { effectsOf, usesServer, type TimedEffect } from '../probe/core/effects';
 import { TOOL_CACHE } from '../runners/patterns';
@@ -33,6 +33,8 @@ export interface TestDependencies {
 export interface Dependencies {
   shared: TestDependencies;
   units: TestDependencies[];
+  /** What the import graph has read, to rule out the test files that did not run. */
+  scanned: string[];
   layout: IgnoredLayout;
   /** The date of such a file says nothing. */
   isWrittenByTests: (name: string) => boolean;
@@ -47,13 +49,19 @@ export function projectFilesOf({ shared, units, inputsAmong }: Dependencies, tes
   return [shared, ...own].flatMap(({ projectFiles }) => projectFiles);
 }
 
+/** Unlike `unitName`, it is the same in a copy of the project. */
+export function nameOfUnit(tree: Tree, { group, path: file }: TestFile): string {
+  return `${group} ${nameIn(tree, file)}`;
+}
+
 const MAX_PATH = 4096;
 const SYSTEM = /^\/(?:proc|dev|sys)\//;
 
 export function dependenciesOf(
   tree: Tree,
   folder: string,
-  { files, freshOnly, session, use, mainProcess }: Baseline,
+  { files, broken, freshOnly, session, use, mainProcess }: Baseline,
+  scanned: string[],
   logged: () => Record<InputScope, string[]>,
 ): Dependencies {
   const recordings = files.flatMap((baseline) => baseline.recordings);
@@ -63,11 +71,8 @@ export function dependenciesOf(
     tree,
     written.map((file) => nameIn(tree, file)).filter((name) => !path.isAbsolute(name)),
   );
-  const testFiles = [
-    ...files.flatMap(({ file }) => pathsOf(file)),
-    ...freshOnly.flatMap(({ run }) => run.testFiles),
-  ];
-  const modules = new Set([...testFiles, ...recordings.flatMap(({ loaded }) => loaded)]);
+  const testFiles = [...session.testFiles.flatMap(pathsOf), ...freshOnly.flatMap(({ run }) => run.testFiles)];
+  const modules = new Set([...testFiles, ...scanned, ...recordings.flatMap(({ loaded }) => loaded)]);
 
   // Another program can read any file, any variable and the clock unseen. We assume only that it reads no Markdown and no other test.
   const tests = new Set(inputsAmong(testFiles));
@@ -128,24 +133,61 @@ export function dependenciesOf(
     ],
   });
 
-  const inWorkers = files.map(({ file: unit, recordings: own, usesSharedResources, effects }) => {
+  const loaded = [...session.configFiles, ...session.setupFiles, ...mainProcess.loaded];
+  const configs = configsAround(tree, [path.join(folder, 'package.json'), ...loaded]);
+  const setUp = [...configs, ...loaded];
+  // Not shared, as what is shared must not depend on which test files have run.
+  const ownConfigsAround = (used: string[]): string[] =>
+    configsAround(tree, used).filter((file) => !configs.includes(file));
+  const identityOf = (unit: TestFile): Pick<TestDependencies, 'name' | 'unit' | 'tests'> => ({
+    name: nameOfUnit(tree, unit),
+    unit,
+    tests: pathsOf(unit),
+  });
+
+  const inWorkers = files.map((baseline): TestDependencies => {
+    const { file: unit, recordings: own, usesSharedResources, effects, setAside, remembered } = baseline;
+    if (remembered)
+      return {
+        ...identityOf(unit),
+        ...remembered,
+        tests: inputsAmong(pathsOf(unit)),
+        inputs: () => new Set(),
+      };
     const read = own.flatMap(({ readFromDisk }) => readFromDisk);
-    const fixed = [...read, ...readByPrograms(effects, read), ...shadowingPathsOf(own[0]?.loaded ?? [])];
+    const ownModules = [...(unit.members ?? []), ...(own[0]?.loaded ?? [])];
+    const ownConfigs = ownConfigsAround([unit.path, ...ownModules]);
+    const fixed = [
+      ...read,
+      ...readByPrograms(effects, read),
+      ...shadowingPathsOf(own[0]?.loaded ?? []),
+      ...ownConfigs,
+      ...variablesInEnvFiles(ownConfigs),
+      ...(usesServer(effects) ? [SERVER] : []),
+      ...(setAside.length > 0 ? [FAILING] : []),
+    ];
     return describe(
-      { name: `${unit.group} ${nameIn(tree, unit.path)}`, unit, tests: pathsOf(unit) },
-      [[...(unit.members ?? []), ...(own[0]?.loaded ?? [])], own[0]?.tests.length ?? 0],
+      identityOf(unit),
+      [ownModules, JSON.stringify([own[0]?.tests.length, inputsAmong(ownConfigs).toSorted()])],
       read,
-      () => [...fixed, ...use.of(unit), ...(usesServer(effects) ? [SERVER] : [])],
+      () => [...fixed, ...use.of(unit)],
       usesSharedResources || inputsAmong(read).some(isSourceFile),
     );
   });
-  const inFreshRuns = freshOnly.map(({ run: { testFiles: own, testsRun, read, effects } }, index) => {
-    const used = [...read, ...readByPrograms(effects, read), ...(usesServer(effects) ? [SERVER] : [])];
+  const failing = broken.map(({ file: unit }) =>
+    describe(identityOf(unit), [[], 0], [], () => [FAILING, ...use.of(unit)], false),
+  );
+  const inFreshRuns = freshOnly.map(({ run }, index) => {
+    const { testFiles: own, testsRun, read, effects, failures = [] } = run;
+    const used = [
+      ...read,
+      ...readByPrograms(effects, read),
+      ...ownConfigsAround(own),
+      ...(usesServer(effects) ? [SERVER] : []),
+      ...(failures.length > 0 ? [FAILING] : []),
+    ];
     return describe({ name: `fresh ${index}`, tests: own }, [own, testsRun], read, () => used, true);
   });
-  const configs = configsAround(tree, [path.join(folder, 'package.json'), ...modules]);
-  const loaded = [...session.configFiles, ...session.setupFiles, ...mainProcess.loaded];
-  const setUp = [...configs, ...loaded];
   const ofRunner = (): string[] =>
     [...mainProcess.used, ...use.byRunner, ...logged().shared].filter((file) => !modules.has(file));
   const shared = {
@@ -163,7 +205,15 @@ export function dependenciesOf(
       ...projectFilesAmong(configs).filter((name) => tree.listed.has(name)),
     ],
   };
-  return { shared, units: [...inWorkers, ...inFreshRuns], layout, isWrittenByTests, inputsAmong };
+  const units = [...inWorkers, ...failing, ...inFreshRuns];
+  return {
+    shared,
+    units,
+    scanned: inputsAmong([...scanned, ...ownConfigsAround(scanned)]),
+    layout,
+    isWrittenByTests,
+    inputsAmong,
+  };
 }
 
 /** Tells inputs from what the tests make themselves, and from what belongs to the machine or to us. */

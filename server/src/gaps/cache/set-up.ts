@@ -1,6 +1,6 @@
 import { digest } from '../../text';
 import { nodeVersion } from '../runners/process/node-version';
-import type { TestRunner } from '../runners/runner';
+import type { RunnerContext, TestRunner } from '../runners/runner';
 import { digestOfVariables } from './surroundings';
 import { anyRunner } from '../runners/patterns';
 
@@ -12,7 +12,7 @@ const OF_TOOLS = new RegExp(`^(?:${anyRunner('settingVariables')}|(?:TS_NODE|TSX
 /** A digest of what runs the tests: this build of ours, Node, its locale, the runner and its command line. */
 export async function setUpOf(
   { name, version, commands }: TestRunner,
-  node: string,
+  { node, tests }: Pick<RunnerContext, 'node' | 'tests'>,
   build: string,
 ): Promise<string> {
   const ofNode = await nodeVersion(node);
@@ -20,7 +20,7 @@ export async function setUpOf(
     Object.keys(process.env).filter((variable) => OF_NODE.test(variable) || OF_TOOLS.test(variable)),
   );
   const machine = [process.platform, process.arch, localeOf()];
-  return digest(JSON.stringify([build, ofNode, machine, variables, name, version, commands]));
+  return digest(JSON.stringify([build, ofNode, machine, variables, name, version, commands, tests]));
 }
 
 function localeOf(): unknown[] {

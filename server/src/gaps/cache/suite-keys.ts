@@ -5,17 +5,27 @@ import { UNSETTLED } from './disk';
 import type { TestFile } from '../runners/runner';
 import type { TestDependencies, Dependencies } from './dependencies';
 import { layoutHolds, type IgnoredLayout } from './layout';
+import type { RememberedReach } from './remembered-reach';
 import type { Tree } from './tree';
 
-interface UnitRecord {
+const SHARED = '';
+
+export interface UnitRecord {
   /** A random key, which is replaced when the shape or any input changes. */
   key: string;
   shape: string;
   inputs: Map<string, string>;
+  reach?: RememberedReach;
 }
 
-/** What the last baseline of a package found. */
+/** What the baselines of a package have found. A run adds only the test files that it needs. */
 export interface SuiteRecord {
+  /** A random key, which is replaced when anything changes that is recorded here. */
+  key: string;
+  /** Every test file has a record. */
+  isWhole: boolean;
+  /** The digests of the files from whose imports it was concluded that a test file need not run. */
+  scanned: Map<string, string>;
   /** By the name of a `TestDependencies`. */
   units: Map<string, UnitRecord>;
   /** A digest of everything that could make the runner find other tests. */
@@ -30,11 +40,19 @@ export async function isUnchanged(record: SuiteRecord, tree: Tree, folder: strin
   if (!layoutHolds(record.layout, tree) || record.discovery !== (await discoveryOf(tree, folder)))
     return false;
   for (const unit of record.units.values()) if (!(await tree.disk.matches(unit.inputs))) return false;
-  return true;
+  return tree.disk.matches(record.scanned);
 }
 
-export function suiteKey({ units }: SuiteRecord): string {
-  return keyOf([...units.values()]);
+/** The records of those test files whose inputs are as they were, by name. None if what they share has changed. */
+export async function unchangedUnits(
+  record: SuiteRecord | undefined,
+  tree: Tree,
+): Promise<Map<string, UnitRecord>> {
+  const unchanged = new Map<string, UnitRecord>();
+  if (!record || !layoutHolds(record.layout, tree)) return unchanged;
+  for (const [name, unit] of record.units)
+    if (await tree.disk.matches(unit.inputs)) unchanged.set(name, unit);
+  return unchanged.has(SHARED) ? unchanged : new Map();
 }
 
 /** Gives each test file a key that changes when anything that it depends on changes. */
@@ -50,9 +68,10 @@ export class SuiteKeys {
     this.byTestFile = new Map(dependencies.units.map((one) => [one.unit, one]));
   }
 
+  /** `names` are those of the test files that this run knows nothing of. */
   static async of(
     dependencies: Dependencies,
-    { tree, folder, testFiles }: { tree: Tree; folder: string; testFiles: string[] },
+    { tree, folder, testFiles, names }: { tree: Tree; folder: string; testFiles: string[]; names: string[] },
     earlier?: SuiteRecord,
   ): Promise<SuiteKeys> {
     const units = new Map<string, UnitRecord>();
@@ -65,18 +84,43 @@ export class SuiteKeys {
         (await tree.disk.matches(before.inputs));
       units.set(name, isSame ? before : { key: randomUUID(), shape, inputs: new Map() });
     }
-    const keys = new SuiteKeys(
-      { units, discovery: await discoveryOf(tree, folder), layout: dependencies.layout, testFiles },
-      dependencies,
-      tree,
-    );
+    const isReplaced = (name: string): boolean =>
+      earlier?.units.has(name) === true && earlier.units.get(name) !== units.get(name);
+    const holds =
+      earlier !== undefined &&
+      ![...units.keys()].some(isReplaced) &&
+      (await isUnchanged(earlier, tree, folder));
+    // What this run has not needed stays on record for a later one.
+    const unchanged = await unchangedUnits(earlier, tree);
+    for (const name of isReplaced(SHARED) ? [] : names) {
+      const unit = unchanged.get(name);
+      if (unit && !units.has(name)) units.set(name, unit);
+    }
+    const record: SuiteRecord = {
+      key: holds && [...earlier.units.keys()].every((name) => units.has(name)) ? earlier.key : randomUUID(),
+      scanned: new Map([
+        ...(holds ? earlier.scanned : []),
+        ...(await tree.disk.digestsOf(dependencies.scanned)),
+      ]),
+      isWhole: names.every((name) => units.has(name)),
+      units,
+      discovery: await discoveryOf(tree, folder),
+      layout: dependencies.layout,
+      testFiles,
+    };
+    const keys = new SuiteKeys(record, dependencies, tree);
     await keys.catchUp();
     return keys;
   }
 
-  /** This key and the next two also cover the set-up that all test files share. */
+  /** This key and those below also cover the set-up that all test files share. */
   ofUnits(units: TestFile[]): string {
     return this.keyWith(units.flatMap((unit) => this.byTestFile.get(unit) ?? []));
+  }
+
+  remember(unit: TestFile, summarise: (projectFiles: string[]) => RememberedReach | undefined): void {
+    const test = this.byTestFile.get(unit);
+    for (const record of test ? this.recordOf(test) : []) record.reach = summarise(test?.projectFiles ?? []);
   }
 
   ofTest(file: string): string {
@@ -103,6 +147,8 @@ export class SuiteKeys {
       settled.set(file, isUnchanging);
       return isUnchanging || this.dependencies.isWrittenByTests(file);
     };
+    const { scanned } = this.record;
+    for (const file of scanned.keys()) if (!isSettled(file)) scanned.set(file, UNSETTLED);
     for (const unit of [shared, ...units]) {
       for (const { inputs } of this.recordOf(unit)) {
         const added = await disk.digestsOf([...unit.inputs()].filter((file) => !inputs.has(file)));

@@ -6,7 +6,7 @@ import { ALL_VARIABLES, DATE, isVolatile, variableOf } from '../probe/node/input
 /** A package manager puts these on the PATH of a script, and so do we. */
 const ADDED_TO_PATH = /[\\/](?:node_modules[\\/]\.bin|node-gyp-bin)$/;
 
-/** `run` is an id of the run that asks. It stands for the state of a server, which is never known to be unchanged. */
+/** `run` is an id of the run that asks. It stands for what is never known to be unchanged, such as a server. */
 export function stateOf(input: string, run: string): string {
   const name = variableOf(input);
   if (name !== undefined) return digestOfVariables([name]);

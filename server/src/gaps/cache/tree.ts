@@ -20,7 +20,8 @@ export interface Tree {
   names: ReadonlySet<string>;
   /** The target of each symbolic link. */
   links: ReadonlyMap<string, string>;
-  /** A digest of the file names: any new file may be a test, a mock or a config, or take over an import. For ignored folders, see also `IgnoredLayout`. */
+  /** Sorted, and without litter. Any new one may be a test, a mock or a config, or take over an import. For ignored folders, see also `IgnoredLayout`. */
+  meaningfulNames: string[];
   namesDigest: string;
 }
 
@@ -34,6 +35,7 @@ export async function readTree(root: string, earlier?: Tree): Promise<Tree> {
   const folders = new Set(listed.map((file) => path.posix.dirname(file)));
   const counts = (name: string): boolean =>
     folders.has(path.posix.dirname(name)) ? !LITTER.test(name) : isTestFile(name) && isCodeFile(name);
+  const meaningfulNames = found.filter(counts).toSorted();
   return {
     root,
     top,
@@ -41,7 +43,8 @@ export async function readTree(root: string, earlier?: Tree): Promise<Tree> {
     listed: new Set(listed),
     names: new Set(found),
     links,
-    namesDigest: digest(found.filter(counts).toSorted().join('\0')),
+    meaningfulNames,
+    namesDigest: digest(meaningfulNames.join('\0')),
   };
 }
 

@@ -1,6 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import { digest } from '../../text';
-import { coveredBy } from '../coverage/covering-tests';
+import type { RecordedValues } from '../classes/gap-class';
+import { coveredBy, type CoveringFile } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 import { isDetected, type TestResult } from '../judge/outcome';
 import type { FileResult, Mutant } from '../model';
@@ -8,7 +9,7 @@ import type { FilePlan } from '../plan/plan-file';
 import type { Planner } from '../plan/planner';
 import { cachePath, readCache, writeCache, type CacheContent } from './cache-file';
 import { addInputs, currentRecord, type CompilerRecord } from './compiler-inputs';
-import { suiteKey, type SuiteKeys, type SuiteRecord } from './suite-keys';
+import type { SuiteKeys, SuiteRecord } from './suite-keys';
 import type { Tree } from './tree';
 
 interface Entry {
@@ -17,6 +18,8 @@ interface Entry {
   key: string;
   /** Stands for the source and the whole suite, as they were when the result was last found true. */
   suiteKey: string;
+  /** For a survivor: what was recorded in each test file that it passed, by a key for that file and the source. */
+  passes?: Map<string, RecordedValues>;
   /** For a kill that was examined for weakness: stands for all that the examination depends on. */
   examinationKey?: string;
   /** For a survivor: what the compiler said, and for which state of the project. */
@@ -74,7 +77,7 @@ export class VerdictCache {
     if (keys) this.content = { setUp: this.setUp, files: new Map(), ...this.content, suite: keys.record };
     this.keys = keys;
     this.options = options;
-    this.wholeKey = `${this.suite && suiteKey(this.suite)} ${options.owners}`;
+    this.wholeKey = `${this.suite?.key} ${options.owners}`;
     for (const { file, source, ids } of plans) {
       this.sources.set(file, digest(source));
       const { entries } = this.recordOf(file);
@@ -118,13 +121,18 @@ export class VerdictCache {
     return this.asRequested(entry);
   }
 
+  /** What was recorded when the mutant passed this test file, if neither has changed since. */
+  passOf({ mutant }: MutantCase, file: CoveringFile): RecordedValues | undefined {
+    return this.entryOf(mutant)?.passes?.get(this.passKeyOf(mutant, file));
+  }
+
   /** Whether the last result was a gap, even if that result is out of date. */
   wasGap(mutant: Mutant): boolean {
     const entry = this.entryOf(mutant);
     return entry !== undefined && !isDetected(entry.result.outcome);
   }
 
-  keep(item: MutantCase, result: TestResult): void {
+  keep(item: MutantCase, { passes, ...result }: TestResult): void {
     const { id, file } = item.mutant;
     const { entries } = this.recordOf(file);
     this.changed.add(file);
@@ -134,6 +142,9 @@ export class VerdictCache {
       entries.set(id, {
         result,
         key: this.keyOf(item, result),
+        passes:
+          passes &&
+          new Map(Array.from(passes, ([own, values]) => [this.passKeyOf(item.mutant, own), values])),
         suiteKey: this.suiteKeyOf(file),
         examinationKey: result.isExamined ? this.examinationKeyOf(item) : undefined,
         compiled: entries.get(id)?.compiled,
@@ -189,6 +200,10 @@ export class VerdictCache {
       return `${source} by ${this.keys?.ofTest(outcome.killedBy.file)}`;
     if (ranIn === 'worker' && !spot) return `${source} in ${this.coveringKeyOf(item)}`;
     return `${source} unseen ${this.keys?.ofUsers(spot?.files && file)}`;
+  }
+
+  private passKeyOf({ file }: Mutant, { baseline }: CoveringFile): string {
+    return `${this.sources.get(file)} ${this.keys?.ofUnits([baseline.file])}`;
   }
 
   private coveringKeyOf({ covering }: MutantCase): string | undefined {

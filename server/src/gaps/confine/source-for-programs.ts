@@ -1,14 +1,12 @@
 // A mutant is served to Node alone. A bundler, or any other program, reads the source as it is on disk.
 import { readFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { findUp, isCodeFile, isConfigFile, relativeTo } from '../../files';
 import { effectsOf, type TimedEffect } from '../probe/core/effects';
 import { spellingsOf } from '../probe/node/inputs/failed-imports';
 import { isWithin } from '../probe/node/paths';
 import { lstatIfPresent } from '../probe/node/real-fs';
-
-const IMPORT = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
+import { importsIn } from '../reach/scan';
 
 /**
  * Tells whether a program may have read a file: one that it was passed, or that such a file imports.
@@ -38,9 +36,11 @@ const isFile = (file: string): boolean => lstatIfPresent(file)?.isFile() === tru
 function importsOf(root: string, file: string): string[] {
   if (!isCodeFile(file) || !isFile(file)) return [];
   const folder = path.dirname(file);
-  return Array.from(readFileSync(file, 'utf8').matchAll(IMPORT)).flatMap(([, specifier = '']) => {
+  return importsIn(readFileSync(file, 'utf8')).specifiers.flatMap((specifier) => {
     if (specifier.startsWith('.')) return spellingsOf(path.resolve(folder, specifier)).filter(isFile);
     const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
-    return isBuiltin(specifier) || findUp(folder, path.join('node_modules', name)) ? [] : [root];
+    return /^(?:bun|cloudflare|deno):/.test(specifier) || findUp(folder, path.join('node_modules', name))
+      ? []
+      : [root];
   });
 }

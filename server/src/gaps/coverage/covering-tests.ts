@@ -1,5 +1,6 @@
 import { relativeTo } from '../../files';
 import type { FileBaseline } from '../baseline/baseline';
+import type { RecordedValues } from '../classes/gap-class';
 import type { TestCase } from '../model';
 import type { BlindSpot } from './reach';
 
@@ -19,6 +20,8 @@ export interface CoveringFile {
   tests: TestCase[];
   isReachedInTest: boolean;
   isReachedOutsideTests: boolean;
+  /** Set if the mutant is known to pass this file, which then need not run. */
+  passed?: RecordedValues;
 }
 
 export function coveredBy({ covering }: CoveringTests): TestCase[] {
@@ -42,6 +45,7 @@ export function coverageBySwitch(root: string, baselines: FileBaseline[]): Map<n
       for (const number of switches) inTests.set(number, (inTests.get(number) ?? new Set()).add(test));
     }
     const everyTest = [...tests.values()];
+    if (everyTest.length === 0 && baseline.setAside.length > 0) continue;
     const outsideTests = new Set(baseline.recordings.flatMap((recording) => recording.sharedSwitches));
     for (const number of new Set([...outsideTests, ...inTests.keys()])) {
       const covering = {

@@ -1,4 +1,5 @@
 import type { NearestCoverage } from '../classes/gap-class';
+import type { TestCase } from '../model';
 import type { FilePlan, RunnableMutant } from '../plan/plan-file';
 import type { CoveringTests } from './covering-tests';
 
@@ -11,6 +12,8 @@ export interface MutantCase extends RunnableMutant, CoveringTests {
   nearestCoverage?: NearestCoverage;
   /** The tests load this build output in place of its file. */
   builtOutput?: string;
+  /** No test reaches it, but this one, which fails with no mutant, does or may. */
+  failingTest?: Pick<TestCase, 'file' | 'titles'>;
   /** It was a gap, so the user waits for its verdict. A kill is confirmed at once, and not together with later ones. */
   isUrgent?: boolean;
 }

@@ -61,7 +61,7 @@ function nearestTest(
 }
 
 /** `cart` for `src/cart.ts`, `src/cart/index.ts` and `test/cart.spec.ts`. */
-function stemOf(file: string): string {
+export function stemOf(file: string): string {
   const [stem = ''] = path.posix.basename(file).split('.');
   return stem === 'index' && file.split('/').length > 2
     ? path.posix.basename(path.posix.dirname(file))

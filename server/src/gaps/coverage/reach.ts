@@ -1,5 +1,6 @@
 // A switch is the numbered check that turns one mutant on in the instrumented code.
 import { relativeTo } from '../../files';
+import { groupBy } from '../../group-by';
 import { pathsOf, type Baseline } from '../baseline/baseline';
 import type { FreshRunCause } from '../causes';
 import { sourceReadByPrograms } from '../confine/source-for-programs';
@@ -23,6 +24,7 @@ interface FileConsumer {
 /** Which tests use which project files, and how. It takes and gives absolute paths. */
 export class Reach {
   private readonly consumers: FileConsumer[];
+  private readonly usersOf: Map<string, FileConsumer[]>;
   private readonly switchesBeforeTests: Set<number>;
   /** What the tests write themselves, with no mutant on. */
   readonly written: ReadonlySet<string>;
@@ -63,6 +65,7 @@ export class Reach {
       uninstrumentedUse(session.configFiles, { kind: 'imported-by-config' }),
       uninstrumentedUse(mainProcess.readFromDisk, { kind: 'run-by-setup' }),
     ];
+    this.usersOf = groupBy(this.consumers, ({ used }) => [...used]);
     const recordings = files.flatMap((file) => file.recordings);
     this.written = new Set([...recordings, ...freshOnly.map(({ run }) => run)].flatMap((run) => run.written));
     this.switchesBeforeTests = new Set([
@@ -85,22 +88,30 @@ export class Reach {
   }
 
   get testFiles(): string[] {
-    return [...new Set(this.consumers.flatMap(({ tests }) => tests ?? []))];
+    const found = this.baseline.session.testFiles.flatMap(pathsOf);
+    return [...new Set([...found, ...this.consumers.flatMap(({ tests }) => tests ?? [])])];
   }
 
   testsUsing(file: string): string[] {
-    return this.consumers.flatMap(({ tests, used }) => (tests && used.has(file) ? tests : []));
+    const { broken, use } = this.baseline;
+    return [
+      ...(this.usersOf.get(file) ?? []).flatMap(({ tests = [] }) => tests),
+      ...broken.flatMap((one) => (use.of(one.file).has(file) ? pathsOf(one.file) : [])),
+    ];
   }
 
   /**
-   * For --since: takes the tests that use a changed file, and returns a function that tells whether they reach a mutant.
-   * Where no switch can show that, it is enough that they use the mutant's file.
+   * For --since: returns a function that tells whether the tests that use some files reach a mutant. Where no switch can
+   * show that, it is enough that tests use the mutant's file and any changed one.
    */
   reachedByTestsUsing(
+    isAmong: (file: string) => boolean,
     isChanged: (file: string) => boolean,
   ): (source: string, switchNumber?: number) => boolean {
-    const consumers = this.consumers.filter(({ used }) => [...used].some(isChanged));
-    const tests = new Set(consumers.flatMap((consumer) => consumer.tests ?? []));
+    const using = (test: (file: string) => boolean): FileConsumer[] =>
+      this.consumers.filter(({ used }) => [...used].some(test));
+    const consumers = using(isChanged);
+    const tests = new Set(using(isAmong).flatMap((consumer) => consumer.tests ?? []));
     const hits = this.baseline.files
       .filter(({ file }) => pathsOf(file).some((test) => tests.has(test)))
       .flatMap(({ recordings }) => recordings.map((recording) => recording.hits));
@@ -114,7 +125,7 @@ export class Reach {
   blindSpot(file: string, switchNumber: number | undefined): BlindSpot | undefined {
     if (switchNumber === undefined) return { cause: { kind: 'no-switch' } };
     if (this.switchesBeforeTests.has(switchNumber)) return { cause: { kind: 'runs-before-tests' } };
-    const spots = this.consumers
+    const spots = (this.usersOf.get(file) ?? [])
       .filter(({ usedUninstrumented }) => usedUninstrumented.has(file))
       .map(({ spot }) => spot);
     const files = spots.some((spot) => !spot.files) ? undefined : spots.flatMap((spot) => spot.files ?? []);

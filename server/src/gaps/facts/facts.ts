@@ -12,7 +12,7 @@ import { effectOf, literalCondition, type Effect } from './effect';
 import { entryFinder } from './entry';
 import { guardOf, type Guard } from './guard';
 import { hasOutcome } from './outcome';
-import { proofOfSameness, type Proof } from './proofs';
+import { isPure, proofOfSameness, type Proof } from './proofs';
 import { regexExample, type RegexExample } from './regex-example';
 
 /** What the syntax says about a mutant. All text in it is source code: `classes/` writes the English. */
@@ -25,7 +25,7 @@ export interface Facts {
   code: string;
   input?: TestInput;
   /** The outcome that the mutant forces on a condition, and when the original has the other outcome. */
-  forced?: { outcome: boolean; otherwise: Condition };
+  forced?: { outcome: boolean; otherwise: Condition; isPure: boolean };
   literalMatters?: Condition;
   comparison?: { left: Operand; right: Operand; differsWhen: Relation[]; choice?: BoundaryChoice };
   proof?: Proof;
@@ -59,7 +59,9 @@ export function factFinder(source: ParsedSource): (mutation: LocatedMutant) => F
       code: snippet(source, node),
       input: input && testInput(source, input),
       forced:
-        forces === undefined ? undefined : { outcome: forces, otherwise: hasOutcome(source, node, !forces) },
+        forces === undefined
+          ? undefined
+          : { outcome: forces, otherwise: hasOutcome(source, node, !forces), isPure: isPure(node) },
       literalMatters: literalCondition(source, path),
       comparison:
         left && right && differsWhen

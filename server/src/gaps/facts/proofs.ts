@@ -108,7 +108,7 @@ function emptyBody(source: ParsedSource, { node }: Path, operator: string): Proo
 }
 
 /** Evaluating the expression runs no other code and changes nothing. */
-function isPure(wrapped: Node): boolean {
+export function isPure(wrapped: Node): boolean {
   const node = unwrap(wrapped);
   if (node.type === 'UnaryExpression')
     return ['!', 'typeof'].includes(node.operator) && isPure(node.argument);

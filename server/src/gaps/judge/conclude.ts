@@ -5,7 +5,7 @@ import type { MutantFindings } from '../classes/gap-class';
 import { coveredBy } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { BlindSpot } from '../coverage/reach';
-import { compareWithBaseline } from './evidence';
+import { compareWithBaseline, joinValues } from './evidence';
 import type { FreshTrial } from './fresh-trials';
 import { testTimeoutIn } from './jobs';
 import type { RunEvidence } from './mutant-queue';
@@ -28,18 +28,27 @@ export interface FreshCase extends FreshTrial {
 
 /** `evidence` is absent for a mutant that no test reaches. */
 export function conclude(root: string, item: MutantCase, evidence?: RunEvidence): TestResult | FreshCase {
-  const { builtOutput: file, nearestCoverage } = item;
+  const { builtOutput: file, nearestCoverage, failingTest: test } = item;
+  if (!evidence && test) return resultOrFreshRun(item, pending({ kind: 'only-failing-test', test }));
   if (!evidence)
     return file === undefined
       ? resultOrFreshRun(item, { status: 'NoCoverage' }, { nearestCoverage })
       : resultOrFreshRun(item, pending({ kind: 'built-output', file }));
   switch (evidence.kind) {
-    case 'passed':
-      return resultOrFreshRun(
+    case 'passed': {
+      const passes = new Map(
+        item.covering.map((own) => [
+          own,
+          own.passed ?? compareWithBaseline(root, item, own, evidence.traces.get(own.baseline)),
+        ]),
+      );
+      const result = resultOrFreshRun(
         item,
         { status: 'Survived' },
-        { measured: compareWithBaseline(root, item, evidence.traces) },
+        { measured: joinValues([...passes.values()]) },
       );
+      return 'cause' in result ? result : { ...result, passes };
+    }
     case 'failed':
       return resultOrFreshRun(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
     case 'pending':
@@ -91,6 +100,11 @@ export function freshCase(item: MutantCase, { cause, files }: BlindSpot): FreshC
 }
 
 export function concludeFresh({ item, ifPassing }: FreshCase, outcome: Outcome): TestResult {
+  // A fresh run does not show which tests reach a mutant.
+  const test =
+    outcome.status === 'Survived' && item.covering.length === 0 && (outcome.failingTest ?? item.failingTest);
+  if (test)
+    return { ranIn: 'fresh run', coveredBy: [], outcome: pending({ kind: 'only-failing-test', test }) };
   return {
     ranIn: 'fresh run',
     coveredBy: coveredBy(item),

@@ -3,45 +3,61 @@ import type { RecordedValues, ValueChange } from '../classes/gap-class';
 import type { Evidence, TestCase } from '../model';
 import { OUTSIDE_TESTS, type SourceLocation, type MutantTrace } from '../probe/core/protocol';
 import type { FileBaseline } from '../baseline/baseline';
+import type { CoveringFile } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 
-/** Compares the values in a survivor's runs with the baseline. Tests that are not deterministic are left out. */
+/** Compares the values in a survivor's run of one file with the baseline. Tests that are not deterministic are left out. */
 export function compareWithBaseline(
   root: string,
-  { mutant, covering, probe, resultProbe }: MutantCase,
-  traces: Map<FileBaseline, MutantTrace>,
+  { mutant, probe, resultProbe }: MutantCase,
+  { baseline, tests, isReachedOutsideTests }: CoveringFile,
+  trace: MutantTrace | undefined,
 ): RecordedValues {
   const measured: RecordedValues = { steady: [], unsteady: [], seen: new Map(), operands: [] };
-  for (const { baseline, tests, isReachedOutsideTests } of covering) {
-    const { determinism } = baseline;
-    const loadsAlike = !isReachedOutsideTests || determinism.isDeterministic(OUTSIDE_TESTS, probe);
-    const steady = new Set(
-      tests.filter(({ position }) => loadsAlike && determinism.isDeterministic(position, probe)),
-    );
-    for (const test of tests) {
-      if (!steady.has(test)) measured.unsteady.push({ test, chance: determinism.chanceIn(test.position) });
+  const { determinism } = baseline;
+  const loadsAlike = !isReachedOutsideTests || determinism.isDeterministic(OUTSIDE_TESTS, probe);
+  const steady = new Set(
+    tests.filter(({ position }) => loadsAlike && determinism.isDeterministic(position, probe)),
+  );
+  for (const test of tests) {
+    if (!steady.has(test)) measured.unsteady.push({ test, chance: determinism.chanceIn(test.position) });
+  }
+  if (steady.size === 0 || !trace) return measured;
+  measured.steady = [...(isReachedOutsideTests ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
+  compareAssertions(root, baseline, trace, probe, measured);
+  for (const test of measured.steady) {
+    if (probe !== undefined) {
+      readProbe(baseline, test, probe, measured);
+      measured.change ??= changeAt(baseline, trace, test, probe);
     }
-    const trace = traces.get(baseline);
-    if (steady.size === 0 || !trace) continue;
-    const usable = [...(isReachedOutsideTests ? [testAt(root, baseline, OUTSIDE_TESTS)] : []), ...steady];
-    measured.steady = measured.steady.concat(usable);
-    compareAssertions(root, baseline, trace, probe, measured);
-    for (const test of usable) {
-      if (probe !== undefined) {
-        readProbe(baseline, test, probe, measured);
-        measured.change ??= changeAt(baseline, trace, test, probe);
-      }
-      if (resultProbe === undefined || measured.result) continue;
-      const result = changeAt(baseline, trace, test, resultProbe);
-      // Where a function is called more or less often, a result of one run has no partner in the other.
-      const isPaired =
-        mutant.operator === 'body' ||
-        (result?.after !== undefined && isReachedAsOften(baseline, trace, test, resultProbe));
-      const isReplaced = result?.before !== undefined && isPaired;
-      if (isReplaced && determinism.isDeterministic(test.position, resultProbe)) measured.result = result;
-    }
+    if (resultProbe === undefined || measured.result) continue;
+    const result = changeAt(baseline, trace, test, resultProbe);
+    // Where a function is called more or less often, a result of one run has no partner in the other.
+    const isPaired =
+      mutant.operator === 'body' ||
+      (result?.after !== undefined && isReachedAsOften(baseline, trace, test, resultProbe));
+    const isReplaced = result?.before !== undefined && isPaired;
+    if (isReplaced && determinism.isDeterministic(test.position, resultProbe)) measured.result = result;
   }
   return measured;
+}
+
+/** Of several files. Where only one example is kept, it is that of the first. */
+export function joinValues(all: RecordedValues[]): RecordedValues {
+  if (all[0] && all.length === 1) return all[0];
+  const seen: RecordedValues['seen'] = new Map();
+  for (const [value, test] of all.flatMap((one) => [...one.seen]))
+    if (!seen.has(value)) seen.set(value, test);
+  return {
+    seen,
+    steady: all.flatMap(({ steady }) => steady),
+    unsteady: all.flatMap(({ unsteady }) => unsteady),
+    operands: all.flatMap(({ operands }) => operands),
+    observation: all.find(({ observation }) => observation)?.observation,
+    assertions: all.find(({ assertions }) => assertions)?.assertions,
+    change: all.find(({ change }) => change)?.change,
+    result: all.find(({ result }) => result)?.result,
+  };
 }
 
 function readProbe(

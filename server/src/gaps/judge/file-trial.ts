@@ -1,8 +1,9 @@
 // Runs one test file with one mutant on, and repeats the run wherever the first answer cannot be trusted.
 import type { FileBaseline } from '../baseline/baseline';
-import { baselineJob } from '../baseline/measure-files';
+import { baselineJob } from '../baseline/examine';
+import { positionsSetAside } from '../baseline/set-aside';
 import type { FreshRunCause, PendingCause } from '../causes';
-import type { RunnableMutant } from '../plan/plan-file';
+import type { MutantCase } from '../coverage/mutant-case';
 import { blockedActionIn, effectsOf, type BlockedAction } from '../probe/core/effects';
 import type { Failure } from '../probe/core/protocol';
 import type { Turns } from '../scheduling/turns';
@@ -14,7 +15,7 @@ export interface FileTrial {
   slot: WorkerSlot;
   turns: Turns;
   baseline: FileBaseline;
-  item: RunnableMutant;
+  item: MutantCase;
   /** Whether a worker that has run other mutants may be used. */
   isWarm: boolean;
   /** A kill must say which assertion failed. */
@@ -44,7 +45,11 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   // worker in which no mutant has left any state.
   const hasFootprintGrown = await baseline.learner.learnFromAnotherRun(
     async () =>
-      (await turns.take('exclusive', () => slot.runInNewWorker(baselineJob(baseline.file)))).effects,
+      (
+        await turns.take('exclusive', () =>
+          slot.runInNewWorker({ ...baselineJob(baseline.file), setAside: positionsSetAside(baseline) }),
+        )
+      ).effects,
   );
   return hasFootprintGrown ? tryFile(trial) : outcome;
 }
@@ -123,7 +128,7 @@ function outcomeOf(run: SlotRun, isConfirmed: boolean): FileOutcome {
 }
 
 function jobOf({ baseline, item, strict }: FileTrial): FileJob {
-  return mutantJob(baseline, item, strict ? 'first' : undefined);
+  return mutantJob(baseline, item, strict);
 }
 
 function start({ slot, isWarm }: FileTrial, job: FileJob): Promise<SlotRun> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { applyEdits, readTextIfPresent } from '../../text';
-import type { Suite } from '../baseline/measure-suite';
+import type { Suite } from '../baseline/fresh-baseline';
 import { FootprintLearner } from '../confine/footprint';
 import type { Sandbox } from '../confine/sandbox';
 import type { Mutant } from '../model';
@@ -10,7 +10,7 @@ import type { FreshJob, FreshRun } from '../runners/runner';
 import { Turns, type Turn } from '../scheduling/turns';
 import { mentionsChance } from './flakiness';
 import { LastKillers } from './last-killers';
-import { outcomeOfFailure, pending, type Outcome } from './outcome';
+import { outcomeOfFailure, pending, testOf, type Outcome } from './outcome';
 
 export interface FreshTrial {
   mutant: Mutant;
@@ -29,6 +29,8 @@ export interface FreshOptions {
   workers: number;
   /** First runs the test file that killed the last mutant of the same source file. */
   triesLastKiller?: boolean;
+  /** The tests that are known to fail with no mutant. */
+  failing?: Failure[];
 }
 
 interface FreshSetting extends Suite, FreshOptions {
@@ -76,7 +78,10 @@ export class FreshTrials {
     if (!last || (last.testsRun === 0 && !last.read.includes(file))) return pending({ kind: 'no-test-ran' });
     const isServed =
       sandbox !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1))));
-    return isServed ? { status: 'Survived' } : pending({ kind: 'not-served' });
+    const failing = last.failures?.[0];
+    return isServed
+      ? { status: 'Survived', failingTest: failing && testOf(context.root, failing) }
+      : pending({ kind: 'not-served' });
   }
 
   private async ruleOutFlakiness(
@@ -146,9 +151,16 @@ export class FreshTrials {
     job: Pick<FreshJob, 'served'> & Partial<FreshJob>,
     turn: Turn = 'parallel',
   ): Promise<FreshRun> {
-    const { runner, context, sandbox } = this.setting;
+    const { runner, context, sandbox, failing } = this.setting;
+    const setAside = failing?.length ? failing : undefined;
     return this.turns.take(turn, () =>
-      runner.runFresh(context, { limitMs: this.limitMs, footprint: this.learner.footprint, sandbox, ...job }),
+      runner.runFresh(context, {
+        limitMs: this.limitMs,
+        footprint: this.learner.footprint,
+        sandbox,
+        setAside,
+        ...job,
+      }),
     );
   }
 }

@@ -1,7 +1,7 @@
 // What a test worker is asked to run while mutants are judged, and within which limits.
 import type { FileBaseline } from '../baseline/baseline';
+import { positionsSetAside } from '../baseline/set-aside';
 import type { RunnableMutant } from '../plan/plan-file';
-import type { MutantJob } from '../probe/core/protocol';
 import type { Turn } from '../scheduling/turns';
 import type { FileJob } from '../scheduling/worker-slot';
 
@@ -19,13 +19,18 @@ export function testTimeoutIn(baselines: FileBaseline[]): number {
 export function controlJob(baseline: FileBaseline): FileJob {
   // The last resort, for what neither the step count nor the runner's timeouts end, such as a regular expression.
   const limitMs = 5000 + testTimeoutIn([baseline]) + 5 * baseline.ms;
-  return { file: baseline.file, footprint: baseline.learner.footprint, limitMs };
+  return {
+    file: baseline.file,
+    footprint: baseline.learner.footprint,
+    setAside: positionsSetAside(baseline),
+    limitMs,
+  };
 }
 
 export function mutantJob(
   baseline: FileBaseline,
   { switch: number = -1, probe, resultProbe }: RunnableMutant,
-  failures?: MutantJob['failures'],
+  namesAssertions = false,
 ): FileJob {
   const steps = baseline.recordings.map(({ loopIterations, hits }) => loopIterations + (hits[number] ?? 0));
   const mutant = {
@@ -35,7 +40,7 @@ export function mutantJob(
     baselineSteps: Math.max(...steps),
     testTimeoutMs: testTimeoutIn([baseline]),
     observations: baseline.determinism.observations,
-    failures,
+    namesAssertions,
   };
   return { ...controlJob(baseline), mutant };
 }

@@ -38,7 +38,7 @@ export class KillExaminer {
     const { item } = kill;
     const failures: KillingFailure[] = [];
     for (const { baseline } of item.covering) {
-      const job = mutantJob(baseline, item, 'all');
+      const job = { ...mutantJob(baseline, item, true), listsFailures: true };
       const run = await this.options.turns.take(turnOf(baseline), () =>
         baseline.canRunWarm ? slot.runWarm(job) : slot.runInNewWorker(job),
       );

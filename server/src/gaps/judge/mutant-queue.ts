@@ -6,6 +6,7 @@ import type { Failure, MutantTrace } from '../probe/core/protocol';
 import type { WorkerSlot } from '../scheduling/worker-slot';
 import { tryFile, type FileTrial, type Undecided } from './file-trial';
 import { controlJob } from './jobs';
+import { traceIfUnchanged } from './no-change';
 
 /** What the runs of a mutant's covering files showed. */
 export type RunEvidence =
@@ -34,7 +35,13 @@ export async function runMutants(
 
   const runOne = async (slot: WorkerSlot, item: MutantCase, tries: number): Promise<void> => {
     const symbol = `${item.mutant.file}#${item.mutant.symbol}`;
-    const trials = likelyKillersFirst(item.covering, lastKillers.get(symbol) ?? []).map(({ baseline }) => ({
+    const traces = new Map<FileBaseline, MutantTrace>();
+    const open = item.covering.filter((file) => {
+      const trace = !file.passed && traceIfUnchanged(item, file);
+      if (trace) traces.set(file.baseline, trace);
+      return !file.passed && !trace;
+    });
+    const trials = likelyKillersFirst(open, lastKillers.get(symbol) ?? []).map(({ baseline }) => ({
       slot,
       turns,
       baseline,
@@ -42,7 +49,7 @@ export async function runMutants(
       strict,
       isWarm: baseline.canRunWarm && tries < WARM_TRIES,
     }));
-    const { evidence, isConfirmed } = await runUntilFailure(trials);
+    const { evidence, isConfirmed } = await runUntilFailure(trials, traces);
     if (evidence.kind !== 'failed') return onEvidence(item, evidence);
     lastKillers.set(symbol, [...new Set([evidence.baseline, ...(lastKillers.get(symbol) ?? [])])]);
     if (isConfirmed) return onEvidence(item, evidence);
@@ -70,10 +77,12 @@ export async function runMutants(
 
 async function runUntilFailure(
   trials: FileTrial[],
+  traces: Map<FileBaseline, MutantTrace>,
 ): Promise<{ evidence: RunEvidence; isConfirmed?: boolean }> {
-  const traces = new Map<FileBaseline, MutantTrace>();
+  // Some file is known to pass, so the mutant has been reached.
+  const hasPassedOne = trials.length < (trials[0]?.item.covering.length ?? 1);
   let undecided: Undecided | undefined;
-  let wasReached = false;
+  let wasReached = hasPassedOne;
   let testsRun = 0;
   for (const trial of trials) {
     const { baseline } = trial;
@@ -90,7 +99,7 @@ async function runUntilFailure(
     wasReached ||= run.executed;
     testsRun += run.testsRun;
   }
-  if (testsRun === 0) undecided ??= { kind: 'pending', cause: { kind: 'no-test-ran' } };
+  if (testsRun === 0 && !hasPassedOne) undecided ??= { kind: 'pending', cause: { kind: 'no-test-ran' } };
   if (!wasReached) undecided ??= { kind: 'pending', cause: { kind: 'not-reached-again' } };
   return { evidence: undecided ?? { kind: 'passed', traces } };
 }

@@ -1,6 +1,7 @@
 import { relativeTo } from '../../files';
 import type { PendingCause } from '../causes';
-import type { MutantFindings } from '../classes/gap-class';
+import type { MutantFindings, RecordedValues } from '../classes/gap-class';
+import type { CoveringFile } from '../coverage/covering-tests';
 import type { TestCase } from '../model';
 import type { BlockedAction } from '../probe/core/effects';
 import type { Failure } from '../probe/core/protocol';
@@ -8,7 +9,8 @@ import type { Failure } from '../probe/core/protocol';
 /** What the tests did with a mutant. */
 export type Outcome =
   | { status: 'Killed' | 'Timeout'; message: string; killedBy?: TestCase }
-  | { status: 'Survived' | 'NoCoverage' }
+  /** `failingTest`: a fresh run has passed only because this test was set aside. */
+  | { status: 'Survived' | 'NoCoverage'; failingTest?: Pick<TestCase, 'file' | 'titles'> }
   | { status: 'Pending'; cause: PendingCause };
 
 /** The judge's answer, as it is cached. The `classify` stage makes a `Verdict` of it. */
@@ -17,6 +19,8 @@ export interface TestResult {
   ranIn: 'worker' | 'fresh run';
   coveredBy: TestCase[];
   findings?: MutantFindings;
+  /** For a survivor in test workers: what was recorded in each file. */
+  passes?: Map<CoveringFile, RecordedValues>;
   /** A kill that has been checked for weakness. If it is weak, `findings` has its failures. */
   isExamined?: boolean;
 }
@@ -35,6 +39,10 @@ export function outcomeOfFailure(root: string, failure: Failure, testFile?: stri
       ? undefined
       : { file: relativeTo(root, file), position: test?.position ?? '', titles: test?.titles ?? [] };
   return { status: hasTimedOut ? 'Timeout' : 'Killed', message, killedBy };
+}
+
+export function testOf(root: string, { file = root, test }: Failure): Pick<TestCase, 'file' | 'titles'> {
+  return { file: relativeTo(root, file), titles: test?.titles ?? [] };
 }
 
 /** A sandbox cannot stand in for a server, or for the user's processes. */

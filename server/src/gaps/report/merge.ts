@@ -43,11 +43,12 @@ export async function mergeResults(
   const files = { ...fresh.files };
   const exists = new Set([...fresh.sourceFiles, ...Object.keys(files)]);
   const earlier: ResultSet[] = [];
+  const hasOtherTests = String(stored?.tests) !== String(fresh.tests);
   for (const set of resultSetsOf(stored)) {
     const stale: ResultSet['files'] = {};
     for (const result of resultsIn(set)) {
       const { file, testFiles: _, ...own } = result;
-      const added = newInputsOf(result, update);
+      const added = hasOtherTests ? ['--tests'] : newInputsOf(result, update);
       // A new baseline shows exactly which tests use a file now. Without one, a new import in any test may.
       const known = added ? { ...result, testFiles: fresh.testFiles } : result;
       if (!added?.length && (await isUnchanged(known, fresh, changes))) files[file] = join(own, files[file]);

@@ -1,7 +1,7 @@
 import { groupBy } from '../../group-by';
 import { CLASSES } from '../classes';
 import { countsOf, foldGaps, type Counts } from '../gap';
-import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile } from '../model';
+import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile, SetAsideTest } from '../model';
 import { ownersOf, unownedFunctions, type UnownedFunction } from '../owners/owners';
 
 /** The gaps in one function, or in the code outside all functions of a file. */
@@ -28,11 +28,13 @@ export interface Overview extends Counts {
   unowned: UnownedFunction[];
   pending: PendingGroup[];
   leftOut: LeftOutFile[];
+  setAside: SetAsideTest[];
+  tests?: string[];
 }
 
 /** Only then does the absence of gaps mean that there are none. */
-export function isComplete({ totals, leftOut }: Overview): boolean {
-  return totals.pending === 0 && leftOut.length === 0;
+export function isComplete({ totals, leftOut, setAside }: Overview): boolean {
+  return totals.pending + leftOut.length + setAside.length === 0;
 }
 
 export function overviewOf(results: GapResults): Overview {
@@ -57,6 +59,8 @@ export function overviewOf(results: GapResults): Overview {
     unowned: unownedFunctions(results),
     pending: pendingGroups(all),
     leftOut: results.leftOut,
+    setAside: results.setAside ?? [],
+    tests: results.tests,
   };
 }
 

@@ -35,7 +35,7 @@ export async function renderPage(results: GapResults, assets = __dirname): Promi
 <style>${style}</style>
 <main>
 <h1>Gap report</h1>
-<p>${headline(overview)} <a href="#mutant">Browse every mutant in its file</a></p>
+<p>${escapeHtml(headline(overview))} <a href="#mutant">Browse every mutant in its file</a></p>
 ${unknown.length > 0 ? `<ul>${unknown.join('')}</ul>\n` : ''}<dl>${legend.join('')}</dl>
 ${overview.functions.map((gaps) => functionSection(gaps, shared)).join('\n')}
 </main>

@@ -78,6 +78,18 @@ const stored = storedSet.extend({
     format: z.literal(FORMAT_VERSION),
     sourceFiles: z.array(z.string()),
     leftOut: z.array(z.object({ file: z.string(), reason: z.string() })).optional(),
+    setAside: z
+      .array(
+        z.object({
+          file: z.string(),
+          titles: z.array(z.string()),
+          message: z.string(),
+          isFlaky: z.boolean(),
+          replay: z.string(),
+        }),
+      )
+      .optional(),
+    tests: z.array(z.string()).optional(),
     owners: z.array(
       z.object({ test: z.string(), path: z.string(), symbols: z.array(z.string()).optional() }),
     ),
@@ -104,6 +116,8 @@ export function encodeResults(results: GapResults): Report {
       ...tsOracle,
       sourceFiles: results.sourceFiles,
       leftOut: results.leftOut.length > 0 ? results.leftOut : undefined,
+      setAside: results.setAside?.length ? results.setAside : undefined,
+      tests: results.tests,
       owners: results.ownerships,
       shard: results.shard,
       earlier: results.earlier?.length ? results.earlier.map(encodeSet) : undefined,
@@ -167,10 +181,12 @@ function encodeSet(results: ResultSet): StoredSet {
 /** Throws on text that is damaged or of another format. */
 export function decodeResults(text: string): GapResults {
   const report = stored.parse(JSON.parse(text));
-  const { owners, sourceFiles, leftOut = [], shard, earlier } = report.tsOracle;
+  const { owners, sourceFiles, leftOut = [], setAside, tests, shard, earlier } = report.tsOracle;
   return {
     ...decodeSet(report),
     leftOut,
+    setAside,
+    tests,
     ownerships: owners,
     sourceFiles,
     shard,

@@ -7,6 +7,7 @@ import type { FileResult, GapRequest, GapResults, GapRun, Shard } from '../model
 import type { FilePlan } from '../plan/plan-file';
 import { decodeResults } from './results-format';
 import { replaceResults } from './store';
+import { testName } from './wording';
 
 /**
  * The shard, from 1, of the mutant at a position in its file. Neighbours have about the same cost, so they are
@@ -17,9 +18,9 @@ export function shardOf(file: string, position: number, count: number): number {
 }
 
 /** A digest of the whole run's mutants and options. */
-export function workDigest(plans: readonly FilePlan[], { strict, types }: GapRequest): string {
+export function workDigest(plans: readonly FilePlan[], { strict, types, tests }: GapRequest): string {
   const ids = plans.flatMap(({ mutants }) => mutants.map(({ mutant }) => mutant.id));
-  return digest(JSON.stringify([version, Boolean(strict), Boolean(types), ids]));
+  return digest(JSON.stringify([version, Boolean(strict), Boolean(types), tests, ids]));
 }
 
 interface NamedResults {
@@ -64,7 +65,9 @@ function joinShards(given: readonly NamedResults[]): GapResults {
   const files = { ...first.results.files };
   for (const [file, result] of Object.entries(files))
     files[file] = { ...result, mutants: interleaved(file, shards) };
-  return { ...first.results, files, shard: undefined };
+  const failing = shards.flatMap(({ results }) => results.setAside ?? []);
+  const setAside = [...new Map(failing.map((test) => [testName(test), test])).values()];
+  return { ...first.results, files, setAside, shard: undefined };
 }
 
 function asShard({ name, results }: NamedResults): NamedResults & Shard {

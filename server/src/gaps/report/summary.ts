@@ -1,7 +1,7 @@
 import { code, fenced, inline, linkTo, plural } from '../../text';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
 import { overviewOf, type FunctionGaps } from './overview';
-import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine } from './wording';
+import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine, testName } from './wording';
 
 const SUMMARY_MARK = '<!-- ts-oracle gap summary, format 1 -->';
 export const SUMMARY_END = '<!-- end of the gap summary -->';
@@ -17,7 +17,7 @@ export function renderSummary(results: GapResults, linkBase: string): string {
   const blocks = [
     SUMMARY_MARK,
     '# Gap report',
-    headline(overview),
+    headline({ ...overview, tests: overview.tests?.map(code) }),
     ...list(overview.legend.map(({ name, legend, count }) => `**${name}** (${count}): ${legend}`)),
     ...overview.functions.flatMap((gaps) => functionSection(gaps, link)),
     ...section(
@@ -36,6 +36,10 @@ export function renderSummary(results: GapResults, linkBase: string): string {
     ...section(
       'Files left out',
       overview.leftOut.map(({ file, reason }) => `${code(file)}: ${code(reason)}`),
+    ),
+    ...section(
+      'Tests that fail with no mutant, and were set aside',
+      overview.setAside.map((test) => `${code(testName(test))}: ${code(test.message)}`),
     ),
     SUMMARY_END,
   ];

@@ -1,12 +1,26 @@
 import { groupBy } from '../../group-by';
 import { applyEdits, firstOf, plural, shorten, splitQuoted } from '../../text';
 import type { Tally } from '../gap';
-import type { FoldedGap, Gap, JudgedMutant, Mutant, Staleness, TestCase } from '../model';
+import type { FoldedGap, Gap, JudgedMutant, Mutant, Progress, Staleness, TestCase } from '../model';
 import { isComplete, type Overview } from './overview';
 
 const MOST_REASONS = 8;
 
-export const PHASES = { baseline: 'Running the tests', mutants: 'Judging mutants', verify: 'Verifying' };
+const PHASES = {
+  read: 'Reading the project',
+  start: 'Starting the test runner',
+  baseline: 'Running the tests',
+  mutants: 'Judging mutants',
+  verify: 'Verifying',
+};
+
+/** As in `Judging mutants: 12/40, about 5 s left`. */
+export function progressLine({ phase, done, total, secondsLeft }: Progress, more = ''): string {
+  if (total === 0) return PHASES[phase];
+  const time =
+    secondsLeft && (secondsLeft < 100 ? `${secondsLeft} s` : `${Math.round(secondsLeft / 60)} min`);
+  return `${PHASES[phase]}: ${done}/${total}${more}${time ? `, about ${time} left` : ''}`;
+}
 
 export function testName({ file, titles }: Pick<TestCase, 'file' | 'titles'>): string {
   return [file, ...titles].join(' > ');
@@ -24,23 +38,31 @@ function totalsLine({ total, detected, survived, unreached, pending, ignored, re
 
 /** It says "No gaps" only of mutants that were judged, and only if none is unknown. */
 export function headline(overview: Overview): string {
-  const { totals, gaps, staleGaps, leftOut } = overview;
+  const { tests } = overview;
+  return findings(overview) + (tests ? ` Only the tests in ${tests.join(', ')} counted.` : '');
+}
+
+function findings(overview: Overview): string {
+  const { totals, gaps, staleGaps, leftOut, setAside } = overview;
   const stale = staleGaps > 0 ? ` Stale: ${plural(staleGaps, 'gap')}.` : '';
-  const unknown = isComplete(overview) ? '' : ` Unknown: ${unknownCounts(totals.pending, leftOut.length)}.`;
+  const unknown = isComplete(overview)
+    ? ''
+    : ` Unknown: ${unknownCounts(totals.pending, leftOut.length, setAside.length)}.`;
   if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${stale}${unknown}`;
   if (unknown) return `Incomplete result for ${totalsLine(totals)}.${unknown}`;
   return `${totals.total > totals.ignored ? 'No gaps in' : 'Nothing to judge among'} ${totalsLine(totals)}.`;
 }
 
-export function unknownCounts(pending: number, leftOut: number): string {
+export function unknownCounts(pending: number, leftOut: number, setAside: number): string {
   return [
     ...(pending > 0 ? [`${plural(pending, 'mutant')} pending`] : []),
     ...(leftOut > 0 ? [`${plural(leftOut, 'file')} left out`] : []),
+    ...(setAside > 0 ? [`${plural(setAside, 'failing test')} set aside`] : []),
   ].join(' and ');
 }
 
 /** A line for each reason, with the first place that it applies to. A reason can name a path, so there may be many. */
-export function unknownLines({ pending, leftOut }: Overview, most = MOST_REASONS): string[] {
+export function unknownLines({ pending, leftOut, setAside }: Overview, most = MOST_REASONS): string[] {
   const places = (first: string, count: number): string =>
     count > 1 ? `${first} and ${count - 1} more` : first;
   const mutants = pending.map(
@@ -51,7 +73,10 @@ export function unknownLines({ pending, leftOut }: Overview, most = MOST_REASONS
     groupBy(leftOut, ({ reason }) => [reason]),
     ([reason, own]) => `${own.length} left out: ${reason} (${places(own[0]?.file ?? '', own.length)})`,
   );
-  return [...firstOf(mutants, most), ...firstOf(files, most)];
+  const tests = setAside.map(
+    (test) => `${test.isFlaky ? 'Flaky' : 'Failing'}, and set aside: ${testName(test)}: ${test.message}`,
+  );
+  return [...firstOf(mutants, most), ...firstOf(files, most), ...firstOf(tests, most)];
 }
 
 export function functionName({ file, symbol }: Pick<Mutant, 'file' | 'symbol'>): string {
@@ -66,13 +91,21 @@ export function gapLabel({ kind, location: { start, end }, code, mutants }: Fold
 
 export function whyStale(stale: Staleness): string {
   if (stale.kind === 'input') return `${stale.file} changed`;
+  if (stale.kind === 'provisional') return 'other tests may still detect it';
   if (stale.kind === 'waiting') return 'being judged again';
   return stale.kind === 'function' ? 'edited since the run' : 'code outside the functions changed';
 }
 
+export function doubtName({ kind }: Staleness): 'provisional' | 'stale' {
+  return kind === 'provisional' ? kind : 'stale';
+}
+
 /** The directive, after a warning if the gap may no longer exist. */
 export function directiveOf({ stale, mutants: [{ gap }] }: FoldedGap): string {
-  return (stale ? `Stale (${whyStale(stale)}): ` : '') + gap.directive;
+  return (
+    (stale ? `${stale.kind === 'provisional' ? 'Provisional' : 'Stale'} (${whyStale(stale)}): ` : '') +
+    gap.directive
+  );
 }
 
 /** For one line of text, where backticks would be noise. */

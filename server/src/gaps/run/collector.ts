@@ -1,8 +1,18 @@
 import { UNSETTLED } from '../cache/disk';
 import { foldGaps } from '../gap';
-import type { FileResult, GapEvent, GapRun, JudgedMutant, LeftOutFile, Mutant, Verdict } from '../model';
+import type {
+  FileResult,
+  GapEvent,
+  GapRun,
+  JudgedMutant,
+  LeftOutFile,
+  Mutant,
+  SetAsideTest,
+  Verdict,
+} from '../model';
 import type { FilePlan } from '../plan/plan-file';
 import { NOT_JUDGED } from '../report/results-format';
+import { testName } from '../report/wording';
 
 const UNJUDGED: Verdict = {
   status: 'Pending',
@@ -27,6 +37,7 @@ export class Collector {
   private readonly announced = new Set<string>();
   private readonly verdicts = new Map<string, JudgedMutant>();
   private readonly filesWithUnreached = new Set<string>();
+  private readonly failing = new Map<string, SetAsideTest>();
   private readonly reasonsLeftOut = new Map<string, string>();
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
@@ -45,6 +56,16 @@ export class Collector {
     return [...this.reasonsLeftOut].flatMap(([file, reason]) =>
       this.inputs.has(file) ? [] : { file, reason },
     );
+  }
+
+  get testsSetAside(): SetAsideTest[] {
+    return [...this.failing].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, test]) => test);
+  }
+
+  setAside(test: SetAsideTest): void {
+    if (this.failing.has(testName(test))) return;
+    this.failing.set(testName(test), test);
+    this.emit({ kind: 'failing', test });
   }
 
   planOf(file: string): FilePlan | undefined {
@@ -79,8 +100,9 @@ export class Collector {
 
   /** A file has results from when its inputs are known. The first are the verdicts that need no test. */
   begin({ file, mutants }: FilePlan, inputs: Inputs): void {
+    const hasBegun = this.inputs.has(file);
     this.inputs.set(file, inputs);
-    for (const planned of mutants)
+    for (const planned of hasBegun ? [] : mutants)
       if ('verdict' in planned) this.record({ ...planned.mutant, ...planned.verdict });
   }
 

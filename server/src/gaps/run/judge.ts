@@ -1,5 +1,6 @@
 // Runs the tests on each mutant: in the warm test workers, and then in fresh runs where those could not tell.
 import type { Baseline } from '../baseline/baseline';
+import { setAsideTest } from '../baseline/refusals';
 import { findSandbox } from '../confine/sandbox';
 import type { MutantCase } from '../coverage/mutant-case';
 import { concludeFresh, type FreshCase } from '../judge/conclude';
@@ -45,5 +46,7 @@ export async function judge(
   ))
     collector.note(note);
   const context = { ...suite.context, signal: stop };
-  await judgeInFreshRuns({ runner, context }, runnable, freshOptionsFor(baseline, run.workers), onOutcome);
+  const options = freshOptionsFor(baseline, run.workers);
+  for (const failure of await judgeInFreshRuns({ runner, context }, runnable, options, onOutcome))
+    collector.setAside(setAsideTest(root, runner, { failure, isFlaky: false }));
 }

@@ -2,10 +2,10 @@
 import { isOutside, relativeTo } from '../../files';
 import { groupBy } from '../../group-by';
 import { messageOf, Refusal } from '../../refusal';
-import { plural, quote, shorten } from '../../text';
+import { firstOf, plural, quote, shorten } from '../../text';
 import type { Baseline } from '../baseline/baseline';
 import type { FreshRunCause, PendingCause } from '../causes';
-import type { GapRequest } from '../model';
+import type { GapRequest, SetAsideTest } from '../model';
 import type { BlockedAction } from '../probe/core/effects';
 import { testName } from '../report/wording';
 
@@ -31,9 +31,18 @@ export const NOTES = {
     const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
     return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If neither you nor another tool did that, a mutant may have: check with "git diff".`;
   },
+  setAside: (tests: SetAsideTest[]) =>
+    `Set aside ${plural(tests.length, 'test')} that ${tests.length > 1 ? 'fail' : 'fails'} with no mutant: ${firstOf(tests.map(testName), MAX_FILES).join('; ')}. The verdicts are those of the other tests.`,
   notCached: (error: unknown) => `Verdicts are not cached: ${withFix(error)}`,
   noSandbox: 'Some pending mutants can only be judged in a sandbox. Install bubblewrap 0.11 or later.',
 };
+
+export function commandWithTests(): Refusal {
+  return new Refusal(
+    'Test files cannot be chosen for a command, as it does not say which it runs.',
+    'Name the test files in the command, and leave out --tests and "gaps.tests".',
+  );
+}
 
 export function noSuchMutant(id: string): Refusal {
   return new Refusal(
@@ -52,7 +61,9 @@ export function typeCheckNote(failure: unknown, types: GapRequest['types']): str
 
 export function baselineNotes(root: string, { files }: Baseline): string[] {
   const cold = files
-    .filter(({ canRunWarm, file }) => !canRunWarm && file.runsIn === 'reused worker')
+    .filter(
+      ({ canRunWarm, file, remembered }) => !canRunWarm && !remembered && file.runsIn === 'reused worker',
+    )
     .map(({ file }) => relativeTo(root, file.path));
   if (cold.length === 0) return [];
   return [
@@ -115,6 +126,8 @@ export function pendingReason(root: string, cause: PendingCause): string {
       return `A test failed before the mutant was reached, so it is flaky: ${cause.message}`;
     case 'fails-unmutated':
       return `The tests now fail on the unmutated code too. An earlier mutant may have broken a server or a database, so reset it and run again: ${cause.message}`;
+    case 'only-failing-test':
+      return `No passing test is known to reach this code, and ${testName(cause.test)} fails with no mutant. Make it pass.`;
     case 'built-output':
       return `The tests load the built ${cause.file}, not this source file.`;
     default:

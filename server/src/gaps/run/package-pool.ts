@@ -86,15 +86,18 @@ export class PackagePool {
     context: Omit<RunnerContext, 'scratch' | 'signal'>,
     { workers, build }: { workers: number; build: string },
   ): Promise<OpenPackage> {
-    const setUp = await setUpOf(runner, context.node, build);
+    const setUp = await setUpOf(runner, context, build);
     const known = this.warm.get(runner.folder);
     this.warm.delete(runner.folder);
     if (
       known?.cache.setUp === setUp &&
       known.suite.context.node === context.node &&
       known.suite.workers === workers
-    )
+    ) {
+      // The same runner, but it may have listed the test files for its fresh runs.
+      known.suite.runner = runner;
       return known;
+    }
     await known?.suite.close();
     const cache = await VerdictCache.open(context.root, runner.folder, setUp);
     const suite = new OpenSuite(runner, { ...context, scratch: await makeScratch() }, workers);

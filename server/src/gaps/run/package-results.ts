@@ -1,4 +1,7 @@
 import { Mutex } from 'async-mutex';
+import type { FileBaseline } from '../baseline/baseline';
+import type { RecordedValues } from '../classes/gap-class';
+import { coveredBy, type CoveringFile } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { TestResult } from '../judge/outcome';
 import type { RunnableMutant } from '../plan/plan-file';
@@ -18,6 +21,7 @@ type Tested = RunnableMutant & Pick<MutantCase, 'plan'>;
 export class PackageResults {
   /** By the id of the mutant. */
   readonly latest = new Map<string, TestResult>();
+  private readonly provisional = new Map<string, Map<FileBaseline, RecordedValues>>();
   private readonly typeCheck?: TypeCheck;
   private readonly saving = new Mutex();
   private nextSave = performance.now() + SAVE_EVERY_MS;
@@ -43,7 +47,28 @@ export class PackageResults {
     if (performance.now() >= this.nextSave) void this.save();
   }
 
-  addCached(item: Tested, result: TestResult): void {
+  /** The result is from the cache, or a kill by the nearest tests. More tests may be known to cover that by now. */
+  addCached(item: MutantCase, result: TestResult): void {
+    if (this.latest.has(item.mutant.id)) this.add(item, { ...result, coveredBy: coveredBy(item) });
+    else this.addUnchanged(item, result);
+  }
+
+  /** The mutant has survived some of its tests. That is shown, and neither cached nor stored. */
+  addProvisional(item: MutantCase, result: TestResult): void {
+    const { root, services } = this.run;
+    const passes = Array.from(result.passes ?? [], ([{ baseline }, values]) => [baseline, values] as const);
+    this.provisional.set(item.mutant.id, new Map(passes));
+    this.afterTypeCheck(item, result, (compileError) => {
+      if (compileError === undefined)
+        services.emit({ kind: 'provisional', mutant: classifyResult(root, item, result) });
+    });
+  }
+
+  provisionalPass({ mutant }: MutantCase, { baseline }: CoveringFile): RecordedValues | undefined {
+    return this.provisional.get(mutant.id)?.get(baseline);
+  }
+
+  addUnchanged(item: Tested, result: TestResult): void {
     this.run.collector.cached++;
     this.show(item, result);
   }
@@ -61,12 +86,19 @@ export class PackageResults {
 
   private show(item: Tested, result: TestResult): void {
     const { root, collector } = this.run;
-    const record = (compileError?: string): void =>
-      collector.record(classifyResult(root, item, result, compileError));
     this.latest.set(item.mutant.id, result);
-    if (this.typeCheck && result.outcome.status === 'Survived')
-      this.typeCheck.add(item.mutant, item.plan.source, record);
-    else record();
+    this.afterTypeCheck(item, result, (compileError) =>
+      collector.record(classifyResult(root, item, result, compileError)),
+    );
+  }
+
+  private afterTypeCheck(
+    { mutant, plan }: Tested,
+    { outcome }: TestResult,
+    then: (compileError?: string) => void,
+  ): void {
+    if (this.typeCheck && outcome.status === 'Survived') this.typeCheck.add(mutant, plan.source, then);
+    else then();
   }
 
   /** The verdicts stand without a cache, so a failure is only noted. */

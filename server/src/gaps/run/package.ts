@@ -21,7 +21,7 @@ export interface PackageRun extends PackageTarget {
 export async function openPackage(run: Run, target: PackageTarget): Promise<PackageRun> {
   const { root, pool, request, services } = run;
   const { runner } = target;
-  const context = { root, node: request.node, isBackground: pool.limit > 0 };
+  const context = { root, node: request.node, tests: run.tests, isBackground: pool.limit > 0 };
   const state = await pool.take(runner, context, { workers: run.workers, build: services.build });
   const abort = (): void => state.suite.abort();
   if (services.signal.aborted) abort();
@@ -49,7 +49,7 @@ export async function closePackage(pkg: PackageRun): Promise<void> {
 
 /** Tells the health review whether the package's tests pass. */
 export async function reportBaseline({ run, runner }: PackageRun, outcome: BaselineOutcome): Promise<void> {
-  // A runner that was chosen for one run says nothing of the project's own.
-  if (!overridesRunner(run.request))
+  // A runner or tests that were chosen for one run say nothing of the project's own.
+  if (!overridesRunner(run.request) && !run.request.tests)
     await run.services.onBaseline(relativeTo(run.root, runner.folder), outcome);
 }

@@ -17,6 +17,7 @@ import { isOnEverything, type Run } from './prepare';
 export async function plan(pkg: PackageRun): Promise<FilePlan[]> {
   const { run, state } = pkg;
   run.services.signal.throwIfAborted();
+  if (!state.suite.isWarm) run.services.emit({ kind: 'progress', phase: 'start', done: 0, total: 0 });
   await passOnChanges(state, run.tree);
   pkg.isSuiteCurrent = true;
   const session = state.suite.session();

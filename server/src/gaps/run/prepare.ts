@@ -16,8 +16,9 @@ import { openReportFolder } from '../report/store';
 import { assignRunners, noRunner } from '../runners/detect';
 import type { TestRunner } from '../runners/runner';
 import { PackagePool } from './package-pool';
-import { LEFT_OUT, NOTES } from './messages';
+import { commandWithTests, LEFT_OUT, NOTES } from './messages';
 import { Collector } from './collector';
+import { withTimeLeft } from './time-left';
 import type { Compiler } from './type-check';
 
 const MAX_DEFAULT_WORKERS = 8;
@@ -60,6 +61,8 @@ export interface Run {
   packages: PackageTarget[];
   /** With --since: what has changed. */
   changeScope?: ChangeScope;
+  /** The globs of the test files that count; absent for all. */
+  tests?: string[];
   workers: number;
   usesCache: boolean;
   authored: AuthoredMutant[];
@@ -72,17 +75,22 @@ export interface Run {
   collector: Collector;
 }
 
-export async function prepare(givenRoot: string, request: GapRequest, services: RunServices): Promise<Run> {
+export async function prepare(givenRoot: string, request: GapRequest, given: RunServices): Promise<Run> {
+  const services = { ...given, emit: withTimeLeft(given.emit) };
+  services.emit({ kind: 'progress', phase: 'read', done: 0, total: 0 });
   const { signal, superseded, syntax, pool = new PackagePool() } = services;
   // Runners report real paths.
   const root = await realpath(givenRoot);
   const [tree, config] = await Promise.all([readTree(root, pool.tree), loadConfig(root)]);
   pool.tree = tree;
   const selections = select(root, [...tree.listed], config, request.targets);
+  const choice = overridesRunner(request) ? request : config.gaps;
+  const tests = request.tests ?? config.gaps.tests;
+  if (tests && choice.command !== undefined) throw commandWithTests();
   const { runners, without } = await assignRunners(
     root,
     selections.map(({ file }) => file),
-    overridesRunner(request) ? request : config.gaps,
+    choice,
   );
   if (runners.size === 0) throw await noRunner(root, without[0] && path.dirname(without[0]));
   const changeScope = request.since === undefined ? undefined : await ChangeScope.since(root, request.since);
@@ -107,6 +115,7 @@ export async function prepare(givenRoot: string, request: GapRequest, services: 
     tree,
     packages,
     changeScope,
+    tests,
     testTexts,
     owners,
     pool,

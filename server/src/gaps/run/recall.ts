@@ -16,7 +16,10 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
   const { cache, suite } = pkg.state;
   const { request, collector } = run;
   const needsBaseline =
-    run.changeScope || request.verify || (request.warmUp && !suite.isWarm && run.pool.hasRoom);
+    run.changeScope ||
+    request.verify ||
+    (request.runsAllTests && !cache.suite?.isWhole) ||
+    (request.warmUp && !suite.isWarm && run.pool.hasRoom);
   if (!run.usesCache || needsBaseline || !cache.suite) return false;
   const { testFiles } = cache.suite;
   if (!selections.every(({ file }) => cache.hasFile(file) || testFiles.includes(file))) return false;
@@ -37,24 +40,29 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
 
   collector.presentInputs.set(runner.folder, (file) => inputs.get(file));
   for (const part of announce(run, plans)) collector.begin(part, inputs.get(part.file) ?? {});
-  for (const { item, result } of known) pkg.results.addCached(item, result);
-  await reportBaseline(pkg, { status: 'recalled' });
+  for (const { item, result } of known) pkg.results.addUnchanged(item, result);
+  await reportBaseline(pkg, { status: 'recalled', only: cache.suite.isWhole ? undefined : [] });
   return true;
 }
 
+export interface Recalled {
+  cached: [MutantCase, TestResult][];
+  toJudge: MutantCase[];
+}
+
 /**
- * Splits the mutants into those with a cached result and those to judge. Among the latter, former gaps come first, as
+ * Splits the mutants into those with a known result and those to judge. Among the latter, former gaps come first, as
  * the user is working on them: those on screen, and then those that a changed test reaches.
  */
-export function recall(
-  { run, state: { cache } }: PackageRun,
-  cases: MutantCase[],
-): { cached: [MutantCase, TestResult][]; toJudge: MutantCase[] } {
-  const cached: [MutantCase, TestResult][] = [];
+export function recall(pkg: PackageRun, cases: MutantCase[]): Recalled {
+  const { run, results } = pkg;
+  const { cache } = pkg.state;
+  const cached: Recalled['cached'] = [];
   const formerGaps: { item: MutantCase; rank: number }[] = [];
   const others: MutantCase[] = [];
-  for (const item of cases) {
-    const result = run.usesCache ? cache.recall(item) : undefined;
+  for (const found of cases) {
+    const result = results.latest.get(found.mutant.id) ?? (run.usesCache ? cache.recall(found) : undefined);
+    const item = result ? found : withKnownPasses(pkg, found);
     if (result) cached.push([item, result]);
     else if (!cache.wasGap(item.mutant)) others.push(item);
     else {
@@ -67,6 +75,17 @@ export function recall(
     cached,
     toJudge: [...formerGaps.toSorted((a, b) => b.rank - a.rank).map(({ item }) => item), ...others],
   };
+}
+
+/** A survivor runs only the test files that it has not passed yet. A strict run may need all, to examine a kill. */
+function withKnownPasses({ run, results, state }: PackageRun, item: MutantCase): MutantCase {
+  if (run.request.strict) return item;
+  const covering = item.covering.map((file) => ({
+    ...file,
+    passed:
+      results.provisionalPass(item, file) ?? (run.usesCache ? state.cache.passOf(item, file) : undefined),
+  }));
+  return { ...item, covering };
 }
 
 export async function cacheOptions({ request, owners }: Run): Promise<CacheOptions> {

@@ -2,8 +2,8 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { loadConfig } from '../../config';
 import { relativeTo } from '../../files';
-import { freshBaseline } from '../baseline/measure-suite';
-import { BaselineRefusal } from '../baseline/refusals';
+import { runUnmutated } from '../baseline/fresh-baseline';
+import { BaselineRefusal, failingBaseline } from '../baseline/refusals';
 import type { RunServices } from './prepare';
 import { assignRunners, noRunner } from '../runners/detect';
 import { withScratch } from '../scratch';
@@ -16,15 +16,16 @@ export async function rerunBaselines(
 ): Promise<void> {
   const root = await realpath(givenRoot);
   const manifests = folders.map((folder) => path.join(folder, 'package.json'));
-  const { runners } = await assignRunners(root, manifests, (await loadConfig(root)).gaps);
+  const { gaps } = await loadConfig(root);
+  const { runners } = await assignRunners(root, manifests, gaps);
   if (runners.size === 0) throw await noRunner(root, folders[0]);
   const refusals: BaselineRefusal[] = [];
   await withScratch(async (scratch) => {
     for (const [runner, own] of runners) {
-      const refusal = await freshBaseline({ runner, context: { root, scratch, node, signal } }).then(
-        () => undefined,
-        (error: unknown) => (error instanceof BaselineRefusal ? error : Promise.reject(error)),
-      );
+      const context = { root, scratch, node, signal, tests: gaps.tests };
+      const { failure } = await runUnmutated({ runner, context });
+      const refusal = failure && (await failingBaseline(context, runner, failure));
+      if (refusal && !(refusal instanceof BaselineRefusal)) throw refusal;
       signal.throwIfAborted();
       if (refusal) refusals.push(refusal);
       for (const manifest of own)

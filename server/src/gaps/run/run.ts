@@ -4,12 +4,14 @@ import type { GapRequest, GapRun } from '../model';
 import { runBaseline } from './baseline';
 import { judge } from './judge';
 import { noSuchMutant, NOTES } from './messages';
+import { judgeByNearestTests } from './nearest';
 import { closePackage, openPackage, reportBaseline, type PackageRun } from './package';
-import { plan, reportMutantsOfMissingFiles } from './plan';
+import { announce, plan, reportMutantsOfMissingFiles } from './plan';
 import { prepare, type Run, type RunServices } from './prepare';
-import { recall, reportFromCache } from './recall';
+import { reportFromCache } from './recall';
 import { save } from './save';
-import { selectTests } from './select-tests';
+import { narrowToChange } from './since';
+import { TestChoice } from './test-choice';
 import { verify } from './verify';
 
 /** Finds the gaps in the request's targets, and merges them into the stored results. */
@@ -19,18 +21,22 @@ export async function runGaps(root: string, request: GapRequest, services: RunSe
 
 /** Judges the files that one test runner covers. `results` classifies each result, caches it, and shows it at once. */
 async function runPackage(pkg: PackageRun): Promise<void> {
-  const { results } = pkg;
+  const { run, results } = pkg;
   if (await reportFromCache(pkg)) return;
 
   const plans = await plan(pkg);
   if (plans.length === 0) return;
-  const measured = await runBaseline(pkg, plans);
-  const cases = await selectTests(pkg, plans, measured);
-  const { cached, toJudge } = recall(pkg, cases);
+  const tests = await TestChoice.begin(pkg, plans);
+  const wanted = announce(run, run.changeScope ? await narrowToChange(pkg, tests, run.changeScope) : plans);
+  // Where other test files must run too, the nearest come first: a kill is final, and a survivor provisional.
+  await judgeByNearestTests(pkg, tests, wanted);
+  if (run.stop.aborted) return;
+
+  const { baseline, cases, cached, toJudge } = await runBaseline(pkg, tests, wanted);
   for (const [item, result] of cached) results.addCached(item, result);
-  await judge(pkg, toJudge, measured.baseline, (item, result) => results.add(item, result));
+  await judge(pkg, toJudge, baseline, (item, result) => results.add(item, result));
   // With --verify, each result is checked again in a fresh run.
-  await verify(pkg, cases, measured.baseline);
+  await verify(pkg, cases, baseline);
 }
 
 export async function runPackages(run: Run): Promise<GapRun> {

@@ -6,7 +6,7 @@ import { importsOfTests } from '../cache/inputs';
 import type { FileResult, GapResults, GapRun, LeftOutFile } from '../model';
 import { workDigest } from '../report/shards';
 import { replaceResults } from '../report/store';
-import { LEFT_OUT } from './messages';
+import { LEFT_OUT, NOTES } from './messages';
 import { isOnEverything, type PackageTarget, type Run } from './prepare';
 
 /** `unfinished` are the packages that a stop or an error kept the run from finishing. */
@@ -16,7 +16,11 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
     unfinished.flatMap(({ files }) => files),
     LEFT_OUT.unfinished,
   );
+  const setAside = collector.testsSetAside;
+  if (setAside.length > 0) collector.note(NOTES.setAside(setAside));
   const results: GapResults = {
+    setAside,
+    tests: run.tests,
     files: collector.files,
     leftOut: await leftOutBy(run),
     testFiles: importsOfTests(await run.testTexts),

@@ -1,21 +1,25 @@
 // Finds the tests that could detect each mutant.
 import path from 'node:path';
 import { relativeTo } from '../../files';
+import type { Baseline } from '../baseline/baseline';
 import { builtOutputOf } from '../coverage/built-output';
 import { coverageBySwitch } from '../coverage/covering-tests';
+import { failingTestFinder } from '../coverage/failing-reach';
 import { lostSideEffects } from '../coverage/lost-effects';
 import type { MutantCase } from '../coverage/mutant-case';
 import { nearestCoverageFinder } from '../coverage/nearest-test';
+import type { Reach } from '../coverage/reach';
+import { testOf } from '../judge/outcome';
 import { declaredOwners } from '../owners/owners';
 import { runnableMutants, type FilePlan } from '../plan/plan-file';
-import type { MeasuredBaseline } from './baseline';
+import { SuiteImports } from '../reach/suite-imports';
 import { NOTES } from './messages';
 import type { PackageRun } from './package';
 
 export async function selectTests(
   { run, runner }: PackageRun,
   plans: FilePlan[],
-  { baseline, reach, wanted }: MeasuredBaseline,
+  { baseline, reach, wanted }: { baseline: Baseline; reach: Reach; wanted: FilePlan[] },
 ): Promise<MutantCase[]> {
   const { root, tree, collector } = run;
   const { ownerships } = await run.owners;
@@ -24,9 +28,17 @@ export async function selectTests(
   const coverage = coverageBySwitch(root, baseline.files);
   const used = reach.used.map((file) => relativeTo(root, file));
   const wantedIds = new Set(wanted.flatMap(({ mutants }) => mutants.map(({ mutant }) => mutant.id)));
+  const imports = await SuiteImports.of(
+    tree,
+    baseline.broken.map(({ file }) => file),
+  );
+  const failingTestsOf = failingTestFinder(baseline, (source) => imports.reaching([source]));
+  const wantedFiles = new Set(wanted.map(({ file }) => file));
 
   return plans.flatMap((plan) => {
+    if (!wantedFiles.has(plan.file)) return [];
     const file = path.join(root, plan.file);
+    const failingTestOf = failingTestsOf(file);
     const built = builtOutputOf(root, plan.file, used, tree.listed);
     if (built) collector.note(NOTES.builtOutput(built));
     const builtOutput = used.includes(plan.file) ? undefined : built;
@@ -50,7 +62,9 @@ export async function selectTests(
               };
         const nearestCoverage =
           item.covering.length > 0 ? undefined : nearestCoverageOf(item.mutant.symbol, owners);
-        return { ...item, plan, owners, blindSpot, erasedImport, nearestCoverage, builtOutput };
+        const failure = item.covering.length > 0 ? undefined : failingTestOf(item.switch);
+        const failingTest = failure && testOf(root, failure);
+        return { ...item, plan, owners, blindSpot, erasedImport, nearestCoverage, builtOutput, failingTest };
       });
   });
 }

@@ -33,19 +33,24 @@ export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Bas
 
   const verification = (collector.verification ??= { checked: 0, disagreements: [] });
   const total = verification.checked + trials.length;
-  const { workers } = freshOptionsFor(baseline, run.workers);
+  const { workers, failing } = freshOptionsFor(baseline, run.workers);
   await withScratch((scratch) => {
     const context = { ...suite.context, scratch, signal: run.stop };
-    return judgeInFreshRuns({ runner, context }, trials, { workers }, ({ item, result }, outcome) => {
-      if (!agrees(result.outcome, outcome)) {
-        const fresh: TestResult = { outcome, ranIn: 'fresh run', coveredBy: result.coveredBy };
-        const mutant = collector.verdictOf(item.mutant);
-        verification.disagreements.push({ mutant, plain: verdictOf(root, fresh) });
-        // The test command defines the verdict.
-        results.add(item, fresh);
-      }
-      run.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
-    });
+    return judgeInFreshRuns(
+      { runner, context },
+      trials,
+      { workers, failing },
+      ({ item, result }, outcome) => {
+        if (!agrees(result.outcome, outcome)) {
+          const fresh: TestResult = { outcome, ranIn: 'fresh run', coveredBy: result.coveredBy };
+          const mutant = collector.verdictOf(item.mutant);
+          verification.disagreements.push({ mutant, plain: verdictOf(root, fresh) });
+          // The test command defines the verdict.
+          results.add(item, fresh);
+        }
+        run.services.emit({ kind: 'progress', phase: 'verify', done: ++verification.checked, total });
+      },
+    );
   });
 }
 

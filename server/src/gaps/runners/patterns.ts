@@ -9,6 +9,8 @@ import { vitest } from './vitest/patterns';
 interface RunnerPatterns {
   /** The names of its packages. What their code reads is no input of the tests. */
   packages?: RegExp;
+  /** What tests import of it. */
+  apiImports?: RegExp;
   /** The packages that tests must share with the test worker, and that so stay loaded between runs. */
   sharedPackages?: RegExp;
   /** How the globals start that hold its state, which must not be reset between runs. */

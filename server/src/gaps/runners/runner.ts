@@ -1,7 +1,15 @@
 import type { Sandbox } from '../confine/sandbox';
 import type { TestCase } from '../model';
 import type { Footprint, TimedEffect } from '../probe/core/effects';
-import type { Failure, FileRun, TestJob, ServedFiles, TestUnit } from '../probe/core/protocol';
+import type {
+  Failure,
+  FileRun,
+  ImportRequest,
+  ResolvedImport,
+  TestJob,
+  ServedFiles,
+  TestUnit,
+} from '../probe/core/protocol';
 import type { Invocation } from './script/invocation';
 import type { Manifest } from './script/manifest';
 
@@ -66,10 +74,21 @@ export interface RunnerContext {
   signal: AbortSignal;
   /** The user is working meanwhile, so the tests run at a low priority. */
   isBackground?: boolean;
+  /** Root-relative globs. Only the test files that match one count. */
+  tests?: string[];
 }
 
 export interface TestFile extends TestUnit {
   startWorker(reusable: boolean): Promise<TestWorker>;
+  /** Absent where the runner may add imports that the text does not show. Test files with one config share it. */
+  imports?: ImportResolver;
+}
+
+/** Resolves imports as the runner does, with its aliases. */
+export interface ImportResolver {
+  /** What the runner loads with every test file, such as its set-up. */
+  loadedWithTests: string[];
+  resolve(requests: ImportRequest[]): Promise<ResolvedImport[]>;
 }
 
 export interface RunnerSession {
@@ -85,6 +104,7 @@ export interface RunnerSession {
   start(served: ServedFiles): Promise<boolean>;
   /** Applies changed files; only new test workers get the new `served`. False if the tests must be discovered again. */
   refresh(change: SourceChange): Promise<boolean>;
+  /** `switches` and `readFromDisk` are those since the last call. */
   mainProcessUse(): Promise<MainProcessUse>;
   close(): Promise<void>;
 }
@@ -123,11 +143,15 @@ export interface FreshJob {
   footprint?: Footprint;
   /** Runs the tests in this sandbox, where the served text is also written to disk. */
   sandbox?: Sandbox;
+  /** If it is given, even empty, the tests run to their end, and these failures do not fail the run. */
+  setAside?: Failure[];
   limitMs: number;
 }
 
 export interface FreshRun {
   failure?: Failure;
+  /** All that the runner's report lists, also those that are set aside. */
+  failures?: Failure[];
   testFiles: string[];
   testsRun: number;
   ms: number;

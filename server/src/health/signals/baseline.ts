@@ -21,9 +21,10 @@ const packages = z.array(
 export type Baselines = z.infer<typeof packages>;
 export type TestFailure = z.infer<typeof failure>;
 
-/** `recalled` means that the tests did not run, because nothing has changed since they passed. */
+/** `recalled` means that the tests did not run, because nothing has changed since they passed. `only` lists the files that ran, unless all did. */
 type Outcome =
-  { status: 'passing' | 'recalled' } | ({ status: 'failing' | 'flaky' } & Omit<TestFailure, 'content'>);
+  | { status: 'passing' | 'recalled'; only?: string[] }
+  | ({ status: 'failing' | 'flaky' } & Omit<TestFailure, 'content'>);
 
 export async function readBaselines(root: string): ReturnType<typeof readStored<Baselines>> {
   const stored = await readStored(root, FILE, packages);
@@ -45,11 +46,17 @@ export async function recordBaseline(
   await exclusively(root, async () => {
     const { value: all = [] } = await readBaselines(root);
     const { failing, flaky } = all.find((other) => other.folder === folder) ?? {};
+    const only = 'only' in outcome ? outcome.only : undefined;
+    const hasNotRun = (test?: TestFailure): boolean => only !== undefined && !only.includes(test?.file ?? '');
     const now: Baselines[number] = {
       folder,
-      failing: outcome.status === 'recalled' && failing?.content === content ? failing : undefined,
+      failing:
+        hasNotRun(failing) || (outcome.status === 'recalled' && failing?.content === content)
+          ? failing
+          : undefined,
       // A flaky test passes now and then, so a pass counts only after a change.
-      flaky: outcome.status === 'failing' || flaky?.content === content ? flaky : undefined,
+      flaky:
+        hasNotRun(flaky) || outcome.status === 'failing' || flaky?.content === content ? flaky : undefined,
     };
     if ('cause' in outcome)
       now[outcome.status] = { cause: outcome.cause, fix: outcome.fix, file: outcome.file, content };

@@ -34,7 +34,7 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Fold
   const { source, gap, owners } = judged;
   const [mutant] = gap.mutants;
   const rows = {
-    Stale: stale && code(whyStale(stale)),
+    [stale?.kind === 'provisional' ? 'Provisional' : 'Stale']: stale && code(whyStale(stale)),
     ...rowsOf(mutant.gap.evidence, markup),
     'Run by': mutant.coveredBy.length > 0 ? plural(mutant.coveredBy.length, 'test') : undefined,
     [owners.length > 1 ? 'Owners' : 'Owner']: owners.map(code).join(', '),

@@ -7,7 +7,7 @@ import {
 } from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
 import { ServerCommand } from '../../../../shared/protocol';
-import { whyStale, worthOf, type FoldedGap } from '../../gaps';
+import { doubtName, whyStale, worthOf, type FoldedGap } from '../../gaps';
 import { isInPackages, isSourceFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { plural, type Range } from '../../text';
@@ -67,7 +67,7 @@ function gapLenses(uri: string, gaps: readonly FoldedGap[]): CodeLens[] {
     const ranked = group.toSorted((a, b) => worthOf(b) - worthOf(a));
     const [first] = ranked;
     if (!first) return [];
-    const stale = group.some((gap) => gap.stale) ? ['stale'] : [];
+    const stale = group.flatMap((gap) => (gap.stale ? doubtName(gap.stale) : [])).slice(0, 1);
     const more = group.length > 1 ? [`+${group.length - 1} more`] : [];
     return lensAt(group[0]?.location ?? first.location, {
       title: [...stale, gapTitle(first), ...more].join(' · '),

@@ -18,7 +18,7 @@ import { className } from './wording';
 
 export async function gapList(session: Session): Promise<GapList> {
   const files: { uri: string; gaps: FoldedGap[] }[] = [];
-  let [pending, leftOut] = [0, 0];
+  let [pending, leftOut, setAside] = [0, 0, 0];
   for (const workspace of session.roots.all) {
     const { root, results, store } = workspace;
     const isShownHere = async (file: string): Promise<boolean> =>
@@ -33,10 +33,11 @@ export async function gapList(session: Session): Promise<GapList> {
       const mutants = placed.mutants.filter(({ stale }) => stale?.kind !== 'waiting');
       pending += countsOf([{ ...placed, mutants }]).totals.pending;
     }
+    setAside += store.results?.setAside?.length ?? 0;
     for (const { file } of store.results?.leftOut ?? []) if (await isShownHere(file)) leftOut++;
   }
   const sorted = byWorth(files, ({ gaps }) => gaps).map(({ uri, gaps }) => ({ uri, gaps: gaps.length }));
-  const unknown = unknownCounts(pending, leftOut);
+  const unknown = unknownCounts(pending, leftOut, setAside);
   return {
     files: sorted,
     unknown: unknown ? `Unknown: ${unknown}. The gap report has the reasons.` : undefined,
@@ -61,6 +62,7 @@ export async function functionsWithGaps(session: Session, uri: string): Promise<
       directive: gap.mutants[0].gap.directive,
       range: toLspRange(gap.location),
       stale: gap.stale && whyStale(gap.stale),
+      isProvisional: gap.stale?.kind === 'provisional' || undefined,
     })),
   }));
 }

@@ -1,7 +1,7 @@
 import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
 import { showControls } from '../../../../shared/escape';
 import type { RunOutcome } from '../../../../shared/protocol';
-import { countsOf, type GapEvent, type GapRun } from '../../gaps';
+import { countsOf, progressLine, type GapEvent, type GapRun } from '../../gaps';
 import { abortWhenCancelled } from '../protocol/convert';
 import { showAnswer, showFailure, showMessage } from '../protocol/failures';
 import { runOptions } from './live';
@@ -94,8 +94,8 @@ function reportProgress(progress: WorkDoneProgressReporter | undefined): (event:
     const { phase, done, total } = event;
     if (phase === last.phase && done < total && performance.now() - last.time < PROGRESS_EVERY_MS) return;
     last = { phase, time: performance.now() };
-    if (phase === 'baseline') progress?.report(0, `running the tests, ${done} of ${total} files`);
-    else progress?.report((100 * done) / Math.max(total, 1), `${done} of ${total} mutants`);
+    const isJudging = phase === 'mutants' || phase === 'verify';
+    progress?.report(isJudging ? (100 * done) / Math.max(total, 1) : 0, progressLine(event));
   };
 }
 

@@ -7,7 +7,7 @@ import {
   headline,
   overviewOf,
   parseTarget,
-  PHASES,
+  progressLine,
   unknownLines,
   type FoldedGap,
   type GapEvent,
@@ -50,7 +50,7 @@ export const gaps = defineTool({
       node: process.execPath,
     } as const;
     const onEvent = (event: GapEvent): void => {
-      if (event.kind === 'progress') report(`${PHASES[event.phase]}: ${event.done}/${event.total}`);
+      if (event.kind === 'progress') report(progressLine(event));
     };
     const run = await runs.ask(signal, (warmth) =>
       workspace.findGaps(request, { ...warmth, signal, onEvent }),

@@ -34,7 +34,9 @@ export function statusOfFunctions(
     const mutants = placed.get(name) ?? [];
     if (symbols.requested.has(name) && !symbols.running.has(name)) return { ...place, state: 'starting' };
     if (!symbols.judged.has(name) || !inText.has(name)) return { ...place, state: 'unjudged' };
-    const done = mutants.filter(({ stale }) => stale?.kind !== 'waiting').length;
+    const done = mutants.filter(
+      ({ stale }) => stale?.kind !== 'waiting' && stale?.kind !== 'provisional',
+    ).length;
     if (done < mutants.length) return { ...place, state: 'running', done, total: mutants.length };
     // If none of its mutants is left, the function was rewritten.
     const stale: Staleness | undefined = mutants[0] ? mutants[0].stale : { kind: 'function' };

@@ -138,6 +138,9 @@ export class LiveResults {
     if (event.kind === 'planned') {
       this.running.set(event.file, new RunningFile(event, this.store.resultsOf(event.file), !isLive));
       if (!isLive) this.listener.onResultsChanged(event.file);
+    } else if (event.kind === 'provisional') {
+      this.running.get(event.mutant.file)?.record({ ...event.mutant, stale: { kind: 'provisional' } });
+      this.listener.onResultsChanged(event.mutant.file);
     } else if (event.kind === 'verdict') {
       const closesGap = this.running.get(event.mutant.file)?.record(event.mutant);
       this.listener[closesGap ? 'onGapClosed' : 'onResultsChanged'](event.mutant.file);

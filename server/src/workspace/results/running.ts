@@ -57,6 +57,6 @@ export class RunningFile implements JudgedText {
     const earlier = this.mutants[index];
     this.mutants[index] = mutant;
     this.isShown = true;
-    return earlier?.stale !== undefined && isGap(earlier) && closesGap(mutant);
+    return earlier?.stale?.kind === 'waiting' && isGap(earlier) && closesGap(mutant);
   }
 }

@@ -9,6 +9,8 @@ export const SWITCH = '__tsOracle';
 export const SOCKET_VARIABLE = 'TS_ORACLE_SOCKET';
 export const SETTINGS_VARIABLE = 'TS_ORACLE_PRELOAD';
 export const EXIT_WITH_PARENT_VARIABLE = 'TS_ORACLE_EXIT_WITH_PARENT';
+/** With --tests: the root and the globs, as JSON. */
+export const TESTS_VARIABLE = 'TS_ORACLE_TESTS';
 
 /** By path, the text that test processes get in place of the file on disk. */
 export type ServedFiles = Record<string, string>;
@@ -49,12 +51,23 @@ export interface FoundTests {
   configFiles?: string[];
   setupFiles: string[];
   serial: boolean;
+  /** Set if its test workers can resolve imports: what the runner loads with every test file. */
+  loadedWithTests?: string[];
 }
 
 export type ProcessWorkerApi = {
   configure(settings: WorkerSettings): void;
   run(job: TestJob): Promise<FileRun>;
+  resolveImports(requests: ImportRequest[]): ResolvedImport[];
 };
+
+export interface ImportRequest {
+  importer: string;
+  specifier: string;
+}
+
+/** The files that an import may load, `'package'` where the runner leaves it to Node, or `'unknown'`. */
+export type ResolvedImport = string[] | 'package' | 'unknown';
 
 export interface TestJob {
   file: string;
@@ -62,6 +75,12 @@ export interface TestJob {
   mutant?: MutantJob;
   /** Absent in the baseline, whose side effects are recorded and never blocked. */
   footprint?: Footprint;
+  /** Records what the tests reach, although there is a footprint. */
+  records?: boolean;
+  /** The positions of the tests that fail with no mutant. They run, as others may need that, but cannot fail the file. */
+  setAside?: string[];
+  /** Runs the file to its end, and lists all failures. */
+  listsFailures?: boolean;
   /** The folder in which the run records its side effects. */
   journal: string;
 }
@@ -78,8 +97,8 @@ export interface MutantJob extends ProbeNumbers {
   testTimeoutMs: number;
   /** For each test whose values are repeatable, the hashes of both sides of each assertion in the baseline. */
   observations: Record<string, ([actual: number, expected: number] | null)[]>;
-  /** Asks which assertion failed: in the first failure, or in all, for which the file runs to its end. */
-  failures?: 'first' | 'all';
+  /** Asks which assertion failed. */
+  namesAssertions?: boolean;
 }
 
 export interface SourceLocation {
@@ -119,6 +138,8 @@ export interface Failure {
   message: string;
   /** The test command failed because it found no test to run. */
   foundNoTests?: boolean;
+  /** It says only that some test has failed, which is reported by itself too. */
+  isCount?: boolean;
   test?: TestReference;
   /** Set if more than one file ran. */
   file?: string;
@@ -153,7 +174,7 @@ export interface FileRun {
   recording?: Recording;
   /** Set if the run passed with a mutant on. */
   trace?: MutantTrace;
-  /** Set if the job asked for all failures. */
+  /** Set if the job asked to list them. */
   failures?: Failure[];
 }
 

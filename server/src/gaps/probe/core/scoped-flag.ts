@@ -2,7 +2,7 @@
 export class ScopedFlag {
   isOn = false;
 
-  during(work: () => unknown): unknown {
+  during<Result>(work: () => Result): Result {
     const before = this.isOn;
     this.isOn = true;
     try {

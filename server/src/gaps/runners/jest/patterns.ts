@@ -5,6 +5,7 @@ export const jest = {
       'jest-environment-(?:node|jsdom)|babel-jest|ts-jest|bs-logger|unrs-resolver|synckit|graceful-fs',
     ].join('|'),
   ),
+  apiImports: /@jest\/globals/,
   ownVariables: /JEST_/,
   settingVariables: /(?:TS_)?JEST_.*/,
   timeoutMessage: /Exceeded timeout of \d+ ms/,

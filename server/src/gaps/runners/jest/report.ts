@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
+import type { Failure } from '../../probe/core/protocol';
 import { kindOf } from '../../probe/node/worker/failures';
 import { errorIn, type Reported } from '../process/fresh-run';
 
@@ -25,29 +26,40 @@ const reportSchema = z.object({
 
 /** For these jest sets its exit code, and reports that all has passed. */
 const LATE = /Cannot log after tests are done\.|You are trying to .* torn down\./;
+/** So does vitest for these. */
+const UNHANDLED = /Vitest caught \d+ unhandled error/;
 
 /** A message that holds `placeholder` says nothing, so the output is searched instead. */
 export function readJestReport(report: string | undefined, output: string, placeholder?: string): Reported {
   const files = report ? reportSchema.parse(JSON.parse(report)).testResults : [];
-  const file = files.find(({ status }) => status === 'failed');
-  const index = file?.assertionResults.findIndex(({ status }) => status === 'failed') ?? -1;
-  const test = file?.assertionResults[index];
-  const lines = stripVTControlCharacters(test?.failureMessages?.[0] ?? file?.message ?? '').split('\n');
-  const reported = lines.find((line) => /^\s*[^\s●]/.test(line))?.trim();
-  const message =
-    reported && !(placeholder && reported.includes(placeholder))
-      ? reported
-      : (LATE.exec(output)?.[0] ?? errorIn(output));
+  const failureOf = (text = ''): Failure => {
+    const lines = stripVTControlCharacters(text).split('\n');
+    const reported = lines.find((line) => /^\s*[^\s●]/.test(line))?.trim();
+    const message =
+      reported && !(placeholder && reported.includes(placeholder))
+        ? reported
+        : (LATE.exec(output)?.[0] ?? errorIn(output));
+    return { kind: kindOf(message), message };
+  };
+  const inFiles = files.flatMap(({ name, status, message, assertionResults }): Failure[] => {
+    const file = path.resolve(name);
+    const inTests = assertionResults.flatMap((test, index) =>
+      test.status === 'failed'
+        ? {
+            ...failureOf(test.failureMessages?.[0] ?? message),
+            file,
+            test: { position: `#${index}`, titles: [...test.ancestorTitles.filter(Boolean), test.title] },
+          }
+        : [],
+    );
+    return status === 'failed' && inTests.length === 0 ? [{ ...failureOf(message), file }] : inTests;
+  });
   return {
     testFiles: files.map(({ name }) => path.resolve(name)),
     testsRun: files
       .flatMap(({ assertionResults }) => assertionResults)
       .filter(({ status }) => /^(?:passed|failed)$/.test(status)).length,
-    failure: {
-      kind: kindOf(message),
-      message,
-      file: file && path.resolve(file.name),
-      test: test && { position: `#${index}`, titles: [...test.ancestorTitles.filter(Boolean), test.title] },
-    },
+    failure: failureOf(),
+    failures: [...inFiles, ...(LATE.test(output) || UNHANDLED.test(output) ? [failureOf()] : [])],
   };
 }

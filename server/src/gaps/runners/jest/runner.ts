@@ -39,7 +39,7 @@ export const jest: RunnerDefinition = {
     const config = await readJestConfig(folder, invocations);
     // The cache is the run's own, as it would otherwise remember files as compiled with no type check.
     const launch = (
-      { scratch }: RunnerContext,
+      { scratch, tests }: RunnerContext,
       { args, variables, nodeArgs }: Invocation,
       ours: string[],
       starter: string[] = [],
@@ -53,6 +53,7 @@ export const jest: RunnerDefinition = {
         '--coverage=false',
         '--watchman=false',
         `--cacheDirectory=${path.join(scratch, 'jest')}`,
+        ...(tests ? [`--filter=${path.join(__dirname, 'jest-filter.js')}`] : []),
         ...ours,
       ],
       folder,
@@ -91,7 +92,13 @@ export const jest: RunnerDefinition = {
             job,
             invocations.map((call) => ({
               launch: (report: string) =>
-                launch(context, call, ['--reporters=default', '--json', `--outputFile=${report}`, ...only]),
+                launch(context, call, [
+                  '--reporters=default',
+                  ...(job.setAside ? ['--bail=0'] : []),
+                  '--json',
+                  `--outputFile=${report}`,
+                  ...only,
+                ]),
               read: readJestReport,
             })),
           );

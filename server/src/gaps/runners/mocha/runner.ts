@@ -2,7 +2,7 @@ import path from 'node:path';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
-import { freshOnlySession, type RunnerDefinition } from '../runner';
+import { freshOnlySession, type RunnerContext, type RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { configFilesOf } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
@@ -16,7 +16,7 @@ const DROPPED: Flags = {
 };
 
 /** Mocha takes `--no-watch` for a flag of Node's, and starts another Node with that flag alone. */
-const FIXED = ['--watch=false', '--bail'];
+const NO_WATCH = '--watch=false';
 
 const CONFIGS = { flag: /^--(?:config|package)$/, usual: /^\.mocharc/ };
 
@@ -33,15 +33,21 @@ export const mocha: RunnerDefinition = {
 
   async create(folder, invocations) {
     const { home, version } = await findInstalled(folder, 'mocha');
-    const launch = ({ args, variables, nodeArgs }: Invocation, ours: string[]): Launch => ({
-      // Node finds `mocha` in the old versions, and `mocha.js` in the new.
-      args: [...nodeArgs, path.join(home, 'bin', 'mocha'), ...ours, ...args, ...FIXED],
+    const launch = ({ tests }: RunnerContext, call: Invocation, ours: string[], bails = true): Launch => ({
+      args: [
+        ...call.nodeArgs,
+        // Node finds `mocha` in the old versions, and `mocha.js` in the new.
+        path.join(home, 'bin', 'mocha'),
+        ...ours,
+        ...(tests ? ['--require', path.join(__dirname, 'mocha-filter.js')] : []),
+        ...call.args,
+        NO_WATCH,
+        `--bail=${bails}`,
+      ],
       folder,
-      variables,
+      variables: call.variables,
     });
-    const launches = invocations.map((call) =>
-      launch(call, ['--require', path.join(__dirname, 'mocha-worker.js')]),
-    );
+    const asWorker = ['--require', path.join(__dirname, 'mocha-worker.js')];
     return {
       version,
       capabilities: {},
@@ -53,7 +59,7 @@ export const mocha: RunnerDefinition = {
                 name: 'mocha',
                 configFiles: await configFilesOf(folder, invocations, CONFIGS),
                 servesNatively: true,
-                calls: launches.map((worker) => ({ worker })),
+                calls: invocations.map((call) => ({ worker: launch(context, call, asWorker) })),
               },
               context,
               workers,
@@ -65,12 +71,17 @@ export const mocha: RunnerDefinition = {
           job,
           invocations.map((call) => ({
             launch: (report) =>
-              launch(call, [
-                '--reporter',
-                path.join(__dirname, 'mocha-reporter.js'),
-                '--reporter-option',
-                `report=${encodeURIComponent(report)}`,
-              ]),
+              launch(
+                context,
+                call,
+                [
+                  '--reporter',
+                  path.join(__dirname, 'mocha-reporter.js'),
+                  '--reporter-option',
+                  `report=${encodeURIComponent(report)}`,
+                ],
+                !job.setAside,
+              ),
           })),
         ),
       commandLines(only) {

@@ -2,13 +2,14 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
-import { openProcessSession } from '../process/session';
-import type { RunnerDefinition } from '../runner';
+import { discover, openProcessSession } from '../process/session';
+import type { RunnerContext, RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
+import { importResolver } from './imports';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
 const DROPPED: Flags = {
@@ -52,7 +53,9 @@ export const nodeTest: RunnerDefinition = {
       variables,
     });
     const reporter = `--test-reporter=${pathToFileURL(path.join(__dirname, 'node-test-reporter.mjs')).href}`;
-    const calls = invocations.map((call) => ({
+    const resolvers = await Promise.all(invocations.map((call) => importResolver(folder, call)));
+    const calls = invocations.map((call, index) => ({
+      imports: resolvers[index],
       discover: {
         ...launch(call, []),
         nodeOptions: `--require ${JSON.stringify(path.join(__dirname, 'node-test-discovery.js'))}`,
@@ -69,6 +72,13 @@ export const nodeTest: RunnerDefinition = {
         variables: call.variables,
       }),
     }));
+    let chosen: Promise<string[][]> | undefined;
+    const chosenFiles = (context: RunnerContext): Promise<string[][]> =>
+      Promise.all(
+        calls.map(
+          async (call) => (await discover(context, call.discover))?.units.map((unit) => unit.path) ?? [],
+        ),
+      );
     return {
       version: '',
       capabilities: {},
@@ -83,16 +93,18 @@ export const nodeTest: RunnerDefinition = {
           context,
           workers,
         ),
-      runFresh(context, job) {
-        // From Node 22 on these are globs.
-        const named =
-          invocations.length === 1 && job.files?.every((file) => !/[*?[\]{}()]/.test(file))
-            ? job.files
-            : undefined;
-        const commands = invocations.map((call) => ({
-          launch: (report: string) =>
-            launch(call, [reporter, `--test-reporter-destination=${report}`], named),
-        }));
+      async runFresh(context, job) {
+        const lists = context.tests && (await (chosen ??= chosenFiles(context)));
+        const commands = invocations.flatMap((call, index) => {
+          const own = lists?.[index]?.filter((file) => job.files?.includes(file) ?? true);
+          const files = own ?? (invocations.length === 1 ? job.files : undefined);
+          if (files?.length === 0) return [];
+          const named = files && asArguments(files, own !== undefined);
+          return {
+            launch: (report: string) =>
+              launch(call, [reporter, `--test-reporter-destination=${report}`], named),
+          };
+        });
         return runCommands(context, job, commands);
       },
       // Node 20 matches a test's own name alone, and runs a suite only if that matches too.
@@ -115,3 +127,8 @@ export const nodeTest: RunnerDefinition = {
     };
   },
 };
+
+/** From Node 22 on, a name is a glob. If one looks like a glob, all tests run instead, unless the choice is the user's. */
+function asArguments(files: string[], isByUser: boolean): string[] | undefined {
+  return isByUser || files.every((file) => !/[*?[\]{}()]/.test(file)) ? files : undefined;
+}

@@ -9,6 +9,7 @@ import type { Failure, PreloadSettings } from '../../probe/core/protocol';
 import { takeReadLog } from '../../probe/node/read-log';
 import { anyRunner } from '../patterns';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
+import { isAmong } from '../same-test';
 import { ProcessGroup, type Launch } from './process-group';
 import { hangAfter } from './worker-handle';
 
@@ -19,8 +20,8 @@ const ERROR_LINE = new RegExp(
   'm',
 );
 
-/** What a runner's report says. Its exit code, and not `failure`, decides whether the tests failed. */
-export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure'>;
+/** What a runner's report says. Its exit code decides whether the tests failed; `failure` is the cause if `failures` has none. */
+export type Reported = Pick<FreshRun, 'testFiles' | 'testsRun' | 'failure' | 'failures'>;
 
 type Outcome = Reported & Pick<FreshRun, 'inSandbox'>;
 
@@ -68,6 +69,7 @@ export function sumOf(outcomes: Outcome[]): Outcome {
   const inSandbox = outcomes.flatMap((outcome) => outcome.inSandbox ?? []);
   return {
     failure: outcomes.at(-1)?.failure,
+    failures: outcomes.flatMap(({ failures = [] }) => failures),
     testFiles: outcomes.flatMap(({ testFiles }) => testFiles),
     testsRun: outcomes.reduce((sum, { testsRun }) => sum + testsRun, 0),
     inSandbox: inSandbox[0] && {
@@ -119,9 +121,18 @@ async function runCommand(
   const { read = readOwnReport } = command;
   const reported = read(report, group.output);
   const wasKilled = code === null || code === KILLED_IN_A_SHELL;
-  const failure = reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
+  const { failures = [] } = reported;
+  const counted = failures.find((one) => !isAmong(one, job.setAside));
+  const hasPassed = code === 0 || (!wasKilled && failures.length > 0 && !counted);
+  const failure = counted ??
+    reported.failure ?? { kind: wasKilled ? 'crash' : 'error', message: errorIn(group.output) };
   const foundNoTests = NO_TESTS.test(failure.message);
-  return { ...reported, failure: code === 0 ? undefined : { ...failure, foundNoTests }, inSandbox };
+  return {
+    ...reported,
+    failures: code === 0 ? [] : failures,
+    failure: hasPassed ? undefined : { ...failure, foundNoTests },
+    inSandbox,
+  };
 }
 
 function readOwnReport(report: string | undefined): Reported {

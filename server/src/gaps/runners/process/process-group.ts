@@ -7,7 +7,7 @@ import { startCrashCleanup } from '../../confine/crash-cleanup';
 import { Journal } from '../../confine/journal';
 import { attempt } from '../../probe/core/attempt';
 import { GUARD_VARIABLE } from '../../probe/core/effects';
-import { EXIT_WITH_PARENT_VARIABLE } from '../../probe/core/protocol';
+import { EXIT_WITH_PARENT_VARIABLE, TESTS_VARIABLE } from '../../probe/core/protocol';
 import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-log';
 import { preloadVariables } from '../../probe/node/preload-variables';
 import type { RunnerContext } from '../runner';
@@ -108,6 +108,7 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
     [EXIT_WITH_PARENT_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
     [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
+    [TESTS_VARIABLE]: context.tests && JSON.stringify({ root: context.root, tests: context.tests }),
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',

@@ -1,13 +1,21 @@
 // The session of a runner that has no API for its workers: each test worker is a process of its own.
 import type { FoundTests, TestUnit } from '../../probe/core/protocol';
-import { NO_MAIN_PROCESS_USE, freshOnlySession, type RunnerContext, type RunnerSession } from '../runner';
+import { isChosenBy } from '../chosen-tests';
+import {
+  NO_MAIN_PROCESS_USE,
+  freshOnlySession,
+  type ImportResolver,
+  type RunnerContext,
+  type RunnerSession,
+} from '../runner';
 import { envFilesOf } from '../script/config-files';
 import type { Launch } from './process-group';
 import { WorkerPool } from './worker-pool';
 import { startWorkerProcess } from './worker-process';
 
 /** One call of the runner in the test script. Most test workers find the tests themselves, and can run any of them. */
-type RunnerCall = { worker: Launch } | { discover: Launch; workerFor(unit: TestUnit): Launch };
+type RunnerCall =
+  { worker: Launch } | { discover: Launch; workerFor(unit: TestUnit): Launch; imports?: ImportResolver };
 
 interface SessionOptions {
   name: string;
@@ -52,14 +60,20 @@ export async function openProcessSession(
   }
 
   return {
-    testFiles: calls.flatMap((call, index) =>
-      (found[index]?.units ?? []).map((unit) => ({
+    testFiles: calls.flatMap((call, index) => {
+      const { units = [], loadedWithTests } = found[index] ?? {};
+      const imports: ImportResolver | undefined =
+        'worker' in call
+          ? loadedWithTests && { loadedWithTests, resolve: (requests) => pool.resolve(call.worker, requests) }
+          : call.imports;
+      return units.map((unit) => ({
         ...unit,
+        imports,
         group: `${index} ${unit.group}`,
         startWorker: (reusable) =>
           pool.start('worker' in call ? call.worker : call.workerFor(unit), reusable),
-      })),
-    ),
+      }));
+    }),
     configFiles,
     setupFiles,
     serial: serial || found.some((one) => one?.serial),
@@ -70,7 +84,9 @@ export async function openProcessSession(
   };
 }
 
-async function discover(context: RunnerContext, launch: Launch): Promise<FoundTests | undefined> {
+export async function discover(context: RunnerContext, launch: Launch): Promise<FoundTests | undefined> {
   const { connection, stop } = startWorkerProcess(context, launch);
-  return (await connection.finally(stop))?.found;
+  const found = (await connection.finally(stop))?.found;
+  const isChosen = isChosenBy(context);
+  return found && { ...found, units: found.units.filter(({ path }) => isChosen(path)) };
 }

@@ -1,7 +1,14 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { FoundTests, PreloadSettings, ServedFiles, ServedLater } from '../../probe/core/protocol';
+import type {
+  FoundTests,
+  ImportRequest,
+  ResolvedImport,
+  PreloadSettings,
+  ServedFiles,
+  ServedLater,
+} from '../../probe/core/protocol';
 import { takeReadLog } from '../../probe/node/read-log';
 import type { TestWorker, RunnerContext } from '../runner';
 import type { Launch } from './process-group';
@@ -10,7 +17,8 @@ import { startWorkerProcess, type WorkerProcess } from './worker-process';
 
 /** The test worker processes of one session. */
 export class WorkerPool {
-  private readonly running = new Set<WorkerProcess>();
+  /** Each with what it was started from. */
+  private readonly running = new Map<WorkerProcess, Launch>();
   /** Started before the instrumented text was known, and not used yet. */
   private readonly early = new Map<Launch, WorkerProcess[]>();
   private readonly loadedEarly = new Set<string>();
@@ -55,13 +63,24 @@ export class WorkerPool {
     return watchedWorker(context, connection.channel, configured, stop);
   }
 
+  /** Each process has read the runner's config, so any can answer. One that runs no test is asked first. */
+  async resolve(launch: Launch, requests: ImportRequest[]): Promise<ResolvedImport[]> {
+    const started = [...this.running].flatMap(([worker, own]) => (own === launch ? worker : []));
+    for (const worker of [...(this.early.get(launch) ?? []).toReversed(), ...started.toReversed()]) {
+      const connection = await worker.connection;
+      const resolved = await connection?.channel.remote.resolveImports(requests).catch(() => undefined);
+      if (resolved) return resolved;
+    }
+    return requests.map(() => 'unknown');
+  }
+
   async stop(): Promise<void> {
-    await Promise.all([...this.running].map((worker) => worker.stop()));
+    await Promise.all([...this.running.keys()].map((worker) => worker.stop()));
   }
 
   private launch(launch: Launch): WorkerProcess {
     const worker = startWorkerProcess(this.context, { ...launch, settingsFile: this.settingsFile });
-    this.running.add(worker);
+    this.running.set(worker, launch);
     return worker;
   }
 
@@ -70,7 +89,7 @@ export class WorkerPool {
     const worker = this.early.get(launch)?.shift();
     if (!worker) return undefined;
     // All must have connected before the read log that they share is emptied.
-    await Promise.all([...this.running].map(({ connection }) => connection));
+    await Promise.all([...this.running.keys()].map(({ connection }) => connection));
     for (const file of takeReadLog(this.later.readLog)) this.loadedEarly.add(file);
     if (![...this.loadedEarly].some((file) => file in this.served)) return worker;
     await worker.stop();

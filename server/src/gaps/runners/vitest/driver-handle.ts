@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { ServedFiles } from '../../probe/core/protocol';
+import type { ImportRequest, ResolvedImport, ServedFiles } from '../../probe/core/protocol';
 import { openChannel, type Channel } from '../../probe/node/channel';
 import type { ProcessGroup } from '../process/process-group';
 import { NEVER_STARTED, watchedWorker } from '../process/worker-handle';
@@ -81,6 +81,12 @@ export class DriverHandle {
 
   async mainProcessUse(): Promise<ReturnType<DriverApi['mainProcessUse']>> {
     return (await this.connected).remote.mainProcessUse();
+  }
+
+  async resolveImports(project: string, requests: ImportRequest[]): Promise<ResolvedImport[]> {
+    return (await this.connected).remote
+      .resolveImports(project, requests)
+      .catch(() => requests.map(() => 'unknown'));
   }
 
   async startWorker({ sequence, ...spec }: WorkerSpec, reusable: boolean): Promise<TestWorker> {

@@ -1,4 +1,11 @@
-import type { FileRun, WorkerSettings, TestJob, TestUnit } from '../../probe/core/protocol';
+import type {
+  FileRun,
+  ImportRequest,
+  ResolvedImport,
+  WorkerSettings,
+  TestJob,
+  TestUnit,
+} from '../../probe/core/protocol';
 import type { SourceChange, MainProcessUse } from '../runner';
 
 /** One test file of one vitest project. */
@@ -39,6 +46,10 @@ export interface Discovery {
   setupFiles: string[];
   serial: boolean;
   ignoresUnhandledErrors: boolean;
+  /** The words of the command line that choose test files. */
+  filter: string[];
+  /** By project, what is loaded with each test file. A project whose plugins may add imports is left out. */
+  loadedWithTests: Record<string, string[]>;
 }
 
 /** The driver is the process that holds vitest and its Vite servers. */
@@ -50,6 +61,7 @@ export type DriverApi = {
   /** Settles when that test worker has ended. */
   runWorker(spec: Spec & { workerId: number }): Promise<void>;
   stopWorker(worker: WorkerIdentity): Promise<void>;
+  resolveImports(project: string, requests: ImportRequest[]): Promise<ResolvedImport[]>;
   mainProcessUse(): MainProcessUse;
 };
 

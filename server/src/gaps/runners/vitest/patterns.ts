@@ -1,6 +1,7 @@
 export const vitest = {
   packages: /@vitest\/[^/]+|vitest|vite-node|tiny(?:pool|rainbow|bench|exec)|std-env|obug/,
   sharedPackages: /@vitest\/[^/]+|vitest|vite|vite-node|tinyspy/,
+  apiImports: /vitest|@vitest\/(?:expect|spy)/,
   globals: /__vitest/,
   ownVariables: /VITEST|TINYPOOL/,
   settingVariables: /VITEST_.*|UPDATE_SNAPSHOT/,

@@ -3,7 +3,13 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../../refusal';
 import { commonPath } from '../../probe/node/paths';
-import { freshOnlySession, type RunnerContext, type RunnerSession, type TestFile } from '../runner';
+import {
+  freshOnlySession,
+  type ImportResolver,
+  type RunnerContext,
+  type RunnerSession,
+  type TestFile,
+} from '../runner';
 import { envFilesOf } from '../script/config-files';
 import type { InstalledRunner } from '../script/installed';
 import { DriverHandle } from './driver-handle';
@@ -29,18 +35,7 @@ export async function openSession(vitest: InstalledRunner, context: RunnerContex
     // A fresh run will show vitest's own error, if there is one.
     return freshOnlySession('vitest could not be started through its API');
   }
-  const testFiles = drivers.flatMap((driver, index) =>
-    (found[index]?.specs ?? []).map(({ group, runsIn, ...spec }): TestFile => {
-      const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
-      return {
-        path: members ? commonPath(members) : path.resolve(spec.file),
-        members,
-        group: `${index} ${group}`,
-        runsIn,
-        startWorker: (reusable) => driver.startWorker(spec, reusable),
-      };
-    }),
-  );
+  const testFiles = drivers.flatMap((driver, index) => testFilesOf(driver, found[index], index));
   const sizeOrder = await bySize(testFiles);
   return {
     testFiles,
@@ -67,6 +62,29 @@ export async function openSession(vitest: InstalledRunner, context: RunnerContex
     },
     close,
   };
+}
+
+function testFilesOf(driver: DriverHandle, discovery: Discovery | undefined, index: number): TestFile[] {
+  const resolvers = new Map(
+    Object.entries(discovery?.loadedWithTests ?? {}).map(
+      ([project, loadedWithTests]): [string, ImportResolver] => [
+        project,
+        { loadedWithTests, resolve: (requests) => driver.resolveImports(project, requests) },
+      ],
+    ),
+  );
+  return (discovery?.specs ?? []).map(({ group, runsIn, ...spec }) => {
+    const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
+    return {
+      path: members ? commonPath(members) : path.resolve(spec.file),
+      members,
+      group: `${index} ${group}`,
+      runsIn,
+      // An environment of the project's own may load anything.
+      imports: runsIn === 'reused worker' ? resolvers.get(spec.project) : undefined,
+      startWorker: (reusable) => driver.startWorker(spec, reusable),
+    };
+  });
 }
 
 /** Vitest starts the largest file first, so an edit can change which files share a worker, and in which order. */

@@ -44,7 +44,7 @@ export class MutantRecorder implements AssertionListener {
     const before = this.job.observations[test];
     // Nothing can differ until the mutant has run.
     const compares = before && before[index] !== null && this.switchboard.executed && !this.changed;
-    const now = compares || this.job.failures ? observationOf(assertion) : undefined;
+    const now = compares || this.job.namesAssertions ? observationOf(assertion) : undefined;
     // A runner that cannot tell concurrent tests apart names the one that started last.
     const isAttributed = !this.tests.overlap || test !== this.tests.current;
     return (failed) => {
@@ -54,7 +54,7 @@ export class MutantRecorder implements AssertionListener {
       const differs = (side: 0 | 1, text: string): boolean => then?.[side] !== hashText(text);
       const changed: [boolean, boolean] = [differs(0, now.actual), differs(1, now.expected)];
       if (failed) {
-        if (this.job.failures)
+        if (this.job.namesAssertions)
           this.failed.set(startOf(failed.error), {
             matcher: now.matcher,
             place: this.locate(assertion),

@@ -16,6 +16,7 @@ export class FileUse {
   private usedByRunner = new Set<string>();
   /** On while the runner compiles. A compiler reads its config once, whichever test it then compiles for. */
   readonly byRunner = new ScopedFlag();
+  readonly ignored = new ScopedFlag();
 
   constructor({ lookups = true } = {}) {
     interceptReads((file) => {
@@ -39,6 +40,7 @@ export class FileUse {
   }
 
   add(file: string): void {
+    if (this.ignored.isOn) return;
     if (isInPackage(file)) this.inputs?.share(file);
     else (this.byRunner.isOn ? this.usedByRunner : this.used).add(file);
   }
@@ -52,7 +54,7 @@ export class FileUse {
 
   private readonly onUse: OnUse = (inputs) => {
     // A runner lists and searches far more than what it compiles depends on.
-    if (!this.byRunner.isOn) for (const input of inputs()) this.add(input);
+    if (!this.byRunner.isOn && !this.ignored.isOn) for (const input of inputs()) this.add(input);
   };
 
   /** For a runner that resolves imports itself, with a method that takes a specifier and its origin, and returns nothing on failure. */

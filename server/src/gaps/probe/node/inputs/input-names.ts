@@ -8,6 +8,8 @@ export const ALL_VARIABLES = `${MARK}variables`;
 export const DATE = `${MARK}date`;
 /** The state of a server that the tests did not start. It counts as changed in every run. */
 export const SERVER = `${MARK}server`;
+/** A test that fails with no mutant. It counts as changed in every run too, as the next may find it passing. */
+export const FAILING = `${MARK}failing`;
 
 /** They describe the terminal, the login, the launcher or the CI job, and differ where nothing else does. */
 const VOLATILE = new RegExp(

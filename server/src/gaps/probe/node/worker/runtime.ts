@@ -5,6 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 import { AssertionWatch } from '../../core/capture/assertions';
 import { MutantRecorder } from '../../core/capture/mutant-recorder';
 import type { Failure, FileRun, WorkerSettings, TestJob, TestReference } from '../../core/protocol';
+import { FailureLog } from '../../core/failure-log';
 import { Recorder } from '../../core/recorder';
 import type { Switchboard } from '../../core/switchboard';
 import { assertionLocator } from '../capture/assertion-location';
@@ -23,8 +24,8 @@ import { Stopwatch } from './stopwatch';
 import { Timers } from './timers';
 
 export interface TestEvents {
-  /** Whether the file goes on after a failure. */
-  toEnd: boolean;
+  /** Whether the file goes on after the failures so far. */
+  readonly toEnd: boolean;
   started(test: TestReference, timeoutMs: number): void;
   /** With its timeout, where a test can change that while it runs. */
   ended(test: TestReference, timeoutMs?: number): void;
@@ -118,15 +119,17 @@ export class WorkerRuntime {
     this.earlySwitches = switchboard.endSegment();
   }
 
-  async run({ file, mutant, footprint, journal }: TestJob): Promise<FileRun> {
+  async run(job: TestJob): Promise<FileRun> {
+    const { file, mutant, footprint, journal, records = !footprint } = job;
     const { root, served } = this.settings;
-    this.switchboard.begin(mutant, !footprint);
+    this.switchboard.begin(mutant, records);
     this.files.beginRun();
-    const recorder = footprint ? undefined : new Recorder(this.switchboard);
+    const recorder = records ? new Recorder(this.switchboard) : undefined;
     const recordedFiles = recorder && new RecordedFiles(this.settings);
     const tracer = mutant && new MutantRecorder(this.switchboard, mutant, served, assertionLocator(root));
     const stopwatch = new Stopwatch();
-    const failures: Failure[] = [];
+    const log = new FailureLog(job);
+    const { failures } = log;
     let testsRun = 0;
     let nondeterminism: FileRun['nondeterminism'];
     this.nondeterminism.beginRun();
@@ -135,9 +138,10 @@ export class WorkerRuntime {
     this.guard.children.variables = recordedFiles?.children.variables ?? {};
     this.guard.begin({ journal, footprint });
 
-    const toEnd = mutant?.failures === 'all';
     await this.runner.run(file, {
-      toEnd,
+      get toEnd() {
+        return log.goesOn;
+      },
       started: (test, timeoutMs) => {
         testsRun++;
         this.nondeterminism.testStarted();
@@ -155,9 +159,9 @@ export class WorkerRuntime {
         if (isProjectFile(root, module)) recordedFiles?.[asText ? 'read' : 'loaded'].add(module);
       },
       failed: (failure, isSummary) => {
+        if (!log.takes(failure, isSummary)) return;
         if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.nondeterminism.use;
-        if ((toEnd && !isSummary) || failures.length === 0)
-          failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
+        failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
       },
     });
     // A rejection counts as unhandled only once the loop has turned.
@@ -178,7 +182,7 @@ export class WorkerRuntime {
       nondeterminism: endless ? undefined : nondeterminism,
       ...this.files.take(),
       failure: failures[0],
-      failures: toEnd ? failures : undefined,
+      failures: job.listsFailures ? failures : undefined,
       executed,
       usesSharedResources: this.guard.usesSharedResources,
       needsNewWorker: !isReset || isLarge(),
@@ -191,6 +195,11 @@ export class WorkerRuntime {
         },
       trace: failures.length === 0 ? tracer?.finish() : undefined,
     };
+  }
+
+  /** For work between runs, whose reads are no inputs of any test. */
+  unrecorded<Result>(work: () => Result): Result {
+    return this.native.paused.during(() => this.files.ignored.during(work));
   }
 
   private explain(failure: Failure, stopwatch: Stopwatch): Failure {

@@ -4,6 +4,8 @@ import {
   SETTINGS_VARIABLE,
   SOCKET_VARIABLE,
   type FoundTests,
+  type ImportRequest,
+  type ResolvedImport,
   type WorkerSettings,
   type ProcessWorkerApi,
 } from '../../core/protocol';
@@ -20,6 +22,12 @@ export interface ProcessServices extends WorkerServices {
   untilIdle: () => Promise<void>;
 }
 
+interface WorkerOptions {
+  hasOwnRealms?: boolean;
+  isSingleUse?: boolean;
+  resolve?: (request: ImportRequest) => ResolvedImport;
+}
+
 const address = process.env[SOCKET_VARIABLE] ?? '';
 const settingsFile = process.env[SETTINGS_VARIABLE];
 // They are for this process, and not for one that a test starts.
@@ -30,7 +38,7 @@ delete process.env[SETTINGS_VARIABLE];
 export async function takeJobs(
   found: FoundTests,
   createRunner: (services: ProcessServices) => FileRunner,
-  { hasOwnRealms = false, isSingleUse = false } = {},
+  { hasOwnRealms = false, isSingleUse = false, resolve: resolveImport = () => 'unknown' }: WorkerOptions = {},
 ): Promise<void> {
   const guard = Guard.shared();
   if (!guard.awaitsExit) guard.note({ event: 'ending', ending: 'hooks ran' });
@@ -61,6 +69,10 @@ export async function takeJobs(
       if (!worker) throw new Error('The test worker was not configured.');
       // A run that fails does not wait until it is idle.
       return worker.run(job).finally(() => socket.ref());
+    },
+    resolveImports(requests) {
+      const resolveAll = (): ResolvedImport[] => requests.map(resolveImport);
+      return worker ? worker.unrecorded(resolveAll) : resolveAll();
     },
   };
   const channel = openChannel<{ hello(found: FoundTests): void }>(socket, api);

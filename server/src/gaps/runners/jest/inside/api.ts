@@ -27,11 +27,21 @@ export interface ProjectConfig extends GlobalHooks {
   testRunner: string;
   setupFiles: string[];
   setupFilesAfterEnv: string[];
+  snapshotSerializers: string[];
+  testEnvironment: string;
+  testEnvironmentOptions: { customExportConditions?: string[] };
+  transform: [pattern: string, transformer: string][];
+}
+
+export interface Resolver {
+  resolveModule(from: string, name: string, options: { conditions: string[] }): string;
+  /** What `moduleNameMapper` gives. */
+  resolveStubModuleName(from: string, name: string, options: { conditions: string[] }): string | null;
 }
 
 export interface Test {
   path: string;
-  context: { config: ProjectConfig };
+  context: { config: ProjectConfig; resolver: Resolver };
 }
 
 export interface TestResult {

@@ -106,7 +106,8 @@ export class JestFileRunner implements FileRunner {
     runner.on('test-file-success', ([, result]) => {
       const error = errorOf(result);
       hasPassed = error === undefined;
-      if (error) events.failed(failureFrom(error, file, 'hook'), true);
+      const isCount = result.numFailingTests > 0 && !result.testExecError;
+      if (error) events.failed({ ...failureFrom(error, file, 'hook'), isCount }, true);
     });
     listenForErrors(events);
     await runner.runTests([test], watcher, { serial: true });

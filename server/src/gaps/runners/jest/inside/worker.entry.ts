@@ -6,6 +6,7 @@ import { Switchboard } from '../../../probe/core/switchboard';
 import { takeJobs } from '../../../probe/node/worker/take-jobs';
 import type { GlobalConfig, Test } from './api';
 import { JestFileRunner } from './file-runner';
+import { loadedWithTests, resolveImport } from './imports';
 import { takeOver } from './take-over';
 
 const USUAL_RUNNER = /[\\/]jest-runner[\\/]build[\\/]index\.js$/;
@@ -26,12 +27,11 @@ export default class WorkerRunner {
   runTests(tests: Test[], watcher: object): Promise<void> {
     const { globalConfig, context } = this;
     const fromRunner = createRequire(fromCore.resolve('jest-runner'));
+    const projects = [...new Set(tests.map((test) => test.context))];
     return takeJobs(
-      describe(tests),
+      { ...describe(tests), loadedWithTests: loadedWithTests(projects) },
       (services) => new JestFileRunner({ fromRunner, globalConfig, context, tests, watcher }, services),
-      {
-        hasOwnRealms: true,
-      },
+      { hasOwnRealms: true, resolve: (request) => resolveImport(projects, request) },
     );
   }
 }

@@ -3,6 +3,8 @@ import type { EventEmitter } from 'node:events';
 
 export interface MochaOptions {
   exit?: boolean;
+  /** The files that are loaded before the tests. */
+  file?: string[];
   parallel?: boolean;
   reporterOption?: Record<string, string>;
 }

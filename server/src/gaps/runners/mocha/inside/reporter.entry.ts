@@ -8,7 +8,7 @@ const { stringify } = JSON;
 
 module.exports = function report(runner: Runner, { reporterOption }: MochaOptions): void {
   const files = new Set<string>();
-  const found: Omit<Reported, 'testFiles'> = { testsRun: 0 };
+  const found: Required<Pick<Reported, 'testsRun' | 'failures'>> = { testsRun: 0, failures: [] };
   runner.on('test end', (test: Runnable) => {
     if (test.file) files.add(test.file);
     if (!test.isPending()) found.testsRun++;
@@ -16,12 +16,12 @@ module.exports = function report(runner: Runner, { reporterOption }: MochaOption
   runner.on('fail', (failed: Runnable, error: unknown) => {
     const test = failed.type === 'test' ? failed : failed.ctx?.currentTest;
     const message = summaryOf(error);
-    found.failure ??= {
+    found.failures.push({
       kind: kindOf(message),
       message,
       file: failed.file,
       test: { position: '#0', titles: test?.titlePath() ?? [] },
-    };
+    });
   });
   runner.once('end', () =>
     writeFileSync(

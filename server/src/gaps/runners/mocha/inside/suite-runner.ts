@@ -42,7 +42,8 @@ export class SuiteRunner implements FileRunner {
     this.isRunning = false;
     mocha.dispose();
     // A failure outside any test, such as in a global fixture, or finding no test under `--fail-zero`.
-    if (failures) events.failed({ kind: 'error', message: 'Mocha counted a failure.', by: 'hook' }, true);
+    if (failures)
+      events.failed({ kind: 'error', message: 'Mocha counted a failure.', by: 'hook', isCount: true }, true);
     // A fresh run goes on until its last timer has fired, and that can still fail it, or never come.
     else if (!options.exit) await this.services.untilIdle();
   }

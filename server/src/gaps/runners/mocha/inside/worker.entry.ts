@@ -1,5 +1,4 @@
 // The first `--require` of mocha's own command line. Once that has its options and its files, it becomes a test worker.
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Chai } from '../../../probe/core/capture/chai';
@@ -7,14 +6,10 @@ import { intercept } from '../../../probe/core/intercept';
 import { commonPath } from '../../../probe/node/paths';
 import type { FoundTests } from '../../../probe/core/protocol';
 import { takeJobs } from '../../../probe/node/worker/take-jobs';
-import type { Mocha, MochaClass } from './api';
+import type { Mocha } from './api';
+import { fromProject, MochaItself } from './running-mocha';
 import { SuiteRunner } from './suite-runner';
 
-const fromProject = createRequire(path.join(process.cwd(), 'index.js'));
-const main = Object.values(fromProject.cache).find((module) =>
-  /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/.test(module?.id ?? ''),
-);
-const MochaItself: MochaClass = main?.exports;
 let configured: Mocha | undefined;
 
 // A parallel run loads no files, and goes straight to `run`.

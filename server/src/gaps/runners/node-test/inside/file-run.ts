@@ -65,7 +65,9 @@ export class FileRun implements TreeListener {
   private fail(error: TestError, node?: TestNode): void {
     const raiser = error.failureType === 'hookFailed' ? 'hook' : 'test';
     const failure = failureFrom(error.cause ?? error, this.file, raiser);
-    this.events.failed({ ...failure, test: node && referenceTo(node) }, !node);
+    // The reporter repeats what a test has said itself, and a parent repeats what its tests have.
+    const isCount = node ? error.failureType === 'subtestsFailed' : raiser !== 'hook';
+    this.events.failed({ ...failure, isCount, test: node && referenceTo(node) }, !node || isCount);
     if (!this.events.toEnd) this.end();
   }
 

@@ -62,7 +62,7 @@ export class NodeTestRunner implements FileRunner {
     }
     if (process.exitCode) {
       const message = run.root?.diagnostics[0] ?? 'The process was left with a failing exit code.';
-      events.failed({ kind: 'unhandled', message }, true);
+      events.failed({ kind: 'unhandled', message, isCount: !run.root?.diagnostics[0] }, true);
     }
   }
 

@@ -21,7 +21,7 @@ const { stringify } = JSON;
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const titles: string[] = [];
   const files = new Set<string>();
-  let failure: Failure | undefined;
+  const failures: Failure[] = [];
   let testsRun = 0;
   let printed = '';
   for await (const { type, data } of events) {
@@ -37,7 +37,7 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     if (!isObject(error) || error.failureType === 'subtestsFailed') continue;
     const message = summaryOf(isFile && printed ? printed : (error.cause ?? error));
     const test = { position: '#0', titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name] };
-    failure ??= { kind: kindOf(message), message, file, test };
+    failures.push({ kind: kindOf(message), message, file, test });
   }
-  yield stringify({ testFiles: [...files], testsRun, failure });
+  yield stringify({ testFiles: [...files], testsRun, failures });
 }

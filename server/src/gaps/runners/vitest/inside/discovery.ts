@@ -1,12 +1,16 @@
 import { readFileSync } from 'node:fs';
 import type { Discovery } from '../messages';
+import { loadedWithTests } from './imports';
 import type { ProjectConfig, Specification, Vitest } from './main-api';
 import { sharedWorkers, type SharedWorker } from './sharing';
 
 /** The environments that a test worker can build anew for each run. */
 const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
-export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
+export async function describe(
+  vitest: Vitest,
+  specifications: Specification[],
+): Promise<Omit<Discovery, 'filter'>> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
   const inWorkers = specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
   const shared = await sharedWorkers(vitest, inWorkers, (specification) =>
@@ -28,6 +32,12 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
     setupFiles: projects.flatMap(({ config }) => [config.setupFiles, config.globalSetup].flat()),
     serial: projects.some(({ config }) => isSerial(config)),
     ignoresUnhandledErrors: vitest.config.dangerouslyIgnoreUnhandledErrors === true,
+    loadedWithTests: Object.fromEntries(
+      vitest.projects.flatMap((project) => {
+        const files = loadedWithTests(project, vitest.getRootProject());
+        return files ? [[project.name, files]] : [];
+      }),
+    ),
   };
 }
 

@@ -13,8 +13,10 @@ import { intercept } from '../../../probe/core/intercept';
 import { endProcessGroup } from '../../../probe/node/exit-with-parent';
 import { SOCKET_VARIABLE, type ServedFiles } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
+import { isChosenHere } from '../../chosen-tests';
 import type { DriverApi, SessionApi } from '../messages';
 import { describe, pragmasOf } from './discovery';
+import { resolveImport } from './imports';
 import { parseModuleId } from './module-id';
 import type { Project, Specification, Vitest, VitestNode } from './main-api';
 import { prefetch } from './prefetch';
@@ -33,6 +35,7 @@ const guard = Guard.shared();
 const files = new FileUse({ lookups: false });
 const pragmas = new Map<string, string>();
 const modules = new Set<string>();
+const used = new Set<string>();
 const loadedBySetup = new Set<string>();
 let served: ServedFiles = {};
 let vitest: Vitest | undefined;
@@ -57,10 +60,13 @@ const api: DriverApi = {
       ui: false,
       reporters: [{}],
     });
-    specifications = await vitest.globTestSpecifications(filter);
+    const isChosen = isChosenHere();
+    specifications = (await vitest.globTestSpecifications(filter)).filter(({ moduleId }) =>
+      isChosen(moduleId),
+    );
     for (const { moduleId } of specifications)
       pragmas.set(path.resolve(moduleId), pragmasOf(moduleId).join());
-    return describe(vitest, specifications);
+    return { ...(await describe(vitest, specifications)), filter };
   },
 
   async start(settings) {
@@ -107,12 +113,23 @@ const api: DriverApi = {
 
   stopWorker: (worker) => workers.stop(worker),
 
-  mainProcessUse: () => ({
-    switches: switchboard.endSegment(),
-    loaded: [...loadedBySetup],
-    readFromDisk: children?.takeReads() ?? [],
-    used: files.take().used.filter((file) => !modules.has(file) && !file.endsWith(API_TOKEN)),
-  }),
+  async resolveImports(name, requests) {
+    const project = vitest?.projects.find((other) => other.name === name);
+    return Promise.all(
+      requests.map(async (request) => (project ? resolveImport(project, request) : 'unknown')),
+    );
+  },
+
+  mainProcessUse() {
+    for (const file of files.take().used) used.add(file);
+    return {
+      switches: switchboard.endSegment(),
+      loaded: [...loadedBySetup],
+      readFromDisk: children?.takeReads() ?? [],
+      // Finding the tests has read each test file.
+      used: [...used].filter((file) => !modules.has(file) && !pragmas.has(file) && !file.endsWith(API_TOKEN)),
+    };
+  },
 };
 
 /**

@@ -37,15 +37,26 @@ export interface Project {
   /** As a worker gets it. */
   serializedConfig: Pick<ProjectConfig, 'poolOptions'>;
   vite: {
-    config: { configFile?: string; configFileDependencies: string[]; server: { fs: { allow: string[] } } };
+    config: {
+      configFile?: string;
+      configFileDependencies: string[];
+      server: { fs: { allow: string[] } };
+      plugins: { name: string; load?: unknown; transform?: unknown }[];
+      esbuild?: { jsxInject?: string };
+      oxc?: { jsxInject?: string };
+    };
     environments?: Record<
       string,
-      { pluginContainer: object; transformRequest(url: string): Promise<{ deps?: string[] } | null> }
+      { pluginContainer: PluginContainer; transformRequest(url: string): Promise<{ deps?: string[] } | null> }
     >;
     /** All that Vite 5 has. */
-    pluginContainer: object;
+    pluginContainer: PluginContainer;
   };
   createSpecification(file: string, lines: number[], pool: string): Specification;
+}
+
+export interface PluginContainer {
+  resolveId(id: string, importer: string, options: { ssr: boolean }): Promise<{ id: string } | null>;
 }
 
 export interface ProjectConfig {
@@ -54,6 +65,7 @@ export interface ProjectConfig {
   environmentMatchGlobs?: unknown[];
   setupFiles: string[];
   globalSetup: string[];
+  snapshotSerializers?: string[];
   isolate?: boolean;
   fileParallelism?: boolean;
   minWorkers?: number;
