@@ -12,11 +12,15 @@ export function isInPackages(file: string): boolean {
 
 /** Root-relative with `/`; it starts with `../` for a path outside the root. */
 export function relativeTo(root: string, absolute: string): string {
-  return withSlashes(path.relative(root, absolute));
+  const rest = absolute.slice(root.length);
+  // A run asks this several times for each file of the project, and `path.relative` is slow.
+  const isPlain =
+    absolute.startsWith(root) && rest.startsWith(path.sep) && !/[\\/]\.{0,2}(?:[\\/]|$)/.test(rest);
+  return withSlashes(isPlain ? rest.slice(1) : path.relative(root, absolute));
 }
 
 export function withSlashes(file: string): string {
-  return file.split(path.sep).join('/');
+  return file.replaceAll(path.sep, '/');
 }
 
 export function isOutside(relative: string): boolean {

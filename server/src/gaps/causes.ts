@@ -25,6 +25,7 @@ export type PendingCause =
   | { kind: 'blocked'; action: BlockedAction }
   | { kind: 'fails-sometimes'; message: string }
   | { kind: 'fails-before-mutant'; message: string }
+  | { kind: 'renamed-test'; message: string }
   | { kind: 'fails-unmutated'; message: string }
   | { kind: 'built-output'; file: string }
   | { kind: 'only-failing-test'; test: Pick<TestCase, 'file' | 'titles'> }

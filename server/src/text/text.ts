@@ -1,5 +1,9 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const READS_PER_TURN = 100;
 
 const decoder = new TextDecoder();
 
@@ -19,6 +23,20 @@ export async function readText(path: string): Promise<string> {
 
 export async function readTextIfPresent(path: string): Promise<string | undefined> {
   return readText(path).catch(() => undefined);
+}
+
+/** For thousands of small files, where waiting for each read costs more than the read. Leaves out those that fail. */
+export async function readTexts(paths: Iterable<string>): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const path of paths) {
+    try {
+      texts.set(path, decodeText(readFileSync(path)));
+    } catch {
+      continue;
+    }
+    if (texts.size % READS_PER_TURN === 0) await nextTurn();
+  }
+  return texts;
 }
 
 export function digest(content: string | Buffer): string {

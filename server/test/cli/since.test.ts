@@ -91,6 +91,16 @@ describe('gaps --since, in a project below the top of its repository', () => {
     );
   });
 
+  it('judges what a removed line named, where the earlier test fails before it gets there', async () => {
+    const test = (value: number, more = '') =>
+      `import { expect, it } from 'vitest'; import { half, twice } from '../src/tax é';\nit('a', () => {\n  expect(half(4)).toBe(${value});\n${more}});`;
+    project.write({ 'shop/test/half.test.ts': test(2, '  expect(twice(4)).toBe(8);\n') });
+    project.commit();
+    edit(TAX, 'n / 2', 'n / 4');
+    project.write({ 'shop/test/half.test.ts': test(1) });
+    assert.deepEqual(await functions(), ['half', 'twice']);
+  });
+
   it('judges what a deleted test detected, also through a function that it did not name', async () => {
     project.write({ 'shop/src/split.ts': "import { half } from './tax é'; export const split = half;" });
     edit('shop/test/half.test.ts', /half(?=[ (])/g, 'split');

@@ -9,7 +9,7 @@ const passed = (stderr: string) =>
 const statuses = (expected: Record<string, string>) =>
   Object.fromEntries(Object.entries(expected).map(([name, status]) => [`${name}: true → false`, status]));
 
-const NAMES = ['near', 'alias', 'helper', 'computed', 'packaged', 'child', 'mocked', 'none'];
+const NAMES = ['near', 'alias', 'helper', 'computed', 'packaged', 'plugin', 'mocked', 'none'];
 const REACH = {
   'src/a.ts': flags(NAMES),
   'src/barrel.ts': "export * from './a';",
@@ -19,6 +19,9 @@ const REACH = {
   'node_modules/loader/package.json': '{ "name": "loader" }',
   'node_modules/loader/index.js':
     "exports.text = (name) => require('fs').readFileSync(process.cwd() + name, 'utf8');",
+  'node_modules/plugin/package.json': '{ "name": "plugin" }',
+  'node_modules/plugin/index.js': "export { plugin } from '~/a';",
+  'test/plugin.test.ts': "import { plugin } from 'plugin'; it('a', () => expect(plugin()).toBe(true));",
   'node_modules/plain/package.json': '{ "name": "plain" }',
   'node_modules/plain/index.js': 'exports.one = 1;',
   'test/a.test.ts': "import { near } from '../src/a'; it('a', () => expect(near()).toBe(true));",
@@ -40,13 +43,14 @@ const REACHED = statuses({
   helper: 'Killed',
   computed: 'Killed',
   mocked: 'Killed',
+  plugin: 'Killed',
   none: 'NoCoverage',
 });
 
 describe('a run on one file leaves out the test files that cannot reach it', () => {
-  const RUN = ['a', 'alias', 'computed', 'helper', 'mocked', 'packaged'];
+  const RUN = ['a', 'alias', 'computed', 'helper', 'mocked', 'packaged', 'plugin'];
   const viteConfig = (more = '', test = '') =>
-    `export default { ${more} resolve: { alias: { '~': '/src' } }, test: { globals: true, ${test} } };`;
+    `export default { ${more} resolve: { alias: { '~': '/src' } }, test: { globals: true, server: { deps: { inline: ['plugin'] } }, ${test} } };`;
 
   it('by the aliases and mocks of vitest', async () => {
     const project = new Project({
@@ -59,13 +63,15 @@ describe('a run on one file leaves out the test files that cannot reach it', () 
 
   it('by those of jest', async () => {
     const project = projectFor(SETUPS.swcJest, '\n--- src/a.ts\n');
+    project.delete('jest.config.json');
     const config = {
-      transform: { '\\.ts$': '@swc/jest' },
+      transform: { '\\.[jt]s$': '@swc/jest' },
+      transformIgnorePatterns: ['node_modules/(?!plugin)'],
       moduleNameMapper: { '^~/(.*)': '<rootDir>/src/$1' },
     };
     project.write({
       ...REACH,
-      'jest.config.json': JSON.stringify(config),
+      'jest.config.js': `module.exports = ${JSON.stringify(config)};`,
       'test/mocked.test.ts': mockTest('jest'),
     });
     assert.deepEqual(passed((await expectVerdicts(project, REACHED, 'src/a.ts')).stderr), RUN);
@@ -80,6 +86,26 @@ describe('a run on one file leaves out the test files that cannot reach it', () 
         'test/set-up.ts': "import { near } from '../src/a'; globalThis.near = near;",
         'test/global.test.ts': "it('a', () => expect(near()).toBe(true));",
       });
+      await expectVerdicts(project, statuses({ near: 'Killed' }), 'src/a.ts');
+    }
+  });
+
+  it('and still counts, in a later run, a test that reaches it through a server of the global setup', async () => {
+    const project = new Project({
+      'vitest.config.js': viteConfig('', "globalSetup: ['test/server.ts']"),
+      'src/a.ts': flags(['near']),
+      'test/server.ts': `import { createServer } from 'node:http'; import { near } from '../src/a';
+        export default async ({ provide }) => {
+          const server = createServer((_, response) => response.end(String(near())));
+          await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+          provide('port', server.address().port);
+          return () => void server.close();
+        };`,
+      'test/api.test.ts': `import { inject } from 'vitest';
+        it('a', async () => expect(await (await fetch('http://127.0.0.1:' + inject('port'))).text()).toBe('true'));`,
+    });
+    for (const text of ['', '// edited']) {
+      project.write({ 'test/other.test.ts': `it('a', () => {}); ${text}` });
       await expectVerdicts(project, statuses({ near: 'Killed' }), 'src/a.ts');
     }
   });
@@ -115,6 +141,8 @@ describeEach('--tests', [...EVERY_RUNNER_AND_NODE, inMatrix(SETUPS.tsJest)], (se
       fs.writeFileSync('has-run', '');
       it('a', () => assert.ok(a.slow()));`,
     );
+    // Its path holds that of the chosen file.
+    project.write({ [`slow/test/unit.test.${setup.extension}`]: "throw new Error('has run');" });
     const expected = statuses({ unit: 'Killed', slow: 'NoCoverage' });
     const { stdout } = await expectVerdicts(project, expected, '--tests', 'test/u*', '--verify');
     assert.match(stdout, /Only the tests in test\/u\* counted\.[^]*0 disagreements/);

@@ -51,6 +51,7 @@ describe('the imports in a text', () => {
     "import { execSync } from 'child_process';",
     "new Worker(new URL('./a.ts', import.meta.url));",
     'jest.requireActual(name);',
+    '/** @jest-environment ./node.js */',
     "import fs from 'node:fs'; fs.readdirSync('src');",
   ])
     it(`may lead anywhere in ${JSON.stringify(text)}`, () => assert.ok(isUnbounded(scan(text))));

@@ -188,6 +188,34 @@ describe('the nearest tests', () => {
   });
 });
 
+describe('a test that fails with no mutant', () => {
+  const judged = async (tests: string) =>
+    mutantOf(
+      await new Scene(`
+        --- src/a.js
+        exports.sizes = [1, 2];
+        --- test/a.js
+        const { sizes } = require('../src/a.js');
+        ${tests}`).run(),
+      '[1, 2] → []',
+    );
+
+  it('kills no mutant that moves it, and hides no test that takes its place', async () => {
+    const each = "for (const size of sizes) test('size ' + size, () => {}); test('passes', () => {});";
+    const red = "test('is red', () => equal(1, 2));";
+    assert.equal((await judged(each + red)).status, 'Survived');
+    const counting = "test('other', () => {}); test('counts', () => equal(sizes.length, 2));";
+    assert.deepEqual((await judged(each + red + counting)).killedBy?.titles, ['counts']);
+  });
+
+  it('kills no mutant that renames it, and hides no other test of its name', async () => {
+    const renamed = await judged("test('passes', () => {}); test('has ' + sizes.length, () => equal(1, 2));");
+    assert.equal(renamed.status, 'Pending');
+    const twice = await judged("test('a', () => equal(1, 2)); test('a', () => equal(sizes.length, 2));");
+    assert.equal(twice.status, 'Killed');
+  });
+});
+
 describe('the time that is left', () => {
   it('goes by the pace of the stage, without what was done at once', () => {
     let now = 0;

@@ -79,6 +79,17 @@ describe('a second run', () => {
     assert.ok('linked/rate.js' in inputs);
   });
 
+  it('stores a snapshot that a test has read, and its config, among the inputs of a result', async () => {
+    const scene = new Scene(`${FEE}  --- test/fee.snap\n  --- test/tsconfig.json\n  {}`, {
+      alter: ({ used = [] }) => ({ used: [...used, scene.project.path('test/fee.snap')] }),
+    });
+    const { inputs } = (await scene.run()).results.files['src/fee.js']!;
+    assert.deepEqual(
+      Object.keys(inputs).filter((file) => file.startsWith('test/')),
+      ['test/fee.js', 'test/fee.snap', 'test/tsconfig.json'],
+    );
+  });
+
   it('goes on without a cache that cannot be written', async () => {
     const scene = new Scene(`${FEE}  --- .ts-oracle/cache\n  a file`);
     const run = await scene.run();

@@ -1,5 +1,6 @@
 // Runs test files in test workers with no mutant on.
 import { relativeTo } from '../../files';
+import { groupBy } from '../../group-by';
 import type { GapEvent } from '../model';
 import type { TestFile } from '../runners/runner';
 import { shareOut, type Turn } from '../scheduling/turns';
@@ -19,7 +20,10 @@ export async function measureFiles(
   const progress = (): void =>
     emit({ kind: 'progress', phase: 'baseline', done: runs.size, total: files.length });
   progress();
-  const byGroup = files.toSorted((a, b) => a.group.localeCompare(b.group));
+  // A small group has a set-up of its own, which tends to be slow, and must not be what the run ends by waiting for.
+  const byGroup = [...groupBy(files, ({ group }) => [group]).values()]
+    .toSorted((a, b) => a.length - b.length)
+    .flat();
   await shareOut(slots, byGroup, async (slot, file) => {
     const job = baselineJob(file);
     const first = await turns.take(turnFor(), () => runOnce(slot, job));

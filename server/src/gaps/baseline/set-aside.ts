@@ -1,5 +1,6 @@
 // A test that fails with no mutant can detect none. It is set aside, and the other tests of its file still count.
-import type { Failure, Recording } from '../probe/core/protocol';
+import { hasSameName } from '../probe/core/failure-log';
+import type { Failure, Recording, TestJob, TestReference } from '../probe/core/protocol';
 import type { SlotRun } from '../scheduling/worker-slot';
 import type { BrokenFile, FailingTest, FileBaseline } from './baseline';
 import { Determinism } from './determinism';
@@ -31,7 +32,7 @@ export async function examineOrSetAside(
       if (!failure.test || round > MAX_ROUNDS) return { file, failure, isFlaky };
       failing.set(failure.test.position, { failure, isFlaky });
     }
-    job = { ...job, setAside: [...failing.keys()] };
+    job = { ...job, setAside: [...failing.values()].flatMap(({ failure }) => failure.test ?? []) };
     found = await examine({ ...first, job }, [await runOnce(slot, job), await runOnce(slot, job)]);
   }
   return failing.size === 0 ? found : without(failing, found);
@@ -54,6 +55,13 @@ function without(failing: Failing, baseline: FileBaseline): FileBaseline {
   return { ...baseline, recordings, determinism: new Determinism(recordings), setAside };
 }
 
-export function positionsSetAside({ setAside }: FileBaseline): string[] {
-  return setAside.flatMap(({ failure }) => failure.test?.position ?? []);
+export function testsSetAside(baseline: FileBaseline): TestJob['setAside'] {
+  return baseline.setAside
+    .flatMap(({ failure }) => failure.test ?? [])
+    .map((test) => (isPassing(baseline, test) ? test : { ...test, position: undefined }));
+}
+
+/** Whether a test of this name passes with no mutant. */
+export function isPassing({ recordings }: FileBaseline, test: TestReference): boolean {
+  return recordings.some(({ tests }) => tests.some((other) => hasSameName(test, other)));
 }

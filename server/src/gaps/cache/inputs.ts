@@ -2,7 +2,7 @@ import path from 'node:path';
 import { CONFIG_FILE } from '../../config';
 import { isCodeFile, isOutside, isTestFile, LOCK_FILES, relativeTo } from '../../files';
 import { listProjectFiles, type Edits } from '../../git';
-import { digest, readTextIfPresent } from '../../text';
+import { digest, readTextIfPresent, readTexts } from '../../text';
 import { ABSENT, Disk } from './disk';
 import type { FileResult, GapResults } from '../model';
 
@@ -23,11 +23,9 @@ export function inputsOf(root: string, disk: Disk, folder: string, used: string[
 }
 
 export async function readTestFiles(root: string, listed: Iterable<string>): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  for (const file of listed)
-    if (isTestFile(file) && isCodeFile(file))
-      texts.set(file, (await readTextIfPresent(path.join(root, file))) ?? '');
-  return texts;
+  const tests = [...listed].filter((file) => isTestFile(file) && isCodeFile(file));
+  const texts = await readTexts(tests.map((file) => path.join(root, file)));
+  return new Map(tests.map((file) => [file, texts.get(path.join(root, file)) ?? '']));
 }
 
 /** For each test file, a digest of what it imports and owns. A test can only start covering a file by adding an import. */

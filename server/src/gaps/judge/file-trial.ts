@@ -1,7 +1,7 @@
 // Runs one test file with one mutant on, and repeats the run wherever the first answer cannot be trusted.
 import type { FileBaseline } from '../baseline/baseline';
 import { baselineJob } from '../baseline/examine';
-import { positionsSetAside } from '../baseline/set-aside';
+import { isPassing, testsSetAside } from '../baseline/set-aside';
 import type { FreshRunCause, PendingCause } from '../causes';
 import type { MutantCase } from '../coverage/mutant-case';
 import { blockedActionIn, effectsOf, type BlockedAction } from '../probe/core/effects';
@@ -39,6 +39,11 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   const { slot, turns, baseline } = trial;
   const outcome = await runUntilTrusted(trial);
   if (outcome.kind === 'passed') baseline.history.passes++;
+  if (outcome.kind === 'failed' && baseline.setAside.length > 0) {
+    const { test, message } = outcome.failure;
+    if (test && !isPassing(baseline, test))
+      return { kind: 'pending', run: outcome.run, cause: { kind: 'renamed-test', message } };
+  }
   if (outcome.kind === 'failed' && outcome.run.nondeterminism) return ruleOutFlakiness(trial, outcome);
   if (outcome.kind !== 'blocked') return outcome;
   // The tests may do the same with no mutant, under another random name. That run is not guarded, so it needs a
@@ -47,7 +52,7 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
     async () =>
       (
         await turns.take('exclusive', () =>
-          slot.runInNewWorker({ ...baselineJob(baseline.file), setAside: positionsSetAside(baseline) }),
+          slot.runInNewWorker({ ...baselineJob(baseline.file), setAside: testsSetAside(baseline) }),
         )
       ).effects,
   );

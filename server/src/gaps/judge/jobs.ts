@@ -1,6 +1,6 @@
 // What a test worker is asked to run while mutants are judged, and within which limits.
 import type { FileBaseline } from '../baseline/baseline';
-import { positionsSetAside } from '../baseline/set-aside';
+import { testsSetAside } from '../baseline/set-aside';
 import type { RunnableMutant } from '../plan/plan-file';
 import type { Turn } from '../scheduling/turns';
 import type { FileJob } from '../scheduling/worker-slot';
@@ -22,7 +22,7 @@ export function controlJob(baseline: FileBaseline): FileJob {
   return {
     file: baseline.file,
     footprint: baseline.learner.footprint,
-    setAside: positionsSetAside(baseline),
+    setAside: testsSetAside(baseline),
     limitMs,
   };
 }

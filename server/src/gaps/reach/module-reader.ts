@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isCodeFile, isSourceFile, relativeTo } from '../../files';
 import { getOrAdd } from '../../get-or-add';
 import { groupBy } from '../../group-by';
-import { readTextIfPresent } from '../../text';
+import { readTexts } from '../../text';
 import type { Tree } from '../cache/tree';
 import type { ImportRequest, ResolvedImport } from '../probe/core/protocol';
 import { isInPackage } from '../probe/node/inputs/input-names';
@@ -16,7 +16,6 @@ export interface Module {
   /** Of its text. */
   digest: string;
   imports: string[];
-  /** Its own, and those of the packages that it imports. */
   traits: Trait[];
 }
 
@@ -66,14 +65,19 @@ export class ModuleReader {
 
   async read(files: string[]): Promise<Map<string, Module>> {
     const { modules, resolved } = this.known;
-    const digests = await this.tree.disk.digestsOf(files.map((file) => relativeTo(this.tree.root, file)));
+    const digests = await this.tree.disk.digestsOf(
+      files.filter((file) => !isInPackage(file)).map((file) => relativeTo(this.tree.root, file)),
+    );
     const scans = new Map<string, Scan & { digest: string }>();
     const requests = new Map<string, ImportRequest>();
-    for (const importer of files) {
-      const digest = digests.get(relativeTo(this.tree.root, importer)) ?? '';
-      if (modules.get(importer)?.digest === digest) continue;
-      const scan = await this.scan(importer);
-      scans.set(importer, { ...scan, digest });
+    const digestOf = (file: string): string => digests.get(relativeTo(this.tree.root, file)) ?? '';
+    const changed = files.filter((file) => modules.get(file)?.digest !== digestOf(file));
+    const texts = await readTexts(changed.filter((file) => !isInPackage(file) && !HAS_NO_IMPORTS.test(file)));
+    for (const importer of changed) {
+      const scan = isInPackage(importer)
+        ? await this.known.packages.scan(importer)
+        : this.scan(importer, texts.get(importer));
+      scans.set(importer, { ...scan, digest: digestOf(importer) });
       for (const specifier of scan.specifiers)
         if (!resolved.has(keyOf(importer, specifier)))
           requests.set(keyOf(importer, specifier), { importer, specifier });
@@ -85,11 +89,9 @@ export class ModuleReader {
     return new Map([...modules].filter(([file]) => wanted.has(file)));
   }
 
-  private async scan(file: string): Promise<Scan> {
+  private scan(file: string, text: string | undefined): Scan {
     const name = relativeTo(this.tree.root, file);
-    if (isInPackage(file)) return { specifiers: [], traits: await this.known.packages.traitsOf(file) };
     if (HAS_NO_IMPORTS.test(file)) return { specifiers: [], traits: [] };
-    const text = await readTextIfPresent(file);
     // Build output may hold a copy of any source file, and a verdict then says that the tests load that.
     const isBuilt = BUILT.test(name) || (this.tree.names.has(name) && !this.tree.listed.has(name));
     if (text === undefined || isBuilt) return { specifiers: [], traits: ['reaches anything'] };
@@ -98,12 +100,18 @@ export class ModuleReader {
   }
 
   private link(file: string, { digest, specifiers, traits }: Scan & { digest: string }): Module {
+    const answerTo = (specifier: string): ResolvedImport | undefined =>
+      this.known.resolved.get(keyOf(file, specifier));
+    if (isInPackage(file)) {
+      const aliased = specifiers.map(answerTo).filter((answer) => Array.isArray(answer));
+      return { digest, traits, imports: aliased.flat().filter((other) => !isInPackage(other)) };
+    }
     const imports = [
       ...(this.mocks.get(stemOf(file)) ?? []),
-      ...(/\.[jt]sx$/.test(file) ? this.jsxRuntimes : []),
+      ...(/\.(?:[cm]?js|[jt]sx)$/.test(file) ? this.jsxRuntimes : []),
     ];
     for (const specifier of specifiers) {
-      const answer = this.known.resolved.get(keyOf(file, specifier));
+      const answer = answerTo(specifier);
       const found = answer === 'package' ? packageFile(file, specifier) : answer;
       if (found === undefined || found === 'unknown') traits.push('reaches anything');
       else imports.push(...[found].flat());

@@ -22,35 +22,40 @@ export function packageFile(importer: string, specifier: string): string | undef
   return file !== undefined && isInPackage(file) ? file : undefined;
 }
 
-export class Packages {
-  private readonly scans = new Map<string, Promise<{ files: string[]; traits: Trait[] }>>();
-  private readonly traits = new Map<string, Promise<Trait[]>>();
+interface PackageFile extends Scan {
+  files: string[];
+}
 
-  traitsOf(entry: string): Promise<Trait[]> {
-    return getOrAdd(this.traits, entry, async () => {
-      const traits = new Set<Trait>();
-      const files = new Set([entry]);
-      for (const file of files) {
-        const scan = await getOrAdd(this.scans, file, () => scanFile(file));
-        for (const trait of scan.traits) traits.add(trait);
-        if (mayReachAnything((trait) => traits.has(trait))) break;
-        for (const next of scan.files) files.add(next);
-      }
-      return [...traits];
-    });
+export class Packages {
+  private readonly scans = new Map<string, Promise<PackageFile>>();
+
+  /** Of a file and all that it imports. The specifiers are the names among those imports, as an alias may take one over. */
+  async scan(entry: string): Promise<Scan> {
+    const [traits, names] = [new Set<Trait>(), new Set<string>()];
+    const files = new Set([entry]);
+    for (const file of files) {
+      const scan = await getOrAdd(this.scans, file, () => scanFile(file));
+      for (const trait of scan.traits) traits.add(trait);
+      if (mayReachAnything((trait) => traits.has(trait))) return { specifiers: [], traits: [...traits] };
+      for (const name of scan.specifiers) names.add(name);
+      for (const next of scan.files) files.add(next);
+    }
+    return { specifiers: [...names], traits: [...traits] };
   }
 }
 
-async function scanFile(file: string): Promise<{ files: string[]; traits: Trait[] }> {
-  if (!isCodeFile(file)) return { files: [], traits: file.endsWith('.node') ? ['opens paths'] : [] };
-  const { specifiers, traits }: Scan = scanPackageFile((await readTextIfPresent(file)) ?? '');
+async function scanFile(file: string): Promise<PackageFile> {
+  if (!isCodeFile(file))
+    return { files: [], specifiers: [], traits: file.endsWith('.node') ? ['opens paths'] : [] };
+  const { specifiers: all, traits } = scanPackageFile((await readTextIfPresent(file)) ?? '');
+  const specifiers = all.filter((one) => !isTestTool(one));
   const files: string[] = [];
-  for (const specifier of specifiers.filter((one) => !isTestTool(one))) {
+  for (const specifier of specifiers) {
     const found = packageFile(file, specifier);
     if (found) files.push(found);
     else if (isInstalled(file, specifier)) traits.push('reaches anything');
   }
-  return { files, traits };
+  return { files, traits, specifiers: specifiers.filter((one) => /^[\w@~]/.test(one)) };
 }
 
 /** An import of what is not installed is optional, or only text that looks like one. */

@@ -1,7 +1,7 @@
 // Reads from a module's text what it imports, and whether it can get at files in another way. Patterns stand in for
 // a parser, which would take seconds on an application. They may find too much, and that only makes more tests run.
 import { isBuiltin } from 'node:module';
-import { isTestFile } from '../../files';
+import { isCodeFile, isTestFile } from '../../files';
 
 /** How code can get at a file that it does not import by name. */
 export type Trait =
@@ -42,6 +42,7 @@ const COMPUTED_IMPORT = new RegExp(
   String.raw`${LOADER}\s*\((?!\s*[,)])|\bimport\.meta\.glob|\brequire\.context|[(=]\s*require\s*[),;]|\bcreateRequire\b|\bnew\s+(?:Shared)?Worker\b`,
 );
 const IMPORT_OF_NAME = /(?<=\b(?:import|require)\()\s*(?:\/\*[^*]*\*\/\s*)*(\w+)\s*\)/g;
+const OWN_ENVIRONMENT = /@(?:jest|vitest)-environment\s+(?!(?:node|jsdom|happy-dom)(?![\w/.-]))\S/;
 const STARTS_PROGRAMS = /^(?:node:)?(?:child_process|cluster|worker_threads)$/;
 const OPENS_FILES = /^(?:node:)?fs(?:\/|$)/;
 const WORKING_FOLDER = /\bcwd\s*\(/;
@@ -54,6 +55,8 @@ export function scanProjectFile(file: string, text: string, namesFolder: RegExp)
   const opensFiles = builtIns.some((name) => OPENS_FILES.test(name));
   const isUnbounded =
     COMPUTED_IMPORT.test(rest) ||
+    OWN_ENVIRONMENT.test(text) ||
+    (!isCodeFile(file) && /<script[^>]*\ssrc=/.test(text)) ||
     builtIns.some((name) => STARTS_PROGRAMS.test(name) || /^(?:node:)?module$/.test(name)) ||
     (opensFiles && isTestFile(file));
   const namesPath = [WORKING_FOLDER, OWN_PATH, namesFolder].some((pattern) => pattern.test(rest));

@@ -36,7 +36,8 @@ export class SuiteImports {
   }
 
   /** False if the tests loaded code that no import names, as when a compiler plugin adds imports. */
-  explains({ file, recordings }: FileBaseline): boolean {
-    return this.graphs.get(file.imports)?.explains(pathsOf(file), recordings[0]?.loaded ?? []) ?? true;
+  explains({ file, recordings }: FileBaseline, isByRunner: (file: string) => boolean): boolean {
+    const loaded = recordings[0]?.loaded.filter((other) => !isByRunner(other)) ?? [];
+    return this.graphs.get(file.imports)?.explains(pathsOf(file), loaded) ?? true;
   }
 }

@@ -28,8 +28,13 @@ export async function recordInputs(
   const testFiles = testFilesOf(root, baseline.session);
   const names = baseline.others.map((unit) => nameOfUnit(tree, unit));
   const keys = await SuiteKeys.of(dependencies, { tree, folder, testFiles, names }, state.cache.suite);
-  for (const own of baseline.files.filter(({ remembered }) => !remembered))
-    keys.remember(own.file, (projectFiles) => tests.memory.summarise(own, projectFiles));
+  for (const own of baseline.files.filter(({ remembered }) => !remembered)) {
+    // What it has a server of the global setup do is not in its recording.
+    const mayUseSetUp = own.usesSharedResources && baseline.mainProcess.loaded.length > 0;
+    keys.remember(own.file, (projectFiles) =>
+      mayUseSetUp ? undefined : tests.memory.summarise(own, projectFiles),
+    );
+  }
   run.pool.noteInputs(folder, { record: keys.record, isWrittenByTests: dependencies.isWrittenByTests });
   state.cache.begin(tests.plans, await cacheOptions(run), keys);
 

@@ -13,12 +13,20 @@ import { partsOf } from '../symbols';
 import type { PackageRun } from './package';
 import type { KnownTests, TestChoice } from './test-choice';
 
+/** Some test files, run with the earlier text of some changed files. */
+interface Replay {
+  changes: TestChange[];
+  units: TestFile[];
+  texts: ServedFiles;
+}
+
 export async function narrowToChange(
   pkg: PackageRun,
   tests: TestChoice,
   scope: ChangeScope,
 ): Promise<FilePlan[]> {
-  const exposed = scope.testChanges.length > 0 ? await mayHaveLostTests(pkg, tests, scope) : new Set();
+  const exposed =
+    scope.testChanges.length > 0 ? await mayHaveLostTests(pkg, tests, scope.testChanges) : new Set();
   return tests.plans
     .map((plan) => ({
       ...plan,
@@ -30,80 +38,80 @@ export async function narrowToChange(
 async function mayHaveLostTests(
   pkg: PackageRun,
   tests: TestChoice,
-  scope: ChangeScope,
+  changes: TestChange[],
 ): Promise<Set<Mutant>> {
   const { root } = pkg.run;
-  const changes = scope.testChanges;
-  const absolute = ({ file }: TestChange): string => path.join(root, file);
   const before = await tests.measure([]);
-  const standIns = new Map(
-    changes.map((change) => [change, change.isRemoved ? standInFor(absolute(change), before) : undefined]),
-  );
   tests.add([
     ...(await tests.mayUse(
       before,
       changes.map(({ file }) => file),
     )),
-    ...before.files
-      .filter((own) => changes.some((change) => uses(own, absolute(change))))
-      .map(({ file }) => file),
-    ...[...standIns.values()].flatMap((standIn) => standIn?.unit ?? []),
+    ...replaysOf(root, changes, before).flatMap(({ units }) => units),
+    ...changes.flatMap(({ file }) => usersOf(path.join(root, file), before)),
   ]);
   const known = await tests.measure([]);
-
-  const mutants = tests.plans
-    .flatMap(runnableMutants)
-    .filter(({ mutant }) => !scope.isOnChangedLines(mutant));
+  const mutants = tests.plans.flatMap(runnableMutants);
   const exposed = new Set<Mutant>();
-  const replay = async (texts: ServedFiles, files: FileBaseline[]): Promise<FileBaseline[]> => {
-    const work = async (): Promise<FileBaseline[]> => {
-      const replayed: FileBaseline[] = [];
-      for (const own of files) {
-        const detected = await detectedEarlier(
+  /** For each unit in which an earlier text has run, whether all its tests passed. */
+  const runs = new Map<Replay, Map<TestFile, boolean>>();
+  for (const replay of replaysOf(root, changes, known)) {
+    const passed = new Map<TestFile, boolean>();
+    runs.set(replay, passed);
+    await pkg.state.suite.withTexts(replay.texts, async () => {
+      for (const own of known.files.filter(({ file }) => replay.units.includes(file))) {
+        const earlier = await detectedEarlier(
           known,
           own,
           mutants.filter(({ mutant }) => !exposed.has(mutant)),
         );
-        for (const { mutant } of detected ?? []) exposed.add(mutant);
-        if (detected) replayed.push(own);
+        for (const { mutant } of earlier?.detected ?? []) exposed.add(mutant);
+        if (earlier) passed.set(own.file, !earlier.hasFailed);
       }
-      return replayed;
-    };
-    return (files.length > 0 && (await pkg.state.suite.withTexts(texts, work))) || [];
+    });
+  }
+  const outcomesOf = (change: TestChange): (boolean | undefined)[] => {
+    const [replay, passed] = [...runs].find(([other]) => other.changes.includes(change)) ?? [];
+    const units = change.isRemoved ? replay?.units : usersOf(path.join(root, change.file), known);
+    return units?.length ? units.map((unit) => passed?.get(unit)) : [undefined];
   };
 
-  const edited = changes.filter(({ before: text, isRemoved }) => text !== undefined && !isRemoved);
-  const texts = Object.fromEntries(edited.map((change) => [absolute(change), change.before ?? '']));
-  const usersOf = (change: TestChange): FileBaseline[] =>
-    known.files.filter((own) => uses(own, absolute(change)));
-  const replayed = await replay(texts, [...new Set(edited.flatMap(usersOf))]);
-  const done = new Set(
-    edited.filter(
-      (change) => usersOf(change).length > 0 && usersOf(change).every((own) => replayed.includes(own)),
-    ),
-  );
-  for (const [change, standIn] of standIns) {
-    const own = known.files.filter(({ file }) => standIn && pathsOf(file).includes(standIn.file)).slice(0, 1);
-    if (standIn && (await replay({ ...texts, [standIn.file]: change.before ?? '' }, own)).length > 0)
-      done.add(change);
-  }
-
-  // Where the earlier text could not run, all counts that its tests reach now, or that its removed lines name.
-  const rest = changes.filter((change) => !done.has(change));
+  // A test that fails does not show what it would have gone on to call, but the names in its removed lines may.
+  const named = changes.filter((change) => !outcomesOf(change).every(Boolean));
+  // Where the earlier text could not run at all, whatever its tests reach now counts too.
+  const unknown = changes.filter((change) => outcomesOf(change).includes(undefined));
+  const isAmong = (some: TestChange[]) => (file: string) =>
+    some.some((change) => change.file === relativeTo(root, file));
   const reach = new Reach(
     root,
     known,
     tests.plans.map(({ file }) => path.join(root, file)),
   );
-  const isAmong = (some: TestChange[]) => (file: string) =>
-    some.some((change) => change.file === relativeTo(root, file));
-  const isReached = reach.reachedByTestsUsing(isAmong(rest), isAmong(changes));
+  const isReached = reach.reachedByTestsUsing(isAmong(unknown), isAmong(changes));
   for (const { mutant, switch: number } of mutants) {
     const name = partsOf(mutant.symbol).at(-1) ?? '';
-    if (rest.some(({ lostNames }) => lostNames.has(name)) || isReached(path.join(root, mutant.file), number))
+    if (named.some(({ lostNames }) => lostNames.has(name)) || isReached(path.join(root, mutant.file), number))
       exposed.add(mutant);
   }
   return exposed;
+}
+
+/** One for all edited files together, and one for each removed file. */
+function replaysOf(root: string, changes: TestChange[], known: KnownTests): Replay[] {
+  const edited = changes.filter(({ before, isRemoved }) => before !== undefined && !isRemoved);
+  const texts = Object.fromEntries(edited.map(({ file, before = '' }) => [path.join(root, file), before]));
+  const ofRemoved = changes.flatMap((change) => {
+    const standIn = change.isRemoved ? standInFor(path.join(root, change.file), known) : undefined;
+    return standIn
+      ? { changes: [change], units: [standIn.unit], texts: { ...texts, [standIn.file]: change.before ?? '' } }
+      : [];
+  });
+  const units = [...new Set(Object.keys(texts).flatMap((file) => usersOf(file, known)))];
+  return units.length > 0 ? [{ changes: edited, units, texts }, ...ofRemoved] : ofRemoved;
+}
+
+function usersOf(file: string, { files }: KnownTests): TestFile[] {
+  return files.flatMap((own) => (uses(own, file) ? own.file : []));
 }
 
 function uses({ file: unit, recordings }: FileBaseline, file: string): boolean {

@@ -1,5 +1,6 @@
 // Decides which test files must run: those that may reach the mutants, unless the cache says what they reach.
 import path from 'node:path';
+import { isConfigFile, relativeTo } from '../../files';
 import { getOrAdd } from '../../get-or-add';
 import { unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
 import { filesForWorkers } from '../baseline/measure-suite';
@@ -74,8 +75,11 @@ export class TestChoice {
     if (known.others.length === 0 || files.length === 0) return request.runsAllTests ? known.others : [];
     if (request.runsAllTests || isOnEverything(request)) return known.others;
     const imports = await this.importsOf(known);
+    const isConfig = (file: string): boolean =>
+      known.session.configFiles.includes(file) || isConfigFile(relativeTo(root, file));
     const isChecked = ({ file, remembered }: FileBaseline): boolean => !remembered && !this.recordOf(file);
-    if (!known.files.filter(isChecked).every((baseline) => imports.explains(baseline))) return known.others;
+    if (!known.files.filter(isChecked).every((baseline) => imports.explains(baseline, isConfig)))
+      return known.others;
     const reaches = imports.reaching(files.map((file) => path.join(root, file)));
     // One that is on record has used the source, but its mutants were others then.
     return known.others.filter((unit) => this.recordOf(unit) !== undefined || reaches(unit));

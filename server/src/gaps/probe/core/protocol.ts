@@ -77,8 +77,11 @@ export interface TestJob {
   footprint?: Footprint;
   /** Records what the tests reach, although there is a footprint. */
   records?: boolean;
-  /** The positions of the tests that fail with no mutant. They run, as others may need that, but cannot fail the file. */
-  setAside?: string[];
+  /**
+   * The tests that fail with no mutant. They run, as others may need that, but cannot fail the file. A mutant can move a
+   * test, so the position is given only to tell apart two with the same titles.
+   */
+  setAside?: (Omit<TestReference, 'position'> & { position?: string })[];
   /** Runs the file to its end, and lists all failures. */
   listsFailures?: boolean;
   /** The folder in which the run records its side effects. */

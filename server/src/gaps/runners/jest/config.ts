@@ -8,6 +8,7 @@ import { readManifest } from '../script/manifest';
 interface JestConfig {
   files: string[];
   listsProjects: boolean;
+  hasFilter: boolean;
   hasOneWorker: boolean;
 }
 
@@ -27,6 +28,7 @@ export async function readJestConfig(folder: string, invocations: Invocation[]):
     texts.some((text) => option.test(text)) || takeFlags(args, { switches: flag }).rest.length < args.length;
   return {
     files,
+    hasFilter: isSet(/\bfilter["']?\s*:/, /^--filter\b/),
     listsProjects: isSet(/\bprojects["']?\s*[:,}]/, /^--projects$/),
     hasOneWorker:
       isSet(/\bmaxWorkers["']?\s*:\s*["']?1(?![\d%])/, /^(?:-i|--run-in-band)$/) ||

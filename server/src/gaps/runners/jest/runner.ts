@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { Refusal } from '../../../refusal';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
 import { openProcessSession } from '../process/session';
@@ -64,6 +65,11 @@ export const jest: RunnerDefinition = {
       version,
       capabilities: { runsSubpackages: config.listsProjects, runsServedText: true },
       async open(context, workers) {
+        if (context.tests && config.hasFilter)
+          throw new Refusal(
+            'Test files cannot be chosen, as that would replace the "filter" of this jest config.',
+            'Leave them out in that filter, and run without --tests and "gaps.tests".',
+          );
         if (!WORKER_VERSIONS.test(version))
           return freshOnlySession(`jest ${version} is not version 29 or 30`);
         const launches = invocations.map((call) =>

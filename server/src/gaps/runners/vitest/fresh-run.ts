@@ -1,38 +1,24 @@
 import path from 'node:path';
-import { getOrAdd } from '../../../get-or-add';
-import { messageOf, Refusal } from '../../../refusal';
 import { readJestReport } from '../jest/report';
 import { runCommands } from '../process/fresh-run';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
 import type { InstalledRunner } from '../script/installed';
 import { fixedArguments } from './arguments';
-import { DriverHandle } from './driver-handle';
-
-/** What --tests leaves of one call of vitest: its test files, and its arguments without those that choose files. */
-interface ChosenCall {
-  files: string[];
-  args: string[];
-}
-
-const chosenCalls = new WeakMap<InstalledRunner, Promise<ChosenCall[]>>();
 
 /** Runs vitest's own command line, as the test script does. */
-export async function runFresh(
-  vitest: InstalledRunner,
+export function runFresh(
+  { home, version, folder, invocations }: InstalledRunner,
   context: RunnerContext,
   job: FreshJob,
 ): Promise<FreshRun> {
-  const { home, version, folder, invocations } = vitest;
-  const chosen = context.tests && (await getOrAdd(chosenCalls, vitest, () => findChosen(vitest, context)));
-  const calls = invocations.flatMap((call, index) => {
-    const own = chosen?.[index];
-    // With several commands, a file belongs to only some of them.
-    if (!own) return { ...call, filters: invocations.length === 1 ? (job.files ?? []) : [] };
-    const filters = own.files.filter((file) => job.files?.includes(file) ?? true);
-    return filters.length > 0 ? { ...call, args: own.args, filters } : [];
-  });
+  // With several commands, a file belongs to only some of them.
+  const filters = invocations.length === 1 ? (job.files ?? []) : [];
   const output = ['--reporter=dot', '--reporter=json', '--silent=true', `--bail=${job.setAside ? 0 : 1}`];
-  const commands = calls.map(({ args, filters, variables, nodeArgs }) => ({
+  // With several commands, some may have none of the chosen files.
+  const choice = context.tests
+    ? [`--reporter=${path.join(__dirname, 'vitest-filter.mjs')}`, '--passWithNoTests']
+    : [];
+  const commands = invocations.map(({ args, variables, nodeArgs }) => ({
     launch: (report: string) => ({
       args: [
         ...nodeArgs,
@@ -42,6 +28,7 @@ export async function runFresh(
         ...args,
         ...fixedArguments(version),
         ...output,
+        ...choice.filter((word) => !args.includes(word)),
         `--outputFile.json=${report}`,
       ],
       folder,
@@ -52,26 +39,4 @@ export async function runFresh(
       readJestReport(report, printed, 'STACK_TRACE_ERROR'),
   }));
   return runCommands(context, job, commands);
-}
-
-function findChosen(vitest: InstalledRunner, context: RunnerContext): Promise<ChosenCall[]> {
-  return Promise.all(
-    vitest.invocations.map(async (call) => {
-      const driver = new DriverHandle(vitest, call, context);
-      const { specs, filter } = await driver
-        .open()
-        .catch((error: unknown) => {
-          context.signal.throwIfAborted();
-          throw new Refusal(
-            `vitest ${vitest.version} could not list its test files, which --tests needs: ${messageOf(error)}`,
-            'Run without --tests and "gaps.tests".',
-          );
-        })
-        .finally(() => driver.close());
-      const files = specs
-        .flatMap<{ file: string }>((spec) => spec.sequence?.members ?? spec)
-        .map(({ file }) => path.resolve(file));
-      return { files: [...new Set(files)], args: call.args.filter((word) => !filter.includes(word)) };
-    }),
-  );
 }

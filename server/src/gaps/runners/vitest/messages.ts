@@ -46,8 +46,6 @@ export interface Discovery {
   setupFiles: string[];
   serial: boolean;
   ignoresUnhandledErrors: boolean;
-  /** The words of the command line that choose test files. */
-  filter: string[];
   /** By project, what is loaded with each test file. A project whose plugins may add imports is left out. */
   loadedWithTests: Record<string, string[]>;
 }

@@ -20,9 +20,7 @@ export function loadedWithTests(projects: Project[]): string[] | undefined {
     ...setupFiles,
     ...setupFilesAfterEnv,
     ...snapshotSerializers,
-    ...(isInPackage(testEnvironment) || /[\\/]jest-environment-/.test(testEnvironment)
-      ? []
-      : [testEnvironment]),
+    ...(isInPackage(testEnvironment) ? [] : [testEnvironment]),
   ]);
 }
 

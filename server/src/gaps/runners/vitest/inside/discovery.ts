@@ -7,10 +7,7 @@ import { sharedWorkers, type SharedWorker } from './sharing';
 /** The environments that a test worker can build anew for each run. */
 const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
-export async function describe(
-  vitest: Vitest,
-  specifications: Specification[],
-): Promise<Omit<Discovery, 'filter'>> {
+export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
   const inWorkers = specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
   const shared = await sharedWorkers(vitest, inWorkers, (specification) =>

@@ -66,7 +66,7 @@ const api: DriverApi = {
     );
     for (const { moduleId } of specifications)
       pragmas.set(path.resolve(moduleId), pragmasOf(moduleId).join());
-    return { ...(await describe(vitest, specifications)), filter };
+    return describe(vitest, specifications);
   },
 
   async start(settings) {

@@ -7,7 +7,7 @@ import { parseModuleId } from './module-id';
 /** These add no import of the project's files, but for the JSX runtime. */
 const KNOWN_PLUGIN = /^(?:(?:vite|vitest|builtin|native):|(?:vitest|swc|alias)$)/;
 
-/** Nothing if a plugin or an environment may load any file. */
+/** Nothing if a plugin may add any import. */
 export function loadedWithTests({ config, vite }: Project, root: Project): string[] | undefined {
   const { plugins, esbuild, oxc } = vite.config;
   const mayAddImports = plugins.some(

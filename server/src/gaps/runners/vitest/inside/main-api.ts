@@ -13,6 +13,8 @@ export interface Vitest {
   };
   /** Private. */
   cache: { stats?: { populateStats?(root: string, specifications: Specification[]): Promise<void> } };
+  /** Private. */
+  specifications: Pick<Vitest, 'globTestSpecifications'>;
   projects: Project[];
   getRootProject(): Project;
   globTestSpecifications(filters: string[]): Promise<Specification[]>;
