@@ -92,7 +92,7 @@ export interface ListedGap {
   range: Range;
   /** Why the gap may be out of date. */
   stale?: string;
-  /** The reason is that only the nearest tests have run. */
+  /** The reason is that its verdict is not final yet. */
   isProvisional?: boolean;
 }
 

@@ -219,7 +219,7 @@ export type GapEvent =
   | Progress
   | { kind: 'baseline'; file: string; tests: number; ms: number }
   | { kind: 'failing'; test: SetAsideTest }
-  /** The mutant has survived the nearest tests. Its verdict follows. */
+  /** The mutant has survived so far, and more tests or the compiler have yet to see it. */
   | { kind: 'provisional'; mutant: JudgedMutant }
   | { kind: 'verdict'; mutant: JudgedMutant }
   /** Once for each gap, after its verdicts. */

@@ -60,14 +60,16 @@ export class OpenSuite {
     const newlyServed = Object.keys({ ...this.served, ...served }).filter(
       (file) => this.served[file] !== served[file],
     );
-    const files = [...new Set([...this.changedFiles, ...newlyServed])];
+    const edited = [...this.changedFiles];
+    const files = [...new Set([...edited, ...newlyServed])];
     this.changedFiles.clear();
     this.failingAnywhere.clear();
     this.freshOnly = last?.freshOnly.length === 0 ? last.freshOnly : [];
     this.served = served;
     // The runner may have died while it was idle.
     this.wasIdle =
-      last?.freshOnly.length === 0 && (await dropOutdated(last, { served, files }).catch(() => false));
+      last?.freshOnly.length === 0 &&
+      (await dropOutdated(last, { served, files }, edited).catch(() => false));
     if (last && !this.wasIdle) await this.stopRunner();
   }
 

@@ -9,8 +9,15 @@ export interface WarmBaseline extends Baseline {
   outdated: Map<TestFile, FileBaseline>;
 }
 
-/** Takes out of the baseline the test files that a change affects. False if the runner must be started anew. */
-export async function dropOutdated(baseline: WarmBaseline, change: SourceChange): Promise<boolean> {
+/**
+ * Takes out of the baseline the test files that a change affects. `edited` are those of its files that have changed on
+ * disk, and not only in their mutants. False if the runner must be started anew.
+ */
+export async function dropOutdated(
+  baseline: WarmBaseline,
+  change: SourceChange,
+  edited: string[],
+): Promise<boolean> {
   const { session, slots, use, outdated, mainProcess } = baseline;
   const { loaded, readFromDisk, used } = mainProcess;
   const setUp = new Set([...session.configFiles, ...session.setupFiles, ...loaded, ...readFromDisk, ...used]);
@@ -29,7 +36,7 @@ export async function dropOutdated(baseline: WarmBaseline, change: SourceChange)
     setAside.length > 0 ||
     usesServer(effects) ||
     uses(file, change.files) ||
-    (usesSharedResources && others.length > 0);
+    (usesSharedResources && others.some((other) => edited.includes(other)));
   for (const affected of baseline.files.filter(isAffected)) outdated.set(affected.file, affected);
   baseline.files = baseline.files.filter(({ file }) => !outdated.has(file));
   for (const test of [...outdated.keys(), ...baseline.broken.splice(0).map(({ file }) => file)])

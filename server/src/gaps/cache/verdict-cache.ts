@@ -132,6 +132,11 @@ export class VerdictCache {
     return entry !== undefined && !isDetected(entry.result.outcome);
   }
 
+  /** Whether the compiler rejected it the last time that it was asked. */
+  wasRejected(mutant: Mutant): boolean {
+    return this.entryOf(mutant)?.compiled?.error !== undefined;
+  }
+
   keep(item: MutantCase, { passes, ...result }: TestResult): void {
     const { id, file } = item.mutant;
     const { entries } = this.recordOf(file);

@@ -91,7 +91,7 @@ export function gapLabel({ kind, location: { start, end }, code, mutants }: Fold
 
 export function whyStale(stale: Staleness): string {
   if (stale.kind === 'input') return `${stale.file} changed`;
-  if (stale.kind === 'provisional') return 'other tests may still detect it';
+  if (stale.kind === 'provisional') return 'other tests or the compiler may still detect it';
   if (stale.kind === 'waiting') return 'being judged again';
   return stale.kind === 'function' ? 'edited since the run' : 'code outside the functions changed';
 }

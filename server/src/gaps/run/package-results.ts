@@ -41,6 +41,9 @@ export class PackageResults {
   }
 
   add(item: MutantCase, result: TestResult): void {
+    // The compiler may take seconds to start.
+    if (this.typeCheck && result.outcome.status === 'Survived' && !this.provisional.has(item.mutant.id))
+      this.showProvisional(item, result);
     this.state.cache.keep(item, result);
     // A kill that proves sound has been shown already.
     if (!result.isExamined || result.findings?.failures) this.show(item, result);
@@ -55,13 +58,9 @@ export class PackageResults {
 
   /** The mutant has survived some of its tests. That is shown, and neither cached nor stored. */
   addProvisional(item: MutantCase, result: TestResult): void {
-    const { root, services } = this.run;
     const passes = Array.from(result.passes ?? [], ([{ baseline }, values]) => [baseline, values] as const);
     this.provisional.set(item.mutant.id, new Map(passes));
-    this.afterTypeCheck(item, result, (compileError) => {
-      if (compileError === undefined)
-        services.emit({ kind: 'provisional', mutant: classifyResult(root, item, result) });
-    });
+    this.showProvisional(item, result);
   }
 
   provisionalPass({ mutant }: MutantCase, { baseline }: CoveringFile): RecordedValues | undefined {
@@ -87,18 +86,16 @@ export class PackageResults {
   private show(item: Tested, result: TestResult): void {
     const { root, collector } = this.run;
     this.latest.set(item.mutant.id, result);
-    this.afterTypeCheck(item, result, (compileError) =>
-      collector.record(classifyResult(root, item, result, compileError)),
-    );
+    const record = (compileError?: string): void =>
+      collector.record(classifyResult(root, item, result, compileError));
+    if (this.typeCheck && result.outcome.status === 'Survived')
+      this.typeCheck.add(item.mutant, item.plan.source, record);
+    else record();
   }
 
-  private afterTypeCheck(
-    { mutant, plan }: Tested,
-    { outcome }: TestResult,
-    then: (compileError?: string) => void,
-  ): void {
-    if (this.typeCheck && outcome.status === 'Survived') this.typeCheck.add(mutant, plan.source, then);
-    else then();
+  private showProvisional(item: Tested, result: TestResult): void {
+    if (this.typeCheck && this.state.cache.wasRejected(item.mutant)) return;
+    this.run.services.emit({ kind: 'provisional', mutant: classifyResult(this.run.root, item, result) });
   }
 
   /** The verdicts stand without a cache, so a failure is only noted. */

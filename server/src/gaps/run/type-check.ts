@@ -36,7 +36,6 @@ const LEFT_OVER_CODE = new Set([2578, 2695, 6133, 6138, 6192, 6196, 6198, 6199, 
 export class TypeCheck {
   /** The errors of each file that the compiler was asked about, with no mutant. */
   private readonly unmutated = new Map<string, CompilerError[]>();
-  private readonly errors = new Map<string, string | undefined>();
   private readonly answered = new Set<string>();
   private projectKey?: string;
   private hasFailed = false;
@@ -71,26 +70,21 @@ export class TypeCheck {
 
   private async answer(mutant: Mutant, source: string): Promise<string | undefined> {
     if (NEVER_CHECKED.has(mutant.operator)) return undefined;
-    const { cache, tree, usesCache } = this.options;
+    const { compiler, cache, tree, usesCache } = this.options;
+    const { file, span, replacement } = mutant;
     const project = (this.projectKey ??= await projectKeyOf(tree, cache));
     const cached = usesCache && cache.compiledIn(project, mutant);
     if (cached) return cached.error;
-    // A provisional survivor is asked about twice.
-    if (!this.errors.has(mutant.id)) this.errors.set(mutant.id, await this.compile(mutant, source));
-    cache.keepCompiled(project, mutant, this.errors.get(mutant.id));
-    this.answered.add(mutant.file);
-    return this.errors.get(mutant.id);
-  }
-
-  private async compile({ file, span, replacement }: Mutant, source: string): Promise<string | undefined> {
-    const { compiler } = this.options;
     const before = this.unmutated.get(file) ?? (await compiler.errorsIn(file, source));
     this.unmutated.set(file, before);
     const added = addedError(
       before,
       await compiler.errorsIn(file, applyEdits(source, [{ ...span, text: replacement }])),
     );
-    return added && `TS${added.code}: ${added.message}`;
+    const error = added && `TS${added.code}: ${added.message}`;
+    cache.keepCompiled(project, mutant, error);
+    this.answered.add(file);
+    return error;
   }
 }
 

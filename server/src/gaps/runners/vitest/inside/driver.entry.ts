@@ -95,7 +95,8 @@ const api: DriverApi = {
     served = change.served;
     for (const file of change.files) vitest.invalidateFile(file.replaceAll(path.sep, '/'));
     const changesDiscovery = (file: string): boolean =>
-      String(readFileSync(file)).includes('import.meta.vitest') ||
+      // A folder's listing is among the changes too.
+      (!file.endsWith(path.sep) && String(readFileSync(file)).includes('import.meta.vitest')) ||
       (pragmas.has(file) && pragmas.get(file) !== pragmasOf(file).join());
     return !files.byRunner.during(() => change.files.some(changesDiscovery));
   },
