@@ -220,7 +220,7 @@ export type GapEvent =
   | { kind: 'baseline'; file: string; tests: number; ms: number }
   | { kind: 'failing'; test: SetAsideTest }
   /** The mutant has survived so far, and more tests or the compiler have yet to see it. */
-  | { kind: 'provisional'; mutant: JudgedMutant }
+  | { kind: 'provisional'; mutant: JudgedMutant; awaits: 'tests' | 'compiler' }
   | { kind: 'verdict'; mutant: JudgedMutant }
   /** Once for each gap, after its verdicts. */
   | { kind: 'gap'; gap: FoldedGap }

@@ -72,6 +72,8 @@ function linesFor(event: GapEvent): Line[] {
         `  Replay: ${event.test.replay}`,
       ];
     case 'provisional':
+      // A line cannot be taken back as a lens can, and the compiler answers soon.
+      if (event.awaits === 'compiler') return [];
       return foldGaps({ source: '', mutants: [event.mutant] }).map(
         (gap) =>
           styled`${event.mutant.file}:${gap.location.start.line} ${paint('dim', 'provisional')} ${gapLine(gap)}`,

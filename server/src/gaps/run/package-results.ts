@@ -43,7 +43,7 @@ export class PackageResults {
   add(item: MutantCase, result: TestResult): void {
     // The compiler may take seconds to start.
     if (this.typeCheck && result.outcome.status === 'Survived' && !this.provisional.has(item.mutant.id))
-      this.showProvisional(item, result);
+      this.showProvisional(item, result, 'compiler');
     this.state.cache.keep(item, result);
     // A kill that proves sound has been shown already.
     if (!result.isExamined || result.findings?.failures) this.show(item, result);
@@ -60,7 +60,7 @@ export class PackageResults {
   addProvisional(item: MutantCase, result: TestResult): void {
     const passes = Array.from(result.passes ?? [], ([{ baseline }, values]) => [baseline, values] as const);
     this.provisional.set(item.mutant.id, new Map(passes));
-    this.showProvisional(item, result);
+    this.showProvisional(item, result, 'tests');
   }
 
   provisionalPass({ mutant }: MutantCase, { baseline }: CoveringFile): RecordedValues | undefined {
@@ -93,9 +93,10 @@ export class PackageResults {
     else record();
   }
 
-  private showProvisional(item: Tested, result: TestResult): void {
+  private showProvisional(item: Tested, result: TestResult, awaits: 'tests' | 'compiler'): void {
     if (this.typeCheck && this.state.cache.wasRejected(item.mutant)) return;
-    this.run.services.emit({ kind: 'provisional', mutant: classifyResult(this.run.root, item, result) });
+    const { root, services } = this.run;
+    services.emit({ kind: 'provisional', mutant: classifyResult(root, item, result), awaits });
   }
 
   /** The verdicts stand without a cache, so a failure is only noted. */
