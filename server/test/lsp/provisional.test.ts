@@ -25,9 +25,11 @@ describe('language server: a survivor of the nearest tests', () => {
       await eventually(async () =>
         assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [`provisional · ${AT_THE_LIMIT}`]),
       );
-      assert.match(
-        editor.problems(uri)[0]!.message,
-        /^Provisional \(other tests or the compiler may still detect it\): /,
+      await eventually(() =>
+        assert.match(
+          editor.problems(uri)[0]?.message ?? '',
+          /^Provisional \(other tests or the compiler may still detect it\): /,
+        ),
       );
       assert.equal(project.has('.ts-oracle/gaps/results.json'), false);
       project.write({ '../go': '' });
