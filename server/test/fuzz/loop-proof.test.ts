@@ -19,6 +19,8 @@ const SHAPES = {
     '(C ? E : E)',
     '(V ?? E)',
     'f()',
+    'list[V]',
+    "'abc'.charCodeAt(V)",
     'V++',
   ],
   C: ['E < E', 'E >= E', 'E !== E', 'E', '!(C)', '(C && C)', '(C || C)'],

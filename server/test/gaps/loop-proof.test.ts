@@ -8,6 +8,12 @@ type Row = [text: string, mutant?: string];
 const ENDLESS: Record<string, Row> = {
   'a counter that runs away': ['for (let i = 0; i < 3; i++) ;', '++ → --'],
   'a counter that is tested for truth': ['for (let n = 3; n--; ) ;', '-- → ++'],
+  'a search that runs off the front': [
+    'const a = [1, 2], seen = []; for (let i = 0; i < a.length; i++) { if (a[i] === 2) return; seen.push(a[i]); }',
+    '++ → --',
+  ],
+  'a scan that runs off the end': ["const s = 'ab'; for (let i = 0; s[i] !== ';'; ) i++;"],
+  'a scan by character code': ["const s = 'a;'; for (let i = 0; s.charCodeAt(i) !== 59; ) i++;", '++ → --'],
   'a counter that has passed its bound': ['for (let i = 1; i !== 4; i += 2) ;'],
   'a counter below any length': ['const f = () => {}, a = [1]; for (let i = 0; i < a.length; i--) f(a);'],
   'a skipped call': ['const q = [1]; while (q.length > 0) { q.shift(); }', 'skip q.shift()'],
@@ -28,6 +34,15 @@ const ENDLESS: Record<string, Row> = {
 const ENDING: Record<string, Row> = {
   'an empty queue that fills': [
     'const q = []; let i = 0; while (q.length < 5) { q.pop(); if (++i > 20) q.push(1, 2); }',
+  ],
+  'an index that comes back to the items': ['const a = [1]; for (let i = -20; a[i] !== 1; i++) ;'],
+  'an item with a negative key': ['const a = [1]; a[-20] = 2; for (let i = 0; a[i] !== 2; i--) ;'],
+  'an inherited item': ['const a = [1]; Array.prototype[20] = 2; for (let i = 0; a[i] !== 2; i++) ;'],
+  'an array that outgrows its index': ['const a = []; for (let i = 20; a[i] !== 1; i++) a.push(1, 1);'],
+  'an index with a fraction': ["for (let i = 1.875; 'ab'.charAt(i) === 'b'; i += 0.0078125) ;"],
+  'an item that a call moves': ['const a = [1, 1, 1, 2]; while (a[0] !== 2) a.shift();'],
+  'a built-in that changes its argument': [
+    'const a = new Int8Array(1); while (a[0] < 20) Atomics.add(a, 0, 1);',
   ],
   'a mutant in the bound': ['const ms = 4; for (let i = 0; i < ms / 4; i++) ;', '/ → *'],
   'a flag that a counter sets': ['let done = false, i = 0; while (!done) if (++i > 20) done = true;'],

@@ -1,7 +1,7 @@
 // Looks at the project's objects and functions without running any code of the project.
 import { isObject } from '../intercept';
 import { isProxy } from '../platform';
-import { ANYTHING, exactly, type AbstractValue } from './value-ranges';
+import { ANYTHING, between, exactly, type AbstractValue } from './value-ranges';
 
 const functionText = Reflect.get(Function.prototype, 'toString');
 
@@ -15,6 +15,8 @@ const PURE = new Set(
   ].flatMap((names) => names.split(' ')),
 );
 const CHANGE_RECEIVER = new Set(['add', 'fill', 'pop', 'push', 'shift', 'splice', 'unshift']);
+/** Listing the keys of a longer array or string would take too long. */
+const MAX_LISTED_LENGTH = 100_000;
 
 /** What a call can change. Of all but a few built-in functions, nothing is known. */
 export function effectOf(callee: unknown): 'none' | 'receiver' | 'any' {
@@ -28,6 +30,10 @@ export function isRounding(callee: unknown): boolean {
 
 export function takesItem(callee: unknown): boolean {
   return ['pop', 'shift'].includes(builtInName(callee));
+}
+
+export function readsCharacter(callee: unknown): boolean {
+  return ['charAt', 'charCodeAt', 'codePointAt'].includes(builtInName(callee));
 }
 
 export function isArray(value: unknown): value is unknown[] {
@@ -57,6 +63,18 @@ export function propertyOf(owner: unknown, key: string): AbstractValue {
     return (key === 'size' || key === 'length') && isNative(getter) ? resultOf(getter, owner, []) : ANYTHING;
   }
   return exactly(undefined);
+}
+
+/** The range of the numbers that are keys of an array or a string, or of what it inherits from. */
+export function indexesOf(owner: unknown): AbstractValue {
+  if ((typeof owner !== 'string' && !isArray(owner)) || owner.length > MAX_LISTED_LENGTH) return ANYTHING;
+  let [min, max] = [0, 0];
+  for (let at: object | null = Object(owner); at; at = Reflect.getPrototypeOf(at)) {
+    if (isProxy(at)) return ANYTHING;
+    for (const index of Object.getOwnPropertyNames(at).map(Number))
+      if (!Number.isNaN(index)) [min, max] = [Math.min(min, index), Math.max(max, index)];
+  }
+  return between(min, max);
 }
 
 /** Built-ins are recognised by name, as a runner may give each test file its own. Empty for any other value. */

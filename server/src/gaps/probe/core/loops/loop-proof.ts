@@ -1,5 +1,5 @@
 import { isObject } from '../intercept';
-import { effectOf, isArray, resultOf, isRounding, takesItem } from './built-ins';
+import { effectOf, isArray, resultOf, isRounding, readsCharacter, takesItem } from './built-ins';
 import { EXIT, type LoopModel, type Term } from './loop-model';
 import { LoopMemory, type Slot, type State } from './loop-state';
 import {
@@ -39,11 +39,11 @@ export function proveEndless(
 ): AbstractValue[] | undefined {
   const memory = new LoopMemory(model.sampled, values);
   for (;;) {
-    const forgotten = memory.changing.size;
+    const forgotten = memory.forgottenCount;
     const turns = new Turns(model.shared, memory, assumptions);
     const state = turns.repeat(model.turn);
     if (turns.mayExit) return undefined;
-    if (memory.changing.size === forgotten) return memory.constants(state);
+    if (memory.forgottenCount === forgotten) return memory.constants(state);
   }
 }
 
@@ -137,6 +137,7 @@ class Turns {
   }
 
   private member(owner: AbstractValue, key: AbstractValue): AbstractValue {
+    if (owner.kind === 'exact' && this.memory.isOutside(owner.value, key)) return exactly(undefined);
     if (owner.kind !== 'exact' || !isPrimitive(key) || typeof key.value === 'symbol') return ANYTHING;
     const slot = this.memory.property(owner.value, String(key.value));
     return this.memory.runsCode(slot) ? this.runOtherCode() : this.read(slot);
@@ -173,10 +174,16 @@ class Turns {
       const length = this.member(receiver, exactly('length'));
       if (length.kind === 'exact' && length.value === 0) return exactly(undefined);
     }
-    if (effect === 'receiver') this.memory.forget(receiver.value);
+    if (effect === 'receiver') this.memory.forgetItems(receiver.value);
     // The range of a rounded number is within one of its own.
     if (values[0]?.kind === 'range' && isRounding(callee.value))
       return binary('+', values[0], between(-1, 1));
+    // These drop the fraction of an index, which moves it by less than one.
+    const isOffText = (index: AbstractValue): boolean =>
+      typeof receiver.value === 'string' &&
+      this.memory.isOutside(receiver.value, binary('+', index, between(-1, 1)));
+    if (values[0] && readsCharacter(callee.value) && isOffText(values[0]))
+      return resultOf(callee.value, receiver.value, [-1]);
     const isKnown = !isObject(receiver.value) || !this.memory.isForgotten(receiver.value);
     if (effect !== 'none' || !isKnown || !values.every(isPrimitive)) return ANYTHING;
     return resultOf(
