@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { flags } from '../support/fresh';
 import { Project } from '../support/project';
-import { describeEach, EVERY_RUNNER_AND_NODE, projectFor } from '../support/runners';
+import { describeEach, EVERY_RUNNER_AND_NODE, projectFor, SETUPS } from '../support/runners';
 import { expectVerdicts } from '../support/verdicts';
 
 const statuses = (expected: Record<string, string>) =>
@@ -29,6 +29,26 @@ describeEach('a failing test is set aside', EVERY_RUNNER_AND_NODE, (setup) => {
       mutants.find(({ status }) => status === 'Pending')!.statusReason!,
       /all > is red fails with no mutant/,
     );
+  });
+});
+
+describe('a failing test whose name a mutant changes', () => {
+  it('is no kill in a fresh run', async () => {
+    const project = projectFor(
+      { ...SETUPS.mocha, script: `${SETUPS.mocha.script} --parallel` },
+      `
+      --- src/a.x
+      ${flags(['named', 'checked']).replaceAll('\n', '\n      ')}
+      --- test/a.test.x
+      it('is red, ' + a.named(), () => assert.fail('red'));
+      it('is strict', () => assert.ok(a.checked()));`,
+    );
+    const { stderr, mutants } = await expectVerdicts(
+      project,
+      statuses({ named: 'Pending', checked: 'Killed' }),
+    );
+    assert.match(stderr, /A fresh run of the tests is needed/);
+    assert.match(mutants.find(({ status }) => status === 'Pending')!.statusReason!, /whose name the mutant/);
   });
 });
 

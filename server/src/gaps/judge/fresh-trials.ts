@@ -7,6 +7,7 @@ import type { Mutant } from '../model';
 import { blockedActionIn } from '../probe/core/effects';
 import type { Failure, ServedFiles } from '../probe/core/protocol';
 import type { FreshJob, FreshRun } from '../runners/runner';
+import { mayAllBeRenamed } from '../runners/same-test';
 import { Turns, type Turn } from '../scheduling/turns';
 import { mentionsChance } from './flakiness';
 import { LastKillers } from './last-killers';
@@ -72,6 +73,8 @@ export class FreshTrials {
       const action = blockedActionIn(last.effects);
       if (action) return pending({ kind: 'blocked', action });
       if (this.mayBeDueToSandbox(last)) return undefined;
+      if (last.failure && !trial.isKnownKill && mayAllBeRenamed(last.failures ?? [], this.setting.failing))
+        return pending({ kind: 'renamed-test', message: last.failure.message });
       if (last.failure) return this.ruleOutFlakiness(trial, last.failure, last.read, runStage);
     }
     // A mutant that ends the process with exit code 0 has passed the command, although no test is reported.

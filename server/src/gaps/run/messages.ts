@@ -125,7 +125,7 @@ export function pendingReason(root: string, cause: PendingCause): string {
     case 'fails-before-mutant':
       return `A test failed before the mutant was reached, so it is flaky: ${cause.message}`;
     case 'renamed-test':
-      return `A test failed whose name the mutant has changed, so it may be one that fails anyway. Make those pass: ${cause.message}`;
+      return `A test failed whose name the mutant may have changed, so it may be one that fails anyway. Make those pass: ${cause.message}`;
     case 'fails-unmutated':
       return `The tests now fail on the unmutated code too. An earlier mutant may have broken a server or a database, so reset it and run again: ${cause.message}`;
     case 'only-failing-test':
