@@ -70,6 +70,26 @@ for (const toolchain of ['jest-29', 'jest-30']) {
       expectGap('exports.poll: setTimeout(tick) → undefined', 'not-observed', '[Timer]');
     });
 
+    it('reads a package anew if the tests write it', async () => {
+      const project = jestProject(
+        toolchain,
+        `
+        --- jest.config.json
+        { "transform": {} }
+        --- src/make.js
+        exports.make = (n) => -n;
+        --- node_modules/made/index.js
+        module.exports = 0;
+        --- test/make.test.js
+        it('makes a package', () => {
+          require('fs').writeFileSync('node_modules/made/index.js', 'module.exports = ' + require('../src/make').make(1));
+          expect(require('made')).toBe(-1);
+        });
+        `,
+      );
+      assertNoFreshRuns(await expectVerdicts(project, { '-n → +n': 'Killed' }, 'src'));
+    });
+
     describe('after the tests are done', () => {
       const leaving = (late: string, delay = 1000) => `
         --- jest.config.json
@@ -169,5 +189,29 @@ describe('a file that the config of jest imports', () => {
     await expectVerdicts(project, { '-n → +n': 'Survived' }, 'src');
     project.write({ 'test/globals.js': 'exports.N = 1;' });
     await expectVerdicts(project, { '-n → +n': 'Killed' }, 'src');
+  });
+});
+
+describe('ts-jest', () => {
+  it('still compiles with the types of the whole project', async () => {
+    const project = jestProject(
+      'jest-29',
+      `
+      --- jest.config.json
+      { "transform": { "[.]ts$": "ts-jest" } }
+      --- tsconfig.json
+      { "compilerOptions": { "lib": ["es5"], "types": [] } }
+      --- src/units.d.ts
+      /** Only the compiler knows its members. */
+      declare const enum Unit { Dozen = 12 }
+      --- src/count.ts
+      export const count = (dozens: number) => dozens * Unit.Dozen;
+      --- test/count.test.ts
+      import { count } from '../src/count';
+      it('counts', () => expect(count(2)).toBe(24));
+      `,
+    );
+    install(project, ['ts-jest', 'typescript'], 'jest-29');
+    assertNoFreshRuns(await expectVerdicts(project, { '* → /': 'Killed' }, 'src/count.ts'));
   });
 });

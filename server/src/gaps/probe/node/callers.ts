@@ -70,7 +70,8 @@ function frames(limit: number): Frame[] {
   for (const site of sites) {
     const name = site.getScriptNameOrSourceURL() ?? '';
     if (!known.has(name)) known.set(name, classify(name));
-    const origin = site.getLineNumber() === null ? undefined : known.get(name);
+    // A frame of V8's has neither a script nor a line.
+    const origin = name === '' && site.getLineNumber() === null ? undefined : known.get(name);
     if (origin) found.push({ ...origin, functionName: site.getFunctionName() ?? '' });
   }
   return found;

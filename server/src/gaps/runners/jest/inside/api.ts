@@ -93,10 +93,14 @@ export interface Transformer {
   _cache: { transformedFiles: Map<string, unknown> };
 }
 
+/** The text of each file that one realm has read, by its path. */
+export type FileTexts = Map<string, string>;
+
 /** What jest hands a runtime, which is all that there is of one test file before any of its code runs. */
 export type RuntimeArguments = [
   config: ProjectConfig,
   environment: Environment,
   resolver: object,
   transformer: Transformer,
+  texts: FileTexts,
 ];

@@ -12,6 +12,7 @@ import { WorkAfterTests } from './after-tests';
 import type { GlobalConfig, RuntimeArguments, Test, TestResult, TestRunnerClass, Transformer } from './api';
 import { followCircus, type ProjectRun } from './circus';
 import { speedUpInternalModules } from './internal-modules';
+import { PackageFiles } from './package-files';
 import { speedUpGlobals, reuseScripts } from './scripts';
 import { stacksFor, type Stacks } from './stacks';
 
@@ -31,6 +32,7 @@ export class JestFileRunner implements FileRunner {
   private readonly storages = new Set<AsyncLocalStorage<unknown>>();
   private readonly stacks: Stacks;
   private readonly texts = new Map<unknown, unknown>();
+  private readonly packages = new PackageFiles();
   private readonly resolverClasses = new Set<object>();
   private hasRealm = false;
   private readonly late: WorkAfterTests;
@@ -116,7 +118,7 @@ export class JestFileRunner implements FileRunner {
     return hasPassed;
   }
 
-  private prepare([, environment, resolver, transformer]: RuntimeArguments): void {
+  private prepare([config, environment, resolver, transformer, texts]: RuntimeArguments): void {
     if (!this.current) return;
     this.hasRealm = true;
     const { events } = this.current;
@@ -128,13 +130,22 @@ export class JestFileRunner implements FileRunner {
     followCircus(environment, this.current, assertions);
     mute(environment.global.console);
     this.late.watchRealm(environment.global);
+    this.packages.offer(texts);
     for (const method of ['transform', 'transformAsync', 'transformJson']) {
       intercept(transformer, method, (proceed, [module, options, text]) => {
-        events.loaded(String(module), false);
-        const source = settings.served[String(module)] ?? text;
-        this.forgetOtherText(transformer, module, source);
-        // A compiler reads the files that this one imports, which no test sees, and Babel calls `assert`.
-        return unwatched(() => assertions.paused.during(() => proceed([module, options, source])));
+        const compile = (): unknown => {
+          events.loaded(String(module), false);
+          const source = settings.served[String(module)] ?? text;
+          this.forgetOtherText(transformer, module, source);
+          // A compiler reads the files that this one imports, which no test sees, and Babel calls `assert`.
+          return unwatched(() => assertions.paused.during(() => proceed([module, options, source])));
+        };
+        return this.packages.compiled(
+          String(module),
+          text,
+          JSON.stringify([config.id, method, options]),
+          compile,
+        );
       });
     }
   }
