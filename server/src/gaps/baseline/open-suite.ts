@@ -4,7 +4,7 @@ import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { RunnerContext, RunnerSession, TestRunner } from '../runners/runner';
-import type { Baseline, FreshOnlyTests, TestRequest } from './baseline';
+import { isFitToJudge, type Baseline, type FreshOnlyTests, type TestRequest } from './baseline';
 import { measureMore, startSuite } from './measure-suite';
 import { dropOutdated, noteChangedTests, type WarmBaseline } from './update-baseline';
 
@@ -105,6 +105,11 @@ export class OpenSuite {
     } finally {
       if (!(await serve(this.served).catch(() => false))) await this.stopRunner();
     }
+  }
+
+  /** Each change of the mutants needs new test workers. The user's next question is likely to be near the last. */
+  prepareNextRun(): void {
+    this.last?.files.findLast(isFitToJudge)?.file.startSpareWorker?.();
   }
 
   /** Ends the runner's processes. They start again when they are needed. */

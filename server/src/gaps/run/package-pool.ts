@@ -114,6 +114,7 @@ export class PackagePool {
       this.warm.delete(oldest);
       await suite.close();
     }
+    pkg.suite.prepareNextRun();
   }
 
   async close(): Promise<void> {

@@ -80,6 +80,8 @@ export interface RunnerContext {
 
 export interface TestFile extends TestUnit {
   startWorker(reusable: boolean): Promise<TestWorker>;
+  /** Starts the process of this group's next worker now. Absent where that would load code that can change till then. */
+  startSpareWorker?: () => void;
   /** Absent where the runner may add imports that the text does not show. Test files with one config share it. */
   imports?: ImportResolver;
 }

@@ -72,6 +72,8 @@ export async function openProcessSession(
         group: `${index} ${unit.group}`,
         startWorker: (reusable) =>
           pool.start('worker' in call ? call.worker : call.workerFor(unit), reusable),
+        startSpareWorker:
+          'worker' in call && !servesNatively ? () => pool.startSpare(call.worker) : undefined,
       }));
     }),
     configFiles,

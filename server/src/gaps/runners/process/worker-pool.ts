@@ -45,6 +45,10 @@ export class WorkerPool {
     return (await Promise.race(workers.map(({ connection }) => connection)))?.found;
   }
 
+  startSpare(launch: Launch): void {
+    if (!this.early.get(launch)?.length) this.early.set(launch, [this.launch(launch)]);
+  }
+
   async serve(served: ServedFiles): Promise<void> {
     this.served = served;
     if (this.settingsFile) await writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
@@ -84,14 +88,15 @@ export class WorkerPool {
     return worker;
   }
 
-  /** Returns no worker if set-up files have loaded source before it was instrumented. */
+  /** Returns no worker if set-up files have loaded source before it was instrumented, or if it has died. */
   private async takeEarly(launch: Launch): Promise<WorkerProcess | undefined> {
     const worker = this.early.get(launch)?.shift();
     if (!worker) return undefined;
     // All must have connected before the read log that they share is emptied.
     await Promise.all([...this.running.keys()].map(({ connection }) => connection));
     for (const file of takeReadLog(this.later.readLog)) this.loadedEarly.add(file);
-    if (![...this.loadedEarly].some((file) => file in this.served)) return worker;
+    const hasDied = (await worker.connection)?.channel.remote.$closed;
+    if (!hasDied && ![...this.loadedEarly].some((file) => file in this.served)) return worker;
     await worker.stop();
     return undefined;
   }

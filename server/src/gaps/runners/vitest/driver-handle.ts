@@ -24,6 +24,7 @@ export class DriverHandle {
   private readonly connected: Promise<Channel<DriverApi>>;
   private readonly expected = new Map<number, (connection: Connection) => void>();
   private readonly workers = new Set<Channel<TestWorkerApi>>();
+  private spare?: { group: string; connection: Promise<Connection | undefined> };
   private nextWorkerId = 1;
   private readonly stop = (): void => void this.close();
   private served: ServedFiles = {};
@@ -89,17 +90,17 @@ export class DriverHandle {
       .catch(() => requests.map(() => 'unknown'));
   }
 
-  async startWorker({ sequence, ...spec }: WorkerSpec, reusable: boolean): Promise<TestWorker> {
+  startSpare(spec: WorkerSpec): void {
+    if (this.spare?.group === spec.group) return;
+    // A test worker ends when its socket closes.
+    void this.spare?.connection.then((other) => other?.channel.remote.$close());
+    this.spare = { group: spec.group, connection: this.launch(spec).catch(() => undefined) };
+  }
+
+  async startWorker(spec: WorkerSpec, reusable: boolean): Promise<TestWorker> {
     const driver = await this.connected;
     const { root, scratch, signal } = this.context;
-    const workerId = this.nextWorkerId++;
-    const connection = await new Promise<Connection | undefined>((resolve, reject) => {
-      this.expected.set(workerId, resolve);
-      driver.remote.runWorker({ ...spec, workerId }).then(
-        () => resolve(undefined),
-        () => reject(this.endedEarly()),
-      );
-    }).finally(() => this.expected.delete(workerId));
+    const connection = (await this.takeSpare(spec)) ?? (await this.launch(spec));
     signal.throwIfAborted();
     if (!connection) return NEVER_STARTED;
 
@@ -112,7 +113,7 @@ export class DriverHandle {
       root,
       scratch,
       reusable,
-      sequence,
+      sequence: spec.sequence,
       served: this.served,
       home: this.vitest.home,
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,
@@ -124,6 +125,26 @@ export class DriverHandle {
 
   close(): Promise<void> {
     return (this.closing ??= this.shutDown());
+  }
+
+  private async launch({ file, project }: WorkerSpec): Promise<Connection | undefined> {
+    const driver = await this.connected;
+    const workerId = this.nextWorkerId++;
+    return new Promise<Connection | undefined>((resolve, reject) => {
+      this.expected.set(workerId, resolve);
+      driver.remote.runWorker({ file, project, workerId }).then(
+        () => resolve(undefined),
+        () => reject(this.endedEarly()),
+      );
+    }).finally(() => this.expected.delete(workerId));
+  }
+
+  private async takeSpare({ group }: WorkerSpec): Promise<Connection | undefined> {
+    const { spare } = this;
+    if (spare?.group !== group) return undefined;
+    this.spare = undefined;
+    const connection = await spare.connection;
+    return connection?.channel.remote.$closed ? undefined : connection;
   }
 
   private endedEarly(): Error {

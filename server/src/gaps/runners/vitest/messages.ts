@@ -29,6 +29,7 @@ export interface Sequence {
 
 /** What a test worker is started for: the file, or the sequence that starts with it. */
 export interface WorkerSpec extends Spec {
+  group: string;
   sequence?: Sequence;
 }
 
@@ -40,7 +41,8 @@ export interface WorkerIdentity {
 }
 
 export interface Discovery {
-  specs: (WorkerSpec & { group: string; runsIn: TestUnit['runsIn'] })[];
+  /** `loadsAtStart`: vitest loads code of the project into a worker before the worker gets a job. */
+  specs: (WorkerSpec & { runsIn: TestUnit['runsIn']; loadsAtStart: boolean })[];
   freshBecause?: string;
   configFiles: string[];
   setupFiles: string[];

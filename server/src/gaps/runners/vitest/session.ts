@@ -73,16 +73,18 @@ function testFilesOf(driver: DriverHandle, discovery: Discovery | undefined, ind
       ],
     ),
   );
-  return (discovery?.specs ?? []).map(({ group, runsIn, ...spec }) => {
+  return (discovery?.specs ?? []).map(({ runsIn, loadsAtStart, ...spec }) => {
     const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
     return {
       path: members ? commonPath(members) : path.resolve(spec.file),
       members,
-      group: `${index} ${group}`,
+      group: `${index} ${spec.group}`,
       runsIn,
       // An environment of the project's own may load anything.
       imports: runsIn === 'reused worker' ? resolvers.get(spec.project) : undefined,
       startWorker: (reusable) => driver.startWorker(spec, reusable),
+      startSpareWorker:
+        runsIn === 'reused worker' && !loadsAtStart ? () => driver.startSpare(spec) : undefined,
     };
   });
 }

@@ -52,7 +52,12 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
     project: project.name,
     group: JSON.stringify([project.name, pool, pragmasOf(file)]),
     runsIn,
+    loadsAtStart: [project.config, vitest.config].some(namesModules),
   };
+}
+
+function namesModules({ snapshotSerializers = [], snapshotEnvironment, diff }: ProjectConfig): boolean {
+  return snapshotSerializers.length > 0 || snapshotEnvironment !== undefined || typeof diff === 'string';
 }
 
 function sequenceOf(vitest: Vitest, { specifications, shares }: SharedWorker): Discovery['specs'] {

@@ -68,6 +68,9 @@ export interface ProjectConfig {
   setupFiles: string[];
   globalSetup: string[];
   snapshotSerializers?: string[];
+  snapshotEnvironment?: string;
+  /** The options, or a module that has them. */
+  diff?: object | string;
   isolate?: boolean;
   fileParallelism?: boolean;
   minWorkers?: number;
