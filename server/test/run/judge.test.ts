@@ -91,6 +91,40 @@ describe('the judge', () => {
     ]);
   });
 
+  for (const [status, failsIn] of [
+    ['Timeout', 'test/fee.js'],
+    ['Timeout', 'test/other.js'],
+    ['Survived', undefined],
+  ])
+    it(`first runs the file of a long loop alone, and says ${status} if ${failsIn ?? 'none'} hangs`, async () => {
+      const scene = new Scene(
+        `${FEE}  --- test/other.js\n  test('is 100', () => require('../src/fee.js').fee(100));`,
+        {
+          alter(run, { file, where, hasMutant }) {
+            if (!hasMutant || run.failure) return undefined;
+            if (where === 'fresh run') return file === failsIn ? failing('hang') : undefined;
+            return file === 'test/fee.js' ? { ...failing('endless'), loopMayBeFinite: true } : undefined;
+          },
+        },
+      );
+      assert.equal(mutantOf(await scene.run(), SURVIVOR).status, status);
+      const fresh = scene.runner.runs.filter(({ where, hasMutant }) => where === 'fresh run' && hasMutant);
+      assert.equal(
+        fresh.some(({ file }) => file === 'test/other.js'),
+        failsIn !== 'test/fee.js',
+      );
+    });
+
+  it('gives a new worker the time that the first one took to load its compiler', async () => {
+    const scene = new Scene(FEE, {
+      alter(_, { isFirstRun, limitMs = Infinity, hasMutant }) {
+        const ms = isFirstRun ? 60_000 : 1;
+        return ms > limitMs ? failing('hang') : { ms, needsNewWorker: hasMutant };
+      },
+    });
+    assert.equal(mutantOf(await scene.run(), SURVIVOR).status, 'Survived');
+  });
+
   it('goes on in fresh runs when the runner dies', async () => {
     const { status, notes } = await judged(({ where }) => {
       if (where !== 'fresh run') throw new SessionEnded();

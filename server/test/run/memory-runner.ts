@@ -87,9 +87,15 @@ export interface RunRecord {
   hasMutant: boolean;
 }
 
+/** Only a run in a worker has these. */
+interface WorkerRun {
+  limitMs?: number;
+  isFirstRun?: boolean;
+}
+
 export interface Quirks {
   /** Changes what a run reports, for what cannot happen in a `vm` context: a crash, a timeout, a port. */
-  alter?: (run: FileRun, record: RunRecord) => Partial<FileRun> | undefined;
+  alter?: (run: FileRun, record: RunRecord & WorkerRun) => Partial<FileRun> | undefined;
   session?: Partial<RunnerSession>;
   runner?: Partial<TestRunner>;
   /** These test files cannot run in a worker. */
@@ -102,10 +108,16 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
   const runs: RunRecord[] = [];
   const sessions = { opened: 0, closed: 0 };
   const testFiles = () => globSync('test/*.js', { cwd: folder, absolute: true }).toSorted();
-  const note = (run: FileRun, file: string, where: RunRecord['where'], hasMutant: boolean) => {
+  const note = (
+    run: FileRun,
+    file: string,
+    where: RunRecord['where'],
+    hasMutant: boolean,
+    more: WorkerRun = {},
+  ) => {
     const record = { file: path.relative(folder, file), where, hasMutant };
     runs.push(record);
-    return { ...run, ...quirks.alter?.(run, record) };
+    return { ...run, ...quirks.alter?.(run, { ...record, ...more }) };
   };
   const runner: TestRunner = {
     name: 'memory',
@@ -136,8 +148,10 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
           async startWorker(isReused) {
             const run = startProcess(served);
             const where = isReused ? 'warm worker' : 'new worker';
+            let count = 0;
             return {
-              run: async (job) => note(run(job), job.file, where, !!job.mutant),
+              run: async (job, limitMs) =>
+                note(run(job), job.file, where, !!job.mutant, { limitMs, isFirstRun: count++ === 0 }),
               stop: async () => {},
             };
           },

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { PackagePool } from '../../src/gaps';
 import { Refusal } from '../../src/refusal';
 import { FEE, mutantOf, mutantsOf, PACKAGE, Scene, statusesOf } from './scene';
 
@@ -203,6 +204,21 @@ describe('a run', () => {
         [run.stopped, mutantOf(run, '> → >=').status, scene.saved],
         [true, 'Pending', undefined],
       );
+    });
+
+    it('begins no more test files once a newer run waits, and leaves those that ran to it', async () => {
+      const scene = new Scene(`${FEE}  --- test/other.js\n  test('is idle', () => {});`);
+      const [pool, newer] = [new PackagePool(1), new AbortController()];
+      const files = () =>
+        new Set(scene.runner.runs.filter(({ hasMutant }) => !hasMutant).map(({ file }) => file));
+      await scene.run(
+        {},
+        { pool, superseded: newer.signal, emit: ({ kind }) => kind === 'baseline' && newer.abort() },
+      );
+      assert.deepEqual([...files()], ['test/fee.js']);
+      assert.deepEqual(statusesOf(await scene.run({}, { pool })), STATUSES);
+      assert.equal(scene.runner.runs[0]?.file, 'test/other.js');
+      await pool.close();
     });
   });
 

@@ -64,10 +64,14 @@ export async function startSuite(suite: StartableSuite, served: ServedFiles): Pr
       await measureFresh(suite, text ? limit : (freshOnly[0]?.cause ?? { kind: 'setup-fails' }));
     return { ...empty, slots: [] };
   }
+  const slowestFirstRun = { ms: 0 };
   if (needFresh.length === 0)
     return {
       ...empty,
-      slots: Array.from({ length: suite.workers }, () => new WorkerSlot(use, context.scratch)),
+      slots: Array.from(
+        { length: suite.workers },
+        () => new WorkerSlot(use, context.scratch, slowestFirstRun),
+      ),
     };
   await measureFresh(suite, limit, needFresh);
   return startSuite(suite, served);
@@ -83,7 +87,7 @@ export function filesForWorkers({ session, freshOnly }: Pick<Baseline, 'session'
 export async function measureMore(
   suite: StartableSuite,
   baseline: Baseline,
-  { names, open }: TestRequest,
+  { names, open, superseded }: TestRequest,
   emit: (event: GapEvent) => void,
 ): Promise<FileBaseline[] | undefined> {
   const isEnough = (known: FileBaseline): boolean =>
@@ -92,11 +96,13 @@ export async function measureMore(
   const files = filesForWorkers(baseline).filter((file) => names.has(unitName(file)) && !done.has(file));
   if (baseline.slots.length === 0) return [];
   const measured =
-    files.length > 0 ? await measureFiles(suite.context.root, { files, open }, baseline, emit) : [];
+    files.length > 0
+      ? await measureFiles(suite.context.root, { files, open, superseded }, baseline, emit)
+      : [];
   baseline.mainProcess = together(baseline.mainProcess, await baseline.session.mainProcessUse());
   if (!(await checkFailures(suite, baseline, measured))) return undefined;
 
-  const again = new Set(files);
+  const again = new Set(measured.map(({ file }) => file));
   const passing = measured.filter((one) => 'recordings' in one);
   baseline.files = [...baseline.files.filter(({ file }) => !again.has(file)), ...passing];
   baseline.broken.push(...measured.filter((one) => 'failure' in one));

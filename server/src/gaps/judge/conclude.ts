@@ -22,6 +22,8 @@ import {
 export interface FreshCase extends FreshTrial {
   item: MutantCase;
   cause: FreshRunCause;
+  /** The test files in which a loop did not end. A run of them alone has a shorter time limit. */
+  likelyKillers?: string[];
   /** What the result is if the fresh run passes. */
   ifPassing: Pick<TestResult, 'outcome' | 'findings'>;
 }
@@ -53,8 +55,15 @@ export function conclude(root: string, item: MutantCase, evidence?: RunEvidence)
       return resultOrFreshRun(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
     case 'pending':
       return resultOrFreshRun(item, pending(evidence.cause));
-    case 'needs-fresh-run':
-      return freshCase(item, { cause: evidence.cause, files: allTestsOf(item) });
+    case 'needs-fresh-run': {
+      const { cause, baseline } = evidence;
+      const files = allTestsOf(item);
+      const own = baseline && cause.kind === 'long-loop' ? pathsOf(baseline.file) : undefined;
+      return {
+        ...freshCase(item, { cause, files }),
+        likelyKillers: own?.length === files?.length ? undefined : own,
+      };
+    }
     default: {
       // The guard has blocked the mutant. A sandbox may be able to let it go on.
       const blocked = pending({ kind: 'blocked', action: evidence.action });

@@ -12,7 +12,8 @@ import { traceIfUnchanged } from './no-change';
 export type RunEvidence =
   | { kind: 'failed'; baseline: FileBaseline; failure: Failure }
   | { kind: 'passed'; traces: Map<FileBaseline, MutantTrace> }
-  | Undecided;
+  /** `baseline` is the first file that did not decide. */
+  | (Undecided & { baseline?: FileBaseline });
 
 export interface QueueOptions extends Pick<Baseline, 'slots' | 'turns'> {
   strict: boolean;
@@ -81,7 +82,7 @@ async function runUntilFailure(
 ): Promise<{ evidence: RunEvidence; isConfirmed?: boolean }> {
   // Some file is known to pass, so the mutant has been reached.
   const hasPassedOne = trials.length < (trials[0]?.item.covering.length ?? 1);
-  let undecided: Undecided | undefined;
+  let undecided: RunEvidence | undefined;
   let wasReached = hasPassedOne;
   let testsRun = 0;
   for (const trial of trials) {
@@ -94,7 +95,7 @@ async function runUntilFailure(
         isConfirmed: outcome.isConfirmed,
       };
     // A later file may still kill the mutant.
-    if (outcome.kind !== 'passed') undecided ??= outcome;
+    if (outcome.kind !== 'passed') undecided ??= { ...outcome, baseline };
     else if (run.trace) traces.set(baseline, await withoutChanceChange(trial, run.trace));
     wasReached ||= run.executed;
     testsRun += run.testsRun;

@@ -6,7 +6,7 @@ import type { MutantCase } from '../coverage/mutant-case';
 import { concludeFresh, type FreshCase } from '../judge/conclude';
 import { freshOptionsFor, judgeInFreshRuns } from '../judge/judge-in-fresh-runs';
 import { judgeInWorkers } from '../judge/judge-in-workers';
-import type { Outcome, TestResult } from '../judge/outcome';
+import { isDetected, type Outcome, type TestResult } from '../judge/outcome';
 import { flakyNotes, freshRunNotes, NOTES } from './messages';
 import type { PackageRun } from './package';
 
@@ -47,6 +47,16 @@ export async function judge(
     collector.note(note);
   const context = { ...suite.context, signal: stop };
   const options = freshOptionsFor(baseline, run.workers);
-  for (const failure of await judgeInFreshRuns({ runner, context }, runnable, options, onOutcome))
-    collector.setAside(setAsideTest(root, runner, { failure, isFlaky: false }));
+  const runFresh = async (trials: FreshCase[], report: typeof onOutcome): Promise<void> => {
+    for (const failure of await judgeInFreshRuns({ runner, context }, trials, options, report))
+      collector.setAside(setAsideTest(root, runner, { failure, isFlaky: false }));
+  };
+  const open = new Map(runnable.map((fresh) => [fresh.item, fresh]));
+  const narrowed = runnable.flatMap((fresh) =>
+    fresh.likelyKillers ? { ...fresh, stages: [fresh.likelyKillers] } : [],
+  );
+  await runFresh(narrowed, (fresh, outcome) => {
+    if (isDetected(outcome) && open.delete(fresh.item)) onOutcome(fresh, outcome);
+  });
+  await runFresh([...open.values()], onOutcome);
 }

@@ -47,6 +47,8 @@ export class WorkerSlot {
   constructor(
     private readonly use: UseLog,
     private readonly scratch: string,
+    /** Shared by the slots of a session. A worker's first run loads the compiler and the DOM, which can take long. */
+    private readonly slowestFirstRun: { ms: number },
   ) {}
 
   async runWarm(job: FileJob): Promise<SlotRun> {
@@ -82,13 +84,16 @@ export class WorkerSlot {
     isFirstRun: boolean,
   ): Promise<SlotRun> {
     const journal = new Journal(this.scratch, 'run');
+    const { slowestFirstRun } = this;
+    const startMs = isFirstRun ? 2 * slowestFirstRun.ms : 0;
     const run = await worker
-      .run({ ...job, file: file.path, journal: journal.folder }, limitMs)
+      .run({ ...job, file: file.path, journal: journal.folder }, limitMs + startMs)
       .catch(async (error: unknown) => {
         await worker.stop();
         journal.close('cut short');
         throw error;
       });
+    if (isFirstRun && !job.mutant) slowestFirstRun.ms = Math.max(slowestFirstRun.ms, run.ms);
     const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
     if (isLost) await worker.stop();
     const ending: RunEnding = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';

@@ -1,6 +1,6 @@
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { AssertionWatch } from '../../core/capture/assertions';
 import { MutantRecorder } from '../../core/capture/mutant-recorder';
@@ -16,6 +16,7 @@ import { threadInputs } from '../inputs/thread-inputs';
 import { NativeModules } from '../modules/native-modules';
 import { isProjectFile } from '../paths';
 import { scratchFile } from './child-watch';
+import { MemoryLimit } from './memory-limit';
 import { NondeterminismWatch } from './nondeterminism';
 import { watchNondeterministicSources } from './nondeterministic-sources';
 import { ProcessState } from './process-state';
@@ -55,8 +56,6 @@ export interface FileRunner {
   reset(): Promise<void>;
 }
 
-const MAX_BYTES = 640 * 2 ** 20;
-
 /** Every CPU core has a test worker, and most of what a run makes is thrown away, so V8 should collect and optimise less often. */
 const V8_FLAGS = [
   '--no-parallel-scavenge',
@@ -77,6 +76,7 @@ export class WorkerRuntime {
   private readonly timers = new Timers(() => this.nondeterminism.note('timers'));
   private readonly nondeterminism = new NondeterminismWatch();
   private readonly files = new FileUse();
+  private readonly memory = new MemoryLimit();
   private readonly runner: FileRunner;
   private readonly state?: ProcessState;
   private readonly idleResources: number;
@@ -185,7 +185,7 @@ export class WorkerRuntime {
       failures: job.listsFailures ? failures : undefined,
       executed,
       usesSharedResources: this.guard.usesSharedResources,
-      needsNewWorker: !isReset || isLarge(),
+      needsNewWorker: !isReset || this.memory.isExceeded(),
       ms,
       recording: recorder &&
         recordedFiles && {
@@ -239,9 +239,4 @@ export class WorkerRuntime {
 /** Timers are tracked on their own, as the runner always has some. */
 function openResources(): number {
   return activeResources().filter((kind) => !['Timeout', 'Immediate', 'MessagePort'].includes(kind)).length;
-}
-
-function isLarge(): boolean {
-  // Threads share one process, so only the heap is their own.
-  return (isMainThread ? process.memoryUsage.rss() : getHeapStatistics().total_physical_size * 2) > MAX_BYTES;
 }
