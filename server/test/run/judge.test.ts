@@ -115,6 +115,31 @@ describe('the judge', () => {
       );
     });
 
+  for (const [status, lastCheck] of [
+    ['Survived', 'true'],
+    ['Killed', '!due'],
+  ])
+    it(`shares the slow files of the last mutant among the workers, and says ${status} once`, async () => {
+      const files = ['true', 'true', 'true', 'true', 'true', lastCheck].map(
+        (check, index) => `
+        --- test/${index}.js
+        test('is 100', () => { const due = require('../src/fee.js').fee(100); equal(${check}, true); });`,
+      );
+      const workers = new Set();
+      const scene = new Scene(
+        `\n        --- src/fee.js\n        exports.fee = (total) => total > 100;${files.join('')}`,
+        {
+          alter: (_, { hasMutant, worker }) => (hasMutant && workers.add(worker), { ms: 1000 }),
+        },
+      );
+      const { id } = mutantOf(await scene.run(), SURVIVOR);
+      workers.clear();
+      const run = await scene.run({ mutantId: id, workers: 2 });
+      workers.delete(undefined);
+      assert.deepEqual([mutantOf(run, SURVIVOR).status, workers.size], [status, 2]);
+      assert.equal(scene.events.filter(({ kind }) => kind === 'verdict').length, 1);
+    });
+
   it('gives a new worker the time that the first one took to load its compiler', async () => {
     const scene = new Scene(FEE, {
       alter(_, { isFirstRun, limitMs = Infinity, hasMutant }) {

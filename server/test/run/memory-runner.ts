@@ -91,6 +91,8 @@ export interface RunRecord {
 interface WorkerRun {
   limitMs?: number;
   isFirstRun?: boolean;
+  /** Differs for each worker. */
+  worker?: object;
 }
 
 export interface Quirks {
@@ -151,7 +153,11 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
             let count = 0;
             return {
               run: async (job, limitMs) =>
-                note(run(job), job.file, where, !!job.mutant, { limitMs, isFirstRun: count++ === 0 }),
+                note(run(job), job.file, where, !!job.mutant, {
+                  limitMs,
+                  isFirstRun: count++ === 0,
+                  worker: run,
+                }),
               stop: async () => {},
             };
           },

@@ -8,7 +8,7 @@ import type { BlindSpot } from '../coverage/reach';
 import { compareWithBaseline, joinValues } from './evidence';
 import type { FreshTrial } from './fresh-trials';
 import { testTimeoutIn } from './jobs';
-import type { RunEvidence } from './mutant-queue';
+import type { RunEvidence } from './mutant-trial';
 import {
   isDetected,
   isPossibleInSandbox,

@@ -3,7 +3,8 @@ import { SessionEnded } from '../runners/runner';
 import { shareOut } from '../scheduling/turns';
 import { conclude, freshCase, type FreshCase } from './conclude';
 import { KillExaminer, type ExaminerOptions, type Kill } from './kill-examiner';
-import { runMutants, type QueueOptions, type RunEvidence } from './mutant-queue';
+import { runMutants, type QueueOptions } from './mutant-queue';
+import type { RunEvidence } from './mutant-trial';
 import type { TestResult } from './outcome';
 
 export interface JudgeOptions extends QueueOptions, ExaminerOptions {
