@@ -11,13 +11,24 @@ import { openReadLog, setUpReadLog } from './read-log';
 import { watchParent, exitWithParent } from './exit-with-parent';
 import { isProjectFile } from './paths';
 import { preloadVariables } from './preload-variables';
-import { EXIT_WITH_PARENT_VARIABLE, SETTINGS_VARIABLE, type PreloadSettings } from '../core/protocol';
+import {
+  EXIT_WITH_PARENT_VARIABLE,
+  SETTINGS_VARIABLE,
+  SOCKET_VARIABLE,
+  type PreloadSettings,
+} from '../core/protocol';
 import { registerModuleHooks } from './modules/register-hooks';
 import { servedText } from './modules/served-text';
 import { Switchboard } from '../core/switchboard';
 
-/** The globals before a test environment such as jsdom has added its own. */
-export const bareGlobals = Object.getOwnPropertyDescriptors(globalThis);
+const isLeader = process.env[EXIT_WITH_PARENT_VARIABLE] !== undefined;
+
+/**
+ * In a test worker that the runner starts: the globals before a test environment such as jsdom has added its own.
+ * Listing them loads Node's `fetch`, which no other process should wait for.
+ */
+export const bareGlobals: PropertyDescriptorMap =
+  process.env[SOCKET_VARIABLE] === undefined || isLeader ? {} : Object.getOwnPropertyDescriptors(globalThis);
 
 /** Makes this process see the served text as if it were on disk, and notes what the process does. */
 function observe(settingsFile: string, guard: Guard | undefined): void {
@@ -44,7 +55,6 @@ function observe(settingsFile: string, guard: Guard | undefined): void {
 }
 
 const data: unknown = workerData;
-const isLeader = process.env[EXIT_WITH_PARENT_VARIABLE] !== undefined;
 const settingsFile = process.env[SETTINGS_VARIABLE];
 delete process.env[EXIT_WITH_PARENT_VARIABLE];
 
