@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
+import { install } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
-import { describeEachVitest } from '../support/versions';
+import { describeEachVitest, describeVersion } from '../support/versions';
 import { assertAsWrittenIn } from '../support/written-in';
 
 /** The larger file runs first. Only the other one can tell that the lock was not released. */
@@ -58,6 +59,23 @@ describeEachVitest('what one test file leaves for the next', (vitest) => {
     });
 });
 
+describeVersion('vitest 3.0', { isMatrix: true }, () => {
+  it('stops a file at its first failure, and names that test', async () => {
+    const project = new Project(
+      LOCK.replace(
+        '=> { held.add(1); release(); }',
+        '=> { held.add(1); release(); expect(held.size).toBe(0); }',
+      ),
+      { vitest: null },
+    );
+    install(project, ['vitest'], 'vitest-3.0');
+    project.write({ 'vitest.config.js': 'export default { test: { globals: true } };' });
+    const run = await judged(project, 'src');
+    assertNoFreshRuns(run);
+    assert.match(run.mutants[0].statusReason!, /expected 1 to be \+?0/);
+  });
+});
+
 describe('vitest', () => {
   it('names the file and the test that kill, where files are run as one', async () => {
     const project = withConfig(LOCK, 'isolate: false, maxWorkers: 1', '4.1');
@@ -65,6 +83,64 @@ describe('vitest', () => {
     const { testFiles } = JSON.parse(project.read('.ts-oracle/gaps/results.json'));
     const idsIn = (file: string) => testFiles[file].tests.map(({ id }: { id: string }) => id);
     assert.deepEqual([coveredBy, killedBy], [idsIn('test/takes.test.js'), idsIn('test/free.test.js')]);
+  });
+
+  describe('with many files that run as one', () => {
+    const idle = Array.from(
+      { length: 10 },
+      (_, index) => `--- test/idle-${index}.test.js\n  it('idles', () => {});`,
+    );
+    /** `sign.test.js` passes alone, and `needs.test.js` only after the larger `takes.test.js`. */
+    const MANY = `${LOCK}${idle.join('\n  ')}
+  --- src/sign.js
+  export const flip = (n) => -n;
+  export const loose = (n) => n + 1;
+  --- src/needs.js
+  export const twice = (n) => n * 2;
+  --- test/sign.test.js
+  import { flip, loose } from '../src/sign.js';
+  it('flips', () => expect([flip(1), !!loose(5)]).toEqual([-1, true]));
+  --- test/needs.test.js
+  import { twice } from '../src/needs.js';
+  it('needs', () => void (twice(1), globalThis.isSetUp.valueOf()));
+  --- test/large.test.js
+  // ${'-'.repeat(200)}
+  it('sets up', () => void (globalThis.isSetUp = true));`;
+    const OPTIONS = 'isolate: false, maxWorkers: 1';
+
+    it('gives the verdicts of the whole, also where a file cannot run alone', async () => {
+      const run = await expectVerdicts(
+        withConfig(MANY, OPTIONS, '4.1'),
+        {
+          '-n → +n': 'Killed',
+          '+ → -': 'Survived',
+          '* → /': 'Survived',
+          'void held.clear() → undefined': 'Killed',
+        },
+        'src',
+      );
+      assertNoFreshRuns(run);
+    });
+
+    it('kills by the nearest file alone, unless the project fixes the order', async () => {
+      const killer = `${MANY}
+  --- test/first.test.js
+  // ${'-'.repeat(400)}
+  import { flip } from '../src/sign.js';
+  it('comes first', () => expect(flip(2)).toBe(-2));`;
+      for (const [options, reason] of [
+        [OPTIONS, /to deeply equal/],
+        [`${OPTIONS}, ${BY_NAME}`, /expected 2 to be -2/],
+      ] as const) {
+        const { mutants } = await judged(withConfig(killer, options, '4.1'), 'src/sign.js:1');
+        assert.match(mutants.find(({ description }) => description === '-n → +n')!.statusReason!, reason);
+      }
+    });
+
+    it('shows the survivors of the nearest file before the whole has run', async () => {
+      const { stderr } = await judged(withConfig(MANY, OPTIONS, '4.1'), 'src/sign.js');
+      assert.match(stderr, /pass test\/sign\.test\.js[^]*sign\.js:2 provisional[^]*pass test \(15 tests/);
+    });
   });
 
   it('keeps globals from file to file in the single fork of version 3', async () => {

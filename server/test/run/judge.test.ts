@@ -140,6 +140,14 @@ describe('the judge', () => {
       assert.equal(scene.events.filter(({ kind }) => kind === 'verdict').length, 1);
     });
 
+  it("takes no error of the worker's own code for a kill", async () => {
+    const { status, notes } = await judged(({ where }) =>
+      where === 'fresh run' ? undefined : { ...failing('crash'), workerError: 'the test worker failed' },
+    );
+    assert.equal(status, 'Survived');
+    assert.match(notes.join(), /the test worker failed/);
+  });
+
   it('gives a new worker the time that the first one took to load its compiler', async () => {
     const scene = new Scene(FEE, {
       alter(_, { isFirstRun, limitMs = Infinity, hasMutant }) {

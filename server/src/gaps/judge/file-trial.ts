@@ -28,12 +28,14 @@ export type Undecided =
   | { kind: 'needs-fresh-run'; cause: FreshRunCause }
   | { kind: 'pending'; cause: PendingCause };
 
-export type FileOutcome = { run: SlotRun } & (
-  | { kind: 'passed' }
+export interface FileFailure {
+  kind: 'failed';
+  failure: Failure;
   /** An unconfirmed failure counts once its worker has passed the same file again, without this failure. */
-  | { kind: 'failed'; failure: Failure; isConfirmed: boolean }
-  | Undecided
-);
+  isConfirmed: boolean;
+}
+
+export type FileOutcome = { run: SlotRun } & ({ kind: 'passed' } | FileFailure | Undecided);
 
 export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
   const { slot, turns, baseline } = trial;
@@ -126,6 +128,8 @@ function outcomeOf(run: SlotRun, isConfirmed: boolean): FileOutcome {
   const action = blockedActionIn(run.effects);
   if (action) return { kind: 'blocked', run, action };
   if (!run.failure) return { kind: 'passed', run };
+  if (run.workerError)
+    return { kind: 'needs-fresh-run', run, cause: { kind: 'runner-limit', text: run.workerError } };
   if (run.loopMayBeFinite) return { kind: 'needs-fresh-run', run, cause: { kind: 'long-loop' } };
   return effectsOf(run.effects, 'exited').some(({ code }) => code === 0)
     ? { kind: 'needs-fresh-run', run, cause: { kind: 'exits-with-zero' } }

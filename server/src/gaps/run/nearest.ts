@@ -12,6 +12,7 @@ import type { TestFile } from '../runners/runner';
 import { measure, openSwitches, unfitFilesOf } from './baseline';
 import type { PackageRun } from './package';
 import { isOnEverything } from './prepare';
+import { previewByParts } from './preview';
 import { recall } from './recall';
 import type { KnownTests, TestChoice } from './test-choice';
 
@@ -28,6 +29,7 @@ export async function judgeByNearestTests(
   if (request.strict) return;
   const sources = wanted.map(({ file }) => file);
   const before = await tests.measure(wanted);
+  if (!isOnEverything(request)) await previewByParts(pkg, tests, before, wanted);
   const nearest = isOnEverything(request) ? [] : await nearestTests(pkg, tests, before, wanted);
   // After an edit, the files that it has affected are the nearest.
   tests.add(nearest.length > 0 ? nearest : await tests.mayUse(before, sources));

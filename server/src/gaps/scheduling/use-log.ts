@@ -6,7 +6,8 @@ export class UseLog {
   readonly byRunner = new Set<string>();
   private readonly byUnit = new Map<TestFile, Set<string>>();
 
-  note(unit: TestFile, { used = [], usedByRunner = [] }: FileRun): void {
+  note(ran: TestFile, { used = [], usedByRunner = [] }: FileRun): void {
+    const unit = ran.partOf ?? ran;
     const known = this.byUnit.get(unit) ?? new Set([unit.path, ...(unit.members ?? [])]);
     this.byUnit.set(unit, known);
     for (const file of used) known.add(file);

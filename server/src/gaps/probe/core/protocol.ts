@@ -168,6 +168,8 @@ export interface FileRun {
   awaitsExit?: boolean;
   /** A loop was ended that might have ended by itself, so only a fresh run can judge the mutant. */
   loopMayBeFinite?: boolean;
+  /** Our own code in the worker has thrown, which says nothing about the tests. */
+  workerError?: string;
   /** What the failing test used that can differ from run to run. */
   nondeterminism?: Nondeterminism;
   /** The paths that the tests, and the runner for them, loaded, read, looked for or listed. See `FileUse`. */

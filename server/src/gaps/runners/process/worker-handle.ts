@@ -1,3 +1,4 @@
+import { messageOf } from '../../../refusal';
 import type { Failure, FileRun, ProcessWorkerApi } from '../../probe/core/protocol';
 import type { Channel } from '../../probe/node/channel';
 import type { TestWorker, RunnerContext } from '../runner';
@@ -21,12 +22,16 @@ export function watchedWorker(
       }, limitMs);
       try {
         await configured;
-        return await remote.run(job);
+        const run = await remote.run(job);
+        // A runner that is being stopped removes files that its workers need.
+        signal.throwIfAborted();
+        return run;
       } catch (error) {
         signal.throwIfAborted();
         if (hung) return lost(hangAfter(limitMs));
-        const message = remote.$closed ? 'The test process ended.' : String(error).split('\n')[0];
-        return lost({ kind: 'crash', message: message ?? '' });
+        if (remote.$closed) return lost({ kind: 'crash', message: 'The test process ended.' });
+        const [message = ''] = messageOf(error).split('\n');
+        return { ...lost({ kind: 'crash', message }), workerError: `the test worker failed (${message})` };
       } finally {
         clearTimeout(timer);
       }

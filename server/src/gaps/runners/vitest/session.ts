@@ -17,6 +17,8 @@ import type { Discovery } from './messages';
 
 /** The versions whose private API the test workers are tested against. */
 const WORKER_VERSIONS = /^[345]\./;
+/** Fewer files run as one about as quickly as one alone. */
+const MANY_MEMBERS = 10;
 
 export async function openSession(vitest: InstalledRunner, context: RunnerContext): Promise<RunnerSession> {
   if (!WORKER_VERSIONS.test(vitest.version))
@@ -75,7 +77,7 @@ function testFilesOf(driver: DriverHandle, discovery: Discovery | undefined, ind
   );
   return (discovery?.specs ?? []).map(({ runsIn, loadsAtStart, ...spec }) => {
     const members = spec.sequence?.members.map(({ file }) => path.resolve(file));
-    return {
+    const unit: TestFile = {
       path: members ? commonPath(members) : path.resolve(spec.file),
       members,
       group: `${index} ${spec.group}`,
@@ -86,6 +88,9 @@ function testFilesOf(driver: DriverHandle, discovery: Discovery | undefined, ind
       startSpareWorker:
         runsIn === 'reused worker' && !loadsAtStart ? () => driver.startSpare(spec) : undefined,
     };
+    if (members && members.length >= MANY_MEMBERS && !spec.sequence?.hasFixedOrder)
+      unit.parts = members.map((member) => ({ ...unit, path: member, members: undefined, partOf: unit }));
+    return unit;
   });
 }
 

@@ -15,7 +15,7 @@ interface FileRunnerOptions extends WorkerServices {
   api: WorkerApi;
   reusable: boolean;
   ignoresUnhandledErrors: boolean;
-  /** What it runs, whichever file it is asked for. */
+  /** What it runs, unless it is asked for one member. */
   sequence?: Sequence;
   modules: (listener: ModuleListener) => Modules;
 }
@@ -69,10 +69,11 @@ export class VitestFileRunner implements FileRunner {
     const cleanups: (() => unknown)[] = [];
     const report = failureReporter(events);
     const runner = this.createRunner(events, report, cleanups);
-    const specs = this.sequence?.members.map(({ file: filepath, tags }) => ({
-      filepath,
-      fileTags: tags,
-    })) ?? [{ filepath: file.replaceAll(path.sep, '/') }];
+    const asked = this.sequence?.members.find((member) => path.resolve(member.file) === file);
+    const members = asked ? [asked] : this.sequence?.members;
+    const specs = members?.map(({ file: filepath, tags }) => ({ filepath, fileTags: tags })) ?? [
+      { filepath: file.replaceAll(path.sep, '/') },
+    ];
     for (const [index, spec] of specs.entries()) {
       if (this.sequence && index > 0) await this.prepareNext(this.sequence.shares);
       this.member = this.sequence && path.resolve(spec.filepath);
@@ -120,9 +121,13 @@ export class VitestFileRunner implements FileRunner {
       report(task);
       if (!hasFailed(task) || events.toEnd) return;
       // The method of the class only skips what is left; the instance's would also abort running tests.
-      Reflect.apply(this.api.TestRunner.prototype.cancel, runner, ['test-failure']);
+      const { onCancel, cancel = onCancel } = this.api.TestRunner.prototype;
+      cancel?.call(runner, 'test-failure');
     };
-    const after = (hook: keyof TestRunner, listen: (task: Task) => void): void => {
+    const after = (
+      hook: Exclude<keyof TestRunner, 'cancel' | 'onCancel'>,
+      listen: (task: Task) => void,
+    ): void => {
       const original = runner[hook];
       Reflect.set(runner, hook, async (task: Task) => {
         await Reflect.apply(original, runner, [task]);
