@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { namesTestFiles } from '../../src/gaps/runners/jest/runner';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
 import { install } from '../support/runners';
@@ -214,4 +215,16 @@ describe('ts-jest', () => {
     install(project, ['ts-jest', 'typescript'], 'jest-29');
     assertNoFreshRuns(await expectVerdicts(project, { '* → /': 'Killed' }, 'src/count.ts'));
   });
+});
+
+describe('a fresh run of jest', () => {
+  for (const [line, isWhole] of [
+    ['--config ./scripts/jest.config.js', false],
+    ['-w 2 --env node --selectProjects web server --silent', false],
+    ['--config unit.json src/', true],
+    ['--testPathPattern=unit', true],
+    ['--unknown value', true],
+  ] as const)
+    it(`takes ${isWhole ? 'the whole suite' : 'single files'} with ${line}`, () =>
+      assert.equal(namesTestFiles({ args: line.split(' ') }), isWhole));
 });

@@ -33,6 +33,7 @@ export async function verify(pkg: PackageRun, cases: MutantCase[], baseline: Bas
 
   const verification = (collector.verification ??= { checked: 0, disagreements: [] });
   const total = verification.checked + trials.length;
+  run.services.emit({ kind: 'progress', phase: 'verify', done: verification.checked, total });
   const { workers, failing } = freshOptionsFor(baseline, run.workers);
   await withScratch((scratch) => {
     const context = { ...suite.context, scratch, signal: run.stop };

@@ -24,6 +24,14 @@ const DROPPED: Flags = {
   withList: /^--(?:reporters|coverage-(?:reporters|path-ignore-patterns))$/,
 };
 
+/** The usual flags whose value is a word of its own. That of any other is taken for a pattern of test files. */
+const WITH_VALUES: Flags = {
+  withValue:
+    /^(?:-[cwt]|--(?:config|env|preset|root-dir|seed|max-(?:workers|concurrency)|test-(?:environment|name-pattern|timeout)))$/,
+  withList:
+    /^--(?:(?:select-|ignore-)?projects|roots|setup-files(?:-after-env)?|test-(?:match|regex|path-ignore-patterns))$/,
+};
+
 const WORKER_VERSIONS = /^(?:29|30)\./;
 
 export const jest: RunnerDefinition = {
@@ -108,8 +116,7 @@ export const jest: RunnerDefinition = {
               read: readJestReport,
             })),
           );
-        const takesFiles =
-          invocations.length === 1 && invocations[0]?.args.every((word) => word.startsWith('-'));
+        const takesFiles = invocations.length === 1 && !invocations.some(namesTestFiles);
         if (!job.files || !takesFiles) return run([]);
         const some = await run(['--runTestsByPath', ...job.files]);
         // Jest runs one file in its main process and several in workers, where what comes after the tests fails nothing.
@@ -130,3 +137,8 @@ export const jest: RunnerDefinition = {
     };
   },
 };
+
+/** Jest would take such a pattern for a path, once it is given paths to run. */
+export function namesTestFiles({ args }: Pick<Invocation, 'args'>): boolean {
+  return withoutFlags(args, WITH_VALUES).some((word) => /^(?!-)|^--test-?path-?pattern/i.test(word));
+}
