@@ -83,6 +83,8 @@ for (const toolchain of ['jest-29', 'jest-30']) {
         module.exports = 0;
         --- test/make.test.js
         it('makes a package', () => {
+          require('made');
+          jest.resetModules();
           require('fs').writeFileSync('node_modules/made/index.js', 'module.exports = ' + require('../src/make').make(1));
           expect(require('made')).toBe(-1);
         });

@@ -122,24 +122,38 @@ describe('vitest', () => {
       assertNoFreshRuns(run);
     });
 
-    it('kills by the nearest file alone, unless the project fixes the order', async () => {
-      const killer = `${MANY}
+    it('takes neither a kill nor a write from a file that runs alone', async () => {
+      const project = withConfig(
+        `${MANY}
+  --- src/memo.js
+  export const memo = (n) => (globalThis.known ??= -n);
+  --- src/store.js
+  import { writeFileSync } from 'node:fs';
+  export const save = (n) => { if (!globalThis.isSetUp) writeFileSync('saved', ''); return -n; };
   --- test/first.test.js
   // ${'-'.repeat(400)}
-  import { flip } from '../src/sign.js';
-  it('comes first', () => expect(flip(2)).toBe(-2));`;
-      for (const [options, reason] of [
-        [OPTIONS, /to deeply equal/],
-        [`${OPTIONS}, ${BY_NAME}`, /expected 2 to be -2/],
-      ] as const) {
-        const { mutants } = await judged(withConfig(killer, options, '4.1'), 'src/sign.js:1');
-        assert.match(mutants.find(({ description }) => description === '-n → +n')!.statusReason!, reason);
-      }
+  it('comes first', () => void (globalThis.known = -1));
+  --- test/memo.test.js
+  import { memo } from '../src/memo.js';
+  it('knows', () => expect(memo(1)).toBe(-1));
+  --- test/store.test.js
+  import { save } from '../src/store.js';
+  it('saves', () => expect(save(1)).toBe(-1));`,
+        OPTIONS,
+        '4.1',
+      );
+      await expectVerdicts(
+        project,
+        { 'memo: -n → +n': 'NoCoverage', 'save: -n → +n': 'Killed' },
+        'src/memo.js',
+        'src/store.js',
+      );
+      assert.ok(!project.has('saved'));
     });
 
     it('shows the survivors of the nearest file before the whole has run', async () => {
       const { stderr } = await judged(withConfig(MANY, OPTIONS, '4.1'), 'src/sign.js');
-      assert.match(stderr, /pass test\/sign\.test\.js[^]*sign\.js:2 provisional[^]*pass test \(15 tests/);
+      assert.match(stderr, /sign\.js:2 provisional[^]*pass test \(15 tests/);
     });
   });
 

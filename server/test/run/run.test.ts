@@ -206,18 +206,29 @@ describe('a run', () => {
       );
     });
 
-    it('begins no more test files once a newer run waits, and leaves those that ran to it', async () => {
-      const scene = new Scene(`${FEE}  --- test/other.js\n  test('is idle', () => {});`);
+    it('begins no more test files once a newer run waits, and then sees what has changed', async () => {
+      const scene = new Scene(`
+        --- .gitignore
+        made
+        --- made/flag.js
+        exports.on = false;
+        --- src/flip.js
+        exports.flip = (n) => -n;
+        --- test/flip.js
+        test('flips', () => require('../made/flag.js').on && equal(require('../src/flip.js').flip(1), -1));
+        --- test/other.js
+        test('is idle', () => {});`);
       const [pool, newer] = [new PackagePool(1), new AbortController()];
-      const files = () =>
-        new Set(scene.runner.runs.filter(({ hasMutant }) => !hasMutant).map(({ file }) => file));
       await scene.run(
         {},
         { pool, superseded: newer.signal, emit: ({ kind }) => kind === 'baseline' && newer.abort() },
       );
-      assert.deepEqual([...files()], ['test/fee.js']);
-      assert.deepEqual(statusesOf(await scene.run({}, { pool })), STATUSES);
-      assert.equal(scene.runner.runs[0]?.file, 'test/other.js');
+      assert.deepEqual(
+        scene.runner.runs.map(({ file }) => file),
+        ['test/flip.js'],
+      );
+      scene.project.write({ 'made/flag.js': 'exports.on = true;' });
+      assert.equal(mutantOf(await scene.run({}, { pool }), '-n → +n').status, 'Killed');
       await pool.close();
     });
   });

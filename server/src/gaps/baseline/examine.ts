@@ -71,7 +71,7 @@ function allPass(runs: SlotRun[]): boolean {
   return runs.every((run) => !run.failure);
 }
 
-export function areAlike(runs: SlotRun[]): boolean {
+function areAlike(runs: SlotRun[]): boolean {
   const shapes = runs.map(({ testsRun, recording }) => JSON.stringify([testsRun, recording?.hits]));
   return new Set(shapes).size === 1;
 }

@@ -23,7 +23,7 @@ export interface FreshCase extends FreshTrial {
   item: MutantCase;
   cause: FreshRunCause;
   /** The test files in which a loop did not end. A run of them alone has a shorter time limit. */
-  likelyKillers?: string[];
+  loopFiles?: string[];
   /** What the result is if the fresh run passes. */
   ifPassing: Pick<TestResult, 'outcome' | 'findings'>;
 }
@@ -61,7 +61,7 @@ export function conclude(root: string, item: MutantCase, evidence?: RunEvidence)
       const own = baseline && cause.kind === 'long-loop' ? pathsOf(baseline.file) : undefined;
       return {
         ...freshCase(item, { cause, files }),
-        likelyKillers: own?.length === files?.length ? undefined : own,
+        loopFiles: own?.length === files?.length ? undefined : own,
       };
     }
     default: {

@@ -47,7 +47,7 @@ export async function tryFile(trial: FileTrial): Promise<FileOutcome> {
       return { kind: 'pending', run: outcome.run, cause: { kind: 'renamed-test', message } };
   }
   if (outcome.kind === 'failed' && outcome.run.nondeterminism) return ruleOutFlakiness(trial, outcome);
-  if (outcome.kind !== 'blocked') return outcome;
+  if (outcome.kind !== 'blocked' || baseline.file.partOf) return outcome;
   // The tests may do the same with no mutant, under another random name. That run is not guarded, so it needs a
   // worker in which no mutant has left any state.
   const hasFootprintGrown = await baseline.learner.learnFromAnotherRun(

@@ -6,7 +6,6 @@ import type { MutantCase } from '../coverage/mutant-case';
 import type { MutantTrace } from '../probe/core/protocol';
 import { tryFile, type FileFailure, type FileOutcome, type FileTrial, type Undecided } from './file-trial';
 import { traceIfUnchanged } from './no-change';
-import { killByAPart } from './parts';
 
 /** What the runs of a mutant's covering files showed. */
 export type RunEvidence =
@@ -24,7 +23,6 @@ export class MutantTrial {
   private readonly files: FileBaseline[];
   private begun = 0;
   private hasFailed = false;
-  private hasTriedParts = false;
 
   /** `lastKillers` are the test files that last killed a mutant in the same function, latest first. */
   constructor(
@@ -42,21 +40,12 @@ export class MutantTrial {
 
   /** The baseline's time for the files that no slot has begun. */
   get msLeft(): number {
-    return this.hasFailed || !this.hasTriedParts
-      ? 0
-      : this.files.slice(this.begun).reduce((sum, { ms }) => sum + ms, 0);
+    return this.hasFailed ? 0 : this.files.slice(this.begun).reduce((sum, { ms }) => sum + ms, 0);
   }
 
   /** Runs files until one fails or none is left. Of all calls, only the one that ends the trial returns its evidence. */
   async run(setting: Pick<FileTrial, 'slot' | 'turns' | 'strict'>): Promise<RunEvidence | undefined> {
     const { item, files, outcomes } = this;
-    // A strict run examines a kill in the whole file.
-    if (!this.hasTriedParts && !setting.strict && this.tries === 0)
-      for (const whole of files.filter(({ file, canRunWarm }) => file.parts && canRunWarm)) {
-        const kill = await killByAPart({ ...setting, baseline: whole, item, isWarm: true });
-        if (kill) return kill;
-      }
-    this.hasTriedParts = true;
     for (let baseline = files[this.begun]; baseline; baseline = files[this.begun]) {
       this.begun++;
       const trial = { ...setting, baseline, item, isWarm: baseline.canRunWarm && this.tries < WARM_TRIES };

@@ -53,7 +53,7 @@ export async function judge(
   };
   const open = new Map(runnable.map((fresh) => [fresh.item, fresh]));
   const narrowed = runnable.flatMap((fresh) =>
-    fresh.likelyKillers ? { ...fresh, stages: [fresh.likelyKillers] } : [],
+    fresh.loopFiles ? { ...fresh, stages: [fresh.loopFiles] } : [],
   );
   await runFresh(narrowed, (fresh, outcome) => {
     if (isDetected(outcome) && open.delete(fresh.item)) onOutcome(fresh, outcome);

@@ -1,17 +1,24 @@
 // Where many test files run as one, shows what survives the nearest of them before the whole has run.
 import { relativeTo } from '../../files';
-import { isFitToJudge } from '../baseline/baseline';
-import { measureFiles } from '../baseline/measure-files';
+import type { FileBaseline } from '../baseline/baseline';
+import { baselineOf } from '../baseline/examine';
+import { FootprintLearner } from '../confine/footprint';
 import { stemOf } from '../coverage/nearest-test';
 import { Reach } from '../coverage/reach';
 import { judgeInWorkers } from '../judge/judge-in-workers';
 import type { FilePlan } from '../plan/plan-file';
-import { openSwitches } from './baseline';
+import { blockedActionIn } from '../probe/core/effects';
+import type { TestFile } from '../runners/runner';
+import { shareOut } from '../scheduling/turns';
+import type { SlotRun, WorkerSlot } from '../scheduling/worker-slot';
 import type { PackageRun } from './package';
 import { selectTests } from './select-tests';
 import type { KnownTests, TestChoice } from './test-choice';
 
-/** It gives no verdict: what a verdict depends on is known only from a run of the whole. */
+/** A preview that takes longer is of no use. */
+const LIMIT_MS = 30_000;
+
+/** It gives no verdict, not even a kill: what an earlier file leaves behind can hide a mutant. */
 export async function previewByParts(
   pkg: PackageRun,
   tests: TestChoice,
@@ -24,10 +31,14 @@ export async function previewByParts(
   const named = known.others
     .flatMap(({ parts = [] }) => parts)
     .filter((part) => stems.has(stemOf(relativeTo(root, part.path))));
-  if (named.length === 0 || slots.length === 0) return;
-  const request = { files: named, open: openSwitches(pkg, wanted), superseded: services.superseded };
-  const measured = await measureFiles(root, request, known, services.emit);
-  const files = measured.filter((one) => 'recordings' in one).filter(isFitToJudge);
+  const files: FileBaseline[] = [];
+  await shareOut(slots, named, async (slot, part) => {
+    const alone = await turns.take(known.session.serial ? 'exclusive' : 'parallel', () =>
+      measureAlone(slot, part),
+    );
+    if (alone) files.push({ ...alone, isExclusive: alone.isExclusive || known.session.serial });
+  });
+  if (files.length === 0) return;
   const baseline = { ...known, files, broken: [] };
   const cases = await selectTests(pkg, tests.plans, {
     baseline,
@@ -40,4 +51,20 @@ export async function previewByParts(
   await judgeInWorkers(covered, { ...services, root, slots, turns, strict: false }, (item, result) => {
     if (result.outcome.status === 'Survived') pkg.results.addProvisional(item, result);
   });
+}
+
+/** The test command never runs it without the files before it, so it is guarded, and may write only to the temp folder. */
+async function measureAlone(slot: WorkerSlot, part: TestFile): Promise<FileBaseline | undefined> {
+  const job = { file: part, footprint: new FootprintLearner([]).footprint, records: true, limitMs: LIMIT_MS };
+  const runs: SlotRun[] = [];
+  while (runs.length < 2) {
+    const run = await slot.runWarm(job);
+    if (run.failure || blockedActionIn(run.effects)) {
+      // The next run is not guarded, and must not go on from what this one has left.
+      slot.replaceWorker(part);
+      return undefined;
+    }
+    runs.push(run);
+  }
+  return baselineOf(part, runs, true);
 }

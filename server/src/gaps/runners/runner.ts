@@ -82,7 +82,7 @@ export interface TestFile extends TestUnit {
   startWorker(reusable: boolean): Promise<TestWorker>;
   /** Starts the process of this group's next worker now. Absent where that would load code that can change till then. */
   startSpareWorker?: () => void;
-  /** Its members, each to run alone. Only where there are many, and the runner may start any of them first. */
+  /** Its members, each to run alone. Only where there are many. */
   parts?: TestFile[];
   partOf?: TestFile;
   /** Absent where the runner may add imports that the text does not show. Test files with one config share it. */

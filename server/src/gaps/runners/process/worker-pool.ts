@@ -95,9 +95,10 @@ export class WorkerPool {
     // All must have connected before the read log that they share is emptied.
     await Promise.all([...this.running.keys()].map(({ connection }) => connection));
     for (const file of takeReadLog(this.later.readLog)) this.loadedEarly.add(file);
-    const hasDied = (await worker.connection)?.channel.remote.$closed;
+    const hasDied = (await worker.connection)?.channel.remote.$closed ?? true;
     if (!hasDied && ![...this.loadedEarly].some((file) => file in this.served)) return worker;
     await worker.stop();
+    this.running.delete(worker);
     return undefined;
   }
 }

@@ -25,8 +25,6 @@ export interface SharedState {
 export interface Sequence {
   members: { file: string; tags: string[] }[];
   shares: SharedState;
-  /** Vitest's own sequencers go by the last run or by chance, so any member can come first. */
-  hasFixedOrder: boolean;
 }
 
 /** What a test worker is started for: the file, or the sequence that starts with it. */

@@ -88,7 +88,7 @@ function testFilesOf(driver: DriverHandle, discovery: Discovery | undefined, ind
       startSpareWorker:
         runsIn === 'reused worker' && !loadsAtStart ? () => driver.startSpare(spec) : undefined,
     };
-    if (members && members.length >= MANY_MEMBERS && !spec.sequence?.hasFixedOrder)
+    if (members && members.length >= MANY_MEMBERS && runsIn === 'reused worker')
       unit.parts = members.map((member) => ({ ...unit, path: member, members: undefined, partOf: unit }));
     return unit;
   });

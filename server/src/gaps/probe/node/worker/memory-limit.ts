@@ -9,11 +9,11 @@ const GROWTH_BYTES = 256 * 2 ** 20;
 export class MemoryLimit {
   private limit?: number;
 
-  /** Call it after each run. */
-  isExceeded(): boolean {
+  /** Call it after each run. One that was ended in a loop is not typical. */
+  isExceeded(isTypical: boolean): boolean {
     // Threads share one process, so only the heap is their own.
     const bytes = isMainThread ? process.memoryUsage.rss() : getHeapStatistics().total_physical_size * 2;
-    this.limit ??= Math.max(MAX_BYTES, bytes + GROWTH_BYTES);
-    return bytes > this.limit;
+    if (isTypical) this.limit ??= Math.max(MAX_BYTES, bytes + GROWTH_BYTES);
+    return bytes > (this.limit ?? MAX_BYTES);
   }
 }

@@ -185,7 +185,7 @@ export class WorkerRuntime {
       failures: job.listsFailures ? failures : undefined,
       executed,
       usesSharedResources: this.guard.usesSharedResources,
-      needsNewWorker: !isReset || this.memory.isExceeded(),
+      needsNewWorker: !isReset || this.memory.isExceeded(endless === undefined),
       ms,
       recording: recorder &&
         recordedFiles && {

@@ -92,6 +92,7 @@ export class JestFileRunner implements FileRunner {
   async reset(): Promise<void> {
     for (const storage of this.storages) storage.disable();
     this.storages.clear();
+    this.packages.dropIfInDoubt();
     // Jest copies `process` for each realm, and this log of Node's is most of it.
     Object(Reflect.get(process, 'moduleLoadList')).length = 0;
   }

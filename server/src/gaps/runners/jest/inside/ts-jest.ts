@@ -1,5 +1,6 @@
 // Has ts-jest do only the work that its output depends on.
 import { intercept, isObject } from '../../../probe/core/intercept';
+import { afterLoading } from './after-loading';
 
 interface TypeScript {
   /** From 5.3 on. */
@@ -10,27 +11,30 @@ interface TypeScript {
 
 interface Compiler {
   _ts: TypeScript;
-  configSet: { resolvedTransformers: { before: unknown[]; after: unknown[] } };
-}
-
-/** `exported` is of its `config-set.js`. A verdict is about the tests alone, and ts-jest has no flag for that. */
-export function skipTypeCheck({ ConfigSet }: Record<string, unknown>): void {
-  if (isObject(ConfigSet) && isObject(ConfigSet.prototype))
-    ConfigSet.prototype.shouldReportDiagnostics = (): boolean => false;
+  configSet: {
+    resolvedTransformers: { before: unknown[]; after: unknown[] };
+    parsedTsConfig: { options: { plugins?: unknown[] } };
+  };
 }
 
 /**
- * `exported` is of its `ts-compiler.js`, which parses the project and all its typings as soon as it is made. That takes
- * seconds, and is not needed while jest's cache has every file.
+ * Ts-jest parses the project and all its typings as soon as it starts. That takes seconds, and is not needed while
+ * jest's cache has every file. Only for test workers: it may then happen inside a test, and they repeat a timeout.
  */
-export function parseOnDemand({ TsCompiler }: Record<string, unknown>): void {
-  if (!isObject(TsCompiler) || !isObject(TsCompiler.prototype)) return;
-  intercept(TsCompiler.prototype, '_createLanguageService', (proceed, _, self) => {
+export function parseOnDemand(): void {
+  afterLoading(/[\\/]ts-jest[\\/].*[\\/]ts-compiler\.js$/, ({ TsCompiler }) => {
+    if (isObject(TsCompiler) && isObject(TsCompiler.prototype)) deferProgram(TsCompiler.prototype);
+  });
+}
+
+function deferProgram(compilers: object): void {
+  intercept(compilers, '_createLanguageService', (proceed, _, self) => {
     const compiler: Compiler = Object(self);
     const { _ts: ts, configSet } = compiler;
     const { before, after } = configSet.resolvedTransformers;
-    // A transformer of the project's own is given the first program, and may read JSDoc. One is ts-jest's.
-    if (before.length + after.length > 1) return proceed();
+    // Ts-jest adds one transformer, for hoisting. The project's own are given the first program, and may read JSDoc.
+    if (before.length + after.length > 1 || configSet.parsedTsConfig.options.plugins?.length)
+      return proceed();
     Object.assign(compiler, { _ts: withoutFirstProgram(ts) });
     try {
       return proceed();

@@ -8,12 +8,14 @@ import type { GlobalConfig, Test } from './api';
 import { JestFileRunner } from './file-runner';
 import { loadedWithTests, resolveImport } from './imports';
 import { takeOver } from './take-over';
+import { parseOnDemand } from './ts-jest';
 
 const USUAL_RUNNER = /[\\/]jest-runner[\\/]build[\\/]index\.js$/;
 
 process.argv.splice(1, 1);
 const fromCore = createRequire(createRequire(process.argv[1] ?? '').resolve('@jest/core'));
 const original = takeOver(fromCore, __filename);
+parseOnDemand();
 // Before babel-jest lists the globals that the factory of a mock may use, as a loop in one counts its turns.
 Switchboard.shared();
 Module.runMain();

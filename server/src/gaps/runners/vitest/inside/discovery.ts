@@ -65,7 +65,6 @@ function sequenceOf(vitest: Vitest, { specifications, shares }: SharedWorker): D
     file,
     tags: pragmasOf(file).flatMap((pragma) => /^@module-tag\s+([\w/-]+)/.exec(pragma)?.[1] ?? []),
   }));
-  const hasFixedOrder = !/^(?:Base|Random)Sequencer$/.test(vitest.config.sequence.sequencer.name);
   return specifications.slice(0, 1).map((first) => {
     const spec = specOf(vitest, first);
     const window = shares.window || spec.runsIn !== 'reused worker';
@@ -73,7 +72,7 @@ function sequenceOf(vitest: Vitest, { specifications, shares }: SharedWorker): D
     return {
       ...spec,
       group: `${spec.group} sequence`,
-      sequence: { members, shares: { ...shares, window }, hasFixedOrder },
+      sequence: { members, shares: { ...shares, window } },
     };
   });
 }
