@@ -18,6 +18,8 @@ export const ServerCommand = {
   judgeAgain: 'ts-oracle.judgeAgain',
   /** Answered with the prompt. */
   copyPrompt: 'ts-oracle.copyPrompt',
+  /** `[uri, mutantIds, reason?]`, answered with an `AcceptOutcome`. Without a reason, the user is offered a few. */
+  acceptGap: 'ts-oracle.acceptGap',
   /** `[uri?]`, for the workspace folder that holds it. Answered with a `Review` or a `Failure`. */
   review: 'ts-oracle.review',
   /** This and the next take `[uri, id]`, and are answered with the `QueueEntry` as it has ended, or a `Failure`. */
@@ -35,6 +37,8 @@ export type Failure =
   { status: 'refused'; cause: string; fix: string } | { status: 'crashed'; cause: string; log?: string };
 
 export type RunOutcome = { status: 'done' | 'stopped'; gaps: number; summary: string } | Failure;
+
+export type AcceptOutcome = { status: 'accepted'; gaps: number } | { status: 'stopped' } | Failure;
 
 /** `findings` counts those that block. */
 export type CheckOutcome =
@@ -68,7 +72,7 @@ export interface GapDetails {
   step: string;
   /** The text that was judged, whatever the file holds by now. */
   source: string;
-  /** Several only where code is unreached. */
+  /** All that have this cause. */
   mutants: MutantDetails[];
   /** The tests that ran the mutant. */
   tests: TestLink[];
@@ -79,6 +83,8 @@ export interface GapList {
   files: { uri: string; gaps: number }[];
   /** What the runs could not judge. Without it, a short list would read as a verdict on all the code. */
   unknown?: string;
+  /** Counts the minor and the accepted gaps, which are not listed. */
+  foldedAway?: string;
 }
 
 export interface ListedGap {

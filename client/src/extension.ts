@@ -28,7 +28,9 @@ export interface ExtensionApi {
 }
 
 export function activate(context: ExtensionContext): ExtensionApi {
-  const server = new Server(context, (...call) => runServerCommand({ finder, viewer, asker }, ...call));
+  const server: Server = new Server(context, (...call) =>
+    runServerCommand({ server, finder, viewer, asker }, ...call),
+  );
   const { subscriptions } = context;
   const statusBar = new StatusBar(subscriptions);
   const compilerItem = createCompilerItem(server.onCompilerStatus, subscriptions);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../shared/protocol';
 import type { ExtensionApi } from '../src/extension';
-import { eventually, execute, hoversAt, open } from './driving';
+import { eventually, execute, hoversAt, open, root, write } from './driving';
 import { closeEditors, lineOf, titlesAt } from './lenses';
 
 describe('a gap in the editor', () => {
@@ -58,6 +58,18 @@ describe('a gap in the editor', () => {
     await eventually(() =>
       assert.match(vscode.window.tabGroups.activeTabGroup.activeTab!.label, /ceil → floor/),
     );
+  });
+
+  it('is accepted with a reason, and is back when the config no longer has it', async () => {
+    const config = vscode.Uri.joinPath(root, 'ts-oracle.json');
+    const configText = async () => (await vscode.workspace.fs.readFile(config)).toString();
+    const before = await configText();
+    await execute('ts-oracle.acceptGap', await gapItem('not judged: ceil → floor'), undefined, 'By weight.');
+    assert.match(await configText(), /"change": "ceil → floor", "reason": "By weight."/);
+    assert.deepEqual(await titlesAt(document, 'ceil'), []);
+    assert.match((await titlesAt(document, 'function shippingCost'))[0]!, / · 1 accepted · /);
+    await write('ts-oracle.json', before);
+    await eventually(async () => assert.match((await titlesAt(document, 'ceil')).join(), /^not judged/));
   });
 
   it('is gone when it is judged again after its directive was followed', async () => {

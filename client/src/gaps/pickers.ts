@@ -15,6 +15,7 @@ const ICONS: Record<string, string> = {
   [ServerCommand.openOwner]: 'go-to-file',
   [ServerCommand.judgeAgain]: 'refresh',
   [ServerCommand.copyPrompt]: 'copy',
+  [ServerCommand.acceptGap]: 'check',
 };
 
 export async function pickGap(gaps: GapDetails[], preview: Preview): Promise<GapDetails | undefined> {
@@ -37,7 +38,8 @@ export async function pickNextStep(gap: GapDetails, preview: Preview): Promise<v
     }));
   const entries: Entry[] = [
     ...actions,
-    ...(gap.kind === 'unreached' ? changesOf(gap, preview) : testsOf(gap)),
+    ...(gap.kind === 'unreached' || gap.mutants.length > 1 ? changesOf(gap, preview) : []),
+    ...(gap.kind === 'unreached' ? [] : testsOf(gap)),
   ];
   await (await pick(entries, asPlainText(gap.title), asPlainText(gap.step)))?.onChoose?.();
 }

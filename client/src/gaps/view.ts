@@ -64,7 +64,7 @@ export class GapsView implements TreeDataProvider<Row>, Disposable {
   private async files(): Promise<Row[]> {
     const connection = this.server.running;
     const list = await connection?.gapList();
-    this.view.message = list?.unknown;
+    this.view.message = [list?.unknown, list?.foldedAway].filter(Boolean).join(' ') || undefined;
     if (!connection || !list) return [];
     return list.files.map(({ uri, gaps }, rank) => {
       const functions = async (): Promise<Row[]> =>

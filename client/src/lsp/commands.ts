@@ -2,6 +2,8 @@ import { env, window } from 'vscode';
 import { ServerCommand } from '../../../shared/protocol';
 import type { Asker } from '../ask';
 import type { CommandOverride } from './connection';
+import type { Server } from './server';
+import { acceptGap } from '../gaps/accept';
 import type { GapFinder } from '../gaps/finder';
 import type { GapViewer } from '../gaps/viewer';
 import { GapRow } from '../gaps/view';
@@ -11,7 +13,7 @@ const COPIED_SHOWN_MS = 4000;
 
 /** What the extension adds when a lens, a link, a button or a script runs one of the server's commands. */
 export async function runServerCommand(
-  { finder, viewer, asker }: { finder: GapFinder; viewer: GapViewer; asker: Asker },
+  { server, finder, viewer, asker }: { server: Server; finder: GapFinder; viewer: GapViewer; asker: Asker },
   ...[command, given, next]: Parameters<CommandOverride>
 ): Promise<unknown> {
   if (command === ServerCommand.findGaps || command === ServerCommand.findGapsSince)
@@ -24,6 +26,10 @@ export async function runServerCommand(
   const [uri, ids] = given[0] instanceof GapRow ? given[0].commandArguments : given;
   if (given.length > 0 && !uri)
     return notify('info', 'The Gaps view changed during that click. Click again.');
+  if (command === ServerCommand.acceptGap)
+    return acceptGap(server, [uri, ids, given[0] instanceof GapRow ? undefined : given[2]], (all) =>
+      next(command, all),
+    );
   if (command === ServerCommand.showGap) return viewer.show(uri, ids);
   if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
   if (command === ServerCommand.judgeAgain) return finder.at(command, [uri, ids]);

@@ -48,6 +48,7 @@ const LINKED_COMMANDS = [
   ServerCommand.showDiff,
   ServerCommand.judgeAgain,
   ServerCommand.copyPrompt,
+  ServerCommand.acceptGap,
 ];
 
 /** What the extension does itself when a lens or a script runs one of the server's commands. */

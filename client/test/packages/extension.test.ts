@@ -114,6 +114,23 @@ describe('the installed extension', () => {
       await page.locator(`.codicon.complete[data-done-step-id$="#${step}"]`).waitFor();
   });
 
+  it('accepts the gap at the cursor, with a reason that it asks for', async () => {
+    const project = checkout();
+    await open(project, 'src/shipping.ts', true);
+    await lens('Find gaps').click();
+    await lens('Find gaps again').waitFor();
+    await page.locator('.view-line', { hasText: 'Math.ceil' }).click();
+    await pick('>Oracle: Accept Gap');
+    await page.getByText('Accept not judged: ceil → floor, and 2 more with the same cause').first().waitFor();
+    await page.keyboard.type('Priced by the carrier');
+    await page.keyboard.press('Enter');
+    await lens('1 accepted').waitFor();
+    assert.match(
+      project.read('ts-oracle.json'),
+      /"function": "shippingCost", .*"reason": "Priced by the carrier"/,
+    );
+  });
+
   it("offers its tools to the editor's agents", async () => {
     await open(checkout(), 'src/shipping.ts', true);
     await lens('Find gaps').waitFor();

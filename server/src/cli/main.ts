@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { codeOf } from '../refusal';
 import { examine, formatExamination } from '../workspace';
 import { addCheckCommands } from './checks/commands';
+import { addAcceptCommand } from './gaps/accept';
 import { addGapsCommand, addMergeCommand } from './gaps/command';
 import { addHealthCommand } from './health/command';
 import { addHookCommand } from './hook/command';
@@ -33,6 +34,7 @@ const program = new Command('ts-oracle')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
 addGapsCommand(program);
+addAcceptCommand(program);
 addMergeCommand(program);
 addCheckCommands(program);
 addTypeCommands(program);

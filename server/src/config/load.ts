@@ -3,7 +3,7 @@ import { closest } from 'fastest-levenshtein';
 import * as json from 'jsonc-parser';
 import * as z from 'zod';
 import { configSchema, type Config } from './schema';
-import { codeOf, messageOf, Refusal } from '../refusal';
+import { codeOf, messageOf, Refusal, unlessThrown } from '../refusal';
 import { parseJson, readText } from '../text';
 import { CONFIG_FILE } from './root';
 
@@ -41,6 +41,14 @@ export function parseConfig(text: string, schema: z.ZodType<Config> = configSche
     `${at.join('.') || 'the config'}: ${issue?.message}`,
     'Correct that value.',
   );
+}
+
+/** All that a config sets, other than `gaps.accepted`, as one text. Undefined if that is nothing. */
+export function settingsIn(text: string): string | undefined {
+  const config = unlessThrown(() => parseConfig(text));
+  if (!config) return text;
+  const settings = JSON.stringify({ ...config, gaps: { ...config.gaps, accepted: undefined } });
+  return settings === JSON.stringify(parseConfig('')) ? undefined : settings;
 }
 
 function keysAt(whole: z.ZodType, at: json.JSONPath): string[] {

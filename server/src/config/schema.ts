@@ -13,6 +13,16 @@ const authoredMutant = z
   })
   .refine(({ find, replace }) => find !== replace, { path: ['replace'], error: 'the same text as "find"' });
 
+const acceptedGap = z.strictObject({
+  file: z.string().min(1).describe('Where the code was when the gap was accepted.'),
+  function: z.string().optional().describe('For the reader.'),
+  change: z.string().optional().describe('For the reader.'),
+  reason: z.string().trim().min(1).describe('Why the gap needs no test.'),
+  mutants: z.array(z.string().min(1)).min(1).describe("The keys of the gap's mutants."),
+});
+
+export type AcceptedGap = z.infer<typeof acceptedGap>;
+
 const tighterPolicy = z.strictObject(
   Object.fromEntries(
     Object.entries(POLICY).map(([kind, given]) => {
@@ -115,6 +125,10 @@ export const configSchema = z.strictObject({
         .array(authoredMutant)
         .optional()
         .describe('Your own mutants, for faults that no operator makes.'),
+      accepted: z
+        .array(acceptedGap)
+        .optional()
+        .describe('Gaps that need no test, as Accept Gap and "ts-oracle accept" write them.'),
     })
     .prefault({})
     .describe('Finding the changes that no test notices.'),

@@ -1,7 +1,19 @@
 export { classNamed } from './classes';
 export { unusedCache } from './cache/unused';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
-export { closesGap, countsOf, foldGaps, isGap, worthOf, type Counts, type JudgedText } from './gap';
+export { Acceptances } from './accepted/acceptances';
+export { gapsToAccept, recordAccepted } from './accepted/record';
+export {
+  allGaps,
+  closesGap,
+  countsOf,
+  foldGaps,
+  isGap,
+  withSharedCauses,
+  type Counts,
+  type JudgedText,
+} from './gap';
+export { ranked, worthOf } from './worth';
 export { ChangeFinder } from './cache/inputs';
 export { PackagePool } from './run/package-pool';
 export { mergeResults, resultSetsOf, resultsIn, type ResultsUpdate, type StoredResult } from './report/merge';
@@ -13,7 +25,7 @@ export { findMutants } from './mutants/find';
 export { ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';
 export { planFile } from './plan/plan-file';
-export { isComplete, overviewOf, type Overview } from './report/overview';
+export { byFunction, isComplete, overviewOf, type FunctionGaps, type Overview } from './report/overview';
 export { promptFor } from './report/prompt';
 export {
   isWrittenAlready,
@@ -26,12 +38,15 @@ export {
   diffOf,
   directiveOf,
   doubtName,
+  foldedAway,
   functionName,
   gapLabel,
   headline,
+  othersOf,
   plainStep,
   progressLine,
   replayLine,
+  sideNote,
   testName,
   unknownCounts,
   unknownLines,

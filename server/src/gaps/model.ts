@@ -39,7 +39,23 @@ export interface Verdict {
   isUnjudged?: true;
   /** On every `Survived` and `NoCoverage` mutant, on a weak kill, and on the user's own that does not apply. */
   gap?: Gap;
+  /** The config accepts it, so it is `Ignored`. This is what the tests made of it. */
+  accepted?: Pick<Verdict, 'status' | 'reason'> & {
+    gap: Gap;
+    /** The config names another file, which no longer holds this code. */
+    hasMoved?: boolean;
+  };
 }
+
+export const MINOR_KINDS = ['logging', 'timeout', 'development', 'capacity', 'exhaustiveness'] as const;
+
+/** Why few would write a test for a gap. */
+export type Minor = (typeof MINOR_KINDS)[number];
+
+export const STAKES = ['rejection', 'error-text', 'shortcut', 'blank-default', 'mistyped-input'] as const;
+
+/** What a gap's code is for, where that makes a fault in it more or less serious. */
+export type Stake = (typeof STAKES)[number];
 
 export interface Gap {
   class: string;
@@ -48,6 +64,14 @@ export interface Gap {
   /** That step alone, in a few words. */
   step: string;
   evidence: Evidence;
+  minor?: Minor;
+  stake?: Stake;
+  /** Mutants with the same one are one gap. */
+  cause?: string;
+  /** The ids of the mutants that take this one's code away, the outermost first. If one survives, it stands for this. */
+  removedBy?: string[];
+  /** Names the mutant in `gaps.accepted`. */
+  key?: string;
 }
 
 /** What a directive was made from. Each class fills in its own part. Values are printed with their type. */
@@ -192,7 +216,7 @@ export interface GapRequest {
   out?: string;
 }
 
-/** A gap as it is shown: one mutant, or all those of a stretch of unreached code in one function. */
+/** A gap as it is shown: the mutants that the tests miss for one reason. */
 export interface FoldedGap {
   kind: 'survivor' | 'unreached' | 'weak-kill' | 'unapplied';
   span: Span;
@@ -202,6 +226,9 @@ export interface FoldedGap {
   /** The first one's class and directive stand for all. */
   mutants: [JudgedMutant & { gap: Gap }, ...JudgedMutant[]];
   stale?: Staleness;
+  minor?: Minor;
+  /** The reason, if the config accepts it. */
+  acceptedAs?: string;
 }
 
 export interface Progress {
@@ -222,7 +249,7 @@ export type GapEvent =
   /** The mutant has survived so far, and more tests or the compiler have yet to see it. */
   | { kind: 'provisional'; mutant: JudgedMutant; awaits: 'tests' | 'compiler' }
   | { kind: 'verdict'; mutant: JudgedMutant }
-  /** Once for each gap, after its verdicts. */
+  /** Once for each gap that is worth a test, when its first mutant is known. */
   | { kind: 'gap'; gap: FoldedGap }
   | { kind: 'note'; text: string };
 

@@ -1,5 +1,6 @@
 import { ErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { ServerCommand } from '../../../shared/protocol';
+import { acceptGap } from './gaps/accept';
 import { copyPrompt, openOwner } from './gaps/actions';
 import { showGap } from './gaps/details';
 import * as health from './health/commands';
@@ -24,6 +25,7 @@ export function handleCommands(session: Session, { publisher, runs, changeChecks
       [ServerCommand.showDiff]: () => showGap(session, given),
       [ServerCommand.openOwner]: () => openOwner(session, given),
       [ServerCommand.copyPrompt]: () => copyPrompt(session, given),
+      [ServerCommand.acceptGap]: () => acceptGap(session, given, token).finally(() => publisher.flush()),
       [ServerCommand.checkChangesIn]: () => changeChecks.checkChanges(given, token),
       [ServerCommand.review]: () => health.review(session, given, token),
       [ServerCommand.approve]: () => health.approve(session, runs, given, token),

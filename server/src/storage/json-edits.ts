@@ -32,6 +32,55 @@ export function withValue(text: string, at: json.JSONPath, value: unknown): stri
   return json.applyEdits(whole, json.modify(whole, at, value, { formattingOptions }));
 }
 
+/**
+ * Adds an item to the list at `at`, on a line of its own, and makes the list if there is none. Unlike `withValue`, it
+ * lays out no other line again.
+ */
+export function withItem(text: string, at: string[], item: object): string {
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const whole = json.parseTree(text) ? text : `${text}${/[^\n]$/.test(text) ? eol : ''}{}${eol}`;
+  const tree = json.parseTree(whole);
+  const depth =
+    at.findLastIndex((_, last) => tree && json.findNodeAtLocation(tree, at.slice(0, last + 1))) + 1;
+  const holder = tree && json.findNodeAtLocation(tree, at.slice(0, depth));
+  if (!holder) return text;
+
+  const unit = /^[ \t]+(?=")/m.exec(whole)?.[0] ?? '  ';
+  const lines = at.slice(depth).reduceRight(
+    (inner, key, level, keys) => {
+      const [open, close] = level === keys.length - 1 ? '[]' : '{}';
+      return [`${JSON.stringify(key)}: ${open}`, ...inner.map((line) => unit + line), `${close}`];
+    },
+    [
+      JSON.stringify(item, null, 1)
+        .replace(/\[\n +|\n +\]/g, (bracket) => bracket.trim())
+        .replace(/\n */g, ' '),
+    ],
+  );
+  return withLastChild(whole, holder, lines, { eol, unit });
+}
+
+/** The lines go after any comments that end the object or list. A trailing comma stays the file's style. */
+function withLastChild(
+  text: string,
+  holder: json.Node,
+  lines: string[],
+  { eol, unit }: { eol: string; unit: string },
+): string {
+  const close = holder.offset + holder.length - 1;
+  const end = text.slice(0, close).trimEnd().length;
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', holder.offset) + 1))?.[0] ?? '';
+  const last = holder.children?.at(-1);
+  const hasTrailingComma = commaAfter(text, last) !== undefined;
+  const added = lines.map((line) => eol + indent + unit + line).join('') + (hasTrailingComma ? ',' : '');
+  const lastEnd = last && !hasTrailingComma ? last.offset + last.length : undefined;
+  const closesOwnLine = text.slice(end, close).includes('\n');
+  return applyEdits(text, [
+    ...(lastEnd === undefined ? [] : [{ start: lastEnd, end: lastEnd, text: ',' }]),
+    closesOwnLine ? { start: end, end, text: added } : { start: end, end: close, text: added + eol + indent },
+  ]);
+}
+
 /** jsonc-parser's own removal deletes nearby comments, and breaks an array that is on one line. */
 export function withoutValue(text: string, at: json.JSONPath): string {
   const tree = json.parseTree(text);

@@ -31,18 +31,18 @@ describe('ts-oracle gaps', () => {
   });
   const survivor = () => project.stored().find(({ status }) => status === 'Survived')!;
 
-  it('prints the gaps by function, and exits 0', () => {
+  it('prints the gaps by rank and function, and exits 0', () => {
     assert.equal(first.code, 0);
-    assert.deepEqual(first.stdout.split('\n'), [
+    assert.deepEqual(first.stdout.replace(/\[\w{12}/g, '[id').split('\n'), [
       '2 gaps in 7 mutants: 4 detected, 1 survived, 2 unreached.',
       '',
       'unreached (1): no test runs this code',
       "not-infected (1): the mutated comparison had the original's value every time",
       '',
-      'src/tax.ts#isFree (tax.test.ts)',
-      '  1:43 not-infected: > → >= · add a test where total equals 100',
       'src/tax.ts#unused',
-      '  2:27 unreached: lines 2-4 · add a test that calls unused',
+      '  2:27 unreached: lines 2-4 · add a test that calls unused [id +1]',
+      'src/tax.ts#isFree (tax.test.ts)',
+      '  1:43 not-infected: > → >= · add a test where total equals 100 [id]',
       '',
       ...['results.json', 'summary.md', 'index.html'].map((name) => `Report: .ts-oracle/gaps/${name}`),
       '',
@@ -59,10 +59,10 @@ describe('ts-oracle gaps', () => {
       'pass sum.test.ts (1 test, N ms)',
       'pass tax.test.ts (1 test, N ms)',
     ]);
-    assert.deepEqual(lines.slice(3), [
-      'src/tax.ts:2 unreached: lines 2-4 · add a test that calls unused',
-      'src/tax.ts:1 not-infected: > → >= · add a test where total equals 100',
+    assert.deepEqual(lines.slice(3).toSorted(), [
       'Judging mutants: 7/7, 1 survived',
+      'src/tax.ts:1 not-infected: > → >= · add a test where total equals 100',
+      'src/tax.ts:2 unreached: lines 2-4 · add a test that calls unused',
     ]);
   });
 
@@ -191,10 +191,10 @@ describe('text from the project', () => {
       import { it } from 'vitest';
       import { text } from './src/a';
       it('calls', () => { text(); });`);
-    assert.match((await project.run('gaps')).stdout, /'\\u001b\[2J```<b>' → ''/);
+    assert.match((await project.run('gaps')).stdout, /'\\u001b\[2J```<b>' → undefined/);
     assert.match(
       project.read('.ts-oracle/gaps/summary.md'),
-      /```` '\\u001b\[2J```<b>' → '' ````[^]*\n````diff\n/,
+      /```` '\\u001b\[2J```<b>' → undefined ````[^]*\n````diff\n/,
     );
   });
 });

@@ -24,19 +24,22 @@ describe('the report on test-workspace', () => {
     );
   });
 
-  it('spends under 40 tokens on a gap, with the lines of the functions counted in', () => {
+  it('spends under 50 tokens on a gap, with the lines of the functions counted in', () => {
     // More than a real tokenizer finds: it joins marks, and keeps common long words whole.
     const [, , gaps] = run.stdout.split('\n\n');
     const tokens = gaps.match(/[A-Z]?[a-z]{1,7}|\d{1,3}|[^ ]/g)!.length;
-    assert.ok(tokens / Number.parseInt(run.stdout) < 40, `${tokens} tokens`);
+    assert.ok(tokens / gaps.match(/^ {2}\d/gm)!.length < 50, `${tokens} tokens`);
   });
 
-  it('has every directive and replay line in the summary', () => {
+  it("has each gap's directive and replay line in the summary, and the step of each other mutant", () => {
     const summary = project.read('.ts-oracle/gaps/summary.md');
     const survivors = run.mutants.filter(({ gap, status }) => gap && ['Survived', 'Killed'].includes(status));
     assert.ok(survivors.length > 20);
-    for (const { id, gap } of survivors)
-      assert.ok(summary.includes(gap!.directive) && summary.includes(`--mutant ${id}`), id);
+    for (const { id, gap } of survivors) {
+      const isFirst = summary.includes(gap!.directive) && summary.includes(`--mutant ${id}`);
+      assert.ok(isFirst || summary.includes(`(${id}): ${gap!.step}`), id);
+    }
+    assert.equal(summary.match(/^### /gm)?.length, Number.parseInt(run.stdout));
   });
 
   it('streams each gap once, and a count every 25 mutants', () => {

@@ -7,6 +7,7 @@ const SHOP = `
   export function unused(n) {
     return n * 2;
   }
+  export const praise = () => 'yes, 100%';
   --- src/sum, too.ts
   export const sum = (a, b) => (a < 0 ? b : a + b);
   --- a.test.ts
@@ -62,7 +63,7 @@ describe('shards', () => {
     assert.equal(lines.length - 1, Number.parseInt(whole));
     assert.match(lines[0], /^::warning file=packages\/shop\/src\/gone\.ts,.*title=does-not-apply%3A lost::/);
     for (const part of [
-      'file=packages/shop/src/sum%2C too.ts,line=1,endLine=1,col=31,endColumn=36,title=not-infected%3A < → <=::`< → <=` gave',
+      'file=packages/shop/src/sum%2C too.ts,line=1,endLine=1,col=31,endColumn=36,title=branch-never-taken%3A a < 0 → false::The condition `a < 0`',
       'line=2,endLine=4,title=unreached',
       "title=unreached%3A 'yes%2C 100%25'::",
     ])

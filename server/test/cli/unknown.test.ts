@@ -64,7 +64,7 @@ describe('a gap whose mutant becomes pending under --watch', () => {
     const project = new Project({ ...CLEAN, 'dist/index.js': SAME, 'a.test.js': loose }, { vitest: null });
     const watch = await watching(project);
     try {
-      assert.match(watch.output.stdout, /^2 gaps/);
+      assert.match(watch.output.stdout, /^1 gap in 2 mutants/);
       const { stdout, stderr } = await watch.after(() =>
         project.write({ 'a.test.js': testOf('dist/index.js') }),
       );

@@ -9,7 +9,7 @@ describe('the class of a gap', () => {
     const project = new Project(`
       --- src/a.ts
       const LIMIT = 100;
-      export const RATE = LIMIT > 5 ? 1 : 2;
+      export const RATE = Math.PI > 3 ? 1 : 2;
       export const unused = (n) => n + 1;
       const helper = (n) => n * 2;
       export function viaHelper(n) { return helper(n); }
@@ -149,7 +149,7 @@ describe('the class of a gap', () => {
   it('branch-never-taken asks for the other outcome, also of code that runs at load', () => {
     run.expectGap('guarded: n < 0 → false', 'branch-never-taken', 'where `n < 0` is true');
     run.expectGap('drain: list.length > 5 → false', 'branch-never-taken');
-    run.expectGap(': LIMIT > 5 → true', 'branch-never-taken', 'where `LIMIT > 5` is false');
+    run.expectGap(': Math.PI > 3 → true', 'branch-never-taken', 'where `Math.PI > 3` is false');
   });
 
   it('not-infected prints the operands with their types', () => {

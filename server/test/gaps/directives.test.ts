@@ -1,16 +1,12 @@
 import assert from 'node:assert/strict';
 import vm from 'node:vm';
 import * as fc from 'fast-check';
-import { planFile } from '../../src/gaps';
 import { classify, CLASSES } from '../../src/gaps/classes';
 import { unapplied } from '../../src/gaps/classes/does-not-apply';
 import type { GapCandidate } from '../../src/gaps/classes/gap-class';
-import { applied } from '../support/mutants';
+import { applied, runnableIn } from '../support/mutants';
 
-function liveIn(text: string) {
-  const { mutants } = planFile({ file: 'src/ignore?.ts', text, parts: [{}], firstSwitch: 0 });
-  return mutants.filter((planned) => 'facts' in planned);
-}
+const liveIn = (text: string) => runnableIn(text, 'src/ignore?.ts');
 
 /** Every operator and every kind of fact, in the very words that a directive must not use. */
 const HOSTILE = liveIn(`
@@ -133,6 +129,7 @@ describe('the function that a test can call', () => {
     ['exports.run = function (n) { return helper(n) }', 'exports.run'],
     ['var app = (module.exports = {}); app.use = function (n) { return helper(n) }', 'app.use'],
     [MAIN, 'helper'],
+    ['export const run = withRetry(helper)', 'run'],
   ]) {
     it(`is ${entry} beside ${rest}`, () => assert.equal(liveIn(`${HELPER}; ${rest}`)[0]?.facts.entry, entry));
   }
@@ -169,6 +166,46 @@ describe('a directive', () => {
     const { directive } = gapOf(source, "'a \\x20b' → ''", 'change', '"x y"', '"x  y"');
     assert.ok(directive.includes('turned `"x y"` into `"x \\x20y"`'), directive);
     assert.ok(directive.includes("where `s` is `'a \\x20b'`"), directive);
+  });
+
+  for (const [source, label, step] of [
+    [
+      'export function f(s) { if (s.isEmpty) return s; return s.cut }',
+      's.isEmpty → false',
+      'add a test whose result needs the early exit where `s.isEmpty` is truthy',
+    ],
+    ['export function f(seen, n) { seen.push(n * 2) }', '* → /', 'assert on a result that depends on `seen`'],
+    [
+      'export function f(a) { const n: number = a * 2; g(n) }',
+      '* → /',
+      'assert on a result that depends on `n`',
+    ],
+  ]) {
+    it(`asks for what a test can do about ${label} in ${source}`, () =>
+      assert.equal(gapOf(source, label, 'change').step, step));
+  }
+
+  for (const [source, step] of [
+    ['function f() { return "x" } export {}', 'remove `f`, or use it'],
+    ['export function f({ a = "x" }) {}', 'add a test where `a` is undefined'],
+    [
+      'export function f(a: string) { if (a === null) return "x" }',
+      'add a test where `a === null` is true, with a cast',
+    ],
+  ]) {
+    it(`says how to reach the text in ${source}`, () => {
+      const live = liveIn(source).find(({ mutant }) => mutant.operator === 'string')!;
+      assert.equal(
+        classify({ ...live, status: 'NoCoverage', nearestCoverage: { runs: 'function' } })?.step,
+        step,
+      );
+    });
+  }
+
+  it('asks for no part of a match that is only tested', () => {
+    const kindFor = (use: string) =>
+      liveIn(`export const f = (s) => /ab+/.${use}(s)`).at(-1)?.facts.input?.kind;
+    assert.deepEqual([kindFor('exec'), kindFor('test')], ['regex-part', 'regex-no-example']);
   });
 
   it('asks for a text with and without what is looked for', () => {

@@ -26,7 +26,9 @@ describe('the manual', () => {
 
   it('describes each class, in their order', () => {
     assert.deepEqual(
-      page('gaps.md').match(/(?<=^\| `|with the class `)[a-z-]+/gm),
+      page('gaps.md')
+        .replace(/^[^]*^## Classes$/m, '')
+        .match(/(?<=^\| `|with the class `)[a-z-]+/gm),
       CLASSES.map(({ name }) => name),
     );
   });

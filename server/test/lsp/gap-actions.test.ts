@@ -17,7 +17,7 @@ const SHOP = `
   }
   --- src/small.ts
   export const isSmall = (total: number) => total < 5;
-  export const FITS = 2 <= 9;
+  export const FITS = Math.PI <= 9;
   --- a.test.ts
   // @owns src/a (1%).ts#isLarge, src/a (1%).ts#label, src/small.ts
   import { expect, it } from 'vitest';
@@ -95,7 +95,7 @@ describe('language server: what can be done about a gap', () => {
     const links = [...hover.split('\n\n')[1].matchAll(/\(command:([^?]+)\?([^()]+)\)/g)];
     assert.deepEqual(
       links.map(([, command]) => command),
-      ['openOwner', 'showDiff', 'judgeAgain', 'copyPrompt'].map((name) => `ts-oracle.${name}`),
+      ['openOwner', 'showDiff', 'judgeAgain', 'copyPrompt', 'acceptGap'].map((name) => `ts-oracle.${name}`),
     );
     assert.equal(JSON.parse(decodeURIComponent(decodeURIComponent(links[0][2])))[0], uri);
   });
@@ -122,8 +122,8 @@ describe('language server: what can be done about a gap', () => {
       files.map((file) => [decodeURIComponent(file.uri.split('/').at(-1)!), file.gaps]),
       [
         ['gone.ts', 1],
-        ['a (1%).ts', 3],
         ['small.ts', 3],
+        ['a (1%).ts', 3],
       ],
     );
     assert.deepEqual(
@@ -167,7 +167,7 @@ describe('language server: what can be done about a gap', () => {
     const small = project.uri('src/small.ts');
     await editor.open(small, project.read('src/small.ts'));
     assert.match(
-      (await act<{ summary: string }>('2 <= 9', 'Judge again', small)).summary,
+      (await act<{ summary: string }>('PI <= 9', 'Judge again', small)).summary,
       /^src\/small\.ts:2-2:/,
     );
   });

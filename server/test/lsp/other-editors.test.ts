@@ -43,6 +43,7 @@ describe('language server: other editors', () => {
       'Show the diff',
       'Judge again',
       'Show as a prompt',
+      'Accept gap',
     ]);
   });
 

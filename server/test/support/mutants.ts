@@ -1,9 +1,16 @@
 import { parseSource } from '../../src/syntax';
 import { applyEdits } from '../../src/text';
-import { findMutants } from '../../src/gaps';
+import { findMutants, planFile } from '../../src/gaps';
 
 export function mutantsOf(text: string, file = 'a.ts') {
   return findMutants(parseSource(file, text));
+}
+
+/** With their facts. */
+export function runnableIn(text: string, file = 'a.ts') {
+  return planFile({ file, text, parts: [{}], firstSwitch: 0 }).mutants.filter(
+    (planned) => 'facts' in planned,
+  );
 }
 
 export function applied(text: string, mutant: { span: { start: number; end: number }; replacement: string }) {

@@ -94,7 +94,7 @@ async function watch(root: string, targets: string[], options: GapsOptions): Pro
       'Read results.json after each run.',
     );
   const request = requestFor(root, targets, options);
-  await untilStopped(root, (workspace, signal) => watchGaps(workspace, request, signal));
+  await untilStopped(root, (workspace, signal) => watchGaps(workspace, request, signal, options.all));
   return EXIT.done;
 }
 

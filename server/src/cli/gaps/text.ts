@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {
+  byFunction,
   diffOf,
   functionName,
   gapLabel,
@@ -7,6 +8,7 @@ import {
   isComplete,
   overviewOf,
   plainStep,
+  sideNote,
   testName,
   unknownLines,
   type FoldedGap,
@@ -21,17 +23,23 @@ import { paint, paragraphs, styled, type Line } from '../output/terminal';
 /** How many names a list holds before the rest are counted. */
 const NAMED = 8;
 const NAMED_OWNERS = 2;
+const MOST_GAPS = 20;
 
 /** Only what needs action, and short enough for an agent to read whole. The reports have the rest. */
-export function gapsText(run: GapRun): Line[] {
+export function gapsText(run: GapRun, listsAll = false): Line[] {
   const overview = overviewOf(run.results);
+  const shown = overview.ranked.slice(0, listsAll ? Infinity : MOST_GAPS);
+  const rest = overview.gaps - shown.length;
   return paragraphs([
     headlines(run, overview),
     overview.legend.map(({ name, legend, count }) => styled`${paint('yellow', name)} (${count}): ${legend}`),
-    overview.functions.flatMap(({ owners, gaps, ...place }) => [
-      styled`${paint('bold', functionName(place))}${owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''}`,
-      ...gaps.map((gap) => styled`  ${gap.location.start.line}:${gap.location.start.column} ${gapLine(gap)}`),
-    ]),
+    [
+      ...gapList(run, shown, gapLine),
+      ...(rest > 0
+        ? [`… and ${rest} more, with less at stake. The report has them all, and so does --all.`]
+        : []),
+    ],
+    listsAll ? gapList(run, overview.foldedAway, foldedAwayLine) : [],
     [
       ...unownedLines(overview),
       ...sinceLines(run),
@@ -42,6 +50,21 @@ export function gapsText(run: GapRun): Line[] {
       ),
     ],
   ]);
+}
+
+function gapList({ results }: GapRun, listed: FoldedGap[], describe: (gap: FoldedGap) => Line): Line[] {
+  return byFunction(results, listed).flatMap(({ owners, gaps, ...place }) => [
+    styled`${paint('bold', functionName(place))}${owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''}`,
+    ...gaps.map((gap) => {
+      const { line, column } = gap.location.start;
+      const others = gap.mutants.length > 1 ? ` +${gap.mutants.length - 1}` : '';
+      return styled`  ${line}:${column} ${describe(gap)} ${paint('dim', `[${gap.mutants[0].id}${others}]`)}`;
+    }),
+  ]);
+}
+
+function foldedAwayLine(gap: FoldedGap): Line {
+  return styled`${gap.mutants[0].gap.class}: ${gapLabel(gap)} · ${paint('yellow', sideNote(gap))}`;
 }
 
 /** The totals, and why any code was not judged. */
@@ -72,6 +95,7 @@ export function mutantText(run: GapRun): Line[] {
         .map((line) => paint(line.startsWith('+') ? 'green' : 'red', line.replaceAll('\t', '  '))),
       verdictLine(mutant),
       ...(mutant.gap ? [styled`${paint('yellow', mutant.gap.class)}: ${mutant.gap.directive}`] : []),
+      ...(mutant.gap?.minor ? [paint('dim', `minor: ${mutant.gap.minor}`)] : []),
       ...(mutant.status === 'Survived'
         ? mutant.coveredBy.map((test) => paint('dim', `  passed: ${testName(test)}`))
         : []),

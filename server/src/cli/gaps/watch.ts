@@ -7,9 +7,14 @@ import { Progress } from '../output/progress';
 import { paint, printLines, styled } from '../output/terminal';
 
 /** Judges again after each save, until `stop`. */
-export async function watchGaps(workspace: Workspace, request: GapRequest, stop: AbortSignal): Promise<void> {
+export async function watchGaps(
+  workspace: Workspace,
+  request: GapRequest,
+  stop: AbortSignal,
+  listsAll = false,
+): Promise<void> {
   const { root } = workspace;
-  const display = new Display();
+  const display = new Display(listsAll);
   const failed = new AbortController();
   const signal = AbortSignal.any([stop, failed.signal]);
   let { fresh } = request;
@@ -40,6 +45,8 @@ function cannotWatch(error: unknown): Refusal {
 class Display {
   private gaps?: Set<string>;
 
+  constructor(private readonly listsAll: boolean) {}
+
   async show(run: (onEvent: (event: GapEvent) => void) => Promise<GapRun>): Promise<void> {
     const progress = new Progress();
     const onEvent = (event: GapEvent): void => {
@@ -62,8 +69,10 @@ class Display {
 
   private report(run: GapRun): void {
     const brief = [...headlines(run, overviewOf(run.results)), ...sinceLines(run)];
-    printLines(process.stdout, this.gaps ? brief : gapsText(run));
+    printLines(process.stdout, this.gaps ? brief : gapsText(run, this.listsAll));
     const mutants = Object.values(run.results.files).flatMap((file) => file.mutants);
-    this.gaps = new Set(mutants.filter(({ status }) => status === 'Survived').map(({ id }) => id));
+    this.gaps = new Set(
+      mutants.filter(({ status, gap }) => status === 'Survived' && !gap?.minor).map(({ id }) => id),
+    );
   }
 }

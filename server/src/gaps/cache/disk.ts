@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CONFIG_FILE, settingsIn } from '../../config';
 import { changeTimeOf, isRecent, lastWriteOf, stampOf, statOf } from '../../files';
-import { digest } from '../../text';
+import { decodeText, digest } from '../../text';
 import { stateOf } from './surroundings';
 import { targetOf } from './walk';
 import { DATE, isPath } from '../probe/node/inputs/input-names';
@@ -103,14 +104,21 @@ export class Disk {
   private read(file: string, { dateAndSize = ABSENT, target }: Look): string {
     const absolute = path.resolve(this.root, file);
     try {
-      const content = digest(
-        file.endsWith('/') ? readdirSync(absolute).toSorted().join('/') : readFileSync(absolute),
-      );
+      const content = file.endsWith('/')
+        ? digest(readdirSync(absolute).toSorted().join('/'))
+        : digestOfContent(file, readFileSync(absolute));
       return target === undefined ? content : digest(`${target} ${content}`);
     } catch {
       return dateAndSize;
     }
   }
+}
+
+/** Accepting a gap changes no verdict, even where it creates the config. */
+export function digestOfContent(file: string, content: string | Buffer): string {
+  if (file !== CONFIG_FILE) return digest(content);
+  const settings = settingsIn(typeof content === 'string' ? content : decodeText(content));
+  return settings === undefined ? ABSENT : digest(settings);
 }
 
 function lookOf(file: string, stats: Stats | undefined): Look {

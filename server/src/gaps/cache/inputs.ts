@@ -3,7 +3,7 @@ import { CONFIG_FILE } from '../../config';
 import { isCodeFile, isOutside, isTestFile, LOCK_FILES, relativeTo } from '../../files';
 import { listProjectFiles, type Edits } from '../../git';
 import { digest, readTextIfPresent, readTexts } from '../../text';
-import { ABSENT, Disk } from './disk';
+import { ABSENT, digestOfContent, Disk } from './disk';
 import type { FileResult, GapResults } from '../model';
 
 /** All that the verdicts on one file depend on. */
@@ -72,7 +72,10 @@ export class ChangeFinder {
   private async findChangedInput({ file, inputs, testFiles }: ResultInputs): Promise<string | undefined> {
     const digests = await this.disk.digestsOf(Object.keys(inputs));
     for (const [input, text] of this.overlays)
-      if (digests.has(input)) digests.set(input, text === null ? ABSENT : digest(text));
+      if (digests.has(input)) digests.set(input, text === null ? ABSENT : digestOfContent(input, text));
+    // The first release stored the digest of the config's whole text.
+    if (digests.has(CONFIG_FILE) && inputs[CONFIG_FILE] === digest((await this.textOf(CONFIG_FILE)) ?? ''))
+      digests.delete(CONFIG_FILE);
     const changed = [...digests].find(([input, now]) => input !== file && now !== inputs[input])?.[0];
     if (changed) return changed;
     const now = await (this.testImports ??= listProjectFiles(this.root)

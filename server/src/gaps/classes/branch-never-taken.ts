@@ -7,6 +7,7 @@ export const branchNeverTaken: GapClass = {
   name: 'branch-never-taken',
   legend: 'the condition only ever had the outcome that the mutant forces',
   worth: 8,
+  isUntakenBranch: true,
   explain({ facts: { forced, code }, measured }) {
     if (!forced || measured?.seen.size !== 1 || !measured.seen.has(String(forced.outcome))) return undefined;
     return {

@@ -79,6 +79,8 @@ export function inputClause(input: TestInput): string {
     case 'regex-part':
       return `with a text like ${example(input.text)}, where ${quote(input.code)} must match ${example(input.part)}`;
     default:
+      if (input.isOnlyTested)
+        return `with a text for which ${quote(input.code)} would give the other answer without its ${quote(input.removed)}`;
       return `with a text in which ${quote(input.code)} would match different parts without its ${quote(input.removed)}`;
   }
 }

@@ -7,6 +7,7 @@ export const deadCode: GapClass = {
   name: 'dead-code',
   legend: 'it is proven that no input tells the mutant apart',
   worth: 3,
+  isUntakenBranch: true,
   explain({ status, mutant, facts: { proof } }) {
     if (status !== 'Survived' || !proof) return undefined;
     const [because, edit] = describe(proof);

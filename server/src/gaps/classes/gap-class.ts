@@ -1,5 +1,5 @@
 import type { Facts } from '../facts/facts';
-import type { Evidence, Mutant, Status, TestCase } from '../model';
+import type { Evidence, Mutant, Stake, Status, TestCase } from '../model';
 import type { Failure, OperandSample } from '../probe/core/protocol';
 
 /** One cause of a gap. */
@@ -9,6 +9,8 @@ export interface GapClass {
   legend: string;
   /** From 1 to 10: how likely a fault hides here, and how cheaply the gap is closed. */
   worth: number;
+  /** Its mutant skips a branch that no test runs, and so stands for the unreached code in there. */
+  isUntakenBranch?: boolean;
   /** Returns undefined if the class does not apply. */
   explain(subject: GapCandidate): Explanation | undefined;
 }
@@ -21,12 +23,17 @@ export interface Explanation {
   /** The same step as a whole sentence, where there is more to say. */
   inFull?: string;
   evidence: Evidence;
+  /** What this step is about, if the same step closes other gaps of this class in the function. */
+  cause?: string;
+  /** In place of the one that the syntax shows. */
+  stake?: Stake;
 }
 
 export interface GapCandidate extends MutantFindings {
   mutant: Mutant;
   status: Status;
   facts: Facts;
+  key?: string;
 }
 
 /** What the runs showed of a mutant, besides its verdict. */

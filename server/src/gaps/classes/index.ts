@@ -1,3 +1,4 @@
+import { digest } from '../../text';
 import type { Gap } from '../model';
 import { agreementOnlyKill } from './agreement-only-kill';
 import { branchNeverTaken } from './branch-never-taken';
@@ -5,7 +6,7 @@ import { crashed } from './crashed';
 import { deadCode } from './dead-code';
 import { doesNotApply } from './does-not-apply';
 import { frameworkError } from './framework-error';
-import type { GapClass, GapCandidate } from './gap-class';
+import type { Explanation, GapClass, GapCandidate } from './gap-class';
 import { indeterminate } from './indeterminate';
 import { notDistinguished } from './not-distinguished';
 import { notInfected } from './not-infected';
@@ -41,9 +42,33 @@ export function classNamed(name: string): GapClass | undefined {
 export function classify(subject: GapCandidate): Gap | undefined {
   for (const gapClass of CLASSES) {
     const explanation = gapClass.explain(subject);
-    if (!explanation) continue;
-    const { seen, step, inFull = sentence(step), evidence } = explanation;
-    return { class: gapClass.name, directive: `${seen} ${inFull}`, step, evidence };
+    if (explanation) return gapOf(subject, gapClass.name, explanation);
   }
   return undefined;
+}
+
+function gapOf({ mutant, facts, key }: GapCandidate, name: string, explanation: Explanation): Gap {
+  const {
+    seen,
+    step,
+    inFull = sentence(step),
+    evidence,
+    cause = facts.family,
+    stake = facts.stake,
+  } = explanation;
+  const needsCast = stake === 'mistyped-input' && !facts.proof && !facts.isUnused;
+  return {
+    class: name,
+    directive: `${seen} ${inFull}${needsCast ? ' The types rule that input out, so the test needs a cast.' : ''}`,
+    step: needsCast ? `${step}, with a cast` : step,
+    evidence,
+    minor: facts.minor,
+    stake,
+    cause:
+      cause === undefined
+        ? mutant.id
+        : digest(`${mutant.file} ${mutant.symbol} ${name} ${cause}`).slice(0, 12),
+    removedBy: facts.removedBy.length > 0 ? facts.removedBy : undefined,
+    key,
+  };
 }

@@ -34,6 +34,7 @@ function looseAssertion(
     step: `tighten ${quote(assertion.matcher)}${place}`,
     inFull: `Tighten that assertion: ${howToTighten(assertion.matcher, bothSides)}.`,
     evidence: { test, assertion, before, after },
+    cause: assertion.file && `${assertion.file}:${assertion.line}:${assertion.column}`,
   };
 }
 

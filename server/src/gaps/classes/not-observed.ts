@@ -1,7 +1,16 @@
 import { quote } from '../../text';
 import { effectClause, whereClause } from './conditions';
 import type { Explanation, GapClass, RecordedValues, GapCandidate, ValueChange } from './gap-class';
-import { theValue, boundaryStep, contrast, indirectEntry, theChange, theOperands, theTest } from './phrases';
+import {
+  theValue,
+  boundaryStep,
+  contrast,
+  indirectEntry,
+  sentence,
+  theChange,
+  theOperands,
+  theTest,
+} from './phrases';
 
 // The change comes before the test's name, as a row of the Problems panel shows only the start.
 export const notObserved: GapClass = {
@@ -60,6 +69,7 @@ function changedInside(subject: GapCandidate, measured: RecordedValues): Explana
     seen: `${theChange(mutant)} ${what} in ${theTest(test)}, and no assertion saw a difference.`,
     step: inStep ? `assert on the result ${inStep}` : `assert on ${effect}`,
     inFull: `Observe that value: ${where ? `in a test ${where}, ` : ''}assert on ${effect}.`,
+    ...detourStep(subject, where),
     ...boundaryStep(facts, operands),
     evidence: {
       test,
@@ -68,6 +78,18 @@ function changedInside(subject: GapCandidate, measured: RecordedValues): Explana
       operands: values && [{ left: values.left, right: values.right }],
     },
   };
+}
+
+/** The tests have such an input already, and may well assert on all that comes of it. So it takes another input. */
+function detourStep({ facts }: GapCandidate, where: string | undefined): Partial<Explanation> | undefined {
+  const { detour, forced, comparison } = facts;
+  const isOneMore = detour === 'loop-end' && comparison?.differsWhen.length === 1;
+  if (where === undefined || !(isOneMore || (detour === 'early-exit' && forced?.outcome === false)))
+    return undefined;
+  const [step, otherwise] = isOneMore
+    ? [`add a test whose result changes with an iteration ${where}`, 'that iteration does nothing']
+    : [`add a test whose result needs the early exit ${where}`, 'the check only saves work'];
+  return { step, inFull: `${sentence(step)} If there is no such input, ${otherwise}.`, stake: 'shortcut' };
 }
 
 /** A comparison's change is known from its operands in the baseline; any other from the mutant's own run. */

@@ -12,6 +12,10 @@ export const unreached: GapClass = {
     const { entry, guard } = facts;
     const { nearestTest, runs = 'file' } = nearestCoverage ?? {};
     const subject = theFunction(mutant);
+    if (facts.isUnused) {
+      const seen = `No test can run ${subject}: it is not exported, and nothing in its file uses it.`;
+      return { seen, step: `remove ${subject}, or use it`, evidence: {} };
+    }
     const seen = {
       nothing: `No test loads ${quote(mutant.file)}.`,
       file: `No test runs ${subject}.`,

@@ -11,8 +11,14 @@ export interface Effect {
   code: string;
 }
 
+/** A test cannot watch what these methods of a collection are given, only what comes of it. */
+const STORES = /^(?:push|unshift|set|add)$/;
+
 export function effectOf(source: ParsedSource, path: Path): Effect {
   const effect = (kind: Effect['kind'], node = path.node): Effect => ({ kind, code: snippet(source, node) });
+  // The text of a name includes its type.
+  const named = (kind: Effect['kind'], node: Node): Effect =>
+    node.type === 'Identifier' ? { kind, code: node.name } : effect(kind, node);
   if (path.node.type === 'BlockStatement')
     return effect(path.parent && isNested(path.parent) ? 'inner-body' : 'body');
 
@@ -28,11 +34,15 @@ export function effectOf(source: ParsedSource, path: Path): Effect {
     if (node.type === 'UpdateExpression') return effect('value', node.argument);
     if (node.type === 'AssignmentExpression') return effect('value', node.left);
     if (key === 'test') return effect('branch', node);
-    if (user?.type === 'VariableDeclarator') return effect('value', user.id);
-    if (user?.type === 'AssignmentPattern') return effect('default', user.left);
+    if (user?.type === 'VariableDeclarator') return named('value', user.id);
+    if (user?.type === 'AssignmentPattern') return named('default', user.left);
     if (user && 'key' in user && key === 'value') return effect('value', user.key);
-    if (key === 'arguments' && user && isCall(user) && parent?.parent?.node.type === 'ExpressionStatement')
-      return effect('argument', user.callee);
+    if (key === 'arguments' && user && isCall(user) && parent?.parent?.node.type === 'ExpressionStatement') {
+      const call = methodCall(user);
+      return call && STORES.test(call.method.name)
+        ? effect('value', call.receiver)
+        : effect('argument', user.callee);
+    }
     if (key === 'body' && user && isFunction(user) && isNested(parent)) return effect('value', user);
   }
   if (statement?.type === 'ExpressionStatement') return effect('value', statement.expression);

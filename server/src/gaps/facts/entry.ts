@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
-import { callableAt, outline, spanOf, walk, type ParsedSource } from '../../syntax';
+import { callableAt, isFunction, outline, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
 import { partsOf } from '../symbols';
+import { bindingOf } from './values/bindings';
 
 /** Maps a function to the one that a test can call to run it: the function itself, or its nearest exported caller. */
 export function entryFinder(source: ParsedSource): (symbol: string) => string | undefined {
@@ -11,7 +12,8 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
   const users = new Map<string, Set<string>>();
   const namedOutside = new Set(['module', 'exports']);
   let isCommonJs = false;
-  walk(source.program, ({ node, parent }) => {
+  walk(source.program, (path) => {
+    const { node, parent } = path;
     isCommonJs ||=
       node.type === 'TSExportAssignment' || (node.type === 'Identifier' && node.name === 'exports');
     const isPrivate =
@@ -20,7 +22,11 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
     if (node.type !== 'Identifier' && !isPrivate) return;
     const user = callableAt(callables, spanOf(node))?.name;
     if (user === undefined) {
-      if (node.type === 'Identifier') namedOutside.add(node.name);
+      if (node.type !== 'Identifier') return;
+      namedOutside.add(node.name);
+      // `export const run = withRetry(helper)`
+      const [holder] = namesIn(topLevelDeclarationOf(path) ?? source.program);
+      if (holder !== undefined) users.set(node.name, (users.get(node.name) ?? new Set()).add(holder));
     } else if (node.type !== 'Identifier') hidden.add(user);
     else {
       const name = parent?.node.type === 'PrivateName' ? `#${node.name}` : node.name;
@@ -43,6 +49,24 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
     }
     return partsOf(symbol).join('.');
   };
+}
+
+/** Whether the code is in a top-level function that nothing can call. */
+export function isInUnusedFunction(source: ParsedSource, path: Path): boolean {
+  const node = topLevelDeclarationOf(path);
+  const value = node?.type === 'VariableDeclarator' ? node.init : node;
+  const binding = node && 'id' in node && node.id && value && isFunction(value) && bindingOf(source, node.id);
+  return binding ? !binding.isShared && binding.reads.length === 0 : false;
+}
+
+function topLevelDeclarationOf(path: Path): Node | undefined {
+  let outermost: Node | undefined;
+  for (let at: Path | undefined = path; at; at = at.parent) {
+    const { type } = at.node;
+    if (type === 'VariableDeclarator' || type === 'FunctionDeclaration') outermost = at.node;
+    else if (!/^(?:Program|VariableDeclaration|ExportNamedDeclaration)$/.test(type)) outermost = undefined;
+  }
+  return outermost;
 }
 
 function exportedBy(node: Node): string[] {

@@ -30,7 +30,11 @@ function guardIn(source: ParsedSource, owner: Path, { node: child, key }: Path):
         ? is(node.left, 'is-undefined')
         : hasOutcome(source, node.left, node.operator === '&&');
     case 'AssignmentPattern':
-      return key === 'right' ? is(node.left, 'is-omitted') : undefined;
+      if (key !== 'right') return undefined;
+      return {
+        kind: owner.key === 'params' ? 'is-omitted' : 'is-undefined',
+        code: node.left.type === 'Identifier' ? node.left.name : snippet(source, node.left),
+      };
     case 'CatchClause':
       return { kind: 'try-throws', line: line() };
     case 'SwitchCase': {

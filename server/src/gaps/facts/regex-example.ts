@@ -13,11 +13,14 @@ const CHARACTERS = Array.from('a1A-_ /.:x0\\\n\té');
 export type RegexExample = { code: string } & (
   | { kind: 'regex-match'; text: string; matches: boolean }
   | { kind: 'regex-part'; text: string; part: string }
-  | { kind: 'regex-no-example'; removed: string }
+  | { kind: 'regex-no-example'; removed: string; isOnlyTested: boolean }
 );
 
-/** Finds a text that a regular expression and its mutant treat differently. */
-export function regexExample({ literal, mutated, removed }: RegexChange): RegexExample {
+/** Finds a text that a regular expression and its mutant treat differently. After `test`, nobody sees which part matched. */
+export function regexExample(
+  { literal, mutated, removed }: RegexChange,
+  isOnlyTested: boolean,
+): RegexExample {
   const { pattern, flags } = parseRegExpLiteral(literal);
   const patterns = [pattern.raw, mutated.slice(1, mutated.lastIndexOf('/'))];
   const samples = [2, 0, 1].flatMap((count) =>
@@ -35,8 +38,9 @@ export function regexExample({ literal, mutated, removed }: RegexChange): RegexE
   if (decisive)
     return { kind: 'regex-match', code, text: decisive.text, matches: decisive.before !== undefined };
   const partial = found.find(({ before, after }) => before !== after);
-  if (partial) return { kind: 'regex-part', code, text: partial.text, part: partial.before ?? '' };
-  return { kind: 'regex-no-example', code, removed: literal.slice(removed.start, removed.end) };
+  if (partial && !isOnlyTested)
+    return { kind: 'regex-part', code, text: partial.text, part: partial.before ?? '' };
+  return { kind: 'regex-no-example', code, removed: literal.slice(removed.start, removed.end), isOnlyTested };
 }
 
 let context: object | undefined;

@@ -3,6 +3,7 @@ import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { ignoreComments, outline, parseSource, type ParsedSource } from '../../syntax';
 import { contains } from '../../text';
+import { keysOf } from '../accepted/keys';
 import { unapplied, unparsable } from '../classes/does-not-apply';
 import { authoredFacts, factFinder, type Facts } from '../facts/facts';
 import { erasureFinder } from '../imports/erased-imports';
@@ -31,6 +32,8 @@ export interface PlanRequest {
 export interface RunnableMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
+  /** Names it in `gaps.accepted`. */
+  key?: string;
   facts: Facts;
   /** The specifiers of the imports whose last use it removes, if there are any. */
   erases?: string[];
@@ -59,7 +62,8 @@ export interface FilePlan {
 export function planFile({ file, text, parts, authored = [], mutantId, firstSwitch }: PlanRequest): FilePlan {
   const source = parseSource(file, text);
   const selectors = parts.map((part) => selectorFor(source, part));
-  const all = [...findMutations(source), ...authored.map((entry) => findAuthored(source, entry))];
+  const found = findMutations(source);
+  const all = [...found, ...authored.map((entry) => findAuthored(source, entry))];
   const mutations = all
     .filter(
       ({ mutant }) => (mutantId ?? mutant.id) === mutant.id && selectors.some((selects) => selects(mutant)),
@@ -69,7 +73,8 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
   const placeable = mutations.filter(isPlaceable).filter(({ mutant }) => !reasonToIgnore(mutant));
   const { text: instrumented, unplaced, probes } = instrument(source, placeable, firstSwitch);
   const switches = new Map(placeable.map(({ mutant }, index) => [mutant, firstSwitch + index]));
-  const factsOf = factFinder(source);
+  const factsOf = factFinder(source, found);
+  const keys = keysOf(source, all);
   const erasedBy = erasureFinder(source);
 
   const mutants = mutations.map((mutation): RunnableMutant | UntestedMutant => {
@@ -78,6 +83,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
     if ('syntaxError' in mutation) return { mutant, verdict: unparsable(mutant, mutation.syntaxError) };
     const erases = erasedBy(mutation);
     const switched = {
+      key: keys.get(mutant.id),
       switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
       ...probes.get(mutant.id),
       ...(erases.length > 0 && { erases }),
@@ -110,6 +116,10 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
 
 export function runnableMutants({ mutants }: FilePlan): RunnableMutant[] {
   return mutants.filter((planned) => 'facts' in planned);
+}
+
+export function keysOfPlan(plan: FilePlan): string[] {
+  return runnableMutants(plan).flatMap(({ key }) => key ?? []);
 }
 
 function isPlaceable(mutation: Mutation | AuthoredMutation): mutation is Placeable {

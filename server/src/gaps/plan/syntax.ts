@@ -1,10 +1,11 @@
+import { keysIn } from '../accepted/keys';
 import { sidesCalling } from '../assertion-sides';
 import { moduleLoading } from '../imports/module-loading';
 import { ownsComments, symbolsIn } from '../owners/declarations';
 import { planFile } from './plan-file';
 
 /** The parts of a run that parse, and so belong on the parser's thread. */
-export const GAP_SYNTAX = { planFile, ownsComments, symbolsIn, sidesCalling, moduleLoading };
+export const GAP_SYNTAX = { planFile, keysIn, ownsComments, symbolsIn, sidesCalling, moduleLoading };
 
 type Operations = typeof GAP_SYNTAX;
 

@@ -1,8 +1,9 @@
 import { groupBy } from '../../group-by';
 import { CLASSES } from '../classes';
-import { countsOf, foldGaps, type Counts } from '../gap';
+import { acceptedGaps, allGaps, countsOf, type Counts } from '../gap';
 import type { FoldedGap, GapResults, JudgedMutant, LeftOutFile, SetAsideTest } from '../model';
 import { ownersOf, unownedFunctions, type UnownedFunction } from '../owners/owners';
+import { ranked } from '../worth';
 
 /** The gaps in one function, or in the code outside all functions of a file. */
 export interface FunctionGaps {
@@ -24,7 +25,10 @@ interface PendingGroup {
 export interface Overview extends Counts {
   /** The classes that occur. */
   legend: { name: string; legend: string; count: number }[];
-  functions: FunctionGaps[];
+  /** The gaps that are worth a test, by what is at stake. */
+  ranked: FoldedGap[];
+  /** The minor gaps, then the accepted ones. */
+  foldedAway: FoldedGap[];
   unowned: UnownedFunction[];
   pending: PendingGroup[];
   leftOut: LeftOutFile[];
@@ -37,25 +41,35 @@ export function isComplete({ totals, leftOut, setAside }: Overview): boolean {
   return totals.pending + leftOut.length + setAside.length === 0;
 }
 
-export function overviewOf(results: GapResults): Overview {
-  const functions = Object.entries(results.files).flatMap(([file, result]) => {
-    const mutants = groupBy(result.mutants, ({ symbol }) => [symbol]);
-    const gaps = groupBy(foldGaps(result), (gap) => [gap.mutants[0].symbol]);
-    return Array.from(gaps, ([symbol, ofFunction]) => {
-      const owners = ownersOf(results.ownerships, mutants.get(symbol) ?? []);
-      return { file, symbol, source: result.source, owners, gaps: ofFunction };
-    });
+/** Each function comes at the place of its first gap. */
+export function byFunction(results: GapResults, gaps: readonly FoldedGap[]): FunctionGaps[] {
+  const groups = groupBy(gaps, ({ mutants: [{ file, symbol }] }) => [JSON.stringify([file, symbol])]);
+  return Array.from(groups.values(), (own) => {
+    const { file = '', symbol = '' } = own[0]?.mutants[0] ?? {};
+    const { source = '', mutants = [] } = results.files[file] ?? {};
+    const owners = ownersOf(
+      results.ownerships,
+      mutants.filter((mutant) => mutant.symbol === symbol),
+    );
+    return { file, symbol, source, owners, gaps: own };
   });
-  const classes = functions.flatMap(({ gaps }) => gaps.map(({ mutants }) => mutants[0].gap.class));
+}
+
+export function overviewOf(results: GapResults): Overview {
+  const texts = Object.values(results.files);
+  const open = texts.flatMap(allGaps);
+  const gaps = ranked(open.filter(({ minor }) => !minor));
+  const classes = gaps.map(({ mutants }) => mutants[0].gap.class);
   const legend = CLASSES.flatMap(({ name, legend: text }) => {
     const count = classes.filter((other) => other === name).length;
     return count > 0 ? { name, legend: text, count } : [];
   });
-  const all = Object.values(results.files).flatMap(({ mutants }) => mutants);
+  const all = texts.flatMap(({ mutants }) => mutants);
   return {
-    ...countsOf(Object.values(results.files)),
+    ...countsOf(texts),
     legend,
-    functions,
+    ranked: gaps,
+    foldedAway: [...open.filter(({ minor }) => minor), ...texts.flatMap(acceptedGaps)],
     unowned: unownedFunctions(results),
     pending: pendingGroups(all),
     leftOut: results.leftOut,

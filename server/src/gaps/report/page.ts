@@ -4,9 +4,20 @@ import path from 'node:path';
 import { escapeHtml } from '../../../../shared/escape';
 import { readText, splitQuoted } from '../../text';
 import type { FoldedGap, GapResults } from '../model';
-import { overviewOf, type FunctionGaps } from './overview';
+import { byFunction, overviewOf, type FunctionGaps } from './overview';
 import { encodeResults } from './results-format';
-import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine, unknownLines } from './wording';
+import {
+  diffOf,
+  directiveOf,
+  foldedAway,
+  functionName,
+  gapLabel,
+  headline,
+  othersOf,
+  replayLine,
+  sideNote,
+  unknownLines,
+} from './wording';
 
 /** The build puts these beside the bundles. */
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
@@ -25,6 +36,14 @@ export async function renderPage(results: GapResults, assets = __dirname): Promi
     ({ name, legend: text, count }) => `<dt>${name} <span>${count}</span></dt><dd>${escapeHtml(text)}</dd>`,
   );
   const unknown = unknownLines(overview, Infinity).map((line) => `<li>${escapeHtml(line)}</li>`);
+  const sections = (gaps: FoldedGap[]): string =>
+    byFunction(results, gaps)
+      .map((own) => functionSection(own, shared))
+      .join('\n');
+  const rest =
+    overview.foldedAway.length > 0
+      ? `<details id="folded-away"><summary>${foldedAway(overview).join(' and ')}</summary>\n${sections(overview.foldedAway)}\n</details>\n`
+      : '';
   return `<!doctype html>
 <!-- ts-oracle gap page, format 1 -->
 <html lang="en">
@@ -37,8 +56,8 @@ export async function renderPage(results: GapResults, assets = __dirname): Promi
 <h1>Gap report</h1>
 <p>${escapeHtml(headline(overview))} <a href="#mutant">Browse every mutant in its file</a></p>
 ${unknown.length > 0 ? `<ul>${unknown.join('')}</ul>\n` : ''}<dl>${legend.join('')}</dl>
-${overview.functions.map((gaps) => functionSection(gaps, shared)).join('\n')}
-</main>
+${sections(overview.ranked)}
+${rest}</main>
 <aside hidden><a href="#">← The gaps, with their directives</a></aside>
 <script type="application/json" id="report">${JSON.stringify(report).replaceAll('<', '\\u003c')}</script>
 ${scripts.map((text) => `<script>${text}</script>`).join('\n')}
@@ -68,8 +87,13 @@ function gapEntry(source: string, folded: FoldedGap): string {
   );
   const change = folded.kind === 'unreached' ? folded.code : diffOf(source, mutant);
   const details = `<details><summary>Code and replay</summary><pre>${escapeHtml(change, { isBlock: true })}</pre><pre>${escapeHtml(replayLine(mutant))}</pre></details>`;
+  const note = folded.minor || folded.acceptedAs ? `<p><i>${escapeHtml(sideNote(folded))}</i></p>` : '';
+  const others = othersOf(folded).map(
+    ({ label, location }) => `<code>${escapeHtml(label)}</code> (line ${location.start.line})`,
+  );
+  const sameCause = others.length > 0 ? `<p>Same cause: ${others.join(', ')}</p>` : '';
   return `<article>
 <h3>Line ${folded.location.start.line} <b>${mutant.gap.class}</b> <code>${escapeHtml(gapLabel(folded))}</code></h3>
-<p>${directive.join('')}</p>${folded.kind === 'unapplied' ? '' : details}
+${note}<p>${directive.join('')}</p>${sameCause}${folded.kind === 'unapplied' ? '' : details}
 </article>`;
 }

@@ -3,7 +3,8 @@ import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { digest, Lines } from '../../text';
-import type { Evidence, GapResults, ResultSet, TestCase } from '../model';
+import { withSharedCauses } from '../gap';
+import { MINOR_KINDS, STAKES, type Evidence, type GapResults, type ResultSet, type TestCase } from '../model';
 import { whyStale } from './wording';
 
 const FORMAT_VERSION = 1;
@@ -32,6 +33,20 @@ const evidence = z
   } satisfies Record<keyof Evidence, z.ZodType>)
   .partial();
 
+const status = z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'Ignored', 'Pending']);
+
+const storedGap = z.object({
+  class: z.string(),
+  directive: z.string(),
+  step: z.string(),
+  evidence,
+  minor: z.enum(MINOR_KINDS).optional(),
+  stake: z.enum(STAKES).optional(),
+  cause: z.string().optional(),
+  removedBy: z.array(z.string()).optional(),
+  key: z.string().optional(),
+});
+
 const storedMutant = z.object({
   id: z.string(),
   mutatorName: z.string(),
@@ -39,11 +54,14 @@ const storedMutant = z.object({
   symbol: z.string(),
   location: z.object({ start: position, end: position }),
   replacement: z.string(),
-  status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'Ignored', 'Pending']),
+  status,
   statusReason: z.string().optional(),
   coveredBy: z.array(z.string()),
   killedBy: z.array(z.string()).optional(),
-  gap: z.object({ class: z.string(), directive: z.string(), step: z.string(), evidence }).optional(),
+  gap: storedGap.optional(),
+  accepted: z
+    .object({ status, reason: z.string().optional(), gap: storedGap, hasMoved: z.boolean().optional() })
+    .optional(),
 });
 
 const storedTest = z.object({
@@ -154,7 +172,7 @@ function encodeSet(results: ResultSet): StoredSet {
       symbols,
       mutantCounts,
       inputs: inputsId,
-      mutants: mutants.map((mutant) => ({
+      mutants: withSharedCauses({ source, mutants }).map((mutant) => ({
         id: mutant.id,
         mutatorName: mutant.operator,
         description: mutant.label,
@@ -172,6 +190,7 @@ function encodeSet(results: ResultSet): StoredSet {
         killedBy: mutant.killedBy && [idOf(mutant.killedBy)],
         // In the schema's order of keys, so that merged shards give the bytes of one run.
         gap: storedMutant.shape.gap.parse(mutant.gap),
+        accepted: storedMutant.shape.accepted.parse(mutant.accepted),
       })),
     };
   }

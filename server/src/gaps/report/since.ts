@@ -23,7 +23,7 @@ function closedIn(before: FileResult, now: FileResult, update: ResultsUpdate): F
   const isClosed = (earlier: JudgedMutant): boolean => {
     const mutant = present.get(earlier.id);
     if (!mutant) return !update.exists(earlier);
-    if (isUnknown(mutant) || (earlier.status === 'Killed' && !update.strict)) return false;
+    if (isUnknown(mutant) || mutant.accepted || (earlier.status === 'Killed' && !update.strict)) return false;
     return !mutant.gap || (earlier.status === 'NoCoverage' && mutant.status !== 'NoCoverage');
   };
   return foldGaps(before).filter(({ mutants }) => mutants.every(isClosed));

@@ -1,7 +1,17 @@
 import { code, fenced, inline, linkTo, plural } from '../../text';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
-import { overviewOf, type FunctionGaps } from './overview';
-import { diffOf, directiveOf, functionName, gapLabel, headline, replayLine, testName } from './wording';
+import { byFunction, overviewOf, type FunctionGaps } from './overview';
+import {
+  diffOf,
+  directiveOf,
+  functionName,
+  gapLabel,
+  headline,
+  othersOf,
+  replayLine,
+  sideNote,
+  testName,
+} from './wording';
 
 const SUMMARY_MARK = '<!-- ts-oracle gap summary, format 1 -->';
 export const SUMMARY_END = '<!-- end of the gap summary -->';
@@ -13,13 +23,23 @@ export function renderSummary(results: GapResults, linkBase: string): string {
     `[Line ${start.line}](${linkTo(`${linkBase}/${file}`, start.line)})`;
   const undecided = Object.values(results.files)
     .flatMap(({ mutants }) => mutants)
-    .filter(({ status, gap }) => !gap && ['Pending', 'Ignored', 'CompileError'].includes(status));
+    .filter(
+      ({ status, gap, accepted }) =>
+        !gap && !accepted && ['Pending', 'Ignored', 'CompileError'].includes(status),
+    );
   const blocks = [
     SUMMARY_MARK,
     '# Gap report',
     headline({ ...overview, tests: overview.tests?.map(code) }),
     ...list(overview.legend.map(({ name, legend, count }) => `**${name}** (${count}): ${legend}`)),
-    ...overview.functions.flatMap((gaps) => functionSection(gaps, link)),
+    ...byFunction(results, overview.ranked).flatMap((gaps) => functionSection(gaps, link)),
+    ...section(
+      'Minor and accepted gaps',
+      overview.foldedAway.map((gap) => {
+        const [mutant] = gap.mutants;
+        return `${code(functionName(mutant))}, ${link(mutant)}: ${code(gapLabel(gap))} (${mutant.id}) is ${code(sideNote(gap))}`;
+      }),
+    ),
     ...section(
       'Functions that no test file owns',
       overview.unowned.map(
@@ -67,7 +87,12 @@ export function gapInFull(source: string, gap: FoldedGap): string[] {
   const directive = inline(directiveOf(gap));
   if (kind === 'unapplied') return [directive];
   const shown = kind === 'unreached' ? fenced('', text) : fenced('diff', diffOf(source, mutant));
-  return [directive, shown, `Replay: ${code(replayLine(mutant))}`];
+  const others = othersOf(gap).map(
+    (other) =>
+      `Line ${other.location.start.line}, ${code(other.label)} (${other.id}): ${inline(other.gap?.step ?? '')}`,
+  );
+  const sameCause = others.length > 0 ? ['With the same cause:', ...list(others)] : [];
+  return [directive, shown, ...sameCause, `Replay: ${code(replayLine(mutant))}`];
 }
 
 function section(title: string, items: string[]): string[] {

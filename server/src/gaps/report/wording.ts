@@ -1,6 +1,6 @@
 import { groupBy } from '../../group-by';
 import { applyEdits, firstOf, plural, shorten, splitQuoted } from '../../text';
-import type { Tally } from '../gap';
+import type { Counts, Tally } from '../gap';
 import type { FoldedGap, Gap, JudgedMutant, Mutant, Progress, Staleness, TestCase } from '../model';
 import { isComplete, type Overview } from './overview';
 
@@ -48,9 +48,31 @@ function findings(overview: Overview): string {
   const unknown = isComplete(overview)
     ? ''
     : ` Unknown: ${unknownCounts(totals.pending, leftOut.length, setAside.length)}.`;
-  if (gaps > 0) return `${plural(gaps, 'gap')} in ${totalsLine(totals)}.${stale}${unknown}`;
-  if (unknown) return `Incomplete result for ${totalsLine(totals)}.${unknown}`;
-  return `${totals.total > totals.ignored ? 'No gaps in' : 'Nothing to judge among'} ${totalsLine(totals)}.`;
+  const others = foldedAway(overview);
+  const counts = `${totalsLine(totals)}.${others.length > 0 ? ` Folded away: ${others.join(' and ')}.` : ''}`;
+  if (gaps > 0) return `${plural(gaps, 'gap')} in ${counts}${stale}${unknown}`;
+  if (unknown) return `Incomplete result for ${counts}${unknown}`;
+  return `${totals.total > totals.ignored || others.length > 0 ? 'No gaps in' : 'Nothing to judge among'} ${counts}`;
+}
+
+/** As in `2 minor` and `1 accepted`. */
+export function foldedAway({
+  minorGaps,
+  acceptedGaps,
+}: Pick<Counts, 'minorGaps' | 'acceptedGaps'>): string[] {
+  return Object.entries({ minor: minorGaps, accepted: acceptedGaps }).flatMap(([name, count]) =>
+    count > 0 ? `${count} ${name}` : [],
+  );
+}
+
+/** Why a gap is folded away. The reason is the user's text. */
+export function sideNote({ minor, acceptedAs }: FoldedGap): string {
+  return acceptedAs === undefined ? `minor: ${minor}` : `accepted: ${acceptedAs}`;
+}
+
+/** The mutants that a gap's first one stands for. A region is shown as its code instead. */
+export function othersOf({ kind, mutants }: FoldedGap): JudgedMutant[] {
+  return kind === 'unreached' ? [] : mutants.slice(1);
 }
 
 export function unknownCounts(pending: number, leftOut: number, setAside: number): string {

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../get-or-add';
 import { UNSETTLED } from '../cache/disk';
 import { foldGaps } from '../gap';
 import type {
@@ -36,7 +37,9 @@ export class Collector {
   private readonly inputs = new Map<string, Inputs>();
   private readonly announced = new Set<string>();
   private readonly verdicts = new Map<string, JudgedMutant>();
-  private readonly filesWithUnreached = new Set<string>();
+  private readonly waitingGaps = new Map<string, Set<JudgedMutant>>();
+  private readonly readyGaps = new Map<string, JudgedMutant[]>();
+  private readonly shownGaps = new Set<string>();
   private readonly failing = new Map<string, SetAsideTest>();
   private readonly reasonsLeftOut = new Map<string, string>();
 
@@ -111,7 +114,7 @@ export class Collector {
     const isNew = !this.verdicts.has(mutant.id);
     this.verdicts.set(mutant.id, mutant);
     this.emit({ kind: 'verdict', mutant });
-    this.emitGap(mutant);
+    this.emitGaps(mutant);
     if (isNew)
       this.emit({ kind: 'progress', phase: 'mutants', done: this.verdicts.size, total: this.announced.size });
   }
@@ -132,18 +135,27 @@ export class Collector {
     return { source, symbols, mutantCounts, mutants: mutants.map(({ mutant }) => this.verdictOf(mutant)) };
   }
 
-  private emitGap(mutant: JudgedMutant): void {
-    const { file, status } = mutant;
-    if (status !== 'NoCoverage') {
-      for (const gap of foldGaps({ source: this.plans.get(file)?.source ?? '', mutants: [mutant] }))
-        this.emit({ kind: 'gap', gap });
-    } else if (!this.filesWithUnreached.has(file)) {
-      this.filesWithUnreached.add(file);
-      // All unreached mutants of a file are recorded in one go, and are then shown as regions.
-      queueMicrotask(() => {
-        for (const gap of foldGaps(this.soFar(file)))
-          if (gap.kind === 'unreached') this.emit({ kind: 'gap', gap });
-      });
+  /** A gap waits for the mutants that could stand for it, so that one cause is shown once. */
+  private emitGaps(mutant: JudgedMutant): void {
+    const { file } = mutant;
+    const waiting = getOrAdd(this.waitingGaps, file, () => new Set());
+    if (mutant.gap && !mutant.gap.minor) waiting.add(mutant);
+    const isOpen = (id: string): boolean => this.announced.has(id) && !this.verdicts.has(id);
+    const ready = [...waiting].filter(({ gap }) => !gap?.removedBy?.some(isOpen));
+    if (ready.length === 0) return;
+    for (const one of ready) waiting.delete(one);
+    // Cached verdicts, and those on unreached code, are recorded in one go.
+    if (!this.readyGaps.has(file)) queueMicrotask(() => this.emitReady(file));
+    getOrAdd(this.readyGaps, file, () => []).push(...ready);
+  }
+
+  private emitReady(file: string): void {
+    const ready = new Set(this.readyGaps.get(file));
+    this.readyGaps.delete(file);
+    for (const gap of foldGaps(this.soFar(file))) {
+      if (!ready.has(gap.mutants[0]) || gap.mutants.some(({ id }) => this.shownGaps.has(id))) continue;
+      this.shownGaps.add(gap.mutants[0].id);
+      this.emit({ kind: 'gap', gap });
     }
   }
 }

@@ -1,4 +1,5 @@
 // Everything that the stages of a run say to the user. The baseline and the judge give only data.
+import { CONFIG_FILE, type AcceptedGap } from '../../config';
 import { isOutside, relativeTo } from '../../files';
 import { groupBy } from '../../group-by';
 import { messageOf, Refusal } from '../../refusal';
@@ -7,7 +8,7 @@ import type { Baseline } from '../baseline/baseline';
 import type { FreshRunCause, PendingCause } from '../causes';
 import type { GapRequest, SetAsideTest } from '../model';
 import type { BlockedAction } from '../probe/core/effects';
-import { testName } from '../report/wording';
+import { functionName, testName } from '../report/wording';
 
 const MAX_SUBJECT = 200;
 const MAX_MESSAGE = 160;
@@ -23,6 +24,12 @@ export const NOTES = {
     `Left out ${plural(files.length, 'file')} in packages with no supported test runner, such as ${files[0]}.`,
   packageLeftOut: (reason: string) => `Left out a package: ${reason}`,
   fileLeftOut: (reason: string) => `Left out: ${reason}`,
+  outdatedAccepted: (entries: AcceptedGap[]) => {
+    const names = entries.map(
+      ({ file, function: symbol = '', change = '' }) => `${functionName({ file, symbol })} ${change}`,
+    );
+    return `This run found no code for ${plural(entries.length, 'accepted gap')}: ${firstOf(names, MAX_FILES).join('; ')}. If that code was edited or removed, remove the entry from ${CONFIG_FILE}.`;
+  },
   skippedCommand: (command: string, runner: string) =>
     `The tests run without "${command}" from the test script. If they need it, run it from a global setup in the ${runner} config.`,
   builtOutput: (file: string) =>

@@ -84,10 +84,10 @@ export class PackageResults {
   }
 
   private show(item: Tested, result: TestResult): void {
-    const { root, collector } = this.run;
+    const { root, collector, accepted } = this.run;
     this.latest.set(item.mutant.id, result);
     const record = (compileError?: string): void =>
-      collector.record(classifyResult(root, item, result, compileError));
+      collector.record(accepted.applyTo(classifyResult(root, item, result, compileError)));
     if (this.typeCheck && result.outcome.status === 'Survived')
       this.typeCheck.add(item.mutant, item.plan.source, record);
     else record();
@@ -95,8 +95,12 @@ export class PackageResults {
 
   private showProvisional(item: Tested, result: TestResult, awaits: 'tests' | 'compiler'): void {
     if (this.typeCheck && this.state.cache.wasRejected(item.mutant)) return;
-    const { root, services } = this.run;
-    services.emit({ kind: 'provisional', mutant: classifyResult(root, item, result), awaits });
+    const { root, services, accepted } = this.run;
+    services.emit({
+      kind: 'provisional',
+      mutant: accepted.applyTo(classifyResult(root, item, result)),
+      awaits,
+    });
   }
 
   /** The verdicts stand without a cache, so a failure is only noted. */

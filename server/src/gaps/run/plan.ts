@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isSourceFile, relativeTo } from '../../files';
 import { pathsOf } from '../baseline/baseline';
 import { inputsOf } from '../cache/inputs';
-import type { FilePlan } from '../plan/plan-file';
+import { keysOfPlan, type FilePlan } from '../plan/plan-file';
 import { planMissingFiles } from '../plan/planner';
 import type { ServedFiles } from '../probe/core/protocol';
 import { shardOf } from '../report/shards';
@@ -40,6 +40,10 @@ export async function planFiles({ run, state, selections }: PackageRun): Promise
       return services.syntax('planFile', request);
     },
   });
+  for (const planned of plans)
+    await run.accepted.followInto(root, planned.file, keysOfPlan(planned), (request) =>
+      services.syntax('keysIn', request),
+    );
   for (const { file, reason } of leftOut) {
     collector.note(NOTES.fileLeftOut(reason));
     collector.leaveOut([file], reason);

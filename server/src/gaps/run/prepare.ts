@@ -3,6 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { loadConfig, type Config } from '../../config';
+import { Acceptances } from '../accepted/acceptances';
 import { readTestFiles } from '../cache/inputs';
 import { readTree, type Tree } from '../cache/tree';
 import { ChangeScope } from '../coverage/change-scope';
@@ -66,6 +67,7 @@ export interface Run {
   workers: number;
   usesCache: boolean;
   authored: AuthoredMutant[];
+  accepted: Acceptances;
   /** The files that a run on everything would take. */
   sources: ReadonlySet<string>;
   /** The text of each test file, and the `@owns` comments in them. Both are read while the first runner starts. */
@@ -124,6 +126,7 @@ export async function prepare(givenRoot: string, request: GapRequest, given: Run
     workers: request.workers ?? workersFor(config),
     usesCache: !request.fresh && request.mutantId === undefined,
     authored: authoredIn(root, config),
+    accepted: new Acceptances(config.gaps.accepted),
     sources: new Set(defaultSources([...tree.listed], config)),
   };
 }

@@ -4,6 +4,7 @@ import { findUp, isSourceFile, isTestFile } from '../../files';
 import { changedSince } from '../../git';
 import { importsOfTests } from '../cache/inputs';
 import type { FileResult, GapResults, GapRun, LeftOutFile } from '../model';
+import { keysOfPlan } from '../plan/plan-file';
 import { workDigest } from '../report/shards';
 import { replaceResults } from '../report/store';
 import { LEFT_OUT, NOTES } from './messages';
@@ -45,6 +46,10 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
   if (request.shard) {
     const shard = { ...request.shard, work: workDigest(collector.workOfAllShards, request), complete };
     return { ...ended, reports: await replaceResults(root, request.out, { ...results, shard }) };
+  }
+  if (complete && isOnEverything(request) && results.leftOut.length === 0) {
+    const outdated = run.accepted.outdated(new Set(collector.workOfAllShards.flatMap(keysOfPlan)));
+    if (outdated.length > 0) collector.note(NOTES.outdatedAccepted(outdated));
   }
   const saved = await run.services.save({
     fresh: results,

@@ -30,6 +30,7 @@ export function gapActions(
     ...(kind === 'unapplied' ? [] : [action('Show the diff', ServerCommand.showDiff)]),
     action('Judge again', ServerCommand.judgeAgain),
     action(settings.ownClient ? 'Copy as a prompt' : 'Show as a prompt', ServerCommand.copyPrompt),
+    ...(kind === 'unapplied' ? [] : [action('Accept gap', ServerCommand.acceptGap)]),
   ];
 }
 

@@ -1,6 +1,6 @@
 import type { Command, HoverParams } from 'vscode-languageserver';
-import { classNamed, diffOf, testName, whyStale, type Evidence, type FoldedGap } from '../../gaps';
-import { plural } from '../../text';
+import { classNamed, diffOf, othersOf, testName, whyStale, type Evidence, type FoldedGap } from '../../gaps';
+import { firstOf, plural } from '../../text';
 import type { JudgedGap } from '../../workspace';
 import { toLspRange } from '../protocol/convert';
 import { gapActions } from './actions';
@@ -8,6 +8,8 @@ import { gapsAt, gapsNamed } from './lookup';
 import { hoverMarkup, type HoverSection, type Markup } from '../protocol/markup';
 import type { Session } from '../session';
 import { className } from './wording';
+
+const NAMED_MUTANTS = 4;
 
 /** The evidence for each gap under the pointer. The project's text only ever appears as code. */
 export async function gapHover(
@@ -36,6 +38,10 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Fold
   const rows = {
     [stale?.kind === 'provisional' ? 'Provisional' : 'Stale']: stale && code(whyStale(stale)),
     ...rowsOf(mutant.gap.evidence, markup),
+    'Same cause': firstOf(
+      othersOf(gap).map(({ label }) => code(label)),
+      NAMED_MUTANTS,
+    ).join(', '),
     'Run by': mutant.coveredBy.length > 0 ? plural(mutant.coveredBy.length, 'test') : undefined,
     [owners.length > 1 ? 'Owners' : 'Owner']: owners.map(code).join(', '),
   };

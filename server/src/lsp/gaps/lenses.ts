@@ -7,7 +7,7 @@ import {
 } from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
 import { ServerCommand } from '../../../../shared/protocol';
-import { doubtName, whyStale, worthOf, type FoldedGap } from '../../gaps';
+import { doubtName, ranked, whyStale, type FoldedGap } from '../../gaps';
 import { isInPackages, isSourceFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { plural, type Range } from '../../text';
@@ -64,16 +64,16 @@ function functionLens(uri: string, status: FunctionStatus): CodeLens {
 function gapLenses(uri: string, gaps: readonly FoldedGap[]): CodeLens[] {
   const groups = groupBy(gaps, (gap) => [gap.kind === 'unreached' ? gap : gap.location.start.line]);
   return [...groups.values()].flatMap((group) => {
-    const ranked = group.toSorted((a, b) => worthOf(b) - worthOf(a));
-    const [first] = ranked;
+    const inOrder = ranked(group);
+    const [first] = inOrder;
     if (!first) return [];
     const stale = group.flatMap((gap) => (gap.stale ? doubtName(gap.stale) : [])).slice(0, 1);
     const more = group.length > 1 ? [`+${group.length - 1} more`] : [];
     return lensAt(group[0]?.location ?? first.location, {
       title: [...stale, gapTitle(first), ...more].join(' · '),
-      tooltip: ranked.map(({ mutants }) => showControls(mutants[0].gap.directive)).join('\n\n'),
+      tooltip: inOrder.map(({ mutants }) => showControls(mutants[0].gap.directive)).join('\n\n'),
       command: ServerCommand.showGap,
-      arguments: [uri, ranked.map(({ mutants }) => mutants[0].id)],
+      arguments: [uri, inOrder.map(({ mutants }) => mutants[0].id)],
     });
   });
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { FunctionWithGaps, GapList } from '../../../../shared/protocol';
 import {
   countsOf,
+  foldedAway,
   foldGaps,
   gapLabel,
   plainStep,
@@ -10,6 +11,7 @@ import {
   whyStale,
   worthOf,
   type FoldedGap,
+  type JudgedText,
 } from '../../gaps';
 import { groupBy } from '../../group-by';
 import { pathOf, toLspRange, uriOf } from '../protocol/convert';
@@ -18,6 +20,7 @@ import { className } from './wording';
 
 export async function gapList(session: Session): Promise<GapList> {
   const files: { uri: string; gaps: FoldedGap[] }[] = [];
+  const texts: JudgedText[] = [];
   let [pending, leftOut, setAside] = [0, 0, 0];
   for (const workspace of session.roots.all) {
     const { root, results, store } = workspace;
@@ -27,6 +30,7 @@ export async function gapList(session: Session): Promise<GapList> {
       if (!(await isShownHere(file))) continue;
       const absolute = path.join(root, file);
       const placed = await results.findingsIn(file, openDocumentAt(session, absolute)?.getText());
+      texts.push(placed);
       const gaps = foldGaps(placed);
       if (gaps.length > 0) files.push({ uri: uriOf(absolute), gaps });
       // Otherwise the count would come and go with each run, and move the rows under the pointer.
@@ -38,8 +42,10 @@ export async function gapList(session: Session): Promise<GapList> {
   }
   const sorted = byWorth(files, ({ gaps }) => gaps).map(({ uri, gaps }) => ({ uri, gaps: gaps.length }));
   const unknown = unknownCounts(pending, leftOut, setAside);
+  const others = foldedAway(countsOf(texts)).join(' and ');
   return {
     files: sorted,
+    foldedAway: others ? `Only in the gap report: ${others}.` : undefined,
     unknown: unknown ? `Unknown: ${unknown}. The gap report has the reasons.` : undefined,
   };
 }

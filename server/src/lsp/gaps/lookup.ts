@@ -1,7 +1,7 @@
 // Finds the gaps that a request is about.
 import { MessageType, type Range } from 'vscode-languageserver';
 import * as z from 'zod';
-import { worthOf, type FoldedGap } from '../../gaps';
+import { ranked, type FoldedGap } from '../../gaps';
 import type { JudgedGap } from '../../workspace';
 import { pathOf, toLspRange, touches } from '../protocol/convert';
 import { logFailure, showMessage } from '../protocol/failures';
@@ -47,8 +47,8 @@ export async function gapsAt(session: Session, uri: string, range: Range): Promi
   const gaps = await workspace.results
     .gapsIn(file, text)
     .catch((error: unknown) => logFailure(session.connection, workspace.root, error).then(() => []));
-  return gaps
-    .filter(({ location }) => touches(toLspRange(location), range))
-    .toSorted((a, b) => worthOf(b) - worthOf(a))
-    .slice(0, MOST_AT_A_PLACE);
+  return ranked(gaps.filter(({ location }) => touches(toLspRange(location), range))).slice(
+    0,
+    MOST_AT_A_PLACE,
+  );
 }

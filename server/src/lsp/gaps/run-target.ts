@@ -76,12 +76,17 @@ export async function targetOfGap(session: Session, commandArguments: unknown): 
 }
 
 /** Undefined for a folder, and for a missing file, which the run itself reports. */
-async function savedText(session: Session, { workspace, file }: Located): Promise<string | undefined> {
+async function savedText(session: Session, located: Located): Promise<string | undefined> {
+  const { workspace, file } = located;
+  if (!(await hasUnsavedChanges(session, located))) return readTextIfPresent(path.join(workspace.root, file));
+  throw new Refusal(`${file} has unsaved changes, and the tests run on saved files.`, 'Save it first.');
+}
+
+export async function hasUnsavedChanges(session: Session, { workspace, file }: Located): Promise<boolean> {
   const absolute = path.join(workspace.root, file);
   const saved = await readTextIfPresent(absolute);
   const open = openDocumentAt(session, absolute)?.getText();
-  if (saved === undefined || open === undefined || normalized(open) === normalized(saved)) return saved;
-  throw new Refusal(`${file} has unsaved changes, and the tests run on saved files.`, 'Save it first.');
+  return saved !== undefined && open !== undefined && normalized(open) !== normalized(saved);
 }
 
 function normalized(text: string): string {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import {
+  byFunction,
   functionName,
   gapLabel,
   headline,
@@ -67,12 +68,10 @@ function targetOf(root: string, text: string): Target {
 
 function linesOf({ results, since, notes, reports }: GapRun): string[] {
   const overview = overviewOf(results);
-  let room = MOST_GAPS;
-  const shown = overview.functions.flatMap(({ owners, gaps: all, ...place }) => {
-    const some = all.slice(0, room);
-    room -= some.length;
+  const top = byFunction(results, overview.ranked.slice(0, MOST_GAPS));
+  const shown = top.flatMap(({ owners, gaps: own, ...place }) => {
     const tests = owners.length > 0 ? `, tested in ${owners.slice(0, 2).join(' and ')}` : '';
-    return some.length > 0 ? [`${functionName(place)}${tests}:`, ...some.map(gapLine)] : [];
+    return [`${functionName(place)}${tests}:`, ...own.map(gapLine)];
   });
   const rest = overview.gaps - MOST_GAPS;
   return [

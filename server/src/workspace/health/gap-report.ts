@@ -81,12 +81,13 @@ function functionsOf(stored: StoredResult[]): JudgedFile['functions'] {
     for (const name of new Set([...(result === stored[0] ? sizes.keys() : []), ...judged.keys()])) {
       const mutants = judged.get(name) ?? [];
       const { total, survived, unreached, rejected } = countsOf([{ source: result.source, mutants }]).totals;
+      const minor = mutants.filter(({ status, gap }) => gap?.minor && status !== 'Killed');
       const pending = mutants.filter(({ status, gap }) => status === 'Pending' && !gap);
       functions.set(name, {
         name,
         line: lineOf(mutants),
         unjudged: Math.max(0, (sizes.get(name) ?? 0) - total),
-        undetected: survived + unreached,
+        undetected: survived + unreached - minor.length,
         rejected,
         pending: pending.length,
         pendingBecause: pending[0]?.reason,

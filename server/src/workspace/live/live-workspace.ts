@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { CONFIG_FILE } from '../../config';
 import type { GapEvent, GapRequest, GapRun, TestCase } from '../../gaps';
 import { readTextIfPresent, type Range } from '../../text';
 import { GapRuns, type LiveListener } from './gap-runs';
@@ -58,6 +59,8 @@ export class LiveWorkspace extends Workspace {
   noteDiskChange(file: string): void {
     this.runs.noteChange(file);
     if (this.store.results) this.results.noteChange();
+    // It may accept other gaps now.
+    if (file === CONFIG_FILE) void this.results.refresh();
   }
 
   /** Stops every run, and resolves when their processes are gone. */

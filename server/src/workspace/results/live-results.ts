@@ -1,4 +1,5 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import type { AcceptedGap } from '../../config';
 import {
   ChangeFinder,
   foldGaps,
@@ -62,11 +63,12 @@ export class LiveResults {
     return this.verdictsOn(file).some(({ mutants }) => mutants.length > 0);
   }
 
-  /** The verdicts at their places in `text`, or else in the saved file. Empty if no mutant is a gap or pending. */
+  /** The verdicts at their places in `text`, or else in the saved file. Empty if no mutant is a gap, accepted or pending. */
   async findingsIn(file: string, text?: string): Promise<JudgedText> {
     await this.loaded;
     // Spares a file with nothing to show the check of its inputs.
-    const isShown = (mutant: JudgedMutant): boolean => isGap(mutant) || mutant.status === 'Pending';
+    const isShown = (mutant: JudgedMutant): boolean =>
+      isGap(mutant) || mutant.status === 'Pending' || mutant.accepted !== undefined;
     if (!this.verdictsOn(file).some(({ mutants }) => mutants.some(isShown)))
       return { source: '', mutants: [] };
     return this.place(file, text ?? (await this.changes.textOf(file)) ?? '');
@@ -147,6 +149,12 @@ export class LiveResults {
     }
   }
 
+  /** A gap of the current run is shown as accepted when that run ends. */
+  accept(file: string, ids: readonly string[], reason: string): Promise<AcceptedGap[]> {
+    const running = this.running.get(file);
+    return this.store.accept(ids, reason, running?.isShown ? [running] : []);
+  }
+
   noteRunEnd(): void {
     this.running.clear();
     this.listener.onResultsChanged();
@@ -164,7 +172,7 @@ export class LiveResults {
 
   private readonly onPoll = (): void => void this.refresh();
 
-  private refresh(): Promise<void> {
+  refresh(): Promise<void> {
     return this.store.refresh().catch((error: unknown) => this.listener.onError(error));
   }
 

@@ -1,22 +1,29 @@
+import path from 'node:path';
 import { Mutex } from 'async-mutex';
+import { CONFIG_FILE, loadConfig, type AcceptedGap } from '../../config';
 import { MISSING_STAMP, stampOf, statOf } from '../../files';
 import {
+  Acceptances,
   ChangeFinder,
   changesSince,
+  gapsToAccept,
   isWrittenAlready,
   mergeResults,
   openReportFolder,
+  recordAccepted,
   REPORT_FILES,
   reportPaths,
   resultSetsOf,
   resultsIn,
   type GapResults,
   type GapRun,
+  type JudgedText,
   type ReportPaths,
   type ResultsUpdate,
   type StoredResult,
 } from '../../gaps';
 import { groupBy } from '../../group-by';
+import { unlessRefused } from '../../refusal';
 import { whileLocked } from '../../storage';
 import { WorkerThread } from '../threads/worker-thread';
 import type { Layouts } from './layouts';
@@ -45,6 +52,8 @@ export class ResultStore {
   private byFile = new Map<string, StoredResult[]>();
   /** Of the results.json that was last read or written. Undefined before the first look. */
   private stamp?: string;
+  /** Of the config whose accepted gaps the results show. */
+  private configStamp?: string;
   private readonly turns = new Mutex();
   private readonly thread?: WorkerThread<typeof REPORT_FILES>;
 
@@ -87,11 +96,29 @@ export class ResultStore {
       }
       await this.loadIfChanged();
       const [before, changes] = [this.results, new ChangeFinder(this.options.root)];
-      const results = await mergeResults(before, update, changes);
+      const results = await this.withAccepted(await mergeResults(before, update, changes));
       this.set(results, this.stamp);
       await this.writeReports(changes, results);
       this.stamp = this.stampNow();
       return { reports: paths, since: before && changesSince(before, update) };
+    });
+  }
+
+  /** Lists the gaps of these mutants in the config, and resolves when the reports show that. */
+  accept(
+    ids: readonly string[],
+    reason: string,
+    running: readonly JudgedText[] = [],
+  ): Promise<AcceptedGap[]> {
+    const { root } = this.options;
+    return this.whileWriting(async () => {
+      await this.loadIfChanged();
+      const gaps = gapsToAccept([...running, ...[...this.byFile.values()].flat()], ids);
+      const entries = await recordAccepted(root, gaps, reason);
+      await this.loadIfChanged();
+      await this.writeReports(new ChangeFinder(root), this.results);
+      this.stamp = this.stampNow();
+      return entries;
     });
   }
 
@@ -142,11 +169,19 @@ export class ResultStore {
   }
 
   private async loadIfChanged(): Promise<void> {
-    const stamp = this.stampNow();
-    if (stamp === this.stamp) return;
+    const [stamp, configStamp] = [this.stampNow(), this.stampNow(path.join(this.options.root, CONFIG_FILE))];
+    if (stamp === this.stamp && configStamp === this.configStamp) return;
     const load = (): Promise<GapResults | undefined> =>
       this.thread?.call('loadResults', this.paths) ?? REPORT_FILES.loadResults(this.paths);
-    this.set(stamp === MISSING_STAMP ? undefined : await load(), stamp);
+    const results = stamp === this.stamp ? this.results : stamp === MISSING_STAMP ? undefined : await load();
+    this.configStamp = configStamp;
+    this.set(results && (await this.withAccepted(results)), stamp);
+  }
+
+  /** While the config is not valid, the same gaps stay accepted. */
+  private async withAccepted(results: GapResults): Promise<GapResults> {
+    const config = await unlessRefused(loadConfig(this.options.root));
+    return config ? new Acceptances(config.gaps.accepted).applyToAll(results) : results;
   }
 
   private set(results: GapResults | undefined, stamp: string | undefined): void {
@@ -157,7 +192,7 @@ export class ResultStore {
     this.options.onChange?.();
   }
 
-  private stampNow(): string {
-    return stampOf(this.paths.results, statOf(this.paths.results));
+  private stampNow(file = this.paths.results): string {
+    return stampOf(file, statOf(file));
   }
 }
