@@ -119,10 +119,13 @@ describe('the extension', () => {
   });
 
   it('keeps code that looks like an icon as text', async () => {
-    await write('src/find.ts', 'export const find = ($: any, zap: string) => {\n  $(zap);\n};\n');
+    await write(
+      'src/find.ts',
+      'export const find = ($: any, zap: string) => {\n  $(zap);\n  return 1;\n};\n',
+    );
     await write(
       'test/find.test.ts',
-      "import { it } from 'vitest';\nimport { find } from '../src/find';\nit('finds', () => find(String, ''));\n",
+      "import { expect, it } from 'vitest';\nimport { find } from '../src/find';\nit('finds', () => expect(find(String, '')).toBe(1));\n",
     );
     const { document } = await open('src/find.ts');
     await execute('ts-oracle.findGapsInFile');

@@ -44,7 +44,7 @@ describe('a gap in the editor', () => {
   it('is in the view under its file and function, most worth closing first', async () => {
     const file = (await itemsOf()).find(({ resourceUri }) => resourceUri?.path === document.uri.path);
     const [first] = await itemsOf(file);
-    assert.equal(first?.label, 'deliveryDays');
+    assert.equal(first?.label, 'shippingCost');
     const { command } = await gapItem('not judged: ceil → floor');
     await execute(command!.command, ...command!.arguments!);
     assert.equal(vscode.window.activeTextEditor?.selection.start.line, lineOf(document, 'ceil'));

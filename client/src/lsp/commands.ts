@@ -27,9 +27,7 @@ export async function runServerCommand(
   if (given.length > 0 && !uri)
     return notify('info', 'The Gaps view changed during that click. Click again.');
   if (command === ServerCommand.acceptGap)
-    return acceptGap(server, [uri, ids, given[0] instanceof GapRow ? undefined : given[2]], (all) =>
-      next(command, all),
-    );
+    return acceptGap(server, [uri, ids, given[2]], (all) => next(command, all));
   if (command === ServerCommand.showGap) return viewer.show(uri, ids);
   if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
   if (command === ServerCommand.judgeAgain) return finder.at(command, [uri, ids]);

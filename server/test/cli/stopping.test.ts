@@ -46,7 +46,7 @@ function running(pids: string[]) {
   it('by Ctrl-C leaves no process, and keeps what it had judged', async () => {
     const { project, code, stdout } = await stopWith('SIGINT');
     assert.equal(code, 2);
-    assert.match(stdout, /Stopped\. 3 gaps in 4 mutants: 0 detected, 3 survived, 0 unreached, 1 pending/);
+    assert.match(stdout, /Stopped\. 1 gap in 4 mutants: 0 detected, 3 survived, 0 unreached, 1 pending/);
     assert.match(project.stored().at(-1)!.statusReason!, /ended before/);
   });
 

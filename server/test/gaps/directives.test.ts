@@ -262,6 +262,11 @@ describe('a proof of dead code', () => {
     });
   }
 
+  it('is looked for quickly in a long chain of checks', () => {
+    const chain = Array.from({ length: 60 }, (_, at) => `a === ${at}`).join(' || ');
+    assert.deepEqual(proven(`if (${chain}) return 1`), []);
+  });
+
   it('holds wherever it is claimed for a condition after earlier checks', () => {
     const atom = fc.constantFrom(
       'a',

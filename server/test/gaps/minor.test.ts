@@ -59,6 +59,7 @@ describe('a minor gap', () => {
     ["if (!save(a)) console.error('lost')", "skip console.error('lost')", "'lost' → ''"],
     ["if (a) { console.error('x'); return }", "skip console.error('x')", "'x' → ''"],
     ["const text = 'x'; console.log(text); b.text = text", 'skip console.log(text)'],
+    ['const next = ++b.count; console.log(next)', 'skip console.log(next)'],
     ["if (isDev) return 'admin'", "'admin' → ''"],
   ]) {
     it(`leaves out what decides more in ${body}`, () => {

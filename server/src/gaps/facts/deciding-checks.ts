@@ -57,8 +57,10 @@ function variableOf(wrapped: Node): string | undefined {
   const node = unwrap(wrapped);
   if (node.type === 'Identifier') return node.name;
   if (node.type === 'UnaryExpression' && node.operator === '!') return variableOf(node.argument);
-  if (node.type === 'LogicalExpression' && node.operator !== '??')
-    return variableOf(node.left) === variableOf(node.right) ? variableOf(node.left) : undefined;
+  if (node.type === 'LogicalExpression' && node.operator !== '??') {
+    const name = variableOf(node.right);
+    return variableOf(node.left) === name ? name : undefined;
+  }
   if (node.type !== 'BinaryExpression') return undefined;
   const [left, literals] = [unwrap(node.left), literalsIn(node)];
   // Against anything but null, `==` converts, and so may run code.

@@ -77,7 +77,7 @@ function asMinorValue(source: ParsedSource, path: Path, hops: number): Minor | u
 
   const binding =
     target && user.type === 'VariableDeclarator' && hops > 0 ? bindingOf(source, target) : undefined;
-  if (!binding || binding.isShared || binding.reads.length === 0) return undefined;
+  if (!binding || binding.isShared || mayChangeState(at.node, false)) return undefined;
   const [first, ...others] = binding.reads;
   const minor = first && minorOf(source, first, hops - 1);
   return minor && others.every((read) => minorOf(source, read, hops - 1)) ? minor : undefined;

@@ -2,13 +2,16 @@
 // in that code have the same cause.
 import type { Node } from '@babel/types';
 import { getOrAdd } from '../../get-or-add';
-import { isFunction, spanOf, unwrap, type Path } from '../../syntax';
+import { isFunction, unwrap, type Path } from '../../syntax';
 import { isCall } from '../mutants/calls';
 import type { Mutation } from '../mutants/find';
 import { exitsEarly } from './same-code';
 
 /** Their mutants leave nothing of the node's value or effect. */
 const REMOVES_NODE = new Set(['body', 'skipped-call', 'call-value', 'field', 'array', 'string']);
+
+/** Of statements after an exit, and of removers around a mutant. It keeps a thousand `if`s in a row from costing a million. */
+const REACH = 40;
 
 /** Maps a mutant to the ids of the others that take its code away, the outermost first. */
 export function removerFinder(
@@ -21,7 +24,10 @@ export function removerFinder(
   return ({ mutant, path }) => {
     const levels: string[][] = [];
     for (let at: Path | undefined = path; at; at = at.parent) levels.push(removers.get(at.node) ?? []);
-    return levels.toReversed().flatMap((ids) => ids.filter((id) => id !== mutant.id));
+    return levels
+      .toReversed()
+      .flatMap((ids) => ids.filter((id) => id !== mutant.id))
+      .slice(-REACH);
   };
 }
 
@@ -53,13 +59,11 @@ function removedBy({ mutant, path, forces }: Mutation): Node[] {
   if (owner.type !== 'IfStatement' && owner.type !== 'ConditionalExpression') return [node];
   if (!forces) return [node, owner.consequent];
   if (owner.alternate) return [node, owner.alternate];
-  const siblings =
-    exitsEarly(owner) && parent.parent?.node.type === 'BlockStatement' ? parent.parent.node.body : [];
+  const block = exitsEarly(owner) ? parent.parent?.node : undefined;
+  if (block?.type !== 'BlockStatement') return [node];
+  const next = block.body.findIndex((statement) => statement === owner) + 1;
   // A function is declared wherever it stands.
-  const skipped = siblings.filter(
-    (sibling) => spanOf(sibling).start >= spanOf(owner).end && sibling.type !== 'FunctionDeclaration',
-  );
-  return [node, ...skipped];
+  return [node, ...block.body.slice(next, next + REACH).filter(({ type }) => type !== 'FunctionDeclaration')];
 }
 
 function takesCallback(node: Node): boolean {
