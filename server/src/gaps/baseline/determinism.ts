@@ -32,6 +32,14 @@ export class Determinism {
     return this.tests[run]?.get(position)?.log ?? OUTSIDE_TESTS;
   }
 
+  /** Whether it ran at the same time as another test. An assertion may then be counted for the wrong one. */
+  overlaps(position: string): boolean {
+    const log = this.logOf(position);
+    return (
+      this.recordings[0]?.tests.some((other) => other.log === log && other.position !== position) ?? false
+    );
+  }
+
   countsAt(position: string, probe: number, run = 0): [string, number][] {
     return this.recordings[run]?.sites[this.logOf(position, run)]?.counts[probe] ?? [];
   }

@@ -132,7 +132,8 @@ function compareAssertions(
     (position) =>
       hasOtherCount(position) &&
       determinism.isDeterministic(position, probe) &&
-      !determinism.usesChance(position),
+      !determinism.usesChance(position) &&
+      !determinism.overlaps(position),
   );
   if (withOtherCount !== undefined)
     into.assertions ??= { test: testAt(root, baseline, withOtherCount), ...countsOf(withOtherCount) };
