@@ -206,7 +206,7 @@ describe('a run', () => {
       );
     });
 
-    it('begins no more test files once a newer run waits, and then sees what has changed', async () => {
+    it('sees a change to an ignored file after a first run that was superseded', async () => {
       const scene = new Scene(`
         --- .gitignore
         made
@@ -215,17 +215,11 @@ describe('a run', () => {
         --- src/flip.js
         exports.flip = (n) => -n;
         --- test/flip.js
-        test('flips', () => require('../made/flag.js').on && equal(require('../src/flip.js').flip(1), -1));
-        --- test/other.js
-        test('is idle', () => {});`);
+        test('flips', () => require('../made/flag.js').on && equal(require('../src/flip.js').flip(1), -1));`);
       const [pool, newer] = [new PackagePool(1), new AbortController()];
       await scene.run(
         {},
         { pool, superseded: newer.signal, emit: ({ kind }) => kind === 'baseline' && newer.abort() },
-      );
-      assert.deepEqual(
-        scene.runner.runs.map(({ file }) => file),
-        ['test/flip.js'],
       );
       scene.project.write({ 'made/flag.js': 'exports.on = true;' });
       assert.equal(mutantOf(await scene.run({}, { pool }), '-n → +n').status, 'Killed');

@@ -67,8 +67,6 @@ export interface TestRequest {
   names: ReadonlySet<string>;
   /** The switches of the mutants that have no verdict yet. A file that reaches one runs twice. */
   open: ReadonlySet<number>;
-  /** Once it is aborted, no more files are begun. */
-  superseded?: AbortSignal;
 }
 
 /** What is known of how often a test file fails by itself. A pass with a mutant on counts too. */

@@ -11,7 +11,7 @@ import { examineOrSetAside } from './set-aside';
 
 export async function measureFiles(
   root: string,
-  { files, open, superseded }: Omit<TestRequest, 'names'> & { files: TestFile[] },
+  { files, open }: Pick<TestRequest, 'open'> & { files: TestFile[] },
   { slots, turns, session: { serial } }: Pick<Baseline, 'slots' | 'turns' | 'session'>,
   emit: (event: GapEvent) => void,
 ): Promise<(FileBaseline | BrokenFile)[]> {
@@ -25,7 +25,6 @@ export async function measureFiles(
     .toSorted((a, b) => a.length - b.length)
     .flat();
   await shareOut(slots, byGroup, async (slot, file) => {
-    if (superseded?.aborted) return;
     const job = baselineJob(file);
     const first = await turns.take(turnFor(), () => runOnce(slot, job));
     const more =

@@ -87,7 +87,7 @@ export function filesForWorkers({ session, freshOnly }: Pick<Baseline, 'session'
 export async function measureMore(
   suite: StartableSuite,
   baseline: Baseline,
-  { names, open, superseded }: TestRequest,
+  { names, open }: TestRequest,
   emit: (event: GapEvent) => void,
 ): Promise<FileBaseline[] | undefined> {
   const isEnough = (known: FileBaseline): boolean =>
@@ -96,13 +96,11 @@ export async function measureMore(
   const files = filesForWorkers(baseline).filter((file) => names.has(unitName(file)) && !done.has(file));
   if (baseline.slots.length === 0) return [];
   const measured =
-    files.length > 0
-      ? await measureFiles(suite.context.root, { files, open, superseded }, baseline, emit)
-      : [];
+    files.length > 0 ? await measureFiles(suite.context.root, { files, open }, baseline, emit) : [];
   baseline.mainProcess = together(baseline.mainProcess, await baseline.session.mainProcessUse());
   if (!(await checkFailures(suite, baseline, measured))) return undefined;
 
-  const again = new Set(measured.map(({ file }) => file));
+  const again = new Set(files);
   const passing = measured.filter((one) => 'recordings' in one);
   baseline.files = [...baseline.files.filter(({ file }) => !again.has(file)), ...passing];
   baseline.broken.push(...measured.filter((one) => 'failure' in one));

@@ -217,7 +217,10 @@ export function dependenciesOf(
 }
 
 /** Tells inputs from what the tests make themselves, and from what belongs to the machine or to us. */
-function inputFilter(tree: Tree, written: string[]): Pick<Dependencies, 'isWrittenByTests' | 'inputsAmong'> {
+export function inputFilter(
+  tree: Tree,
+  written: string[],
+): Pick<Dependencies, 'isWrittenByTests' | 'inputsAmong'> {
   const made = new Set(written.map((file) => nameIn(tree, file)));
   const besideMade = new Set([...made].map((name) => path.posix.dirname(name)));
   const isWritten = (name: string): boolean =>

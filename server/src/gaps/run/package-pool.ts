@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isCodeFile, isTestFile } from '../../files';
 import { listProjectFiles } from '../../git';
 import { configsAround } from '../cache/configs';
-import type { Dependencies } from '../cache/dependencies';
+import { inputFilter, type Dependencies } from '../cache/dependencies';
 import { layoutHolds } from '../cache/layout';
 import { setUpOf } from '../cache/set-up';
 import type { SuiteRecord } from '../cache/suite-keys';
@@ -132,7 +132,9 @@ export function loggedInputs({ suite }: OpenPackage): Record<InputScope, string[
 /** Records the state of every file that the warm runner may have read. */
 export function rememberFiles(pkg: OpenPackage, tree: Tree): void {
   const { folder } = pkg.suite.runner;
-  const namesOf = (inputs: string[]): string[] => pkg.dependencies?.inputsAmong(inputs.filter(isPath)) ?? [];
+  // A run that was refused or superseded early has no dependencies yet.
+  const { inputsAmong } = pkg.dependencies ?? inputFilter(tree, []);
+  const namesOf = (inputs: string[]): string[] => inputsAmong(inputs.filter(isPath));
   const used = pkg.suite.used.filter(isPath);
   const { shared, outsideWorkers } = loggedInputs(pkg);
   const configs = configsAround(tree, [path.join(folder, 'package.json'), ...used]).map((file) =>

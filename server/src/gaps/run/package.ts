@@ -34,8 +34,6 @@ export async function openPackage(run: Run, target: PackageTarget): Promise<Pack
 export async function closePackage(pkg: PackageRun): Promise<void> {
   const { run, state } = pkg;
   try {
-    // Nothing has recorded what its tests read, so a change could go unseen.
-    if (!state.dependencies) await state.suite.stopRunner();
     if (pkg.isSuiteCurrent && state.suite.isWarm && run.pool.limit > 0) rememberFiles(state, run.tree);
     await pkg.results.finish();
     const changed = pkg.changedFiles?.() ?? [];

@@ -57,10 +57,7 @@ export class TestChoice {
   /** Runs the chosen files that have not run yet. `open` are the switches of the mutants that have no verdict. */
   async measure(wanted: FilePlan[], open: ReadonlySet<number> = new Set()): Promise<KnownTests> {
     const { state, run } = this.pkg;
-    const { emit, superseded } = run.services;
-    const baseline = await state.suite.measure({ names: this.names, open, superseded }, emit);
-    // Some files may not have run. Those that have stay in the baseline for the newer run.
-    superseded?.throwIfAborted();
+    const baseline = await state.suite.measure({ names: this.names, open }, run.services.emit);
     const sources = new Set(wanted.map(({ file }) => file));
     const measured = new Set([...baseline.files, ...baseline.broken].map(({ file }) => file));
     const known: KnownTests = { ...baseline, files: [...baseline.files], others: [] };
