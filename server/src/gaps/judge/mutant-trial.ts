@@ -19,7 +19,7 @@ const WARM_TRIES = 2;
 
 export class MutantTrial {
   private readonly traces = new Map<FileBaseline, MutantTrace>();
-  private readonly outcomes = new Map<FileBaseline, FileOutcome>();
+  private readonly outcomes = new Map<FileBaseline, Exclude<FileOutcome, FileFailure>>();
   private readonly files: FileBaseline[];
   private begun = 0;
   private hasFailed = false;
@@ -67,7 +67,7 @@ export class MutantTrial {
     const { item, files, outcomes, traces } = this;
     for (const baseline of files) {
       const outcome = outcomes.get(baseline);
-      if (outcome && outcome.kind !== 'passed' && outcome.kind !== 'failed') return { ...outcome, baseline };
+      if (outcome && outcome.kind !== 'passed') return { ...outcome, baseline };
     }
     // Some file is known to pass, so the mutant has been reached.
     if (files.length < item.covering.length) return { kind: 'passed', traces };
