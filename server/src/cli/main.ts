@@ -4,6 +4,7 @@ import { codeOf } from '../refusal';
 import { examine, formatExamination } from '../workspace';
 import { addCheckCommands } from './checks/commands';
 import { addAcceptCommand } from './gaps/accept';
+import { addCloseCommand } from './gaps/close';
 import { addGapsCommand, addMergeCommand } from './gaps/command';
 import { addHealthCommand } from './health/command';
 import { addHookCommand } from './hook/command';
@@ -34,6 +35,7 @@ const program = new Command('ts-oracle')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
 addGapsCommand(program);
+addCloseCommand(program);
 addAcceptCommand(program);
 addMergeCommand(program);
 addCheckCommands(program);

@@ -1,5 +1,7 @@
 export { classNamed } from './classes';
 export { unusedCache } from './cache/unused';
+export { writeEdits } from './close/edits';
+export { DEFAULT_BUDGET_SECONDS } from './run/close';
 export { diagnose, formatDiagnosis, type Diagnosis } from './doctor';
 export { Acceptances } from './accepted/acceptances';
 export { gapsToAccept, recordAccepted } from './accepted/record';
@@ -26,6 +28,7 @@ export { ownersOf, unownedFunctions } from './owners/owners';
 export { owningTest } from './owners/owning-test';
 export { planFile } from './plan/plan-file';
 export { byFunction, isComplete, overviewOf, type FunctionGaps, type Overview } from './report/overview';
+export { closeSummary, proofLines } from './report/closing';
 export { promptFor } from './report/prompt';
 export {
   isWrittenAlready,

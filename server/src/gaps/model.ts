@@ -64,6 +64,7 @@ export interface Gap {
   /** That step alone, in a few words. */
   step: string;
   evidence: Evidence;
+  witness?: Witness;
   minor?: Minor;
   stake?: Stake;
   /** Mutants with the same one are one gap. */
@@ -72,6 +73,15 @@ export interface Gap {
   removedBy?: string[];
   /** Names the mutant in `gaps.accepted`. */
   key?: string;
+}
+
+/** A call on which the code and its mutant differ. All three are source text. */
+export interface Witness {
+  /** Its last line gives the value. Any lines before that lead up to it. */
+  call: string;
+  /** A value, or a `throw`. */
+  original: string;
+  mutated: string;
 }
 
 /** What a directive was made from. Each class fills in its own part. Values are printed with their type. */
@@ -203,6 +213,11 @@ export interface GapRequest {
   tests?: string[];
   /** Also runs the test files that cannot reach the targets, as a gate must know that they pass. */
   runsAllTests?: boolean;
+  /** After the verdicts, looks for a witness of each gap. */
+  witnesses?: boolean;
+  /** After the verdicts, writes tests that close the gaps, or tries one that is proposed. Neither changes a file. */
+  close?: CloseRequest;
+  prove?: ProveRequest;
   /** Weak kills are gaps too. */
   strict?: boolean;
   workers?: number;
@@ -214,6 +229,50 @@ export interface GapRequest {
   node: string;
   /** Where the reports go, instead of `.ts-oracle/gaps`. */
   out?: string;
+}
+
+export interface CloseRequest {
+  /** Only the gaps that hold one of these mutants, or only those of this file. */
+  ids?: string[];
+  file?: string;
+  /** For the search. */
+  budgetSeconds?: number;
+}
+
+export interface ProveRequest {
+  /** A test file. It need not exist. */
+  file: string;
+  text: string;
+}
+
+/** One new test. */
+export interface ClosedGaps {
+  file: string;
+  test: string;
+  mutants: string[];
+}
+
+export interface TestEdit {
+  file: string;
+  /** Absent for a new file. */
+  before?: string;
+  after: string;
+}
+
+export interface CloseResult {
+  closed: ClosedGaps[];
+  open: { id: string; reason: string }[];
+  edits: TestEdit[];
+  diff: string;
+}
+
+export interface ProveResult {
+  /** On the unmutated code. With any, no mutant was tried. */
+  failures: { titles: string[]; message: string }[];
+  compileErrors: { line: number; message: string }[];
+  /** Of the mutants that were gaps. */
+  kills: { id: string; titles: string[] }[];
+  reached: string[];
 }
 
 /** A gap as it is shown: the mutants that the tests miss for one reason. */
@@ -233,7 +292,7 @@ export interface FoldedGap {
 
 export interface Progress {
   kind: 'progress';
-  phase: 'read' | 'start' | 'baseline' | 'mutants' | 'verify';
+  phase: 'read' | 'start' | 'baseline' | 'mutants' | 'verify' | 'close';
   done: number;
   total: number;
   /** Of this phase, once its pace is known. */
@@ -272,6 +331,8 @@ export interface GapRun {
   /** How many of the verdicts came from the cache. */
   cached?: number;
   notes: string[];
+  closing?: CloseResult;
+  proof?: ProveResult;
   verification?: { checked: number; disagreements: Disagreement[] };
   /** Absolute paths. Absent when the run was stopped before its first verdict. */
   reports?: { results: string; summary: string; page: string };

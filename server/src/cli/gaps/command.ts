@@ -1,17 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import {
-  mergeShards,
-  parseTarget,
-  RUNNER_NAMES,
-  type GapRequest,
-  type GapRun,
-  type Target,
-} from '../../gaps';
-import { isOutside, relativeTo } from '../../files';
+import { mergeShards, RUNNER_NAMES, type GapRequest, type GapRun } from '../../gaps';
 import { Refusal } from '../../refusal';
 import { reportRun, withOutputOptions, type OutputOptions } from './output';
+import { collect, resolveTarget, TARGETS_HELP } from './targets';
 import { gapsText, mutantText } from './text';
 import { EXIT, inProject } from '../output/outcome';
 import { withProgress } from '../output/progress';
@@ -26,6 +18,7 @@ interface GapsOptions
   mutant?: string;
   types?: boolean;
   cache: boolean;
+  witnesses: boolean;
   watch?: boolean;
 }
 
@@ -35,12 +28,9 @@ export function addGapsCommand(program: Command): void {
   const gaps = program
     .command('gaps')
     .description('find the changes to the code that no test would notice')
-    .argument('[targets...]', 'PATH, PATH:FROM-TO or PATH#symbol (default: every source file)')
+    .argument('[targets...]', TARGETS_HELP)
     .option('--since <rev>', 'judge only the lines changed since then, and the code that has lost a test')
-    .option('--tests <glob>', 'count only these test files; can be repeated', (glob, globs?: string[]) => [
-      ...(globs ?? []),
-      glob,
-    ])
+    .option('--tests <glob>', 'count only these test files; can be repeated', collect)
     .option('--strict', 'count weak kills as gaps too')
     .option('--types', "leave out the survivors that the project's compiler would reject")
     .option('--workers <n>', 'how many test processes run at once', wholeNumber(64))
@@ -51,6 +41,7 @@ export function addGapsCommand(program: Command): void {
     .option('--shard <i/n>', 'judge one of N equal parts, for "merge" to join', parseShard)
     .addOption(new Option('--mutant <id>', 'replay one mutant').conflicts(['since', 'shard']))
     .option('--no-cache', 'judge every mutant again, without the cache')
+    .option('--no-witnesses', 'end with the verdicts, and look for no call that shows each gap')
     .addOption(
       new Option('--watch', 'judge again what each save affects').conflicts([
         'shard',
@@ -99,7 +90,7 @@ async function watch(root: string, targets: string[], options: GapsOptions): Pro
 }
 
 function requestFor(root: string, targets: string[], options: GapsOptions): GapRequest {
-  const { verify, strict, workers, since, shard, runner, command, tests } = options;
+  const { verify, strict, workers, since, shard, runner, command, tests, witnesses } = options;
   return {
     verify,
     strict,
@@ -109,6 +100,7 @@ function requestFor(root: string, targets: string[], options: GapsOptions): GapR
     runner,
     command,
     tests,
+    witnesses,
     runsAllTests: options.failOnGaps,
     targets: targets.map((target) => resolveTarget(root, target)),
     mutantId: options.mutant,
@@ -116,21 +108,6 @@ function requestFor(root: string, targets: string[], options: GapsOptions): GapR
     types: options.types ? 'expected' : undefined,
     node: process.execPath,
     out: options.out && path.resolve(options.out),
-  };
-}
-
-/** Resolves from the current folder, as a shell completes paths, or else from the root, as the reports print them. */
-function resolveTarget(root: string, text: string): Target {
-  const bases = [process.cwd(), root].filter((base) => !isOutside(relativeTo(root, base)) || base === root);
-  const locate = (file: string): string | undefined =>
-    [...bases, process.cwd()]
-      .map((base) => path.resolve(base, file))
-      .find((candidate) => existsSync(candidate));
-  const target = parseTarget(text, (file) => locate(file) !== undefined);
-  const found = locate(target.path);
-  return {
-    ...target,
-    path: relativeTo(root, found ? realpathSync(found) : path.resolve(bases[0] ?? root, target.path)),
   };
 }
 

@@ -10,27 +10,30 @@ const COUNT_EVERY = 25;
 
 export function withProgress<Result>(
   run: (onEvent: (event: GapEvent) => void) => Promise<Result>,
+  listsGaps = true,
 ): Promise<Result> {
   const progress = new Progress();
-  return run((event) => progress.show(event)).finally(() => progress.clear());
+  const isShown = ({ kind }: GapEvent): boolean => listsGaps || (kind !== 'gap' && kind !== 'provisional');
+  return run((event) => isShown(event) && progress.show(event)).finally(() => progress.clear());
 }
 
 /** Shows a run on stderr: each test file and gap as it comes, and a bar on a terminal or else a count now and then. */
 export class Progress {
   private readonly stream = process.stderr;
-  private survivors = 0;
+  private readonly survivors = new Set<string>();
   private drawnAt = -Infinity;
 
   show(event: GapEvent): void {
-    if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors++;
+    if (event.kind === 'verdict' && event.mutant.status === 'Survived') this.survivors.add(event.mutant.id);
     const lines = linesFor(event);
     if (lines.length > 0) this.print(lines);
     if (event.kind !== 'progress') return;
     const { phase, done, total } = event;
-    const line = progressLine(event, phase === 'mutants' ? `, ${this.survivors} survived` : '');
+    const line = progressLine(event, phase === 'mutants' ? `, ${this.survivors.size} survived` : '');
     if (this.stream.isTTY) this.draw(line, total > 0 ? done / total : 0);
     else if (
       phase === 'start' ||
+      phase === 'close' ||
       (total > 1 && (done === total ? phase !== 'baseline' : done > 0 && done % COUNT_EVERY === 0))
     )
       this.print([line]);

@@ -4,7 +4,7 @@ import { Refusal } from '../../refusal';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { RunnerContext, RunnerSession, TestRunner } from '../runners/runner';
-import { isFitToJudge, type Baseline, type FreshOnlyTests, type TestRequest } from './baseline';
+import { isFitToJudge, pathsOf, type Baseline, type FreshOnlyTests, type TestRequest } from './baseline';
 import { measureMore, startSuite } from './measure-suite';
 import { dropOutdated, noteChangedTests, type WarmBaseline } from './update-baseline';
 
@@ -95,8 +95,10 @@ export class OpenSuite {
   /** Serves these texts too while `work` runs. Returns nothing where the runner cannot take them. */
   async withTexts<Result>(texts: ServedFiles, work: () => Promise<Result>): Promise<Result | undefined> {
     const { last } = this;
+    const tests = new Set(last?.session.testFiles.flatMap(pathsOf));
+    const keepsWorkers = last?.session.swapsTestTexts && Object.keys(texts).every((file) => tests.has(file));
     const serve = async (served: ServedFiles): Promise<boolean> => {
-      for (const slot of last?.slots ?? [])
+      for (const slot of keepsWorkers ? [] : (last?.slots ?? []))
         for (const test of last?.session.testFiles ?? []) slot.replaceWorker(test);
       return (await last?.session.refresh({ served, files: Object.keys(texts) })) ?? false;
     };

@@ -156,6 +156,12 @@ export class VerdictCache {
       });
   }
 
+  keepSearch(mutant: Mutant, search: TestResult['search']): void {
+    const entry = this.entryOf(mutant);
+    if (entry) entry.result = { ...entry.result, search };
+    this.changed.add(mutant.file);
+  }
+
   /** Stands for the files that the compiler reads and git does not list. */
   async compilerKey(tree: Tree): Promise<string> {
     this.compiler = await currentRecord(this.compiler ?? this.content?.compiler, tree);

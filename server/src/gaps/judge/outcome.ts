@@ -2,7 +2,7 @@ import { relativeTo } from '../../files';
 import type { PendingCause } from '../causes';
 import type { MutantFindings, RecordedValues } from '../classes/gap-class';
 import type { CoveringFile } from '../coverage/covering-tests';
-import type { TestCase } from '../model';
+import type { TestCase, Witness } from '../model';
 import type { BlockedAction } from '../probe/core/effects';
 import type { Failure } from '../probe/core/protocol';
 
@@ -23,6 +23,8 @@ export interface TestResult {
   passes?: Map<CoveringFile, RecordedValues>;
   /** A kill that has been checked for weakness. If it is weak, `findings` has its failures. */
   isExamined?: boolean;
+  /** Set once a witness has been looked for. */
+  search?: { witness?: Witness };
 }
 
 export function pending(cause: PendingCause): Outcome {

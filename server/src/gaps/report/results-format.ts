@@ -40,6 +40,7 @@ const storedGap = z.object({
   directive: z.string(),
   step: z.string(),
   evidence,
+  witness: z.object({ call: z.string(), original: z.string(), mutated: z.string() }).optional(),
   minor: z.enum(MINOR_KINDS).optional(),
   stake: z.enum(STAKES).optional(),
   cause: z.string().optional(),

@@ -12,6 +12,7 @@ const PHASES = {
   baseline: 'Running the tests',
   mutants: 'Judging mutants',
   verify: 'Verifying',
+  close: 'Writing and proving tests',
 };
 
 /** As in `Judging mutants: 12/40, about 5 s left`. */

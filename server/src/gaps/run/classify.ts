@@ -28,9 +28,7 @@ export function classifyResult(
   const mayBeSame = isMissed && !erases && !result.findings?.measured?.observation;
   if (mayBeSame && facts.equivalence && !facts.proof)
     return { ...mutant, ...verdict, status: 'Ignored', reason: equivalentReason(facts.equivalence) };
-  return {
-    ...mutant,
-    ...verdict,
-    gap: classify({ mutant, facts, key, status: verdict.status, ...result.findings }),
-  };
+  const gap = classify({ mutant, facts, key, status: verdict.status, ...result.findings });
+  const witness = result.search?.witness;
+  return { ...mutant, ...verdict, gap: gap && witness ? { ...gap, witness } : gap };
 }

@@ -41,6 +41,9 @@ export const NOTES = {
   setAside: (tests: SetAsideTest[]) =>
     `Set aside ${plural(tests.length, 'test')} that ${tests.length > 1 ? 'fail' : 'fails'} with no mutant: ${firstOf(tests.map(testName), MAX_FILES).join('; ')}. The verdicts are those of the other tests.`,
   notCached: (error: unknown) => `Verdicts are not cached: ${withFix(error)}`,
+  budgetSpent:
+    'The search ran out of time for some gaps, so another run may write other tests. Give it a larger budget.',
+  notCompiled: (reason: string) => `The new tests were not type-checked: ${reason}`,
   noSandbox: 'Some pending mutants can only be judged in a sandbox. Install bubblewrap 0.11 or later.',
 };
 
@@ -153,14 +156,23 @@ export function pendingReason(root: string, cause: PendingCause): string {
   }
 }
 
-function blockedReason(root: string, { kind, subject, folder }: BlockedAction): string {
+export function blockedTest(root: string, action: BlockedAction): string {
+  return blockedReason(root, action, 'A test', 'the saved tests of its file do');
+}
+
+function blockedReason(
+  root: string,
+  { kind, subject, folder }: BlockedAction,
+  who = 'The mutant',
+  others = 'the unmutated tests do',
+): string {
   const named = (file: string): string => {
     const name = relativeTo(root, file);
     return name === '' ? 'the project folder' : quote(isOutside(name) ? file : name);
   };
   const text = quote(shorten(subject, MAX_SUBJECT));
   if (kind === 'irreversible')
-    return `The mutant was stopped from running ${text}, as what that changes could not be undone.`;
+    return `${who} was stopped from running ${text}, as what that changes could not be undone.`;
   const attempt = {
     write: `changing ${named(subject)}`,
     program: `running ${text}${folder ? ` in ${named(folder)}` : ''}`,
@@ -169,7 +181,7 @@ function blockedReason(root: string, { kind, subject, folder }: BlockedAction): 
     addon: `handing ${named(subject)} to native code`,
     signal: `sending a signal to process ${subject}`,
   }[kind];
-  return `The mutant was stopped from ${attempt}, which the unmutated tests do not do.`;
+  return `${who} was stopped from ${attempt}, which ${others} not do.`;
 }
 
 function withFix(error: unknown): string {

@@ -4,6 +4,7 @@ import type { RecordedValues } from '../classes/gap-class';
 import { coveredBy, type CoveringFile } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { TestResult } from '../judge/outcome';
+import type { Mutant, Witness } from '../model';
 import type { RunnableMutant } from '../plan/plan-file';
 import { classifyResult } from './classify';
 import type { OpenPackage } from './package-pool';
@@ -70,6 +71,14 @@ export class PackageResults {
   addUnchanged(item: Tested, result: TestResult): void {
     this.run.collector.cached++;
     this.show(item, result);
+  }
+
+  /** With no witness, it only notes that there was a search. */
+  addWitness(mutant: Mutant, witness: Witness | undefined): void {
+    const { collector } = this.run;
+    const verdict = collector.verdictOf(mutant);
+    this.state.cache.keepSearch(mutant, { witness });
+    if (witness && verdict.gap) collector.record({ ...verdict, gap: { ...verdict.gap, witness } });
   }
 
   /** Resolves when every result so far has reached the log. */

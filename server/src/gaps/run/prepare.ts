@@ -7,7 +7,15 @@ import { Acceptances } from '../accepted/acceptances';
 import { readTestFiles } from '../cache/inputs';
 import { readTree, type Tree } from '../cache/tree';
 import { ChangeScope } from '../coverage/change-scope';
-import type { BaselineOutcome, GapEvent, GapRequest, GapRun, Mutant } from '../model';
+import type {
+  BaselineOutcome,
+  CloseResult,
+  GapEvent,
+  GapRequest,
+  GapRun,
+  Mutant,
+  ProveResult,
+} from '../model';
 import { authoredIn, type AuthoredMutant } from '../mutants/authored';
 import { readOwnerships } from '../plan/ownerships';
 import { defaultSources, select, type Selection } from '../plan/select';
@@ -75,9 +83,18 @@ export interface Run {
   owners: ReturnType<typeof readOwnerships>;
   pool: PackagePool;
   collector: Collector;
+  /** By `performance.now()`. */
+  startedAt: number;
+  /** What `close` or `prove` has come to so far. `reasons` says why each mutant that was searched would stay open. */
+  closing: Pick<CloseResult, 'closed' | 'edits'> & {
+    reasons: Map<string, string>;
+    spentMs: number;
+    proof?: ProveResult;
+  };
 }
 
 export async function prepare(givenRoot: string, request: GapRequest, given: RunServices): Promise<Run> {
+  const startedAt = performance.now();
   const services = { ...given, emit: withTimeLeft(given.emit) };
   services.emit({ kind: 'progress', phase: 'read', done: 0, total: 0 });
   const { signal, superseded, syntax, pool = new PackagePool() } = services;
@@ -122,6 +139,8 @@ export async function prepare(givenRoot: string, request: GapRequest, given: Run
     owners,
     pool,
     collector,
+    startedAt,
+    closing: { closed: [], edits: [], reasons: new Map(), spentMs: 0 },
     stop: AbortSignal.any(superseded ? [signal, superseded] : [signal]),
     workers: request.workers ?? workersFor(config),
     usesCache: !request.fresh && request.mutantId === undefined,

@@ -4,11 +4,13 @@ import { isUnchanged } from '../cache/suite-keys';
 import type { CacheOptions } from '../cache/verdict-cache';
 import { hasChangedTest } from '../coverage/covering-tests';
 import type { MutantCase } from '../coverage/mutant-case';
-import type { TestResult } from '../judge/outcome';
-import { runnableMutants } from '../plan/plan-file';
+import { isDetected, type TestResult } from '../judge/outcome';
+import { runnableMutants, type RunnableMutant } from '../plan/plan-file';
+import { classifyResult } from './classify';
 import { reportBaseline, type PackageRun } from './package';
 import { announce, instrumentedFiles, planFiles, partForShard, withoutTestFiles } from './plan';
 import type { Run } from './prepare';
+import { mayHaveWitness } from './search-gaps';
 
 /** Where nothing has changed, reports every result without starting the runner. False if tests have to run. */
 export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
@@ -18,6 +20,8 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
   const needsBaseline =
     run.changeScope ||
     request.verify ||
+    request.close ||
+    request.prove ||
     (request.runsAllTests && !cache.suite?.isWhole) ||
     (request.warmUp && !suite.isWarm && run.pool.hasRoom);
   if (!run.usesCache || needsBaseline || !cache.suite) return false;
@@ -34,7 +38,8 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
   const items = parts.flatMap((plan) => runnableMutants(plan).map((runnable) => ({ ...runnable, plan })));
   const known = items.flatMap((item) => {
     const result = cache.unchanged(item.mutant);
-    return result ? { item, result } : [];
+    const needsSearch = result && request.witnesses && !(request.types && cache.wasRejected(item.mutant));
+    return result && !(needsSearch && awaitsSearch(run, item, result)) ? { item, result } : [];
   });
   if (known.length < items.length || [...inputs.values()].includes(undefined)) return false;
 
@@ -43,6 +48,12 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
   for (const { item, result } of known) pkg.results.addUnchanged(item, result);
   await reportBaseline(pkg, { status: 'recalled', only: cache.suite.isWhole ? undefined : [] });
   return true;
+}
+
+function awaitsSearch({ root, accepted }: Run, item: RunnableMutant, result: TestResult): boolean {
+  if (result.search || isDetected(result.outcome)) return false;
+  const verdict = accepted.applyTo(classifyResult(root, item, result));
+  return mayHaveWitness(verdict) && !verdict.gap?.minor;
 }
 
 export interface Recalled {

@@ -2,6 +2,7 @@
 import { BaselineRefusal, NoTests } from '../baseline/refusals';
 import type { GapRequest, GapRun } from '../model';
 import { runBaseline } from './baseline';
+import { closeGaps, closeResult, proveText } from './close';
 import { judge } from './judge';
 import { noSuchMutant, NOTES } from './messages';
 import { judgeByNearestTests } from './nearest';
@@ -13,6 +14,7 @@ import { save } from './save';
 import { narrowToChange } from './since';
 import { TestChoice } from './test-choice';
 import { verify } from './verify';
+import { findWitnesses } from './witnesses';
 
 /** Finds the gaps in the request's targets, and merges them into the stored results. */
 export async function runGaps(root: string, request: GapRequest, services: RunServices): Promise<GapRun> {
@@ -35,6 +37,11 @@ async function runPackage(pkg: PackageRun): Promise<void> {
   const { baseline, cases, cached, toJudge } = await runBaseline(pkg, tests, wanted);
   for (const [item, result] of cached) results.addCached(item, result);
   await judge(pkg, toJudge, baseline, (item, result) => results.add(item, result));
+  const judged = { tests, baseline, cases };
+  const { close, prove, witnesses } = run.request;
+  if (close) await closeGaps(pkg, judged, close);
+  else if (prove) await proveText(pkg, judged, prove);
+  else if (witnesses) await findWitnesses(pkg, judged);
   // With --verify, each result is checked again in a fresh run.
   await verify(pkg, cases, baseline);
 }
@@ -68,5 +75,5 @@ export async function runPackages(run: Run): Promise<GapRun> {
       throw error;
     }
   }
-  return save(run, [...unfinished]);
+  return { ...(await save(run, [...unfinished])), closing: await closeResult(run), proof: run.closing.proof };
 }

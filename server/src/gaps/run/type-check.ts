@@ -1,5 +1,5 @@
 import { isCodeFile, isDeclarationFile, isTestFile, isTypeScriptFile } from '../../files';
-import { applyEdits, digest } from '../../text';
+import { applyEdits, digest, type Range } from '../../text';
 import type { Tree } from '../cache/tree';
 import type { VerdictCache } from '../cache/verdict-cache';
 import type { Mutant } from '../model';
@@ -7,6 +7,7 @@ import type { Mutant } from '../model';
 interface CompilerError {
   code: number;
   message: string;
+  range?: Range;
 }
 
 /** The project's own compiler. */

@@ -62,6 +62,10 @@ export interface Capabilities {
   runsServedText?: boolean;
   /** It erases unused imports as the tsconfig says. Babel and swc do not read the tsconfig. */
   followsTsconfig?: boolean;
+  /** It comes with an `expect` like jest's. */
+  hasExpect?: boolean;
+  /** How a test gets more time: as the argument after its function, or from a method of what `it` returns. */
+  timeouts?: 'argument' | 'method';
   /** A source file that contains this text has tests in it, and is still mutated. */
   inSourceTestMarker?: string;
 }
@@ -105,6 +109,8 @@ export interface RunnerSession {
   setupFiles: string[];
   /** The project runs one test file at a time. */
   serial: boolean;
+  /** After `refresh`, the test workers that run get the served text of a test file too. */
+  swapsTestTexts?: boolean;
   /** Passes on the instrumented text and runs the global setup. False if that failed. */
   start(served: ServedFiles): Promise<boolean>;
   /** Applies changed files; only new test workers get the new `served`. False if the tests must be discovered again. */

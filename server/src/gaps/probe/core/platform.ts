@@ -7,7 +7,9 @@ const util = node?.getBuiltinModule('node:util');
 const cpuUsage = node?.cpuUsage.bind(node);
 const heapStatistics = node?.getBuiltinModule('node:v8').getHeapStatistics;
 const afterTurn = node?.getBuiltinModule('node:timers').setImmediate ?? setTimeout;
-const now = performance.now.bind(performance);
+const { setTimeout: startTimer, clearTimeout: stopTimer } = globalThis;
+
+export const nowMs = performance.now.bind(performance);
 
 /** A browser cannot tell a proxy from its target, nor recognise the built-ins of another realm. */
 export const {
@@ -35,7 +37,7 @@ export const withoutColours = util?.stripVTControlCharacters ?? String;
 /** The CPU time of the process so far. A browser has only the time that has passed. */
 export function cpuMs(): number {
   const usage = cpuUsage?.();
-  return usage ? (usage.user + usage.system) / 1000 : now();
+  return usage ? (usage.user + usage.system) / 1000 : nowMs();
 }
 
 export function heapBytes(): number {
@@ -45,6 +47,12 @@ export function heapBytes(): number {
 /** Calls back once the event loop has turned, and does not keep the process alive for it. */
 export function onNextTurn(callback: () => void): void {
   Object(afterTurn(callback)).unref?.();
+}
+
+/** Returns a function that cancels it. */
+export function afterMs(ms: number, callback: () => void): () => void {
+  const timer = startTimer(callback, ms);
+  return () => stopTimer(timer);
 }
 
 function isInstanceOf(type: Function): (value: unknown) => boolean {

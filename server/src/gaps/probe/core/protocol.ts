@@ -1,6 +1,7 @@
 // The data that passes between TS Oracle and the probe, which runs inside the project's own processes.
 // Paths here are absolute and real.
 import type { Footprint } from './effects';
+import type { Task, TaskResult } from './search/protocol';
 
 /** The global that instrumented code calls. */
 export const SWITCH = '__tsOracle';
@@ -57,6 +58,8 @@ export interface FoundTests {
 
 export type ProcessWorkerApi = {
   configure(settings: WorkerSettings): void;
+  /** From now on these files have this text, or with `null` the one on disk. */
+  serve(texts: Record<string, string | null>): void;
   run(job: TestJob): Promise<FileRun>;
   resolveImports(requests: ImportRequest[]): ResolvedImport[];
 };
@@ -84,6 +87,8 @@ export interface TestJob {
   setAside?: (Omit<TestReference, 'position'> & { position?: string })[];
   /** Runs the file to its end, and lists all failures. */
   listsFailures?: boolean;
+  /** For the templates in the served text of the file. */
+  search?: Task[];
   /** The folder in which the run records its side effects. */
   journal: string;
 }
@@ -179,6 +184,8 @@ export interface FileRun {
   recording?: Recording;
   /** Set if the run passed with a mutant on. */
   trace?: MutantTrace;
+  /** One for each task of the job's search. */
+  searched?: TaskResult[];
   /** Set if the job asked to list them. */
   failures?: Failure[];
 }

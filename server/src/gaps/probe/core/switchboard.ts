@@ -7,13 +7,20 @@ const OVERDUE_FACTOR = 100;
 /** Equals no probe's number. Those can be negative. */
 const NO_PROBE = 2 ** 29;
 
+/** A trial of the search that takes more steps is ended. */
+const MAX_TRIAL_STEPS = 20_000;
+
+export type ProbeLog = Pick<SiteLog, 'truth' | 'value' | 'operands'>;
+
 /** What instrumented code calls: it says which mutant is on, records what is reached and seen, and ends endless loops. */
 export class Switchboard {
   executed = false;
   /** Whether a recorded run has reached a switch yet. */
   reachedAny = false;
   /** Gives the log that the probes write to now. */
-  log?: () => SiteLog;
+  log?: () => ProbeLog | undefined;
+  /** What a test file with templates in it calls. */
+  search?: object;
   /** Why the run was found to be endless. */
   endless?: string;
   /** The run was ended although its loop may have been about to end, so only a fresh run can judge the mutant. */
@@ -37,6 +44,7 @@ export class Switchboard {
   /** The steps at which this segment became overdue. */
   private overdueAt = 0;
   private wasOverdue = false;
+  private isInTrial = false;
   private reached: Map<number, number> | undefined = new Map();
 
   /** There is one per thread, behind the global. Another bundle may have created it. */
@@ -69,16 +77,16 @@ export class Switchboard {
         sample: (model: string, values: unknown[]) => this.overdue?.sample(model, values),
         served: (file: string) => this.served.add(file),
         truth: (site: number, value: unknown) => {
-          if (watches(site)) this.log?.().truth(site, !!value);
+          if (watches(site)) this.log?.()?.truth(site, !!value);
           return value;
         },
         value: (site: number, value: unknown) => {
-          if (watches(site)) this.log?.().value(site, value);
+          if (watches(site)) this.log?.()?.value(site, value);
           return value;
         },
         operands: (site: number, operator: Comparison, left: unknown, right: unknown) => {
           const result = compare(operator, left, right);
-          if (this.reached) this.log?.().operands(site, operator, left, right, result);
+          if (this.reached) this.log?.()?.operands(site, operator, left, right, result);
           return result;
         },
       }),
@@ -99,6 +107,20 @@ export class Switchboard {
     this.hits = {};
     this.served.clear();
     this.endSegment();
+  }
+
+  /** For the search: turns this switch on, or with -1 none. Returns a function that ends the trial. */
+  beginTrial(active: number, log?: ProbeLog): () => { reached: number[]; isEndless: boolean } {
+    const { active: usual, log: usualLog, reached: usualReached, nextCheck } = this;
+    const reached = new Map<number, number>();
+    Object.assign(this, { active, log: () => log, steps: 0, nextCheck: MAX_TRIAL_STEPS, isInTrial: true });
+    this.reached = active < 0 ? reached : undefined;
+    return () => {
+      const isEndless = this.endless !== undefined;
+      Object.assign(this, { active: usual, log: usualLog, reached: usualReached, nextCheck });
+      Object.assign(this, { steps: 0, endless: undefined, isInTrial: false });
+      return { reached: [...reached.keys()], isEndless };
+    };
   }
 
   /** A segment is a test, or the time between two. Returns the switches that it reached. */
@@ -138,6 +160,7 @@ export class Switchboard {
   }
 
   private reasonToEnd(): string | undefined {
+    if (this.isInTrial) return 'The trial took too many steps.';
     if (!this.mutant) return undefined;
     if (!this.overdue) {
       this.overdue = new OverdueTest(this.mutant, this.iterations);

@@ -71,7 +71,12 @@ export const jest: RunnerDefinition = {
     });
     return {
       version,
-      capabilities: { runsSubpackages: config.listsProjects, runsServedText: true },
+      capabilities: {
+        runsSubpackages: config.listsProjects,
+        runsServedText: true,
+        hasExpect: true,
+        timeouts: 'argument',
+      },
       async open(context, workers) {
         if (context.tests && config.hasFilter)
           throw new Refusal(

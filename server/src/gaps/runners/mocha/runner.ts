@@ -50,7 +50,7 @@ export const mocha: RunnerDefinition = {
     const asWorker = ['--require', path.join(__dirname, 'mocha-worker.js')];
     return {
       version,
-      capabilities: {},
+      capabilities: { timeouts: 'method' },
       open: async (context, workers) =>
         Number.parseInt(version) < FIRST_WORKER_VERSION
           ? freshOnlySession(`mocha ${version} is older than ${FIRST_WORKER_VERSION}`)

@@ -79,8 +79,9 @@ export async function openProcessSession(
     configFiles,
     setupFiles,
     serial: serial || found.some((one) => one?.serial),
+    swapsTestTexts: !servesNatively,
     start: (served) => pool.serve(served).then(() => true),
-    refresh: ({ served }) => pool.serve(served).then(() => true),
+    refresh: ({ served, files }) => pool.serve(served, files).then(() => true),
     mainProcessUse: async () => NO_MAIN_PROCESS_USE,
     close: () => pool.stop(),
   };

@@ -49,9 +49,17 @@ export class WorkerPool {
     if (!this.early.get(launch)?.length) this.early.set(launch, [this.launch(launch)]);
   }
 
-  async serve(served: ServedFiles): Promise<void> {
+  /** Where the runner loads the modules, the workers that run get the new text of the `changed` files too. */
+  async serve(served: ServedFiles, changed: string[] = []): Promise<void> {
     this.served = served;
-    if (this.settingsFile) await writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
+    if (this.settingsFile) return writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
+    const texts = Object.fromEntries(changed.map((file) => [file, served[file] ?? null]));
+    const early = new Set([...this.early.values()].flat());
+    const inUse = [...this.running.keys()].filter((worker) => !early.has(worker));
+    // If a worker has died, its next job reports that.
+    await Promise.allSettled(
+      inUse.map(async ({ connection }) => (await connection)?.channel.remote.serve(texts)),
+    );
   }
 
   async start(launch: Launch, reusable: boolean): Promise<TestWorker> {

@@ -27,6 +27,8 @@ export const vitest: RunnerDefinition = {
         runsSubpackages: await listsProjects(folder, invocations),
         runsServedText: true,
         followsTsconfig: true,
+        hasExpect: true,
+        timeouts: 'argument',
         inSourceTestMarker: 'import.meta.vitest',
       },
       open: (context) => openSession(installed, context),

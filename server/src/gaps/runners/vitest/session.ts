@@ -48,6 +48,7 @@ export async function openSession(vitest: InstalledRunner, context: RunnerContex
     ],
     setupFiles: found.flatMap((discovery) => discovery.setupFiles.map((file) => path.resolve(file))),
     serial: found.some((discovery) => discovery.serial),
+    swapsTestTexts: true,
     start: async (served) =>
       (await Promise.all(drivers.map((driver) => driver.start(served)))).every(Boolean),
     refresh: async (change) =>

@@ -110,7 +110,7 @@ export class Children {
   /** Returns the environment to start it with. */
   private check(program: Program): Record<string, unknown> {
     const run = this.current();
-    if (run.hasEnded) run.block({ kind: 'program', subject: program.file });
+    if (run.hasEnded || run.isSealed) run.block({ kind: 'program', subject: program.file });
     run.usesSharedResources = true;
     run.journal.note({ event: 'started', isUnguarded: checkProgram(run, program) });
     return this.withVariables(program.env);

@@ -59,6 +59,17 @@ export class Guard {
     return exitHooks().some((hook) => !this.exitHooks.includes(hook));
   }
 
+  get refusals(): number {
+    return this.run.refusals;
+  }
+
+  /** Allows nothing but new files in the temp folder. Returns a function that undoes it. */
+  seal(): () => void {
+    const { run } = this;
+    run.isSealed = true;
+    return () => (run.isSealed = false);
+  }
+
   note(effect: Effect): void {
     if (!this.run.hasEnded) this.run.journal.note(effect);
   }

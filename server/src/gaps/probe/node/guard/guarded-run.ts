@@ -16,6 +16,10 @@ export class GuardedRun {
   usesSharedResources = false;
   /** Its test worker waits for the next job. Whatever a mutant has left running may change nothing meanwhile. */
   hasEnded = false;
+  /** While the search tries arguments that no test has used, not even the footprint is allowed. */
+  isSealed = false;
+  /** How often it was stopped while it was sealed. The search deals with those, so they are not in the journal. */
+  refusals = 0;
   private readonly privateFolders = new Set<string>();
   private trees?: Set<string>;
 
@@ -73,6 +77,7 @@ export class GuardedRun {
     }
 
     const firstNew = topmostMissing(file);
+    if (this.isSealed && !(firstNew && this.isTemp(firstNew))) this.block({ kind: 'write', subject: file });
     if (footprint && !this.allows(file, extent, firstNew)) this.block({ kind: 'write', subject: file });
     if (extent === 'log' && this.isKeptLog(file)) return;
     if (firstNew) {
@@ -99,7 +104,7 @@ export class GuardedRun {
     this.usesSharedResources = true;
     // A sandbox has a disk and processes of its own. It hides servers, which is not the mutant's doing.
     if (disposable && kind !== 'address') return;
-    if (this.hasEnded) this.block({ kind, ...shown });
+    if (this.hasEnded || this.isSealed) this.block({ kind, ...shown });
     const journal = this.journal.refresh();
     const call = {
       kind,
@@ -111,7 +116,8 @@ export class GuardedRun {
   }
 
   block(blocked: BlockedAction): never {
-    if (!this.hasEnded) this.journal.note({ event: 'refused', blocked });
+    if (this.isSealed) this.refusals++;
+    else if (!this.hasEnded) this.journal.note({ event: 'refused', blocked });
     const message = `EACCES: TS Oracle blocked this, because the tests do not do it without a mutant: ${blocked.subject}`;
     throw Object.assign(new Error(message), { code: 'EACCES' });
   }

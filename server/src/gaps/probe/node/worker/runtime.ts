@@ -7,6 +7,7 @@ import { MutantRecorder } from '../../core/capture/mutant-recorder';
 import type { Failure, FileRun, WorkerSettings, TestJob, TestReference } from '../../core/protocol';
 import { FailureLog } from '../../core/failure-log';
 import { Recorder } from '../../core/recorder';
+import { Search } from '../../core/search/search';
 import type { Switchboard } from '../../core/switchboard';
 import { assertionLocator } from '../capture/assertion-location';
 import { watchNodeAssert } from '../capture/node-assert';
@@ -21,6 +22,7 @@ import { NondeterminismWatch } from './nondeterminism';
 import { watchNondeterministicSources } from './nondeterministic-sources';
 import { ProcessState } from './process-state';
 import { RecordedFiles } from './recorded-files';
+import { searchSurroundings } from './search-surroundings';
 import { Stopwatch } from './stopwatch';
 import { Timers } from './timers';
 
@@ -83,6 +85,7 @@ export class WorkerRuntime {
   private readonly earlySwitches: number[];
   private readonly assertions = new AssertionWatch();
   private recorder?: Recorder;
+  private randomValues = 0;
 
   constructor(
     private readonly settings: WorkerSettings,
@@ -100,6 +103,7 @@ export class WorkerRuntime {
     this.files.watchLists();
     const noteNondeterminism = (source: string): void => {
       this.recorder?.noteNondeterminism(source);
+      if (/random/i.test(source)) this.randomValues++;
       this.nondeterminism.note(/random/i.test(source) ? 'random' : 'clock');
     };
     this.runner = createRunner({
@@ -137,6 +141,10 @@ export class WorkerRuntime {
     this.assertions.listener = recorder ?? tracer;
     this.guard.children.variables = recordedFiles?.children.variables ?? {};
     this.guard.begin({ journal, footprint });
+    const surroundings = job.search && searchSurroundings(root, this.guard, () => this.randomValues);
+    const search =
+      surroundings && new Search(job.search ?? [], mutant?.switch, this.switchboard, surroundings);
+    this.switchboard.search = search;
 
     await this.runner.run(file, {
       get toEnd() {
@@ -164,6 +172,7 @@ export class WorkerRuntime {
         failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
       },
     });
+    search?.stop();
     // A rejection counts as unhandled only once the loop has turned.
     await nextTurn();
     const { ms } = stopwatch;
@@ -183,6 +192,7 @@ export class WorkerRuntime {
       ...this.files.take(),
       failure: failures[0],
       failures: job.listsFailures ? failures : undefined,
+      searched: search?.results,
       executed,
       usesSharedResources: this.guard.usesSharedResources,
       needsNewWorker: !isReset || this.memory.isExceeded(endless === undefined),

@@ -6,6 +6,7 @@ import {
   type FoundTests,
   type ImportRequest,
   type ResolvedImport,
+  type ServedFiles,
   type WorkerSettings,
   type ProcessWorkerApi,
 } from '../../core/protocol';
@@ -52,8 +53,15 @@ export async function takeJobs(
       });
     });
   let worker: WorkerRuntime | undefined;
+  let served: ServedFiles = {};
   const api: ProcessWorkerApi = {
+    serve(texts) {
+      for (const [file, text] of Object.entries(texts))
+        if (text === null) delete served[file];
+        else served[file] = text;
+    },
     configure(given) {
+      served = given.served;
       // Source that a set-up file has loaded stays loaded, with whatever it keeps.
       const reusable = given.reusable && !isSingleUse && Switchboard.shared().served.size === 0;
       const imported = settingsFile ? takeReadLog(setUpReadLog(settingsFile)) : [];

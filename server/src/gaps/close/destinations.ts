@@ -1,0 +1,99 @@
+// Which test files the tests of some code belong in. Paths are root-relative.
+import path from 'node:path';
+import { stemOf } from '../coverage/nearest-test';
+import { mostCommon } from './read/style';
+import type { Subject } from './read/subjects';
+
+export interface KnownTestFile {
+  file: string;
+  text: string;
+  /** The titles of its tests that run the subject. Absent if it does not run it. */
+  titles?: string[];
+  loadsSource: boolean;
+  isOwner: boolean;
+}
+
+/** Each costs a run of the file. */
+const MAX_OTHERS = 2;
+
+/** The file in which a new call of the subject belongs, if there is one, and the others whose tests run it. */
+export function filesFor(
+  subject: Subject,
+  tests: KnownTestFile[],
+  sources: string[],
+): { home?: KnownTestFile; others: KnownTestFile[] } {
+  const stem = stemOf(subject.file);
+  const isOnlyOfName = sources.filter((source) => stemOf(source) === stem).length <= 1;
+  const namesOf = (callables: Subject['callables']): string[] => [
+    ...new Set(callables.map(({ path: [name = ''], localName }) => (name === 'default' ? localName : name))),
+  ];
+  const [entries, exported] = [namesOf(subject.entries), namesOf(subject.callables)];
+  const signsOf = ({ file, text, titles, loadsSource, isOwner }: KnownTestFile): number[] => {
+    const words = new Set(loadsSource ? text.match(/[\w$]+/g) : []);
+    const callsEntry = titles !== undefined && entries.some((name) => words.has(name));
+    const hasSameName = stemOf(file) === stem && (loadsSource || isOnlyOfName);
+    const others = exported.filter((name) => words.has(name)).length;
+    return [isOwner, callsEntry && hasSameName, callsEntry && (titles?.length ?? 0), hasSameName, others].map(
+      Number,
+    );
+  };
+  const ranked = bestFirst(tests, signsOf);
+  const home = ranked.slice(0, 1).find((test) => signsOf(test).some(Boolean));
+  return { home, others: ranked.filter((test) => test !== home && test.titles).slice(0, MAX_OTHERS) };
+}
+
+/** The test file whose style and place a new one follows. */
+export function modelFor<Test extends { file: string; text: string }>(
+  source: string,
+  tests: Test[],
+): Test | undefined {
+  const folders = path.posix.dirname(source).split('/');
+  return bestFirst(tests, ({ file, text }) => [
+    Number(/\bexpect\(|\bassert\b|\.should\b/.test(text)),
+    Number(/\.[cm]?tsx?$/.test(file) === /\.[cm]?tsx?$/.test(source)),
+    path.posix
+      .dirname(file)
+      .split('/')
+      .filter((folder) => folders.includes(folder)).length,
+    -file.split('/').length,
+    -text.length,
+  ])[0];
+}
+
+/** Beside the source, or in a folder that mirrors its folder, or else beside the model. */
+export function newFileFor(source: string, model: string, tests: string[], sources: string[]): string {
+  const { dirname, basename, join } = path.posix;
+  const name = basename(source).replace(/\.[^.]+$/, '');
+  const endingOf = (file: string): string => /(?:[.-](?:test|spec))?\.[^.]+$/.exec(file)?.[0] ?? '';
+  const usual = mostCommon(tests.map(endingOf).filter((own) => own.endsWith(path.extname(model))));
+  const [, beside = '', below = ''] = /^(.*?)(\/__tests__)?$/.exec(dirname(model)) ?? [];
+  const [sourceRoot = '', ...sourceRest] = dirname(source).split('/');
+  const [testRoot = ''] = dirname(model).split('/');
+  const isMirrored = tests.some((test) => {
+    const [, ...rest] = dirname(test).split('/');
+    return rest.length > 0 && sources.some((other) => dirname(other) === join(sourceRoot, ...rest));
+  });
+  const folder = sources.some((other) => dirname(other) === beside)
+    ? dirname(source) + below
+    : isMirrored
+      ? join(testRoot, ...sourceRest)
+      : dirname(model);
+  // The runner's pattern is known to match a folder that has tests, or any where they lie at several depths.
+  const isFound =
+    tests.some((test) => dirname(test) === folder) ||
+    new Set(tests.map((test) => test.split('/').length)).size > 1;
+  const isBeside = isFound && folder.startsWith(dirname(source));
+  return join(
+    isFound ? folder : dirname(model),
+    (isBeside ? name : stemOf(source)) + (usual ?? endingOf(model)),
+  );
+}
+
+/** Each sign outweighs all those after it. */
+function bestFirst<Item extends { file: string }>(items: Item[], signsOf: (item: Item) => number[]): Item[] {
+  return items
+    .toSorted((a, b) => (a.file < b.file ? -1 : 1))
+    .map((item) => ({ item, signs: signsOf(item) }))
+    .toSorted((a, b) => b.signs.map((sign, at) => sign - (a.signs[at] ?? 0)).find(Boolean) ?? 0)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,281 @@
+// Searches for witnesses: serves each test file with its templates, and has the test workers try them.
+import { groupBy } from '../../group-by';
+import type { MutantCase } from '../coverage/mutant-case';
+import { controlJob, mutantJob } from '../judge/jobs';
+import { blockedActionIn } from '../probe/core/effects';
+import { RANKS } from '../probe/core/search/differences';
+import type { Check, Sample, Task, TaskResult } from '../probe/core/search/protocol';
+import { keyOf, leavesOf } from '../probe/core/search/values';
+import { shareOut } from '../scheduling/turns';
+import { effortFor, pickTemplates, type Surveyed } from './pick-templates';
+import type { Subject } from './read/subjects';
+import { runIn, servedPathOf, whileServed, type TestTarget, type Workers } from './serve';
+import type { TestTemplate } from './templates/template';
+
+/** The gaps of one subject, and the test files to look in. */
+export interface Quest {
+  subject: Subject;
+  open: MutantCase[];
+  /** Of all mutants in the subject's functions, and in its file. */
+  switches: { own: Set<number>; ofFile: number[] };
+  files: { target: TestTarget; titles: string[]; isHome: boolean }[];
+}
+
+/** A candidate that tells some mutants from the code. */
+export interface Lead extends Sample {
+  target: TestTarget;
+  template: TestTemplate;
+  /** By the id of the mutant. `isOwn` if this is the simplest that the template has for it. */
+  checks: Map<string, { check: Check; isOwn: boolean }>;
+}
+
+/** How far the search for one mutant got. */
+export interface Progress {
+  tries: number;
+  isReached: boolean;
+  stoppedBy?: TaskResult['stoppedBy'];
+}
+
+export interface Budget {
+  /** How many candidates a plain call gets. */
+  effort: number;
+  /** By `performance.now()`. */
+  deadline: number;
+  taskMs: number;
+}
+
+type Choice = Surveyed & { target: TestTarget };
+
+interface Job {
+  target: TestTarget;
+  task: Task;
+  /** It is on while the modules load. */
+  mutant?: MutantCase;
+}
+
+/** A worker that hangs loses all tasks of its job, and is only ended when the time of all is up. */
+const JOB_MS = 5000;
+const SURVEY_MS = 1000;
+const MAX_BORROWED = 12;
+
+export class WitnessSearch {
+  /** Those from better templates come first. */
+  readonly leads: Lead[] = [];
+  readonly progress = new Map<string, Progress>();
+  /** Each mutant with each template that has been searched for it. */
+  private readonly searched = new Set<string>();
+
+  constructor(
+    private readonly workers: Workers,
+    private readonly budget: Budget,
+  ) {}
+
+  /** Goes through the templates of each mutant until one has a lead that `counts`. A later call goes on from there. */
+  async search(quests: Quest[], counts: (lead: Lead) => boolean = () => true): Promise<void> {
+    const isOpen = ({ mutant: { id } }: MutantCase): boolean =>
+      !this.leads.some(
+        (lead) => (lead.checks.get(id)?.check.rank ?? Infinity) < RANKS.completion && counts(lead),
+      );
+    const plans = await this.plan(quests);
+    await whileServed(this.workers, plans, async (served) => {
+      const surveyed = await this.survey(served, quests);
+      const queues = quests.map((quest) => {
+        const own = served.flatMap(({ ids }) => ids.get(quest) ?? []).flatMap((id) => surveyed.get(id) ?? []);
+        return { quest, all: own, left: pickTemplates(quest.subject, quest.switches.own, own) };
+      });
+      while (queues.some(({ left }) => left.length > 0) && !this.workers.stop.aborted) {
+        const round = queues.flatMap(({ quest, left, all }) => {
+          const choice = left.shift();
+          const open = quest.open.filter((item) => choice && isOpen(item) && this.takes(item, choice));
+          return choice && open.length > 0 ? { quest, choice, open, all } : [];
+        });
+        await this.explore(round);
+      }
+    });
+  }
+
+  private takes({ mutant }: MutantCase, { target, template }: Choice): boolean {
+    const { size } = this.searched;
+    return this.searched.add(keyOf([mutant.id, target.file, template.code, template.asWritten])).size > size;
+  }
+
+  private async plan(quests: Quest[]): Promise<ServedTemplates[]> {
+    const { root, suite, syntax } = this.workers;
+    const plans: ServedTemplates[] = [];
+    const parts = quests.flatMap((quest) => quest.files.map((own) => ({ ...own, quest })));
+    let firstId = 0;
+    for (const [target, own] of groupBy(parts, (part) => [part.target])) {
+      if (this.isOver) break;
+      const { file, text, model } = target;
+      const subjects = own.map(({ quest: { subject }, titles, isHome }) => ({ ...subject, titles, isHome }));
+      const { capabilities } = suite.runner;
+      const plan = await syntax('planTemplates', {
+        root,
+        file,
+        text,
+        model,
+        subjects,
+        capabilities,
+        firstId,
+      });
+      if (!plan || plan.templates.length === 0) continue;
+      firstId += plan.templates.length;
+      plans.push({
+        ...plan,
+        target,
+        ids: new Map(own.map(({ quest }, at) => [quest, plan.idsBySubject[at] ?? []])),
+      });
+    }
+    return plans;
+  }
+
+  private async survey(plans: ServedTemplates[], quests: Quest[]): Promise<Map<number, Choice>> {
+    const visibility = { classes: [], hidden: [] };
+    const all = plans.flatMap(({ target, templates }) => templates.map((template) => ({ target, template })));
+    const jobs = all.map(({ target, template }): Job => ({
+      target,
+      task: { kind: 'survey', template, visibility, limitMs: SURVEY_MS },
+    }));
+    const results = await this.run(jobs, Infinity);
+    const surveyed = new Map(
+      all.map((own, at) => [own.template.id, { ...own, ...results[at], seeds: results[at]?.seeds ?? [] }]),
+    );
+    for (const quest of quests)
+      for (const id of plans.flatMap(({ ids }) => ids.get(quest) ?? []))
+        for (const item of quest.open) this.note(item, { stoppedBy: surveyed.get(id)?.stoppedBy });
+    return surveyed;
+  }
+
+  private async explore(
+    round: { quest: Quest; choice: Choice; open: MutantCase[]; all: Choice[] }[],
+  ): Promise<void> {
+    const { effort, taskMs: limitMs } = this.budget;
+    const jobs = round.map(
+      ({ quest: { subject, switches }, choice: { target, template, seeds }, open, all }): Job => {
+        const { dictionary, visibility } = subject;
+        const task: Task = {
+          ...effortFor(template, effort),
+          kind: 'explore',
+          template,
+          visibility,
+          limitMs,
+          dictionary:
+            seeds.length > 0
+              ? dictionary
+              : { ...dictionary, strings: [...dictionary.strings, ...textsIn(all, switches.own)] },
+          seeds: seeds.map(({ values }) => values),
+          mutants: open.flatMap((item) => item.switch ?? []),
+          switches: switches.ofFile,
+          samples: open.some(runsAtLoad) ? effort / 2 : 0,
+        };
+        return { target, task };
+      },
+    );
+    const results = await this.run(jobs, JOB_MS);
+    const replays = round.flatMap(({ quest, choice, open }, at) => {
+      const result = results[at] ?? {};
+      const leads = this.keep(choice, open, result);
+      const samples = [...(result.findings ?? []), ...(result.samples ?? [])];
+      const { template, target } = choice;
+      const task: Task = { kind: 'replay', template, samples, limitMs, visibility: quest.subject.visibility };
+      const left = open.filter(
+        (item) => runsAtLoad(item) && !leads.some(({ checks }) => checks.has(item.mutant.id)),
+      );
+      return samples.length > 0 ? left.map((mutant) => ({ target, task, mutant, choice })) : [];
+    });
+    const replayed = await this.run(replays, 0);
+    for (const [at, { choice, mutant }] of replays.entries())
+      this.keep(choice, [mutant], { ...replayed[at], reached: [mutant.switch ?? -1] });
+  }
+
+  private keep({ target, template }: Choice, open: MutantCase[], result: TaskResult): Lead[] {
+    for (const item of open) this.note(item, result);
+    return (result.findings ?? []).map(({ checks, ...sample }) => {
+      const key = keyOf(sample.candidate);
+      const known = this.leads.find((other) => other.template === template && keyOf(other.candidate) === key);
+      const lead = known ?? { ...sample, target, template, checks: new Map() };
+      if (!known) this.leads.push(lead);
+      for (const own of checks)
+        lead.checks.set(open.find((item) => item.switch === own.switch)?.mutant.id, own);
+      return lead;
+    });
+  }
+
+  private note(item: MutantCase, { tries = 0, reached = [], stoppedBy }: TaskResult): void {
+    const known = this.progress.get(item.mutant.id) ?? { tries: 0, isReached: false };
+    this.progress.set(item.mutant.id, {
+      tries: known.tries + tries,
+      isReached: known.isReached || reached.includes(item.switch ?? -1),
+      stoppedBy: known.stoppedBy ?? stoppedBy,
+    });
+  }
+
+  private get isOver(): boolean {
+    return this.workers.stop.aborted || performance.now() > this.budget.deadline;
+  }
+
+  /** Tasks for one test file share a run of it, as long as their limits add up to `sharedMs` at most. */
+  private async run(jobs: Job[], sharedMs: number): Promise<TaskResult[]> {
+    const results = new Map<Job, TaskResult>();
+    const batches = [...groupBy(jobs, ({ target }) => [this.unitOf(target).path]).values()].flatMap((own) => {
+      const size = Math.max(1, Math.min(Math.floor(sharedMs / (own[0]?.task.limitMs ?? 1)), own.length));
+      return Array.from({ length: Math.ceil(own.length / size) }, (_, at) =>
+        own.slice(at * size, (at + 1) * size),
+      );
+    });
+    await shareOut(this.workers.slots, batches, async (slot, batch) => {
+      const [{ target, mutant } = {}] = batch;
+      if (!target || this.isOver) return;
+      const { baseline } = target;
+      const job = mutant ? mutantJob(baseline, mutant) : controlJob(baseline);
+      const leftMs = this.budget.deadline - performance.now();
+      const search = batch.map(({ task }) => ({ ...task, limitMs: Math.min(task.limitMs, leftMs) }));
+      const limitMs =
+        job.limitMs +
+        Math.min(
+          leftMs,
+          search.reduce((sum, task) => sum + task.limitMs, 0),
+        );
+      const file = this.unitOf(target);
+      const run = await runIn(this.workers, slot, baseline, {
+        ...job,
+        file,
+        limitMs,
+        search,
+        listsFailures: true,
+      });
+      const stoppedBy = blockedActionIn(run.effects) ? 'side-effect' : run.searched ? undefined : 'stall';
+      const own = batch.map((_, at): TaskResult => (stoppedBy ? { stoppedBy } : (run.searched?.[at] ?? {})));
+      for (const [at, one] of batch.entries()) results.set(one, own[at] ?? {});
+      if (own.some((result) => result.stoppedBy === 'stall')) slot.replaceWorker(file);
+    });
+    return jobs.map((job) => results.get(job) ?? { stoppedBy: 'time' });
+  }
+
+  /** Where many files run as one, the search runs only its own. */
+  private unitOf(target: TestTarget): TestTarget['baseline']['file'] {
+    const { file } = target.baseline;
+    return file.parts?.find(({ path }) => path === servedPathOf(this.workers.root, target)) ?? file;
+  }
+}
+
+interface ServedTemplates {
+  target: TestTarget;
+  served: string;
+  templates: TestTemplate[];
+  ids: Map<Quest, number[]>;
+}
+
+/** A trial cannot turn such a mutant on in time. */
+function runsAtLoad({ covering }: MutantCase): boolean {
+  return covering.some(({ isReachedOutsideTests }) => isReachedOutsideTests);
+}
+
+/** The texts with which the tests get to these switches, for a function that they never call themselves. */
+function textsIn(all: Choice[], switches: Set<number>): string[] {
+  const seeds = all
+    .flatMap((choice) => choice.seeds)
+    .filter(({ reached }) => reached.some((own) => switches.has(own)));
+  const leaves = seeds.flatMap(({ values }) => values.flatMap(leavesOf));
+  return [...new Set(leaves.filter((leaf) => typeof leaf === 'string'))].slice(0, MAX_BORROWED);
+}

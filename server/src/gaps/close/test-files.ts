@@ -1,0 +1,131 @@
+// The test files of one package that a new test can go in, and what each is known to run.
+import path from 'node:path';
+import { isOutside, relativeTo } from '../../files';
+import { getOrAdd } from '../../get-or-add';
+import { readTexts } from '../../text';
+import { pathsOf, type Baseline, type FileBaseline } from '../baseline/baseline';
+import { filesForWorkers } from '../baseline/measure-suite';
+import type { MutantCase } from '../coverage/mutant-case';
+import type { TestFile } from '../runners/runner';
+import { filesFor, modelFor, newFileFor, type KnownTestFile } from './destinations';
+import type { Subject } from './read/subjects';
+import type { TestTarget, Workers } from './serve';
+import type { Destination } from './templates/plan-templates';
+
+export interface SuiteView extends Pick<Workers, 'root' | 'syntax' | 'suite'> {
+  baseline: Baseline;
+  /** Every source file, and every file at all. */
+  sources: string[];
+  names: ReadonlySet<string>;
+  /** Runs these test files unless they have run. Without it, only those that have run are used. */
+  measure?: (units: TestFile[]) => Promise<FileBaseline[]>;
+}
+
+export class TestFiles {
+  private readonly added = new Map<string, Destination>();
+
+  private constructor(
+    private readonly view: SuiteView,
+    /** By their root-relative paths. */
+    private readonly files: Map<string, Destination & { unit: TestFile }>,
+    /** The test script and the runner's configs. */
+    private readonly setUp: string,
+  ) {}
+
+  static async read(view: SuiteView): Promise<TestFiles> {
+    const { root, baseline, measure, suite } = view;
+    const units = measure
+      ? filesForWorkers(baseline).filter((unit) => !baseline.broken.some(({ file }) => file === unit))
+      : baseline.files.flatMap(({ file, remembered }) => (remembered ? [] : file));
+    const texts = await readTexts(units.flatMap(pathsOf));
+    const { inSourceTestMarker: marker } = suite.runner.capabilities;
+    const files = new Map<string, Destination & { unit: TestFile }>();
+    for (const unit of units)
+      for (const absolute of pathsOf(unit)) {
+        const [file, text] = [relativeTo(root, absolute), texts.get(absolute)];
+        // Source is never written, and neither is a file whose bytes its text would not give back.
+        if (
+          text === undefined ||
+          isOutside(file) ||
+          text.includes('\uFFFD') ||
+          (marker && text.includes(marker))
+        )
+          continue;
+        if (!files.has(file)) files.set(file, { file, text, unit });
+      }
+    const configs = await readTexts([
+      ...baseline.session.configFiles,
+      path.join(suite.runner.folder, 'package.json'),
+    ]);
+    return new TestFiles(view, files, [...suite.runner.commands, ...configs.values()].join('\n'));
+  }
+
+  /** `switches` are those of the subject's functions. */
+  filesFor(
+    subject: Subject,
+    switches: Set<number>,
+    gaps: MutantCase[],
+  ): { destination: Destination; titles: string[]; isHome: boolean }[] {
+    const known = this.usesOf(subject.file, switches, new Set(gaps.flatMap(({ owners }) => owners)));
+    const { home, others } = filesFor(subject, known, this.view.sources);
+    const existing = [...(home ? [home] : []), ...others].flatMap((test) => {
+      const destination = this.files.get(test.file);
+      return destination ? { destination, titles: test.titles ?? [], isHome: test === home } : [];
+    });
+    const destination = home ? undefined : this.newHomeFor(subject.file);
+    return destination ? [{ destination, titles: [], isHome: true }, ...existing] : existing;
+  }
+
+  /** For a test file by its path, whether it exists or not. */
+  destinationAt(file: string): Destination | undefined {
+    const model =
+      this.files.has(file) || this.view.names.has(file)
+        ? undefined
+        : modelFor(file, [...this.files.values()]);
+    return model ? { file, text: '', model: { file: model.file, text: model.text } } : this.files.get(file);
+  }
+
+  /** Leaves out those that fail to run. */
+  async targetsFor(destinations: Destination[]): Promise<Map<Destination, TestTarget>> {
+    const unitOf = ({ file, model }: Destination): TestFile | undefined =>
+      this.files.get(model?.file ?? file)?.unit;
+    const { measure, baseline } = this.view;
+    const measured = (await measure?.(destinations.flatMap((own) => unitOf(own) ?? []))) ?? baseline.files;
+    const targets = new Map<Destination, TestTarget>();
+    for (const destination of new Set(destinations)) {
+      const own = measured.find(({ file, remembered }) => file === unitOf(destination) && !remembered);
+      const { file, text, model } = destination;
+      if (own) targets.set(destination, { file, text, model, baseline: own });
+    }
+    return targets;
+  }
+
+  /** Where the runner is given its files by name, it would not run a new one. */
+  private newHomeFor(source: string): Destination | undefined {
+    const model = modelFor(source, [...this.files.values()]);
+    if (!model || this.setUp.includes(path.posix.basename(model.file))) return model;
+    const file = newFileFor(source, model.file, [...this.files.keys()], this.view.sources);
+    const destination = this.destinationAt(file);
+    return destination ? getOrAdd(this.added, file, () => destination) : model;
+  }
+
+  private usesOf(source: string, switches: Set<number>, owners: Set<string>): KnownTestFile[] {
+    const { root, baseline } = this.view;
+    const [titles, loading] = [new Map<string, string[]>(), new Set<TestFile>()];
+    for (const { file: unit, recordings } of baseline.files)
+      for (const { tests, loaded, sharedSwitches } of recordings.slice(0, 1)) {
+        if (loaded.includes(path.join(root, source))) loading.add(unit);
+        const runsAtLoad = sharedSwitches.some((number) => switches.has(number));
+        for (const { file = unit.path, ...test } of tests)
+          if (runsAtLoad || test.switches.some((number) => switches.has(number)))
+            getOrAdd(titles, relativeTo(root, file), () => []).push(test.titles.at(-1) ?? '');
+      }
+    return Array.from(this.files.values(), ({ file, text, unit }) => ({
+      file,
+      text,
+      titles: titles.get(file),
+      loadsSource: loading.has(unit),
+      isOwner: owners.has(file),
+    }));
+  }
+}

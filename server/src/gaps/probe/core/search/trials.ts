@@ -1,0 +1,131 @@
+// Runs the candidates of one template, each with one mutant on or none.
+import { afterMs, nowMs } from '../platform';
+import type { ProbeLog, Switchboard } from '../switchboard';
+import { bestCheck, errorOf, sharedOutcome } from './differences';
+import { shiftClock } from './other-time';
+import type { Candidate, Check, Outcome, Result, Task, TaskResult } from './protocol';
+import { isThenable, Trial, type TemplateCode } from './trial';
+import { isSame } from './values';
+
+/** What the search needs of its platform. */
+export interface Surroundings {
+  /** Texts that differ from machine to machine. */
+  volatile: string[];
+  /** How often code has asked for a random value, and how often it was stopped from a side effect. */
+  randomValues(): number;
+  refusals(): number;
+  /** Each returns a function that undoes it. */
+  forbidSideEffects(): () => void;
+  shiftTimeZone(): () => void;
+}
+
+const MAX_WAIT_MS = 1500;
+/** A coin shows the same side this often in a row once in a million. */
+const RUNS_IF_RANDOM = 20;
+/** What the engine says of a value of the wrong type, and what an assertion inside a helper says. */
+const ACCIDENT =
+  /^Cannot (?:read|set|destructure|convert|use|access|create)|is not (?:a function|iterable|defined|a constructor)|^Maximum call stack|^Invalid (?:array|count|string|time|typed)|must be of type|^expect/;
+
+export class Trials {
+  stoppedBy: TaskResult['stoppedBy'];
+  private readonly deadline: number;
+
+  constructor(
+    private readonly task: Task,
+    private readonly code: TemplateCode,
+    private readonly switchboard: Switchboard,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.deadline = nowMs() + task.limitMs;
+  }
+
+  get isOver(): boolean {
+    if (nowMs() > this.deadline) this.stoppedBy ??= 'time';
+    return this.stoppedBy !== undefined;
+  }
+
+  private get isBroken(): boolean {
+    return this.stoppedBy === 'stall' || this.stoppedBy === 'side-effect';
+  }
+
+  /** With no mutant on. Nothing if no test should do this, as when the input makes the code crash. */
+  async original(candidate: Candidate, log?: ProbeLog): Promise<{ outcome?: Outcome; reached: number[] }> {
+    const { outcome, reached, hasEnded } = await this.run(candidate, -1, log);
+    const isAccident = ({ isThrown, value }: Result): boolean => {
+      const { name = '', message = '' } = (isThrown && errorOf(value)) || {};
+      return /Assertion/.test(name) || ACCIDENT.test(message);
+    };
+    return {
+      outcome: hasEnded && !Object.values(outcome ?? {}).some(isAccident) ? outcome : undefined,
+      reached,
+    };
+  }
+
+  /** What stays of an outcome when the candidate runs again, also at another time and in another zone. */
+  async steady(candidate: Candidate, first: Outcome): Promise<Outcome> {
+    const randomValues = this.surroundings.randomValues();
+    const again = async (outcome: Outcome): Promise<Outcome> =>
+      sharedOutcome(outcome, (await this.original(candidate)).outcome ?? {});
+    let outcome = await again(first);
+    if (this.surroundings.randomValues() > randomValues)
+      for (let runs = 2; runs < RUNS_IF_RANDOM; runs++) outcome = await again(outcome);
+    const undo = [shiftClock(this.code.realm), this.surroundings.shiftTimeZone()];
+    return again(outcome).finally(() => undo.forEach((step) => step()));
+  }
+
+  /** `steady` is asked for only if the mutant does something else than `first`. */
+  async check(
+    candidate: Candidate,
+    mutant: number,
+    first: Outcome,
+    steady: () => Promise<Outcome>,
+  ): Promise<Check | undefined> {
+    const { template } = this.task;
+    const checkAgainst = async (original: Outcome): Promise<Check | undefined> => {
+      const { outcome } = await this.run(candidate, mutant);
+      return outcome && !isSame(outcome, original) ? bestCheck(template, original, outcome) : undefined;
+    };
+    if (!(await checkAgainst(first))) return undefined;
+    const original = await steady();
+    const check = await checkAgainst(original);
+    return check && isSame(check, await checkAgainst(original)) ? check : undefined;
+  }
+
+  private async run(
+    candidate: Candidate,
+    mutant: number,
+    log?: ProbeLog,
+  ): Promise<{ outcome?: Outcome; reached: number[]; hasEnded: boolean }> {
+    if (this.isBroken) return { reached: [], hasEnded: false };
+    const refusals = this.surroundings.refusals();
+    const trial = new Trial(this.task, this.code, candidate, this.surroundings.volatile);
+    const endTrial = this.switchboard.beginTrial(mutant, log);
+    let hasEnded = true;
+    try {
+      for (const hook of this.code.hooks) await this.settled(hook());
+      await this.settled(trial.begin());
+      for (const pending of trial.promises) await this.settled(pending);
+    } catch (error) {
+      trial.threw(error);
+      hasEnded = false;
+    }
+    const outcome = trial.finish();
+    const { reached, isEndless } = endTrial();
+    const wasRefused = this.surroundings.refusals() > refusals;
+    if (wasRefused && mutant < 0) this.stoppedBy = 'side-effect';
+    const isVoid = isEndless || wasRefused || this.isBroken;
+    return { outcome: isVoid ? undefined : outcome, reached, hasEnded };
+  }
+
+  /** Work that has not ended may still act on the next trial, so that ends the search. */
+  private settled(work: unknown): unknown {
+    if (!isThenable(work)) return undefined;
+    return new Promise((resolve, reject) => {
+      const cancel = afterMs(MAX_WAIT_MS, () => {
+        this.stoppedBy = 'stall';
+        resolve(undefined);
+      });
+      void Promise.resolve(work).then(resolve, reject).finally(cancel);
+    });
+  }
+}
