@@ -18,6 +18,8 @@ export const ServerCommand = {
   judgeAgain: 'ts-oracle.judgeAgain',
   /** Answered with the prompt. */
   copyPrompt: 'ts-oracle.copyPrompt',
+  /** `[uri, mutantIds?]`, answered with a `CloseOutcome`. Without ids, it takes all gaps of the file. */
+  closeGap: 'ts-oracle.closeGap',
   /** `[uri, mutantIds, reason?]`, answered with an `AcceptOutcome`. Without a reason, the user is offered a few. */
   acceptGap: 'ts-oracle.acceptGap',
   /** `[uri?]`, for the workspace folder that holds it. Answered with a `Review` or a `Failure`. */
@@ -39,6 +41,21 @@ export type Failure =
 export type RunOutcome = { status: 'done' | 'stopped'; gaps: number; summary: string } | Failure;
 
 export type AcceptOutcome = { status: 'accepted'; gaps: number } | { status: 'stopped' } | Failure;
+
+export interface ProposedFile {
+  uri: string;
+  /** Root-relative, for display. */
+  name: string;
+  /** Absent for a new file. */
+  before?: string;
+  after: string;
+}
+
+/** `open` has a line for each gap that stays open. */
+export type CloseOutcome =
+  | { status: 'done'; summary: string; caution: string; open: string[]; files: ProposedFile[] }
+  | { status: 'stopped' }
+  | Failure;
 
 /** `findings` counts those that block. */
 export type CheckOutcome =

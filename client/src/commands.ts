@@ -5,6 +5,10 @@ export const Command = {
   findGapsInFolder: 'ts-oracle.findGapsInFolder',
   findGapsInChanges: 'ts-oracle.findGapsInChanges',
   findGapsInWorkspace: 'ts-oracle.findGapsInWorkspace',
+  closeGapsInFile: 'ts-oracle.closeGapsInFile',
+  /** These two are for the tests that Close Gap has proposed. */
+  addTests: 'ts-oracle.addTests',
+  discardTests: 'ts-oracle.discardTests',
   showGapReport: 'ts-oracle.showGapReport',
   /** VS Code makes this one for the view. */
   showGaps: 'ts-oracle.gaps.focus',

@@ -4,6 +4,7 @@ import { checkChanges } from './check-changes';
 import { Asker } from './ask';
 import { Command } from './commands';
 import { createCompilerItem } from './types/compiler-item';
+import { GapCloser } from './gaps/closer';
 import { GapFinder } from './gaps/finder';
 import { GapViewer } from './gaps/viewer';
 import { GapsView } from './gaps/view';
@@ -29,7 +30,7 @@ export interface ExtensionApi {
 
 export function activate(context: ExtensionContext): ExtensionApi {
   const server: Server = new Server(context, (...call) =>
-    runServerCommand({ server, finder, viewer, asker }, ...call),
+    runServerCommand({ server, finder, viewer, closer, asker }, ...call),
   );
   const { subscriptions } = context;
   const statusBar = new StatusBar(subscriptions);
@@ -37,6 +38,7 @@ export function activate(context: ExtensionContext): ExtensionApi {
   const documents = new ReadOnlyDocuments(subscriptions);
   const finder: GapFinder = new GapFinder(server, statusBar);
   const viewer: GapViewer = new GapViewer(server, documents);
+  const closer: GapCloser = new GapCloser(server, documents, statusBar);
   const asker: Asker = new Asker(server, documents);
   const gapsView = new GapsView(server);
   const liveSwitch = new LiveSwitch(server);
@@ -54,6 +56,14 @@ export function activate(context: ExtensionContext): ExtensionApi {
       finder.inWorkspace(ServerCommand.findGapsSince),
     ),
     commands.registerCommand(Command.findGapsInWorkspace, () => finder.inWorkspace()),
+    commands.registerCommand(Command.closeGapsInFile, (uri?: Uri) => closer.closeGapsInFile(uri)),
+    // A menu passes the editor's URI, and a notification its proposal.
+    commands.registerCommand(Command.addTests, (own?: unknown) =>
+      closer.add(Array.isArray(own) ? own : undefined),
+    ),
+    commands.registerCommand(Command.discardTests, (own?: unknown) =>
+      closer.discard(Array.isArray(own) ? own : undefined),
+    ),
     commands.registerCommand(Command.showGapReport, (near?: unknown) =>
       showGapReport(server, near instanceof Uri ? near : undefined),
     ),

@@ -1,10 +1,9 @@
 // Accept Gap: finds out which gap is meant and why, and has the server write that into the config.
 import { window, workspace } from 'vscode';
 import type { AcceptOutcome } from '../../../shared/protocol';
-import { toRange } from '../convert';
 import type { Server } from '../lsp/server';
-import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
+import { chooseGap } from './choose-gap';
 
 const ACCEPTED_SHOWN_MS = 6000;
 
@@ -14,7 +13,7 @@ export async function acceptGap(
   [uri, ids, givenReason]: unknown[],
   send: (commandArguments: unknown[]) => unknown,
 ): Promise<unknown> {
-  const gap = uri === undefined ? await chooseGap(server) : [uri, ids];
+  const gap = uri === undefined ? await chooseGap(server, 'Accept') : [uri, ids];
   const reason = gap && (givenReason ?? (await askReason(server, gap)));
   if (!gap || reason === undefined) return { status: 'stopped' } satisfies AcceptOutcome;
   // The server edits the config on disk.
@@ -23,28 +22,6 @@ export async function acceptGap(
   if (outcome instanceof Object && 'status' in outcome && outcome.status === 'accepted')
     window.setStatusBarMessage('Accepted the gap in ts-oracle.json.', ACCEPTED_SHOWN_MS);
   return outcome;
-}
-
-/** Among those on the cursor's line, or else among all of the file. */
-async function chooseGap(server: Server): Promise<[uri: string, ids: string[]] | undefined> {
-  const editor = window.activeTextEditor;
-  const uri = editor?.document.uri.toString() ?? '';
-  const gaps = ((await server.running?.functionsWithGaps(uri)) ?? []).flatMap((own) => own.gaps);
-  if (!editor || gaps.length === 0) {
-    notify('info', 'This file has no gap to accept. Find its gaps first.');
-    return undefined;
-  }
-  const line = editor.document.lineAt(editor.selection.active).range;
-  const onLine = gaps.filter(({ range }) => toRange(range).intersection(line));
-  const entries = (onLine.length > 0 ? onLine : gaps).map(({ id, class: name, label, range, step }) => ({
-    id,
-    label: asPlainText(`${name}: ${label}`),
-    description: `line ${range.start.line + 1}`,
-    detail: asPlainText(step),
-  }));
-  const chosen =
-    onLine.length === 1 ? entries[0] : await window.showQuickPick(entries, { title: 'Accept Gap' });
-  return chosen && [uri, [chosen.id]];
 }
 
 /** Names the gap, as it may stand for mutants on other lines. */

@@ -12,6 +12,7 @@ interface Entry extends QuickPickItem {
 }
 
 const ICONS: Record<string, string> = {
+  [ServerCommand.closeGap]: 'wand',
   [ServerCommand.openOwner]: 'go-to-file',
   [ServerCommand.judgeAgain]: 'refresh',
   [ServerCommand.copyPrompt]: 'copy',

@@ -4,6 +4,7 @@ import type { Asker } from '../ask';
 import type { CommandOverride } from './connection';
 import type { Server } from './server';
 import { acceptGap } from '../gaps/accept';
+import type { GapCloser } from '../gaps/closer';
 import type { GapFinder } from '../gaps/finder';
 import type { GapViewer } from '../gaps/viewer';
 import { GapRow } from '../gaps/view';
@@ -11,9 +12,17 @@ import { notify } from '../notify';
 
 const COPIED_SHOWN_MS = 4000;
 
+interface Features {
+  server: Server;
+  finder: GapFinder;
+  viewer: GapViewer;
+  closer: GapCloser;
+  asker: Asker;
+}
+
 /** What the extension adds when a lens, a link, a button or a script runs one of the server's commands. */
 export async function runServerCommand(
-  { server, finder, viewer, asker }: { server: Server; finder: GapFinder; viewer: GapViewer; asker: Asker },
+  { server, finder, viewer, closer, asker }: Features,
   ...[command, given, next]: Parameters<CommandOverride>
 ): Promise<unknown> {
   if (command === ServerCommand.findGaps || command === ServerCommand.findGapsSince)
@@ -28,6 +37,7 @@ export async function runServerCommand(
     return notify('info', 'The Gaps view changed during that click. Click again.');
   if (command === ServerCommand.acceptGap)
     return acceptGap(server, [uri, ids, given[2]], (all) => next(command, all));
+  if (command === ServerCommand.closeGap) return closer.closeGap(uri, ids);
   if (command === ServerCommand.showGap) return viewer.show(uri, ids);
   if (command === ServerCommand.showDiff) return viewer.showDiff(uri, ids);
   if (command === ServerCommand.judgeAgain) return finder.at(command, [uri, ids]);

@@ -44,6 +44,7 @@ const DEBUG_PORT = 6009;
 
 /** The commands that a gap's hover links to. */
 const LINKED_COMMANDS = [
+  ServerCommand.closeGap,
   ServerCommand.openOwner,
   ServerCommand.showDiff,
   ServerCommand.judgeAgain,

@@ -29,6 +29,7 @@ export { owningTest } from './owners/owning-test';
 export { planFile } from './plan/plan-file';
 export { byFunction, isComplete, overviewOf, type FunctionGaps, type Overview } from './report/overview';
 export { closeSummary, proofLines } from './report/closing';
+export { plainWitness, witnessedIn, witnessSentence } from './report/witness';
 export { promptFor } from './report/prompt';
 export {
   isWrittenAlready,

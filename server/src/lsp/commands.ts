@@ -2,6 +2,7 @@ import { ErrorCodes, ResponseError } from 'vscode-languageserver/node';
 import { ServerCommand } from '../../../shared/protocol';
 import { acceptGap } from './gaps/accept';
 import { copyPrompt, openOwner } from './gaps/actions';
+import { closeGap } from './gaps/close';
 import { showGap } from './gaps/details';
 import * as health from './health/commands';
 import { answerQuery } from './query/queries';
@@ -25,6 +26,7 @@ export function handleCommands(session: Session, { publisher, runs, changeChecks
       [ServerCommand.showDiff]: () => showGap(session, given),
       [ServerCommand.openOwner]: () => openOwner(session, given),
       [ServerCommand.copyPrompt]: () => copyPrompt(session, given),
+      [ServerCommand.closeGap]: () => closeGap(session, runs, given, { token, progress }),
       [ServerCommand.acceptGap]: () => acceptGap(session, given, token).finally(() => publisher.flush()),
       [ServerCommand.checkChangesIn]: () => changeChecks.checkChanges(given, token),
       [ServerCommand.review]: () => health.review(session, given, token),

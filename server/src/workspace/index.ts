@@ -1,3 +1,4 @@
+export { closeGaps, proveTest } from './closing';
 export type { FunctionStatus, UnownedFunction } from './results/functions';
 export type { LiveStatus } from './live/gap-runs';
 export { approveAction, reviewHealth } from './health/reviews';
@@ -6,7 +7,7 @@ export { LiveRuns, type Warmth } from './live/live-runs';
 export { LiveWorkspace, type WorkspaceListener } from './live/live-workspace';
 export { querySources } from './query/sources';
 export { watchRoot } from './live/watch-root';
-export { Workspace } from './workspace';
+export { Workspace, type RunObserver } from './workspace';
 export type { CheckOptions } from './check-service';
 export { examine, formatExamination } from './doctor/doctor';
 export { CHECK_SCRIPT, startEarly } from './threads/start-thread';

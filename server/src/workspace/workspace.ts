@@ -5,13 +5,11 @@ import {
   type GapEvent,
   type GapRequest,
   type GapRun,
-  type Mutant,
   type RunServices,
-  type Target,
 } from '../gaps';
 import { recordBaseline } from '../health';
 import { contentDigest } from '../git';
-import { Refusal, unlessRefused } from '../refusal';
+import { unlessRefused } from '../refusal';
 import { buildId, recordSuccess } from '../storage';
 import { CheckService } from './check-service';
 import { Layouts } from './results/layouts';
@@ -63,32 +61,6 @@ export class Workspace {
     });
     if (!run.stopped) await recordSuccess(this.root, 'gaps');
     return run;
-  }
-
-  /** For a request with `close`. Where that names gaps and no code, only the functions of those gaps are judged. */
-  async closeGaps(request: GapRequest, observer: RunObserver): Promise<GapRun> {
-    const { ids = [] } = request.close ?? {};
-    const needsTargets = request.targets.length === 0 && request.since === undefined;
-    const targets: Target[] = [];
-    for (const id of needsTargets ? ids : []) {
-      const { file, symbol } = await this.locate(id, request, observer);
-      targets.push({ path: file, symbols: [symbol] });
-    }
-    return this.findGaps({ ...request, targets: [...request.targets, ...targets] }, observer);
-  }
-
-  private async locate(id: string, request: GapRequest, observer: RunObserver): Promise<Mutant> {
-    const isIt = (mutant: Mutant): boolean => mutant.id === id;
-    await this.store.refresh();
-    const stored = this.store.files.flatMap((file) => this.store.resultsOf(file));
-    const known = stored.flatMap(({ mutants }) => mutants).find(isIt);
-    if (known) return known;
-    const { results } = await this.findGaps({ ...request, close: undefined, mutantId: id }, observer);
-    const found = Object.values(results.files)
-      .flatMap(({ mutants }) => mutants)
-      .find(isIt);
-    if (found) return found;
-    throw new Refusal('Stopped before the gap was found.', 'Ask for it again.');
   }
 
   async rerunBaselines(request: { folders: string[]; node: string }, signal: AbortSignal): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { closeSummary, DEFAULT_BUDGET_SECONDS, writeEdits, type CloseResult, type GapRun } from '../../gaps';
 import { Refusal } from '../../refusal';
+import { closeGaps } from '../../workspace';
 import { EXIT, inProject, type CommonOptions } from '../output/outcome';
 import { withProgress } from '../output/progress';
-import { paint, paragraphs, printJson, printLines, type Line } from '../output/terminal';
+import { codeLine, paint, paragraphs, printJson, printLines, type Line } from '../output/terminal';
 import { wholeNumber } from '../whole-number';
 import { untilStopped } from '../with-workspace';
 import { collect, resolveTarget, TARGETS_HELP } from './targets';
@@ -61,7 +62,7 @@ function close(root: string, targets: string[], options: CloseOptions): Promise<
     node: process.execPath,
   };
   return untilStopped(root, (workspace, signal) =>
-    withProgress((onEvent) => workspace.closeGaps(request, { signal, onEvent }), false),
+    withProgress((onEvent) => closeGaps(workspace, request, { signal, onEvent }), false),
   );
 }
 
@@ -78,6 +79,9 @@ function closeText(run: GapRun, closing: CloseResult, isWritten = false): Line[]
 }
 
 function diffLine(line: string): Line {
-  if (/^(?:\+\+\+|---) /.test(line)) return paint('bold', line);
-  return line.startsWith('+') ? paint('green', line) : line.startsWith('-') ? paint('red', line) : line;
+  const isHeader = /^(?:\+\+\+|---) /.test(line);
+  return codeLine(
+    line,
+    isHeader ? 'bold' : line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : undefined,
+  );
 }

@@ -8,9 +8,11 @@ import {
   isComplete,
   overviewOf,
   plainStep,
+  plainWitness,
   sideNote,
   testName,
   unknownLines,
+  witnessedIn,
   type FoldedGap,
   type GapRun,
   type JudgedMutant,
@@ -41,6 +43,7 @@ export function gapsText(run: GapRun, listsAll = false): Line[] {
     ],
     listsAll ? gapList(run, overview.foldedAway, foldedAwayLine) : [],
     [
+      ...(shown.some(witnessedIn) ? ['"ts-oracle close" writes tests for these gaps.'] : []),
       ...unownedLines(overview),
       ...sinceLines(run),
       ...(run.cached ? [paint('dim', `${plural(run.cached, 'verdict')} came from the cache.`)] : []),
@@ -55,12 +58,20 @@ export function gapsText(run: GapRun, listsAll = false): Line[] {
 function gapList({ results }: GapRun, listed: FoldedGap[], describe: (gap: FoldedGap) => Line): Line[] {
   return byFunction(results, listed).flatMap(({ owners, gaps, ...place }) => [
     styled`${paint('bold', functionName(place))}${owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''}`,
-    ...gaps.map((gap) => {
+    ...gaps.flatMap((gap) => {
       const { line, column } = gap.location.start;
       const others = gap.mutants.length > 1 ? ` +${gap.mutants.length - 1}` : '';
-      return styled`  ${line}:${column} ${describe(gap)} ${paint('dim', `[${gap.mutants[0].id}${others}]`)}`;
+      return [
+        styled`  ${line}:${column} ${describe(gap)} ${paint('dim', `[${gap.mutants[0].id}${others}]`)}`,
+        ...witnessLines(gap, '    '),
+      ];
     }),
   ]);
+}
+
+function witnessLines(gap: { mutants: JudgedMutant[] }, indent = ''): Line[] {
+  const witnessed = witnessedIn(gap);
+  return witnessed ? [indent + plainWitness(witnessed)] : [];
 }
 
 function foldedAwayLine(gap: FoldedGap): Line {
@@ -95,6 +106,7 @@ export function mutantText(run: GapRun): Line[] {
         .map((line) => paint(line.startsWith('+') ? 'green' : 'red', line.replaceAll('\t', '  '))),
       verdictLine(mutant),
       ...(mutant.gap ? [styled`${paint('yellow', mutant.gap.class)}: ${mutant.gap.directive}`] : []),
+      ...witnessLines({ mutants: [mutant] }),
       ...(mutant.gap?.minor ? [paint('dim', `minor: ${mutant.gap.minor}`)] : []),
       ...(mutant.status === 'Survived'
         ? mutant.coveredBy.map((test) => paint('dim', `  passed: ${testName(test)}`))

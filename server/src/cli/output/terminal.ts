@@ -7,6 +7,7 @@ type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green';
 interface Segment {
   text: string;
   style?: Style;
+  keepsTabs?: boolean;
 }
 
 /** Always prints as one line: line breaks in its text are escaped. */
@@ -14,6 +15,11 @@ export type Line = string | { parts: Segment[] };
 
 export function paint(style: Style, text: string): Line {
   return { parts: [{ text, style }] };
+}
+
+/** Keeps its tabs, so that it can be pasted or applied as a patch. */
+export function codeLine(text: string, style?: Style): Line {
+  return { parts: [{ text, style, keepsTabs: true }] };
 }
 
 /** A template for a line with painted parts. */
@@ -47,13 +53,17 @@ function partsOf(value: Line | number): Segment[] {
 }
 
 function plain(parts: Segment[]): string {
-  return terminalText(parts.map(({ text }) => text).join(''));
+  return escaped({ ...parts[0], text: parts.map(({ text }) => text).join('') });
 }
 
 function inColour(parts: Segment[]): string {
   return parts
-    .map(({ text, style }) =>
-      style ? styleText(style, terminalText(text), { validateStream: false }) : terminalText(text),
+    .map((part) =>
+      part.style ? styleText(part.style, escaped(part), { validateStream: false }) : escaped(part),
     )
     .join('');
+}
+
+function escaped({ text, keepsTabs }: Segment): string {
+  return keepsTabs ? text.split('\t').map(terminalText).join('\t') : terminalText(text);
 }

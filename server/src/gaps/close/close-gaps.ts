@@ -83,9 +83,10 @@ export class GapCloser {
     const { root, syntax, suite } = this.workers;
     const { file, text: before, model } = target;
     const drafts = chosen.flatMap(({ lead, checks, mutants }) => {
-      const { template, candidate, outcome } = lead;
-      const facts = mutants.flatMap((id) => this.open.find(({ mutant }) => mutant.id === id)?.facts ?? []);
-      return { template, candidate, outcome, checks, facts, isOptional: this.optional.has(lead) };
+      const { template, candidate, outcome, seed } = lead;
+      const own = mutants.flatMap((id) => this.open.find(({ mutant }) => mutant.id === id) ?? []);
+      const facts = own.map(({ mutant: { label, symbol }, facts: all }) => ({ ...all, label, symbol }));
+      return { template, candidate, outcome, seed, checks, facts, isOptional: this.optional.has(lead) };
     });
     const hasExpect = suite.runner.capabilities.hasExpect ?? false;
     const written = await syntax('writeTests', { root, file, text: before, model, drafts, hasExpect });

@@ -3,12 +3,13 @@ import path from 'node:path';
 import { stemOf } from '../coverage/nearest-test';
 import { mostCommon } from './read/style';
 import type { Subject } from './read/subjects';
+import type { CoveringTest } from './templates/plan-templates';
 
 export interface KnownTestFile {
   file: string;
   text: string;
-  /** The titles of its tests that run the subject. Absent if it does not run it. */
-  titles?: string[];
+  /** Those that run the subject. Absent if none does. */
+  tests?: CoveringTest[];
   loadsSource: boolean;
   isOwner: boolean;
 }
@@ -28,18 +29,19 @@ export function filesFor(
     ...new Set(callables.map(({ path: [name = ''], localName }) => (name === 'default' ? localName : name))),
   ];
   const [entries, exported] = [namesOf(subject.entries), namesOf(subject.callables)];
-  const signsOf = ({ file, text, titles, loadsSource, isOwner }: KnownTestFile): number[] => {
-    const words = new Set(loadsSource ? text.match(/[\w$]+/g) : []);
-    const callsEntry = titles !== undefined && entries.some((name) => words.has(name));
+  const signsOf = ({ file, text, tests: covering, loadsSource, isOwner }: KnownTestFile): number[] => {
+    const wordsIn = (part: string): string[] => (loadsSource && part.match(/[\w$]+/g)) || [];
+    const words = wordsIn(text);
+    const titles = wordsIn(text.match(/\b(?:describe|context|suite)\(.*/g)?.join() ?? '');
+    const mentions = covering ? words.filter((word) => entries.includes(word)).length : 0;
     const hasSameName = stemOf(file) === stem && (loadsSource || isOnlyOfName);
-    const others = exported.filter((name) => words.has(name)).length;
-    return [isOwner, callsEntry && hasSameName, callsEntry && (titles?.length ?? 0), hasSameName, others].map(
-      Number,
-    );
+    const hasSuite = titles.some((word) => entries.includes(word));
+    const others = exported.filter((name) => words.includes(name)).length;
+    return [isOwner, mentions > 0 && hasSameName, hasSuite, mentions, hasSameName, others].map(Number);
   };
   const ranked = bestFirst(tests, signsOf);
   const home = ranked.slice(0, 1).find((test) => signsOf(test).some(Boolean));
-  return { home, others: ranked.filter((test) => test !== home && test.titles).slice(0, MAX_OTHERS) };
+  return { home, others: ranked.filter((test) => test !== home && test.tests).slice(0, MAX_OTHERS) };
 }
 
 /** The test file whose style and place a new one follows. */

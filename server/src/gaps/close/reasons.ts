@@ -21,7 +21,7 @@ export function whyOpen(gap: Gap, attempted: Attempted): string {
 
 function whatHappened({ progress, rejection, isFreshOnly }: Attempted): string {
   if (rejection) {
-    const message = quote(shorten(rejection.message, MAX_MESSAGE));
+    const message = quote(shorten(rejection.message.replace(/\.$/, ''), MAX_MESSAGE));
     return {
       compile: `The test that was found does not compile: ${message}.`,
       fails: `The test that was found fails on the code: ${message}.`,

@@ -4,12 +4,13 @@ import type { MutantCase } from '../coverage/mutant-case';
 import { controlJob, mutantJob } from '../judge/jobs';
 import { blockedActionIn } from '../probe/core/effects';
 import { RANKS } from '../probe/core/search/differences';
-import type { Check, Sample, Task, TaskResult } from '../probe/core/search/protocol';
+import type { Check, Sample, Task, TaskResult, Value } from '../probe/core/search/protocol';
 import { keyOf, leavesOf } from '../probe/core/search/values';
 import { shareOut } from '../scheduling/turns';
-import { effortFor, pickTemplates, type Surveyed } from './pick-templates';
+import { effortFor, pickTemplates, suits, type Surveyed } from './pick-templates';
 import type { Subject } from './read/subjects';
 import { runIn, servedPathOf, whileServed, type TestTarget, type Workers } from './serve';
+import type { CoveringTest } from './templates/plan-templates';
 import type { TestTemplate } from './templates/template';
 
 /** The gaps of one subject, and the test files to look in. */
@@ -18,13 +19,14 @@ export interface Quest {
   open: MutantCase[];
   /** Of all mutants in the subject's functions, and in its file. */
   switches: { own: Set<number>; ofFile: number[] };
-  files: { target: TestTarget; titles: string[]; isHome: boolean }[];
+  files: { target: TestTarget; tests: CoveringTest[]; isHome: boolean }[];
 }
 
 /** A candidate that tells some mutants from the code. */
 export interface Lead extends Sample {
   target: TestTarget;
   template: TestTemplate;
+  seed?: Value[];
   /** By the id of the mutant. `isOwn` if this is the simplest that the template has for it. */
   checks: Map<string, { check: Check; isOwn: boolean }>;
 }
@@ -56,7 +58,7 @@ interface Job {
 /** A worker that hangs loses all tasks of its job, and is only ended when the time of all is up. */
 const JOB_MS = 5000;
 const SURVEY_MS = 1000;
-const MAX_BORROWED = 12;
+const MAX_EXAMPLES = 60;
 
 export class WitnessSearch {
   /** Those from better templates come first. */
@@ -80,16 +82,20 @@ export class WitnessSearch {
     await whileServed(this.workers, plans, async (served) => {
       const surveyed = await this.survey(served, quests);
       const queues = quests.map((quest) => {
-        const own = served.flatMap(({ ids }) => ids.get(quest) ?? []).flatMap((id) => surveyed.get(id) ?? []);
+        const own = quest.files
+          .flatMap(({ target }) => served.find((plan) => plan.target === target)?.ids.get(quest) ?? [])
+          .flatMap((id) => surveyed.get(id) ?? []);
         return { quest, all: own, left: pickTemplates(quest.subject, quest.switches.own, own) };
       });
-      while (queues.some(({ left }) => left.length > 0) && !this.workers.stop.aborted) {
+      for (let turn = 0; queues.some(({ left }) => left.length > 0) && !this.workers.stop.aborted; turn++) {
         const round = queues.flatMap(({ quest, left, all }) => {
           const choice = left.shift();
-          const open = quest.open.filter((item) => choice && isOpen(item) && this.takes(item, choice));
+          const open = quest.open.filter(
+            (item) => choice && isOpen(item) && suits(choice, item.switch) && this.takes(item, choice),
+          );
           return choice && open.length > 0 ? { quest, choice, open, all } : [];
         });
-        await this.explore(round);
+        await this.explore(round, turn === 0);
       }
     });
   }
@@ -107,7 +113,7 @@ export class WitnessSearch {
     for (const [target, own] of groupBy(parts, (part) => [part.target])) {
       if (this.isOver) break;
       const { file, text, model } = target;
-      const subjects = own.map(({ quest: { subject }, titles, isHome }) => ({ ...subject, titles, isHome }));
+      const subjects = own.map(({ quest: { subject }, tests, isHome }) => ({ ...subject, tests, isHome }));
       const { capabilities } = suite.runner;
       const plan = await syntax('planTemplates', {
         root,
@@ -148,21 +154,19 @@ export class WitnessSearch {
 
   private async explore(
     round: { quest: Quest; choice: Choice; open: MutantCase[]; all: Choice[] }[],
+    isFirst: boolean,
   ): Promise<void> {
     const { effort, taskMs: limitMs } = this.budget;
     const jobs = round.map(
       ({ quest: { subject, switches }, choice: { target, template, seeds }, open, all }): Job => {
         const { dictionary, visibility } = subject;
         const task: Task = {
-          ...effortFor(template, effort),
+          ...effortFor(template, effort, isFirst),
           kind: 'explore',
           template,
           visibility,
           limitMs,
-          dictionary:
-            seeds.length > 0
-              ? dictionary
-              : { ...dictionary, strings: [...dictionary.strings, ...textsIn(all, switches.own)] },
+          dictionary: { ...dictionary, examples: examplesIn(all, switches.own) },
           seeds: seeds.map(({ values }) => values),
           mutants: open.flatMap((item) => item.switch ?? []),
           switches: switches.ofFile,
@@ -188,15 +192,15 @@ export class WitnessSearch {
       this.keep(choice, [mutant], { ...replayed[at], reached: [mutant.switch ?? -1] });
   }
 
-  private keep({ target, template }: Choice, open: MutantCase[], result: TaskResult): Lead[] {
+  private keep({ target, template, seeds }: Choice, open: MutantCase[], result: TaskResult): Lead[] {
     for (const item of open) this.note(item, result);
     return (result.findings ?? []).map(({ checks, ...sample }) => {
       const key = keyOf(sample.candidate);
       const known = this.leads.find((other) => other.template === template && keyOf(other.candidate) === key);
-      const lead = known ?? { ...sample, target, template, checks: new Map() };
+      const lead = known ?? { ...sample, target, template, seed: seeds[0]?.values, checks: new Map() };
       if (!known) this.leads.push(lead);
       for (const own of checks)
-        lead.checks.set(open.find((item) => item.switch === own.switch)?.mutant.id, own);
+        for (const item of open) if (item.switch === own.switch) lead.checks.set(item.mutant.id, own);
       return lead;
     });
   }
@@ -244,6 +248,20 @@ export class WitnessSearch {
         search,
         listsFailures: true,
       });
+      if (process.env.DBG)
+        console.error(
+          'JOB',
+          target.file,
+          run.ms | 0,
+          mutant?.mutant.label ?? '',
+          batch.length,
+          batch[0]?.task.kind,
+          (batch[0]?.task.template as any).code[0]?.[0],
+          JSON.stringify(
+            run.searched?.map((r) => [r.tries, r.findings?.length, r.seeds?.length, r.stoppedBy]),
+          ).slice(0, 300),
+          run.failure?.message.slice(0, 200) ?? '',
+        );
       const stoppedBy = blockedActionIn(run.effects) ? 'side-effect' : run.searched ? undefined : 'stall';
       const own = batch.map((_, at): TaskResult => (stoppedBy ? { stoppedBy } : (run.searched?.[at] ?? {})));
       for (const [at, one] of batch.entries()) results.set(one, own[at] ?? {});
@@ -271,11 +289,13 @@ function runsAtLoad({ covering }: MutantCase): boolean {
   return covering.some(({ isReachedOutsideTests }) => isReachedOutsideTests);
 }
 
-/** The texts with which the tests get to these switches, for a function that they never call themselves. */
-function textsIn(all: Choice[], switches: Set<number>): string[] {
-  const seeds = all
-    .flatMap((choice) => choice.seeds)
-    .filter(({ reached }) => reached.some((own) => switches.has(own)));
-  const leaves = seeds.flatMap(({ values }) => values.flatMap(leavesOf));
-  return [...new Set(leaves.filter((leaf) => typeof leaf === 'string'))].slice(0, MAX_BORROWED);
+/** The texts that the tests pass around. Those with which they get to these switches come first. */
+function examplesIn(all: Choice[], switches: Set<number>): string[] {
+  const reaches = ({ reached }: Choice['seeds'][0]): number =>
+    Number(reached.some((own) => switches.has(own)));
+  const seeds = all.flatMap(({ template, seeds: own }) => (template.origin === 'call' ? own : []));
+  const leaves = seeds
+    .toSorted((a, b) => reaches(b) - reaches(a))
+    .flatMap(({ values }) => values.flatMap(leavesOf));
+  return [...new Set(leaves.filter((leaf) => typeof leaf === 'string'))].slice(0, MAX_EXAMPLES);
 }

@@ -10,7 +10,7 @@ import type { TestFile } from '../runners/runner';
 import { filesFor, modelFor, newFileFor, type KnownTestFile } from './destinations';
 import type { Subject } from './read/subjects';
 import type { TestTarget, Workers } from './serve';
-import type { Destination } from './templates/plan-templates';
+import type { CoveringTest, Destination } from './templates/plan-templates';
 
 export interface SuiteView extends Pick<Workers, 'root' | 'syntax' | 'suite'> {
   baseline: Baseline;
@@ -65,15 +65,15 @@ export class TestFiles {
     subject: Subject,
     switches: Set<number>,
     gaps: MutantCase[],
-  ): { destination: Destination; titles: string[]; isHome: boolean }[] {
+  ): { destination: Destination; tests: CoveringTest[]; isHome: boolean }[] {
     const known = this.usesOf(subject.file, switches, new Set(gaps.flatMap(({ owners }) => owners)));
     const { home, others } = filesFor(subject, known, this.view.sources);
     const existing = [...(home ? [home] : []), ...others].flatMap((test) => {
       const destination = this.files.get(test.file);
-      return destination ? { destination, titles: test.titles ?? [], isHome: test === home } : [];
+      return destination ? { destination, tests: test.tests ?? [], isHome: test === home } : [];
     });
     const destination = home ? undefined : this.newHomeFor(subject.file);
-    return destination ? [{ destination, titles: [], isHome: true }, ...existing] : existing;
+    return destination ? [{ destination, tests: [], isHome: true }, ...existing] : existing;
   }
 
   /** For a test file by its path, whether it exists or not. */
@@ -111,19 +111,21 @@ export class TestFiles {
 
   private usesOf(source: string, switches: Set<number>, owners: Set<string>): KnownTestFile[] {
     const { root, baseline } = this.view;
-    const [titles, loading] = [new Map<string, string[]>(), new Set<TestFile>()];
+    const [covering, loading] = [new Map<string, CoveringTest[]>(), new Set<TestFile>()];
     for (const { file: unit, recordings } of baseline.files)
       for (const { tests, loaded, sharedSwitches } of recordings.slice(0, 1)) {
         if (loaded.includes(path.join(root, source))) loading.add(unit);
         const runsAtLoad = sharedSwitches.some((number) => switches.has(number));
-        for (const { file = unit.path, ...test } of tests)
-          if (runsAtLoad || test.switches.some((number) => switches.has(number)))
-            getOrAdd(titles, relativeTo(root, file), () => []).push(test.titles.at(-1) ?? '');
+        for (const { file = unit.path, titles, switches: all } of tests) {
+          const test = { title: titles.at(-1) ?? '', switches: all.filter((number) => switches.has(number)) };
+          if (runsAtLoad || test.switches.length > 0)
+            getOrAdd(covering, relativeTo(root, file), () => []).push(test);
+        }
       }
     return Array.from(this.files.values(), ({ file, text, unit }) => ({
       file,
       text,
-      titles: titles.get(file),
+      tests: covering.get(file),
       loadsSource: loading.has(unit),
       isOwner: owners.has(file),
     }));

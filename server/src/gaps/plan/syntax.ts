@@ -1,5 +1,6 @@
 import { keysIn } from '../accepted/keys';
 import { sidesCalling } from '../assertion-sides';
+import { filesImportedBy } from '../close/read/imported-files';
 import { readSubjects } from '../close/read/subjects';
 import { planTemplates } from '../close/templates/plan-templates';
 import { relocate } from '../close/templates/relocate';
@@ -20,6 +21,7 @@ export const GAP_SYNTAX = {
   planTemplates,
   relocate,
   writeTests,
+  filesImportedBy,
 };
 
 type Operations = typeof GAP_SYNTAX;

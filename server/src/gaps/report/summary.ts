@@ -1,6 +1,7 @@
 import { code, fenced, inline, linkTo, plural } from '../../text';
 import type { FoldedGap, GapResults, JudgedMutant } from '../model';
 import { byFunction, overviewOf, type FunctionGaps } from './overview';
+import { witnessedIn, witnessSentence } from './witness';
 import {
   diffOf,
   directiveOf,
@@ -92,7 +93,9 @@ export function gapInFull(source: string, gap: FoldedGap): string[] {
       `Line ${other.location.start.line}, ${code(other.label)} (${other.id}): ${inline(other.gap?.step ?? '')}`,
   );
   const sameCause = others.length > 0 ? ['With the same cause:', ...list(others)] : [];
-  return [directive, shown, ...sameCause, `Replay: ${code(replayLine(mutant))}`];
+  const witnessed = witnessedIn(gap);
+  const witness = witnessed ? [inline(`${witnessSentence(witnessed)}.`)] : [];
+  return [directive, ...witness, shown, ...sameCause, `Replay: ${code(replayLine(mutant))}`];
 }
 
 function section(title: string, items: string[]): string[] {

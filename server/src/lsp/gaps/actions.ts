@@ -26,6 +26,7 @@ export function gapActions(
   const action = (title: string, command: string): Command => ({ title, command, arguments: [uri, [id]] });
   const owner = gap.evidence.assertion?.file === undefined ? 'the owning test' : 'the assertion';
   return [
+    ...(kind === 'survivor' || kind === 'unreached' ? [action('Close gap', ServerCommand.closeGap)] : []),
     action(`Open ${kind === 'unapplied' ? CONFIG_FILE : owner}`, ServerCommand.openOwner),
     ...(kind === 'unapplied' ? [] : [action('Show the diff', ServerCommand.showDiff)]),
     action('Judge again', ServerCommand.judgeAgain),

@@ -1,5 +1,15 @@
 import type { Command, HoverParams } from 'vscode-languageserver';
-import { classNamed, diffOf, othersOf, testName, whyStale, type Evidence, type FoldedGap } from '../../gaps';
+import {
+  classNamed,
+  diffOf,
+  othersOf,
+  testName,
+  whyStale,
+  witnessedIn,
+  witnessSentence,
+  type Evidence,
+  type FoldedGap,
+} from '../../gaps';
 import { firstOf, plural } from '../../text';
 import type { JudgedGap } from '../../workspace';
 import { toLspRange } from '../protocol/convert';
@@ -35,8 +45,10 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Fold
   const { block, code, sentence, strong } = markup;
   const { source, gap, owners } = judged;
   const [mutant] = gap.mutants;
+  const witnessed = witnessedIn(gap);
   const rows = {
     [stale?.kind === 'provisional' ? 'Provisional' : 'Stale']: stale && code(whyStale(stale)),
+    Witness: witnessed && sentence(witnessSentence(witnessed)),
     ...rowsOf(mutant.gap.evidence, markup),
     'Same cause': firstOf(
       othersOf(gap).map(({ label }) => code(label)),

@@ -7,7 +7,7 @@ import {
 } from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
 import { ServerCommand } from '../../../../shared/protocol';
-import { doubtName, ranked, whyStale, type FoldedGap } from '../../gaps';
+import { doubtName, plainWitness, ranked, whyStale, witnessedIn, type FoldedGap } from '../../gaps';
 import { isInPackages, isSourceFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { plural, type Range } from '../../text';
@@ -69,10 +69,15 @@ function gapLenses(uri: string, gaps: readonly FoldedGap[]): CodeLens[] {
     if (!first) return [];
     const stale = group.flatMap((gap) => (gap.stale ? doubtName(gap.stale) : [])).slice(0, 1);
     const more = group.length > 1 ? [`+${group.length - 1} more`] : [];
+    const witnessed = witnessedIn(first);
+    const lead = first.kind === 'unreached' ? 'unreached: ' : '';
+    const titles = witnessed
+      ? [lead + plainWitness(witnessed), ...more, 'Add test']
+      : [gapTitle(first), ...more];
     return lensAt(group[0]?.location ?? first.location, {
-      title: [...stale, gapTitle(first), ...more].join(' · '),
+      title: [...stale, ...titles].join(' · '),
       tooltip: inOrder.map(({ mutants }) => showControls(mutants[0].gap.directive)).join('\n\n'),
-      command: ServerCommand.showGap,
+      command: witnessed ? ServerCommand.closeGap : ServerCommand.showGap,
       arguments: [uri, inOrder.map(({ mutants }) => mutants[0].id)],
     });
   });

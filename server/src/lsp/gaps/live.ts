@@ -15,6 +15,8 @@ export function runOptions({ gaps, nodePath }: Settings): Omit<GapRequest, 'targ
     node: nodePath,
     workers: gaps.workers,
     strict: gaps.strict,
+    // Otherwise the live run that follows looks for them, and the user's own ends sooner.
+    witnesses: !gaps.live,
   };
 }
 

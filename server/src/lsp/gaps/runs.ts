@@ -2,6 +2,7 @@ import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'v
 import { showControls } from '../../../../shared/escape';
 import type { RunOutcome } from '../../../../shared/protocol';
 import { countsOf, progressLine, type GapEvent, type GapRun } from '../../gaps';
+import type { RunObserver } from '../../workspace';
 import { abortWhenCancelled } from '../protocol/convert';
 import { showAnswer, showFailure, showMessage } from '../protocol/failures';
 import { runOptions } from './live';
@@ -62,24 +63,38 @@ export class Runs {
     return progress;
   }
 
+  async withProgress<Result>(
+    title: string,
+    controller: AbortController,
+    attached: WorkDoneProgressReporter | undefined,
+    run: (observer: RunObserver) => Promise<Result>,
+  ): Promise<Result> {
+    const progress =
+      !attached || WorkDoneProgressReporter.isNullInstance(attached)
+        ? await this.createProgress(controller)
+        : attached;
+    progress?.begin(showControls(title), 0, 'waiting to start', true);
+    return run({ signal: controller.signal, onEvent: reportProgress(progress) }).finally(() =>
+      progress?.done(),
+    );
+  }
+
   async judge(
     { workspace, targets, since, name, strict, fresh }: RunTarget,
     controller: AbortController,
     attached?: WorkDoneProgressReporter,
   ): Promise<Extract<RunOutcome, { summary: string }>> {
     const { connection, settings } = this.session;
-    const { signal } = controller;
-    const progress =
-      !attached || WorkDoneProgressReporter.isNullInstance(attached)
-        ? await this.createProgress(controller)
-        : attached;
-    progress?.begin(showControls(`Finding gaps in ${name}`), 0, 'waiting to start', true);
-    const run = await workspace
-      .queueRun(
-        { ...runOptions(settings), targets, since, fresh, strict: strict || settings.gaps.strict },
-        { signal, onEvent: reportProgress(progress) },
-      )
-      .finally(() => progress?.done());
+    const request = {
+      ...runOptions(settings),
+      targets,
+      since,
+      fresh,
+      strict: strict || settings.gaps.strict,
+    };
+    const run = await this.withProgress(`Finding gaps in ${name}`, controller, attached, (observer) =>
+      workspace.queueRun(request, observer),
+    );
     for (const note of run?.notes ?? []) showMessage(connection, MessageType.Warning, note);
     const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);

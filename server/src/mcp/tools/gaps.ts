@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import * as z from 'zod';
 import {
   byFunction,
@@ -7,17 +5,14 @@ import {
   gapLabel,
   headline,
   overviewOf,
-  parseTarget,
-  progressLine,
   unknownLines,
+  witnessedIn,
+  witnessSentence,
   type FoldedGap,
-  type GapEvent,
   type GapRun,
-  type Target,
 } from '../../gaps';
-import { Refusal } from '../../refusal';
 import { defineTool } from '../tool';
-import { inRoot, pathText } from './paths';
+import { requestFor, RUNS_TESTS, sinceInput, targetsInput, whileWarm } from './gap-runs';
 
 const MOST_GAPS = 20;
 
@@ -25,46 +20,18 @@ export const gaps = defineTool({
   name: 'gaps',
   title: 'Find gaps in the tests',
   description:
-    "Changes to the code that no test would notice, each with the one step that closes it. It runs the project's tests on the saved files, so name the code that you changed. After adding a test, call it again: only what that affects is judged again.",
+    "Changes to the code that no test would notice, each with the one step that closes it. It runs the project's tests on the saved files, so name the code that you changed. close writes tests for them. After adding a test, call it again: only what that affects is judged again.",
   input: z.strictObject({
-    targets: z
-      .array(pathText)
-      .default([])
-      .describe(
-        'PATH, PATH:FROM-TO or PATH#function. By default, every source file, which can take minutes.',
-      ),
-    since: z
-      .string()
-      .min(1)
-      .optional()
-      .describe('Only the lines changed since this git revision, such as HEAD.'),
+    targets: targetsInput,
+    since: sinceInput,
     strict: z.boolean().optional().describe('Count weak kills as gaps too.'),
   }),
-  // The tests are the project's code, and may do anything.
-  annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true },
-  async run({ targets, since, strict }, { workspace, runs, signal, report }) {
-    const request = {
-      targets: targets.map((text) => targetOf(workspace.root, text)),
-      since,
-      strict,
-      types: 'if-installed',
-      node: process.execPath,
-    } as const;
-    const onEvent = (event: GapEvent): void => {
-      if (event.kind === 'progress') report(progressLine(event));
-    };
-    const run = await runs.ask(signal, (warmth) =>
-      workspace.findGaps(request, { ...warmth, signal, onEvent }),
-    );
-    if (!run || run.stopped) throw new Refusal('The run was stopped.', 'Ask for it again.');
-    return linesOf(run);
+  annotations: RUNS_TESTS,
+  async run({ targets, since, strict }, call) {
+    const request = { ...requestFor(call, targets), since, strict, witnesses: true };
+    return linesOf(await whileWarm(call, (observer) => call.workspace.findGaps(request, observer)));
   },
 });
-
-function targetOf(root: string, text: string): Target {
-  const target = parseTarget(text, (file) => existsSync(path.resolve(root, file)));
-  return { ...target, path: inRoot(root, target.path) };
-}
 
 function linesOf({ results, since, notes, reports }: GapRun): string[] {
   const overview = overviewOf(results);
@@ -90,5 +57,7 @@ function linesOf({ results, since, notes, reports }: GapRun): string[] {
 
 function gapLine(folded: FoldedGap): string {
   const [{ line, column }, { gap }] = [folded.location.start, folded.mutants[0]];
-  return `${line}:${column} ${gap.class} (${gapLabel(folded)}): ${gap.directive}`;
+  const witnessed = witnessedIn(folded);
+  const witness = witnessed ? ` ${witnessSentence(witnessed)}.` : '';
+  return `${line}:${column} ${gap.class} (${gapLabel(folded)}): ${gap.directive}${witness}`;
 }

@@ -13,7 +13,8 @@ export class Followed {
   }
 
   add({ targets, since }: GapRequest, { files }: GapResults): void {
-    const isWhole = ({ lines, symbol }: Target): boolean => !lines && symbol === undefined;
+    const isWhole = ({ lines, symbol, symbols }: Target): boolean =>
+      !lines && symbol === undefined && !symbols;
     if (since === undefined && targets.every(isWhole)) {
       for (const target of targets.length > 0 ? targets : [{ path: '' }]) this.whole.add(target.path);
       return;
@@ -22,6 +23,11 @@ export class Followed {
       const symbols = mutants.map(({ symbol }) => symbol);
       this.symbols.set(file, new Set([...(this.symbols.get(file) ?? []), ...symbols]));
     }
+  }
+
+  covers({ path: file, symbols }: Target): boolean {
+    const isInWhole = [...this.whole].some((own) => own === '' || `${file}/`.startsWith(`${own}/`));
+    return isInWhole || (symbols?.every((symbol) => this.symbols.get(file)?.has(symbol)) ?? false);
   }
 
   /** Undefined if all those files are gone. */

@@ -49,6 +49,15 @@ export class GapRuns {
     return run;
   }
 
+  /** For a request whose answer is about its targets alone. The test workers stay warm only if all that they hold is asked for again. */
+  askWarm(request: GapRequest, observer: RunObserver): Promise<GapRun | undefined> {
+    const isWarm = this.live.isOn && request.targets.every((target) => this.followed.covers(target));
+    return this.ask(
+      { ...request, targets: (isWarm && this.followed.targets(this.root)) || request.targets },
+      observer,
+    );
+  }
+
   /** For other work that runs the tests, since two runs at once may need the same port or file. */
   async inTurn(stop: AbortSignal, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     const signal = AbortSignal.any([stop, this.closing]);
@@ -97,7 +106,11 @@ export class GapRuns {
       onEvent: () => undefined,
     };
     listener.onLiveStatus({ state: 'judging' });
-    const status = await this.run({ ...options, targets, warmUp: true }, observer, true).then(
+    const status = await this.run(
+      { ...options, targets, warmUp: true, witnesses: true },
+      observer,
+      true,
+    ).then(
       (): LiveStatus => ({ state: 'watching' }),
       (error: unknown): LiveStatus => ({ state: 'failing', error }),
     );

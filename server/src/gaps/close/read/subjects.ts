@@ -91,6 +91,7 @@ export function readSubjects({ root, file, text, mutants }: SubjectsRequest): Su
         dictionary: {
           strings: [...new Set([...words(({ strings }) => strings), ...COMMON_STRINGS])],
           numbers: words(({ numbers }) => numbers),
+          examples: [],
           objects,
         },
         visibility,

@@ -45,7 +45,7 @@ export function templateOfClass(
   const members = all.filter(({ path }) => path[0] === callable.path[0]);
   const constructor = members.find(({ kind }) => kind === 'constructor');
   const className = names.at(-1) ?? '';
-  const last = /[A-Z]?[a-z\d]+$/.exec(className)?.[0].toLowerCase() ?? '';
+  const last = /(?:[A-Z]?[a-z\d]+|[A-Z]+)$/.exec(className)?.[0].toLowerCase() ?? '';
   const variable = last.length > 2 && last !== className && !RESERVED.test(last) ? last : 'subject';
   const callTo = (own: Callable): Call => ({
     kind: own.returnsValue ? 'query' : 'action',

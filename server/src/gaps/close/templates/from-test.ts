@@ -1,8 +1,9 @@
 // Makes a template of a test: its statements are the steps, and its literal data the holes.
 import type { Node } from '@babel/types';
-import { isFunction, spanOf, textOf, unwrap, walk, type Path } from '../../../syntax';
+import { isFunction, nameNodeOf, spanOf, textOf, unwrap, walk, type Path } from '../../../syntax';
 import type { Field, Hole, Step } from '../../probe/core/search/protocol';
 import { assertionIn } from '../read/assertions';
+import { nameOf } from '../read/imports';
 import type { Module } from '../read/modules';
 import { declaredIn, hasCast, isType, keyName, pathOf, some, valuesIn } from '../read/names';
 import { UNKNOWN } from '../read/shapes';
@@ -48,7 +49,7 @@ export function templateOfTest(
     const piece = steps.length < MAX_STEPS ? pieceOf(module, statement) : undefined;
     const holes = piece ? holesIn(piece.node, { locals, constants, bound: test.bound }) : [];
     const uses = [...(piece ? valuesIn(piece.node, (node) => holes.some((hole) => hole.node === node)) : [])];
-    const declares = declaredIn(statement);
+    const declares = [...declaredIn(statement), ...assignedBy(statement)];
     const isFit = piece && !hasCast(piece.node) && !some(piece.node, isTextOfSeveralLines);
     if (!isFit || uses.some((name) => unusable.has(name))) {
       for (const name of declares) unusable.add(name);
@@ -106,6 +107,14 @@ function pieceOf({ imports }: Module, statement: Node): Piece | undefined {
   if (statement.type === 'VariableDeclaration' && statement.kind.includes('using')) return undefined;
   if (statement.type.startsWith('TS') && statement.type !== 'TSEnumDeclaration') return undefined;
   return { kind: declaredIn(statement).length > 0 ? 'declaration' : 'statement', node: statement };
+}
+
+/** Later steps need `shared = …` as they would a declaration, or they would get what another test has left there. */
+function assignedBy(statement: Node): string[] {
+  const expression = statement.type === 'ExpressionStatement' ? statement.expression : undefined;
+  return expression?.type === 'AssignmentExpression' && expression.operator === '='
+    ? declaredIn(expression.left)
+    : [];
 }
 
 function isTypeTest(node: Node): boolean {
@@ -177,8 +186,21 @@ function purposeOf({ node, key, parent }: Path, parameterOf: ParameterFinder): P
       outer.arguments.findIndex((own) => own === node),
     );
   if (parameter) return { name: parameter.name, shape: parameter.shape };
+  if (isArgument) return { name: roleIn(outer.callee, parent), shape: UNKNOWN };
   const name = outer?.type === 'VariableDeclarator' ? declaredIn(outer.id)[0] : outer && keyName(outer);
   return { name: name ?? '', shape: UNKNOWN };
+}
+
+/** `load returns` for the argument of `load.mockReturnValue`, and `load gets` for one of `load`. */
+function roleIn(callee: Node, call: Path | undefined): string {
+  const names = pathOf(callee) ?? (callee.type === 'MemberExpression' ? [nameOf(callee.property)] : []);
+  const name = names.at(-1) ?? '';
+  if (!/^(?:mock(?:Return|Resolved)Value(?:Once)?|returns|resolves)$/.test(name))
+    return name && `${name} gets`;
+  let holder = call;
+  while (holder && /^(?:Call|Member)Expression$/.test(holder.node.type)) holder = holder.parent;
+  const mock = names.length > 1 ? names.at(-2) : holder && nameNodeOf(holder.node);
+  return `${(typeof mock === 'string' ? mock : mock && pathOf(mock)?.at(-1)) ?? 'the mock'} returns`;
 }
 
 /** Returns a function that takes a statement's own indentation off its lines, so that it can go in at any depth. */

@@ -4,7 +4,7 @@ import { groupBy } from '../../../group-by';
 import { spanOf, walk } from '../../../syntax';
 import { applyEdits, type Edit } from '../../../text';
 import type { Capabilities } from '../../runners/runner';
-import type { Callable } from '../read/callables';
+import { callablesIn, type Callable } from '../read/callables';
 import { nameOf } from '../read/imports';
 import { Modules } from '../read/modules';
 import { hasCast, pathOf } from '../read/names';
@@ -26,12 +26,18 @@ export interface Destination {
   model?: { file: string; text: string };
 }
 
+export interface CoveringTest {
+  title: string;
+  /** Those of the subject that it reaches. */
+  switches: number[];
+}
+
 export interface TemplateRequest extends Destination {
   root: string;
   capabilities: Capabilities;
   firstId: number;
-  /** `titles` are those of the file's tests that run the subject. If it `isHome`, new calls to it belong here. */
-  subjects: (Pick<Subject, 'entries' | 'callables'> & { titles: string[]; isHome: boolean })[];
+  /** `tests` are those of the file that run the subject. If it `isHome`, new calls to it belong here. */
+  subjects: (Pick<Subject, 'entries' | 'callables'> & { tests: CoveringTest[]; isHome: boolean })[];
 }
 
 export interface TemplatePlan {
@@ -84,8 +90,8 @@ export function planTemplates(request: TemplateRequest): TemplatePlan | undefine
     subjects.flatMap(({ callables }) => callables),
   );
   const ofTests = new Map<Test, TestTemplate | undefined>();
-  const idsBySubject = subjects.map(({ entries, callables, titles, isHome }) => {
-    const tests = testsAmong(layout.tests, titles);
+  const idsBySubject = subjects.map(({ entries, callables, tests: covering, isHome }) => {
+    const tests = testsAmong(layout.tests, covering);
     for (const test of tests)
       if (!ofTests.has(test)) ofTests.set(test, add(templateOfTest(layout, test, parameterOf)));
     const own = [
@@ -130,22 +136,31 @@ function callsByCallee({ module, imported }: TestFileLayout): Map<string, CallEx
   });
 }
 
-/** The shortest first. A computed title may be any of those that no other test has. */
-function testsAmong(tests: Test[], titles: string[]): Test[] {
-  const hasComputed = titles.some((title) => !tests.some((test) => test.title === title));
+/** The shortest, and each that is the shortest to reach some switch. A computed title may be any that no test has. */
+function testsAmong(tests: Test[], covering: CoveringTest[]): Test[] {
   const size = ({ callback }: Test): number => spanOf(callback).end - spanOf(callback).start;
-  const shortest = (some: Test[]): Test[] => some.toSorted((a, b) => size(a) - size(b)).slice(0, MAX_TESTS);
-  return [
-    ...shortest(tests.filter(({ title }) => title !== undefined && titles.includes(title))),
-    ...shortest(tests.filter(({ title }) => title === undefined && hasComputed)),
-  ];
+  const sorted = tests.toSorted((a, b) => size(a) - size(b));
+  const reached = new Set<number>();
+  const named = sorted
+    .filter((test) => covering.some(({ title }) => title === test.title))
+    .filter((test, at) => {
+      const known = reached.size;
+      for (const own of covering)
+        if (own.title === test.title) own.switches.forEach((number) => reached.add(number));
+      return at < MAX_TESTS || reached.size > known;
+    });
+  const hasComputed = covering.some(({ title }) => !tests.some((test) => test.title === title));
+  return [...named, ...sorted.filter(({ title }) => title === undefined && hasComputed).slice(0, MAX_TESTS)];
 }
 
 function parameterFinder(modules: Modules, { module }: TestFileLayout, known: Callable[]): ParameterFinder {
   return (callee: Node, index: number) => {
     const method = callee.type === 'MemberExpression' ? nameOf(callee.property) : undefined;
+    const declared = callee.type === 'Identifier' ? modules.lookUp(module, callee.name, false) : undefined;
+    const [helper] = declared ? callablesIn(modules, declared, '') : [];
     const { parameters } =
       callableNamed(modules, module, pathOf(callee) ?? []) ??
+      helper ??
       known.find(({ kind, path }) => kind === 'method' && path[1] === method) ??
       {};
     return parameters?.kind === 'tuple' ? parameters.items[index] : undefined;

@@ -66,13 +66,16 @@ function asOperand(code: string): string {
 }
 
 function equality(
-  actual: string,
+  code: string,
   { expected: { value }, mutated }: Check,
   { style, room }: AssertionOptions,
 ): string {
   const { library, receiver, equal, deepEqual } = style.assertions;
   const isPrimitive = typeof value !== 'object' || value === null || is(value, 'constant', 'name');
-  const matcher = isPrimitive ? equal : deepEqual;
+  const isBare = is(value, 'object') && value.isBare;
+  const matcher = isPrimitive ? equal : isBare && library === 'jest' ? 'toEqual' : deepEqual;
+  // A strict comparison looks at the prototype too.
+  const actual = isBare && library === 'node' ? `{ ...${code} }` : code;
   const call = (head: string): string =>
     `${head}${printWrapped(value, style, room - (head.split('\n').at(-1)?.length ?? 0) - 2)})`;
   const nothing = value === null ? 'null' : isUndefined(value) ? 'undefined' : undefined;

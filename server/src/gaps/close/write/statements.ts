@@ -1,5 +1,5 @@
 // The statements of a new test: the steps that it needs, and its assertions.
-import type { Candidate, Check, Outcome } from '../../probe/core/search/protocol';
+import type { Candidate, Check, Outcome, Value } from '../../probe/core/search/protocol';
 import { is, isSame, OPAQUE } from '../../probe/core/search/values';
 import type { TestTemplate } from '../templates/template';
 import { assertionFor, type AssertionOptions } from './assertions';
@@ -11,6 +11,8 @@ export interface Draft {
   candidate: Candidate;
   outcome: Outcome;
   checks: Check[];
+  /** What the test that it is made from has in the holes. */
+  seed?: Value[];
 }
 
 export interface DraftStep {

@@ -9,7 +9,8 @@ import type { Destination } from '../templates/plan-templates';
 import { importEdits, toolImports } from './add-imports';
 import { indented, printString } from './print';
 import { statementsOf, type Draft } from './statements';
-import { titlesFor, type TitleFacts } from './title';
+import { titlesFor } from './title';
+import type { TitleFacts } from './title-condition';
 
 export interface WriteRequest extends Destination {
   root: string;

@@ -1,6 +1,17 @@
 // Compares what a candidate does with and without a mutant, and picks the assertion that shows it best.
 import type { Access, Check, Compound, Fields, Outcome, Result, Template, Value } from './protocol';
-import { fieldOf, is, isLiteral, isSame, isUndefined, leavesOf, OPAQUE, sizeOf, UNDEFINED } from './values';
+import {
+  fieldOf,
+  is,
+  isLiteral,
+  isSame,
+  isUndefined,
+  keyOf,
+  leavesOf,
+  OPAQUE,
+  sizeOf,
+  UNDEFINED,
+} from './values';
 
 /** A larger value is asserted on by the one part that differs. */
 const MAX_WHOLE = 22;
@@ -94,11 +105,12 @@ function differenceOf(expected: Value, mutated: Value): Difference | undefined {
     const part = parts.find(([other]) => isSame(other, access));
     return part ? part[1] : absent;
   };
-  // A part that the mutant adds is a weaker reason than one that it changes.
   const [first] = [...own, ...others].flatMap(([access]) =>
     within(access, differenceOf(partAt(own, access), partAt(others, access))),
   );
-  return first && isWhole(expected) ? { path: [], expected, mutated } : first;
+  if (first && isWhole(expected)) return { path: [], expected, mutated };
+  // Nobody would assert that a field with a name of the mutant's making is absent.
+  return first?.path.some((access) => /mutant/.test(keyOf(access))) ? undefined : first;
 }
 
 function callsDifference(

@@ -15,18 +15,18 @@ import type {
   Value,
 } from './protocol';
 import { Random } from './random';
-import { Simplicity, withFewerSteps } from './shrink';
+import { Readability } from './readability';
+import { alternativesTo, withFewerSteps } from './shrink';
 import type { Trials } from './trials';
-import { keyOf, leavesOf, sizeOf } from './values';
-import { steered, varied, type Operands } from './vary';
+import { keyOf, leavesOf } from './values';
+import { plainChanges, steered, varied, type Operands } from './vary';
 
-/** After a mutant's first witness, this many more candidates may give a simpler one. */
-const PATIENCE = 300;
+/** After a mutant's first witness, this share of the tries may give a simpler one. */
+const PATIENCE = 0.25;
 const MAX_SHRINKS = 300;
 const MAX_STEERED = 40;
 const GENERATED_SEEDS = 8;
-/** A better kind of assertion is worth this much in the cost of a witness. */
-const RANK_COST = 6;
+const MAX_PLAIN_CHANGES = 60;
 
 interface Attempt {
   candidate: Candidate;
@@ -42,7 +42,8 @@ interface Witness extends Attempt, Sample {
 }
 
 /** A candidate that has run with no mutant on. */
-interface Tried extends Attempt, Sample {
+interface Tried extends Attempt {
+  outcome: Outcome;
   reached: number[];
   steady(): Promise<Outcome>;
 }
@@ -53,7 +54,7 @@ interface Tried extends Attempt, Sample {
  */
 export class Explorer {
   private readonly material: Material;
-  private readonly simplicity: Simplicity;
+  private readonly readability: Readability;
   private readonly switches: Set<number>;
   private readonly waiting: Attempt[] = [];
   /** The seeds, and each candidate that was the first to make the code do something. */
@@ -78,13 +79,18 @@ export class Explorer {
       numbers: [...new Set([...dictionary.numbers, ...leaves.filter((leaf) => typeof leaf === 'number')])],
       random: new Random(),
     };
-    this.simplicity = new Simplicity(template, seeds, dictionary.objects, dictionary.numbers);
+    this.readability = new Readability(template, seeds, dictionary);
     this.switches = new Set(task.switches);
   }
 
   async explore(): Promise<TaskResult> {
     const { task, trials } = this;
-    this.waiting.push(...this.seeds());
+    const seeds = this.seeds();
+    const places = seeds
+      .slice(0, 2)
+      .flatMap(({ candidate }) => placesIn(candidate, this.template.holes, this.material.objects));
+    const changes = places.flatMap((place) => plainChanges(place, this.material)).slice(0, MAX_PLAIN_CHANGES);
+    this.waiting.push(...seeds, ...changes.map((candidate) => ({ candidate, edits: 1 })));
     // Where the holes allow few values, most attempts are repeats.
     for (let turn = 0; turn < 5 * task.tries && this.tries < task.tries && !this.isDone; turn++) {
       const attempt = this.waiting.shift() ?? this.variation();
@@ -108,7 +114,7 @@ export class Explorer {
 
   private isOpen(mutant: number): boolean {
     const witness = this.witnesses.get(mutant);
-    return !witness || this.tries < witness.foundAt + (this.task.isCostly ? 0 : PATIENCE);
+    return !witness || this.tries < witness.foundAt + (this.task.isCostly ? 0 : PATIENCE * this.task.tries);
   }
 
   private seeds(): Attempt[] {
@@ -119,7 +125,7 @@ export class Explorer {
     ).filter((values): values is Value[] => !values.includes(undefined));
     return [...this.task.seeds, ...made]
       .map((values) => ({ candidate: { values, changed, omitted: [] }, edits: 0 }))
-      .toSorted((a, b) => this.simplicity.costOf(a.candidate) - this.simplicity.costOf(b.candidate));
+      .toSorted((a, b) => this.readability.costOf(a.candidate) - this.readability.costOf(b.candidate));
   }
 
   /** Single changes come first, as they make the best tests. */
@@ -157,7 +163,8 @@ export class Explorer {
       if (!reached.includes(mutant)) continue;
       this.reached.add(mutant);
       const known = this.witnesses.get(mutant);
-      if (known && !(this.isOpen(mutant) && tried.cost + editCost(attempt) < known.score)) continue;
+      if (known && !(this.isOpen(mutant) && this.readability.costOf(attempt.candidate) < known.score))
+        continue;
       const witness = await this.witness(tried, mutant, known?.foundAt ?? this.tries);
       if (witness && witness.score < (known?.score ?? Infinity)) this.witnesses.set(mutant, witness);
     }
@@ -174,7 +181,10 @@ export class Explorer {
     this.corpus.push({ candidate, edits });
     const places = placesIn(candidate, this.template.holes, this.material.objects);
     const next = compared.flatMap((operands) => steered(places, operands)).slice(0, MAX_STEERED);
-    this.waiting.push(...next.map((other) => ({ candidate: other, edits: edits + 1 })));
+    // A new path may show only with another flag set.
+    const flags = edits > 0 ? places.filter(({ value }) => typeof value === 'boolean') : [];
+    const flipped = flags.flatMap((place) => plainChanges(place, this.material));
+    this.waiting.push(...[...flipped, ...next].map((other) => ({ candidate: other, edits: edits + 1 })));
   }
 
   private async run(attempt: Attempt, log?: ProbeLog): Promise<Tried | undefined> {
@@ -186,32 +196,43 @@ export class Explorer {
         ...attempt,
         outcome,
         reached,
-        cost: this.simplicity.costOf(candidate),
-        steady: () => (steady ??= this.trials.steady(candidate, outcome)),
+        steady: () => (steady ??= this.trials.steady([{ candidate, outcome }]).then(([own = {}]) => own)),
       }
     );
   }
 
   private async witness(tried: Tried, mutant: number, foundAt: number): Promise<Witness | undefined> {
-    const { candidate, edits, cost } = tried;
+    const { candidate, edits } = tried;
     const check = await this.trials.check(candidate, mutant, tried.outcome, () => tried.steady());
     if (!check) return undefined;
-    const expectedCost = check.expected.isThrown ? 2 : sizeOf(check.expected.value) / 2;
-    const score = cost + editCost(tried) + expectedCost + RANK_COST * check.rank;
+    const cost = this.readability.costOf(candidate);
+    const score = cost + this.readability.costOfCheck(check);
     return { candidate, edits, cost, check, score, foundAt, outcome: await tried.steady() };
   }
 
   private async shrunk(mutant: number, first: Witness): Promise<Witness> {
+    const seen = new Set<string>();
+    const simplerThan = ({ candidate, cost }: Witness): Candidate[] =>
+      alternativesTo(candidate, this.template, this.task.seeds, this.material.objects)
+        .map((other) => ({ other, cost: this.readability.costOf(other) }))
+        .filter((own) => own.cost < cost && !seen.has(keyOf(own.other)))
+        .toSorted((a, b) => a.cost - b.cost)
+        .map(({ other }) => other);
     let best = first;
-    let others = this.simplicity.simplerThan(best.candidate, first.edits > 1);
-    for (let left = MAX_SHRINKS; left > 0 && !this.trials.isOver; left--) {
+    let others = simplerThan(best);
+    for (
+      let left = this.task.isCostly ? MAX_SHRINKS / 10 : MAX_SHRINKS;
+      left > 0 && !this.trials.isOver;
+      left--
+    ) {
       const candidate = others.shift();
       if (!candidate) break;
+      seen.add(keyOf(candidate));
       const tried = await this.run({ candidate, edits: first.edits });
       const witness = tried?.reached.includes(mutant) && (await this.witness(tried, mutant, 0));
-      if (!witness || witness.check.rank > best.check.rank) continue;
+      if (!witness || witness.score >= best.score) continue;
       best = witness;
-      others = this.simplicity.simplerThan(best.candidate, first.edits > 1);
+      others = simplerThan(best);
     }
     return best;
   }
@@ -239,7 +260,6 @@ export class Explorer {
 
   /** The simplest first. */
   private async steadySamples(): Promise<Sample[]> {
-    const score = (tried: Tried): number => tried.cost + editCost(tried);
     const chosen = this.samples
       .toSorted((a, b) => Number(b.isNew) - Number(a.isNew))
       .slice(0, this.task.samples);
@@ -248,15 +268,10 @@ export class Explorer {
         const tried = this.trials.isOver ? undefined : await this.run({ candidate: shorter, edits });
         if (tried) chosen.push({ ...tried, isNew: false });
       }
-    const samples: Sample[] = [];
-    for (const tried of chosen.toSorted((a, b) => score(a) - score(b)))
-      if (!this.trials.isOver)
-        samples.push({ candidate: tried.candidate, cost: tried.cost, outcome: await tried.steady() });
-    return samples;
+    const sorted = chosen
+      .map((tried) => ({ ...tried, cost: this.readability.costOf(tried.candidate) }))
+      .toSorted((a, b) => a.cost - b.cost);
+    const outcomes = await this.trials.steady(sorted);
+    return sorted.map(({ candidate, cost }, at) => ({ candidate, cost, outcome: outcomes[at] ?? {} }));
   }
-}
-
-/** What stays close to a seed looks like the project's own data. */
-function editCost({ edits }: Attempt): number {
-  return Math.min(edits, 3);
 }

@@ -13,10 +13,13 @@ const SCALARS: Shape[] = [{ kind: 'string' }, { kind: 'number' }, { kind: 'boole
 
 /** Optional parts are left out. `name` is that of the field or parameter. Nothing if no value is known to fit. */
 export function generate(shape: Shape, name: string, material: Material): Value | undefined {
-  const { random, strings, numbers } = material;
+  const { random, strings, numbers, examples } = material;
   switch (shape.kind) {
     case 'string':
-      return random.oneIn(3) ? (random.pickEarly(strings) ?? '') : exampleFor(name, random);
+      return (
+        (random.oneIn(2) ? random.pickEarly(random.oneIn(3) ? strings : examples) : undefined) ??
+        exampleFor(name, random)
+      );
     case 'number':
       return (random.oneIn(2) ? random.pickEarly(numbers) : undefined) ?? random.pick(PLAIN_NUMBERS);
     case 'boolean':

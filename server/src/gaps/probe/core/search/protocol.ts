@@ -9,7 +9,8 @@ export type Compound =
   /** `undefined`, `NaN`, `-0`, `Infinity` or a bigint. */
   | { kind: 'constant'; code: string }
   | { kind: 'array'; items: Value[] }
-  | { kind: 'object'; fields: Fields }
+  /** One that `isBare` does not inherit from `Object`. */
+  | { kind: 'object'; fields: Fields; isBare?: boolean }
   | { kind: 'regexp'; source: string; flags: string }
   /** A `Date`, `Map`, `Set`, `URL` or `Error`. */
   | { kind: 'new'; name: string; args: Value[] }
@@ -128,6 +129,8 @@ export interface Finding extends Sample {
 export interface Dictionary {
   strings: string[];
   numbers: number[];
+  /** Texts that the tests pass to it, or to the functions beside it. */
+  examples: string[];
   /** The object types that it knows. */
   objects: Shape[];
 }

@@ -85,6 +85,10 @@ class Snapshot {
     const prototype = Reflect.getPrototypeOf(value);
     const name = String(ownValue(ownValue(prototype, 'constructor'), 'name') ?? '');
     if (name === 'Object' && prototype && !Reflect.getPrototypeOf(prototype)) return this.plain(value, depth);
+    if (!prototype || (Reflect.ownKeys(prototype).length === 0 && !Reflect.getPrototypeOf(prototype))) {
+      const bare = this.plain(value, depth);
+      return is(bare, 'object') ? { ...bare, isBare: true } : bare;
+    }
     return (
       this.builtIn(value, name, depth) ??
       (depth > 0 ? this.named(value) : undefined) ??

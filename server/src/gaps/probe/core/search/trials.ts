@@ -3,7 +3,7 @@ import { afterMs, nowMs } from '../platform';
 import type { ProbeLog, Switchboard } from '../switchboard';
 import { bestCheck, errorOf, sharedOutcome } from './differences';
 import { shiftClock } from './other-time';
-import type { Candidate, Check, Outcome, Result, Task, TaskResult } from './protocol';
+import type { Candidate, Check, Outcome, Result, Sample, Task, TaskResult } from './protocol';
 import { isThenable, Trial, type TemplateCode } from './trial';
 import { isSame } from './values';
 
@@ -61,16 +61,24 @@ export class Trials {
     };
   }
 
-  /** What stays of an outcome when the candidate runs again, also at another time and in another zone. */
-  async steady(candidate: Candidate, first: Outcome): Promise<Outcome> {
+  /** What stays of each outcome when its candidate runs again, also at another time and in another zone. */
+  async steady(tried: Omit<Sample, 'cost'>[]): Promise<Outcome[]> {
+    const outcomes = tried.map(({ outcome }) => outcome);
+    const runAgain = async (): Promise<void> => {
+      for (const [at, { candidate }] of tried.entries()) {
+        const isLate = tried.length > 1 && this.isOver;
+        outcomes[at] = isLate
+          ? {}
+          : sharedOutcome(outcomes[at] ?? {}, (await this.original(candidate)).outcome ?? {});
+      }
+    };
     const randomValues = this.surroundings.randomValues();
-    const again = async (outcome: Outcome): Promise<Outcome> =>
-      sharedOutcome(outcome, (await this.original(candidate)).outcome ?? {});
-    let outcome = await again(first);
+    await runAgain();
     if (this.surroundings.randomValues() > randomValues)
-      for (let runs = 2; runs < RUNS_IF_RANDOM; runs++) outcome = await again(outcome);
+      for (let runs = 2; runs < RUNS_IF_RANDOM; runs++) await runAgain();
     const undo = [shiftClock(this.code.realm), this.surroundings.shiftTimeZone()];
-    return again(outcome).finally(() => undo.forEach((step) => step()));
+    await runAgain().finally(() => undo.forEach((step) => step()));
+    return outcomes;
   }
 
   /** `steady` is asked for only if the mutant does something else than `first`. */

@@ -2,7 +2,7 @@
 import { generate, orUndefined, type Material } from './generate';
 import { withoutOnePart, type Place } from './places';
 import type { Candidate, Shape, Value } from './protocol';
-import { is, isSame, UNDEFINED } from './values';
+import { fieldOf, is, isSame, UNDEFINED } from './values';
 
 /** Larger numbers and longer texts are hard to read, and may make the code take much time or memory. */
 const MAX_NUMBER = 1e13;
@@ -23,6 +23,38 @@ export function varied(place: Place, material: Material): Candidate | undefined 
   return other === undefined || !isSmall(other) || isSame(other, place.value)
     ? undefined
     : place.replace(other);
+}
+
+/** The few changes that a type offers: the other truth value, each option, and each optional part. */
+export function plainChanges(place: Place, material: Material): Candidate[] {
+  const { value, declared, shape, name } = place;
+  const both = (own: Shape, key: string): Value[] => {
+    if (own.kind === 'boolean') return [true, false];
+    if (own.kind === 'union') return own.options.flatMap((option) => both(option, key));
+    if (own.kind === 'function')
+      return both(own.returns, key).map((returns) => ({ kind: 'function', returns, isAsync: own.isAsync }));
+    return [generate(own, key, material)].filter((made) => made !== undefined);
+  };
+  const others =
+    typeof value === 'boolean' && shape.kind === 'boolean'
+      ? [!value]
+      : declared.kind === 'union'
+        ? both(declared, name)
+        : [];
+  const next = is(value, 'array') && shape.kind === 'tuple' ? shape.items[value.items.length] : undefined;
+  if (next && is(value, 'array'))
+    others.push(
+      ...both(next.shape, next.name).map((item): Value => ({ ...value, items: [...value.items, item] })),
+    );
+  if (is(value, 'object') && shape.kind === 'object')
+    for (const field of shape.fields.filter((own) => fieldOf(value.fields, own.name) === undefined))
+      others.push(
+        ...both(field.shape, field.name).map((added): Value => ({
+          ...value,
+          fields: [...value.fields, [field.name, added]],
+        })),
+      );
+  return others.filter((other) => !isSame(other, value)).map((other) => place.replace(other));
 }
 
 export function steered(places: Place[], [left, right]: Operands): Candidate[] {
