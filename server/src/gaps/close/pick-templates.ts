@@ -29,17 +29,14 @@ export function pickTemplates<Item extends Surveyed>(
     subject.entries.some((entry) => isSameCallable(template.callable, entry));
   const reachOf = ({ seeds }: Surveyed): number[] =>
     seeds.flatMap(({ reached }) => reached.filter((own) => switches.has(own)));
-  const direct = all.filter(
-    (item) =>
-      isEntry(item) &&
-      (item.seeds.length > 0 || item.template.holes.every(({ shape }) => canGenerate(shape))),
-  );
-  const reaching = all
-    .filter((item) => !direct.includes(item) && reachOf(item).length > 0)
-    .map((item) => ({
-      ...item,
-      seeds: item.seeds.filter((seed) => reachOf({ ...item, seeds: [seed] }).length > 0),
-    }));
+  const narrowed = all.map((item) => {
+    const seeds = item.seeds.filter((seed) => reachOf({ ...item, seeds: [seed] }).length > 0);
+    return seeds.length > 0 ? { ...item, seeds } : item;
+  });
+  const canStart = ({ seeds, template }: Surveyed): boolean =>
+    seeds.length > 0 || template.holes.every(({ shape }) => canGenerate(shape));
+  const direct = narrowed.filter((item) => isEntry(item) && canStart(item));
+  const reaching = narrowed.filter((item) => !direct.includes(item) && reachOf(item).length > 0);
   const of = (origin: TestTemplate['origin'], items: Item[]): Item[] =>
     items.filter(({ template }) => template.origin === origin);
 
@@ -61,8 +58,12 @@ export function pickTemplates<Item extends Surveyed>(
   const withOptions = tests.find(({ seeds }) =>
     seeds[0]?.values.some((value) => holdsKnownObject(value, subject)),
   );
+  // The same call in another file has other seeds, which help only if they get there.
+  const ownCalls = of('call', direct).filter(
+    (item, at) => at === 0 || reachOf(item).length > 0 || item.seeds.length === 0,
+  );
   return [
-    ...of('call', direct),
+    ...ownCalls,
     ...varied(calls, reachOf, MAX_CALLS),
     ...varied(tests, reachOf, MAX_TESTS).filter(({ template }) => template !== withOptions?.template),
     ...(withOptions ? [withOptions] : []),

@@ -170,6 +170,7 @@ export class WitnessSearch {
           seeds: seeds.map(({ values }) => values),
           mutants: open.flatMap((item) => item.switch ?? []),
           switches: switches.ofFile,
+          nearSwitches: [...switches.own],
           samples: open.some(runsAtLoad) ? effort / 2 : 0,
         };
         return { target, task };
@@ -248,20 +249,6 @@ export class WitnessSearch {
         search,
         listsFailures: true,
       });
-      if (process.env.DBG)
-        console.error(
-          'JOB',
-          target.file,
-          run.ms | 0,
-          mutant?.mutant.label ?? '',
-          batch.length,
-          batch[0]?.task.kind,
-          (batch[0]?.task.template as any).code[0]?.[0],
-          JSON.stringify(
-            run.searched?.map((r) => [r.tries, r.findings?.length, r.seeds?.length, r.stoppedBy]),
-          ).slice(0, 300),
-          run.failure?.message.slice(0, 200) ?? '',
-        );
       const stoppedBy = blockedActionIn(run.effects) ? 'side-effect' : run.searched ? undefined : 'stall';
       const own = batch.map((_, at): TaskResult => (stoppedBy ? { stoppedBy } : (run.searched?.[at] ?? {})));
       for (const [at, one] of batch.entries()) results.set(one, own[at] ?? {});

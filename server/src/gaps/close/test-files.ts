@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isOutside, relativeTo } from '../../files';
 import { getOrAdd } from '../../get-or-add';
 import { readTexts } from '../../text';
-import { pathsOf, type Baseline, type FileBaseline } from '../baseline/baseline';
+import { pathsOf, unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
 import { filesForWorkers } from '../baseline/measure-suite';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { TestFile } from '../runners/runner';
@@ -17,8 +17,10 @@ export interface SuiteView extends Pick<Workers, 'root' | 'syntax' | 'suite'> {
   /** Every source file, and every file at all. */
   sources: string[];
   names: ReadonlySet<string>;
-  /** Runs these test files unless they have run. Without it, only those that have run are used. */
-  measure?: (units: TestFile[]) => Promise<FileBaseline[]>;
+  /** Whether a test file may be used that the baseline has not run. */
+  runsMore: boolean;
+  /** Runs these test files unless the present test workers have. */
+  measure: (units: TestFile[]) => Promise<FileBaseline[]>;
 }
 
 export class TestFiles {
@@ -33,8 +35,8 @@ export class TestFiles {
   ) {}
 
   static async read(view: SuiteView): Promise<TestFiles> {
-    const { root, baseline, measure, suite } = view;
-    const units = measure
+    const { root, baseline, runsMore, suite } = view;
+    const units = runsMore
       ? filesForWorkers(baseline).filter((unit) => !baseline.broken.some(({ file }) => file === unit))
       : baseline.files.flatMap(({ file, remembered }) => (remembered ? [] : file));
     const texts = await readTexts(units.flatMap(pathsOf));
@@ -89,11 +91,11 @@ export class TestFiles {
   async targetsFor(destinations: Destination[]): Promise<Map<Destination, TestTarget>> {
     const unitOf = ({ file, model }: Destination): TestFile | undefined =>
       this.files.get(model?.file ?? file)?.unit;
-    const { measure, baseline } = this.view;
-    const measured = (await measure?.(destinations.flatMap((own) => unitOf(own) ?? []))) ?? baseline.files;
+    const measured = await this.view.measure(destinations.flatMap((own) => unitOf(own) ?? []));
     const targets = new Map<Destination, TestTarget>();
     for (const destination of new Set(destinations)) {
-      const own = measured.find(({ file, remembered }) => file === unitOf(destination) && !remembered);
+      const unit = unitOf(destination);
+      const own = unit && measured.find(({ file }) => unitName(file) === unitName(unit));
       const { file, text, model } = destination;
       if (own) targets.set(destination, { file, text, model, baseline: own });
     }

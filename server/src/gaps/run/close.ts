@@ -18,7 +18,7 @@ import { isWithin } from '../probe/node/paths';
 import { blockedTest, noSuchMutant, NOTES } from './messages';
 import type { PackageRun } from './package';
 import type { Run } from './prepare';
-import { mayHaveWitness, suiteViewOf, witnessAmong, workersOf, type Judged } from './search-gaps';
+import { mayHaveWitness, openForSearch, witnessAmong, type Judged } from './search-gaps';
 
 export const DEFAULT_BUDGET_SECONDS = 60;
 /** How many candidates a plain call gets for each second of the budget, and at least. */
@@ -49,13 +49,13 @@ export async function closeGaps(pkg: PackageRun, judged: Judged, request: CloseR
   if (all.length === 0 || run.stop.aborted) return;
   services.emit({ kind: 'progress', phase: 'close', done: 0, total: 0 });
 
-  const quests = await questsFor(open, judged.tests.plans, suiteViewOf(pkg, judged, true));
+  const workers = await openForSearch(pkg, judged, true);
+  const quests = await questsFor(open, judged.plans, workers);
   const { budgetSeconds = DEFAULT_BUDGET_SECONDS } = request;
   // Each package gets its share of what is left.
   const packagesLeft = run.packages.length - run.packages.findIndex(({ runner }) => runner === pkg.runner);
   const budgetMs = Math.max(0, budgetSeconds * 1000 - closing.spentMs) / packagesLeft;
   const started = performance.now();
-  const workers = workersOf(pkg, judged.baseline);
   const search = new WitnessSearch(workers, {
     effort: Math.max(MIN_EFFORT, EFFORT_PER_SECOND * budgetSeconds),
     taskMs: TASK_SHARE * budgetSeconds * 1000,
@@ -126,12 +126,13 @@ export async function proveText(
 ): Promise<void> {
   const { run, results } = pkg;
   await results.shown();
-  const files = await TestFiles.read(suiteViewOf(pkg, judged, true));
-  const destination = isInPackage(pkg, file) ? files.destinationAt(file) : undefined;
+  if (!isInPackage(pkg, file) || run.stop.aborted) return;
+  const workers = await openForSearch(pkg, judged, true);
+  const files = await TestFiles.read(workers);
+  const destination = files.destinationAt(file);
   const [target] = destination ? (await files.targetsFor([destination])).values() : [];
   if (!target) return;
   const open = judged.cases.filter(({ mutant }) => mayHaveWitness(run.collector.verdictOf(mutant)));
-  const workers = workersOf(pkg, judged.baseline);
   const lines = new Lines(text);
   const compileErrors = (await compile(run, target, text)).map(({ offset, code, message }) => ({
     line: lines.positionAt(offset).line,

@@ -37,7 +37,7 @@ async function runPackage(pkg: PackageRun): Promise<void> {
   const { baseline, cases, cached, toJudge } = await runBaseline(pkg, tests, wanted);
   for (const [item, result] of cached) results.addCached(item, result);
   await judge(pkg, toJudge, baseline, (item, result) => results.add(item, result));
-  const judged = { tests, baseline, cases };
+  const judged = { plans, baseline, cases };
   const { close, prove, witnesses } = run.request;
   if (close) await closeGaps(pkg, judged, close);
   else if (prove) await proveText(pkg, judged, prove);

@@ -1,16 +1,18 @@
 // What the stages after the verdicts share: the gaps that a search may close, and the runner to search with.
+import { unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { Lead } from '../close/search';
 import type { Workers } from '../close/serve';
 import type { SuiteView } from '../close/test-files';
 import { witnessOf } from '../close/write/witness';
 import type { JudgedMutant, Witness } from '../model';
+import { runnableMutants, type FilePlan } from '../plan/plan-file';
 import type { TestFile } from '../runners/runner';
 import type { PackageRun } from './package';
-import type { KnownTests, TestChoice } from './test-choice';
+import type { KnownTests } from './test-choice';
 
 export interface Judged {
-  tests: TestChoice;
+  plans: FilePlan[];
   baseline: KnownTests;
   cases: MutantCase[];
 }
@@ -20,26 +22,35 @@ export function mayHaveWitness({ status, gap }: JudgedMutant): boolean {
   return (status === 'Survived' || status === 'NoCoverage') && gap !== undefined && gap.class !== 'dead-code';
 }
 
-export function workersOf({ run, state: { suite } }: PackageRun, { slots, turns }: KnownTests): Workers {
-  return { root: run.root, syntax: run.services.syntax, stop: run.stop, suite, slots, turns };
-}
-
-/** With `runsMore`, a test file that the run has not needed so far may be run. */
-export function suiteViewOf(pkg: PackageRun, { tests, baseline }: Judged, runsMore: boolean): SuiteView {
-  const { run } = pkg;
-  const measure = async (units: TestFile[]): Promise<KnownTests['files']> => {
-    tests.add(units);
-    const now = await tests.measure([]);
-    // The runner has started anew, and these units are no longer its own.
-    return now.session === baseline.session ? now.files : [];
+/** Starts the runner again, if fresh runs have ended it. With `runsMore`, a test file that has not run so far may be run. */
+export async function openForSearch(
+  { run, state: { suite } }: PackageRun,
+  { plans, baseline }: Judged,
+  runsMore: boolean,
+): Promise<Workers & SuiteView> {
+  const { root, stop, services } = run;
+  const open = new Set(plans.flatMap(runnableMutants).flatMap((item) => item.switch ?? []));
+  const measureNamed = (units: TestFile[]): Promise<Baseline> =>
+    suite.measure({ names: new Set(units.map(unitName)), open }, services.emit);
+  const { session, slots, turns } = baseline.slots.length > 0 ? await measureNamed([]) : baseline;
+  const measure = async (units: TestFile[]): Promise<FileBaseline[]> => {
+    const now = units.length > 0 ? await measureNamed(units) : undefined;
+    // A file that fails in a worker makes the runner start anew, with other slots.
+    return now?.session === session ? now.files : [];
   };
-  const names = run.tree.names;
+  const [names, sources] = [run.tree.names, [...run.sources]];
   return {
-    ...workersOf(pkg, baseline),
+    root,
+    stop,
+    syntax: services.syntax,
+    suite,
+    slots,
+    turns,
     baseline,
     names,
-    sources: [...run.sources],
-    measure: runsMore ? measure : undefined,
+    sources,
+    runsMore,
+    measure,
   };
 }
 

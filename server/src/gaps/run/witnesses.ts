@@ -2,7 +2,7 @@
 import { questsFor } from '../close/quests';
 import { WitnessSearch } from '../close/search';
 import type { PackageRun } from './package';
-import { mayHaveWitness, suiteViewOf, witnessAmong, workersOf, type Judged } from './search-gaps';
+import { mayHaveWitness, openForSearch, witnessAmong, type Judged } from './search-gaps';
 
 const EFFORT = 300;
 const TASK_MS = 300;
@@ -18,13 +18,14 @@ export async function findWitnesses(pkg: PackageRun, judged: Judged): Promise<vo
     return mayHaveWitness(verdict) && !verdict.gap?.minor && !results.latest.get(item.mutant.id)?.search;
   });
   if (open.length === 0 || run.stop.aborted) return;
+  const workers = await openForSearch(pkg, judged, false);
   const deadline = performance.now() + BASE_MS + SHARE * (performance.now() - run.startedAt);
-  const search = new WitnessSearch(workersOf(pkg, judged.baseline), {
+  const search = new WitnessSearch(workers, {
     effort: EFFORT,
     taskMs: TASK_MS,
     deadline,
   });
-  await search.search(await questsFor(open, judged.tests.plans, suiteViewOf(pkg, judged, false)));
+  await search.search(await questsFor(open, judged.plans, workers));
   for (const item of open) {
     const witness = witnessAmong(search.leads, item.mutant.id);
     if (witness || !run.stop.aborted) results.addWitness(item.mutant, witness);

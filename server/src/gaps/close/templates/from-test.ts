@@ -9,6 +9,7 @@ import { declaredIn, hasCast, isType, keyName, pathOf, some, valuesIn } from '..
 import { UNKNOWN } from '../read/shapes';
 import { suitesDownTo, withoutAwait, type Test } from '../read/test-file';
 import { indentAt, scopeOf, slotAfter, type TestFileLayout } from './slots';
+import { spiesFor } from './spies';
 import type { TestTemplate } from './template';
 
 const MAX_STEPS = 24;
@@ -26,6 +27,7 @@ export function templateOfTest(
   layout: TestFileLayout,
   test: Test,
   parameterOf: ParameterFinder,
+  spyOn: string | undefined,
 ): Omit<TestTemplate, 'id'> | undefined {
   const { module } = layout;
   const { body } = test.callback;
@@ -44,6 +46,11 @@ export function templateOfTest(
     asWritten: [],
   };
   const { steps } = template;
+  for (const { name, code } of spiesFor(layout, test.suite, spyOn)) {
+    steps.push({ kind: 'declaration', declares: [name], needs: [] });
+    template.code.push([code]);
+  }
+  const spies = steps.length;
   const unusable = new Set(test.bound);
   for (const statement of statements) {
     const piece = steps.length < MAX_STEPS ? pieceOf(module, statement) : undefined;
@@ -69,7 +76,7 @@ export function templateOfTest(
     const needs = [...steps.keys()].filter((at) => steps[at]?.declares.some((name) => uses.includes(name)));
     steps.push({ kind: piece.kind, declares, needs });
   }
-  if (steps.length === 0) return undefined;
+  if (steps.length === spies) return undefined;
   return {
     ...template,
     ...scopeOf(layout, test.suite),

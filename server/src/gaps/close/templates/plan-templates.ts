@@ -89,11 +89,12 @@ export function planTemplates(request: TemplateRequest): TemplatePlan | undefine
     layout,
     subjects.flatMap(({ callables }) => callables),
   );
+  const spyOn = /\b(?:vi|jest)(?=\.(?:fn|spyOn|mock)\()/.exec(text)?.[0].concat('.spyOn');
   const ofTests = new Map<Test, TestTemplate | undefined>();
   const idsBySubject = subjects.map(({ entries, callables, tests: covering, isHome }) => {
     const tests = testsAmong(layout.tests, covering);
     for (const test of tests)
-      if (!ofTests.has(test)) ofTests.set(test, add(templateOfTest(layout, test, parameterOf)));
+      if (!ofTests.has(test)) ofTests.set(test, add(templateOfTest(layout, test, parameterOf, spyOn)));
     const own = [
       ...(isHome ? entries : []).map((entry) => templateFor(entry, callables)),
       ...tests.map((test) => ofTests.get(test)),

@@ -24,6 +24,8 @@ const RELATIONS = new Map([
   ['!==', ['is not', 'is']],
 ]);
 const MAX_NAMED = 3;
+/** A longer one is left to the body of the test. */
+const MAX_TEXT = 48;
 
 /** In the code's own words, where those are the names of the test's arguments. */
 export function conditionOf(
@@ -87,8 +89,9 @@ export function inputsOf({ template, candidate, seed }: Draft, style: Quoting, s
     .flatMap(([name, value]): Fields =>
       is(value, 'object') && value.fields.length > 0 ? value.fields : [[name, value]],
     );
-  const unnamed = parts.filter(([name]) => !name).map(([, value]) => brief(value, style));
-  const named = parts
+  const short = parts.filter(([, value]) => typeof value !== 'string' || value.length <= MAX_TEXT);
+  const unnamed = short.filter(([name]) => !name).map(([, value]) => brief(value, style));
+  const named = short
     .filter(([name]) => name)
     .map(([name, value]) =>
       name.includes(' ') ? `${name} ${brief(value, style)}` : stateOf(name, value, style),

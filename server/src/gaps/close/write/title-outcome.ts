@@ -18,6 +18,7 @@ export interface Outcome {
 }
 
 const MAX_VALUE = 36;
+const HOLDS_RESULT = /^(?:const|let|var) [^=]+= ((?!new )[\w$].*\));?$/s;
 
 export function outcomeOf(draft: Draft, style: Quoting): Outcome {
   const {
@@ -28,16 +29,12 @@ export function outcomeOf(draft: Draft, style: Quoting): Outcome {
   if (!check) return { phrase: ['work', ''] };
   const { expected, mutated } = check;
   const steps = stepsOf(draft, style);
-  const declaration = `#${template.steps.findIndex(({ declares }) => declares.join() === check.subject)}`;
-  // A variable that holds the result of a call stands for that call.
-  const call = /^\w+ [^=]+= ((?!new )(?:await )?[\w$].*\));?$/s.exec(
-    steps.find(({ subject }) => subject === declaration)?.code ?? '',
-  )?.[1];
+  const written = steps.find(({ subject }) => subject === check.subject)?.code ?? check.subject;
   const isMock = check.path.some((access) => typeof access === 'object' && access.kind !== 'header');
-  const code =
-    steps.find(({ subject }) => subject === check.subject)?.code ??
-    (isMock ? undefined : call) ??
-    check.subject;
+  // A variable that holds the result of a call stands for that call.
+  const declaration = `#${template.steps.findIndex(({ declares }) => declares.join() === written)}`;
+  const call = HOLDS_RESULT.exec(steps.find(({ subject }) => subject === declaration)?.code ?? '')?.[1];
+  const code = (isMock ? undefined : call) ?? written;
   const own = lastNameIn(code);
   const isCall = code.endsWith(')');
   const subject = isCall && template.origin === 'test' ? own : undefined;
@@ -72,17 +69,26 @@ function throwing({ value }: Result, isAsync: boolean, style: Quoting): Phrase {
 }
 
 /** A call to a mock, or a header. */
-function effectOf({ path, expected: { value } }: Check, code: string, style: Quoting): Phrase | undefined {
+function effectOf(
+  { path, expected: { value }, mutated }: Check,
+  code: string,
+  style: Quoting,
+): Phrase | undefined {
   const special = path.find((access) => typeof access === 'object');
   const header = special?.kind === 'header' ? special.name : /headers\.get\(['"]([\w-]+)/.exec(code)?.[1];
   if (header) return value === null ? ['not set', header] : ['set', `${header} to ${brief(value, style)}`];
   if (!special) return undefined;
-  const mock = lastNameIn(code);
+  const mock = lastNameIn(code)
+    .replace(/(?<=.)(?:Spy|Mock|Stub)$|^mock(?=[A-Z])/, '')
+    .replace(/^./, (first) => first.toLowerCase());
   if (special.kind === 'call-count')
     return value === 0
       ? ['not call', mock]
       : ['call', `${mock} ${value === 1 ? 'once' : `${brief(value, style)} times`}`];
-  const [first] = is(value, 'array') ? value.items : [value];
+  // The argument that the mutant changes says more than the first.
+  const others = is(mutated.value, 'array') ? mutated.value.items : [];
+  const args = is(value, 'array') ? value.items : [value];
+  const first = args.find((own, at) => typeof own !== 'object' && !isSame(own, others[at])) ?? args[0];
   return ['call', first === undefined ? mock : `${mock} with ${brief(first, style)}`];
 }
 

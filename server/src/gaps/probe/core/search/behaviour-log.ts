@@ -7,9 +7,13 @@ const MAX_OPERANDS = 12;
 /** What one trial made the probes of the code under test see. */
 export class BehaviourLog implements ProbeLog {
   readonly behaviours = new Set<string>();
-  readonly compared: Operands[] = [];
+  /** In the subject's own functions, and in the rest of its file. */
+  readonly compared: Record<'near' | 'far', Operands[]> = { near: [], far: [] };
 
-  constructor(private readonly sites: Set<number>) {}
+  constructor(
+    private readonly sites: Set<number>,
+    private readonly nearSites: Set<number>,
+  ) {}
 
   truth(site: number, value: boolean): void {
     this.add(site, String(value));
@@ -20,9 +24,10 @@ export class BehaviourLog implements ProbeLog {
   }
 
   operands(site: number, _: Comparison, left: unknown, right: unknown, result: boolean): void {
-    if (!this.add(site, `${result} ${left === right}`) || this.compared.length >= MAX_OPERANDS) return;
-    if (typeof left === 'number' && typeof right === 'number') this.compared.push([left, right]);
-    if (typeof left === 'string' && typeof right === 'string') this.compared.push([left, right]);
+    const compared = this.compared[this.nearSites.has(site) ? 'near' : 'far'];
+    if (!this.add(site, `${result} ${left === right}`) || compared.length >= MAX_OPERANDS) return;
+    if (typeof left === 'number' && typeof right === 'number') compared.push([left, right]);
+    if (typeof left === 'string' && typeof right === 'string') compared.push([left, right]);
   }
 
   /** Whether it is new in this trial. */

@@ -15,8 +15,10 @@ import {
 
 /** A larger value is asserted on by the one part that differs. */
 const MAX_WHOLE = 22;
+/** It says nothing to a reader, so it is not part of a larger assertion. */
+const HASH = /^[\da-f]{32,}$/;
 
-export const RANKS = { result: 0, local: 1, mock: 2, state: 3, completion: 4 };
+export const RANKS = { result: 0, mock: 1, state: 2, completion: 3 };
 
 interface Difference {
   path: Access[];
@@ -37,8 +39,8 @@ export function bestCheck(template: Template, original: Outcome, mutated: Outcom
     const isCompletion = is(check.expected.value, 'opaque');
     const isMock = is(expected.value, 'mock');
     const isLocal = template.steps.some(({ declares }) => declares.includes(subject));
-    const kind = isMock ? 'mock' : subject.startsWith('#') ? 'result' : isLocal ? 'local' : 'state';
-    if (isCompletion && kind !== 'result' && kind !== 'local') return [];
+    const kind = isMock ? 'mock' : subject.startsWith('#') || isLocal ? 'result' : 'state';
+    if (isCompletion && kind !== 'result') return [];
     return { ...check, subject, rank: RANKS[isCompletion ? 'completion' : kind] };
   });
   return checks.toSorted((a, b) => a.rank - b.rank)[0];
@@ -84,7 +86,12 @@ function anyPartOf(value: Value): Difference | undefined {
 }
 
 function isWhole(value: Value): boolean {
-  return isLiteral(value) && (!is(value, 'array', 'object', 'new') || sizeOf(value) <= MAX_WHOLE);
+  if (!is(value, 'array', 'object', 'new')) return isLiteral(value);
+  return (
+    isLiteral(value) &&
+    sizeOf(value) <= MAX_WHOLE &&
+    leavesOf(value).every((leaf) => typeof leaf !== 'string' || !HASH.test(leaf))
+  );
 }
 
 function differenceOf(expected: Value, mutated: Value): Difference | undefined {

@@ -18,13 +18,13 @@ import { Random } from './random';
 import { Readability } from './readability';
 import { alternativesTo, withFewerSteps } from './shrink';
 import type { Trials } from './trials';
-import { keyOf, leavesOf } from './values';
+import { fieldsIn, isLiteral, keyOf, leavesOf } from './values';
 import { plainChanges, steered, varied, type Operands } from './vary';
 
 /** After a mutant's first witness, this share of the tries may give a simpler one. */
 const PATIENCE = 0.25;
 const MAX_SHRINKS = 300;
-const MAX_STEERED = 40;
+const MAX_STEERED = 60;
 const GENERATED_SEEDS = 8;
 const MAX_PLAIN_CHANGES = 60;
 
@@ -56,6 +56,7 @@ export class Explorer {
   private readonly material: Material;
   private readonly readability: Readability;
   private readonly switches: Set<number>;
+  private readonly nearSwitches: Set<number>;
   private readonly waiting: Attempt[] = [];
   /** The seeds, and each candidate that was the first to make the code do something. */
   private readonly corpus: Attempt[] = [];
@@ -77,10 +78,15 @@ export class Explorer {
       ...dictionary,
       strings: [...new Set([...dictionary.strings, ...leaves.filter((leaf) => typeof leaf === 'string')])],
       numbers: [...new Set([...dictionary.numbers, ...leaves.filter((leaf) => typeof leaf === 'number')])],
+      fields: seeds
+        .flat()
+        .flatMap(fieldsIn)
+        .filter(([, value]) => isLiteral(value)),
       random: new Random(),
     };
     this.readability = new Readability(template, seeds, dictionary);
     this.switches = new Set(task.switches);
+    this.nearSwitches = new Set(task.nearSwitches);
   }
 
   async explore(): Promise<TaskResult> {
@@ -93,7 +99,9 @@ export class Explorer {
     this.waiting.push(...seeds, ...changes.map((candidate) => ({ candidate, edits: 1 })));
     // Where the holes allow few values, most attempts are repeats.
     for (let turn = 0; turn < 5 * task.tries && this.tries < task.tries && !this.isDone; turn++) {
-      const attempt = this.waiting.shift() ?? this.variation();
+      // After the first stretch, every other candidate is a random one, as steering can go on for ever.
+      const isSteered = this.tries < task.tries / 4 || turn % 2 === 0 || this.corpus.length === 0;
+      const attempt = (isSteered ? this.waiting.shift() : undefined) ?? this.variation();
       if (attempt && !this.known.has(keyOf(attempt.candidate))) await this.try(attempt);
       if (trials.isOver) break;
     }
@@ -147,7 +155,7 @@ export class Explorer {
   private async try(attempt: Attempt): Promise<void> {
     this.known.add(keyOf(attempt.candidate));
     this.tries++;
-    const log = new BehaviourLog(this.switches);
+    const log = new BehaviourLog(this.switches, this.nearSwitches);
     const tried = await this.run(attempt, log);
     if (!tried) {
       // A generated seed may be one change away from what the code takes.
@@ -156,7 +164,8 @@ export class Explorer {
     }
     const reached = tried.reached.filter((number) => this.switches.has(number));
     const isNew = this.note([...reached.map(String), ...log.behaviours]);
-    if (isNew || attempt.edits === 0) this.keep(attempt, isNew ? log.compared : []);
+    if (isNew || attempt.edits === 0)
+      this.keep(attempt, isNew ? [...log.compared.near, ...log.compared.far] : []);
     if (this.task.isCostly && !this.note([keyOf(tried.outcome)]) && !isNew) return;
     if (this.task.samples > 0) this.samples.push({ ...tried, isNew });
     for (const mutant of this.task.mutants) {

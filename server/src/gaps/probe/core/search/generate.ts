@@ -5,6 +5,8 @@ import { is, isSame, UNDEFINED } from './values';
 
 export interface Material extends Dictionary {
   random: Random;
+  /** The fields of all objects in the seeds. */
+  fields: Fields;
 }
 
 const PLAIN_NUMBERS = [1, 2, 3, 10, 100];
@@ -14,6 +16,9 @@ const SCALARS: Shape[] = [{ kind: 'string' }, { kind: 'number' }, { kind: 'boole
 /** Optional parts are left out. `name` is that of the field or parameter. Nothing if no value is known to fit. */
 export function generate(shape: Shape, name: string, material: Material): Value | undefined {
   const { random, strings, numbers, examples } = material;
+  const [, used] =
+    random.pick(material.fields.filter(([key, value]) => key === name && allows(shape, value))) ?? [];
+  if (used !== undefined && (shape.kind === 'unknown' || random.oneIn(2))) return used;
   switch (shape.kind) {
     case 'string':
       return (

@@ -143,6 +143,8 @@ export interface Exploration {
   mutants: number[];
   /** All switches of their file. Reaching another of these is progress. */
   switches: number[];
+  /** Those of the functions that the mutants are in. */
+  nearSwitches: number[];
   dictionary: Dictionary;
   /** How many candidates to try. A count, so that the result does not depend on the machine. */
   tries: number;

@@ -8,7 +8,9 @@ import type { TemplateCode } from './trial';
 import { Trials, type Surroundings } from './trials';
 import { isLiteral, keyOf } from './values';
 
-const MAX_SEEDS = 60;
+const MAX_CALLS = 600;
+/** Past these, a seed is kept only if it is the first to reach something. */
+const PLAIN_SEEDS = 30;
 /** More than the simplest, so that several mutants can share one. */
 const REPLAYED_FINDINGS = 12;
 
@@ -45,7 +47,7 @@ export class Search {
   started(template: number, holes: (() => unknown)[]): void {
     const task = this.tasks.find((other) => other.template.id === template);
     const seeds = this.seeds.get(template) ?? new Map<string, Value[]>();
-    if (task?.kind !== 'survey' || this.running || seeds.size >= MAX_SEEDS) return;
+    if (task?.kind !== 'survey' || this.running || seeds.size >= MAX_CALLS) return;
     const { volatile } = this.surroundings;
     const options = { ...task.visibility, volatile, nameOf: () => undefined, earlierCalls: new Map() };
     const values = holes.map((hole) => snapshot(attempt(hole), options));
@@ -78,10 +80,13 @@ export class Search {
     const { id, holes } = task.template;
     const changed = [...holes.keys()].filter((at) => holes[at]?.needsValue);
     const seeds: TaskResult['seeds'] = [];
-    for (const values of this.seeds.get(id)?.values() ?? []) {
+    const known = new Set<number>();
+    for (const [, values] of [...(this.seeds.get(id) ?? [])].toSorted(([a], [b]) => a.length - b.length)) {
       if (trials.isOver) break;
       const { outcome, reached } = await trials.original({ values, changed, omitted: [] });
-      if (outcome) seeds.push({ values, reached });
+      const { size } = known;
+      for (const number of outcome ? reached : []) known.add(number);
+      if (outcome && (seeds.length < PLAIN_SEEDS || known.size > size)) seeds.push({ values, reached });
     }
     return { seeds, stoppedBy: trials.stoppedBy };
   }

@@ -42,6 +42,10 @@ export function leavesOf(value: Value): Value[] {
   return children.length > 0 ? children.flatMap(leavesOf) : [value];
 }
 
+export function fieldsIn(value: Value): Fields {
+  return [...(is(value, 'object') ? value.fields : []), ...childrenOf(value).flatMap(fieldsIn)];
+}
+
 /** Whether source code can stand for it. */
 export function isLiteral(value: Value): boolean {
   return !is(value, 'instance', 'headers', 'mock', 'opaque') && childrenOf(value).every(isLiteral);

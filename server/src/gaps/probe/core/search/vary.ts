@@ -20,7 +20,7 @@ export function varied(place: Place, material: Material): Candidate | undefined 
     : changesKind
       ? generate(declared, name, material)
       : otherValue(place, material);
-  return other === undefined || !isSmall(other) || isSame(other, place.value)
+  return other === undefined || !isSmall(other, place.value) || isSame(other, place.value)
     ? undefined
     : place.replace(other);
 }
@@ -66,16 +66,24 @@ export function steered(places: Place[], [left, right]: Operands): Candidate[] {
         others = [value.replace(left, () => right), value.replace(right, () => left)];
     } else if (typeof left === 'number' && typeof right === 'number') {
       if (typeof value === 'number' && shape.kind === 'number') others = numbersNear(value, left, right);
-      else if (
-        typeof value === 'string' &&
-        shape.kind === 'string' &&
-        value.length === left &&
-        right < MAX_TEXT
-      )
-        others = [right, right + 1, right - 1].map((length) => value.padEnd(length, 'a').slice(0, length));
+      else if (typeof value === 'string' && shape.kind === 'string') others = textsNear(value, left, right);
     }
-    return others.filter((other) => isSmall(other) && other !== value).map((other) => place.replace(other));
+    return others
+      .filter((other) => isSmall(other, value) && other !== value)
+      .map((other) => place.replace(other));
   });
+}
+
+/** The numbers may be the text's length, or the code of one of its characters. */
+function textsNear(text: string, left: number, right: number): string[] {
+  const near = [right, right + 1, right - 1].filter((number) => Number.isInteger(number) && number >= 0);
+  if (text.length === left && right < MAX_TEXT)
+    return near.map((length) => text.padEnd(length, 'a').slice(0, length));
+  const character = left > 0 && left < 2 ** 16 && right < 2 ** 16 ? String.fromCharCode(left) : '';
+  const places = character ? new Set([text.lastIndexOf(character), text.indexOf(character)]) : [];
+  return [...places].flatMap((at) =>
+    at < 0 ? [] : near.map((code) => text.slice(0, at) + String.fromCharCode(code) + text.slice(at + 1)),
+  );
 }
 
 function numbersNear(value: number, left: number, right: number): number[] {
@@ -83,9 +91,13 @@ function numbersNear(value: number, left: number, right: number): number[] {
   return [value + right - left, value + left - right, (value * right) / left].filter(Number.isInteger);
 }
 
-function isSmall(value: Value): boolean {
+function isSmall(value: Value, before: Value): boolean {
+  const most = Math.max(
+    MAX_TEXT,
+    typeof before === 'string' && before.length < 2 * MAX_TEXT ? before.length + MAX_TEXT / 2 : 0,
+  );
   if (typeof value === 'number') return Math.abs(value) <= MAX_NUMBER && !Object.is(value, -0);
-  if (typeof value === 'string') return value.length <= MAX_TEXT && !/\p{Surrogate}/u.test(value);
+  if (typeof value === 'string') return value.length <= most && !/\p{Surrogate}/u.test(value);
   return true;
 }
 
@@ -102,7 +114,7 @@ function otherValue(place: Place, material: Material): Value | undefined {
 function otherNumber(value: number, { random, numbers }: Material): number | undefined {
   const known = random.pickEarly(numbers) ?? 0;
   const choices = [known, known, known + 1, known - 1, known * 2, known * 1.5, value + known];
-  const near = [0, 1, 2, -1, -value, value + 1, value - 1, value * 2, value * 10, value + 0.5];
+  const near = [0, 1, 2, -1, -value, value + 1, value - 1, value * 2, value * 10, value * 1000, value + 0.5];
   return random.pick([...choices, ...near, Math.round(value / 2)]);
 }
 
@@ -111,12 +123,13 @@ export function tokensOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}]+|[^]/gu) ?? [];
 }
 
-function otherText(text: string, { random, strings }: Material): string {
+function otherText(text: string, { random, strings, examples }: Material): string {
   const tokens = tokensOf(text);
   const known = random.pickEarly(strings) ?? 'a';
   const word = random.pick(['a', 'b', 'foo', '1']) ?? '';
   const piece = random.pick([known, known, known + word, word + known, random.pick(tokensOf(known))]) ?? '';
   const at = random.below(tokens.length + 1);
+  const [other, character] = [tokensOf(random.pick(examples) ?? known), random.below(text.length)];
   const edits = [
     () => text + piece,
     () => text + piece,
@@ -128,6 +141,9 @@ function otherText(text: string, { random, strings }: Material): string {
     () => tokens.slice(at).join(''),
     () => tokens.toSpliced(at, 0, tokens[at] ?? '').join(''),
     () => known,
+    () => text + tokens.slice(at).join(''),
+    () => tokens.slice(0, at).join('') + other.slice(random.below(other.length)).join(''),
+    () => text.slice(0, character) + (random.pick(Array.from(piece)) ?? '') + text.slice(character + 1),
     () =>
       random.pick(['', ` ${text}`, `${text} `, ` ${text} `, text.toUpperCase(), text.toLowerCase()]) ?? '',
   ];

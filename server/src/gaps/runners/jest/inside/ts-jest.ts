@@ -11,6 +11,7 @@ interface TypeScript {
 
 interface Compiler {
   _ts: TypeScript;
+  _fileContentCache?: Map<unknown, unknown>;
   configSet: {
     resolvedTransformers: { before: unknown[]; after: unknown[] };
     parsedTsConfig: { options: { plugins?: unknown[] } };
@@ -23,7 +24,18 @@ interface Compiler {
  */
 export function parseOnDemand(): void {
   afterLoading(/[\\/]ts-jest[\\/].*[\\/]ts-compiler\.js$/, ({ TsCompiler }) => {
-    if (isObject(TsCompiler) && isObject(TsCompiler.prototype)) deferProgram(TsCompiler.prototype);
+    if (!isObject(TsCompiler) || !isObject(TsCompiler.prototype)) return;
+    deferProgram(TsCompiler.prototype);
+    compileGivenText(TsCompiler.prototype);
+  });
+}
+
+/** For a file that its program has not read yet, ts-jest would compile the disk, and not the served text. */
+function compileGivenText(compilers: object): void {
+  intercept(compilers, 'getCompiledOutput', (proceed, [text, file], self) => {
+    const { _fileContentCache: texts }: Compiler = Object(self);
+    if (texts && !texts.has(file)) texts.set(file, text);
+    return proceed();
   });
 }
 
