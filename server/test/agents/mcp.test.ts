@@ -29,11 +29,11 @@ describe('the MCP server', () => {
   });
   after(() => client.close());
 
-  it('has eight tools, and none that approves', async () => {
+  it('has ten tools, and none that approves', async () => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ['validate', 'scope', 'complete', 'type', 'check', 'gaps', 'health', 'ask'],
+      ['validate', 'scope', 'complete', 'type', 'check', 'gaps', 'close', 'prove', 'health', 'ask'],
     );
     assert.match(await call('health', { approve: 'any' }), /^ERROR .*approve/s);
   });
@@ -73,7 +73,7 @@ describe('the MCP server', () => {
     assert.doesNotMatch(await call('check'), /unsafe|ERROR/);
   });
 
-  it('finds a gap with progress, queues it for the user, and sees it closed', async () => {
+  it('finds a gap with progress, and queues it for the user', async () => {
     const progress: { progress: number; message?: string }[] = [];
     const found = await call(
       'gaps',
@@ -90,6 +90,42 @@ describe('the MCP server', () => {
       await call('health'),
       /^(?:attention|degraded): .*surviving-mutants.*Waiting for the user's decision/s,
     );
+  });
+
+  it('writes the test as a diff, and tries those that the agent proposes, with no file changed', async () => {
+    const saved = project.read('test/age.test.ts');
+    assert.match(
+      await call('close', { targets: ['src/age.ts'] }),
+      /^1 new test closes 1 of 1 gap[^]*^```diff$[^]*^\+.*isAdult\(18\)/m,
+    );
+    const prove = (text: string, file = 'test/age.test.ts') => call('prove', { file, text });
+    assert.match(
+      await prove(ageTest(AT_THE_BOUNDARY)),
+      /^It passes, and closes 1 gap.*\nClosed: src\/age.ts:1 /,
+    );
+    assert.match(await prove(saved), /closes 0 gaps.*\nReached, and still open: src\/age.ts:1 /);
+    const other = (body: string) =>
+      `import { expect, it } from 'vitest';\nimport { isAdult } from '../../src/age';\nit('is new', async () => { ${body} });`;
+    const proveNew = (body: string) => prove(other(body), 'test/more/new.test.ts');
+    assert.match(await proveNew('expect(isAdult(18)).toBe(true)'), /closes 1 gap.*\n.*by is new$/);
+    assert.match(
+      await proveNew('expect(isAdult(18)).toBe(false)'),
+      /^It fails on the code as it is.*\nis new: /,
+    );
+    assert.match(await proveNew("expect(isAdult('18')).toBe(true)"), /Does not compile, line 3: TS2345/);
+    assert.match(
+      await proveNew("(await import('node:fs')).rmSync('src/id.ts')"),
+      /A test was stopped from changing `src\/id.ts`/,
+    );
+    assert.match(await proveNew('('), /^ERROR .*does not parse/);
+    assert.match(await prove('', 'src/age.ts'), /^ERROR .*cannot be tried/);
+    assert.deepEqual(
+      [project.read('test/age.test.ts'), project.has('test/more'), project.has('src/id.ts')],
+      [saved, false, true],
+    );
+  });
+
+  it('sees a gap closed', async () => {
     project.write({ 'test/age.test.ts': ageTest(AT_THE_BOUNDARY) });
     assert.match(await call('gaps', { targets: ['src/age.ts'] }), /1 closed, 0 new/);
   });

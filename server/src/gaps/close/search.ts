@@ -138,13 +138,23 @@ export class WitnessSearch {
   private async survey(plans: ServedTemplates[], quests: Quest[]): Promise<Map<number, Choice>> {
     const visibility = { classes: [], hidden: [] };
     const all = plans.flatMap(({ target, templates }) => templates.map((template) => ({ target, template })));
-    const jobs = all.map(({ target, template }): Job => ({
+    const common = { visibility, limitMs: SURVEY_MS };
+    const collecting = all.map(({ target, template }): Job => ({
       target,
-      task: { kind: 'survey', template, visibility, limitMs: SURVEY_MS },
+      task: { ...common, kind: 'collect', template },
     }));
-    const results = await this.run(jobs, Infinity);
+    const collected = await this.run(collecting, Infinity);
+    const surveys = all.flatMap(({ target, template }, at): Job | [] => {
+      const seeds = collected[at]?.collected ?? [];
+      return seeds.length > 0 ? { target, task: { ...common, kind: 'survey', template, seeds } } : [];
+    });
+    const results = await this.run(surveys, Infinity);
     const surveyed = new Map(
-      all.map((own, at) => [own.template.id, { ...own, ...results[at], seeds: results[at]?.seeds ?? [] }]),
+      all.map((own, at) => {
+        const result =
+          results[surveys.findIndex(({ task }) => task.template === own.template)] ?? collected[at];
+        return [own.template.id, { ...own, stoppedBy: result?.stoppedBy, seeds: result?.seeds ?? [] }];
+      }),
     );
     for (const quest of quests)
       for (const id of plans.flatMap(({ ids }) => ids.get(quest) ?? []))

@@ -4,7 +4,6 @@ import { isOutside, relativeTo } from '../../files';
 import { getOrAdd } from '../../get-or-add';
 import { readTexts } from '../../text';
 import { pathsOf, unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
-import { filesForWorkers } from '../baseline/measure-suite';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { TestFile } from '../runners/runner';
 import { filesFor, modelFor, newFileFor, type KnownTestFile } from './destinations';
@@ -17,8 +16,8 @@ export interface SuiteView extends Pick<Workers, 'root' | 'syntax' | 'suite'> {
   /** Every source file, and every file at all. */
   sources: string[];
   names: ReadonlySet<string>;
-  /** Whether a test file may be used that the baseline has not run. */
-  runsMore: boolean;
+  /** The test files that may be used. */
+  units: TestFile[];
   /** Runs these test files unless the present test workers have. */
   measure: (units: TestFile[]) => Promise<FileBaseline[]>;
 }
@@ -35,10 +34,7 @@ export class TestFiles {
   ) {}
 
   static async read(view: SuiteView): Promise<TestFiles> {
-    const { root, baseline, runsMore, suite } = view;
-    const units = runsMore
-      ? filesForWorkers(baseline).filter((unit) => !baseline.broken.some(({ file }) => file === unit))
-      : baseline.files.flatMap(({ file, remembered }) => (remembered ? [] : file));
+    const { root, baseline, units, suite } = view;
     const texts = await readTexts(units.flatMap(pathsOf));
     const { inSourceTestMarker: marker } = suite.runner.capabilities;
     const files = new Map<string, Destination & { unit: TestFile }>();
@@ -59,7 +55,7 @@ export class TestFiles {
       ...baseline.session.configFiles,
       path.join(suite.runner.folder, 'package.json'),
     ]);
-    return new TestFiles(view, files, [...suite.runner.commands, ...configs.values()].join('\n'));
+    return new TestFiles(view, files, [...configs.values()].join('\n'));
   }
 
   /** `switches` are those of the subject's functions. */

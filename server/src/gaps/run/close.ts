@@ -49,7 +49,7 @@ export async function closeGaps(pkg: PackageRun, judged: Judged, request: CloseR
   if (all.length === 0 || run.stop.aborted) return;
   services.emit({ kind: 'progress', phase: 'close', done: 0, total: 0 });
 
-  const workers = await openForSearch(pkg, judged, true);
+  const workers = await openForSearch(pkg, judged);
   const quests = await questsFor(open, judged.plans, workers);
   const { budgetSeconds = DEFAULT_BUDGET_SECONDS } = request;
   // Each package gets its share of what is left.
@@ -127,7 +127,7 @@ export async function proveText(
   const { run, results } = pkg;
   await results.shown();
   if (!isInPackage(pkg, file) || run.stop.aborted) return;
-  const workers = await openForSearch(pkg, judged, true);
+  const workers = await openForSearch(pkg, judged);
   const files = await TestFiles.read(workers);
   const destination = files.destinationAt(file);
   const [target] = destination ? (await files.targetsFor([destination])).values() : [];

@@ -1,5 +1,6 @@
 // What the stages after the verdicts share: the gaps that a search may close, and the runner to search with.
 import { unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
+import { filesForWorkers } from '../baseline/measure-suite';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { Lead } from '../close/search';
 import type { Workers } from '../close/serve';
@@ -22,19 +23,19 @@ export function mayHaveWitness({ status, gap }: JudgedMutant): boolean {
   return (status === 'Survived' || status === 'NoCoverage') && gap !== undefined && gap.class !== 'dead-code';
 }
 
-/** Starts the runner again, if fresh runs have ended it. With `runsMore`, a test file that has not run so far may be run. */
+/** Starts the runner again, if fresh runs have ended it. Unless `units` are given, any test file may be used. */
 export async function openForSearch(
   { run, state: { suite } }: PackageRun,
   { plans, baseline }: Judged,
-  runsMore: boolean,
+  units = filesForWorkers(baseline).filter((unit) => !baseline.broken.some(({ file }) => file === unit)),
 ): Promise<Workers & SuiteView> {
   const { root, stop, services } = run;
   const open = new Set(plans.flatMap(runnableMutants).flatMap((item) => item.switch ?? []));
-  const measureNamed = (units: TestFile[]): Promise<Baseline> =>
-    suite.measure({ names: new Set(units.map(unitName)), open }, services.emit);
+  const measureNamed = (some: TestFile[]): Promise<Baseline> =>
+    suite.measure({ names: new Set(some.map(unitName)), open }, services.emit);
   const { session, slots, turns } = baseline.slots.length > 0 ? await measureNamed([]) : baseline;
-  const measure = async (units: TestFile[]): Promise<FileBaseline[]> => {
-    const now = units.length > 0 ? await measureNamed(units) : undefined;
+  const measure = async (some: TestFile[]): Promise<FileBaseline[]> => {
+    const now = some.length > 0 ? await measureNamed(some) : undefined;
     // A file that fails in a worker makes the runner start anew, with other slots.
     return now?.session === session ? now.files : [];
   };
@@ -49,7 +50,7 @@ export async function openForSearch(
     baseline,
     names,
     sources,
-    runsMore,
+    units,
     measure,
   };
 }

@@ -18,7 +18,12 @@ export async function findWitnesses(pkg: PackageRun, judged: Judged): Promise<vo
     return mayHaveWitness(verdict) && !verdict.gap?.minor && !results.latest.get(item.mutant.id)?.search;
   });
   if (open.length === 0 || run.stop.aborted) return;
-  const workers = await openForSearch(pkg, judged, false);
+  // A file that the cache answers for is run only where it reaches a gap.
+  const covering = new Set(open.flatMap((item) => item.covering.map(({ baseline }) => baseline)));
+  const units = judged.baseline.files.flatMap((own) =>
+    !own.remembered || covering.has(own) ? own.file : [],
+  );
+  const workers = await openForSearch(pkg, judged, units);
   const deadline = performance.now() + BASE_MS + SHARE * (performance.now() - run.startedAt);
   const search = new WitnessSearch(workers, {
     effort: EFFORT,

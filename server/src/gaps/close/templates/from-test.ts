@@ -143,6 +143,10 @@ function holesIn(root: Node, { locals, constants, bound }: Scope): Path[] {
   walk(root, (path) => {
     const { node, key } = path;
     if (isType(path) || key === 'id' || key === 'params' || isAboutModules(node)) return false;
+    if (takesAnyValue(path) && isDateFromText(node)) {
+      holes.push(path);
+      return false;
+    }
     if (!takesAnyValue(path) || some(node, ({ type }) => !DATA.test(type))) return true;
     const names = [...valuesIn(node)].filter((name) => name !== 'undefined');
     const isOuter =
@@ -158,6 +162,15 @@ function holesIn(root: Node, { locals, constants, bound }: Scope): Path[] {
     return !isHole;
   });
   return holes;
+}
+
+/** It is varied as a date, where a change to its text would make none. */
+function isDateFromText(node: Node): boolean {
+  return (
+    node.type === 'NewExpression' &&
+    nameOf(node.callee) === 'Date' &&
+    node.arguments[0]?.type === 'StringLiteral'
+  );
 }
 
 function takesAnyValue({ node, key, parent }: Path): boolean {

@@ -41,7 +41,9 @@ export function printValue(value: Value, style: Quoting): string {
     case 'regexp':
       return `/${value.source}/${value.flags}`;
     case 'new':
-      return `new ${value.name}(${list(value.args).replace(/^\[\]$/, '')})`;
+      return `new ${value.name}(${list(value.args)
+        .replace(/^\[\]$/, '')
+        .replace(/(?<=^.\d{4}-\d\d-\d\d)T00:00:00\.000Z|(?<=^.\d{4}-[\d:T-]+)\.000(?=Z)/, '')})`;
     case 'function': {
       const result = isUndefined(value.returns)
         ? '{}'

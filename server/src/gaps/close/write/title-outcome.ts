@@ -1,7 +1,7 @@
 // The words for what a new test asserts.
 import { plural, shorten } from '../../../text';
 import { errorOf } from '../../probe/core/search/differences';
-import type { Access, Check, Result, Value } from '../../probe/core/search/protocol';
+import type { Access, Check, Value } from '../../probe/core/search/protocol';
 import { fieldOf, is, isSame, isUndefined } from '../../probe/core/search/values';
 import { printValue, type Quoting } from './print';
 import { stepsOf, type Draft } from './statements';
@@ -38,7 +38,7 @@ export function outcomeOf(draft: Draft, style: Quoting): Outcome {
   const own = lastNameIn(code);
   const isCall = code.endsWith(')');
   const subject = isCall && template.origin === 'test' ? own : undefined;
-  if (expected.isThrown) return { subject, phrase: throwing(expected, code.startsWith('await '), style) };
+  if (expected.isThrown) return { subject, phrase: throwing(check, code.startsWith('await '), style) };
   if (is(expected.value, 'opaque')) return { subject, phrase: ['not throw', ''] };
   const effect = effectOf(check, code, style);
   if (effect) return { phrase: effect };
@@ -61,9 +61,10 @@ export function outcomeOf(draft: Draft, style: Quoting): Outcome {
   return own === template.callee ? { phrase: ['be', text] } : { phrase: ['leave', `${own} at ${text}`] };
 }
 
-function throwing({ value }: Result, isAsync: boolean, style: Quoting): Phrase {
+function throwing({ expected: { value }, mutated }: Check, isAsync: boolean, style: Quoting): Phrase {
   const { name = 'Error', message = '' } = errorOf(value) ?? {};
-  const kind = name === 'Error' ? '' : `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name}`;
+  const isByClass = name !== 'Error' && !(mutated.isThrown && errorOf(mutated.value)?.name === name);
+  const kind = !isByClass ? '' : `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name}`;
   const what = kind || (message && message.length <= MAX_VALUE ? printValue(message, style) : '');
   return isAsync ? ['reject', what && `with ${what}`] : ['throw', what];
 }

@@ -154,12 +154,16 @@ export interface Exploration {
   samples: number;
 }
 
-export type Task = { template: Template; limitMs: number; visibility: Visibility } & (
-  | { kind: 'survey' }
-  | Exploration
-  /** Runs the samples with the job's mutant on. */
-  | { kind: 'replay'; samples: Sample[] }
-);
+export type Task = { template: Template; limitMs: number; visibility: Visibility } &
+  /** Runs the file's own tests, and notes what they put in the holes. */
+  (
+    | { kind: 'collect' }
+    /** Runs the template with each of those. */
+    | { kind: 'survey'; seeds: Value[][] }
+    | Exploration
+    /** Runs the samples with the job's mutant on. */
+    | { kind: 'replay'; samples: Sample[] }
+  );
 
 export interface Visibility {
   /** The classes of the code under test. */
@@ -169,6 +173,7 @@ export interface Visibility {
 }
 
 export interface TaskResult {
+  collected?: Value[][];
   /** From a survey: each seed that runs, with the switches that it reaches. */
   seeds?: { values: Value[]; reached: number[] }[];
   findings?: Finding[];

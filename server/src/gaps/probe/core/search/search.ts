@@ -16,9 +16,7 @@ const REPLAYED_FINDINGS = 12;
 
 /** The tasks of one job. */
 export class Search {
-  /** In the order of the tasks. One whose test did not run has an empty result. */
-  readonly results: TaskResult[];
-  /** Only a survey needs the file's own tests, for their seeds. */
+  private readonly done: TaskResult[];
   readonly skipsTests: boolean;
   private readonly seeds = new Map<number, Map<string, Value[]>>();
   private running?: Trials;
@@ -29,12 +27,20 @@ export class Search {
     private readonly switchboard: Switchboard,
     private readonly surroundings: Surroundings,
   ) {
-    this.results = tasks.map(() => ({}));
-    this.skipsTests = tasks.every(({ kind }) => kind !== 'survey');
+    this.done = tasks.map(() => ({}));
+    this.skipsTests = tasks.every(({ kind }) => kind !== 'collect');
+  }
+
+  /** In the order of the tasks. One whose test did not run has an empty result. */
+  get results(): TaskResult[] {
+    return this.tasks.map(({ kind, template }, at) => {
+      const seeds = [...(this.seeds.get(template.id) ?? [])].toSorted(([a], [b]) => a.length - b.length);
+      return kind === 'collect' ? { collected: seeds.map(([, values]) => values) } : (this.done[at] ?? {});
+    });
   }
 
   wants(template: number): boolean {
-    return this.tasks.some((task) => task.template.id === template);
+    return this.skipsTests && this.tasks.some((task) => task.template.id === template);
   }
 
   /** Notes the arguments of a call, and hands them back. */
@@ -47,7 +53,7 @@ export class Search {
   started(template: number, holes: (() => unknown)[]): void {
     const task = this.tasks.find((other) => other.template.id === template);
     const seeds = this.seeds.get(template) ?? new Map<string, Value[]>();
-    if (task?.kind !== 'survey' || this.running || seeds.size >= MAX_CALLS) return;
+    if (task?.kind !== 'collect' || seeds.size >= MAX_CALLS) return;
     const { volatile } = this.surroundings;
     const options = { ...task.visibility, volatile, nameOf: () => undefined, earlierCalls: new Map() };
     const values = holes.map((hole) => snapshot(attempt(hole), options));
@@ -61,7 +67,7 @@ export class Search {
       const trials = (this.running = new Trials(task, code, this.switchboard, this.surroundings));
       const allow = this.surroundings.forbidSideEffects();
       try {
-        this.results[index] = await this.perform(task, trials);
+        this.done[index] = await this.perform(task, trials);
       } finally {
         allow();
         this.running = undefined;
@@ -77,11 +83,12 @@ export class Search {
   private async perform(task: Task, trials: Trials): Promise<TaskResult> {
     if (task.kind === 'explore') return new Explorer(task.template, task, trials).explore();
     if (task.kind === 'replay') return this.replay(task, trials);
-    const { id, holes } = task.template;
+    if (task.kind === 'collect') return {};
+    const { holes } = task.template;
     const changed = [...holes.keys()].filter((at) => holes[at]?.needsValue);
     const seeds: TaskResult['seeds'] = [];
     const known = new Set<number>();
-    for (const [, values] of [...(this.seeds.get(id) ?? [])].toSorted(([a], [b]) => a.length - b.length)) {
+    for (const values of task.seeds) {
       if (trials.isOver) break;
       const { outcome, reached } = await trials.original({ values, changed, omitted: [] });
       const { size } = known;

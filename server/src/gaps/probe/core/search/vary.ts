@@ -8,11 +8,14 @@ import { fieldOf, is, isSame, UNDEFINED } from './values';
 const MAX_NUMBER = 1e13;
 const MAX_TEXT = 64;
 const MAX_ITEMS = 5;
+const DAY_MS = 86_400_000;
 
 export type Operands = [left: number, right: number] | [left: string, right: string];
 
 export function varied(place: Place, material: Material): Candidate | undefined {
   const { declared, name, shape } = place;
+  if (is(place.value, 'new') && place.value.name === 'Date')
+    return place.replace(otherDate(place.value, material));
   const changesKind = declared.kind === 'union' && (shape.kind === 'one' || material.random.oneIn(4));
   const isAny = declared.kind === 'any' && material.random.oneIn(8);
   const other = isAny
@@ -116,6 +119,18 @@ function otherNumber(value: number, { random, numbers }: Material): number | und
   const choices = [known, known, known + 1, known - 1, known * 2, known * 1.5, value + known];
   const near = [0, 1, 2, -1, -value, value + 1, value - 1, value * 2, value * 10, value * 1000, value + 0.5];
   return random.pick([...choices, ...near, Math.round(value / 2)]);
+}
+
+function otherDate(date: Value & { kind: 'new' }, { random, examples }: Material): Value {
+  const [text] = date.args;
+  const days = (random.pick([1 / 24, 1, 1, 2, 7, 30, 365]) ?? 1) * (random.oneIn(2) ? 1 : -1);
+  const known = random.oneIn(3)
+    ? random.pick(examples.filter((other) => /^\d{4}-.*Z$/.test(other)))
+    : undefined;
+  return {
+    ...date,
+    args: [known ?? new Date(Date.parse(typeof text === 'string' ? text : '') + days * DAY_MS).toJSON()],
+  };
 }
 
 /** Words, and single other characters. */
