@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../shared/protocol';
 import { eventually, execute, open, root, write } from './driving';
-import { click, closeEditors, gapsIn, lineOf, titlesAt } from './lenses';
+import { click, closeEditors, gapsIn, lensesAt, lineOf, titlesAt } from './lenses';
 
 describe('the extension', () => {
   afterEach(closeEditors);
@@ -31,7 +31,7 @@ describe('the extension', () => {
     );
     assert.match(
       (await titlesAt(document, '>= FREE_FROM'))[0]!,
-      /^not infected: >= → > · add a test where order.subtotal equals FREE_FROM/,
+      /^shippingCost\(\{ subtotal: 5000, .*\) is 0, but 390 with > · Add test$/,
     );
     assert.deepEqual(await titlesAt(document, 'function deliveryDays'), ['Find gaps']);
     await eventually(() => {
@@ -46,7 +46,8 @@ describe('the extension', () => {
     const line = lineOf(editor.document, '< coupon.minimumSpend');
     editor.selection = new vscode.Selection(line, 4, line, 4);
     await execute('ts-oracle.findGapsInFunction');
-    await click(editor.document, '< coupon.minimumSpend');
+    const [lens] = await lensesAt(editor.document, '< coupon.minimumSpend');
+    await execute('ts-oracle.showGap', ...lens!.arguments!);
 
     await eventually(async () => {
       const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
@@ -58,8 +59,9 @@ describe('the extension', () => {
         text.replace('< coupon.minimumSpend', '<= coupon.minimumSpend'),
       );
     });
-    await eventually(async () => {
-      await execute('workbench.action.acceptSelectedQuickOpenItem');
+    await execute('workbench.action.closeQuickOpen');
+    await execute('ts-oracle.openOwner', ...lens!.arguments!);
+    await eventually(() => {
       const { document, selection } = vscode.window.activeTextEditor!;
       assert.equal(vscode.workspace.asRelativePath(document.uri), 'test/pricing.test.ts');
       assert.match(document.getText(selection), /^'.+'$/);
@@ -77,7 +79,7 @@ describe('the extension', () => {
       edit.insert(new vscode.Position(lineOf(document, '  add(') + 1, 0), 'void 0;\n'),
     );
     assert.match((await titlesAt(document, '  add('))[0]!, /^Stale/);
-    assert.match((await titlesAt(document, '> MAX_QUANTITY'))[0]!, /^stale · not infected/);
+    assert.match((await titlesAt(document, '> MAX_QUANTITY'))[0]!, /^stale · cart.add\(tea, 99\)/);
     assert.deepEqual(await titlesAt(document, '  subtotal()'), other);
 
     await execute('workbench.action.files.revert');
@@ -88,7 +90,7 @@ describe('the extension', () => {
     const source = (await open('src/pricing.ts')).document;
     await click(source, 'function couponDiscount');
     assert.deepEqual(await titlesAt(source, '< coupon.minimumSpend'), [
-      'not infected: < → <= · add a test where subtotal equals coupon.minimumSpend',
+      'couponDiscount(2000, { percent: 10, minimumSpend: 2000 }) is 200, but 0 with <= · Add test',
     ]);
     const tests = await open('test/pricing.test.ts');
     const boundary = "it('at the minimum', () => expect(couponDiscount(2000, coupon)).toBe(200));\n";

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import type { RunOutcome } from '../../shared/protocol';
 import type { ExtensionApi } from '../src/extension';
-import { eventually, execute, hoversAt, open, root, write } from './driving';
-import { closeEditors, lineOf, titlesAt } from './lenses';
+import { append, eventually, execute, hoversAt, open, root, write } from './driving';
+import { click, closeEditors, lineOf, titlesAt } from './lenses';
 
 describe('a gap in the editor', () => {
   let document: vscode.TextDocument;
@@ -69,7 +69,34 @@ describe('a gap in the editor', () => {
     assert.deepEqual(await titlesAt(document, 'ceil'), []);
     assert.match((await titlesAt(document, 'function shippingCost'))[0]!, / · 1 accepted · /);
     await write('ts-oracle.json', before);
-    await eventually(async () => assert.match((await titlesAt(document, 'ceil')).join(), /^not judged/));
+    await eventually(async () => assert.match((await titlesAt(document, 'ceil')).join(), / with floor /));
+  });
+
+  it('is closed from its lens: a diff first, then a saved test that one undo takes back', async () => {
+    const tests = await vscode.workspace.openTextDocument(vscode.Uri.joinPath(root, 'test/shipping.test.ts'));
+    const before = tests.getText();
+    await click(document, '>= FREE_FROM');
+    const { input } = vscode.window.tabGroups.activeTabGroup.activeTab!;
+    assert.ok(input instanceof vscode.TabInputTextDiff);
+    const proposed = (await vscode.workspace.openTextDocument(input.modified)).getText();
+    assert.match(proposed, /it\('returns 0 when order.subtotal equals FREE_FROM'/);
+    assert.equal(tests.getText(), before);
+
+    assert.equal(await execute('ts-oracle.addTests'), true);
+    assert.deepEqual([tests.getText(), tests.isDirty], [proposed, false]);
+    await execute('undo');
+    await eventually(() => assert.equal(tests.getText(), before));
+    await tests.save();
+  });
+
+  it('gets no test into a file that was edited after the diff was shown', async () => {
+    await execute('ts-oracle.closeGapsInFile');
+    const tests = await open('test/shipping.test.ts');
+    await append(tests, '// typing');
+    const typed = tests.document.getText();
+    assert.equal(await execute('ts-oracle.addTests'), false);
+    assert.equal(tests.document.getText(), typed);
+    await execute('ts-oracle.discardTests');
   });
 
   it('is gone when it is judged again after its directive was followed', async () => {

@@ -7,7 +7,7 @@ export function lineOf(document: vscode.TextDocument, text: string) {
   return document.positionAt(document.getText().indexOf(text)).line;
 }
 
-async function lensesAt(document: vscode.TextDocument, text: string) {
+export async function lensesAt(document: vscode.TextDocument, text: string) {
   const lenses = await execute<vscode.CodeLens[]>('vscode.executeCodeLensProvider', document.uri);
   return lenses
     .filter(({ range }) => range.start.line === lineOf(document, text))

@@ -28,7 +28,7 @@ describe('live runs in the editor', () => {
     const { document } = await open('src/shipping.ts');
     const boundary = async () => (await titlesAt(document, '>= FREE_FROM')).join();
     await execute('ts-oracle.findGapsInFile');
-    assert.match(await boundary(), />= → >/);
+    assert.match(await boundary(), / with > /);
     await switchShows('$(eye-closed) Live off');
 
     await execute('ts-oracle.toggleLive');
@@ -36,10 +36,10 @@ describe('live runs in the editor', () => {
     const tests = await open('test/shipping.test.ts', vscode.ViewColumn.Beside);
     await append(tests, AT_THE_LIMIT);
     await tests.document.save();
-    await eventually(async () => assert.doesNotMatch(await boundary(), />= → >/));
+    await eventually(async () => assert.doesNotMatch(await boundary(), />= → >| with > /));
 
     await execute('undo');
     await tests.document.save();
-    await eventually(async () => assert.match(await boundary(), /^not infected: >= → >/));
+    await eventually(async () => assert.match(await boundary(), /^shippingCost.* with > /));
   });
 });

@@ -26,6 +26,7 @@ export async function startEditor(project: string): Promise<Editor> {
   const connection = lsp.createProtocolConnection(server.stdout, server.stdin);
   const events = new EventEmitter();
   connection.onRequest(lsp.CodeLensRefreshRequest.type, () => void events.emit('refresh'));
+  connection.onRequest(lsp.ShowMessageRequest.type, () => null);
   connection.onNotification(LiveStatusNotification, ({ state, detail }) => {
     events.emit(state === 'failing' ? 'error' : state, new Error(detail));
   });
@@ -46,7 +47,8 @@ export async function startEditor(project: string): Promise<Editor> {
       await connection.sendNotification(lsp.DidOpenTextDocumentNotification.type, { textDocument });
       return async () => {
         const lenses = await connection.sendRequest(lsp.CodeLensRequest.type, { textDocument });
-        return lenses?.filter(({ command }) => command?.command === ServerCommand.showGap).length ?? 0;
+        const ofGaps: unknown[] = [ServerCommand.showGap, ServerCommand.closeGap];
+        return lenses?.filter(({ command }) => ofGaps.includes(command?.command)).length ?? 0;
       };
     },
     async close() {

@@ -1,6 +1,7 @@
 // npm run bench -- [NAME] ARGUMENTS...; docs/performance.md has each.
 import { benchChecks } from './checks';
 import { benchClicks } from './clicks';
+import { benchClose } from './close';
 import { benchGaps } from './gaps';
 import { benchHealth } from './health';
 import { benchLedger } from './ledger';
@@ -11,6 +12,7 @@ import { benchTypes } from './types';
 const NAMED = new Map([
   ['checks', benchChecks],
   ['clicks', benchClicks],
+  ['close', benchClose],
   ['health', benchHealth],
   ['ledger', benchLedger],
   ['live', benchLive],

@@ -29,7 +29,7 @@ const STRYKER_PARTS = ['core', 'vitest-runner', 'jest-runner', 'mocha-runner'];
 
 export async function runOracle({ project, targets, scratch, isRepeat }: Job): Promise<Outcome> {
   const options = ['--workers', WORKERS, '--out', scratch, ...(isRepeat ? [] : ['--no-cache'])];
-  const cost = await measure([CLI, 'gaps', ...targets, ...options], project);
+  const cost = await measure([CLI, 'gaps', '--no-witnesses', ...targets, ...options], project);
   return { ...cost, ...countMutants(readFileSync(path.join(scratch, 'results.json'), 'utf8')) };
 }
 

@@ -114,11 +114,12 @@ export class GapCloser {
     // Otherwise the diff would take the place of a source file that is only previewed.
     await commands.executeCommand('workbench.action.keepEditor');
     const [file, more] = files;
-    if (!file || more) return commands.executeCommand('vscode.changes', TITLE, sides);
     const [, before, after] = sides[0] ?? [];
-    await commands.executeCommand('vscode.diff', before, after, `${TITLE} in ${file.name}`, {
-      selection: firstTestOf(file),
-    });
+    if (!file || more) await commands.executeCommand('vscode.changes', TITLE, sides);
+    else
+      await commands.executeCommand('vscode.diff', before, after, `${TITLE} in ${file.name}`, {
+        selection: firstTestOf(file),
+      });
   }
 }
 

@@ -9,7 +9,7 @@ import { startCodeServer } from '../code-server';
 import editorSettings from '../editor-settings.json';
 
 const prefix = process.env.CODE_SERVER_PREFIX;
-const BOUNDARY = /add a test where order.subtotal equals FREE_FROM/;
+const BOUNDARY = /subtotal: 5000.* is 0, but 390 with > · Add test/;
 
 describe('the installed extension', () => {
   const scratch = new Project({}, { vitest: null });
@@ -104,10 +104,15 @@ describe('the installed extension', () => {
     await lens(BOUNDARY).waitFor();
     assert.ok(running().includes('server.js'));
 
-    const test =
-      "it('at the limit', () => expect(shippingCost({ subtotal: 5000, grams: 1, zone: 'domestic' })).toBe(0));\n";
-    project.write({ 'test/shipping.test.ts': project.read('test/shipping.test.ts') + test });
-    await lens(BOUNDARY).waitFor({ state: 'detached' });
+    await lens(BOUNDARY).click();
+    await page
+      .locator('.notification-toast', { hasText: 'records what the code does today' })
+      .getByRole('button', { name: 'Add', exact: true })
+      .click();
+    await page.locator('.tab.active', { hasText: /^\s*shipping\.test\.ts/ }).waitFor();
+    await page.locator('.tab', { hasText: /^\s*shipping\.ts/ }).click();
+    await lens('2 gaps').waitFor();
+    assert.match(project.read('test/shipping.test.ts'), /when order.subtotal equals FREE_FROM/);
 
     await page.locator('.tab', { hasText: /Welcome|Walkthrough/ }).click();
     for (const step of ['find', 'close'])
@@ -137,7 +142,7 @@ describe('the installed extension', () => {
     await pick('>MCP: List Servers');
     await choose('TS Oracle');
     await choose('Start Server');
-    await page.locator('.view-line', { hasText: /Discovered\s8\stools/ }).waitFor();
+    await page.locator('.view-line', { hasText: /Discovered\s10\stools/ }).waitFor();
   });
 
   it('runs nothing in Restricted Mode, and says why', async () => {

@@ -44,6 +44,7 @@ describe('ts-oracle gaps', () => {
       'src/tax.ts#isFree (tax.test.ts)',
       '  1:43 not-infected: > → >= · add a test where total equals 100 [id]',
       '',
+      '"ts-oracle close" writes tests for these gaps.',
       ...['results.json', 'summary.md', 'index.html'].map((name) => `Report: .ts-oracle/gaps/${name}`),
       '',
     ]);
@@ -91,7 +92,7 @@ describe('ts-oracle gaps', () => {
     assert.doesNotMatch(stderr, /Judging mutants|Verifying/);
     assert.match(
       stdout,
-      /\+ .*total >= 100;\nSurvived\nnot-infected: .*\n {2}passed: tax\.test\.ts > is not free\nVerified 1 verdict .* 0 disagreements/,
+      /\+ .*total >= 100;\nSurvived\nnot-infected: .*\nisFree\(100\) is false, but true with >=\n {2}passed: tax\.test\.ts > is not free\nVerified 1 verdict .* 0 disagreements/,
     );
     assert.equal(project.stored().length, 7);
   });

@@ -17,7 +17,7 @@ const SHOP = `
   it('works', () => expect([fee(20), fee(200), isHeavy(1), isHeavy(900)]).toEqual([5, 0, false, true]));`;
 
 describe('witnesses in a run', () => {
-  it('are in the results, the terminal and the summary, and come from the cache with their verdicts', async () => {
+  it('are in the results and the summary, and come from the cache with their verdicts', async () => {
     const project = new Project(SHOP);
     const bare = await judged(project, '--no-witnesses');
     assert.equal(bare.named('fee: > → >=').gap?.witness, undefined);
@@ -27,7 +27,6 @@ describe('witnesses in a run', () => {
       original: '5',
       mutated: '0',
     });
-    assert.match(first.stdout, /^ {4}fee\(100\) is 5, but 0 with >=$/m);
     assert.match(project.read('.ts-oracle/gaps/summary.md'), /`fee\(100\)` is `5`, but `0` with `>=`\./);
     const again = await judged(project);
     assert.doesNotMatch(again.stderr, /Starting the test runner/);
@@ -35,6 +34,23 @@ describe('witnesses in a run', () => {
 
     project.write({ 'src/shop.js': project.read('src/shop.js').replace('> 100', '> 50') });
     assert.equal((await judged(project)).named('fee: > → >=').gap?.witness?.call, 'fee(50)');
+  });
+
+  it('run no test that cannot reach the code, and follow what unreached code imports', async () => {
+    const project = new Project(SHOP);
+    project.write({
+      'src/rate.js': 'export const RATE = 7;\n',
+      'src/net.js': "import { RATE } from './rate.js';\nexport const net = () => 100 - RATE;\n",
+    });
+    const first = await judged(project, 'src/net.js');
+    assert.doesNotMatch(first.stderr, /^pass /m);
+    assert.deepEqual(first.named('net: - → +').gap?.witness, {
+      call: 'net()',
+      original: '93',
+      mutated: '107',
+    });
+    project.write({ 'src/rate.js': 'export const RATE = 8;\n' });
+    assert.equal((await judged(project, 'src/net.js')).named('net: - → +').gap?.witness?.original, '92');
   });
 });
 

@@ -106,4 +106,31 @@ describe('the search is harmless', () => {
     assert.match(run.whyOpen('setLimit: > → >='), /^With the test that was found, its file no longer passes/);
     assert.doesNotMatch(run.stdout + JSON.stringify(run.mutants.map(({ gap }) => gap?.witness)), /s3cr3t/);
   });
+
+  it('writes no test that would remove a file later, or once it exists', async () => {
+    const project = capped(
+      new Project(`
+      --- src/files.js
+      import { rmSync } from 'node:fs';
+      export function later(file = 'a') {
+        setTimeout(() => rmSync(file, { force: true }), 60000);
+        return file + '.old';
+      }
+      export function now(file = 'a') {
+        rmSync(file, { force: true });
+        return file + '.old';
+      }
+      export function remind(text = 'a') {
+        setTimeout(() => undefined, 60000);
+        return text + '!';
+      }
+      --- test/files.test.js
+      import { expect, it } from 'vitest';
+      import * as files from '../src/files.js';
+      it('loads', () => expect(files).toBeDefined());`),
+    );
+    const run = await closed(project);
+    assert.doesNotMatch(run.added, /later\(|now\(/);
+    assert.match(run.added, /remind\(/);
+  });
 });

@@ -1,7 +1,7 @@
 // A new test looks like its neighbours, and goes where the project would put it.
 import assert from 'node:assert/strict';
 import { runInThisContext } from 'node:vm';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { newFileFor } from '../../src/gaps/close/destinations';
 import { printValue } from '../../src/gaps/close/write/print';
 import { snapshot } from '../../src/gaps/probe/core/search/snapshot';
@@ -140,6 +140,7 @@ describe('the style of a new test', () => {
     ['src/y/b.ts', ['src/x/__tests__/c.test.ts', 'src/__tests__/a.test.ts'], 'src/y/__tests__/b.test.ts'],
     ['src/y/b.ts', ['test/x/c.test.ts', 'test/a.test.ts'], 'test/y/b.test.ts'],
     ['src/y/b.ts', ['src/a.test.ts'], 'src/b.test.ts'],
+    ['lib/b.ts', ['src/a.test.ts', 'src/x/c.test.ts'], 'src/b.test.ts'],
   ];
   for (const [source, tests, expected] of PLACES)
     it(`puts the tests of ${source} in ${expected}, where there is ${tests.join(' and ')}`, () => {

@@ -39,7 +39,7 @@ describe('every view of the results has the same gaps', () => {
       const functions = await ask<FunctionWithGaps[]>('functionsWithGaps', { uri });
       rows.push(...functions.flatMap((one) => one.gaps.map((gap) => ({ ...gap, uri }))));
       for (const { command } of await editor.lenses(uri))
-        if (command!.command === 'ts-oracle.showGap') lensIds.push(...command!.arguments![1]);
+        if (/^ts-oracle.(?:show|close)Gap$/.test(command!.command)) lensIds.push(...command!.arguments![1]);
     }
     await ask('report', { uri: project.uri() });
     const [summary, page] = ['summary.md', 'index.html'].map((name) =>

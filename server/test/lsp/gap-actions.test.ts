@@ -76,7 +76,7 @@ describe('language server: what can be done about a gap', () => {
     assert.deepEqual((await hoverAfter('total >'))?.split('\n\n'), [
       "**not infected**: the mutated comparison had the original's value every time",
       '```diff\n-   return total > 100;\n+   return total >= 100;\n```',
-      '- Operands: `120` and `100`; `20` and `100`\n- Run by: 1 test\n- Owner: `a.test.ts`',
+      '- Witness: `isLarge(100) is false, but true with >=`\n- Operands: `120` and `100`; `20` and `100`\n- Run by: 1 test\n- Owner: `a.test.ts`',
     ]);
     await editor.configure({ ...settings, gaps: { diagnostics: false } });
     assert.match((await hoverAfter('total >'))!, /Add a test where `total` equals `100`/);
@@ -95,7 +95,9 @@ describe('language server: what can be done about a gap', () => {
     const links = [...hover.split('\n\n')[1].matchAll(/\(command:([^?]+)\?([^()]+)\)/g)];
     assert.deepEqual(
       links.map(([, command]) => command),
-      ['openOwner', 'showDiff', 'judgeAgain', 'copyPrompt', 'acceptGap'].map((name) => `ts-oracle.${name}`),
+      ['closeGap', 'openOwner', 'showDiff', 'judgeAgain', 'copyPrompt', 'acceptGap'].map(
+        (name) => `ts-oracle.${name}`,
+      ),
     );
     assert.equal(JSON.parse(decodeURIComponent(decodeURIComponent(links[0][2])))[0], uri);
   });

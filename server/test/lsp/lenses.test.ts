@@ -16,8 +16,8 @@ const JUDGED = [
   [DOUBLE, 'No gaps · N mutants detected · Find gaps again'],
   [CLAMP, '1 gap · N mutants detected · Find gaps again'],
   ['return total > LIMIT;', AT_THE_LIMIT],
-  ['return value >= 1 && value <= 9;', 'not infected: >= → > · add a test where value equals 1 · +1 more'],
-  [CLAMP, 'unreached: lines N · add a test that calls Scale.clamp'],
+  ['return value >= 1 && value <= 9;', 'inRange(1) is true, but false with > · +1 more · Add test'],
+  [CLAMP, 'unreached: const scale = new Scale(); scale.clamp(1) is 2 · Add test'],
 ];
 
 describe('language server: before a run', () => {
@@ -125,8 +125,8 @@ describe('language server: after a run', () => {
     assert.equal(last.kind, 'end');
   });
 
-  it('shows a plain client the diff and the tests at a click', async () => {
-    await editor.click(uri, 'total > LIMIT');
+  it('shows a plain client the diff and the tests', async () => {
+    await editor.execute('ts-oracle.showGap', (await editor.lensAt(uri, 'total > LIMIT')).arguments);
     assert.match(editor.messages.at(-1)!.message, /\+.*total >= LIMIT[^]*tells large from small/);
   });
 

@@ -39,6 +39,7 @@ describe('language server: other editors', () => {
 
     assert.deepEqual(await titlesAt('total > LIMIT', { only: ['source'] }), []);
     assert.deepEqual(await titlesAt('total > LIMIT', { only: ['quickfix'] }), [
+      'Close gap',
       'Open the owning test',
       'Show the diff',
       'Judge again',

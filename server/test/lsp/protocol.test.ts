@@ -107,7 +107,7 @@ describe('language server: the protocol', () => {
     });
     assert.equal((await editor.click(uri, 'function isLarge')).status, 'done');
     assert.deepEqual(editor.progress, []);
-    const [{ command }] = await editor.actionsAt(uri, 'total > LIMIT');
+    const [, { command }] = await editor.actionsAt(uri, 'total > LIMIT');
     await editor.execute(command!.command, command!.arguments);
     assert.equal(editor.messages.at(-1)!.message, 'Open test/size.test.ts:5.');
   });

@@ -34,7 +34,7 @@ describe('language server: runs', () => {
     const cursor = editor.rangeOf(uri, 'value < 10').start;
     await editor.findGaps(uri, { start: cursor, end: cursor });
     assert.deepEqual(await editor.titlesAt(uri, 'value < 10'), [
-      'not infected: >= → > · add a test where value equals 1',
+      'inRange(1) is true, but false with > · Add test',
     ]);
     assert.equal(
       (await editor.titlesAt(uri, 'function inRange'))[1],
@@ -52,7 +52,7 @@ describe('language server: runs', () => {
     await editor.click(uri, 'function isLarge');
     assert.match((await editor.titlesAt(uri, 'function isLarge'))[0]!, /^No gaps/);
     assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), []);
-    assert.match((await editor.titlesAt(uri, 'value >= 1'))[0]!, /^stale · not infected: .* · \+1 more$/);
+    assert.match((await editor.titlesAt(uri, 'value >= 1'))[0]!, /^stale · inRange.* · \+1 more · Add test$/);
   });
 
   it('does not call a function clean when only some of its lines were judged', async () => {

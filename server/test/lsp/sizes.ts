@@ -1,6 +1,6 @@
 export const PACKAGE = JSON.stringify({ type: 'module', scripts: { test: 'vitest run' } });
 
-export const AT_THE_LIMIT = 'not infected: > → >= · add a test where total equals LIMIT';
+export const AT_THE_LIMIT = 'isLarge(100) is false, but true with >= · Add test';
 
 export const SOURCE = `const LIMIT = 100;
 

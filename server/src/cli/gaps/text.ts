@@ -58,20 +58,17 @@ export function gapsText(run: GapRun, listsAll = false): Line[] {
 function gapList({ results }: GapRun, listed: FoldedGap[], describe: (gap: FoldedGap) => Line): Line[] {
   return byFunction(results, listed).flatMap(({ owners, gaps, ...place }) => [
     styled`${paint('bold', functionName(place))}${owners.length > 0 ? paint('dim', ` (${some(owners, NAMED_OWNERS)})`) : ''}`,
-    ...gaps.flatMap((gap) => {
+    ...gaps.map((gap) => {
       const { line, column } = gap.location.start;
       const others = gap.mutants.length > 1 ? ` +${gap.mutants.length - 1}` : '';
-      return [
-        styled`  ${line}:${column} ${describe(gap)} ${paint('dim', `[${gap.mutants[0].id}${others}]`)}`,
-        ...witnessLines(gap, '    '),
-      ];
+      return styled`  ${line}:${column} ${describe(gap)} ${paint('dim', `[${gap.mutants[0].id}${others}]`)}`;
     }),
   ]);
 }
 
-function witnessLines(gap: { mutants: JudgedMutant[] }, indent = ''): Line[] {
-  const witnessed = witnessedIn(gap);
-  return witnessed ? [indent + plainWitness(witnessed)] : [];
+function witnessLines(mutant: JudgedMutant): Line[] {
+  const witnessed = witnessedIn({ mutants: [mutant] });
+  return witnessed ? [plainWitness(witnessed)] : [];
 }
 
 function foldedAwayLine(gap: FoldedGap): Line {
@@ -106,7 +103,7 @@ export function mutantText(run: GapRun): Line[] {
         .map((line) => paint(line.startsWith('+') ? 'green' : 'red', line.replaceAll('\t', '  '))),
       verdictLine(mutant),
       ...(mutant.gap ? [styled`${paint('yellow', mutant.gap.class)}: ${mutant.gap.directive}`] : []),
-      ...witnessLines({ mutants: [mutant] }),
+      ...witnessLines(mutant),
       ...(mutant.gap?.minor ? [paint('dim', `minor: ${mutant.gap.minor}`)] : []),
       ...(mutant.status === 'Survived'
         ? mutant.coveredBy.map((test) => paint('dim', `  passed: ${testName(test)}`))

@@ -9,6 +9,7 @@ import type { NewError } from './compile';
 import { prove, type Proof } from './prove';
 import type { Lead, Quest, WitnessSearch } from './search';
 import { whileServed, type TestTarget, type Workers } from './serve';
+import { mockLibraryOf } from './write/assertions';
 import { formatted } from './write/format';
 
 /** Why a test that was written is not shown. */
@@ -41,6 +42,7 @@ const MAY_BE_ABSENT = new Set([2531, 2532, 2533, 18_047, 18_048, 18_049]);
 export class GapCloser {
   private readonly rejected = new Set<Lead>();
   private readonly optional = new Set<Lead>();
+  private readonly clearing = new Set<Lead>();
   private readonly rejections = new Map<string, Rejection>();
   private readonly proven = new Map<string, Proposal>();
   private readonly open: MutantCase[];
@@ -61,10 +63,10 @@ export class GapCloser {
     let proposals: Proposal[] = [];
     await this.search.search(this.quests);
     for (let round = 0; round < MAX_ROUNDS && !this.workers.stop.aborted; round++) {
-      chosen =
-        round < ROUNDS_WITH_NEW_TESTS
-          ? chooseTests(this.search.leads.filter(counts), ids)
-          : chosen.filter(({ lead }) => counts(lead));
+      const takesNewTests = round === 0 || (round < ROUNDS_WITH_NEW_TESTS && !this.search.runs.isOver);
+      chosen = takesNewTests
+        ? chooseTests(this.search.leads.filter(counts), ids)
+        : chosen.filter(({ lead }) => counts(lead));
       const byFile = groupBy(chosen, ({ lead }) => [lead.target]);
       const made = await Promise.all(Array.from(byFile, ([target, own]) => this.propose(target, own)));
       proposals = made.filter((proposal) => proposal !== undefined);
@@ -86,7 +88,8 @@ export class GapCloser {
       const { template, candidate, outcome, seed } = lead;
       const own = mutants.flatMap((id) => this.open.find(({ mutant }) => mutant.id === id) ?? []);
       const facts = own.map(({ mutant: { label, symbol }, facts: all }) => ({ ...all, label, symbol }));
-      return { template, candidate, outcome, seed, checks, facts, isOptional: this.optional.has(lead) };
+      const [isOptional, clearsMocks] = [this.optional.has(lead), this.clearing.has(lead)];
+      return { template, candidate, outcome, seed, checks, facts, isOptional, clearsMocks };
     });
     const hasExpect = suite.runner.capabilities.hasExpect ?? false;
     const written = await syntax('writeTests', { root, file, text: before, model, drafts, hasExpect });
@@ -142,10 +145,14 @@ export class GapCloser {
       const own = proof.failures.flatMap(({ test, message }) =>
         titled(test?.titles).map((one) => ({ one, message })),
       );
-      for (const { one, message } of own) this.reject(one, { kind: 'fails', message });
+      for (const { one, message } of own) {
+        const mayBeMended = one.checks.some(mockLibraryOf) && !this.clearing.has(one.lead);
+        if (mayBeMended) this.clearing.add(one.lead);
+        else this.reject(one, { kind: 'fails', message });
+      }
       if (own.length > 0) return;
       // Another test has failed, most likely on what the last new one before it has left.
-      const [{ test: failed, message = '' } = {}] = proof.failures;
+      const [failed, message = ''] = [proof.failures[0]?.test, proof.failures[0]?.message];
       const earlier = proof.tests.slice(
         0,
         Math.max(

@@ -1,5 +1,5 @@
 // Which test files the tests of some code belong in. Paths are root-relative.
-import path from 'node:path';
+import { basename, dirname, extname, join } from 'node:path/posix';
 import { stemOf } from '../coverage/nearest-test';
 import { mostCommon } from './read/style';
 import type { Subject } from './read/subjects';
@@ -49,12 +49,11 @@ export function modelFor<Test extends { file: string; text: string }>(
   source: string,
   tests: Test[],
 ): Test | undefined {
-  const folders = path.posix.dirname(source).split('/');
+  const folders = dirname(source).split('/');
   return bestFirst(tests, ({ file, text }) => [
     Number(/\bexpect\(|\bassert\b|\.should\b/.test(text)),
     Number(/\.[cm]?tsx?$/.test(file) === /\.[cm]?tsx?$/.test(source)),
-    path.posix
-      .dirname(file)
+    dirname(file)
       .split('/')
       .filter((folder) => folders.includes(folder)).length,
     -file.split('/').length,
@@ -64,10 +63,9 @@ export function modelFor<Test extends { file: string; text: string }>(
 
 /** Beside the source, or in a folder that mirrors its folder, or else beside the model. */
 export function newFileFor(source: string, model: string, tests: string[], sources: string[]): string {
-  const { dirname, basename, join } = path.posix;
   const name = basename(source).replace(/\.[^.]+$/, '');
   const endingOf = (file: string): string => /(?:[.-](?:test|spec))?\.[^.]+$/.exec(file)?.[0] ?? '';
-  const usual = mostCommon(tests.map(endingOf).filter((own) => own.endsWith(path.extname(model))));
+  const usual = mostCommon(tests.map(endingOf).filter((own) => own.endsWith(extname(model))));
   const [, beside = '', below = ''] = /^(.*?)(\/__tests__)?$/.exec(dirname(model)) ?? [];
   const [sourceRoot = '', ...sourceRest] = dirname(source).split('/');
   const [testRoot = ''] = dirname(model).split('/');
@@ -80,10 +78,15 @@ export function newFileFor(source: string, model: string, tests: string[], sourc
     : isMirrored
       ? join(testRoot, ...sourceRest)
       : dirname(model);
-  // The runner's pattern is known to match a folder that has tests, or any where they lie at several depths.
+  // The runner's pattern is known to match a folder that has tests, or any below one that has them at several depths.
+  const near = tests.filter((test) => test.split('/')[0] === folder.split('/')[0]);
+  const shared = dirname(near[0] ?? '')
+    .split('/')
+    .filter((_, at, all) => near.every((test) => test.startsWith(`${all.slice(0, at + 1).join('/')}/`)));
   const isFound =
     tests.some((test) => dirname(test) === folder) ||
-    new Set(tests.map((test) => test.split('/').length)).size > 1;
+    (`${folder}/`.startsWith(`${shared.join('/')}/`) &&
+      new Set(near.map((test) => test.split('/').length)).size > 1);
   const isBeside = isFound && folder.startsWith(dirname(source));
   return join(
     isFound ? folder : dirname(model),

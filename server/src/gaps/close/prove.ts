@@ -46,9 +46,10 @@ export async function prove(workers: Workers, target: TestTarget, open: MutantCa
     const runMutant = (): Promise<SlotRun> => runIn(workers, own, baseline, mutantJob(now, item));
     const run = await runMutant();
     const test = killerIn(run);
-    for (let runs = 1; test && run.nondeterminism && runs < RUNS_IF_NONDETERMINISTIC; runs++)
+    if (!test) return;
+    for (let runs = 1; run.nondeterminism && runs < RUNS_IF_NONDETERMINISTIC; runs++)
       if (!killerIn(await runMutant())) return;
-    if (test && isOwn(test)) kills.set(item.mutant.id, test);
+    if (isOwn(test)) kills.set(item.mutant.id, test);
   });
 
   // Passing in each worker also shows that no failure there was due to what an earlier run had left.

@@ -24,7 +24,7 @@ function whatHappened({ progress, rejection, isFreshOnly }: Attempted): string {
     const message = quote(shorten(rejection.message.replace(/\.$/, ''), MAX_MESSAGE));
     return {
       compile: `The test that was found does not compile: ${message}.`,
-      fails: `The test that was found fails on the code: ${message}.`,
+      fails: `A test was found, and dropped as it does not pass among the others of its file: ${message}.`,
       disturbs: `With the test that was found, its file no longer passes: ${message}.`,
       'side-effect': `The test that was found was stopped from using ${message}, which its file does not use.`,
       misses: 'The test that was found passes with the mutant too, when it runs with the others.',

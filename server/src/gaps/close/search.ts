@@ -1,15 +1,14 @@
 // Searches for witnesses: serves each test file with its templates, and has the test workers try them.
 import { groupBy } from '../../group-by';
 import type { MutantCase } from '../coverage/mutant-case';
-import { controlJob, mutantJob } from '../judge/jobs';
-import { blockedActionIn } from '../probe/core/effects';
 import { RANKS } from '../probe/core/search/differences';
 import type { Check, Sample, Task, TaskResult, Value } from '../probe/core/search/protocol';
 import { keyOf, leavesOf } from '../probe/core/search/values';
-import { shareOut } from '../scheduling/turns';
+import { confirmed } from './confirm';
 import { effortFor, pickTemplates, suits, type Surveyed } from './pick-templates';
 import type { Subject } from './read/subjects';
-import { runIn, servedPathOf, whileServed, type TestTarget, type Workers } from './serve';
+import { whileServed, type TestTarget, type Workers } from './serve';
+import { TaskRuns, type Job } from './task-runs';
 import type { CoveringTest } from './templates/plan-templates';
 import type { TestTemplate } from './templates/template';
 
@@ -47,13 +46,7 @@ export interface Budget {
 }
 
 type Choice = Surveyed & { target: TestTarget };
-
-interface Job {
-  target: TestTarget;
-  task: Task;
-  /** It is on while the modules load. */
-  mutant?: MutantCase;
-}
+type Round = { quest: Quest; choice: Choice; open: MutantCase[]; all: Choice[] }[];
 
 /** A worker that hangs loses all tasks of its job, and is only ended when the time of all is up. */
 const JOB_MS = 5000;
@@ -64,13 +57,16 @@ export class WitnessSearch {
   /** Those from better templates come first. */
   readonly leads: Lead[] = [];
   readonly progress = new Map<string, Progress>();
+  readonly runs: TaskRuns;
   /** Each mutant with each template that has been searched for it. */
   private readonly searched = new Set<string>();
 
   constructor(
     private readonly workers: Workers,
     private readonly budget: Budget,
-  ) {}
+  ) {
+    this.runs = new TaskRuns(workers, budget.deadline);
+  }
 
   /** Goes through the templates of each mutant until one has a lead that `counts`. A later call goes on from there. */
   async search(quests: Quest[], counts: (lead: Lead) => boolean = () => true): Promise<void> {
@@ -111,7 +107,7 @@ export class WitnessSearch {
     const parts = quests.flatMap((quest) => quest.files.map((own) => ({ ...own, quest })));
     let firstId = 0;
     for (const [target, own] of groupBy(parts, (part) => [part.target])) {
-      if (this.isOver) break;
+      if (this.runs.isOver) break;
       const { file, text, model } = target;
       const subjects = own.map(({ quest: { subject }, tests, isHome }) => ({ ...subject, tests, isHome }));
       const { capabilities } = suite.runner;
@@ -143,12 +139,12 @@ export class WitnessSearch {
       target,
       task: { ...common, kind: 'collect', template },
     }));
-    const collected = await this.run(collecting, Infinity);
+    const collected = await this.runs.run(collecting, Infinity);
     const surveys = all.flatMap(({ target, template }, at): Job | [] => {
       const seeds = collected[at]?.collected ?? [];
       return seeds.length > 0 ? { target, task: { ...common, kind: 'survey', template, seeds } } : [];
     });
-    const results = await this.run(surveys, Infinity);
+    const results = await this.runs.run(surveys, Infinity);
     const surveyed = new Map(
       all.map((own, at) => {
         const result =
@@ -162,10 +158,7 @@ export class WitnessSearch {
     return surveyed;
   }
 
-  private async explore(
-    round: { quest: Quest; choice: Choice; open: MutantCase[]; all: Choice[] }[],
-    isFirst: boolean,
-  ): Promise<void> {
+  private async explore(round: Round, isFirst: boolean, keepsSteps = false): Promise<void> {
     const { effort, taskMs: limitMs } = this.budget;
     const jobs = round.map(
       ({ quest: { subject, switches }, choice: { target, template, seeds }, open, all }): Job => {
@@ -176,6 +169,7 @@ export class WitnessSearch {
           template,
           visibility,
           limitMs,
+          keepsSteps,
           dictionary: { ...dictionary, examples: examplesIn(all, switches.own) },
           seeds: seeds.map(({ values }) => values),
           mutants: open.flatMap((item) => item.switch ?? []),
@@ -186,7 +180,8 @@ export class WitnessSearch {
         return { target, task };
       },
     );
-    const results = await this.run(jobs, JOB_MS);
+    const found = await this.runs.run(jobs, JOB_MS);
+    const results = await confirmed(this.runs, jobs, found);
     const replays = round.flatMap(({ quest, choice, open }, at) => {
       const result = results[at] ?? {};
       const leads = this.keep(choice, open, result);
@@ -198,9 +193,15 @@ export class WitnessSearch {
       );
       return samples.length > 0 ? left.map((mutant) => ({ target, task, mutant, choice })) : [];
     });
-    const replayed = await this.run(replays, 0);
+    const replayed = await confirmed(this.runs, replays, await this.runs.run(replays, 0));
     for (const [at, { choice, mutant }] of replays.entries())
       this.keep(choice, [mutant], { ...replayed[at], reached: [mutant.switch ?? -1] });
+
+    const again = round.flatMap((own, at) => {
+      const open = own.open.filter((item) => hasCheck(found[at], item) && !hasCheck(results[at], item));
+      return open.length > 0 && own.choice.template.steps.length > 1 && !keepsSteps ? { ...own, open } : [];
+    });
+    if (again.length > 0) await this.explore(again, isFirst, true);
   }
 
   private keep({ target, template, seeds }: Choice, open: MutantCase[], result: TaskResult): Lead[] {
@@ -224,54 +225,6 @@ export class WitnessSearch {
       stoppedBy: known.stoppedBy ?? stoppedBy,
     });
   }
-
-  private get isOver(): boolean {
-    return this.workers.stop.aborted || performance.now() > this.budget.deadline;
-  }
-
-  /** Tasks for one test file share a run of it, as long as their limits add up to `sharedMs` at most. */
-  private async run(jobs: Job[], sharedMs: number): Promise<TaskResult[]> {
-    const results = new Map<Job, TaskResult>();
-    const batches = [...groupBy(jobs, ({ target }) => [this.unitOf(target).path]).values()].flatMap((own) => {
-      const size = Math.max(1, Math.min(Math.floor(sharedMs / (own[0]?.task.limitMs ?? 1)), own.length));
-      return Array.from({ length: Math.ceil(own.length / size) }, (_, at) =>
-        own.slice(at * size, (at + 1) * size),
-      );
-    });
-    await shareOut(this.workers.slots, batches, async (slot, batch) => {
-      const [{ target, mutant } = {}] = batch;
-      if (!target || this.isOver) return;
-      const { baseline } = target;
-      const job = mutant ? mutantJob(baseline, mutant) : controlJob(baseline);
-      const leftMs = this.budget.deadline - performance.now();
-      const search = batch.map(({ task }) => ({ ...task, limitMs: Math.min(task.limitMs, leftMs) }));
-      const limitMs =
-        job.limitMs +
-        Math.min(
-          leftMs,
-          search.reduce((sum, task) => sum + task.limitMs, 0),
-        );
-      const file = this.unitOf(target);
-      const run = await runIn(this.workers, slot, baseline, {
-        ...job,
-        file,
-        limitMs,
-        search,
-        listsFailures: true,
-      });
-      const stoppedBy = blockedActionIn(run.effects) ? 'side-effect' : run.searched ? undefined : 'stall';
-      const own = batch.map((_, at): TaskResult => (stoppedBy ? { stoppedBy } : (run.searched?.[at] ?? {})));
-      for (const [at, one] of batch.entries()) results.set(one, own[at] ?? {});
-      if (own.some((result) => result.stoppedBy === 'stall')) slot.replaceWorker(file);
-    });
-    return jobs.map((job) => results.get(job) ?? { stoppedBy: 'time' });
-  }
-
-  /** Where many files run as one, the search runs only its own. */
-  private unitOf(target: TestTarget): TestTarget['baseline']['file'] {
-    const { file } = target.baseline;
-    return file.parts?.find(({ path }) => path === servedPathOf(this.workers.root, target)) ?? file;
-  }
 }
 
 interface ServedTemplates {
@@ -279,6 +232,10 @@ interface ServedTemplates {
   served: string;
   templates: TestTemplate[];
   ids: Map<Quest, number[]>;
+}
+
+function hasCheck({ findings = [] }: TaskResult = {}, item: MutantCase): boolean {
+  return findings.some(({ checks }) => checks.some((own) => own.switch === item.switch));
 }
 
 /** A trial cannot turn such a mutant on in time. */

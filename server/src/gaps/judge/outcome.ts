@@ -23,8 +23,8 @@ export interface TestResult {
   passes?: Map<CoveringFile, RecordedValues>;
   /** A kill that has been checked for weakness. If it is weak, `findings` has its failures. */
   isExamined?: boolean;
-  /** Set once a witness has been looked for. */
-  search?: { witness?: Witness };
+  /** Set once a witness has been looked for. No test vouches for what unreached code imports, so `inputs` has its digests. */
+  search?: { witness?: Witness; inputs?: Map<string, string> };
 }
 
 export function pending(cause: PendingCause): Outcome {

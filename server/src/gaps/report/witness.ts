@@ -14,7 +14,7 @@ export function witnessedIn({ mutants }: { mutants: JudgedMutant[] }): Witnessed
 }
 
 /** The project's own text stands between backticks. Of a long lead-up, only the last line is given. */
-export function witnessSentence({ label, gap: { witness } }: Witnessed): string {
+export function witnessSentence({ label, status, gap: { witness } }: Witnessed): string {
   const lines = witness.call.split(/;\n/);
   const whole = lines.join('; ');
   const call = whole.length <= MAX_CALL || lines.length === 1 ? whole : `…; ${lines.at(-1)}`;
@@ -23,7 +23,9 @@ export function witnessSentence({ label, gap: { witness } }: Witnessed): string 
   const first = throws ? `throws ${original}` : witness.original === '…' ? 'returns' : `is ${original}`;
   const other = witness.mutated === '…' ? 'something else' : mutated;
   const second = mutantThrows ? `throws ${other}` : throws ? `is ${other}` : other;
-  return `${quote(shorten(call, MAX_CALL))} ${first}, but ${second} ${withChange(label)}`;
+  // Where no test runs the code, it matters little what one mutant of it does.
+  const contrasted = status === 'NoCoverage' ? '' : `, but ${second} ${withChange(label)}`;
+  return `${quote(shorten(call, MAX_CALL))} ${first}${contrasted}`;
 }
 
 export function plainWitness(mutant: Witnessed): string {
@@ -39,6 +41,7 @@ function shown({ original, mutated }: Witness): [string, string] {
 }
 
 function withChange(label: string): string {
+  if (label === 'body → {}') return 'with an empty body';
   const [, replacement] =
     /^(?:[^\w\s]+|[a-z]\w*) → ([^\w\s'"[{]+|(?!true|false|undefined)[a-z]\w*)$/.exec(label) ?? [];
   const [, dropped] = /^drop (.*)/.exec(label) ?? [];

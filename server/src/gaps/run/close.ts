@@ -78,7 +78,7 @@ export async function closeGaps(pkg: PackageRun, judged: Judged, request: CloseR
         id,
         whyOpen(gap, { progress: search.progress.get(id), rejection: rejections.get(id), isFreshOnly }),
       );
-    if (!gap?.witness) results.addWitness(item.mutant, witness);
+    if (!gap?.witness) results.addWitness(item.mutant, witness, search.runs.used);
   }
 }
 

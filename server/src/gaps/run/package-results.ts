@@ -1,4 +1,6 @@
 import { Mutex } from 'async-mutex';
+import { relativeTo } from '../../files';
+import { getOrAdd } from '../../get-or-add';
 import type { FileBaseline } from '../baseline/baseline';
 import type { RecordedValues } from '../classes/gap-class';
 import { coveredBy, type CoveringFile } from '../coverage/covering-tests';
@@ -23,6 +25,7 @@ export class PackageResults {
   /** By the id of the mutant. */
   readonly latest = new Map<string, TestResult>();
   private readonly provisional = new Map<string, Map<FileBaseline, RecordedValues>>();
+  private readonly searchInputs = new Map<ReadonlySet<string>, Map<string, string>>();
   private readonly typeCheck?: TypeCheck;
   private readonly saving = new Mutex();
   private nextSave = performance.now() + SAVE_EVERY_MS;
@@ -74,10 +77,18 @@ export class PackageResults {
   }
 
   /** With no witness, it only notes that there was a search. */
-  addWitness(mutant: Mutant, witness: Witness | undefined): void {
-    const { collector } = this.run;
+  addWitness(mutant: Mutant, witness: Witness | undefined, used: ReadonlySet<string>): void {
+    const { collector, root, tree, sources } = this.run;
     const verdict = collector.verdictOf(mutant);
-    this.state.cache.keepSearch(mutant, { witness });
+    const digestsOf = (files: string[]): Map<string, string> =>
+      new Map(files.filter((file) => sources.has(file)).map((file) => [file, tree.disk.digestOf(file)]));
+    const inputs =
+      witness && verdict.status === 'NoCoverage'
+        ? getOrAdd(this.searchInputs, used, () =>
+            digestsOf(Array.from(used, (file) => relativeTo(root, file))),
+          )
+        : undefined;
+    this.state.cache.keepSearch(mutant, { witness, inputs });
     if (witness && verdict.gap) collector.record({ ...verdict, gap: { ...verdict.gap, witness } });
   }
 

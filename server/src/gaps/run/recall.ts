@@ -50,8 +50,10 @@ export async function reportFromCache(pkg: PackageRun): Promise<boolean> {
   return true;
 }
 
-function awaitsSearch({ root, accepted }: Run, item: RunnableMutant, result: TestResult): boolean {
-  if (result.search || isDetected(result.outcome)) return false;
+function awaitsSearch({ root, accepted, tree }: Run, item: RunnableMutant, result: TestResult): boolean {
+  if (result.search)
+    return [...(result.search.inputs ?? [])].some(([file, own]) => tree.disk.digestOf(file) !== own);
+  if (isDetected(result.outcome)) return false;
   const verdict = accepted.applyTo(classifyResult(root, item, result));
   return mayHaveWitness(verdict) && !verdict.gap?.minor;
 }

@@ -1,5 +1,6 @@
 // What the stages after the verdicts share: the gaps that a search may close, and the runner to search with.
 import { unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
+import { baselineOf } from '../baseline/examine';
 import { filesForWorkers } from '../baseline/measure-suite';
 import type { MutantCase } from '../coverage/mutant-case';
 import type { Lead } from '../close/search';
@@ -12,6 +13,8 @@ import type { TestFile } from '../runners/runner';
 import type { PackageRun } from './package';
 import type { KnownTests } from './test-choice';
 
+const NOT_RUN = { effects: [], ms: 0, usesSharedResources: false };
+
 export interface Judged {
   plans: FilePlan[];
   baseline: KnownTests;
@@ -23,11 +26,14 @@ export function mayHaveWitness({ status, gap }: JudgedMutant): boolean {
   return (status === 'Survived' || status === 'NoCoverage') && gap !== undefined && gap.class !== 'dead-code';
 }
 
-/** Starts the runner again, if fresh runs have ended it. Unless `units` are given, any test file may be used. */
+/**
+ * Starts the runner again, if fresh runs have ended it. A test file that has no baseline gets one if it `mayRun`.
+ * Otherwise it has no footprint either, so its texts may do nothing outside their process.
+ */
 export async function openForSearch(
   { run, state: { suite } }: PackageRun,
   { plans, baseline }: Judged,
-  units = filesForWorkers(baseline).filter((unit) => !baseline.broken.some(({ file }) => file === unit)),
+  mayRun: (unit: TestFile) => boolean = () => true,
 ): Promise<Workers & SuiteView> {
   const { root, stop, services } = run;
   const open = new Set(plans.flatMap(runnableMutants).flatMap((item) => item.switch ?? []));
@@ -35,10 +41,16 @@ export async function openForSearch(
     suite.measure({ names: new Set(some.map(unitName)), open }, services.emit);
   const { session, slots, turns } = baseline.slots.length > 0 ? await measureNamed([]) : baseline;
   const measure = async (some: TestFile[]): Promise<FileBaseline[]> => {
-    const now = some.length > 0 ? await measureNamed(some) : undefined;
+    const now = some.length > 0 ? await measureNamed(some.filter(mayRun)) : undefined;
     // A file that fails in a worker makes the runner start anew, with other slots.
-    return now?.session === session ? now.files : [];
+    if (now?.session !== session) return [];
+    const unrun = new Set(some.filter((unit) => !mayRun(unit)).map(unitName));
+    const standIns = session.testFiles.filter((unit) => unrun.has(unitName(unit)));
+    return [...now.files, ...standIns.map((unit) => baselineOf(unit, [NOT_RUN], true))];
   };
+  const units = filesForWorkers(baseline).filter(
+    (unit) => !baseline.broken.some(({ file }) => file === unit),
+  );
   const [names, sources] = [run.tree.names, [...run.sources]];
   return {
     root,

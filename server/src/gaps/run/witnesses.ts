@@ -18,12 +18,8 @@ export async function findWitnesses(pkg: PackageRun, judged: Judged): Promise<vo
     return mayHaveWitness(verdict) && !verdict.gap?.minor && !results.latest.get(item.mutant.id)?.search;
   });
   if (open.length === 0 || run.stop.aborted) return;
-  // A file that the cache answers for is run only where it reaches a gap.
-  const covering = new Set(open.flatMap((item) => item.covering.map(({ baseline }) => baseline)));
-  const units = judged.baseline.files.flatMap((own) =>
-    !own.remembered || covering.has(own) ? own.file : [],
-  );
-  const workers = await openForSearch(pkg, judged, units);
+  const covering = new Set(open.flatMap((item) => item.covering.map(({ baseline }) => baseline.file)));
+  const workers = await openForSearch(pkg, judged, (unit) => covering.has(unit));
   const deadline = performance.now() + BASE_MS + SHARE * (performance.now() - run.startedAt);
   const search = new WitnessSearch(workers, {
     effort: EFFORT,
@@ -33,6 +29,6 @@ export async function findWitnesses(pkg: PackageRun, judged: Judged): Promise<vo
   await search.search(await questsFor(open, judged.plans, workers));
   for (const item of open) {
     const witness = witnessAmong(search.leads, item.mutant.id);
-    if (witness || !run.stop.aborted) results.addWitness(item.mutant, witness);
+    if (witness || !run.stop.aborted) results.addWitness(item.mutant, witness, search.runs.used);
   }
 }

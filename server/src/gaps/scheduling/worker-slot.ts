@@ -98,7 +98,8 @@ export class WorkerSlot {
     if (isLost) await worker.stop();
     const ending: RunEnding = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
     const effects = journal.close(ending);
-    this.use.note(file, run);
+    // No verdict depends on what a search uses.
+    if (!job.search) this.use.note(file, run);
     const recording = run.recording && { ...run.recording, written: writtenIn(effects) };
     return { ...run, effects, recording, isFirstRun };
   }

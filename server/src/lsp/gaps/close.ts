@@ -108,8 +108,9 @@ async function offer(
   for (const { uri, name, before } of files) {
     const located = roots.locate(uri);
     const saved = await readTextIfPresent(path.join(located.workspace.root, located.file));
-    if (saved !== before || (await hasUnsavedChanges(session, located)))
-      return showMessage(connection, MessageType.Error, `${name} has changed since. Close the gap again.`);
+    if (saved === before && !(await hasUnsavedChanges(session, located))) continue;
+    showMessage(connection, MessageType.Error, `${name} has changed since. Close the gap again.`);
+    return;
   }
   await connection.workspace.applyEdit({
     label: 'Close Gap',

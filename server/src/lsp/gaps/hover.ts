@@ -6,7 +6,7 @@ import {
   testName,
   whyStale,
   witnessedIn,
-  witnessSentence,
+  plainWitness,
   type Evidence,
   type FoldedGap,
 } from '../../gaps';
@@ -48,7 +48,7 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Fold
   const witnessed = witnessedIn(gap);
   const rows = {
     [stale?.kind === 'provisional' ? 'Provisional' : 'Stale']: stale && code(whyStale(stale)),
-    Witness: witnessed && sentence(witnessSentence(witnessed)),
+    Witness: witnessed && code(plainWitness(witnessed)),
     ...rowsOf(mutant.gap.evidence, markup),
     'Same cause': firstOf(
       othersOf(gap).map(({ label }) => code(label)),

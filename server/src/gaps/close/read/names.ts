@@ -72,7 +72,7 @@ export function rootOf(expression: Node): string | undefined {
   if (node.type === 'AwaitExpression') return rootOf(node.argument);
   if (node.type === 'TaggedTemplateExpression') return rootOf(node.tag);
   if ('callee' in node) return rootOf(node.callee);
-  return 'object' in node && /MemberExpression$/.test(node.type) ? rootOf(node.object) : undefined;
+  return 'object' in node && node.type.endsWith('MemberExpression') ? rootOf(node.object) : undefined;
 }
 
 export function keyName(member: Node): string | undefined {

@@ -1,5 +1,5 @@
 // From a type as it is written to the values that the search may try for it.
-import type { Node } from '@babel/types';
+import type { Node, TSEnumDeclaration } from '@babel/types';
 import { unwrap } from '../../../syntax';
 import type { Field, Shape, Value } from '../../probe/core/search/protocol';
 import { UNDEFINED } from '../../probe/core/search/values';
@@ -82,6 +82,7 @@ export function shapeOfName(name: string, given: Shape[], outer: TypeScope): Sha
   if (parameter) return parameter;
   const { module = outer.module, node } = outer.modules.lookUp(outer.module, name, true) ?? {};
   if (!node) return shapeOfBuiltIn(name, given);
+  if (node.type === 'TSEnumDeclaration') return shapeOfEnum(node, module.file);
   if (node.type !== 'TSTypeAliasDeclaration' && node.type !== 'TSInterfaceDeclaration') return UNKNOWN;
   const scope = withTypeParameters(node, given, {
     ...outer,
@@ -98,6 +99,19 @@ export function shapeOfName(name: string, given: Shape[], outer: TypeScope): Sha
     ),
   );
   return merged([objectOf(node.body.body, scope), ...inherited]);
+}
+
+/** Without the members whose value is computed. */
+function shapeOfEnum({ id, members }: TSEnumDeclaration, file: string): Shape {
+  let next: Shape = one(0);
+  const options = members.flatMap((own): Shape | [] => {
+    const shape = own.initializer ? shapeOfLiteral(own.initializer) : next;
+    next = shape.kind === 'one' && typeof shape.value === 'number' ? one(shape.value + 1) : UNKNOWN;
+    return shape.kind === 'one' && own.id.type === 'Identifier'
+      ? { ...shape, member: { file, name: id.name, key: own.id.name } }
+      : [];
+  });
+  return options.length > 0 ? { kind: 'union', options } : UNKNOWN;
 }
 
 /** One that is not given stands for its constraint. */

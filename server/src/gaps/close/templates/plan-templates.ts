@@ -133,7 +133,7 @@ function callsByCallee({ module, imported }: TestFileLayout): Map<string, CallEx
   });
   return groupBy(calls, ({ callee }) => {
     const names = pathOf(callee) ?? [];
-    return imported.includes(names[0] ?? '') && !/^mock/.test(names[1] ?? '') ? [names.join('.')] : [];
+    return imported.includes(names[0] ?? '') && !names[1]?.startsWith('mock') ? [names.join('.')] : [];
   });
 }
 

@@ -33,7 +33,7 @@ export function referenceTo(
   modules: Modules,
   test: Module,
   model: Module,
-  callable: Callable,
+  callable: Pick<Callable, 'file' | 'path' | 'localName'>,
 ): Reference | undefined {
   const [exported = ''] = callable.path;
   const source = modules.read(callable.file);

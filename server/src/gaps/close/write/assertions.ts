@@ -1,6 +1,6 @@
 // Writes a check as an assertion, in the library that the file uses.
 import { errorOf } from '../../probe/core/search/differences';
-import type { Access, Check, Result, Value } from '../../probe/core/search/protocol';
+import type { Access, Check, MockLibrary, Result, Value } from '../../probe/core/search/protocol';
 import { is, isUndefined } from '../../probe/core/search/values';
 import type { Style } from '../read/style';
 import { isIdentifier, printString, printValue, printWrapped, type Quoting } from './print';
@@ -37,6 +37,26 @@ export function assertionFor(subject: string, check: Check, options: AssertionOp
       : `${head}.toHaveBeenNthCalledWith(${[last.index + 1, ...args].join(', ')})`;
   }
   return equality(accessed(subject, path, style, options.isOptional), check, options);
+}
+
+/** Of the mock whose calls it is about, if it is. */
+export function mockLibraryOf({ path }: Check): MockLibrary | undefined {
+  return path.flatMap((access) =>
+    typeof access === 'object' && 'library' in access ? access.library : [],
+  )[0];
+}
+
+/** The code that makes a mock forget the calls of earlier tests. TypeScript knows a mock only through `typedBy`. */
+export function clearing(check: Check, typedBy: string | undefined): string | undefined {
+  const { subject } = check;
+  const library = mockLibraryOf(check);
+  const mock = typedBy ? `${typedBy}.mocked(${subject})` : subject;
+  return (
+    library &&
+    { jest: `${mock}.mockClear()`, sinon: `${subject}.resetHistory()`, node: `${subject}.mock.resetCalls()` }[
+      library
+    ]
+  );
 }
 
 export function accessed(subject: string, path: Access[], style: Quoting, isOptional = false): string {

@@ -63,7 +63,8 @@ export function outcomeOf(draft: Draft, style: Quoting): Outcome {
 
 function throwing({ expected: { value }, mutated }: Check, isAsync: boolean, style: Quoting): Phrase {
   const { name = 'Error', message = '' } = errorOf(value) ?? {};
-  const isByClass = name !== 'Error' && !(mutated.isThrown && errorOf(mutated.value)?.name === name);
+  const isByClass =
+    name !== 'Error' && name !== '' && !(mutated.isThrown && errorOf(mutated.value)?.name === name);
   const kind = !isByClass ? '' : `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name}`;
   const what = kind || (message && message.length <= MAX_VALUE ? printValue(message, style) : '');
   return isAsync ? ['reject', what && `with ${what}`] : ['throw', what];

@@ -1,26 +1,42 @@
 // Names a test after what the code does, and when.
 import type { Value } from '../../probe/core/search/protocol';
-import { is } from '../../probe/core/search/values';
+import { childrenOf, is, keyOf, leavesOf } from '../../probe/core/search/values';
 import { partsOf } from '../../symbols';
 import type { Style } from '../read/style';
 import { outcomeOf, type Phrase } from './title-outcome';
 import { conditionOf, inputsOf, type TitleFacts } from './title-condition';
 import type { Draft } from './statements';
 
-/** What a call of a built-in is there for, by the label of its mutant, and in which kind of result that shows. */
-const PURPOSES = new Map<string, [result: string, ...Phrase]>([
-  ['floor → ceil', ['number', 'round', 'down']],
-  ['ceil → floor', ['number', 'round', 'up']],
-  ['toUpperCase → toLowerCase', ['string', 'convert', 'to upper case']],
-  ['toLowerCase → toUpperCase', ['string', 'convert', 'to lower case']],
-  ['padStart → padEnd', ['string', 'pad', 'on the left']],
-  ['padEnd → padStart', ['string', 'pad', 'on the right']],
-  ['drop .trim()', ['any', 'ignore', 'surrounding whitespace']],
-  ['drop .sort()', ['array', 'sort', 'the items']],
-  ['drop .toSorted()', ['array', 'sort', 'the items']],
-  ['push → unshift', ['array', 'keep', 'the items in order']],
-  ['find → findLast', ['any', 'take', 'the first of several matches']],
-  ['findIndex → findLastIndex', ['any', 'take', 'the first of several matches']],
+type Evidence = (expected: Value, mutated: Value, inputs: Value[]) => boolean;
+
+const isBelow: Evidence = (a, b) => typeof a === 'number' && typeof b === 'number' && a < b;
+const isAbove: Evidence = (a, b, inputs) => isBelow(b, a, inputs);
+const isOtherCase: Evidence = (a, b) =>
+  typeof a === 'string' && typeof b === 'string' && a.toLowerCase() === b.toLowerCase();
+const partsIn = (value: Value): string =>
+  keyOf((typeof value === 'string' ? value.split('') : childrenOf(value).map(keyOf)).toSorted());
+const isReordered: Evidence = (a, b) =>
+  (typeof a === 'string' || is(a, 'array')) && partsIn(a) === partsIn(b);
+const isPadded: Evidence = (_, __, inputs) =>
+  inputs.flatMap(leavesOf).some((own) => typeof own === 'string' && own !== own.trim());
+const holdsList = (value: Value): boolean =>
+  (is(value, 'array') && value.items.length > 1) || childrenOf(value).some(holdsList);
+const hasSeveral: Evidence = (_, __, inputs) => inputs.flatMap(childrenOf).some(holdsList);
+
+/** What a call of a built-in is there for, by the label of its mutant, and how the values of a test show that. */
+const PURPOSES = new Map<string, [Evidence, ...Phrase]>([
+  ['floor → ceil', [isBelow, 'round', 'down']],
+  ['ceil → floor', [isAbove, 'round', 'up']],
+  ['toUpperCase → toLowerCase', [isOtherCase, 'convert', 'to upper case']],
+  ['toLowerCase → toUpperCase', [isOtherCase, 'convert', 'to lower case']],
+  ['padStart → padEnd', [isReordered, 'pad', 'on the left']],
+  ['padEnd → padStart', [isReordered, 'pad', 'on the right']],
+  ['drop .trim()', [isPadded, 'ignore', 'surrounding whitespace']],
+  ['drop .sort()', [isReordered, 'sort', 'the items']],
+  ['drop .toSorted()', [isReordered, 'sort', 'the items']],
+  ['push → unshift', [isReordered, 'keep', 'the items in order']],
+  ['find → findLast', [hasSeveral, 'take', 'the first of several matches']],
+  ['findIndex → findLastIndex', [hasSeveral, 'take', 'the first of several matches']],
 ]);
 
 /** The best first. A later one is for when an earlier one is taken. */
@@ -31,7 +47,7 @@ export function titlesFor(draft: Draft, facts: TitleFacts[], style: Style): stri
   const words = ([verb, rest]: Phrase): string =>
     `${style.saysShould ? `should ${verb}` : conjugated(verb)} ${rest}`.trim();
   const own = facts.filter(({ symbol }) => partsOf(symbol).at(-1) === subject.split('.').at(-1));
-  const [purpose] = own.map((one) => purposeOf(one, draft.checks[0]?.expected.value)).filter(Boolean);
+  const [purpose] = own.map((one) => purposeOf(one, draft)).filter(Boolean);
   const condition = facts.map((one) => conditionOf(draft, one)).find(Boolean);
   const inputs = inputsOf(draft, quoting, usesInput);
   const titles = [
@@ -45,12 +61,14 @@ export function titlesFor(draft: Draft, facts: TitleFacts[], style: Style): stri
   return around.includes(subject.split('.').at(-1) ?? '') ? [...titles, ...named] : named;
 }
 
-function purposeOf({ label, input }: TitleFacts, result: Value | undefined): Phrase | undefined {
+function purposeOf({ label, input }: TitleFacts, { checks: [check], candidate }: Draft): Phrase | undefined {
   const sought = input?.kind === 'where' ? input.conditions[0]?.other : undefined;
   if (/^(?:lastI|i)ndexOf →/.test(label) && sought && /^['"]/.test(sought))
     return ['go', `by the ${label.startsWith('last') ? 'last' : 'first'} ${sought} where there are several`];
-  const [kind, ...phrase] = PURPOSES.get(label) ?? ['', '', ''];
-  return ['any', is(result, 'array') ? 'array' : typeof result].includes(kind) ? phrase : undefined;
+  const purpose = PURPOSES.get(label);
+  if (!purpose || !check) return undefined;
+  const [shows, ...phrase] = purpose;
+  return shows(check.expected.value, check.mutated.value, candidate.values) ? phrase : undefined;
 }
 
 function conjugated(verb: string): string {

@@ -2,6 +2,7 @@ import type { Witness } from '../../model';
 import { errorOf } from '../../probe/core/search/differences';
 import type { Check, Result } from '../../probe/core/search/protocol';
 import { accessed } from './assertions';
+import { withEnumMembers } from './enums';
 import { printString, printValue } from './print';
 import { stepsOf, type Draft } from './statements';
 
@@ -9,7 +10,7 @@ const STYLE = { quote: "'" };
 
 /** The statements that lead up to the call are on lines before it. */
 export function witnessOf(draft: Omit<Draft, 'checks'>, check: Check): Witness {
-  const steps = stepsOf({ ...draft, checks: [check] }, STYLE);
+  const steps = stepsOf(withEnumMembers({ ...draft, checks: [check] }).draft, STYLE);
   const own = steps.find(({ subject }) => subject === check.subject);
   const before = steps.filter((step) => step !== own).map(({ code }) => code.replace(/;?$/, ';'));
   return {

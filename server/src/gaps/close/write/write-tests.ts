@@ -6,7 +6,10 @@ import { Modules } from '../read/modules';
 import { styleOf, type Style } from '../read/style';
 import { readTests } from '../read/test-file';
 import type { Destination } from '../templates/plan-templates';
+import { referenceTo } from '../templates/references';
 import { importEdits, toolImports } from './add-imports';
+import { clearing } from './assertions';
+import { withEnumMembers } from './enums';
 import { indented, printString } from './print';
 import { statementsOf, type Draft } from './statements';
 import { titlesFor } from './title';
@@ -15,8 +18,8 @@ import type { TitleFacts } from './title-condition';
 export interface WriteRequest extends Destination {
   root: string;
   hasExpect: boolean;
-  /** `isOptional`: reads the parts of a result with `?.`. */
-  drafts: (Draft & { facts: TitleFacts[]; isOptional: boolean })[];
+  /** `isOptional`: reads the parts of a result with `?.`. `clearsMocks`: those that it checks, before all else. */
+  drafts: (Draft & { facts: TitleFacts[]; isOptional: boolean; clearsMocks: boolean })[];
 }
 
 export interface WrittenTests {
@@ -34,8 +37,16 @@ export function writeTests(request: WriteRequest): WrittenTests {
   const style = styleOf(model, tests, request.hasExpect);
   const taken = new Set(request.model ? [] : tests.map(({ title }) => title));
   const suiteKeyword = request.model && suites[1]?.keyword;
+  const typedBy = /\.[cm]?tsx?$/.test(request.file)
+    ? /\b(?:vi|jest)(?=\.\w+\()/.exec(request.text)?.[0]
+    : undefined;
 
-  const written = request.drafts.map((draft) => {
+  const written = request.drafts.map((plain) => {
+    const { draft, enums } = withEnumMembers(plain);
+    const enumImports = enums.flatMap(
+      ({ file, name }) =>
+        referenceTo(modules, module, model, { file, path: [name], localName: name })?.imports ?? [],
+    );
     const { slot, callee } = draft.template;
     const newSuite = suiteKeyword && callee ? { keyword: suiteKeyword, title: callee } : slot.newSuite;
     const placed = { ...draft, template: { ...draft.template, slot: { ...slot, newSuite } } };
@@ -47,8 +58,9 @@ export function writeTests(request: WriteRequest): WrittenTests {
     const indent = slot.indent + (newSuite ? style.indent : '');
     return {
       ...placed.template,
+      imports: [...placed.template.imports, ...enumImports],
       title,
-      code: indented(testCode(placed, title, style, indent.length), indent),
+      code: indented(testCode(placed, title, style, indent.length, typedBy), indent),
     };
   });
 
@@ -87,10 +99,22 @@ export function writeTests(request: WriteRequest): WrittenTests {
 
 const OTHER_ASSERTS = ['strictEqual', 'throws', 'rejects', 'doesNotThrow', 'doesNotReject'];
 
-function testCode(draft: WriteRequest['drafts'][0], title: string, style: Style, column: number): string {
+function testCode(
+  draft: WriteRequest['drafts'][0],
+  title: string,
+  style: Style,
+  column: number,
+  typedBy: string | undefined,
+): string {
   const { context, names } = draft.template;
   const room = style.width - column - style.indent.length;
-  const body = statementsOf(draft, { style, room, names, isOptional: draft.isOptional }).join('\n');
+  const resets = new Set(
+    draft.checks.flatMap((check) => (draft.clearsMocks && clearing(check, typedBy)) || []),
+  );
+  const body = [
+    ...Array.from(resets, (code) => code + style.semicolon),
+    ...statementsOf(draft, { style, room, names, isOptional: draft.isOptional }),
+  ].join('\n');
   const usesContext = context?.names.some((name) =>
     new RegExp(`(?<![\\w.$])${name.replaceAll('$', '\\$')}\\b`).test(body),
   );

@@ -89,6 +89,8 @@ export interface TestJob {
   listsFailures?: boolean;
   /** For the templates in the served text of the file. */
   search?: Task[];
+  /** From before its modules load, it is another day, and the environment variables hold other values. */
+  isElsewhere?: boolean;
   /** The folder in which the run records its side effects. */
   journal: string;
 }

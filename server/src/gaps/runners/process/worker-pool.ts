@@ -52,7 +52,10 @@ export class WorkerPool {
   /** Where the runner loads the modules, the workers that run get the new text of the `changed` files too. */
   async serve(served: ServedFiles, changed: string[] = []): Promise<void> {
     this.served = served;
-    if (this.settingsFile) return writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
+    if (this.settingsFile) {
+      await writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
+      return;
+    }
     const texts = Object.fromEntries(changed.map((file) => [file, served[file] ?? null]));
     const early = new Set([...this.early.values()].flat());
     const inUse = [...this.running.keys()].filter((worker) => !early.has(worker));

@@ -181,7 +181,7 @@ export function ownValue(owner: unknown, key: PropertyKey): unknown {
   return isObject(owner) && !isProxy(owner) ? getOwnPropertyDescriptor(owner, key)?.value : undefined;
 }
 
-function nameOf(callable: unknown): string {
+export function nameOf(callable: unknown): string {
   const name = ownValue(callable, 'name');
   return typeof name === 'string' ? name : '';
 }

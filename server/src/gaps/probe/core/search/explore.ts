@@ -198,6 +198,7 @@ export class Explorer {
 
   private async run(attempt: Attempt, log?: ProbeLog): Promise<Tried | undefined> {
     const { candidate } = attempt;
+    if (this.task.keepsSteps && candidate.omitted.length > 0) return undefined;
     const { outcome, reached } = await this.trials.original(candidate, log);
     let steady: Promise<Outcome> | undefined;
     return (

@@ -33,13 +33,20 @@ export type Shape =
   | { kind: 'any' }
   /** A type that was not understood. Only a value that a test has used shows what it takes. */
   | { kind: 'unknown' }
-  | { kind: 'one'; value: Value }
+  | { kind: 'one'; value: Value; member?: EnumMember }
   | { kind: 'union'; options: Shape[] }
   | { kind: 'array'; item: Shape }
   /** Also a list of parameters. */
   | { kind: 'tuple'; items: Field[]; rest?: Shape }
   | { kind: 'object'; fields: Field[]; rest?: Shape }
   | { kind: 'function'; returns: Shape; isAsync: boolean };
+
+export interface EnumMember {
+  /** Where its enum is declared, and by which name. */
+  file: string;
+  name: string;
+  key: string;
+}
 
 export interface Field {
   name: string;
@@ -152,6 +159,8 @@ export interface Exploration {
   isCostly: boolean;
   /** How many samples to return, for mutants that must be on while their module loads. */
   samples: number;
+  /** No step is left out, as what one does may outlast its trial, so that it only seems spare. */
+  keepsSteps: boolean;
 }
 
 export type Task = { template: Template; limitMs: number; visibility: Visibility } &
@@ -163,6 +172,8 @@ export type Task = { template: Template; limitMs: number; visibility: Visibility
     | Exploration
     /** Runs the samples with the job's mutant on. */
     | { kind: 'replay'; samples: Sample[] }
+    /** Runs each once, and nothing else. */
+    | { kind: 'confirm'; candidates: Candidate[] }
   );
 
 export interface Visibility {
@@ -178,6 +189,8 @@ export interface TaskResult {
   seeds?: { values: Value[]; reached: number[] }[];
   findings?: Finding[];
   samples?: Sample[];
+  /** For each candidate to confirm. */
+  outcomes?: Outcome[];
   /** The mutants that some candidate has reached. */
   reached?: number[];
   tries?: number;

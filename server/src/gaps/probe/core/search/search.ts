@@ -2,7 +2,7 @@
 import { attempt } from '../attempt';
 import type { Switchboard } from '../switchboard';
 import { Explorer } from './explore';
-import type { Finding, Task, TaskResult, Value } from './protocol';
+import type { Finding, Outcome, Task, TaskResult, Value } from './protocol';
 import { snapshot } from './snapshot';
 import type { TemplateCode } from './trial';
 import { Trials, type Surroundings } from './trials';
@@ -84,6 +84,12 @@ export class Search {
     if (task.kind === 'explore') return new Explorer(task.template, task, trials).explore();
     if (task.kind === 'replay') return this.replay(task, trials);
     if (task.kind === 'collect') return {};
+    if (task.kind === 'confirm') {
+      const outcomes: Outcome[] = [];
+      for (const candidate of task.candidates)
+        outcomes.push((await trials.original(candidate)).outcome ?? {});
+      return { outcomes, stoppedBy: trials.stoppedBy };
+    }
     const { holes } = task.template;
     const changed = [...holes.keys()].filter((at) => holes[at]?.needsValue);
     const seeds: TaskResult['seeds'] = [];

@@ -1,6 +1,6 @@
 // Takes down what a test could assert of a value.
 import { attempt } from '../attempt';
-import { ownValue, timeOfDate } from '../capture/print-value';
+import { nameOf, ownValue, timeOfDate } from '../capture/print-value';
 import { isObject } from '../intercept';
 import { isMap, isNativeError, isProxy, isRegExp, isSet, isTypedArray } from '../platform';
 import type { Fields, MockLibrary, Value, Visibility } from './protocol';
@@ -10,6 +10,9 @@ const MAX_VALUES = 300;
 const MAX_MEMBERS = 24;
 const MAX_DEPTH = 6;
 const MAX_TEXT = 240;
+/** The engine rewords these from one version to the next. */
+const ENGINE_TEXT =
+  /not valid JSON|(?:in|after) JSON at|end of JSON input|Invalid regular expression|Cannot read propert/;
 const WEB_FIELDS = new Map([
   ['Response', ['status', 'statusText', 'headers']],
   ['Request', ['method', 'url', 'headers']],
@@ -83,7 +86,7 @@ class Snapshot {
     if (typeof value === 'function' || isProxy(value)) return this.named(value) ?? OPAQUE;
     if (Array.isArray(value)) return this.array(value, depth);
     const prototype = Reflect.getPrototypeOf(value);
-    const name = String(ownValue(ownValue(prototype, 'constructor'), 'name') ?? '');
+    const name = nameOf(ownValue(prototype, 'constructor'));
     if (name === 'Object' && prototype && !Reflect.getPrototypeOf(prototype)) return this.plain(value, depth);
     if (!prototype || (Reflect.ownKeys(prototype).length === 0 && !Reflect.getPrototypeOf(prototype))) {
       const bare = this.plain(value, depth);
@@ -98,7 +101,9 @@ class Snapshot {
 
   private primitive(value: unknown): Value {
     if (typeof value === 'string')
-      return value.length > MAX_TEXT || this.options.volatile.some((text) => value.includes(text))
+      return value.length > MAX_TEXT ||
+        ENGINE_TEXT.test(value) ||
+        this.options.volatile.some((text) => value.includes(text))
         ? OPAQUE
         : value;
     if (typeof value === 'boolean' || value === null) return value;

@@ -75,13 +75,14 @@ export class Trial implements TrialApi {
     const note = (own: unknown, flags?: Omit<Result, 'value'>): void => {
       this.outcome[subject] = { value: snapshot(own, this.options), ...flags };
     };
-    if (!isThenable(value)) return note(value);
-    this.promises.push(
-      Promise.resolve(value).then(
-        (result) => note(result, { isPromised: true }),
-        (error: unknown) => note(error, { isPromised: true, isThrown: true }),
-      ),
-    );
+    if (!isThenable(value)) note(value);
+    else
+      this.promises.push(
+        Promise.resolve(value).then(
+          (result) => note(result, { isPromised: true }),
+          (error: unknown) => note(error, { isPromised: true, isThrown: true }),
+        ),
+      );
   }
 
   threw(error: unknown): void {

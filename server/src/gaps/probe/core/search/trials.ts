@@ -2,6 +2,7 @@
 import { afterMs, nowMs } from '../platform';
 import type { ProbeLog, Switchboard } from '../switchboard';
 import { bestCheck, errorOf, sharedOutcome } from './differences';
+import { shiftLocale } from './other-locale';
 import { shiftClock } from './other-time';
 import type { Candidate, Check, Outcome, Result, Sample, Task, TaskResult } from './protocol';
 import { isThenable, Trial, type TemplateCode } from './trial';
@@ -16,10 +17,14 @@ export interface Surroundings {
   refusals(): number;
   /** Each returns a function that undoes it. */
   forbidSideEffects(): () => void;
-  shiftTimeZone(): () => void;
+  /** To another time zone, with other environment variables. */
+  goElsewhere(): () => void;
+  /** The function that it returns fires the timers that were started since, and says if there was any. */
+  watchTimers(): () => boolean;
 }
 
 const MAX_WAIT_MS = 1500;
+const MAX_TIMER_ROUNDS = 3;
 /** A coin shows the same side this often in a row once in a million. */
 const RUNS_IF_RANDOM = 20;
 /** What the engine says of a value of the wrong type, and what an assertion inside a helper says. */
@@ -61,7 +66,7 @@ export class Trials {
     };
   }
 
-  /** What stays of each outcome when its candidate runs again, also at another time and in another zone. */
+  /** What stays of each outcome when its candidate runs again, also as on another machine and at another time. */
   async steady(tried: Omit<Sample, 'cost'>[]): Promise<Outcome[]> {
     const outcomes = tried.map(({ outcome }) => outcome);
     const runAgain = async (): Promise<void> => {
@@ -76,7 +81,7 @@ export class Trials {
     await runAgain();
     if (this.surroundings.randomValues() > randomValues)
       for (let runs = 2; runs < RUNS_IF_RANDOM; runs++) await runAgain();
-    const undo = [shiftClock(this.code.realm), this.surroundings.shiftTimeZone()];
+    const undo = [shiftClock(this.code.realm), shiftLocale(this.code.realm), this.surroundings.goElsewhere()];
     await runAgain().finally(() => undo.forEach((step) => step()));
     return outcomes;
   }
@@ -108,6 +113,7 @@ export class Trials {
     const refusals = this.surroundings.refusals();
     const trial = new Trial(this.task, this.code, candidate, this.surroundings.volatile);
     const endTrial = this.switchboard.beginTrial(mutant, log);
+    const fireTimers = this.surroundings.watchTimers();
     let hasEnded = true;
     try {
       for (const hook of this.code.hooks) await this.settled(hook());
@@ -118,6 +124,13 @@ export class Trials {
       hasEnded = false;
     }
     const outcome = trial.finish();
+    // What the call has put off, a test made from it would do later, with no guard.
+    try {
+      for (let left = MAX_TIMER_ROUNDS; left > 0 && fireTimers(); left--)
+        await new Promise<void>((resolve) => afterMs(0, resolve));
+    } catch {
+      hasEnded = false;
+    }
     const { reached, isEndless } = endTrial();
     const wasRefused = this.surroundings.refusals() > refusals;
     if (wasRefused && mutant < 0) this.stoppedBy = 'side-effect';

@@ -121,7 +121,7 @@ function otherNumber(value: number, { random, numbers }: Material): number | und
   return random.pick([...choices, ...near, Math.round(value / 2)]);
 }
 
-function otherDate(date: Value & { kind: 'new' }, { random, examples }: Material): Value {
+function otherDate(date: Extract<Value, { kind: 'new' }>, { random, examples }: Material): Value {
   const [text] = date.args;
   const days = (random.pick([1 / 24, 1, 1, 2, 7, 30, 365]) ?? 1) * (random.oneIn(2) ? 1 : -1);
   const known = random.oneIn(3)

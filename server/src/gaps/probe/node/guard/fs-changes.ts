@@ -34,6 +34,13 @@ export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
   unlink: ([file]) => removing(itself(file), false),
 };
 
+/** The path that a call is out to change, also where it would fail today. A folder that exists is often made again. */
+export function aimOf(name: string, [first, second]: unknown[]): string | undefined {
+  if (name === 'mkdir' || (name === 'open' && !(typeof second === 'string' && /[wa+]/.test(second))))
+    return undefined;
+  return itself(/^(?:copyFile|cp|symlink|link)$/.test(name) ? second : first);
+}
+
 function optionIn(options: unknown, name: string): unknown {
   return isObject(options) ? options[name] : undefined;
 }

@@ -90,6 +90,12 @@ export class GuardedRun {
     }
   }
 
+  /** For a sealed call that changes nothing today. Written into a test, it would once the path exists. */
+  attempt(file: string | undefined): void {
+    if (file !== undefined && !this.isExempt(file) && !this.isTemp(file))
+      this.block({ kind: 'write', subject: file });
+  }
+
   /** Call it after `mkdtemp`, which needs no check as it cannot overwrite anything. */
   madePrivate(folder: string): void {
     if (this.isExempt(folder) || this.hasEnded || !lstatIfPresent(this.settings.scratch)) return;

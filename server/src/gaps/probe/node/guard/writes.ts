@@ -3,7 +3,7 @@ import { intercept } from '../../core/intercept';
 import { isCalledByProject } from '../callers';
 import { isWithin, toPath, toRealPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
-import { CHANGES } from './fs-changes';
+import { aimOf, CHANGES } from './fs-changes';
 import type { GuardedRun } from './guarded-run';
 
 /** Has the current run check each change through `node:fs` before it is made. */
@@ -12,7 +12,9 @@ export function guardWrites(current: () => GuardedRun): void {
     /** Throws if the write is blocked. False if it is to be skipped silently. */
     const shouldWrite = (args: unknown[], maySkip = name !== 'open'): boolean => {
       const run = current();
-      for (const [file, extent] of changesOf(args)) {
+      const changes = changesOf(args);
+      if (run.isSealed && changes.length === 0) run.attempt(aimOf(name, args));
+      for (const [file, extent] of changes) {
         // Runners rewrite a snapshot file that holds an obsolete entry, even when told to update nothing.
         if (maySkip && file.endsWith('.snap') && isWithin(run.settings.root, file) && !isCalledByProject())
           return false;

@@ -32,6 +32,8 @@ export interface InputListener {
   add(input: string): void;
   /** Tests are running, so a package works for them and not for the runner's start. */
   readonly isInRun: boolean;
+  /** The tests are to see another day and other variables, to show which of their values depend on those. */
+  readonly isElsewhere: boolean;
 }
 
 export function variableInput(name: string): string {

@@ -19,6 +19,7 @@ const WORKER_VARIABLE = 'TS_ORACLE_WORKER';
 export class InputWatch implements InputListener {
   /** For our own code, whose reads need no check. */
   readonly variables = process.env;
+  isElsewhere = false;
   private readonly logged = new Set<string>();
   private readonly failed = new Set<string>();
   private ofRun?: Set<string>;
@@ -65,6 +66,13 @@ export class InputWatch implements InputListener {
     const { ofRun = [] } = this;
     this.ofRun = undefined;
     return ofRun;
+  }
+
+  /** Returns a function that undoes it. */
+  goElsewhere(): () => void {
+    const { isElsewhere } = this;
+    this.isElsewhere = true;
+    return () => (this.isElsewhere = isElsewhere);
   }
 
   watchRealm(realm: typeof globalThis): void {

@@ -15,7 +15,10 @@ const UNWATCHED = new Set([
 /** Packages read these to colour and filter what they print. */
 const FOR_OUTPUT = /^(?:(?:FORCE|NO)_COLOR|NODE_DISABLE_COLORS|CLICOLOR.*|DEBUG_.+)$/;
 /** A runner's `import.meta.env` is a proxy that hands each read on. */
-const TRAPS = new Set(['get', 'has', 'ownKeys', 'getOwnPropertyDescriptor']);
+const TRAPS = new Set(['get', 'set', 'has', 'ownKeys', 'getOwnPropertyDescriptor']);
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|cred|pin|salt|user/i;
+/** A shorter value is most likely a mode or a number, which the code may check. */
+const SECRET_LENGTH = 12;
 
 const { get, getOwnPropertyDescriptor, has, ownKeys, set } = Reflect;
 
@@ -28,10 +31,15 @@ export function watchVariables(realm: typeof globalThis, listener: InputListener
     const input = variableInput(key);
     if (listener.wants(input) && counts(key, listener)) listener.add(input);
   };
+  const setByTests = new Set<string | symbol>();
   const watched: NodeJS.ProcessEnv = new Proxy(variables, {
     get(target, key) {
       if (!copy.gets(key) && !(key in Object.prototype)) read(key);
-      return get(target, key);
+      const value: unknown = get(target, key);
+      const isOwn = typeof key !== 'string' || UNWATCHED.has(key) || setByTests.has(key);
+      return listener.isElsewhere && !isOwn && typeof value === 'string' && counts(key, listener)
+        ? disguised(key, value)
+        : value;
     },
     has(target, key) {
       read(key);
@@ -46,13 +54,27 @@ export function watchVariables(realm: typeof globalThis, listener: InputListener
       return copy.start(ownKeys(target));
     },
     // With the proxy as its receiver, Node would reject a write to a variable that exists.
-    set: (target, key, value, receiver) => set(target, key, value, receiver === watched ? target : receiver),
+    set(target, key, value, receiver) {
+      // A package such as dotenv sets what belongs to this machine.
+      if (listener.isInRun && reader() !== 'package') setByTests.add(key);
+      return set(target, key, value, receiver === watched ? target : receiver);
+    },
   });
   realm.process.env = watched;
   // A proxy cannot be cloned.
   intercept(realm, 'structuredClone', (proceed, [value, ...rest]) =>
     value === watched ? proceed([{ ...watched }, ...rest]) : proceed(),
   );
+}
+
+/** Has other letters and digits, where it may be a secret. A path or an address stays, so that nothing is aimed elsewhere. */
+function disguised(name: string, value: string): string {
+  if (/^[/.~]|^\w:\\|:\/\//.test(value) || !(SECRET_NAME.test(name) || value.length >= SECRET_LENGTH))
+    return value;
+  // Swapping neighbours keeps digits digits, and hex hex.
+  const swap = (sign: string): string =>
+    String.fromCharCode(/\d/.test(sign) ? sign.charCodeAt(0) ^ 1 : ((sign.charCodeAt(0) - 1) ^ 1) + 1);
+  return value.replace(/[a-z\d]/gi, swap);
 }
 
 /** Node reads the variable natively. */

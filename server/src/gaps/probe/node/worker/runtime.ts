@@ -141,7 +141,9 @@ export class WorkerRuntime {
     this.assertions.listener = recorder ?? tracer;
     this.guard.children.variables = recordedFiles?.children.variables ?? {};
     this.guard.begin({ journal, footprint });
-    const surroundings = job.search && searchSurroundings(root, this.guard, () => this.randomValues);
+    const surroundings =
+      job.search && searchSurroundings(root, this.guard, this.timers, () => this.randomValues);
+    const returnHome = job.isElsewhere ? threadInputs()?.goElsewhere() : undefined;
     const search =
       surroundings && new Search(job.search ?? [], mutant?.switch, this.switchboard, surroundings);
     this.switchboard.search = search;
@@ -173,6 +175,7 @@ export class WorkerRuntime {
       },
     });
     search?.stop();
+    returnHome?.();
     // A rejection counts as unhandled only once the loop has turned.
     await nextTurn();
     const { ms } = stopwatch;

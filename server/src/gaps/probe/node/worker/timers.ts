@@ -35,6 +35,24 @@ export class Timers {
     );
   }
 
+  /** Returns a function that fires, once, each timer that was started since and is still due. It says if any was. */
+  watch(): () => boolean {
+    const { length } = this.timeouts;
+    return () => {
+      const due = this.timeouts
+        .splice(length)
+        .filter((timer) => isObject(timer) && !Reflect.get(timer, '_destroyed'));
+      const calls = due.map((timer) => [
+        timer,
+        Reflect.get(timer, '_onTimeout'),
+        Reflect.get(timer, '_timerArgs'),
+      ]);
+      for (const timer of due) clearTimeout(timer);
+      for (const [timer, callback, args = []] of calls) Reflect.apply(callback, timer, args);
+      return due.length > 0;
+    };
+  }
+
   /** False if a sleep is left, which cannot be cancelled from outside. */
   clear(): boolean {
     for (const timer of this.timeouts.splice(0)) clearTimeout(timer);
