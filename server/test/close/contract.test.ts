@@ -104,7 +104,7 @@ describeEach(
       assert.ok(plain.passes, plain.output);
       for (const name of ['fee: > → >=', ': regex without ^', 'net: - → +'])
         assert.ok(!plainRun(project, run.named(name)).passes, name);
-      const { gaps } = JSON.parse((await project.run('gaps', '--json')).stdout);
+      const { gaps } = JSON.parse((await project.run('gaps', 'src', '--json')).stdout);
       assert.equal(gaps.open, 0);
     });
   },

@@ -1,6 +1,7 @@
 // Compares what a candidate does with and without a mutant, and picks the assertion that shows it best.
 import type { Access, Check, Compound, Fields, Outcome, Result, Template, Value } from './protocol';
 import {
+  childrenOf,
   fieldOf,
   is,
   isLiteral,
@@ -90,8 +91,14 @@ function isWhole(value: Value): boolean {
   return (
     isLiteral(value) &&
     sizeOf(value) <= MAX_WHOLE &&
+    !holdsBare(value) &&
     leavesOf(value).every((leaf) => typeof leaf !== 'string' || !HASH.test(leaf))
   );
+}
+
+/** A strict comparison tells such a part from a literal. */
+function holdsBare(value: Value): boolean {
+  return childrenOf(value).some((child) => (is(child, 'object') && child.isBare) || holdsBare(child));
 }
 
 function differenceOf(expected: Value, mutated: Value): Difference | undefined {
