@@ -34,6 +34,20 @@ describe('what a new test says is true', () => {
   }
   export const fee = ({ tier }: { tier: Tier }) => (tier === Tier.Gold ? 0 : 5);
   export const left = (total: number, used: number) => total - Math.floor(used);
+  --- src/flag.ts
+  export class Flag {
+    constructor(text: string) {
+      if (text.length > 6) throw new RangeError('Too long.');
+    }
+  }
+  --- test/flag.test.ts
+  import { describe, expect, it } from 'vitest';
+  import { Flag } from '../src/flag';
+  describe('flags that do not throw', () => {
+    it('takes a short one', () => {
+      expect(() => new Flag('abcdef')).not.toThrow();
+    });
+  });
   --- src/tier.ts
   export enum Tier { Plain = 'plain', Gold = 'gold' }
   --- src/mail.ts
@@ -57,7 +71,7 @@ describe('what a new test says is true', () => {
   });
   let run: Closed;
   before(async () => {
-    run = await closed(project, 'src/machine.ts', 'src/club.ts', '--write');
+    run = await closed(project, 'src/machine.ts', 'src/club.ts', 'src/flag.ts', '--write');
   });
 
   it('holds nothing made from a secret, the year at import, the locale or the platform', () => {
@@ -86,6 +100,13 @@ describe('what a new test says is true', () => {
 
   it('says "rounds down" only of a result that is', () => {
     assert.doesNotMatch(run.testFor('left: floor → ceil').test, /round/);
+  });
+
+  it('puts no test of an error in a suite of what does not throw', () => {
+    assert.match(
+      project.read('test/flag.test.ts'),
+      /^\}\);\n\n(?:describe.*\n {2})?it\(.*throws /m,
+    );
   });
 
   it('passes the test script', () => assert.ok(plainRun(project).passes));

@@ -8,7 +8,7 @@ import type { Module } from '../read/modules';
 import { declaredIn, hasCast, isType, keyName, pathOf, some, valuesIn } from '../read/names';
 import { UNKNOWN } from '../read/shapes';
 import { suitesDownTo, withoutAwait, type Test } from '../read/test-file';
-import { indentAt, scopeOf, slotAfter, type TestFileLayout } from './slots';
+import { indentAt, scopeOf, slotAfter, slotOutside, type TestFileLayout } from './slots';
 import { spiesFor } from './spies';
 import type { TestTemplate } from './template';
 
@@ -84,6 +84,7 @@ export function templateOfTest(
     imports: [],
     context: test.context && { code: textOf(module, test.context), names: declaredIn(test.context) },
     slot: slotAfter(module, test.statement, test.suite),
+    outerSlot: slotOutside(module, test.suite, template.code.flat().join(' ') + template.asWritten.join(' ')),
   };
 }
 

@@ -1,6 +1,7 @@
 // Where in a file a new test goes, and what it can use there.
 import type { Node } from '@babel/types';
 import { spanOf, textOf, walk } from '../../../syntax';
+import { contains } from '../../../text';
 import { assertionIn, isTestTool } from '../read/assertions';
 import type { Module } from '../read/modules';
 import { declaredIn, rootOf, valuesIn } from '../read/names';
@@ -41,6 +42,17 @@ export function slotAfter({ text }: Module, statement: Node | undefined, suite: 
   if (!statement) return { offset: text.trimEnd().length, indent: '', suites };
   const { start, end } = spanOf(statement);
   return { offset: endOfLine(text, end), indent: indentAt(text, start), suites };
+}
+
+/** After a suite, unless that has hooks or declares a name in `code`. */
+export function slotOutside(module: Module, suite: Suite, code: string): Slot | undefined {
+  const { parent, before, after, statements } = suite;
+  const words = new Set(code.match(/[\w$]+/g));
+  const isNeeded =
+    before.length + after.length > 0 || statements.flatMap(declaredIn).some((name) => words.has(name));
+  const [first] = statements;
+  const whole = first && parent?.statements.find((own) => contains(spanOf(own), spanOf(first)));
+  return parent && whole && !isNeeded ? slotAfter(module, whole, parent) : undefined;
 }
 
 export function indentAt(text: string, offset: number): string {

@@ -21,6 +21,8 @@ export interface TestTemplate extends Template {
   /** The variables in scope there. */
   names: string[];
   slot: Slot;
+  /** After its suite, where it needs nothing of that. For a test that the suite's title would contradict. */
+  outerSlot?: Slot;
 }
 
 export interface NeededImport {

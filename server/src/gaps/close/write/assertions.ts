@@ -1,7 +1,7 @@
 // Writes a check as an assertion, in the library that the file uses.
 import { errorOf } from '../../probe/core/search/differences';
 import type { Access, Check, MockLibrary, Result, Value } from '../../probe/core/search/protocol';
-import { is, isUndefined } from '../../probe/core/search/values';
+import { fieldsIn, is, isUndefined } from '../../probe/core/search/values';
 import type { Style } from '../read/style';
 import { isIdentifier, printString, printValue, printWrapped, type Quoting } from './print';
 
@@ -93,7 +93,13 @@ function equality(
   const { library, receiver, equal, deepEqual } = style.assertions;
   const isPrimitive = typeof value !== 'object' || value === null || is(value, 'constant', 'name');
   const isBare = is(value, 'object') && value.isBare;
-  const matcher = isPrimitive ? equal : isBare && library === 'jest' ? 'toEqual' : deepEqual;
+  // `toEqual` takes a field that is undefined for one that is absent.
+  const forJest = isBare
+    ? 'toEqual'
+    : fieldsIn(value).some(([, own]) => isUndefined(own))
+      ? 'toStrictEqual'
+      : deepEqual;
+  const matcher = isPrimitive ? equal : library === 'jest' ? forJest : deepEqual;
   // A strict comparison looks at the prototype too.
   const actual = isBare && library === 'node' ? `{ ...${code} }` : code;
   const call = (head: string): string =>

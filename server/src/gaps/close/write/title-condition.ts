@@ -84,11 +84,11 @@ export function inputsOf({ template, candidate, seed }: Draft, style: Quoting, s
       : name,
     value,
   ]);
-  const parts = all
-    .slice(skipsFirst ? 1 : 0)
-    .flatMap(([name, value]): Fields =>
-      is(value, 'object') && value.fields.length > 0 ? value.fields : [[name, value]],
-    );
+  const parts = all.slice(skipsFirst ? 1 : 0).flatMap(([name, value], at, { length }): Fields => {
+    // The last object holds options. The keys of any other are only data.
+    const isOptions = is(value, 'object') && value.fields.length > 0 && at === length - 1;
+    return isOptions ? value.fields : [[name, value]];
+  });
   const short = parts.filter(([, value]) => typeof value !== 'string' || value.length <= MAX_TEXT);
   const unnamed = short.filter(([name]) => !name).map(([, value]) => brief(value, style));
   const named = short
@@ -108,7 +108,7 @@ function stateOf(name: string, value: Value, style: Quoting): string {
 }
 
 function listed(all: string[]): string {
-  const words = all.slice(-MAX_NAMED);
+  const words = all.length > MAX_NAMED ? [...all.slice(0, 1), ...all.slice(1 - MAX_NAMED)] : all;
   return words.length > 1 ? `${words.slice(0, -1).join(', ')} and ${words.at(-1)}` : words.join('');
 }
 

@@ -18,6 +18,8 @@ export interface Outcome {
 }
 
 const MAX_VALUE = 36;
+/** At the end of a chain, these only bring a result into shape for its assertion. */
+const BUILT_IN_STEPS = /(?:\s*\??\.(?:map|flat|join|sort|toSorted|trim|split|slice))+$/;
 const HOLDS_RESULT = /^(?:const|let|var) [^=]+= ((?!new )[\w$].*\));?$/s;
 
 export function outcomeOf(draft: Draft, style: Quoting): Outcome {
@@ -113,7 +115,12 @@ function mainPartOf(value: Value, mutated: Value, style: Quoting): [Access[], Va
 function lastNameIn(code: string): string {
   let outer = code.replace(/(['"`])(?:\\.|(?!\1).)*\1/g, '');
   while (/\([^()]*\)/.test(outer)) outer = outer.replace(/\([^()]*\)/g, '');
-  return outer.match(/[A-Za-z_$][\w$]*/g)?.at(-1) ?? 'result';
+  return (
+    outer
+      .replace(BUILT_IN_STEPS, '')
+      .match(/[A-Za-z_$][\w$]*/g)
+      ?.at(-1) ?? 'result'
+  );
 }
 
 export function brief(value: Value, style: Quoting): string {

@@ -7,6 +7,7 @@ import { styleOf, type Style } from '../read/style';
 import { readTests } from '../read/test-file';
 import type { Destination } from '../templates/plan-templates';
 import { referenceTo } from '../templates/references';
+import type { Slot } from '../templates/template';
 import { importEdits, toolImports } from './add-imports';
 import { clearing } from './assertions';
 import { withEnumMembers } from './enums';
@@ -47,7 +48,7 @@ export function writeTests(request: WriteRequest): WrittenTests {
       ({ file, name }) =>
         referenceTo(modules, module, model, { file, path: [name], localName: name })?.imports ?? [],
     );
-    const { slot, callee } = draft.template;
+    const [slot, { callee }] = [slotFor(draft), draft.template];
     const newSuite = suiteKeyword && callee ? { keyword: suiteKeyword, title: callee } : slot.newSuite;
     const placed = { ...draft, template: { ...draft.template, slot: { ...slot, newSuite } } };
     const titles = titlesFor(placed, draft.facts, style);
@@ -95,6 +96,16 @@ export function writeTests(request: WriteRequest): WrittenTests {
       return { title, span: { start, end: start + own.length } };
     }),
   };
+}
+
+/** A test that expects an error does not go in a suite of what is valid, nor the other way round. */
+function slotFor({ template: { slot, outerSlot }, checks }: Draft): Slot {
+  const title = slot.suites.at(-1) ?? '';
+  const saysValid = /\b(?:not|never|no) (?:throw|fail|error)|n't (?:throw|fail)|\bvalid\b|\bsucce/i.test(
+    title,
+  );
+  const saysThrows = !saysValid && /\b(?:throw|reject)s?\b/i.test(title);
+  return ((checks.some(({ expected }) => expected.isThrown) ? saysValid : saysThrows) && outerSlot) || slot;
 }
 
 const OTHER_ASSERTS = ['strictEqual', 'throws', 'rejects', 'doesNotThrow', 'doesNotReject'];

@@ -54,7 +54,8 @@ export class Readability {
     if (typeof value === 'object' && value !== null && !is(value, 'constant'))
       return childrenOf(value).reduce<number>((sum, child) => sum + this.costOfValue(child), 1);
     if (typeof value === 'boolean') return 1;
-    const length = typeof value === 'string' ? value.length / 12 : 0;
+    const length =
+      typeof value === 'string' ? value.length / 12 + (/[^ -~]/.test(value) ? ODD_WORD_COST : 0) : 0;
     if (this.familiar.has(keyOf(value))) return 1 + length + (value === '' || value === 0 ? 1 : 0);
     if (typeof value !== 'string') return NEW_VALUE_COST + sizeOf(value);
     const oddWords = tokensOf(value).filter((token) => !this.words.has(token)).length;
