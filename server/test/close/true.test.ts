@@ -103,10 +103,7 @@ describe('what a new test says is true', () => {
   });
 
   it('puts no test of an error in a suite of what does not throw', () => {
-    assert.match(
-      project.read('test/flag.test.ts'),
-      /^\}\);\n\n(?:describe.*\n {2})?it\(.*throws /m,
-    );
+    assert.match(project.read('test/flag.test.ts'), /^\}\);\n\n(?:describe.*\n {2})?it\(.*throws /m);
   });
 
   it('passes the test script', () => assert.ok(plainRun(project).passes));
