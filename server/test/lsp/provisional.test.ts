@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { Project } from '../support/project';
 import { Editor, eventually } from './editor';
-import { AT_THE_LIMIT, SIZES, SOURCE } from './sizes';
+import { BEFORE_ITS_WITNESS, SIZES, SOURCE } from './sizes';
 
 /** It waits for the file `go`, and then closes the gap of `isLarge`. */
 const FAR_TEST = `import { existsSync } from 'node:fs';
@@ -23,7 +23,9 @@ describe('language server: a survivor of the nearest tests', () => {
       await editor.open(uri, SOURCE);
       const run = editor.click(uri, 'function isLarge');
       await eventually(async () =>
-        assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [`provisional · ${AT_THE_LIMIT}`]),
+        assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [
+          `provisional · ${BEFORE_ITS_WITNESS}`,
+        ]),
       );
       await eventually(() =>
         assert.match(

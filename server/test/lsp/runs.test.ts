@@ -38,7 +38,7 @@ describe('language server: runs', () => {
     ]);
     assert.equal(
       (await editor.titlesAt(uri, 'function inRange'))[1],
-      "unreached: Number('5') · add a test where value is not given",
+      'unreached: inRange() is true · Add test',
     );
     assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
   });

@@ -1,6 +1,8 @@
 export const PACKAGE = JSON.stringify({ type: 'module', scripts: { test: 'vitest run' } });
 
 export const AT_THE_LIMIT = 'isLarge(100) is false, but true with >= · Add test';
+/** The search for witnesses follows the last verdict. */
+export const BEFORE_ITS_WITNESS = 'not infected: > → >= · add a test where total equals LIMIT';
 
 export const SOURCE = `const LIMIT = 100;
 

@@ -3,7 +3,7 @@ import { CancellationTokenSource } from 'vscode-languageserver-protocol';
 import type { RunOutcome } from '../../../shared/protocol';
 import { Editor, eventually } from './editor';
 import { Project } from '../support/project';
-import { AT_THE_LIMIT, SIZES, SOURCE } from './sizes';
+import { AT_THE_LIMIT, BEFORE_ITS_WITNESS, SIZES, SOURCE } from './sizes';
 
 /** With a mutant of `double` on, it waits for the file `go`, so a run stays half done for as long as needed. */
 const GATED_TESTS = `import { appendFileSync, existsSync } from 'node:fs';
@@ -51,12 +51,12 @@ describe('language server: during a run', () => {
   });
 
   it('shows survivors as they are judged, and keeps them when its lens stops it', async () => {
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [BEFORE_ITS_WITNESS]);
     assert.deepEqual(await editor.titlesAt(uri, 'function double'), ['Judged N mutants… · Stop']);
 
     await editor.click(uri, 'function double');
     assert.equal((await run).status, 'stopped');
-    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [AT_THE_LIMIT]);
+    assert.deepEqual(await editor.titlesAt(uri, 'total > LIMIT'), [BEFORE_ITS_WITNESS]);
     assert.match((await editor.titlesAt(uri, 'function double'))[0]!, /^N mutants detected · \d+ pending/);
     await assertTestsEnd();
   });
