@@ -118,6 +118,7 @@ export class GapCloser {
     if (!file || more) await commands.executeCommand('vscode.changes', TITLE, sides);
     else
       await commands.executeCommand('vscode.diff', before, after, `${TITLE} in ${file.name}`, {
+        preview: false,
         selection: firstTestOf(file),
       });
   }

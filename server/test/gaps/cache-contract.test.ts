@@ -67,7 +67,9 @@ describeEach('a cache and warm test workers', [SETUPS.vitest, ...REPEATS.map(inM
         .filter(({ status, description }) => status === 'Survived' && /^[<>]= → [<>]$/.test(description))
         .map(({ symbol }) => symbol);
 
-    const watch = await watching(project);
+    // The search for witnesses serves other test texts, for which these runners need a new test worker.
+    const flags = ['mocha', 'node:test'].includes(setup.runner) ? ['--no-witnesses'] : [];
+    const watch = await watching(project, ...flags);
     const seen = [open(project)];
     const pids = () => notes.read('pids').trimEnd().split(' ');
     const firstPids = pids();
