@@ -8,6 +8,9 @@ import { describeStress } from '../support/versions';
 export const STATE = '.ts-oracle';
 export const QUERY = 'src/age.js, checks, now AS summary';
 
+/** How far the search for witnesses gets depends on the clock, so with it two runs can write different reports. */
+export const VERDICTS_ONLY = ['gaps', '--workers', '1', '--no-witnesses'];
+
 /** The survivor that waits at the gate. */
 export const AT_THE_GATE = '> → >=';
 
@@ -78,7 +81,7 @@ export class Scene extends Project {
   private static async create(runner: Runner) {
     const scene = new Scene(sources(runner), { vitest: runner === 'vitest' ? '4.1' : null });
     scene.commit();
-    await scene.succeed('gaps', '--workers', '1', 'src/age.js');
+    await scene.succeed(...VERDICTS_ONLY, 'src/age.js');
     await scene.succeed('check', '--all');
     await scene.succeed('health', 'review');
     await scene.succeed('ask', QUERY);
@@ -165,7 +168,7 @@ export class Scene extends Project {
   /** It may use the cache, so a wrong verdict in there shows. */
   async assertNextRunWorks() {
     this.openGate();
-    await this.succeed('gaps', '--workers', '1');
+    await this.succeed(...VERDICTS_ONLY);
     this.assertTrueVerdicts();
     this.assertTempIsEmpty();
   }

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync, type SpawnSyncReturns } from 'node:child_proce
 import { cpSync, renameSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { CLI } from '../support/project';
-import { describeOnPosix, QUERY, Scene, STATE } from './scene';
+import { describeOnPosix, QUERY, Scene, STATE, VERDICTS_ONLY } from './scene';
 
 const NEW_QUERY = 'src/size.js, graph, now AS summary';
 /** Its answer takes more than one block. */
@@ -110,7 +110,7 @@ describeOnPosix('the state folder', () => {
       Array.from(scene.stateFiles().keys(), (name) => [name.replace(/\d+$/, ''), name]),
     );
     assert.ok(kinds.size >= 15, String([...kinds.keys()]));
-    await scene.succeed('gaps', '--workers', '1');
+    await scene.succeed(...VERDICTS_ONLY);
     const { object } = JSON.parse(await scene.succeed('ask', QUERY));
     const gapsOfReview = async () => JSON.parse(await scene.succeed('health', 'review', '--json')).gaps;
     const gaps = await gapsOfReview();
