@@ -48,6 +48,7 @@ export function addGapsCommand(program: Command): void {
         'mutant',
         'verify',
         'failOnGaps',
+        'minScore',
         'format',
       ]),
     )

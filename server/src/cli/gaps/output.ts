@@ -3,21 +3,18 @@ import { Option, type Command } from 'commander';
 import {
   isComplete,
   overviewOf,
-  unknownCounts,
   withSharedCauses,
   type FoldedGap,
   type GapRun,
 } from '../../gaps';
-import { CONFIG_FILE } from '../../config';
+import { exitCodeOf, parseScore, scoreOf, type Gates } from './gates';
 import { printGapAnnotations } from './github';
 import { gapsText } from './text';
 import { EXIT, inProject, type CommonOptions } from '../output/outcome';
-import { paint, printJson, printLines } from '../output/terminal';
+import { printJson, printLines } from '../output/terminal';
 
-export interface OutputOptions extends CommonOptions {
+export interface OutputOptions extends CommonOptions, Gates {
   out?: string;
-  all?: boolean;
-  failOnGaps?: boolean;
   format: 'text' | 'json' | 'github';
 }
 
@@ -26,6 +23,7 @@ export function withOutputOptions(command: Command): Command {
     .option('--all', 'list every gap, even the minor and the accepted; --fail-on-gaps then counts the minor')
     .option('--out <dir>', 'write the reports here, instead of .ts-oracle/gaps')
     .option('--fail-on-gaps', 'exit with 1 if there is a gap, or else with 2 if any code was not judged')
+    .option('--min-score <percent>', 'exit with 1 if a smaller share of the judged mutants is detected', parseScore)
     .addOption(
       new Option('--format <format>', 'what stdout holds')
         .choices(['text', 'json', 'github'])
@@ -45,24 +43,8 @@ export function reportRun(
     else if (options.format === 'github') printGapAnnotations(run, root, options.all);
     else printLines(process.stdout, asText(run, options.all));
     if (run.stopped) return EXIT.refused;
-    return options.failOnGaps ? gate(run, options.all) : EXIT.done;
+    return exitCodeOf(overviewOf(run.results), options);
   });
-}
-
-/** Code that was not judged may have gaps, so it does not pass. Failing tests come before gaps, which they may close. */
-function gate({ results }: GapRun, countsMinor = false): number {
-  const overview = overviewOf(results);
-  const gaps = overview.gaps + (countsMinor ? overview.minorGaps : 0);
-  if (gaps > 0 && overview.setAside.length === 0) return EXIT.findings;
-  if (isComplete(overview)) return EXIT.done;
-  printLines(process.stderr, [
-    paint(
-      'red',
-      `--fail-on-gaps does not pass with ${unknownCounts(overview.totals.pending, overview.leftOut.length, overview.setAside.length)}.`,
-    ),
-    `Remove each cause, or leave that code out: a file with "exclude" in ${CONFIG_FILE}, a line with an ignore comment.`,
-  ]);
-  return EXIT.refused;
 }
 
 function gapsJson({ results, stopped, cached, notes, verification, reports, since }: GapRun): object {
@@ -73,6 +55,7 @@ function gapsJson({ results, stopped, cached, notes, verification, reports, sinc
     complete: !stopped && isComplete(overview),
     gaps: { open: overview.gaps, minor: overview.minorGaps, accepted: overview.acceptedGaps },
     totals: overview.totals,
+    score: scoreOf(overview),
     leftOut: overview.leftOut,
     setAside: overview.setAside,
     tests: overview.tests,
