@@ -21,7 +21,14 @@ export interface Diagnosis {
   workers: number;
   sourceFiles: number;
   testFiles: number;
-  runners: { name: string; version: string; folder: string; commands: string[]; sourceFiles: number }[];
+  runners: {
+    name: string;
+    version: string;
+    folder: string;
+    steps: string[];
+    commands: string[];
+    sourceFiles: number;
+  }[];
   /** The globs of a Stryker config. Only while the project has no TS Oracle config. */
   stryker?: StrykerGlobs;
   problems: { cause: string; fix: string }[];
@@ -56,6 +63,7 @@ export async function diagnose(givenRoot: string, node: string, given?: Config):
       name: runner.name,
       version: runner.version,
       folder: relativeTo(root, runner.folder) || '.',
+      steps: runner.steps ?? [],
       commands: runner.commands,
       sourceFiles: Math.min(files.length, sources.length),
     })),
@@ -73,8 +81,9 @@ export function formatDiagnosis(diagnosis: Diagnosis): string {
     ['Packages', diagnosis.packageManager],
     ['Files', `${diagnosis.sourceFiles} source, ${diagnosis.testFiles} test`],
     ['Workers', String(diagnosis.workers)],
-    ...runners.flatMap(({ name, version, folder, commands }) => [
+    ...runners.flatMap(({ name, version, folder, steps, commands }) => [
       ['Runner', `${name} ${version}${folder === '.' ? '' : ` in ${folder}`}`],
+      ...steps.map((step) => ['  after', step]),
       ...commands.map((command) => ['  judged as', command]),
     ]),
     ...strykerRows(diagnosis),

@@ -102,7 +102,7 @@ describe("what jest's config says", () => {
   ];
   for (const [args, files, expected] of CASES)
     it(`${args} ${JSON.stringify(files)}`, async () => {
-      const call = { args: args.split(' '), variables: {}, nodeArgs: [], skippedCommands: [] };
+      const call = { args: args.split(' '), variables: {}, nodeArgs: [] };
       const config = await readJestConfig(new Project(files, { vitest: null }).root, [call]);
       const holding = Object.entries(config).flatMap(([name, value]) => (value === true ? name : []));
       assert.equal(holding.join(' '), expected);

@@ -1,8 +1,14 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { jest } from '../../src/gaps/runners/jest/runner';
 import { errorIn } from '../../src/gaps/runners/process/fresh-run';
-import { invocationsOf, needsShell } from '../../src/gaps/runners/script/test-script';
-import { relevantArguments } from '../../src/gaps/runners/vitest/arguments';
+import { mocha } from '../../src/gaps/runners/mocha/runner';
+import { nodeTest } from '../../src/gaps/runners/node-test/runner';
+import { commandsOfScript } from '../../src/gaps/runners/script/script-commands';
+import { CMD, SH } from '../../src/gaps/runners/script/shell';
+import { readTestScript } from '../../src/gaps/runners/script/test-script';
+import { vitest } from '../../src/gaps/runners/vitest/runner';
+import { Project } from '../support/project';
 
 const CASES: [Record<string, string>, string[]][] = [
   [{ test: 'vitest' }, ['']],
@@ -29,13 +35,12 @@ const CASES: [Record<string, string>, string[]][] = [
     { test: 'export A=1 && dotenv -e a -e b -- vitest --silent --no-cache' },
     ['A=1 --env-file=b --env-file=a '],
   ],
-  [{ test: 'cd app && with-db --fresh vitest' }, ['(cd app) (with-db --fresh) ']],
+  [{ test: 'cd app && with-db --fresh vitest' }, ['(in app) (through with-db --fresh vitest) ']],
   [{ test: 'A=${NEVER_SET:-18} B=${NEVER_SET-} vitest ${NEVER_SET:=src}' }, ['A=18 B= src']],
   [{ test: "echo $(date; pwd) ${} && vitest -t '$(a)' -t '^b$'" }, ['-t|$(a)|-t|^b$']],
-  [{ test: 'jest' }, []],
   [{ test: 'vitest --config unit.ts run src' }, ['--config|unit.ts|src']],
   [{ test: 'vitest --mode dev --project bench' }, ['--mode|dev|--project|bench']],
-  [{ test: 'vitest --config unit.ts bench' }, ['no tests']],
+  [{ test: 'vitest --config unit.ts bench' }, []],
   [{ test: 'vitest run list' }, ['list']],
   [{ test: 'vitest --api 3000 --lastFailed --output-file=a src' }, ['src']],
   [{ test: 'c8 -r lcov node --expose-gc node_modules/vitest/vitest.mjs' }, ['--expose-gc ']],
@@ -43,31 +48,104 @@ const CASES: [Record<string, string>, string[]][] = [
   [{ test: 'nyc --reporter text -i ./a.js vitest' }, ['--require=./a.js ']],
 ];
 
+const OTHER_RUNNERS: typeof CASES = [
+  [{ test: 'node --import tsx --test test/*.ts' }, ['--import tsx test/*.ts']],
+  [
+    { test: 'node --test --title unit --experimental_loader ./l.js a.js' },
+    ['--title unit --experimental_loader ./l.js a.js'],
+  ],
+  [{ test: 'tsx --tsconfig a.json --test' }, ['--tsconfig a.json ']],
+  [{ test: 'nyc -r lcov mocha --require tsx -R dot' }, ['--require|tsx']],
+  [{ test: 'rimraf .cache/jest && eslint mocha && pnpm exec mocha' }, ['files: rimraf .cache/jest', '']],
+  [{ test: 'yarn jest src' }, ['src']],
+  [{ test: 'npm run unit --silent -- src', unit: 'jest' }, ['src']],
+  [{ test: 'mocha $npm_package_name-$npm_lifecycle_event' }, ['shop-test']],
+  [{ test: '(cd app && npm test) && mocha' }, ['(in app) of-app', '']],
+  [{ test: 'npm --prefix app test' }, ['(in app) of-app']],
+  [{ test: 'pnpm -r test' }, []],
+  [{ test: 'emulators exec "jest -i"' }, ['(through emulators exec "jest -i") -i']],
+  [{ test: 'with-db npm run unit', unit: 'mocha' }, ['(through with-db npm run unit) ']],
+  [{ test: 'node serve.js & sleep 1 && mocha' }, ['(through node serve.js & sleep 1 && mocha) ']],
+];
+
+const STEPS: typeof CASES = [
+  [
+    { pretest: 'rm -rf out || true; tsc', test: 'mocha out', posttest: 'codecov' },
+    ['files: rm -rf out || true', 'build: tsc', 'out'],
+  ],
+  [{ test: 'xo && tsc --noEmit && npm run types && prettier --write . && jest', types: 'tsc -p a' }, ['']],
+  [
+    { test: 'npm run build && node gen.js && jest', build: 'node make.js' },
+    ['build: node make.js', 'other: node gen.js', ''],
+  ],
+  [{ test: 'db up && jest; db down; coveralls' }, ['other: db up', '', 'then: db down']],
+];
+
+const ON_WINDOWS: typeof CASES = [
+  [{ test: 'set MODE=test&& mocha' }, ['MODE=test ']],
+  [{ test: 'set "A=b c" & SET B=%a% && mocha' }, ['A=b c B=b c  ']],
+  [
+    { test: 'node_modules\\.bin\\mocha.cmd test\\a.js "my tests\\b.js" 2>&1 | more' },
+    ['test\\a.js|my tests\\b.js'],
+  ],
+  [{ test: "mocha app/**/* it's a^&b %NEVER_SET% $HOME" }, ["app/**/*|it's|a&b|%NEVER_SET%|$HOME"]],
+  [{ test: 'cd /d app && cross-env A=1 mocha' }, ['A=1 (in app) ']],
+];
+
 describe('the test script', () => {
+  let project: Project;
+  before(
+    () => void (project = new Project({ 'app/package.json': '{ "scripts": { "test": "jest of-app" } }' })),
+  );
+
+  const read = async (scripts: object, shell = SH) => {
+    project.write({ 'package.json': JSON.stringify({ name: 'shop', scripts }) });
+    return readTestScript(await commandsOfScript(project.root, 'test', shell), [
+      vitest,
+      jest,
+      mocha,
+      nodeTest,
+    ]);
+  };
+
   for (const test of [
     'vitest $(find test -name "*.ts")',
     'A=`date` vitest',
     'vitest "${A%.js}"',
     'vitest ${A:-$B}',
     'vitest ${}',
+    'if [ -n "$CI" ]; then vitest run; fi',
   ])
-    it(`${test} needs a shell`, () =>
-      assert.ok(invocationsOf('vitest', { folder: __dirname, scripts: { test } }, 'test').some(needsShell)));
+    it(`${test} needs a shell`, async () =>
+      assert.equal((await read({ test })).calls[0].wrapper?.text, test));
 
-  for (const [scripts, expected] of CASES) {
-    it(scripts.test, () => {
-      const found = invocationsOf('vitest', { folder: __dirname, scripts }, 'test').map(
-        ({ args, variables, nodeArgs, skippedCommands }) =>
+  for (const [shell, cases] of [
+    [SH, [...CASES, ...OTHER_RUNNERS, ...STEPS]],
+    [CMD, ON_WINDOWS],
+  ] as const)
+    for (const [scripts, expected] of cases)
+      it(`${scripts.test}${shell === CMD ? ', in cmd.exe' : ''}`, async () => {
+        const { steps, calls, teardown } = await read(scripts, shell);
+        const found = calls.map(({ call: { args, variables, inherited, nodeArgs }, folder, wrapper }) =>
           [
-            ...Object.entries(variables).map((pair) => pair.join('=')),
+            ...Object.entries(variables).flatMap((pair) =>
+              inherited?.includes(pair[0]) ? [] : pair.join('='),
+            ),
             ...nodeArgs,
-            ...skippedCommands.map((part) => `(${part})`),
-            relevantArguments(args)?.join('|') ?? 'no tests',
+            ...(folder === project.root ? [] : [`(in ${path.basename(folder)})`]),
+            ...(wrapper ? [`(through ${wrapper.text})`] : []),
+            args.join('|'),
           ].join(' '),
-      );
-      assert.deepEqual(found, expected);
-    });
-  }
+        );
+        assert.deepEqual(
+          [
+            ...steps.map(({ kind, text }) => `${kind}: ${text}`),
+            ...found,
+            ...teardown.map(({ text }) => `then: ${text}`),
+          ],
+          expected,
+        );
+      });
 });
 
 describe("jest's flags", () => {
@@ -82,7 +160,7 @@ describe("jest's flags", () => {
     ],
   ])
     it(`${given} leaves ${kept}`, () => {
-      const call = { args: given.split(' '), variables: {}, nodeArgs: [], skippedCommands: [] };
+      const call = { args: given.split(' '), variables: {}, nodeArgs: [] };
       assert.equal(jest.relevantCall(call)?.args.join(' '), kept);
     });
 });

@@ -126,7 +126,6 @@ export function memoryRunner(folder: string, quirks: Quirks = {}) {
     version: '1',
     folder,
     commands: ['memory'],
-    skippedCommands: [],
     capabilities: { runsServedText: true },
     replayLine: (_, { file }) => `memory ${file}`,
     async open() {

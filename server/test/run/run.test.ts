@@ -103,11 +103,10 @@ describe('a run', () => {
     await assert.rejects(scene.run({ targets: [{ path: 'src/bad.js' }] }), Refusal);
   });
 
-  it('notes comments that have no effect, and parts of the test script that it skips', async () => {
+  it('notes comments that have no effect', async () => {
     const fixture = FEE.replace('const {', '// @owns src/fe.js\n  const {');
-    const { notes } = await new Scene(fixture, { runner: { skippedCommands: ['tsc'] } }).run();
-    assert.match(notes[0], /^The tests run without "tsc".* the memory config\.$/);
-    assert.match(notes[1], /^test\/fee.js:1: this @owns has no effect/);
+    const { notes } = await new Scene(fixture).run();
+    assert.match(notes[0], /^test\/fee.js:1: this @owns has no effect/);
   });
 
   it('marks the verdicts as out of date when an input changes during the run', async () => {

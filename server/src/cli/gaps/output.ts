@@ -1,12 +1,6 @@
 // What `gaps` and `merge` have in common: their options for output, what they print, and how they exit.
 import { Option, type Command } from 'commander';
-import {
-  isComplete,
-  overviewOf,
-  withSharedCauses,
-  type FoldedGap,
-  type GapRun,
-} from '../../gaps';
+import { isComplete, overviewOf, withSharedCauses, type FoldedGap, type GapRun } from '../../gaps';
 import { exitCodeOf, parseScore, scoreOf, type Gates } from './gates';
 import { printGapAnnotations } from './github';
 import { gapsText } from './text';
@@ -23,7 +17,11 @@ export function withOutputOptions(command: Command): Command {
     .option('--all', 'list every gap, even the minor and the accepted; --fail-on-gaps then counts the minor')
     .option('--out <dir>', 'write the reports here, instead of .ts-oracle/gaps')
     .option('--fail-on-gaps', 'exit with 1 if there is a gap, or else with 2 if any code was not judged')
-    .option('--min-score <percent>', 'exit with 1 if a smaller share of the judged mutants is detected', parseScore)
+    .option(
+      '--min-score <percent>',
+      'exit with 1 if a smaller share of the judged mutants is detected',
+      parseScore,
+    )
     .addOption(
       new Option('--format <format>', 'what stdout holds')
         .choices(['text', 'json', 'github'])

@@ -24,7 +24,7 @@ import {
   type FreshOnlyTests,
   type TestRequest,
 } from './baseline';
-import { freshBaseline, runUnmutated, type Suite } from './fresh-baseline';
+import { freshBaseline, runBare, type Suite } from './fresh-baseline';
 import { measureFiles } from './measure-files';
 import { noTests } from './refusals';
 
@@ -70,7 +70,7 @@ export async function startSuite(suite: StartableSuite, served: ServedFiles): Pr
       ...empty,
       slots: Array.from(
         { length: suite.workers },
-        () => new WorkerSlot(use, context.scratch, slowestFirstRun),
+        () => new WorkerSlot(use, context.scratch, slowestFirstRun, runner.capabilities.cleansUp),
       ),
     };
   await measureFresh(suite, limit, needFresh);
@@ -99,6 +99,7 @@ export async function measureMore(
     files.length > 0 ? await measureFiles(suite.context.root, { files, open }, baseline, emit) : [];
   baseline.mainProcess = together(baseline.mainProcess, await baseline.session.mainProcessUse());
   if (!(await checkFailures(suite, baseline, measured))) return undefined;
+  if (await hasMissedAllTests(suite, baseline, measured)) return undefined;
 
   const again = new Set(files);
   const passing = measured.filter((one) => 'recordings' in one);
@@ -123,7 +124,7 @@ async function checkFailures(
   const keepsRunner =
     mainProcess.loaded.length === 0 && suspects.every((one) => 'setAside' in one && !one.isExclusive);
   if (!keepsRunner) await suite.stopRunner();
-  const run = await runUnmutated(
+  const run = await runBare(
     suite,
     suspects.map(({ file }) => file.path),
   );
@@ -145,10 +146,27 @@ async function checkFailures(
   const test = { file: relativeTo(suite.context.root, path), titles: failure.test?.titles ?? [] };
   const cause: FreshRunCause = { kind: 'test-fails', test, message: failure.message };
   const files = ours.map((one) => one.path);
-  await suite.stopRunner();
-  if (run.failure) await measureFresh(suite, cause, files);
-  else suite.freshOnly.push({ cause, files, run });
+  await measureFresh(suite, cause, files);
   return false;
+}
+
+/** A release of a runner may report its tests in a way that a test worker does not know. */
+async function hasMissedAllTests(
+  suite: StartableSuite,
+  baseline: Baseline,
+  measured: Measured[],
+): Promise<boolean> {
+  const isEmpty = (one: Measured): boolean =>
+    'recordings' in one &&
+    one.setAside.length === 0 &&
+    one.recordings.every(({ tests }) => tests.length === 0);
+  const all = [...baseline.files, ...measured];
+  if (measured.length === 0 || all.length < filesForWorkers(baseline).length || !all.every(isEmpty))
+    return false;
+  if ((await runBare(suite)).testsRun === 0) return false;
+  const text = 'TS Oracle cannot follow the tests of this runner, which is its own fault';
+  await measureFresh(suite, { kind: 'runner-limit', text });
+  return true;
 }
 
 async function measureFresh(suite: StartableSuite, cause: FreshRunCause, files?: string[]): Promise<void> {

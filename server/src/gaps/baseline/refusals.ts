@@ -25,6 +25,11 @@ export async function failingBaseline(
   const { root, node } = context;
   if (failure.foundNoTests) return noTests(runner, context);
   const { subject, replay, file } = describe(root, runner, failure);
+  if (failure.isOurs)
+    return new Refusal(
+      `The tests pass by themselves, but not while TS Oracle watches them, which is its own fault: ${subject}: ${sentence(failure.message)}`,
+      'Please report this. Until it is fixed, choose the other test files with --tests.',
+    );
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(
     `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}${mismatch ? ` ${mismatch}` : ''}`,
@@ -45,10 +50,14 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: Failure
 export function setAsideTest(
   root: string,
   runner: TestRunner,
-  { failure: { test, message, file = runner.folder }, isFlaky }: { failure: Failure; isFlaky: boolean },
+  {
+    failure: { test, message, isOurs, file = runner.folder },
+    isFlaky,
+  }: { failure: Failure; isFlaky: boolean },
 ): SetAsideTest {
   const place = { file: relativeTo(root, file), titles: test?.titles ?? [] };
-  return { ...place, message, isFlaky, replay: runner.replayLine(root, place) };
+  const blame = isOurs ? 'It passes by itself, so this is a fault of TS Oracle: ' : '';
+  return { ...place, message: blame + message, isFlaky, replay: runner.replayLine(root, place) };
 }
 
 export class NoTests extends Refusal {}

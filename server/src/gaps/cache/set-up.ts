@@ -11,7 +11,7 @@ const OF_TOOLS = new RegExp(`^(?:${anyRunner('settingVariables')}|(?:TS_NODE|TSX
 
 /** A digest of what runs the tests: this build of ours, Node, its locale, the runner and its command line. */
 export async function setUpOf(
-  { name, version, commands }: TestRunner,
+  { name, version, commands, steps, variablesDigest }: TestRunner,
   { node, tests }: Pick<RunnerContext, 'node' | 'tests'>,
   build: string,
 ): Promise<string> {
@@ -20,7 +20,20 @@ export async function setUpOf(
     Object.keys(process.env).filter((variable) => OF_NODE.test(variable) || OF_TOOLS.test(variable)),
   );
   const machine = [process.platform, process.arch, localeOf()];
-  return digest(JSON.stringify([build, ofNode, machine, variables, name, version, commands, tests]));
+  return digest(
+    JSON.stringify([
+      build,
+      ofNode,
+      machine,
+      variables,
+      name,
+      version,
+      commands,
+      steps,
+      variablesDigest,
+      tests,
+    ]),
+  );
 }
 
 function localeOf(): unknown[] {

@@ -36,9 +36,11 @@ export class Reach {
     sources: string[],
   ) {
     const { files, freshOnly, session, mainProcess } = baseline;
+    const withSources = (read: string[]): string[] =>
+      read.flatMap((file) => [file, ...(session.builtFrom?.get(file) ?? [])]);
     const inWorkers = files.map(({ file, recordings, effects }) => {
       const tests = pathsOf(file);
-      const read = recordings.flatMap((recording) => recording.readFromDisk);
+      const read = withSources(recordings.flatMap((recording) => recording.readFromDisk));
       const consumer = uninstrumentedUse(
         read,
         { kind: 'read-by-test', test: relativeTo(root, file.path) },
@@ -48,7 +50,7 @@ export class Reach {
       return { ...consumer, used, isReadByProgram: sourceReadByPrograms(root, effects, read) };
     });
     const inFreshRuns = freshOnly.map(({ cause, files: tests, run }) => ({
-      ...uninstrumentedUse([...run.testFiles, ...run.read], cause, tests),
+      ...uninstrumentedUse([...run.testFiles, ...withSources(run.read)], cause, tests),
       tests: run.testFiles,
       isReadByProgram: sourceReadByPrograms(root, run.effects, run.read),
     }));
@@ -62,8 +64,8 @@ export class Reach {
       ...programs,
       ...inWorkers,
       ...inFreshRuns,
-      uninstrumentedUse(session.configFiles, { kind: 'imported-by-config' }),
-      uninstrumentedUse(mainProcess.readFromDisk, { kind: 'run-by-setup' }),
+      uninstrumentedUse(withSources(session.configFiles), { kind: 'imported-by-config' }),
+      uninstrumentedUse(withSources(mainProcess.readFromDisk), { kind: 'run-by-setup' }),
     ];
     this.usersOf = groupBy(this.consumers, ({ used }) => [...used]);
     const recordings = files.flatMap((file) => file.recordings);

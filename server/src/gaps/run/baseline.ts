@@ -14,6 +14,7 @@ import { reportBaseline, type PackageRun } from './package';
 import { recall, type Recalled } from './recall';
 import { recordInputs } from './record-inputs';
 import { selectTests } from './select-tests';
+import { checkWithoutSteps } from './set-up';
 import type { KnownTests, TestChoice } from './test-choice';
 
 interface Measured {
@@ -46,13 +47,14 @@ export async function runBaseline(
 export async function measure(pkg: PackageRun, tests: TestChoice, wanted: FilePlan[]): Promise<Measured> {
   const { root, collector } = pkg.run;
   const baseline = await tests.measure(wanted, openSwitches(pkg, wanted));
-  await refuseIfNothingPasses(pkg, baseline);
-  for (const test of failingTestsIn(baseline)) collector.setAside(setAsideTest(root, pkg.runner, test));
   const reach = new Reach(
     root,
     baseline,
     tests.plans.map(({ file }) => path.join(root, file)),
   );
+  checkWithoutSteps(pkg, baseline, reach);
+  await refuseIfNothingPasses(pkg, baseline);
+  for (const test of failingTestsIn(baseline)) collector.setAside(setAsideTest(root, pkg.runner, test));
   const inputsOf = await recordInputs(pkg, tests, baseline, reach);
   for (const part of wanted) collector.begin(part, inputsOf(part.file));
   return { baseline, inputsOf, cases: await selectTests(pkg, tests.plans, { baseline, reach, wanted }) };

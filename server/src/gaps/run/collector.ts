@@ -27,13 +27,13 @@ type Inputs = FileResult['inputs'];
 /** Collects what a run finds, and passes each piece on as an event. */
 export class Collector {
   readonly notes: string[] = [];
-  readonly workOfAllShards: FilePlan[] = [];
   /** By a package's folder: the inputs that a source file's verdicts have now, as far as this run knows them. */
   readonly presentInputs = new Map<string, (file: string) => Inputs | undefined>();
   /** How many results came from the cache. */
   cached = 0;
   verification: GapRun['verification'];
   private readonly plans = new Map<string, FilePlan>();
+  private readonly wholePlans = new Map<string, FilePlan>();
   private readonly inputs = new Map<string, Inputs>();
   private readonly announced = new Set<string>();
   private readonly verdicts = new Map<string, JudgedMutant>();
@@ -44,6 +44,10 @@ export class Collector {
   private readonly reasonsLeftOut = new Map<string, string>();
 
   constructor(private readonly emit: (event: GapEvent) => void) {}
+
+  get workOfAllShards(): FilePlan[] {
+    return [...this.wholePlans.values()];
+  }
 
   get judged(): number {
     return this.verdicts.size;
@@ -95,7 +99,7 @@ export class Collector {
   announce(part: FilePlan, whole: FilePlan): void {
     const { file, source } = part;
     const mutants = part.mutants.map(({ mutant }) => mutant);
-    this.workOfAllShards.push(whole);
+    this.wholePlans.set(file, whole);
     this.plans.set(file, part);
     for (const { id } of mutants) this.announced.add(id);
     this.emit({ kind: 'planned', file, source, mutants });

@@ -30,10 +30,12 @@ export const NOTES = {
     );
     return `This run found no code for ${plural(entries.length, 'accepted gap')}: ${firstOf(names, MAX_FILES).join('; ')}. If that code was edited or removed, remove the entry from ${CONFIG_FILE}.`;
   },
-  skippedCommand: (command: string, runner: string) =>
-    `The tests run without "${command}" from the test script. If they need it, run it from a global setup in the ${runner} config.`,
+  stepFailed: (step: string, message: string) =>
+    `A step of the test script failed, and the tests run without it: ${quote(shorten(step, MAX_SUBJECT))}: ${shorten(message, MAX_MESSAGE)}`,
+  wholeScript: (command: string) =>
+    `The tests pass with ${quote(command)}, but not as TS Oracle runs them, which is its own fault. So each mutant gets a run of that command, which is slow and measures no coverage.`,
   builtOutput: (file: string) =>
-    `The tests load the built ${file}, where no mutant can reach them. Import the source instead, or alias it in the test runner's config.`,
+    `The tests load the built ${file}, where no mutant can reach them. Import the source instead, alias it in the test runner's config, or build it in the test script.`,
   changedFiles: (files: string[]) => {
     const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
     return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If neither you nor another tool did that, a mutant may have: check with "git diff".`;
@@ -106,7 +108,7 @@ function freshRunReason(cause: FreshRunCause, runner: string): string {
     case 'erases-import':
       return `the mutant leaves an import unused, which may take away the side effects of ${cause.module}`;
     case 'test-fails':
-      return `a test fails on the instrumented code, as when it passes a function on as text (${testName(cause.test)}: ${shorten(cause.message, MAX_MESSAGE)})`;
+      return `a test fails on the instrumented code, but not by itself, which is a fault of TS Oracle (${testName(cause.test)}: ${shorten(cause.message, MAX_MESSAGE)})`;
     case 'runner-limit':
       return cause.text;
     default:

@@ -49,6 +49,15 @@ export class PackagePool {
     return this.limit > [...this.warm.values()].filter(({ suite }) => suite.isWarm).length;
   }
 
+  isWarm({ folder }: TestRunner): boolean {
+    return this.warm.has(folder);
+  }
+
+  /** Whether an earlier run of this process has got a baseline of the package. */
+  hasPassed({ folder }: TestRunner): boolean {
+    return this.uses.has(folder);
+  }
+
   noteInputs(folder: string, use: PackageInputs): void {
     this.uses.set(folder, use);
   }

@@ -1,12 +1,19 @@
 // The start and the end of one package's part of a run.
 import { relativeTo } from '../../files';
 import type { BaselineOutcome } from '../model';
+import type { TestRunner } from '../runners/runner';
 import { rememberFiles, type OpenPackage } from './package-pool';
 import { NOTES } from './messages';
 import { PackageResults } from './package-results';
 import { overridesRunner, type PackageTarget, type Run } from './prepare';
 
-export interface PackageRun extends PackageTarget {
+export interface SetUp {
+  runner: TestRunner;
+  /** The test script has other steps, and the tests are not known to need them. */
+  skipsSteps: boolean;
+}
+
+export interface PackageRun extends PackageTarget, SetUp {
   run: Run;
   /** The cache, the planner and the test suite, which may be warm from an earlier run. */
   state: OpenPackage;
@@ -18,20 +25,31 @@ export interface PackageRun extends PackageTarget {
   abort: () => void;
 }
 
-export async function openPackage(run: Run, target: PackageTarget): Promise<PackageRun> {
+export async function openPackage(run: Run, target: PackageTarget & SetUp): Promise<PackageRun> {
   const { root, pool, request, services } = run;
-  const { runner } = target;
   const context = { root, node: request.node, tests: run.tests, isBackground: pool.limit > 0 };
-  const state = await pool.take(runner, context, { workers: run.workers, build: services.build });
+  const runner =
+    (await target.runner.setUp?.(
+      { ...context, signal: run.stop },
+      {
+        top: run.tree.top,
+        skipsSteps: target.skipsSteps || pool.isWarm(target.runner),
+        onFailure: (step, message) => run.collector.note(NOTES.stepFailed(step, message)),
+      },
+    )) ?? target.runner;
+  const state = await pool
+    .take(runner, context, { workers: run.workers, build: services.build })
+    .catch(async (error: unknown) => {
+      await runner.tearDown?.();
+      throw error;
+    });
   const abort = (): void => state.suite.abort();
   if (services.signal.aborted) abort();
   services.signal.addEventListener('abort', abort);
-  for (const command of runner.skippedCommands)
-    run.collector.note(NOTES.skippedCommand(command, runner.name));
-  return { ...target, run, state, abort, results: new PackageResults(run, state) };
+  return { ...target, runner, run, state, abort, results: new PackageResults(run, state) };
 }
 
-export async function closePackage(pkg: PackageRun): Promise<void> {
+export async function closePackage(pkg: PackageRun, keepsWarm = true): Promise<void> {
   const { run, state } = pkg;
   try {
     if (pkg.isSuiteCurrent && state.suite.isWarm && run.pool.limit > 0) rememberFiles(state, run.tree);
@@ -43,12 +61,16 @@ export async function closePackage(pkg: PackageRun): Promise<void> {
       run.collector.note(NOTES.changedFiles(changed));
   } finally {
     run.services.signal.removeEventListener('abort', pkg.abort);
-    await run.pool.release(state);
+    if (!keepsWarm || pkg.runner.tearDown) await state.suite.stopRunner();
+    await run.pool.release(state).finally(() => pkg.runner.tearDown?.());
   }
 }
 
 /** Tells the health review whether the package's tests pass. */
-export async function reportBaseline({ run, runner }: PackageRun, outcome: BaselineOutcome): Promise<void> {
+export async function reportBaseline(
+  { run, runner }: Pick<PackageRun, 'run' | 'runner'>,
+  outcome: BaselineOutcome,
+): Promise<void> {
   // A runner or tests that were chosen for one run say nothing of the project's own.
   if (!overridesRunner(run.request) && !run.request.tests)
     await run.services.onBaseline(relativeTo(run.root, runner.folder), outcome);

@@ -2,11 +2,12 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { loadConfig } from '../../config';
 import { relativeTo } from '../../files';
-import { runUnmutated } from '../baseline/fresh-baseline';
+import { runBare } from '../baseline/fresh-baseline';
 import { BaselineRefusal, failingBaseline } from '../baseline/refusals';
 import type { RunServices } from './prepare';
 import { assignRunners, noRunner } from '../runners/detect';
 import { withScratch } from '../scratch';
+import { passesAsScript } from './set-up';
 
 /** Runs the test command of the packages in these folders. Where one fails, it refuses as a run would. */
 export async function rerunBaselines(
@@ -23,8 +24,9 @@ export async function rerunBaselines(
   await withScratch(async (scratch) => {
     for (const [runner, own] of runners) {
       const context = { root, scratch, node, signal, tests: gaps.tests };
-      const { failure } = await runUnmutated({ runner, context });
-      const refusal = failure && (await failingBaseline(context, runner, failure));
+      const { failure } = await runBare({ runner, context });
+      const hasFailed = failure && !(await passesAsScript(runner, context));
+      const refusal = hasFailed ? await failingBaseline(context, runner, failure) : undefined;
       if (refusal && !(refusal instanceof BaselineRefusal)) throw refusal;
       signal.throwIfAborted();
       if (refusal) refusals.push(refusal);

@@ -6,11 +6,12 @@ import { closeGaps, closeResult, proveText } from './close';
 import { judge } from './judge';
 import { noSuchMutant, NOTES } from './messages';
 import { judgeByNearestTests } from './nearest';
-import { closePackage, openPackage, reportBaseline, type PackageRun } from './package';
+import { closePackage, openPackage, reportBaseline, type PackageRun, type SetUp } from './package';
 import { announce, plan, reportMutantsOfMissingFiles } from './plan';
-import { prepare, type Run, type RunServices } from './prepare';
+import { prepare, type PackageTarget, type Run, type RunServices } from './prepare';
 import { reportFromCache } from './recall';
 import { save } from './save';
+import { firstSetUp, nextSetUp } from './set-up';
 import { narrowToChange } from './since';
 import { TestChoice } from './test-choice';
 import { verify } from './verify';
@@ -46,6 +47,21 @@ async function runPackage(pkg: PackageRun): Promise<void> {
   await verify(pkg, cases, baseline);
 }
 
+/** Where the tests turn out to need more of their script, it starts again with that. */
+async function runWith(run: Run, target: PackageTarget & SetUp): Promise<void> {
+  const pkg = await openPackage(run, target);
+  let next: SetUp | undefined;
+  try {
+    await runPackage(pkg);
+  } catch (error) {
+    next = await nextSetUp(pkg, target.runner, error);
+    if (!next) throw error;
+  } finally {
+    await closePackage(pkg, next === undefined);
+  }
+  if (next) await runWith(run, { ...target, ...next });
+}
+
 export async function runPackages(run: Run): Promise<GapRun> {
   const { collector, request, stop } = run;
   const unfinished = new Set(run.packages.filter(({ selections }) => selections.length > 0));
@@ -53,16 +69,14 @@ export async function runPackages(run: Run): Promise<GapRun> {
   try {
     for (const target of unfinished) {
       if (stop.aborted) break;
-      const pkg = await openPackage(run, target);
       try {
-        await runPackage(pkg);
+        await runWith(run, { ...target, ...firstSetUp(run, target.runner) });
       } catch (error) {
-        if (error instanceof BaselineRefusal && !stop.aborted) await reportBaseline(pkg, error.outcome);
+        if (error instanceof BaselineRefusal && !stop.aborted)
+          await reportBaseline({ run, runner: target.runner }, error.outcome);
         if (!(error instanceof NoTests) || ++withoutTests === run.packages.length) throw error;
         collector.leaveOut(target.files, error.message);
         collector.note(NOTES.packageLeftOut(error.message));
-      } finally {
-        await closePackage(pkg);
       }
       if (!stop.aborted) unfinished.delete(target);
     }

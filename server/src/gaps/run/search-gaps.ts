@@ -1,5 +1,6 @@
 // What the stages after the verdicts share: the gaps that a search may close, and the runner to search with.
-import { unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
+import { relativeTo } from '../../files';
+import { pathsOf, unitName, type Baseline, type FileBaseline } from '../baseline/baseline';
 import { baselineOf } from '../baseline/examine';
 import { filesForWorkers } from '../baseline/measure-suite';
 import type { MutantCase } from '../coverage/mutant-case';
@@ -48,8 +49,11 @@ export async function openForSearch(
     const standIns = session.testFiles.filter((unit) => unrun.has(unitName(unit)));
     return [...now.files, ...standIns.map((unit) => baselineOf(unit, [NOT_RUN], true))];
   };
+  // A test that was written into build output would be lost.
+  const isBuilt = (file: string): boolean =>
+    session.builtFrom !== undefined && !run.tree.listed.has(relativeTo(root, file));
   const units = filesForWorkers(baseline).filter(
-    (unit) => !baseline.broken.some(({ file }) => file === unit),
+    (unit) => !baseline.broken.some(({ file }) => file === unit) && !pathsOf(unit).some(isBuilt),
   );
   const [names, sources] = [run.tree.names, [...run.sources]];
   return {

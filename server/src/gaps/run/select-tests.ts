@@ -39,7 +39,7 @@ export async function selectTests(
     if (!wantedFiles.has(plan.file)) return [];
     const file = path.join(root, plan.file);
     const failingTestOf = failingTestsOf(file);
-    const built = builtOutputOf(root, plan.file, used, tree.listed);
+    const built = baseline.session.builtFrom ? undefined : builtOutputOf(root, plan.file, used, tree.listed);
     if (built) collector.note(NOTES.builtOutput(built));
     const builtOutput = used.includes(plan.file) ? undefined : built;
     const all = runnableMutants(plan).map((runnable) => ({

@@ -1,10 +1,43 @@
+import path from 'node:path';
+import { relativeTo } from '../../files';
+import { groupBy } from '../../group-by';
 import { sumOf } from './process/fresh-run';
 import { freshOnlySession, type FreshRun, type TestRunner } from './runner';
+import { shellWord } from './script/command-line';
+import type { RunnerCall } from './script/test-script';
+
+/** One runner for all the calls of a test script. */
+export async function runnerOfCalls(calls: RunnerCall[]): Promise<TestRunner> {
+  const groups = groupBy(calls, ({ definition, folder }) => [`${definition.name} ${folder}`]);
+  return combineRunners(await Promise.all(Array.from(groups.values(), runnerFor)));
+}
+
+async function runnerFor(calls: RunnerCall[]): Promise<TestRunner> {
+  const [first] = calls;
+  if (!first) throw new Error('A runner needs a call.');
+  const { definition, folder } = first;
+  const setUp = await definition.create(
+    folder,
+    calls.map(({ call }) => call),
+  );
+  return {
+    ...setUp,
+    name: definition.name,
+    folder,
+    commands: setUp.commandLines(),
+    replayLine(root, { file, titles }) {
+      const inPackage = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
+      const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
+      return prefix + setUp.commandLines({ file: inPackage, titles }).join('; ');
+    },
+  };
+}
 
 /** Where a test script calls several runners, a mutant must pass them all. */
-export function combineRunners(runners: TestRunner[]): TestRunner | undefined {
+function combineRunners(runners: TestRunner[]): TestRunner {
   const [first, second] = runners;
-  if (!first || !second) return first;
+  if (!first) throw new Error('A test script needs a runner.');
+  if (!second) return first;
   const name = runners.map((runner) => runner.name).join(' and ');
   const commands = runners.flatMap((runner) => runner.commands);
   return {
@@ -16,7 +49,6 @@ export function combineRunners(runners: TestRunner[]): TestRunner | undefined {
       runsSubpackages: runners.some(({ capabilities }) => capabilities.runsSubpackages),
       inSourceTestMarker: runners.map(({ capabilities }) => capabilities.inSourceTestMarker).find(Boolean),
     },
-    skippedCommands: runners.flatMap(({ skippedCommands }) => skippedCommands),
     open: async () => freshOnlySession(`the test script calls ${name}; choose one with "--runner"`),
     async runFresh(context, job) {
       const runs: FreshRun[] = [];

@@ -4,16 +4,16 @@ import path from 'node:path';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
-import { combineRunners } from './combine';
 import { commandRunner } from './command/runner';
 import { jest } from './jest/runner';
 import { mocha } from './mocha/runner';
 import { nodeTest } from './node-test/runner';
-import type { RunnerDefinition, TestRunner } from './runner';
-import { shellWord } from './script/command-line';
-import type { Invocation } from './script/invocation';
-import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
-import { invocationsOf, needsShell } from './script/test-script';
+import type { TestRunner } from './runner';
+import { NO_MANIFEST, readManifest } from './script/manifest';
+import { packageVariables } from './script/package-variables';
+import { commandsOfScript } from './script/script-commands';
+import { readTestScript, type TestScript } from './script/test-script';
+import { runnerOfScript } from './steps/script-runner';
 import { vitest } from './vitest/runner';
 
 const RUNNERS = [vitest, jest, mocha, nodeTest];
@@ -61,71 +61,33 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   const manifest = (await readManifest(folder)) ?? (isNxProject ? NO_MANIFEST : undefined);
   if (!manifest) return undefined;
   const definitions = RUNNERS.filter(({ name }) => name === (wanted ?? name));
-  const called = ['test', 'test:unit']
-    .map((script) =>
-      definitions
-        .map((definition) => ({ definition, calls: callsOf(definition, folder, manifest, script) }))
-        .filter(({ calls }) => calls.length > 0),
-    )
-    .find((found) => found.length > 0);
-  if (called?.some(({ calls }) => calls.some(needsShell))) {
-    throw new Refusal(
-      `The test script in ${path.join(folder, 'package.json')} passes its runner a value that needs a shell, such as $(…).`,
-      'Replace that value with plain text or a glob, or run the script unchanged, which is slower, with "gaps --command \'npm test\'".',
-    );
-  }
-  if (called) {
-    const runners = called.flatMap(({ definition, calls }) => {
-      const own = calls.filter(({ skippedCommands }) => !RUNS_OTHER_PACKAGES.test(skippedCommands.join(' ')));
-      return own.length > 0 ? runnerFor(definition, folder, own) : [];
-    });
-    return combineRunners(await Promise.all(runners));
+  const names = await readdir(folder);
+  for (const name of ['test', 'test:unit']) {
+    const read = async (): Promise<TestScript> => {
+      const script = readTestScript(await commandsOfScript(folder, name), RUNNERS);
+      return { ...script, calls: script.calls.filter(({ definition }) => definitions.includes(definition)) };
+    };
+    const script = await read();
+    if (script.calls.length > 0) return runnerOfScript({ folder, name, definitions, read }, script);
   }
 
-  const script = manifest.scripts.test ?? '';
-  if (RUNS_OTHER_PACKAGES.test(script) && !isNxProject) return undefined;
-  if (wanted === undefined && OTHER_RUNNERS.test(script)) return undefined;
-  const names = await readdir(folder);
+  const text = manifest.scripts.test ?? '';
+  if (RUNS_OTHER_PACKAGES.test(text) && !isNxProject) return undefined;
+  if (wanted === undefined && OTHER_RUNNERS.test(text)) return undefined;
   const definition = definitions.find((other) => wanted !== undefined || other.isSetUpIn(names, manifest));
   if (!definition) return undefined;
-  const assumed = {
-    args: script ? definition.assumed : [],
-    variables: {},
+  const variables = packageVariables(folder, manifest, 'test');
+  const call = {
+    args: text ? definition.assumed : [],
+    variables,
+    inherited: Object.keys(variables),
     nodeArgs: [],
-    skippedCommands: [],
   };
-  return runnerFor(definition, folder, [assumed]);
-}
-
-async function runnerFor(
-  definition: RunnerDefinition,
-  folder: string,
-  calls: Invocation[],
-): Promise<TestRunner> {
-  const setUp = await definition.create(folder, calls);
-  return {
-    ...setUp,
-    name: definition.name,
-    folder,
-    commands: setUp.commandLines(),
-    skippedCommands: calls.flatMap((call) => call.skippedCommands),
-    replayLine(root, { file, titles }) {
-      const inPackage = relativeTo(folder, path.join(root, file)).replace(/^-/, './-');
-      const prefix = folder === root ? '' : `cd ${shellWord(relativeTo(root, folder))} && `;
-      return prefix + setUp.commandLines({ file: inPackage, titles }).join('; ');
-    },
+  const read = async (): Promise<TestScript> => {
+    const script = readTestScript(await commandsOfScript(folder, 'test'), RUNNERS);
+    return { ...script, calls: [{ definition, call, folder, wrapper: wanted ? undefined : script.hidden }] };
   };
-}
-
-function callsOf(
-  definition: RunnerDefinition,
-  folder: string,
-  { scripts }: Manifest,
-  script: string,
-): Invocation[] {
-  return definition.programs
-    .flatMap((program) => invocationsOf(program, { folder, scripts }, script))
-    .flatMap((call) => definition.relevantCall(call) ?? []);
+  return runnerOfScript({ folder, name: 'test', definitions, read }, await read());
 }
 
 export async function noRunner(root: string, file = '.'): Promise<Refusal> {

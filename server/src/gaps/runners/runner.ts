@@ -44,14 +44,30 @@ export interface TestRunner {
   /** The command lines that we run in place of the test script, for display. */
   commands: string[];
   capabilities: Capabilities;
-  /** Parts of the test script that we do not run, although they may affect the tests. */
-  skippedCommands: string[];
+  /** The other steps of the test script that are run, for display. */
+  steps?: string[];
+  /** Stands for the variables that wrappers have set, which `commands` does not show. */
+  variablesDigest?: string;
+  /** Runs the test script as a user does, where it has more than calls of the runner. */
+  scriptCommand?: string;
+  /** Runs the script's other steps and its wrappers, and returns the runner as they leave it. */
+  setUp?(context: Omit<RunnerContext, 'scratch'>, options: SetUpOptions): Promise<TestRunner>;
+  /** Ends what `setUp` has left running. Such a runner cannot stay warm between runs. */
+  tearDown?(): Promise<void>;
   /** Loads the project's config. Runs no test yet. */
   open(context: RunnerContext, workers: number): Promise<RunnerSession>;
   /** The project's own test command in a fresh process, which sees `served` as if it were on disk. */
   runFresh(context: RunnerContext, job: FreshJob): Promise<FreshRun>;
   /** A line for the terminal that runs one test, or one file. */
   replayLine(root: string, test: Pick<TestCase, 'file' | 'titles'>): string;
+}
+
+export interface SetUpOptions {
+  /** The tests do not need the steps, or these have run for the test workers that are still there. */
+  skipsSteps: boolean;
+  /** The root of the monorepo that the project is in, or else of the project. */
+  top: string;
+  onFailure(step: string, message: string): void;
 }
 
 /** What a runner can do, as it is set up in one package. One that is left out counts as false. */
@@ -68,6 +84,8 @@ export interface Capabilities {
   timeouts?: 'argument' | 'method';
   /** A source file that contains this text has tests in it, and is still mutated. */
   inSourceTestMarker?: string;
+  /** The script cleans up after its tests, so even a run with no mutant is undone whole. */
+  cleansUp?: boolean;
 }
 
 export interface RunnerContext {
@@ -111,6 +129,8 @@ export interface RunnerSession {
   serial: boolean;
   /** After `refresh`, the test workers that run get the served text of a test file too. */
   swapsTestTexts?: boolean;
+  /** After `start`, where a step builds the source: the instrumented source files in each file of its output. */
+  builtFrom?: Map<string, string[]>;
   /** Passes on the instrumented text and runs the global setup. False if that failed. */
   start(served: ServedFiles): Promise<boolean>;
   /** Applies changed files; only new test workers get the new `served`. False if the tests must be discovered again. */
@@ -156,6 +176,10 @@ export interface FreshJob {
   sandbox?: Sandbox;
   /** If it is given, even empty, the tests run to their end, and these failures do not fail the run. */
   setAside?: Failure[];
+  /** Undoes all that the run did, although it has no mutant. */
+  isUndone?: boolean;
+  /** Nothing of ours is loaded that could disturb the tests, so nothing is served, guarded or recorded. */
+  isBare?: boolean;
   limitMs: number;
 }
 

@@ -49,6 +49,8 @@ export class WorkerSlot {
     private readonly scratch: string,
     /** Shared by the slots of a session. A worker's first run loads the compiler and the DOM, which can take long. */
     private readonly slowestFirstRun: { ms: number },
+    /** Even the new files of a run with no mutant are removed. */
+    private readonly cleansUp = false,
   ) {}
 
   async runWarm(job: FileJob): Promise<SlotRun> {
@@ -96,7 +98,8 @@ export class WorkerSlot {
     if (isFirstRun && !job.mutant) slowestFirstRun.ms = Math.max(slowestFirstRun.ms, run.ms);
     const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
     if (isLost) await worker.stop();
-    const ending: RunEnding = job.footprint || isLost || run.awaitsExit ? 'cut short' : 'hooks ran';
+    const ending: RunEnding =
+      job.footprint || isLost || run.awaitsExit || this.cleansUp ? 'cut short' : 'hooks ran';
     const effects = journal.close(ending);
     // No verdict depends on what a search uses.
     if (!job.search) this.use.note(file, run);

@@ -10,6 +10,8 @@ export const SWITCH = '__tsOracle';
 export const SOCKET_VARIABLE = 'TS_ORACLE_SOCKET';
 export const SETTINGS_VARIABLE = 'TS_ORACLE_PRELOAD';
 export const EXIT_WITH_PARENT_VARIABLE = 'TS_ORACLE_EXIT_WITH_PARENT';
+/** Set where the preload must do nothing but end with the parent. */
+export const BARE_VARIABLE = 'TS_ORACLE_BARE';
 /** With --tests: the root and the globs, as JSON. */
 export const TESTS_VARIABLE = 'TS_ORACLE_TESTS';
 
@@ -148,6 +150,8 @@ export interface Failure {
   message: string;
   /** The test command failed because it found no test to run. */
   foundNoTests?: boolean;
+  /** The test passes where nothing of ours is loaded. */
+  isOurs?: boolean;
   /** It says only that some test has failed, which is reported by itself too. */
   isCount?: boolean;
   test?: TestReference;

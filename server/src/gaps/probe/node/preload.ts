@@ -12,6 +12,7 @@ import { watchParent, exitWithParent } from './exit-with-parent';
 import { isProjectFile } from './paths';
 import { preloadVariables } from './preload-variables';
 import {
+  BARE_VARIABLE,
   EXIT_WITH_PARENT_VARIABLE,
   SETTINGS_VARIABLE,
   SOCKET_VARIABLE,
@@ -60,8 +61,10 @@ delete process.env[EXIT_WITH_PARENT_VARIABLE];
 
 if (isObject(data) && data.watchesParent === true && require.main === module) watchParent();
 if (isLeader && isMainThread) exitWithParent(__filename);
-watchInputs();
-const guard = Guard.install();
-// A process that outlives its run finds the settings gone.
-if (settingsFile && existsSync(settingsFile)) observe(settingsFile, guard);
-syncBuiltinESMExports();
+if (process.env[BARE_VARIABLE] === undefined) {
+  watchInputs();
+  const guard = Guard.install();
+  // A process that outlives its run finds the settings gone.
+  if (settingsFile && existsSync(settingsFile)) observe(settingsFile, guard);
+  syncBuiltinESMExports();
+}

@@ -9,6 +9,7 @@ import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
+import { isNodeFlag } from '../script/node-flags';
 import { importResolver } from './imports';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
@@ -16,10 +17,6 @@ const DROPPED: Flags = {
   switches: /^--(?:test|watch|experimental-test-coverage|test-update-snapshots|inspect(?:-brk)?)$/,
   withValue: /^--(?:test-(?:reporter(?:-destination)?|coverage-\w+|shard|rerun-failures)|watch-path)$/,
 };
-
-/** Node's flags whose value may be a word of its own. All other words that are no flags name the tests. */
-const WITH_VALUE =
-  /^(?:-[rC]|--(?:import|require|(?:experimental-)?loader|conditions|env-file(?:-if-exists)?|tsconfig|disable-warning|experimental-(?:test-isolation|default-type|config-file)|test-(?:concurrency|random-seed|timeout|(?:name|skip)-pattern|isolation|global-setup)))$/;
 
 const FORCE_EXIT = '--test-force-exit';
 
@@ -29,12 +26,10 @@ export const nodeTest: RunnerDefinition = {
   relevantCall(call) {
     if (!call.args.includes('--test')) return undefined;
     const words = withoutFlags(call.args, DROPPED);
-    const isFlag = (word: string, at: number): boolean =>
-      word.startsWith('-') || WITH_VALUE.test(words[at - 1] ?? '');
     return {
       ...call,
-      nodeArgs: [...call.nodeArgs, ...words.filter(isFlag)],
-      args: words.filter((word, at) => !isFlag(word, at)),
+      nodeArgs: [...call.nodeArgs, ...words.filter(isNodeFlag)],
+      args: words.filter((word, at) => !isNodeFlag(word, at, words)),
     };
   },
   isSetUpIn: () => false,

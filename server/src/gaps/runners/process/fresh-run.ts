@@ -5,7 +5,7 @@ import { readTextIfPresent } from '../../../text';
 import { Journal } from '../../confine/journal';
 import { mayBeCausedBySandbox, BUBBLEWRAP, sandboxArguments, type SandboxJob } from '../../confine/sandbox';
 import { writtenIn, type RunEnding, type TimedEffect } from '../../probe/core/effects';
-import type { Failure, PreloadSettings } from '../../probe/core/protocol';
+import { BARE_VARIABLE, type Failure, type PreloadSettings } from '../../probe/core/protocol';
 import { takeReadLog } from '../../probe/node/read-log';
 import { anyRunner } from '../patterns';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
@@ -36,6 +36,7 @@ export async function runCommands(
   context: RunnerContext,
   job: FreshJob,
   commands: TestCommand[],
+  beforeUndo?: () => Promise<void>,
 ): Promise<FreshRun> {
   const started = performance.now();
   const { root, scratch } = context;
@@ -54,7 +55,8 @@ export async function runCommands(
     for (const command of commands)
       if (!outcomes.at(-1)?.failure)
         outcomes.push(await runCommand(context, job, command, { folder, journal }));
-    if (!footprint) ending = endingAfter(outcomes.at(-1)?.failure);
+    await beforeUndo?.();
+    if (!footprint && !job.isUndone) ending = endingAfter(outcomes.at(-1)?.failure);
   } finally {
     effects = journal.close(ending);
   }
@@ -96,6 +98,7 @@ async function runCommand(
   const countFile = path.join(folder, 'failed-connections');
   await rm(reportFile, { force: true });
   const launch = { ...command.launch(reportFile), settingsFile: path.join(folder, 'settings.json'), journal };
+  if (job.isBare) launch.variables = { ...launch.variables, [BARE_VARIABLE]: '1' };
   if (job.sandbox) {
     const jobFile = path.join(folder, 'sandbox.json');
     await writeFile(

@@ -5,7 +5,10 @@ import type { Invocation } from './invocation';
 
 /** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */
 export function shellWord(word: string): string {
-  if (/^[\w./:=@-]+$/.test(word)) return word;
+  return /^[\w./:=@-]+$/.test(word) ? word : quoted(word);
+}
+
+function quoted(word: string): string {
   const isPrintable = terminalText(word) === word;
   if (process.platform === 'win32')
     return isPrintable
@@ -22,11 +25,15 @@ function asOctalBytes(text: string): string {
 
 /** `script` is the file that the program stands for, which Node's own flags must come before. */
 export function commandLine(
-  { args, variables, nodeArgs }: Invocation,
+  { args, variables, inherited = [], nodeArgs }: Invocation,
   program: string,
   script: string,
 ): string {
-  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
+  const assignments = Object.entries(variables)
+    .filter(([name]) => !inherited.includes(name))
+    .map(([name, value]) =>
+      process.platform === 'win32' ? `$env:${name}=${quoted(value)};` : `${name}=${shellWord(value)}`,
+    );
   const start = nodeArgs.length > 0 ? ['node', ...nodeArgs.map(shellWord), script] : [program];
   return [...assignments, ...start, ...args.map(shellWord)].filter(Boolean).join(' ');
 }

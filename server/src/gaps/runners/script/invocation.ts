@@ -4,7 +4,7 @@ export interface Invocation {
   program?: string;
   args: string[];
   variables: Record<string, string>;
+  /** The variables that a package manager or a wrapper sets. They may hold secrets, so they are never shown. */
+  inherited?: string[];
   nodeArgs: string[];
-  /** The commands before the call that we do not understand: an unknown wrapper, or a `cd`. */
-  skippedCommands: string[];
 }

@@ -1,122 +1,94 @@
-import { parse } from 'shell-quote';
-import { globSync } from 'tinyglobby';
+// Sorts the commands of a test script into the calls of test runners, and the steps that prepare for those.
+import type { RunnerDefinition } from '../runner';
 import type { Invocation } from './invocation';
-import { assignmentsIn, readPrefix } from './wrappers';
+import type { ScriptCommand, ScriptLine } from './script-commands';
+import { SUBSTITUTED } from './shell';
+import { kindOfStep, type StepKind } from './step-kinds';
+import { programNamed } from './program-name';
+import { unwrap } from './wrappers';
 
-type Scripts = Record<string, string | undefined>;
-
-interface PackageScripts {
+export interface RunnerCall {
+  definition: RunnerDefinition;
+  call: Invocation;
   folder: string;
-  scripts: Scripts;
+  /** Set where only running this line shows how the runner is called. */
+  wrapper?: ScriptLine;
 }
 
-const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun', 'node']);
-const SCRIPT_RUNNERS = new Set(['run-s', 'run-p', 'npm-run-all']);
-/** What only a shell can work out, unless it stands in single quotes. It is replaced by a word that no script has. */
-const SUBSTITUTION = /('[^']*'|\\.)|\$\((?:[^()]|\([^()]*\))*\)|`[^`]*`|\$\{(?:\}|[^}]*$)/g;
-const SUBSTITUTED = '\uFFFC';
-const SEPARATORS = new Set(['&&', '||', ';', '|', '&']);
-
-/** The calls of `program` that a script makes, itself or through other scripts. */
-export function invocationsOf(
-  program: string,
-  { folder, scripts }: PackageScripts,
-  name: string,
-  visiting: string[] = [],
-): Invocation[] {
-  const script = scripts[name];
-  if (script === undefined || visiting.includes(name)) return [];
-  const exported: Record<string, string> = {};
-  const moves: string[] = [];
-  return commandsIn(script, folder).flatMap((words) => {
-    if (words[0] === 'export') Object.assign(exported, assignmentsIn(words));
-    if (words[0] === 'cd') moves.push(words.join(' '));
-    const called = scriptsCalled(words, scripts).filter((other) => other !== name);
-    const calls = (word: string): boolean =>
-      called.length > 0
-        ? PACKAGE_MANAGERS.has(word) || SCRIPT_RUNNERS.has(word)
-        : /([^\\/]*?)(?:\.[cm]?js)?$/.exec(word)?.[1] === program;
-    const at = words.findIndex(calls);
-    if (at < 0) return [];
-    const prefix = readPrefix(words.slice(0, at), folder);
-    const outer = {
-      variables: { ...exported, ...prefix.variables },
-      nodeArgs: prefix.nodeArgs,
-      skippedCommands: [...moves, ...prefix.skippedCommands],
-    };
-    if (called.length === 0) return [{ ...outer, program, args: words.slice(at + 1) }];
-    const forwarded = SCRIPT_RUNNERS.has(words[at] ?? '')
-      ? []
-      : words.slice(words.indexOf(called[0] ?? '') + 1).filter((word) => word !== '--');
-    return called
-      .flatMap((other) => invocationsOf(program, { folder, scripts }, other, [...visiting, name]))
-      .map((inner) => ({
-        program,
-        args: [...inner.args, ...forwarded],
-        variables: { ...outer.variables, ...inner.variables },
-        nodeArgs: [...outer.nodeArgs, ...inner.nodeArgs],
-        skippedCommands: [...outer.skippedCommands, ...inner.skippedCommands],
-      }));
-  });
+export interface Step extends ScriptLine {
+  kind: Exclude<StepKind, 'check'>;
 }
 
-/** Whether a call has a part that only a shell can work out, such as `$(find test)`. */
-export function needsShell(call: Invocation): boolean {
-  return JSON.stringify([call.args, call.variables, call.nodeArgs]).includes(SUBSTITUTED);
+export interface TestScript {
+  calls: RunnerCall[];
+  /** Those before the last call. */
+  steps: Step[];
+  /** The later ones that use the program of an earlier one, as to stop a server that it has started. */
+  teardown: Step[];
+  /** It removes files, so its tests may need to find none from their last run. */
+  cleansUp: boolean;
+  /** Where it has no call: the shell script or makefile that may hide one. */
+  hidden?: ScriptLine;
 }
 
-/** `$NAME`, `${NAME}`, `${NAME:-default}` and `${NAME-default}`. */
-function valueOf(reference: string): string {
-  const [, name = '', colon, fallback] = /^(\w*)(?:(:?)[-=](.*))?$/s.exec(reference) ?? [];
-  const value = process.env[name];
-  if (reference === '') return '$';
-  if (name === '' || /[$"']/.test(fallback ?? '')) return SUBSTITUTED;
-  return (colon ? value || fallback : (value ?? fallback)) ?? '';
+const RUNS_OTHER_PACKAGES = /^(?:turbo|nx|lerna|npm|pnpm|yarn|workspaces?)$/;
+const SHELL_SCRIPT = /^(?:.*\.sh|(?:ba|z)?sh|make|just)$/;
+
+export function readTestScript(commands: ScriptCommand[], definitions: RunnerDefinition[]): TestScript {
+  const calls = commands.map((command) => callIn(command, definitions));
+  const hiddenAt = commands.findLastIndex(({ program }) => SHELL_SCRIPT.test(program));
+  const lastCall = calls.findLastIndex(Boolean);
+  const end = Math.max(0, lastCall < 0 ? hiddenAt : lastCall);
+  const linesOfCalls = new Set(commands.flatMap(({ line }, at) => (calls[at] ? line : [])));
+  const wrappers = new Set(calls.map((found) => found?.wrapper?.text));
+  const stepsAmong = (some: ScriptCommand[]): Step[] =>
+    some.flatMap((command, at): Step[] => {
+      const { line, outerLine = line } = command;
+      const kind = kindOfStep(command);
+      const isRepeat = some.slice(0, at).some((other) => (other.outerLine ?? other.line) === outerLine);
+      const isPartOfCall = linesOfCalls.has(line) || wrappers.has(outerLine.text);
+      return kind === 'check' || isRepeat || isPartOfCall ? [] : [{ ...outerLine, kind }];
+    });
+  const [before, after] = [commands.slice(0, end), commands.slice(end + 1)];
+  const started = before.filter((command) => kindOfStep(command) === 'other' && command.program !== 'node');
+  return {
+    calls: calls.flatMap((found) => found ?? []),
+    steps: stepsAmong(before),
+    teardown: stepsAmong(after.filter(({ program }) => started.some((other) => other.program === program))),
+    cleansUp: commands.some((command) => kindOfStep(command) === 'files'),
+    hidden: lastCall < 0 ? commands[hiddenAt]?.line : undefined,
+  };
 }
 
-function commandsIn(script: string, folder: string): string[][] {
-  const commands: string[][] = [[]];
-  let redirected = false;
-  for (const token of parse(
-    script.replace(SUBSTITUTION, (_, literal?: string) => literal ?? SUBSTITUTED),
-    valueOf,
-  )) {
-    const operator = typeof token === 'object' && 'op' in token && token.op !== 'glob' ? token.op : undefined;
-    if (operator && SEPARATORS.has(operator)) {
-      commands.push([]);
-      redirected = false;
-    } else if (operator) {
-      redirected ||= /[<>]/.test(operator);
-      // The `2` of `2>&1`.
-      if (/^\d$/.test(commands.at(-1)?.at(-1) ?? '') && operator === '>&') commands.at(-1)?.pop();
-    } else if (!redirected && (typeof token === 'string' || 'pattern' in token)) {
-      commands.at(-1)?.push(...(typeof token === 'string' ? [token] : expanded(token.pattern, folder)));
-    }
-  }
-  return commands;
+/** For a call that is known exactly, such as one that has been seen. */
+export function asRunnerCall(
+  given: Invocation,
+  folder: string,
+  definitions: RunnerDefinition[],
+): RunnerCall | undefined {
+  return definitions
+    .filter(({ programs }) => programs.includes(given.program ?? ''))
+    .flatMap((definition) => {
+      const call = definition.relevantCall(given);
+      return call ? { definition, call, folder } : [];
+    })[0];
 }
 
-/** As `sh` does it, which runs the scripts: `**` is one level, and a pattern that matches nothing stays. */
-function expanded(pattern: string, folder: string): string[] {
-  const matches = globSync(pattern.replaceAll('**', '*'), {
-    cwd: folder,
-    onlyFiles: false,
-    expandDirectories: false,
-  });
-  return matches.length > 0 ? matches.toSorted() : [pattern];
-}
+function callIn(command: ScriptCommand, definitions: RunnerDefinition[]): RunnerCall | undefined {
+  const { line, outerLine, scripts: _, ...given } = command;
+  const needsShell = JSON.stringify([given.args, given.variables, given.nodeArgs]).includes(SUBSTITUTED);
+  const direct = asRunnerCall(given, line.folder, definitions);
+  if (direct) return { ...direct, wrapper: outerLine ?? (needsShell ? line : undefined) };
+  if (RUNS_OTHER_PACKAGES.test(given.program) || kindOfStep({ ...command, scripts: [] }) !== 'other')
+    return undefined;
 
-/** `npm run unit`, `pnpm unit`, `run-s lint test:*`. */
-function scriptsCalled(words: string[], scripts: Scripts): string[] {
-  const at = words.findIndex((word) => PACKAGE_MANAGERS.has(word) || SCRIPT_RUNNERS.has(word));
-  const names = words
-    .slice(at + 1)
-    .filter((word) => !word.startsWith('-') && word !== 'run' && word !== 'run-script');
-  if (at < 0 || (words[at] === 'node' && !words.includes('--run'))) return [];
-  const wanted = SCRIPT_RUNNERS.has(words[at] ?? '') ? names : names.slice(0, 1);
-  return wanted.flatMap((name) =>
-    Object.keys(scripts).filter((script) =>
-      name.endsWith('*') ? script.startsWith(name.replace(/\*+$/, '')) : script === name,
-    ),
+  // An unknown wrapper takes the runner's command as its last words, or as one word.
+  const words = given.args.flatMap((word) => word.split(' '));
+  const programs = new Set(definitions.flatMap((definition) => definition.programs));
+  const at = words.findIndex(
+    (word) => programs.has(word) || (word.includes('node_modules') && programs.has(programNamed(word))),
   );
+  const { program, args } = unwrap(words.slice(at), line.folder);
+  const wrapped = at < 0 ? undefined : asRunnerCall({ ...given, program, args }, line.folder, definitions);
+  return wrapped && { ...wrapped, wrapper: outerLine ?? line };
 }

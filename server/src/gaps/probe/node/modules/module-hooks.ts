@@ -1,4 +1,4 @@
-// Hooks for Node's own ES module loader. Before Node 22.15 this file also runs alone, on the loader's thread.
+// Hooks for Node's own ES module loader. Where Node has no sound `registerHooks`, this file also runs alone, on the loader's thread.
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { anyRunner } from '../../../runners/patterns';
 import { ASSERT_MODULE } from '../capture/callable-assert';

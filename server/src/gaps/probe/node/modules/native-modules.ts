@@ -76,7 +76,7 @@ export class NativeModules {
   freshUrl(id: string): string {
     const url = isAbsolute(id) ? pathToFileURL(id).href : id;
     if (!url.startsWith('file:') || isRunnerModule(url)) return id;
-    // Only now: before Node 22.15, hooks cost a thread and slow down every import.
+    // Only now: on older versions of Node, hooks cost a thread and slow down every import.
     if (!this.hooked)
       registerModuleHooks({
         ...this.settings,

@@ -1,3 +1,4 @@
+import { sourcesIn } from '../../core/load-markers';
 import type { Recording, WorkerSettings } from '../../core/protocol';
 import { paths } from '../paths';
 import { ChildWatch } from './child-watch';
@@ -18,9 +19,12 @@ export class RecordedFiles {
     evaluated: Set<string>,
   ): Pick<Recording, 'loaded' | 'readFromDisk' | 'written'> {
     const { root, served } = this.settings;
-    const loaded = [...new Set([...this.loaded, ...native.loaded])];
     const instrumented = new Set([...evaluated].map((file) => paths.join(root, file)));
-    const unserved = loaded.filter((file) => file in served && !instrumented.has(file));
+    // Instrumented text also runs as a part of build output.
+    const loaded = [...new Set([...this.loaded, ...native.loaded, ...instrumented])];
+    const hasRun = (file: string): boolean =>
+      instrumented.has(file) || sourcesIn(served[file] ?? '').some((source) => evaluated.has(source));
+    const unserved = loaded.filter((file) => file in served && !hasRun(file));
     const read = [...unserved, ...this.read, ...native.read, ...this.children.takeReads()];
     return { loaded, readFromDisk: [...new Set(read)], written: [] };
   }

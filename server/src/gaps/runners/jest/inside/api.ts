@@ -82,10 +82,12 @@ export interface CircusTest {
 export interface CircusEvent {
   name: string;
   test?: CircusTest;
+  hook?: { type: string };
   error?: unknown;
 }
 
 export interface CircusState {
+  currentlyRunningTest?: CircusTest | null;
   testTimeout: number;
 }
 

@@ -25,13 +25,15 @@ export function followCircus(
   const inHook = new Set<CircusTest>();
   let hasFailed = false;
 
-  const follow = ({ name, test }: CircusEvent, state: CircusState): void => {
+  const follow = ({ name, hook, test: named }: CircusEvent, state: CircusState): void => {
+    const test = name === 'hook_start' && hook?.type === 'beforeEach' ? state.currentlyRunningTest : named;
     // At `run_start` too, for the matchers that the file and its set-up have added.
     if (name === 'setup' || name === 'run_start') watchMatchers(environment.global, assertions);
     if (!test) return;
     if (name === 'test_start' && hasFailed && !events.toEnd) test.mode = 'skip';
     if (name === 'hook_failure') inHook.add(test);
-    if (name === 'test_started') {
+    // Before 29.6 there is no `test_started`.
+    if (/^(?:test_started|hook_start|test_fn_start)$/.test(name) && !running.has(test)) {
       running.add(test);
       events.started(referenceTo(test, position), test.timeout ?? state.testTimeout);
     }
