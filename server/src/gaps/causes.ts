@@ -15,6 +15,7 @@ export type FreshRunCause =
   | { kind: 'test-fails'; test: Pick<TestCase, 'file' | 'titles'>; message: string }
   /** The runner says in its own words what it cannot run in a test worker. */
   | { kind: 'runner-limit'; text: string }
+  | { kind: 'left-as-written'; file: string }
   | { kind: 'runner-died' }
   | { kind: 'blocked' }
   | { kind: 'long-loop' }

@@ -4,7 +4,8 @@ import { closed, plainRun, type Closed } from '../support/closing';
 import type { Project } from '../support/project';
 import { alsoOnNode22, describeEach, projectFor, SETUPS, type Setup } from '../support/runners';
 
-const { nodeTest, mocha, ...others } = SETUPS;
+// Ava's tests look different, and have a suite of their own.
+const { nodeTest, mocha, ava: _, ...others } = SETUPS;
 
 describeEach(
   'close',

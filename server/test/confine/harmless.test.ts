@@ -10,6 +10,7 @@ import {
   describeEach,
   EVERY_RUNNER_AND_NODE,
   everyRunner,
+  FURTHER_RUNNERS,
   projectFor,
   SETUPS,
   type Setup,
@@ -89,7 +90,7 @@ describeEach('with no sandbox', [alsoOnNode22(SETUPS.mocha)], (setup) => {
   });
 });
 
-describeEach('with no sandbox', everyRunner(), (setup) => {
+describeEach('with no sandbox', [...everyRunner(), ...FURTHER_RUNNERS], (setup) => {
   it('a mutant is stopped before it does what the tests do not, and says what it tried', async () => {
     const { project, stderr } = await judgeWithoutHarm(setup, DESTRUCTIVE);
     assert.deepEqual(outcomes(project), {
@@ -174,7 +175,7 @@ describeEach('with no sandbox', [alsoOnNode22(SETUPS.vitest)], (setup) => {
   });
 });
 
-describeEach('in a sandbox', everyRunner(), (setup) => {
+describeEach('in a sandbox', [...everyRunner(), ...FURTHER_RUNNERS], (setup) => {
   needsSandbox();
 
   it('a mutant that was stopped gets the verdict of a fresh run, and still does no harm', async () => {

@@ -19,7 +19,7 @@ describe('a monorepo', () => {
       'by jest': ['jest', `it('is not free', () => ${check(100)});`],
       'by-mocha': ['mocha', `it('is not free', () => ${check(20)});`],
       'by-node': ['node --test', `require('node:test')('is not free', () => ${check(100)});`],
-      'by-ava': ['ava', ''],
+      'by-tap': ['tap', ''],
     };
     project = new Project(
       { 'package.json': manifest('npm test --workspaces', { workspaces: ['packages/*'] }) },
@@ -42,7 +42,7 @@ describe('a monorepo', () => {
       'packages/by-mocha/src/free.js': 'Survived',
       'packages/by-node/src/free.js': 'Killed',
     });
-    assert.match(run.stderr, /Left out 1 file in packages with no supported test runner, .*by-ava/);
+    assert.match(run.stderr, /Left out 1 file in packages with no supported test runner, .*by-tap/);
   });
 
   it("runs only one package's tests after one of them has changed", async () => {
@@ -73,7 +73,7 @@ describe('--runner', () => {
     );
     install(project, ['mocha']);
     assert.deepEqual(boundaries(await judged(project, '--runner', 'mocha')), { 'src/free.js': 'Killed' });
-    const { code, stderr } = await project.run('gaps', '--runner', 'ava');
+    const { code, stderr } = await project.run('gaps', '--runner', 'tap');
     assert.equal(code, 2);
     assert.match(stderr, /vitest, jest, mocha, node:test/);
   });

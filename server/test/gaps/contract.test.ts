@@ -8,6 +8,7 @@ import {
   alsoOnNode22,
   describeEach,
   EVERY_RUNNER_AND_NODE,
+  FURTHER_RUNNERS,
   projectFor,
   SETUPS,
   type Runner,
@@ -22,8 +23,16 @@ function testsBehind(project: Project, ids: string[] = []): { titles: string[]; 
 }
 
 // Node 22 has other hooks for loading modules. vitest has a loader of its own, and version 5 is tested there.
-const { vitest, tsJest, tsNodeMocha, ...others } = SETUPS;
-const EVERY_SETUP = [vitest, tsJest, tsNodeMocha, ...Object.values(others).map(alsoOnNode22)];
+const { vitest, tsJest, tsNodeMocha, jasmine, ava, bun, ...others } = SETUPS;
+const EVERY_SETUP = [
+  vitest,
+  tsJest,
+  tsNodeMocha,
+  jasmine,
+  ava,
+  bun,
+  ...Object.values(others).map(alsoOnNode22),
+];
 
 describeEach('every set-up', EVERY_SETUP, (setup) => {
   let project: Project;
@@ -74,13 +83,18 @@ describeEach('every set-up', EVERY_SETUP, (setup) => {
     const [first, second] = ['fill: body → {}', 'remembered: * → /'].map(
       (name) => testsBehind(project, run.named(name).killedBy)[0],
     );
-    for (const { titles } of [first, second]) assert.deepEqual(titles, ['a/b (c)', 'same']);
+    for (const { titles } of [first, second])
+      assert.deepEqual(
+        titles.map((title) => title.replace(/·+$/, '')),
+        setup === ava ? ['same'] : ['a/b (c)', 'same'],
+      );
     assert.notEqual(first.position, second.position);
   });
 
   it('gives classes, with values and places', () => {
     run.expectGap('over: > → >=', 'not-infected', '`total 20`');
-    const place = `\`test/b.test.${setup.extension}:3\``;
+    // Bun leaves a call that ends a function out of the stack.
+    const place = `\`test/b.test.${setup.extension}${setup === bun ? '' : ':3'}\``;
     run.expectGap("label: 'n=' → ''", 'not-judged', place, '`"3"` instead of `"n=3"`', '`labels`');
     run.expectGap('unused: true → false', 'unreached');
   });
@@ -92,17 +106,25 @@ describeEach('every set-up', EVERY_SETUP, (setup) => {
 });
 
 /** A test that fakes the clock and mocks a core module, and undoes neither if `check` throws. */
+const BY_HAND = `const real = [setTimeout, os.arch]; globalThis.setTimeout = os.arch = () => 'mock'; check(); [globalThis.setTimeout, os.arch] = real;`;
 const MOCKING: Record<Runner, string> = {
+  jasmine: `jasmine.clock().install(); spyOn(os, 'arch').and.returnValue('mock'); check(); jasmine.clock().uninstall();`,
+  ava: BY_HAND,
+  bun: BY_HAND,
   vitest: `const { vi } = await import('vitest'); vi.useFakeTimers(); vi.spyOn(os, 'arch').mockReturnValue('mock');
     check(); vi.useRealTimers(); vi.restoreAllMocks();`,
   jest: `jest.useFakeTimers(); jest.spyOn(os, 'arch').mockReturnValue('mock'); check(); jest.useRealTimers(); jest.restoreAllMocks();`,
-  mocha: `const real = [setTimeout, os.arch]; globalThis.setTimeout = os.arch = () => 'mock'; check(); [globalThis.setTimeout, os.arch] = real;`,
+  mocha: BY_HAND,
   'node:test': `const { mock } = await import('node:test'); mock.timers.enable({ apis: ['setTimeout'] });
     mock.method(os, 'arch', () => 'mock'); check(); mock.reset();`,
 };
 
 /** A test that passes only at its second try, and two that run at once where the runner can do that. */
+const NOT_RETRIED = `it('again', () => { tries++; a.one(); }); it('both', together); it('both', together);`;
 const RETRIED: Record<Runner, string> = {
+  jasmine: NOT_RETRIED,
+  ava: NOT_RETRIED,
+  bun: `it('again', () => void a.one()); it.concurrent.each([1, 2])('both', () => together());`,
   vitest: `it('again', { retry: 1 }, flaky); it.concurrent.each([1, 2])('both', together);`,
   jest: `jest.retryTimes(1); it('again', flaky); it.concurrent.each([1, 2])('both', () => together());`,
   mocha: `it('again', flaky).retries(1); it('both', together); it('both', together);`,
@@ -110,7 +132,7 @@ const RETRIED: Record<Runner, string> = {
     describe('all', { concurrency: true }, () => { it('both', together); it('both', together); });`,
 };
 
-describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
+describeEach('every runner', [...EVERY_RUNNER_AND_NODE, ...FURTHER_RUNNERS], (setup) => {
   const { runner, extension } = setup;
 
   it('detects what fails outside an assertion or does not end, and leaves nothing to the next mutant', async () => {
@@ -162,8 +184,8 @@ describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
       'spin: -- → ++': 'Timeout',
       'recurse: - → +': 'Killed',
       'hoard: -- → ++': 'Timeout',
-      // node:test has no timeout, and fails a test that nothing is left to wake.
-      'wait: resolve(void 0) → undefined': runner === 'node:test' ? 'Killed' : 'Timeout',
+      // These fail a test that nothing is left to wake.
+      'wait: resolve(void 0) → undefined': runner === 'node:test' || runner === 'ava' ? 'Killed' : 'Timeout',
       'sum: + → -': 'Killed',
       '> → >=': 'Survived',
       '> → <=': 'Survived',
@@ -221,7 +243,7 @@ describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
     assert.equal(project.read('precious.txt'), 'keep\n');
     const { coveredBy } = run.mutants.find(({ description }) => description === '+ → -')!;
     assert.deepEqual(
-      testsBehind(project, coveredBy).map(({ titles }) => titles.at(-1)),
+      testsBehind(project, coveredBy).map(({ titles }) => titles.at(-1)!.replace(/·+$/, '')),
       ['again', 'both', 'both'],
     );
   });
@@ -253,7 +275,7 @@ describeEach('every runner', EVERY_RUNNER_AND_NODE, (setup) => {
     );
     const { code, stderr } = await project.run('gaps', '--fail-on-gaps');
     assert.equal(code, 2);
-    assert.match(stderr, /^FAIL test\/a\.test\.\w+ > a\/b > isn't \(1\) \+ \[2\]\?: /m);
+    assert.match(stderr, /^FAIL test\/a\.test\.\w+ > (?:a\/b > )?isn't \(1\) \+ \[2\]\?: /m);
     const replay = /Replay: (.*)/.exec(stderr)![1].replace('npx ', 'node_modules/.bin/');
     const replayed = spawnSync(replay, { shell: true, cwd: project.root, encoding: 'utf8' });
     assert.equal(replayed.status, 1);

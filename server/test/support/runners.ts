@@ -1,9 +1,11 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { installedOnDemand } from './on-demand';
 import { Project, REPOSITORY } from './project';
 import { describeVersion, type Selection } from './versions';
 
-export type Runner = 'vitest' | 'jest' | 'mocha' | 'node:test';
+export type Runner = 'vitest' | 'jest' | 'mocha' | 'node:test' | 'jasmine' | 'ava' | 'bun';
 
 export interface Setup extends Selection {
   runner: Runner;
@@ -15,6 +17,8 @@ export interface Setup extends Selection {
   /** Packages, from the repository or from a folder of `toolchains`. */
   packages: string[];
   toolchain?: string;
+  /** In place of a toolchain: large packages, with their versions, that are installed when a test first needs them. */
+  onDemand?: string[];
   vitest?: string;
   files?: Record<string, string>;
 }
@@ -23,6 +27,14 @@ const TSCONFIG = {
   'tsconfig.json':
     '{ "compilerOptions": { "target": "es2022", "module": "commonjs", "esModuleInterop": true, "allowImportingTsExtensions": true, "noEmit": true, "types": [] } }',
 };
+
+/** Lets ava run the fixtures that all runners share. It has no suites, and takes no title twice. */
+const AVA_AS_BDD = `import test from 'ava';
+const titles = [];
+const unique = (title) => title + '·'.repeat(titles.push(title) && titles.filter((other) => other === title).length - 1);
+export const describe = (_, body) => body();
+export const it = Object.assign((title, body) => test.serial(unique(title), () => body()), { skip: test.skip });
+export const beforeEach = (body) => test.beforeEach(() => body());`;
 
 export const SETUPS = {
   vitest: {
@@ -118,7 +130,45 @@ export const SETUPS = {
     packages: [],
     node22: 'only',
   },
+  jasmine: {
+    runner: 'jasmine',
+    name: 'jasmine 7',
+    script: "jasmine --helper=test/helper.cjs 'test/*.test.js'",
+    extension: 'js',
+    type: 'module',
+    packages: ['jasmine'],
+    toolchain: 'jasmine-7',
+    isMatrix: true,
+    files: {
+      'test/helper.cjs':
+        'jasmine.DEFAULT_TIMEOUT_INTERVAL = 1500; jasmine.getEnv().configure({ forbidDuplicateNames: false });',
+    },
+  },
+  ava: {
+    runner: 'ava',
+    name: 'ava 6',
+    script: "ava --timeout=30s 'test/*.test.js'",
+    extension: 'js',
+    type: 'module',
+    packages: ['ava'],
+    toolchain: 'ava-6',
+    isMatrix: true,
+    files: { 'ava.config.js': 'export default { failWithoutAssertions: false };', 'test/bdd.js': AVA_AS_BDD },
+  },
+  bun: {
+    runner: 'bun',
+    name: 'bun',
+    script: 'bun test --timeout 1500',
+    extension: 'ts',
+    type: 'module',
+    packages: ['bun'],
+    onDemand: ['bun@1.5.0'],
+    isMatrix: true,
+  },
 } satisfies Record<string, Setup>;
+
+/** For the suites that each runner must pass. Node 22 changes nothing in them that it does not for the others. */
+export const FURTHER_RUNNERS: Setup[] = [SETUPS.jasmine, SETUPS.ava, SETUPS.bun];
 
 export const inMatrix = (setup: Setup): Setup => ({ ...setup, isMatrix: true });
 export const alsoOnNode22 = (setup: Setup): Setup => ({ node22: 'also', ...setup });
@@ -147,9 +197,11 @@ export function describeEach(title: string, setups: Setup[], body: (setup: Setup
 
 /** In the fixture, `.x` stands for the extension. Each test file gets `assert`, and the source's exports as `a`. */
 export function projectFor(setup: Setup, fixture: string) {
-  const { runner, script, extension, type, packages, toolchain, files } = setup;
+  const { runner, script, extension, type, packages, toolchain, onDemand, files } = setup;
   const imports = [
-    /jest|mocha/.test(runner) ? '' : `import { beforeEach, describe, it } from '${runner}';`,
+    /jest|mocha|jasmine|bun/.test(runner)
+      ? ''
+      : `import { beforeEach, describe, it } from '${runner === 'ava' ? './bdd.js' : runner}';`,
     "import assert from 'node:assert/strict';",
     `import * as a from '../src/a.${extension}';`,
   ];
@@ -161,16 +213,18 @@ export function projectFor(setup: Setup, fixture: string) {
   project.write({ 'package.json': manifest });
   for (const [file, content] of Object.entries(files ?? {}))
     if (!project.has(file)) project.write({ [file]: content });
-  install(project, packages, toolchain);
+  install(project, packages, onDemand ? installedOnDemand(onDemand) : toolchain);
   project.git('add', '.');
   return project;
 }
 
 export function install(project: Project, packages: string[], toolchain?: string, into = 'node_modules') {
-  const base = toolchain ? path.join(__dirname, '..', 'toolchains', toolchain) : REPOSITORY;
+  const base = toolchain ? path.resolve(__dirname, '..', 'toolchains', toolchain) : REPOSITORY;
   const from = createRequire(path.join(base, 'index.js'));
   for (const name of packages) {
-    const manifest = from.resolve(`${name}/package.json`);
+    // Not every package exports its manifest.
+    const manifests = from.resolve.paths(name)!.map((folder) => path.join(folder, name, 'package.json'));
+    const manifest = realpathSync(manifests.find((file) => existsSync(file))!);
     const { bin = {} } = from(manifest);
     project.link(`${into}/${name}`, path.dirname(manifest));
     const program = typeof bin === 'string' ? bin : bin[name];

@@ -109,6 +109,20 @@ export class OpenSuite {
     }
   }
 
+  /** Stops the runner, and starts one on this text while `work` runs. Returns nothing if its global setup fails. */
+  async onOtherText<Result>(
+    served: ServedFiles,
+    work: (session: RunnerSession) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    await this.stopRunner();
+    const session = await this.runner.open(this.context, 1);
+    try {
+      return (await session.start(served)) ? await work(session) : undefined;
+    } finally {
+      await session.close();
+    }
+  }
+
   /** Each change of the mutants needs new test workers. The user's next question is likely to be near the last. */
   prepareNextRun(): void {
     this.last?.files.findLast(isFitToJudge)?.file.startSpareWorker?.();

@@ -91,8 +91,8 @@ export class GapCloser {
       const [isOptional, clearsMocks] = [this.optional.has(lead), this.clearing.has(lead)];
       return { template, candidate, outcome, seed, checks, facts, isOptional, clearsMocks };
     });
-    const hasExpect = suite.runner.capabilities.hasExpect ?? false;
-    const written = await syntax('writeTests', { root, file, text: before, model, drafts, hasExpect });
+    const runner = suite.runner.capabilities;
+    const written = await syntax('writeTests', { root, file, text: before, model, drafts, runner });
     const key = keyOf([file, written.text]);
     const known = this.proven.get(key);
     if (known?.kills) return known;

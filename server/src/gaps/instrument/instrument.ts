@@ -5,6 +5,7 @@ import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH, type ProbeNumbers } from '../probe/core/protocol';
+import { leftAsWritten, placeMarker, type Restraint } from './left-as-written';
 import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
@@ -17,6 +18,8 @@ interface Instrumented {
   unplaced: Map<string, string>;
   /** By mutant id. */
   probes: Map<string, ProbeNumbers>;
+  /** The ids of the mutants whose switch is only a marker. */
+  marked: Set<string>;
 }
 
 export type Placeable = Mutation | { mutant: Mutant; substitution: Substitution };
@@ -25,13 +28,20 @@ export type Placeable = Mutation | { mutant: Mutant; substitution: Substitution 
 const MAX_NESTING = 100;
 
 /** The switch of `mutations[i]` has the number `firstSwitch + i`. */
-export function instrument(source: ParsedSource, mutations: Placeable[], firstSwitch: number): Instrumented {
+export function instrument(
+  source: ParsedSource,
+  mutations: Placeable[],
+  firstSwitch: number,
+  restraint?: Restraint,
+): Instrumented {
+  const isLeft = leftAsWritten(source, restraint);
+  const marked = new Set<string>();
   const unplaced = new Map<string, string>();
   const semicolons = impliedSemicolons(source, source.program);
   const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
     const probes = new Probes(source);
     const numbers = new Map<string, ProbeNumbers>();
-    for (const { mutation, number } of switches) {
+    for (const { mutation, number } of switches.filter((one) => !marked.has(one.mutation.mutant.id))) {
       const placed = 'path' in mutation ? mutation : mutation.substitution;
       const result = mutation.mutant.symbol ? probes.addResults(placed, number) : undefined;
       numbers.set(mutation.mutant.id, { probe: probes.add(placed, number), resultProbe: result });
@@ -50,14 +60,19 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
   const enclosingEnds: number[] = [];
   const switches = mutations.flatMap((mutation, index): Switch[] => {
     const { id, span } = mutation.mutant;
+    const number = firstSwitch + index;
+    const isOn = `${SWITCH}(${number})`;
+    const { path } = 'path' in mutation ? mutation : mutation.substitution;
+    if (isLeft(path)) {
+      marked.add(id);
+      return [{ mutation, number, wrapper: placeMarker(path, isOn) }];
+    }
     while ((enclosingEnds.at(-1) ?? Infinity) <= span.start) enclosingEnds.pop();
     if (enclosingEnds.length >= MAX_NESTING) {
       unplaced.set(id, `Could not be placed: it is inside ${MAX_NESTING} other mutants.`);
       return [];
     }
     enclosingEnds.push(span.end);
-    const number = firstSwitch + index;
-    const isOn = `${SWITCH}(${number})`;
     const wrapper =
       'path' in mutation ? place(source, mutation, isOn) : placeSubstitution(mutation.substitution, isOn);
     return [{ mutation, number, wrapper }];
@@ -79,10 +94,15 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
   const placed = thoseThatParse(switches);
   // Reports that the instrumented text was loaded. Otherwise a file that a loader read from disk would look unreached.
   const loadMarker = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map() };
+  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map(), marked };
   const { text, probes } = render(placed);
   const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
-  return { text: (switched ? withLoopCounters(switched) : text) + loadMarker, unplaced, probes };
+  return {
+    text: (switched && restraint !== 'all' ? withLoopCounters(switched) : text) + loadMarker,
+    unplaced,
+    probes,
+    marked,
+  };
 }
 
 interface Switch {

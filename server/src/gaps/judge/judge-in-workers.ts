@@ -33,7 +33,11 @@ export async function judgeInWorkers(
     return onResult(item, result);
   };
 
-  for (const item of cases) if (item.covering.length === 0) onEvidence(item);
+  for (const item of cases) {
+    const cause = { kind: 'left-as-written', file: item.mutant.file } as const;
+    if (item.covering.length === 0) onEvidence(item);
+    else if (item.isMarkerOnly) onEvidence(item, { kind: 'needs-fresh-run', cause });
+  }
   try {
     await runMutants([...waiting], options, onEvidence);
     const examiner = new KillExaminer(options);

@@ -8,6 +8,7 @@ import { unapplied, unparsable } from '../classes/does-not-apply';
 import { authoredFacts, factFinder, type Facts } from '../facts/facts';
 import { erasureFinder } from '../imports/erased-imports';
 import { instrument, type Placeable } from '../instrument/instrument';
+import type { Restraint } from '../instrument/left-as-written';
 import type { FileResult, Mutant, Target, Verdict } from '../model';
 import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } from '../mutants/authored';
 import { bySpan, findMutations, type Mutation } from '../mutants/find';
@@ -24,6 +25,7 @@ export interface PlanRequest {
   /** The user's own mutants of this file. */
   authored?: AuthoredMutant[];
   mutantId?: string;
+  restraint?: Restraint;
   /** Switch numbers are unique within a run. */
   firstSwitch: number;
 }
@@ -32,6 +34,8 @@ export interface PlanRequest {
 export interface RunnableMutant extends ProbeNumbers {
   mutant: Mutant;
   switch?: number;
+  /** Its code is left as written, so its switch only shows which tests reach it. */
+  isMarkerOnly?: true;
   /** Names it in `gaps.accepted`. */
   key?: string;
   facts: Facts;
@@ -59,7 +63,15 @@ export interface FilePlan {
 }
 
 /** Parses, so it belongs on the parser's thread. */
-export function planFile({ file, text, parts, authored = [], mutantId, firstSwitch }: PlanRequest): FilePlan {
+export function planFile({
+  file,
+  text,
+  parts,
+  authored = [],
+  mutantId,
+  restraint,
+  firstSwitch,
+}: PlanRequest): FilePlan {
   const source = parseSource(file, text);
   const selectors = parts.map((part) => selectorFor(source, part));
   const found = findMutations(source);
@@ -71,7 +83,12 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
     .toSorted((a, b) => bySpan(a.mutant, b.mutant));
   const { reasonToIgnore, notes } = readIgnores(source);
   const placeable = mutations.filter(isPlaceable).filter(({ mutant }) => !reasonToIgnore(mutant));
-  const { text: instrumented, unplaced, probes } = instrument(source, placeable, firstSwitch);
+  const {
+    text: instrumented,
+    unplaced,
+    probes,
+    marked,
+  } = instrument(source, placeable, firstSwitch, restraint);
   const switches = new Map(placeable.map(({ mutant }, index) => [mutant, firstSwitch + index]));
   const factsOf = factFinder(source, found);
   const keys = keysOf(source, all);
@@ -86,6 +103,7 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
       key: keys.get(mutant.id),
       switch: unplaced.has(mutant.id) ? undefined : switches.get(mutant),
       ...probes.get(mutant.id),
+      ...(marked.has(mutant.id) && { isMarkerOnly: true as const }),
       ...(erases.length > 0 && { erases }),
     };
     if ('substitution' in mutation) {

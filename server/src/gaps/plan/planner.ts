@@ -4,6 +4,7 @@ import { deserialize, serialize } from 'node:v8';
 import { messageOf, Refusal } from '../../refusal';
 import { digest, readText } from '../../text';
 import { unapplied } from '../classes/does-not-apply';
+import type { Restraint } from '../instrument/left-as-written';
 import type { LeftOutFile } from '../model';
 import { unplacedMutant, type AuthoredMutant } from '../mutants/authored';
 import type { FilePlan, PlanRequest } from './plan-file';
@@ -18,6 +19,9 @@ interface PlannerOptions {
 
 /** Reads and instruments files. Each file gets its own range of switch numbers, and keeps it until its text changes. */
 export class Planner {
+  /** It holds when a file is edited, as the plugin that made it necessary stays. */
+  restraints = new Map<string, Restraint>();
+  private readonly requests = new Map<string, PlanRequest>();
   private known = new Map<string, { request: string; plan: FilePlan }>();
   private firstSwitch = 0;
   private packed?: Buffer;
@@ -25,7 +29,9 @@ export class Planner {
   /** Takes over the cached plans, unless this planner already has plans or most switch numbers have fallen out of use. */
   adopt(packed: Buffer | undefined): void {
     if (!packed || this.known.size > 0) return;
-    const [known, firstSwitch]: [Planner['known'], number] = deserialize(packed);
+    const [known, firstSwitch, restraints]: [Planner['known'], number, Planner['restraints']] =
+      deserialize(packed);
+    this.restraints = restraints;
     const inUse = [...known.values()].reduce((sum, { plan }) => sum + plan.mutants.length, 0);
     if (firstSwitch <= 2 * inUse) Object.assign(this, { known, firstSwitch, packed });
   }
@@ -35,7 +41,15 @@ export class Planner {
     return (this.packed ??= serialize([
       new Map([...this.known].filter(([file]) => exists(file))),
       this.firstSwitch,
+      this.restraints,
     ]));
+  }
+
+  /** For a file that has been planned: the same mutants, with other instrumentation. */
+  requestFor(file: string, restraint: Restraint): PlanRequest {
+    const request = this.requests.get(file);
+    if (!request) throw new Error(`${file} has not been planned.`);
+    return { ...request, restraint };
   }
 
   /** A file that cannot be planned is left out, unless the user has named it. */
@@ -59,7 +73,15 @@ export class Planner {
   private async planOne({ file, parts }: Selection, options: PlannerOptions): Promise<FilePlan> {
     const text = await readSource(options.root, file);
     const authored = options.authored.filter((entry) => entry.file === file);
-    const request = { file, text, parts, authored, mutantId: options.mutantId };
+    const request = {
+      file,
+      text,
+      parts,
+      authored,
+      mutantId: options.mutantId,
+      restraint: this.restraints.get(file),
+    };
+    this.requests.set(file, { ...request, firstSwitch: this.firstSwitch });
     const known = this.known.get(file);
     const key = digest(JSON.stringify(request));
     if (known?.request === key) return known.plan;

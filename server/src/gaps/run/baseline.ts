@@ -13,6 +13,7 @@ import { baselineNotes } from './messages';
 import { reportBaseline, type PackageRun } from './package';
 import { recall, type Recalled } from './recall';
 import { recordInputs } from './record-inputs';
+import { checkInstrumentation } from './restrain';
 import { selectTests } from './select-tests';
 import { checkWithoutSteps } from './set-up';
 import type { KnownTests, TestChoice } from './test-choice';
@@ -46,7 +47,9 @@ export async function runBaseline(
 /** Runs the test files that are chosen, and finds those that cover each mutant. */
 export async function measure(pkg: PackageRun, tests: TestChoice, wanted: FilePlan[]): Promise<Measured> {
   const { root, collector } = pkg.run;
-  const baseline = await tests.measure(wanted, openSwitches(pkg, wanted));
+  let baseline = await tests.measure(wanted, openSwitches(pkg, wanted));
+  if (await checkInstrumentation(pkg, tests.plans, baseline))
+    baseline = await tests.measure(wanted, openSwitches(pkg, wanted));
   const reach = new Reach(
     root,
     baseline,

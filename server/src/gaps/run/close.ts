@@ -45,7 +45,7 @@ export async function closeGaps(pkg: PackageRun, judged: Judged, request: CloseR
       .map(({ id }) => id),
   );
   const all = judged.cases.filter(({ mutant }) => wanted.has(mutant.id));
-  const open = all.filter((item) => item.switch !== undefined && !item.erasedImport);
+  const open = all.filter((item) => item.switch !== undefined && !item.erasedImport && !item.isMarkerOnly);
   if (all.length === 0 || run.stop.aborted) return;
   services.emit({ kind: 'progress', phase: 'close', done: 0, total: 0 });
 

@@ -1,5 +1,6 @@
 // The start and the end of one package's part of a run.
 import { relativeTo } from '../../files';
+import type { Restraint } from '../instrument/left-as-written';
 import type { BaselineOutcome } from '../model';
 import type { TestRunner } from '../runners/runner';
 import { rememberFiles, type OpenPackage } from './package-pool';
@@ -11,6 +12,8 @@ export interface SetUp {
   runner: TestRunner;
   /** The test script has other steps, and the tests are not known to need them. */
   skipsSteps: boolean;
+  /** The files that an earlier try has shown to need less instrumentation. */
+  restraints?: Map<string, Restraint>;
 }
 
 export interface PackageRun extends PackageTarget, SetUp {

@@ -27,10 +27,11 @@ export async function plan(pkg: PackageRun): Promise<FilePlan[]> {
   return withoutTestFiles(pkg, plans, testFilesOf(run.root, await session));
 }
 
-export async function planFiles({ run, state, selections }: PackageRun): Promise<FilePlan[]> {
+export async function planFiles({ run, state, selections, restraints }: PackageRun): Promise<FilePlan[]> {
   const { root, authored, collector, services } = run;
   const { mutantId } = run.request;
   if (run.usesCache) state.planner.adopt(state.cache.plans);
+  for (const [file, restraint] of restraints ?? []) state.planner.restraints.set(file, restraint);
   const { plans, leftOut } = await state.planner.plan(selections, {
     root,
     authored,

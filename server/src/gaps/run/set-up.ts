@@ -15,6 +15,7 @@ import { withScratch } from '../scratch';
 import { NOTES } from './messages';
 import type { PackageRun, SetUp } from './package';
 import type { Run } from './prepare';
+import { NeedsRestraint } from './restrain';
 
 /** The tests have run without the script's other steps, and have shown that they may need them. */
 class NeedsSteps extends Error {}
@@ -33,6 +34,10 @@ export async function nextSetUp(
   const { root, collector, request, stop } = run;
   const isRefused = error instanceof BaselineRefusal;
   if (stop.aborted) return undefined;
+  if (error instanceof NeedsRestraint) {
+    const restraints = new Map([...tried.state.planner.restraints, ...error.restraints]);
+    return { runner, skipsSteps: tried.skipsSteps, restraints };
+  }
   if (tried.skipsSteps && (isRefused || error instanceof NoTests || error instanceof NeedsSteps)) {
     // The cache is written to the same folder, and reports a failure.
     await openStateFolder(root, 'cache')

@@ -26,7 +26,13 @@ export async function findWitnesses(pkg: PackageRun, judged: Judged): Promise<vo
     taskMs: TASK_MS,
     deadline,
   });
-  await search.search(await questsFor(open, judged.plans, workers));
+  await search.search(
+    await questsFor(
+      open.filter((item) => !item.isMarkerOnly),
+      judged.plans,
+      workers,
+    ),
+  );
   for (const item of open) {
     const witness = witnessAmong(search.leads, item.mutant.id);
     if (witness || !run.stop.aborted) results.addWitness(item.mutant, witness, search.runs.used);

@@ -4,10 +4,14 @@ import path from 'node:path';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
+import { ava } from './ava/runner';
+import { bun } from './bun/runner';
 import { commandRunner } from './command/runner';
+import { jasmine } from './jasmine/runner';
 import { jest } from './jest/runner';
 import { mocha } from './mocha/runner';
 import { nodeTest } from './node-test/runner';
+import { reactScripts } from './react-scripts/runner';
 import type { TestRunner } from './runner';
 import { NO_MANIFEST, readManifest } from './script/manifest';
 import { packageVariables } from './script/package-variables';
@@ -16,11 +20,11 @@ import { readTestScript, type TestScript } from './script/test-script';
 import { runnerOfScript } from './steps/script-runner';
 import { vitest } from './vitest/runner';
 
-const RUNNERS = [vitest, jest, mocha, nodeTest];
+const RUNNERS = [vitest, jest, mocha, nodeTest, jasmine, ava, bun, reactScripts];
 
 export const RUNNER_NAMES = RUNNERS.map(({ name }) => name);
 
-const OTHER_RUNNERS = /\b(?:ava|tap|uvu|jasmine|karma|(?:bun|deno|react-scripts) test)\b/;
+const OTHER_RUNNERS = /\b(?:tap|uvu|karma|deno test)\b/;
 const RUNS_OTHER_PACKAGES = /\b(?:turbo|nx|lerna|workspaces?|recursive)\b|\s(?:-r|-ws|--filter)\b/;
 
 type RunnerChoice = Pick<GapRequest, 'runner' | 'command'>;

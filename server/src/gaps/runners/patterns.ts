@@ -1,5 +1,8 @@
 // How runners show themselves where it is not known which one is running: in a stack, a variable or an error message.
 // The probe bundles this file, so it and the runners' `patterns.ts` hold data alone.
+import { ava } from './ava/patterns';
+import { bun } from './bun/patterns';
+import { jasmine } from './jasmine/patterns';
 import { jest } from './jest/patterns';
 import { mocha } from './mocha/patterns';
 import { nodeTest } from './node-test/patterns';
@@ -29,7 +32,7 @@ interface RunnerPatterns {
   fatalMessage?: RegExp;
 }
 
-const PATTERNS: RunnerPatterns[] = [vitest, jest, mocha, nodeTest];
+const PATTERNS: RunnerPatterns[] = [vitest, jest, mocha, nodeTest, jasmine, ava, bun];
 
 /** The source of a pattern that matches that of any runner. */
 export function anyRunner(name: keyof RunnerPatterns): string {

@@ -30,7 +30,7 @@ export interface RunnerDefinition {
   create(folder: string, invocations: Invocation[]): Promise<RunnerSetUp>;
 }
 
-interface RunnerSetUp extends Pick<TestRunner, 'version' | 'capabilities' | 'open' | 'runFresh'> {
+export interface RunnerSetUp extends Pick<TestRunner, 'version' | 'capabilities' | 'open' | 'runFresh'> {
   /** For display: the lines that run all tests, or only one file or test. `file` is relative to the package. */
   commandLines(only?: { file: string; titles: string[] }): string[];
 }
@@ -80,6 +80,8 @@ export interface Capabilities {
   followsTsconfig?: boolean;
   /** It comes with an `expect` like jest's. */
   hasExpect?: boolean;
+  /** Its assertions differ from jest's: jasmine's in some matchers, and ava's are methods of a test's parameter. */
+  dialect?: 'jasmine' | 'ava';
   /** How a test gets more time: as the argument after its function, or from a method of what `it` returns. */
   timeouts?: 'argument' | 'method';
   /** A source file that contains this text has tests in it, and is still mutated. */

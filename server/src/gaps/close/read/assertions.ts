@@ -6,7 +6,7 @@ import { pathOf } from './names';
 import { withoutAwait } from './test-file';
 
 export interface Assertion {
-  library: 'expect' | 'should' | 'assert';
+  library: 'expect' | 'should' | 'assert' | 'ava';
   /** What comes before the method, such as `t.assert`. Empty for a function that is imported by name. */
   receiver: string;
   /** Such as `toBe`, `to.deep.equal` or `strictEqual`. */
@@ -30,8 +30,15 @@ export function assertionIn(expression: Node, imports: Import[]): Assertion | un
     } else if (node.type === 'CallExpression') {
       const callee = pathOf(node.callee) ?? [];
       const receiver = callee.join('.');
-      if (/^(?:\w+\.)?expect(?:\.soft)?$/.test(receiver))
-        return chained('expect', receiver.replace('.soft', ''), members, node.arguments[0], expected);
+      if (/^(?:\w+\.)?expect(?:\.soft|Async)?$/.test(receiver))
+        return chained(
+          'expect',
+          receiver.replace(/\.soft$|Async$/, ''),
+          members,
+          node.arguments[0],
+          expected,
+        );
+      if (isOfAva(callee, imports)) return ofAva(callee, node.arguments);
       if (isAssert(callee, imports)) return asserted(callee, node.arguments, imports);
       node = unwrap(node.callee);
     } else return undefined;
@@ -42,9 +49,28 @@ export function assertionIn(expression: Node, imports: Import[]): Assertion | un
 export function isTestTool(name: string, imports: Import[]): boolean {
   const specifier = imports.find(({ local }) => local === name)?.specifier ?? '';
   return (
-    /^(?:expect\w*|assert\w*|vi|jest|sinon|describe|it|test)$/.test(name) ||
-    /^(?:node:|assert|vitest|@jest\/|chai|sinon|mocha|should)/.test(specifier)
+    /^(?:expect\w*|assert\w*|vi|jest|sinon|jasmine|spyOn|describe|it|test)$/.test(name) ||
+    /^(?:node:|bun:|ava$|assert|vitest|@jest\/|chai|sinon|mocha|should)/.test(specifier)
   );
+}
+
+const OF_AVA =
+  /^(?:is|not|(?:d|notD)eepEqual|like|true|false|truthy|falsy|assert|(?:r|notR)egex|(?:t|notT)hrows(?:Async)?|snapshot|pass|fail|plan)$/;
+
+/** The parameter of a test is `t` nearly everywhere. */
+function isOfAva([receiver = '', method = '', more]: string[], imports: Import[]): boolean {
+  return (
+    /^t{1,2}$/.test(receiver) &&
+    OF_AVA.test(method) &&
+    !more &&
+    imports.some(({ specifier }) => specifier === 'ava')
+  );
+}
+
+function ofAva([receiver = '', matcher = '']: string[], [first, expected]: Node[]): Assertion {
+  const given = /^(?:pass|fail|plan)$/.test(matcher) ? undefined : first;
+  const subject = given && /throws/i.test(matcher) ? callIn(given) : given;
+  return { library: 'ava', receiver, matcher, subject, isPromise: matcher.endsWith('Async'), expected };
 }
 
 function isAssert(callee: string[], imports: Import[]): boolean {
@@ -60,7 +86,9 @@ function chained(
   expected: Node | undefined,
 ): Assertion {
   const matcher = members.join('.');
-  const isPromise = /\b(?:rejects|resolves|eventually|rejected\w*|fulfilled)\b/.test(matcher);
+  const isPromise = /\b(?:rejects|resolves|eventually|rejected\w*|fulfilled|toBeRe(?:solv|ject)ed\w*)\b/.test(
+    matcher,
+  );
   const subject = given && (isPromise || /throw/i.test(matcher)) ? callIn(given) : given;
   return { library, receiver, matcher, subject, isPromise, expected };
 }

@@ -2,6 +2,7 @@
 import type { Node } from '@babel/types';
 import { groupBy } from '../../../group-by';
 import { textOf, walk } from '../../../syntax';
+import type { Capabilities } from '../../runners/runner';
 import { assertionIn, type Assertion } from './assertions';
 import type { Module } from './modules';
 import type { Test } from './test-file';
@@ -21,17 +22,19 @@ export interface Style {
 }
 
 export interface AssertionStyle {
-  library: 'jest' | 'chai-expect' | 'chai-should' | 'chai-assert' | 'node';
+  library: 'jest' | 'jasmine' | 'ava' | 'chai-expect' | 'chai-should' | 'chai-assert' | 'node';
   receiver: string;
   /** The matchers for a primitive, and for anything else. */
   equal: string;
   deepEqual: string;
 }
 
+export type RunnerStyle = Pick<Capabilities, 'hasExpect' | 'dialect'>;
+
 const MIN_WIDTH = 80;
 const MAX_WIDTH = 120;
 
-export function styleOf(module: Module, tests: Test[], hasExpect: boolean): Style {
+export function styleOf(module: Module, tests: Test[], runner: RunnerStyle): Style {
   const quotes: string[] = [];
   const semicolons: boolean[] = [];
   const assertions: Assertion[] = [];
@@ -60,25 +63,34 @@ export function styleOf(module: Module, tests: Test[], hasExpect: boolean): Styl
     keyword: mostCommon(tests.map(({ keyword }) => keyword)) ?? 'test',
     usesFunctionKeyword: mostCommon(tests.map(({ callback }) => callback.type)) === 'FunctionExpression',
     saysShould: mostCommon(titles.map((title) => /^should\b/i.test(title))) ?? false,
-    assertions: assertionStyleOf(module, assertions, hasExpect),
+    assertions: assertionStyleOf(module, assertions, runner),
   };
 }
 
-function assertionStyleOf(module: Module, all: Assertion[], hasExpect: boolean): AssertionStyle {
+function assertionStyleOf(
+  module: Module,
+  all: Assertion[],
+  { hasExpect, dialect }: RunnerStyle,
+): AssertionStyle {
+  const ownExpect = dialect === 'jasmine' ? dialect : 'jest';
   const libraryOf = ({ library, matcher, receiver }: Assertion): AssertionStyle['library'] => {
     if (library === 'should') return 'chai-should';
-    if (library === 'expect') return /^(?:not\.)?to\./.test(matcher) ? 'chai-expect' : 'jest';
+    if (library === 'ava') return library;
+    if (library === 'expect') return /^(?:not\.)?to\./.test(matcher) ? 'chai-expect' : ownExpect;
     const specifier = module.imports.find(({ local }) => local === receiver.split('.')[0])?.specifier;
     return specifier === 'chai' || specifier === 'vitest' || /\bchai\.assert\b/.test(module.text)
       ? 'chai-assert'
       : 'node';
   };
-  const library = mostCommon(all.map(libraryOf)) ?? (hasExpect ? 'jest' : 'node');
+  // Ava fails a test that makes none of its own assertions.
+  const library =
+    dialect === 'ava' ? dialect : (mostCommon(all.map(libraryOf)) ?? (hasExpect ? ownExpect : 'node'));
   const own = all.filter((assertion) => libraryOf(assertion) === library);
   const receiver = mostCommon(own.map((assertion) => assertion.receiver));
   const usual = (pattern: RegExp, among = own): string | undefined =>
     mostCommon(among.map(({ matcher }) => matcher).filter((matcher) => pattern.test(matcher)));
-  if (library === 'jest') {
+  if (library === 'ava') return { library, receiver: receiver ?? 't', equal: 'is', deepEqual: 'deepEqual' };
+  if (library === 'jest' || library === 'jasmine') {
     const onPrimitives = own.filter(({ expected }) =>
       /^(?:String|Numeric|Boolean)Literal$/.test(expected?.type ?? ''),
     );
@@ -109,6 +121,11 @@ function assertionStyleOf(module: Module, all: Assertion[], hasExpect: boolean):
     equal,
     deepEqual: usual(/^deep(?:Strict)?Equal$/) ?? deep,
   };
+}
+
+/** `vi` or `jest`, if the file mocks with one of them. */
+export function mockObjectIn(text: string): string | undefined {
+  return /\b(?:vi|jest)(?=\.(?:fn|spyOn|mock\w*)\()/.exec(text)?.[0];
 }
 
 /** Among equals, the first. */

@@ -35,7 +35,7 @@ export interface Test {
 
 const SUITE = /^(?:describe|context|suite)(?:\.(?:sequential|only))?$/;
 const TEST = /^(?:it|test|specify)$/;
-const NOT_RUN = /\b(?:skip|todo|fails|failing)\b/;
+const NOT_RUN = /\b(?:skip|todo|fails|failing|macro|(?:before|after)(?:Each|All)?)\b/;
 const DONE = /^(?:done|cb|callback|next)$/;
 
 export function readTests(module: Module): { suites: Suite[]; tests: Test[] } {

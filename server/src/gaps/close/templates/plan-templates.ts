@@ -8,7 +8,7 @@ import { callablesIn, type Callable } from '../read/callables';
 import { nameOf } from '../read/imports';
 import { Modules } from '../read/modules';
 import { hasCast, pathOf } from '../read/names';
-import { styleOf } from '../read/style';
+import { mockObjectIn, styleOf } from '../read/style';
 import type { Subject } from '../read/subjects';
 import type { Test } from '../read/test-file';
 import { importEdits, toolImports } from '../write/add-imports';
@@ -89,7 +89,7 @@ export function planTemplates(request: TemplateRequest): TemplatePlan | undefine
     layout,
     subjects.flatMap(({ callables }) => callables),
   );
-  const spyOn = /\b(?:vi|jest)(?=\.(?:fn|spyOn|mock)\()/.exec(text)?.[0].concat('.spyOn');
+  const spyOn = mockObjectIn(text)?.concat('.spyOn');
   const ofTests = new Map<Test, TestTemplate | undefined>();
   const idsBySubject = subjects.map(({ entries, callables, tests: covering, isHome }) => {
     const tests = testsAmong(layout.tests, covering);
@@ -102,11 +102,7 @@ export function planTemplates(request: TemplateRequest): TemplatePlan | undefine
     return [...new Set([...own.flatMap((template) => template?.id ?? []), ...called])];
   });
 
-  const style = styleOf(
-    model,
-    request.model ? layoutOf(model).tests : layout.tests,
-    capabilities.hasExpect ?? false,
-  );
+  const style = styleOf(model, request.model ? layoutOf(model).tests : layout.tests, capabilities);
   const imports = [
     ...toolImports([style.keyword], module, model),
     ...templates.flatMap((own) => own.imports),

@@ -10,7 +10,7 @@ import type { Style } from '../read/style';
 import type { NeededImport } from '../templates/template';
 import { printString } from './print';
 
-const RUNNER = /^(?:vitest|@jest\/globals|node:test|mocha)$/;
+const RUNNER = /^(?:vitest|@jest\/globals|node:test|bun:test|mocha|ava)$/;
 const ASSERT = /^(?:node:)?assert(?:\/strict)?$/;
 const FROM_RUNNER = /^(?:it|test|describe|suite|expect)$/;
 

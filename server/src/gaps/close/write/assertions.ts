@@ -101,12 +101,13 @@ function equality(
       : deepEqual;
   const matcher = isPrimitive ? equal : library === 'jest' ? forJest : deepEqual;
   // A strict comparison looks at the prototype too.
-  const actual = isBare && library === 'node' ? `{ ...${code} }` : code;
+  const actual = isBare && /^(?:node|ava|jasmine)$/.test(library) ? `{ ...${code} }` : code;
   const call = (head: string): string =>
     `${head}${printWrapped(value, style, room - (head.split('\n').at(-1)?.length ?? 0) - 2)})`;
   const nothing = value === null ? 'null' : isUndefined(value) ? 'undefined' : undefined;
   switch (library) {
     case 'jest':
+    case 'jasmine':
       if (nothing) return `${receiver}(${actual}).${nothing === 'null' ? 'toBeNull' : 'toBeUndefined'}()`;
       return call(`${receiver}(${actual}).${matcher}(`);
     case 'chai-expect':
@@ -115,6 +116,8 @@ function equality(
       return nothing
         ? `(${actual} === ${nothing}).should.${equal}(true)`
         : call(`${asOperand(actual)}.should.${matcher}(`);
+    case 'ava':
+      return call(`${method(style, matcher)}(${actual}, `);
     default:
       return call(
         `${method(style, isPrimitive && isLooselyEqual(value, mutated.value) ? 'strictEqual' : matcher)}(${actual}, `,
@@ -144,19 +147,24 @@ function throwing(
   const other = mutated.isThrown ? errorOf(mutated.value) : undefined;
   const byClass = (GLOBAL_ERRORS.test(name) || names.includes(name)) && other?.name !== name;
   const text = message ? printString(message, style) : '';
-  const wanted = byClass ? name : library === 'node' && text ? `{ message: ${text} }` : text;
+  const byMessage = text && (library === 'node' || library === 'ava') ? `{ message: ${text} }` : text;
+  const wanted = byClass ? (library === 'ava' ? `{ instanceOf: ${name} }` : name) : byMessage;
   const promise = /^await (.*)/s.exec(subject)?.[1];
   const args = (first: string): string => (wanted ? `${first}, ${wanted}` : first);
   if (promise === undefined) {
     const thunk = thunkOf(subject);
     if (library === 'jest') return `${receiver}(${thunk}).toThrow(${wanted})`;
+    if (library === 'jasmine') return `${receiver}(${thunk}).toThrow${wanted && 'Error'}(${wanted})`;
     if (library === 'chai-expect') return `${receiver}(${thunk}).to.throw(${wanted})`;
     return library === 'chai-should'
       ? `(${thunk}).should.throw(${wanted})`
       : `${method(style, 'throws')}(${args(thunk)})`;
   }
   if (library === 'jest') return `await ${receiver}(${promise}).rejects.toThrow(${wanted})`;
-  if (library === 'node') return `await ${method(style, 'rejects')}(${args(promise)})`;
+  if (library === 'jasmine')
+    return `await expectAsync(${promise}).toBeRejected${wanted && 'WithError'}(${wanted})`;
+  if (library === 'node' || library === 'ava')
+    return `await ${method(style, library === 'ava' ? 'throwsAsync' : 'rejects')}(${args(promise)})`;
   // Chai has nothing for promises without a plugin.
   const check = { subject: '', path: [], rank: 0, expected: { value: message ?? '' }, mutated };
   const outcome = `await ${asOperand(promise)}.then(() => ${printString('resolved', style)}, (error) => error.message)`;
@@ -168,10 +176,13 @@ function completing(subject: string, { style }: AssertionOptions): string {
   const promise = /^await (.*)/s.exec(subject)?.[1];
   if (promise !== undefined) {
     if (library === 'jest') return `await ${receiver}(${promise}).resolves.not.toThrow()`;
+    if (library === 'jasmine') return `await expectAsync(${promise}).toBeResolved()`;
+    if (library === 'ava') return `await ${method(style, 'notThrowsAsync')}(${promise})`;
     return library === 'node' ? `await ${method(style, 'doesNotReject')}(${promise})` : subject;
   }
   const thunk = thunkOf(subject);
-  if (library === 'jest') return `${receiver}(${thunk}).not.toThrow()`;
+  if (library === 'jest' || library === 'jasmine') return `${receiver}(${thunk}).not.toThrow()`;
+  if (library === 'ava') return `${method(style, 'notThrows')}(${thunk})`;
   if (library === 'chai-expect') return `${receiver}(${thunk}).not.to.throw()`;
   return library === 'chai-should'
     ? `(${thunk}).should.not.throw()`

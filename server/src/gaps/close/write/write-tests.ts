@@ -3,7 +3,7 @@ import { groupBy } from '../../../group-by';
 import { applyEdits, type Edit, type Span } from '../../../text';
 import { insertAt } from '../../mutants/change';
 import { Modules } from '../read/modules';
-import { styleOf, type Style } from '../read/style';
+import { mockObjectIn, styleOf, type RunnerStyle, type Style } from '../read/style';
 import { readTests } from '../read/test-file';
 import type { Destination } from '../templates/plan-templates';
 import { referenceTo } from '../templates/references';
@@ -18,7 +18,7 @@ import type { TitleFacts } from './title-condition';
 
 export interface WriteRequest extends Destination {
   root: string;
-  hasExpect: boolean;
+  runner: RunnerStyle;
   /** `isOptional`: reads the parts of a result with `?.`. `clearsMocks`: those that it checks, before all else. */
   drafts: (Draft & { facts: TitleFacts[]; isOptional: boolean; clearsMocks: boolean })[];
 }
@@ -35,12 +35,10 @@ export function writeTests(request: WriteRequest): WrittenTests {
   const model = request.model ? modules.read(request.model.file, request.model.text) : module;
   if (!module || !model) throw new Error(`${request.file} was parsed before, and does not parse now.`);
   const { tests, suites } = readTests(model);
-  const style = styleOf(model, tests, request.hasExpect);
+  const style = styleOf(model, tests, request.runner);
   const taken = new Set(request.model ? [] : tests.map(({ title }) => title));
   const suiteKeyword = request.model && suites[1]?.keyword;
-  const typedBy = /\.[cm]?tsx?$/.test(request.file)
-    ? /\b(?:vi|jest)(?=\.\w+\()/.exec(request.text)?.[0]
-    : undefined;
+  const typedBy = /\.[cm]?tsx?$/.test(request.file) ? mockObjectIn(request.text) : undefined;
 
   const written = request.drafts.map((plain) => {
     const { draft, enums } = withEnumMembers(plain);
@@ -138,9 +136,9 @@ function testCode(
   return `${style.keyword}(${printString(title, style)}, ${head}\n${indented(body, style.indent)}\n})${style.semicolon}`;
 }
 
-/** `t` where the file asserts with `t.assert`. */
-function contextOf({ assertions: { receiver } }: Style): string | undefined {
-  return /^(?!chai\.)(\w+)\.(?:assert|expect)$/.exec(receiver)?.[1];
+/** `t` where the file asserts with `t.assert`, or with `t.is`. */
+function contextOf({ assertions: { library, receiver } }: Style): string | undefined {
+  return library === 'ava' ? receiver : /^(?!chai\.)(\w+)\.(?:assert|expect)$/.exec(receiver)?.[1];
 }
 
 function callback({ usesFunctionKeyword }: Style, parameter: string, isAsync: boolean): string {

@@ -44,6 +44,7 @@ export interface TestUnit {
   runsIn: 'reused worker' | 'new worker' | 'fresh run';
   /** What the runner would start its process with. */
   nodeArgs?: string[];
+  variables?: Record<string, string>;
 }
 
 /** What a runner's own command line would run. */

@@ -10,7 +10,7 @@ import { withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
 import { isNodeFlag } from '../script/node-flags';
-import { importResolver } from './imports';
+import { importResolver } from '../process/node-imports';
 
 /** Flags that only say how a run is shown, repeated, measured or saved. */
 const DROPPED: Flags = {

@@ -1,7 +1,8 @@
 // Lines that a user can paste into a terminal.
-import { unicodeEscape } from '../../../../../shared/escape';
 import { terminalText } from '../../../text';
 import type { Invocation } from './invocation';
+
+export { escapePattern } from './escape-pattern';
 
 /** A word as a POSIX shell or PowerShell needs it, so that it stays text. Escaping for a terminal leaves it as it is. */
 export function shellWord(word: string): string {
@@ -36,11 +37,4 @@ export function commandLine(
     );
   const start = nodeArgs.length > 0 ? ['node', ...nodeArgs.map(shellWord), script] : [program];
   return [...assignments, ...start, ...args.map(shellWord)].filter(Boolean).join(' ');
-}
-
-export function escapePattern(text: string): string {
-  return text
-    .replace(/[$()*+./?[\\\]^{|}]/g, '\\$&')
-    .replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`)
-    .replace(/[\p{Bidi_Control}\u2028\u2029]/gu, unicodeEscape);
 }

@@ -1,7 +1,7 @@
 // The variables that a package manager gives a script.
-import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { findUp, packageManagerOf } from '../../../files';
+import { programOnPath } from './installed';
 import type { Manifest } from './manifest';
 
 /** Yarn 1 passes on every field. */
@@ -12,7 +12,7 @@ export function packageVariables(folder: string, manifest: Manifest, script: str
   const isYarn1 = manager === 'yarn' && !findUp(folder, '.yarnrc.yml');
   const fields = Object.entries(manifest).filter(([name]) => isYarn1 || PASSED_ON.includes(name));
   const [, version = '?'] = /@([^+]+)/.exec(String(manifest.packageManager)) ?? [];
-  const program = onPath(manager);
+  const program = programOnPath(manager);
   return {
     ...Object.fromEntries(flattened('npm_package', Object.fromEntries(fields))),
     ...(program && { npm_execpath: program }),
@@ -30,12 +30,4 @@ function flattened(name: string, value: unknown): [string, string][] {
     return Object.entries(value).flatMap(([key, inner]) => flattened(`${name}_${key}`, inner));
   const text = typeof value === 'string' ? value : value === false ? '' : JSON.stringify(value);
   return text && !/[\0=]/.test(name) && !text.includes('\0') ? [[name, text]] : [];
-}
-
-function onPath(program: string): string | undefined {
-  const found = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .map((folder) => path.join(folder, program))
-    .find((file) => existsSync(file));
-  return found && realpathSync(found);
 }

@@ -30,32 +30,38 @@ type Around = (args: unknown[], call: () => unknown) => unknown;
 
 /** Has the current run check each path and address that is passed to an addon. */
 export function guardAddons(current: () => GuardedRun): void {
-  const states = new WeakMap<GuardedRun, { checked: Set<string>; files: string[] }>();
-  const checkerFor = (addon: string): Around => {
-    const names = ROLLDOWN.test(addon) ? /^(?:dir|file|import)$/ : undefined;
-    return (args, call) => {
-      const run = current();
-      const state = states.get(run) ?? { checked: new Set(), files: [] };
-      states.set(run, state);
-      for (const text of textsIn(args, MAX_DEPTH + 1, names)) {
-        if (!state.checked.has(text)) state.files.push(...check(run, addon, text));
-        state.checked.add(text);
-      }
-      return state.files.length > 0 ? notingChanges(run, state.files, call) : call();
-    };
-  };
-
   intercept(process, 'dlopen', (proceed, [module, file]) => {
     const result = proceed();
     current().usesSharedResources = true;
     if (isObject(module) && !COMPILERS.test(String(file)))
-      module.exports = guarded(module.exports, checkerFor(String(file)));
+      module.exports = guarded(module.exports, checkerFor(String(file), current));
     return result;
   });
   for (const name of BUILT_IN) {
     const exported = loadQuietly(name);
-    if (exported) Object.assign(exported, guarded({ ...exported }, checkerFor(name)));
+    if (exported) guardNative(exported, name, current);
   }
+}
+
+/** For a built-in module that is native, as an addon is. */
+export function guardNative(exported: object, name: string, current: () => GuardedRun): void {
+  Object.assign(exported, guarded({ ...exported }, checkerFor(name, current)));
+}
+
+const states = new WeakMap<GuardedRun, { checked: Set<string>; files: string[] }>();
+
+function checkerFor(addon: string, current: () => GuardedRun): Around {
+  const names = ROLLDOWN.test(addon) ? /^(?:dir|file|import)$/ : undefined;
+  return (args, call) => {
+    const run = current();
+    const state = states.get(run) ?? { checked: new Set(), files: [] };
+    states.set(run, state);
+    for (const text of textsIn(args, MAX_DEPTH + 1, names)) {
+      if (!state.checked.has(text)) state.files.push(...check(run, addon, text));
+      state.checked.add(text);
+    }
+    return state.files.length > 0 ? notingChanges(run, state.files, call) : call();
+  };
 }
 
 /** Throws unless the run may pass that text to the addon. Returns the files in it of which a copy is kept. */

@@ -34,6 +34,11 @@ export class Children {
     });
   }
 
+  /** For a program that is not started through `node:child_process`. Returns the environment to start it with. */
+  checked(file: unknown, args: unknown[], options: Record<string, unknown>): Record<string, unknown> {
+    return this.check(programOf(file, args, options));
+  }
+
   /** The children that a test worker has started so far belong to its set-up, and stay. */
   forget(): void {
     this.processes = [];

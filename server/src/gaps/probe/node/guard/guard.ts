@@ -50,6 +50,11 @@ export class Guard {
     return Reflect.get(globalThis, KEY);
   }
 
+  /** For the guards of a runtime that has more than Node's modules. */
+  get current(): GuardedRun {
+    return this.run;
+  }
+
   get usesSharedResources(): boolean {
     return this.run.usesSharedResources;
   }

@@ -66,7 +66,7 @@ function guardDatagrams(current: () => GuardedRun): void {
   });
 }
 
-function noteListening(run: GuardedRun, address: string | { port: number } | null): void {
+export function noteListening(run: GuardedRun, address: string | { port: number } | null): void {
   if (address === null || run.hasEnded) return;
   run.journal.note({
     event: 'listening',
@@ -74,7 +74,7 @@ function noteListening(run: GuardedRun, address: string | { port: number } | nul
   });
 }
 
-function checkPipe(run: GuardedRun, given: string): void {
+export function checkPipe(run: GuardedRun, given: string): void {
   const name = pipeName(given);
   const isMissing = !WINDOWS_PIPE.test(name) && !name.startsWith('\0') && !existsSync(name);
   if (isMissing || run.isExempt(name) || name.includes('pipe\\ts-oracle-')) return;
@@ -82,7 +82,7 @@ function checkPipe(run: GuardedRun, given: string): void {
   run.call({ kind: 'address', words: [name], paths: [] }, { subject: name });
 }
 
-function checkPort(run: GuardedRun, protocol: 'tcp' | 'udp', host: string, port: number): void {
+export function checkPort(run: GuardedRun, protocol: 'tcp' | 'udp', host: string, port: number): void {
   // Node or the system rejects any other.
   if (!Number.isInteger(port) || port < 1 || port > 65_535) return;
   const isHere = THIS_MACHINE.test(host);

@@ -88,7 +88,10 @@ function isNode({ file, args, isForShell }: Program): boolean {
   const line = [file, ...args].join(' ');
   const [, quoted, bare] = /^(?:"([^"]+)"|(\S+))[^;&|<>`$%()\r\n]*$/.exec(line) ?? [];
   const first = isForShell ? (quoted ?? bare ?? '') : file;
-  return (first === process.execPath || nameOf(first) === 'node') && !/\s--run\b/.test(line);
+  return (
+    ((first === process.execPath && !process.versions.bun) || nameOf(first) === 'node') &&
+    !/\s--run\b/.test(line)
+  );
 }
 
 /** Loaders start it whenever a text is not in their cache, as a mutant's never is. */

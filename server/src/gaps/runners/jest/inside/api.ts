@@ -1,4 +1,4 @@
-// The parts of jest that a test worker uses, in versions 29 and 30.
+// The parts of jest that a test worker uses, in versions 27 to 30.
 
 export interface GlobalHooks {
   globalSetup?: string;
@@ -53,7 +53,7 @@ export interface TestResult {
 export interface TestRunner {
   on(event: 'test-file-success', listener: (args: [Test, TestResult]) => void): void;
   on(event: 'test-file-failure', listener: (args: [Test, unknown]) => void): void;
-  runTests(tests: Test[], watcher: object, options: { serial: true }): Promise<void>;
+  runTests(tests: Test[], watcher: object, ...options: unknown[]): Promise<void>;
 }
 
 export type TestRunnerClass = new (globalConfig: GlobalConfig, context: object) => TestRunner;

@@ -113,7 +113,9 @@ export class JestFileRunner implements FileRunner {
       if (error) events.failed({ ...failureFrom(error, file, 'hook'), isCount }, true);
     });
     listenForErrors(events);
-    await runner.runTests([test], watcher, { serial: true });
+    // Jest 27 takes three callbacks first.
+    const unused = Array.from({ length: runner.runTests.length - 3 });
+    await runner.runTests([test], watcher, ...unused, { serial: true });
     // Circus has taken all listeners away.
     listenForErrors(events);
     return hasPassed;

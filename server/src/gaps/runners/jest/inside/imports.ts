@@ -9,7 +9,7 @@ type Project = Test['context'];
 
 /** These add no import of the project's files, but for the JSX runtime. */
 const KNOWN_TRANSFORMER =
-  /[\\/](?:babel-jest|ts-jest|@swc[\\/]jest|esbuild-jest|@sucrase[\\/]jest-plugin)[\\/]/;
+  /[\\/](?:react-scripts|babel-jest|ts-jest|@swc[\\/]jest|esbuild-jest|@sucrase[\\/]jest-plugin)[\\/]/;
 
 /** Nothing if a transformer may add any import. */
 export function loadedWithTests(projects: Project[]): string[] | undefined {

@@ -1,6 +1,7 @@
-// Starts jest with the command line in its arguments, and sets this file as jest's `runner`. Instead of running the
+// Its arguments are jest's folder and command line. It starts jest with that, and sets this file as jest's `runner`. Instead of running the
 // tests that jest passes to it, it becomes a test worker.
 import Module, { createRequire } from 'node:module';
+import path from 'node:path';
 import type { FoundTests } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
 import { takeJobs } from '../../../probe/node/worker/take-jobs';
@@ -12,8 +13,8 @@ import { parseOnDemand } from './ts-jest';
 
 const USUAL_RUNNER = /[\\/]jest-runner[\\/]build[\\/]index\.js$/;
 
-process.argv.splice(1, 1);
-const fromCore = createRequire(createRequire(process.argv[1] ?? '').resolve('@jest/core'));
+const [, home = ''] = process.argv.splice(1, 2);
+const fromCore = createRequire(createRequire(path.join(home, 'package.json')).resolve('@jest/core'));
 const original = takeOver(fromCore, __filename);
 parseOnDemand();
 // Before babel-jest lists the globals that the factory of a mock may use, as a loop in one counts its turns.
@@ -53,8 +54,8 @@ function describe(tests: Test[]): FoundTests {
     ),
   };
   return {
-    units: [...new Set(tests.map(({ path }) => path))].map((path) => ({
-      path,
+    units: [...new Set(tests.map((test) => test.path))].map((file) => ({
+      path: file,
       group: '',
       runsIn: 'reused worker',
     })),

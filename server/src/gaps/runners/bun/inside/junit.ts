@@ -1,0 +1,47 @@
+import { parser as xmlParser } from 'sax';
+import type { Failure } from '../../../probe/core/protocol';
+import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+
+/** A test that has run, or what bun reports in place of one. */
+export interface TestCase {
+  /** Relative to the folder that bun ran in. */
+  file: string;
+  /** Empty for an error outside any test. */
+  titles: string[];
+  failure?: Failure;
+}
+
+/** An error at an import or between tests, and a hook of a suite that fails. */
+const NO_TEST = /^\((?:unhandled error|unnamed)\)$/;
+
+/** In the order in which they ran. */
+export function readJunit(xml: string): TestCase[] {
+  const cases: TestCase[] = [];
+  const suites: string[] = [];
+  const parser = xmlParser(true);
+  // Bun copies control characters from an error into its report.
+  parser.onerror = (): void => void parser.resume();
+  parser.onclosetag = (tag): void => void (tag === 'testsuite' && suites.pop());
+  parser.onopentag = ({ name: tag, attributes }): void => {
+    const { name = '', file = '', type, message }: Record<string, string> = Object(attributes);
+    const last = cases.at(-1);
+    if (tag === 'testsuite') suites.push(name);
+    // The outermost suite is the file.
+    if (tag === 'testcase')
+      cases.push({ file, titles: NO_TEST.test(name) ? [] : [...suites.slice(1), name] });
+    if (tag === 'skipped') cases.pop();
+    if (tag === 'failure' && last)
+      last.failure = failureOf(summaryOf({ name: type, message }), last.titles.length > 0);
+  };
+  parser.write(xml).close();
+  return cases;
+}
+
+function failureOf(message: string, isOfTest: boolean): Failure {
+  if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
+  return {
+    kind: 'error',
+    message,
+    by: message.startsWith('Assertion') ? 'assertion' : isOfTest ? 'test' : 'import',
+  };
+}
