@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { parseSource, walk } from '../../src/syntax';
-import { assertFaithful, behaviour } from '../support/faithful';
+import { assertFaithful, assertMarkersHold, behaviour } from '../support/faithful';
 import { seeded } from '../support/fuzz';
 import { programs } from './programs';
 import { describeStress } from '../support/versions';
@@ -32,6 +32,7 @@ describeStress('fuzzing: the instrumenter', () => {
           file === 'a.js' || !/(?:\+\+|--)\s*\n\s*[[(`]/.test(text.replace(/\/\/ c|\/\*|\*\/| c /g, '')),
         );
         await assertFaithful(text, file, !hasTaggedTemplate(text, file));
+        await assertMarkersHold(text, file);
       });
       await fc.assert(property, seeded(100));
     });

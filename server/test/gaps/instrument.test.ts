@@ -3,7 +3,7 @@ import { globSync } from 'tinyglobby';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseSource } from '../../src/syntax';
-import { assertFaithful, behaviour, plan } from '../support/faithful';
+import { assertFaithful, assertMarkersHold, behaviour, plan } from '../support/faithful';
 import { applied } from '../support/mutants';
 import { REPOSITORY } from '../support/project';
 import { describeStress } from '../support/versions';
@@ -88,6 +88,7 @@ describe('instrumented code', () => {
         'the program itself throws',
       );
       assert.ok((await assertFaithful(text)) > 0);
+      await assertMarkersHold(text);
     });
   }
 

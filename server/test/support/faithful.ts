@@ -15,7 +15,7 @@ export function plan(text: string, file = 'a.ts', changes: string[][] = []) {
 }
 
 /** Compiles and runs a program. Gives all that it passed to `log`, and the kind of error that ended it. */
-export async function behaviour(text: string, file: string, on = -1) {
+export async function behaviour(text: string, file: string, on = -1, onReached?: (number: number) => void) {
   const loader = path.extname(file).slice(1) as Loader;
   const { code } =
     loader === 'js' ? { code: text } : transformSync(text, { loader, jsxFactory: 'h', target: 'es2022' });
@@ -23,7 +23,7 @@ export async function behaviour(text: string, file: string, on = -1) {
   const log = (...values: unknown[]) => (seen.push(inspect(values, { depth: 9 })), values[0]);
   const nothing = () => undefined;
   const same = (_: number, value: unknown) => value;
-  const isOn = Object.assign((number: number) => number === on, {
+  const isOn = Object.assign((number: number) => (onReached?.(number), number === on), {
     // As in an overdue test, so that taking a sample is seen to change nothing.
     step: () => true,
     sample: (model: string, values: unknown[]) =>
@@ -40,6 +40,26 @@ export async function behaviour(text: string, file: string, on = -1) {
     seen.push((error as Error).name);
   }
   return seen;
+}
+
+/** Code that is left as written acts so, and reaches the marker of each mutant whose switch it would reach. */
+export async function assertMarkersHold(text: string, file = 'a.ts') {
+  const reached = async (instrumented: string) => {
+    const numbers = new Set<number>();
+    const seen = await behaviour(instrumented, file, -1, (number) => numbers.add(number));
+    assert.deepEqual(seen, await behaviour(text, file), instrumented);
+    return numbers;
+  };
+  const bySwitches = await reached(plan(text, file).instrumented);
+  for (const restraint of ['data', 'all'] as const) {
+    const { instrumented } = planFile({ file, text, parts: [{}], restraint, firstSwitch: 0 });
+    const byMarkers = await reached(instrumented);
+    assert.deepEqual(
+      [...bySwitches].filter((number) => !byMarkers.has(number)),
+      [],
+      instrumented,
+    );
+  }
 }
 
 /** With no switch on it acts as written, and with one on, as that mutant's plain text. */

@@ -4,17 +4,13 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { NODE_EXTRA_CA_CERTS } from './project';
 
-const CACHE = path.join(
-  process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'),
-  'ts-oracle',
-  'toolchains',
-);
+export const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'), 'ts-oracle');
 
 /** The folder of packages that are too large for everyone to install. The first test that needs them downloads them. */
 export function installedOnDemand(packages: string[]) {
-  const folder = path.join(CACHE, packages.join('+').replaceAll('/', '-'));
+  const folder = path.join(CACHE, 'toolchains', packages.join('+').replaceAll('/', '-'));
   if (existsSync(folder)) return folder;
-  mkdirSync(CACHE, { recursive: true });
+  mkdirSync(path.dirname(folder), { recursive: true });
   const draft = mkdtempSync(`${folder}-`);
   writeFileSync(path.join(draft, 'package.json'), '{ "private": true }');
   const env = Object.fromEntries(

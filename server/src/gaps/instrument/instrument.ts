@@ -36,19 +36,21 @@ export function instrument(
 ): Instrumented {
   const isLeft = leftAsWritten(source, restraint);
   const marked = new Set<string>();
+  const isMarked = ({ mutation }: Switch): boolean => marked.has(mutation.mutant.id);
   const unplaced = new Map<string, string>();
   const semicolons = impliedSemicolons(source, source.program);
   const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
     const probes = new Probes(source);
     const numbers = new Map<string, ProbeNumbers>();
-    for (const { mutation, number } of switches.filter((one) => !marked.has(one.mutation.mutant.id))) {
+    for (const { mutation, number } of switches.filter((one) => !isMarked(one))) {
       const placed = 'path' in mutation ? mutation : mutation.substitution;
       const result = mutation.mutant.symbol ? probes.addResults(placed, number) : undefined;
       numbers.set(mutation.mutant.id, { probe: probes.add(placed, number), resultProbe: result });
     }
-    const own = switches.map(({ wrapper }) => wrapper);
+    const own = switches.filter((one) => !isMarked(one)).map(({ wrapper }) => wrapper);
     // Among wrappers with the same span, an earlier one encloses a later one, and a statement encloses its expression.
     const wrappers = [
+      ...switches.filter(isMarked).map(({ wrapper }) => wrapper),
       ...own.filter(isBlock),
       ...probes.outer,
       ...own.filter((wrapper) => !isBlock(wrapper)),

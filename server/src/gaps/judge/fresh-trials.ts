@@ -80,7 +80,7 @@ export class FreshTrials {
     // A mutant that ends the process with exit code 0 has passed the command, although no test is reported.
     if (!last || (last.testsRun === 0 && !last.read.includes(file))) return pending({ kind: 'no-test-ran' });
     const isServed =
-      sandbox !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1))));
+      sandbox !== undefined || (last.read.includes(file) && (await this.isServed(file, stages.at(-1), last)));
     const failing = last.failures?.[0];
     return isServed
       ? { status: 'Survived', failingTest: failing && testOf(context.root, failing) }
@@ -137,11 +137,14 @@ export class FreshTrials {
   }
 
   /** A tool may read a file and then run what its cache holds. So once for each file, a text that throws must fail the tests. */
-  private async isServed(file: string, files: string[] | undefined): Promise<boolean> {
+  private async isServed(file: string, files: string[] | undefined, usual: FreshRun): Promise<boolean> {
     if (this.setting.runner.capabilities.runsServedText) return true;
     const fails =
       this.canaries.get(file) ??
-      this.start({ served: { [file]: CANARY }, files }).then(({ failure }) => failure !== undefined);
+      this.start({ served: { [file]: CANARY }, files }).then(
+        // On some releases of Node, mocha drops a test file whose import throws, and passes.
+        ({ failure, testsRun }) => failure !== undefined || testsRun < usual.testsRun,
+      );
     this.canaries.set(file, fails);
     return fails;
   }

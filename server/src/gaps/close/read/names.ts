@@ -1,6 +1,6 @@
 // Which names a piece of code declares and uses.
 import type { Node } from '@babel/types';
-import { unwrap, walk, type Path } from '../../../syntax';
+import { boundBy, unwrap, walk, type Path } from '../../../syntax';
 
 const TYPE_KEYS =
   /^(?:typeAnnotation|typeParameters|typeArguments|superTypeParameters|returnType|implements)$/;
@@ -9,8 +9,6 @@ const TYPE_DECLARATIONS = /^TS(?:Interface|TypeAlias)Declaration$|^TSDeclare/;
 /** The identifiers in a pattern, or those that a statement declares. */
 export function declaredIn(node: Node | null | undefined): string[] {
   switch (node?.type) {
-    case 'Identifier':
-      return [node.name];
     case 'VariableDeclaration':
       return node.declare ? [] : node.declarations.flatMap(({ id }) => declaredIn(id));
     case 'FunctionDeclaration':
@@ -19,16 +17,8 @@ export function declaredIn(node: Node | null | undefined): string[] {
       return declaredIn(node.id);
     case 'ExportNamedDeclaration':
       return declaredIn(node.declaration);
-    case 'ObjectPattern':
-      return node.properties.flatMap((own) => declaredIn(own.type === 'RestElement' ? own : own.value));
-    case 'ArrayPattern':
-      return node.elements.flatMap(declaredIn);
-    case 'AssignmentPattern':
-      return declaredIn(node.left);
-    case 'RestElement':
-      return declaredIn(node.argument);
     default:
-      return [];
+      return boundBy(node ?? null).map(({ name }) => name);
   }
 }
 

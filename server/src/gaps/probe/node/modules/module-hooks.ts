@@ -6,7 +6,7 @@ import { isInPackage } from '../inputs/input-names';
 import { threadInputs } from '../inputs/thread-inputs';
 import { isProjectFile, paths } from '../paths';
 import { openReadLog } from '../read-log';
-import { readFileSync } from '../real-fs';
+import { closeSync, openSync, readFileSync } from '../real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
 
 export interface HookSettings extends Serving {
@@ -139,7 +139,13 @@ function compileOnce(
 
 function isAsOnDisk(source: unknown, file: string): boolean {
   const text = source instanceof Uint8Array ? Buffer.from(source).toString() : source;
-  return typeof text === 'string' && text.trim() === readFileSync(file, 'utf8').trim();
+  // By its descriptor: on the loader's thread the preload comes first, and a read by name gets the served text.
+  const descriptor = openSync(file, 'r');
+  try {
+    return typeof text === 'string' && text.trim() === readFileSync(descriptor, 'utf8').trim();
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The same hooks serve the synchronous and the asynchronous API. */
