@@ -1,6 +1,10 @@
 const LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
 
-export const CODE_DOCUMENTS = LANGUAGES.map((language) => ({ scheme: 'file', language }));
+export const CODE_DOCUMENTS = [
+  ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
+  // By name, as these are plain text until an extension for them is installed.
+  { scheme: 'file', pattern: '**/*.{vue,svelte}' },
+];
 
 /** The documents that the server hears about. */
 export const SERVED_DOCUMENTS = [...CODE_DOCUMENTS, { scheme: 'file', language: 'oracle' }];

@@ -1,3 +1,4 @@
+import { isComponentFile } from '../files';
 import type { Snapshot, CheckView } from '../git';
 import type { TypedFile } from '../syntax';
 import type { ProjectChange } from './change/change';
@@ -82,7 +83,7 @@ async function* askAboutAfter(change: ProjectChange, context: CheckContext): Che
     return yield { files: [], forced: [], overlays: new Map(), isForSubject: true };
   if (context.typesOf === 'none' || (isEmpty(change) && !scope.listsInherited)) return NO_ANSWER;
   const readable = [...after.summaries].flatMap(([file, { problem }]) =>
-    problem || !scope.isWanted(file) ? [] : file,
+    problem || !scope.isWanted(file) || isComponentFile(file) ? [] : file,
   );
   const forced = readable.filter((file) => change.hasNewContent(file));
   const files = [...readable.filter((file) => !change.hasNewContent(file)), ...forced];
@@ -98,7 +99,7 @@ async function* askAboutBefore(
 ): CheckSteps<ViolationsByFile> {
   const { snapshot } = change.before;
   const known = context.typedIn(snapshot.commit);
-  const holders = await formerFilesToAsk(change, after, answers);
+  const holders = (await formerFilesToAsk(change, after, answers)).filter((file) => !isComponentFile(file));
   const files = holders.filter((file) => !known.has(file));
   const { typed } = yield* ask({ files, forced: files }, snapshot, change, context);
   const found = typedViolations(change.scope.settings, typed);

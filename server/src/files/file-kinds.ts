@@ -1,7 +1,29 @@
 // What a file is, by its root-relative path alone.
 
+export type Framework = 'vue' | 'svelte';
+
+/** It is JavaScript or TypeScript, or holds some. */
 export function isCodeFile(file: string): boolean {
+  return isScriptFile(file) || isComponentFile(file);
+}
+
+/** It is JavaScript or TypeScript throughout, so a compiler can read it. */
+export function isScriptFile(file: string): boolean {
   return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file);
+}
+
+/** Markup with `<script>` blocks in it. */
+export function isComponentFile(file: string): boolean {
+  return frameworkOf(file) !== undefined;
+}
+
+export function frameworkOf(file: string): Framework | undefined {
+  return file.endsWith('.vue') ? 'vue' : file.endsWith('.svelte') ? 'svelte' : undefined;
+}
+
+/** Svelte compiles it: a component, or a module such as `cart.svelte.ts`. */
+export function mayUseRunes(file: string): boolean {
+  return /\.svelte(?:\.[^/]+)?$/.test(file);
 }
 
 export function isTypeScriptFile(file: string): boolean {
@@ -10,7 +32,7 @@ export function isTypeScriptFile(file: string): boolean {
 
 const OTHER_LANGUAGES = new Set(
   [
-    'vue svelte astro marko gjs gts coffee res elm py pyi rb php go rs java kt kts scala swift dart cs fs',
+    'astro marko gjs gts coffee res elm py pyi rb php go rs java kt kts scala swift dart cs fs',
     'c cc cpp cxx h hpp m mm zig lua pl ex exs erl hs clj sh bash ps1 sql sol',
   ].flatMap((extensions) => extensions.split(' ')),
 );

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { CONFIG_FILE, loadConfig, parseConfig, type Config } from '../config';
-import { isCodeFile, isTestFile, packageManagerOf, relativeTo } from '../files';
+import { isScriptFile, isTestFile, packageManagerOf, relativeTo } from '../files';
 import { listProjectFiles } from '../git';
 import { Refusal } from '../refusal';
 import { workersFor } from './run/prepare';
@@ -51,7 +51,7 @@ export async function diagnose(givenRoot: string, node: string, given?: Config):
     packageManager: packageManagerOf(root),
     workers: workersFor(config),
     sourceFiles: sources.length,
-    testFiles: listed.filter((file) => isCodeFile(file) && isTestFile(file)).length,
+    testFiles: listed.filter((file) => isScriptFile(file) && isTestFile(file)).length,
     runners: [...(assigned?.runners ?? [])].map(([runner, files]) => ({
       name: runner.name,
       version: runner.version,

@@ -1,14 +1,18 @@
 import { parse, type ParseError, type ParserOptions, type ParserPlugin } from '@babel/parser';
 import type { Comment, Node, Program } from '@babel/types';
-import { isDeclarationFile, isTypeScriptFile } from '../files';
+import { frameworkOf, isDeclarationFile, isTypeScriptFile, type Framework } from '../files';
 import { messageOf, Refusal } from '../refusal';
 import { Lines, type Span } from '../text';
+import { componentIn, type Component } from './component';
 
 export interface ParsedSource {
   /** Root-relative, with `/`. */
   file: string;
   text: string;
   lines: Lines;
+  isTypeScript: boolean;
+  /** For a component, `program` holds the statements of all its scripts, at their places in `text`. */
+  component?: Component;
   /** Parentheses are nodes of their own, so a node's span is always a whole piece of text. */
   program: Program;
   comments: Comment[];
@@ -53,18 +57,20 @@ export function parseSource(
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    const parseAs = (sourceType: 'unambiguous' | 'script'): ReturnType<typeof parse> =>
-      parse(text, { ...OPTIONS, sourceType, tokens: withTokens, plugins: pluginsFor(file) });
-    const first = parseAs('unambiguous');
-    // The parser reads a script as a module first, and keeps the errors of strict mode that it recovered from.
-    const isLoose = first.errors?.length && first.program.sourceType === 'script' && dialectOf(file) === 'js';
-    const { program, comments, errors, tokens } = isLoose ? parseAs('script') : first;
+    const component = componentIn(file, text);
+    const dialect = component?.dialect ?? dialectOf(file);
+    const options = { ...OPTIONS, tokens: withTokens, plugins: pluginsFor(dialect) };
+    const { program, comments, errors, tokens } = component
+      ? parseScripts(text, component, options)
+      : parseWhole(text, dialect, options);
     const real = (errors ?? []).filter((error) => !TOLERATED.has(error.reasonCode));
     if (real[0] && !lenient) throw real[0];
     return {
       file,
       text,
       lines,
+      isTypeScript: dialect !== 'js',
+      component,
       program,
       comments: comments ?? [],
       errors: real.map(problemOf),
@@ -79,14 +85,55 @@ export function parseSource(
   }
 }
 
+type Tree = Pick<ReturnType<typeof parse>, 'program' | 'comments' | 'errors' | 'tokens'>;
+
+function parseWhole(text: string, dialect: Dialect, options: ParserOptions): Tree {
+  const first = parse(text, { ...options, sourceType: 'unambiguous' });
+  // The parser reads a script as a module first, and keeps the errors of strict mode that it recovered from.
+  const isLoose = first.errors?.length && first.program.sourceType === 'script' && dialect === 'js';
+  return isLoose ? parse(text, { ...options, sourceType: 'script' }) : first;
+}
+
+/** Each script is parsed alone, so that what one leaves open does not run on into the next. */
+function parseScripts(text: string, { scripts }: Component, options: ParserOptions): Tree {
+  const trees = scripts.map(({ start, end, isClosed }) => {
+    if (!isClosed) throw new UnclosedScript(start);
+    return parse(text.slice(start, end), { ...options, sourceType: 'module', startIndex: start });
+  });
+  return {
+    program: {
+      type: 'Program',
+      sourceType: 'module',
+      start: 0,
+      end: text.length,
+      body: trees.flatMap(({ program }) => program.body),
+      directives: trees.flatMap(({ program }) => program.directives),
+    },
+    comments: trees.flatMap(({ comments }) => comments ?? []),
+    errors: trees.flatMap(({ errors }) => errors ?? []),
+    tokens: trees.flatMap(({ tokens }) => tokens ?? []),
+  };
+}
+
+class UnclosedScript extends Error {
+  constructor(readonly offset: number) {
+    super('This `<script>` has no `</script>`');
+  }
+}
+
+type Dialect = 'tsx' | 'dts' | 'ts' | 'js' | Framework;
+
 /** Two files with the same text and dialect parse alike. */
-export function dialectOf(file: string): 'tsx' | 'dts' | 'ts' | 'js' {
+export function dialectOf(file: string): Dialect {
+  const framework = frameworkOf(file);
+  if (framework) return framework;
   if (file.endsWith('.tsx')) return 'tsx';
   return isDeclarationFile(file) ? 'dts' : isTypeScriptFile(file) ? 'ts' : 'js';
 }
 
 function problemOf(error: unknown): SyntaxProblem {
   const reason = messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
+  if (error instanceof UnclosedScript) return { offset: error.offset, reason };
   return { offset: isParseError(error) ? error.loc.index : 0, reason };
 }
 
@@ -111,14 +158,13 @@ const OPTIONS: ParserOptions = {
 /** Valid TypeScript that the parser objects to: parameter decorators, and names shared by merged declarations. */
 const TOLERATED = new Set(['UnsupportedParameterDecorator', 'VarRedeclaration', 'DuplicateExport']);
 
-function pluginsFor(file: string): ParserPlugin[] {
+function pluginsFor(dialect: Dialect): ParserPlugin[] {
   const common: ParserPlugin[] = [
     'decorators',
     'decoratorAutoAccessors',
     'deferredImportEvaluation',
     'deprecatedImportAssert',
   ];
-  const dialect = dialectOf(file);
   if (dialect === 'tsx') return [...common, 'typescript', 'jsx'];
   return [...common, dialect === 'js' ? 'jsx' : ['typescript', { dts: dialect === 'dts' }]];
 }

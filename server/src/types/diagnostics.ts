@@ -1,6 +1,7 @@
 import { Lines } from '../text';
 import { getOrAdd } from '../get-or-add';
 import type { RawDiagnostic } from './compilers/compiler';
+import { isDueToComponent } from './component-errors';
 import type { CompilerFiles } from './compiler-files';
 import type { CompilerDiagnostic, FileRange } from './model';
 
@@ -21,6 +22,7 @@ export function placeDiagnostics(
     diagnostics.map((one) => [[one.file, one.span.start, one.code, one.message].join(), one]),
   );
   return [...distinct.values()]
+    .filter((one) => !isDueToComponent(files, one))
     .toSorted((a, b) => a.span.start - b.span.start || a.code - b.code)
     .map((diagnostic) => ({
       ...placeOf(diagnostic),

@@ -1,4 +1,4 @@
-import { isCodeFile, isInPackages, isTypeScriptFile } from '../files';
+import { isScriptFile, isInPackages, isTypeScriptFile } from '../files';
 import type { TypeFacts } from '../syntax';
 import { Lines } from '../text';
 import type { Compiler, Program } from './compilers/compiler';
@@ -98,7 +98,7 @@ export class TypeEngine {
     const program = this.projects.open(config);
     const files = program
       .fileNames()
-      .filter((file) => isCodeFile(file) && !isInPackages(file) && (own.has(file) || !theirs.has(file)));
+      .filter((file) => isScriptFile(file) && !isInPackages(file) && (own.has(file) || !theirs.has(file)));
     const diagnostics = files.flatMap((file) => {
       const syntax = program.syntaxDiagnostics(file);
       return placeDiagnostics(this.files, syntax.length > 0 ? syntax : program.typeDiagnostics(file), file);

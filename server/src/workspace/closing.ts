@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from '../config';
-import { isCodeFile } from '../files';
+import { isScriptFile } from '../files';
 import {
   defaultSources,
   isGap,
@@ -54,7 +54,7 @@ export async function proveTest(
 ): Promise<GapRun & { proof: ProveResult }> {
   const { root, syntax } = workspace;
   const { file, text } = request.prove;
-  if (!isCodeFile(file))
+  if (!isScriptFile(file))
     throw new Refusal(`${file} is no JavaScript or TypeScript file.`, 'Give the path of a test file.');
   const imported = defaultSources(
     await syntax.call('filesImportedBy', { root, file, text }),

@@ -7,6 +7,7 @@ import {
   type GapRun,
   type RunServices,
 } from '../gaps';
+import { isComponentFile } from '../files';
 import { recordBaseline } from '../health';
 import { contentDigest } from '../git';
 import { unlessRefused } from '../refusal';
@@ -54,10 +55,15 @@ export class Workspace {
       onBaseline: this.recordBaseline,
       syntax: (operation, argument) => this.syntax.call(operation, argument),
       compilerErrors: async (file, content) => {
+        if (isComponentFile(file)) return [];
         const { diagnostics } = await this.types.diagnose({ file, content, signal: observer.signal });
         return diagnostics.filter(({ category }) => category === 'error');
       },
-      compilerInputs: (files) => this.types.inputsOf(files, observer.signal),
+      compilerInputs: (files) =>
+        this.types.inputsOf(
+          files.filter((file) => !isComponentFile(file)),
+          observer.signal,
+        ),
     });
     if (!run.stopped) await recordSuccess(this.root, 'gaps');
     return run;

@@ -1,4 +1,5 @@
 import {
+  componentIn,
   ignoreComments,
   isFunction,
   nameNodeOf,
@@ -7,6 +8,7 @@ import {
   qualifiedName,
   textOf,
   walk,
+  withoutMarkup,
   type ParsedSource,
   type SyntaxProblem,
 } from '../../syntax';
@@ -111,7 +113,7 @@ export function indexSource(
   latest = undefined;
   const tooDeep = (): ParseRefusal =>
     new ParseRefusal(file, { offset: 0, reason: `it is ${TOO_DEEP}` }, true);
-  if (isNestedTooDeep(text)) return tooDeep();
+  if (isNestedTooDeep(withoutMarkup(text, componentIn(file, text)))) return tooDeep();
   try {
     return (latest = new IndexedSource(parseSource(file, text, { lenient: true, withTokens })));
   } catch (error) {
@@ -122,7 +124,8 @@ export function indexSource(
 
 /** For a text that is not parsed: the rules get the text, the errors and an empty program. */
 export function withoutSyntax(file: string, text: string, errors: SyntaxProblem[]): IndexedSource {
-  return new IndexedSource({ ...parseSource(file, ''), text, lines: new Lines(text), errors });
+  const component = componentIn(file, text);
+  return new IndexedSource({ ...parseSource(file, ''), text, lines: new Lines(text), component, errors });
 }
 
 function unparsed(
@@ -133,13 +136,13 @@ function unparsed(
   whole: Partial<FileSummary>,
 ): Analysis {
   const empty = withoutSyntax(file, text, [problem]);
-  const { lines } = empty.source;
+  const { lines, component } = empty.source;
   const { line, column } = lines.positionAt(problem.offset);
   return {
     summary: {
       ...whole,
       problem: `It does not parse at ${line}:${column}: ${problem.reason}. Correct it, or exclude it.`,
-      imports: guessImports(text).map((one) => store(lines, one)),
+      imports: guessImports(withoutMarkup(text, component)).map((one) => store(lines, one)),
     },
     details: {
       ...findViolations(empty, rules),

@@ -1,6 +1,5 @@
 import type { Node } from '@babel/types';
-import { isTypeScriptFile } from '../../files';
-import { isFunction, spanOf } from '../../syntax';
+import { isFunction, namesInMarkup, spanOf } from '../../syntax';
 import type { Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
 import { nearest } from './ancestors';
@@ -40,7 +39,13 @@ export function importsIn(file: IndexedSource): Import[] {
   const required = file
     .ofType('CallExpression')
     .filter(({ node: { callee } }) => callee.type === 'Identifier' && callee.name === 'require');
+  const linked = (file.source.component?.blocks ?? []).flatMap(({ src }): Import[] =>
+    src
+      ? [{ specifier: src.specifier, span: { start: src.start, end: src.end }, kind: 'eager', names: [] }]
+      : [],
+  );
   return [
+    linked,
     ...statements.map((path) =>
       importOf(
         path.node.source,
@@ -64,7 +69,8 @@ export function importsIn(file: IndexedSource): Import[] {
 
 /** For text that does not parse, so that it keeps its place in the graph. */
 export function guessImports(text: string): Import[] {
-  const statements = /^(?:import|export)\b(\s+type\b)?(?:[^'";=()]{1,4000}?\bfrom)?\s*(['"][^'"\n]+['"])/gm;
+  const statements =
+    /^[ \t]*(?:import|export)\b(\s+type\b)?(?:[^'";=()]{1,4000}?\bfrom)?\s*(['"][^'"\n]+['"])/gm;
   return Array.from(text.matchAll(statements), ({ 0: whole, 1: type, 2: quoted = '', index }) => ({
     specifier: quoted.slice(1, -1),
     span: { start: index + whole.length - quoted.length, end: index + whole.length },
@@ -103,12 +109,13 @@ function namesIn(statement: Statement): string[] {
 
 /** Compares names, not scopes, so an import that a local value shadows counts as used at run time. */
 function namesUsedOnlyAsTypes(file: IndexedSource): Set<string> {
-  if (!isTypeScriptFile(file.source.file)) return new Set();
+  const { text, component, isTypeScript } = file.source;
+  if (!isTypeScript) return new Set();
   const imported = new Set([
     ...file.ofType('ImportDeclaration').flatMap(({ node }) => node.specifiers.map(({ local }) => local.name)),
     ...file.ofType('TSImportEqualsDeclaration').map(({ node }) => node.id.name),
   ]);
-  const [types, values] = [new Set<string>(), new Set<string>()];
+  const [types, values] = [new Set<string>(), namesInMarkup(text, component)];
   for (const { node, key, parent } of file.ofTypes(['Identifier', 'JSXIdentifier'])) {
     let user = parent;
     if (!user || !imported.has(node.name) || /^Import\w*Specifier$/.test(user.node.type)) continue;

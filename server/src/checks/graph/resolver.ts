@@ -6,7 +6,7 @@ import { joinPath, type Manifests } from './manifests';
 import { Packages, targetsIn, type LocalPackage } from './packages';
 import { Tsconfigs, type ImportOptions } from './tsconfigs';
 
-const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts'];
+const ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.cts', '.mjs', '.cjs', '.d.ts', '.vue'];
 
 /** What a written extension may stand for. Code that runs comes before a declaration of it. */
 const MEANINGS: Record<string, string[]> = {
@@ -62,6 +62,9 @@ export class Resolver {
   }
 
   private byManifest(specifier: string, folder: string, options: ImportOptions): string | undefined {
+    // SvelteKit declares this alias in a config that it generates, and that git does not have.
+    if (/^\$lib(?:\/|$)/.test(specifier))
+      return this.at(posix.join(this.packages.around(folder)?.folder ?? '.', 'src', specifier.slice(1)));
     if (!specifier.startsWith('#')) return this.byName(specifier, folder, options);
     const own = this.packages.around(folder);
     return firstFound(own ? targetsIn(own, specifier, options.conditions) : [], (target) =>

@@ -1,4 +1,5 @@
 import { isTestFile } from '../../files';
+import { withoutMarkup, type ParsedSource } from '../../syntax';
 import { unformatted } from '../file/similarity';
 import { defineRule } from '../rule';
 
@@ -16,16 +17,17 @@ export const sizeFile = defineRule({
   exempts: isTestFile,
   dependsOnLayout: true,
   check({ source }, { limit }) {
-    const { lines, text } = source;
-    if (lines.count <= limit) return [];
+    const { text, component } = source;
+    const count = linesOfCode(source);
+    if (count <= limit) return [];
     // The span reaches past the end of the text, so that the finding belongs to no symbol.
     const span = { start: 0, end: text.length + 1 };
     const focus = { start: 0, end: 0 };
     return [
       {
         messageId: 'over',
-        measure: lines.count,
-        weight: unformatted(text).length,
+        measure: count,
+        weight: unformatted(withoutMarkup(text, component)).length,
         span,
         focus,
         code: '',
@@ -33,3 +35,9 @@ export const sizeFile = defineRule({
     ];
   },
 });
+
+/** Of a component, only the lines of its scripts. */
+function linesOfCode({ text, lines, component }: ParsedSource): number {
+  const counts = component?.scripts.map(({ start, end }) => text.slice(start, end).trim().split('\n').length);
+  return counts?.reduce((sum, count) => sum + count, 0) ?? lines.count;
+}

@@ -1,3 +1,4 @@
+import { withoutMarkup } from '../../syntax';
 import { unformatted } from '../file/similarity';
 import type { Report } from '../file/text-rule';
 import { defineRule } from '../rule';
@@ -16,11 +17,12 @@ export const sizeLine = defineRule({
   },
   limit: 512,
   dependsOnLayout: true,
-  check({ source: { text } }, { limit }) {
+  check({ source: { text, component } }, { limit }) {
     const reports: Report<'over'>[] = [];
     let start = 0;
-    for (const line of text.split('\n')) {
-      const measure = line.length * MOST_BYTES_A_UNIT > limit ? Buffer.byteLength(line) : 0;
+    for (const line of withoutMarkup(text, component).split('\n')) {
+      const isMarkup = component !== undefined && line.trim() === '';
+      const measure = !isMarkup && line.length * MOST_BYTES_A_UNIT > limit ? Buffer.byteLength(line) : 0;
       const span = { start, end: start + line.length };
       if (measure > limit)
         reports.push({

@@ -1,6 +1,6 @@
 import { quote, shorten } from '../../text';
 import type { GapClass } from './gap-class';
-import { theChange } from './phrases';
+import { theAction, theChange } from './phrases';
 import { rankFailures } from './weak-kills';
 
 export const frameworkError: GapClass = {
@@ -12,12 +12,11 @@ export const frameworkError: GapClass = {
     if (!failure || rankFailures(failures).asserted.length > 0) return undefined;
     const { test, message, by } = failure;
     const what = by === 'hook' ? 'a hook' : by === 'import' ? 'the loading' : 'the runner';
-    const code = quote(facts.entry ?? mutant.file);
-    const action = facts.entry ? 'calls' : 'imports';
+    const action = theAction(mutant, facts);
     return {
       seen: `With ${theChange(mutant)}, ${what} of ${quote(test.file)} failed with ${quote(shorten(message, 120))}, so no assertion judged it.`,
-      step: `add a test that ${action} ${code} in its own body`,
-      inFull: `Add a test that ${action} ${code} in its own body, apart from that file's set-up, and assert that this does not throw.`,
+      step: `add a test that ${action} in its own body`,
+      inFull: `Add a test that ${action} in its own body, apart from that file's set-up, and assert that this does not throw.`,
       evidence: { test, error: message },
     };
   },

@@ -33,6 +33,13 @@ export function indirectEntry({ symbol }: Mutant, { entry }: Facts): string | un
   return entry === partsOf(symbol).join('.') ? undefined : entry;
 }
 
+/** What a test does to get to the mutant: "calls `fee`". */
+export function theAction({ file }: Mutant, { entry, isRendered }: Facts): string {
+  return entry === undefined
+    ? `${isRendered ? 'renders' : 'imports'} ${quote(file)}`
+    : `calls ${quote(entry)}`;
+}
+
 export function theValue(text: string): string {
   return quote(clipped(text));
 }

@@ -1,7 +1,7 @@
 import { quote } from '../../text';
 import { theFunction, whereClause } from './conditions';
 import type { GapClass } from './gap-class';
-import { indirectEntry } from './phrases';
+import { indirectEntry, theAction } from './phrases';
 
 export const unreached: GapClass = {
   name: 'unreached',
@@ -21,11 +21,15 @@ export const unreached: GapClass = {
       file: `No test runs ${subject}.`,
       function: `No test runs this part of ${subject}.`,
     }[runs];
-    const action = entry === undefined ? `imports ${quote(mutant.file)}` : `calls ${quote(entry)}`;
-    const how = `${indirectEntry(mutant, facts) ? ` so that it runs ${subject}` : ''}${guard ? ` ${whereClause(guard)}` : ''}`;
+    const action = theAction(mutant, facts);
+    const isIndirect = facts.isRendered ? mutant.symbol : indirectEntry(mutant, facts);
+    const how = `${isIndirect ? ` so that it runs ${subject}` : ''}${guard ? ` ${whereClause(guard)}` : ''}`;
     return {
       seen,
-      step: guard && runs === 'function' ? `add a test ${whereClause(guard)}` : `add a test that ${action}`,
+      step:
+        guard && runs === 'function'
+          ? `add a test ${whereClause(guard)}`
+          : `add a test that ${facts.isRendered && runs !== 'nothing' && mutant.symbol ? `makes the component run ${subject}` : action}`,
       inFull: `Add a test${nearestTest ? ` to ${quote(nearestTest)}` : ''} that ${action}${how}, and assert on the exact result.`,
       evidence: { call: entry, testFile: nearestTest },
     };

@@ -10,7 +10,7 @@ export interface CoveringTests {
   covering: CoveringFile[];
   /** Those that may reach it unseen. They run only if the others do not detect the mutant. */
   blindSpot?: BlindSpot;
-  /** The mutant erases an import with side effects. A worker keeps that import, so even its kill proves nothing. */
+  /** The mutant erases an import with side effects, or changes how a component compiles. Even a worker's kill proves nothing. */
   erasedImport?: BlindSpot;
 }
 

@@ -1,5 +1,14 @@
 import type { Node } from '@babel/types';
-import { callableAt, isFunction, outline, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
+import {
+  callableAt,
+  isFunction,
+  isInInstance,
+  outline,
+  spanOf,
+  walk,
+  type ParsedSource,
+  type Path,
+} from '../../syntax';
 import { partsOf } from '../symbols';
 import { bindingOf } from './values/bindings';
 
@@ -49,6 +58,18 @@ export function entryFinder(source: ParsedSource): (symbol: string) => string | 
     }
     return partsOf(symbol).join('.');
   };
+}
+
+/** Whether a test runs the code by rendering its component, as it cannot import the code's `entry`. */
+export function isRendered(source: ParsedSource, path: Path, entry: string | undefined): boolean {
+  if (!source.component) return false;
+  for (let at: Path | undefined = path; at; at = at.parent)
+    if (at.node.type === 'ExportDefaultDeclaration') return true;
+  if (isInInstance(source, path.node)) return true;
+  const offered = source.program.body
+    .filter((node) => node.type === 'ExportNamedDeclaration' && !isInInstance(source, node))
+    .flatMap((node) => [...exportedBy(node), ...aliasesIn(node).map(([, name]) => name)]);
+  return entry !== undefined && !offered.includes(partsOf(entry)[0] ?? '');
 }
 
 /** Whether the code is in a top-level function that nothing can call. */

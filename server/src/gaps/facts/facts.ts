@@ -10,7 +10,7 @@ import { boundaryChoice, type BoundaryChoice } from './boundary-choice';
 import { constantFinder } from './constants';
 import { detourOf, type Detour } from './detour';
 import { effectOf, literalCondition, type Effect } from './effect';
-import { entryFinder, isInUnusedFunction } from './entry';
+import { entryFinder, isInUnusedFunction, isRendered } from './entry';
 import { equivalenceOf } from './equivalence';
 import type { Equivalence } from './equivalence/equivalence';
 import { isOnlyAskedForMatch } from './equivalence/match-length';
@@ -26,8 +26,10 @@ import { typedValues } from './values/value-finder';
 
 /** What the syntax says about a mutant. All text in it is source code: `classes/` writes the English. */
 export interface Facts {
-  /** The function that a test can call to reach the mutant. Absent for top-level code. */
+  /** The function that a test can call to reach the mutant. Absent for top-level code, and if it is rendered. */
   entry?: string;
+  /** A test reaches it by rendering its component. */
+  isRendered?: true;
   guard?: Guard;
   effect: Effect;
   /** The original code. */
@@ -78,9 +80,10 @@ export function factFinder(
       isLiteral: isLiteral(side),
       isConstant: isConstant(side),
     }));
+    const entry = entryOf(mutant.symbol);
     const isBoundary = differsWhen?.length === 1;
     return {
-      entry: entryOf(mutant.symbol),
+      ...(isRendered(source, path, entry) ? { isRendered: true } : { entry }),
       guard: guardOf(source, path),
       effect: effectOf(source, path),
       code: snippet(source, node),

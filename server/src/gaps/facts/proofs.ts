@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { textOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
 import { snippet } from '../mutants/change';
+import { mentionsReactiveName } from '../mutants/components/reactive-names';
 import { branchesOf, isIf, isSameCode } from './same-code';
 import { decidingChecks } from './deciding-checks';
 
@@ -38,6 +39,7 @@ function sameBranches(source: ParsedSource, path: Path, operator: string): Proof
   while (test.key !== 'test' && test.parent && isPure(test.parent.node)) test = test.parent;
   const { parent } = test;
   if (test.key !== 'test' || !parent || !isPure(test.node)) return undefined;
+  if (mentionsReactiveName(source, test.node)) return undefined;
   const { node } = parent;
   const isTernary = node.type === 'ConditionalExpression';
   const [first, second] = isTernary
@@ -63,6 +65,7 @@ function decidedCondition(
   outcome?: boolean,
 ): Proof | undefined {
   if (operator !== 'condition' || outcome === undefined) return undefined;
+  if (mentionsReactiveName(source, path.node)) return undefined;
   const checks = decidingChecks(path, outcome).map((check) => snippet(source, check));
   if (checks.length === 0) return undefined;
   return { kind: 'decided-condition', code: snippet(source, path.node), outcome, checks };

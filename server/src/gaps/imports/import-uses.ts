@@ -1,6 +1,5 @@
 import type { ImportDeclaration, Node } from '@babel/types';
-import { isTypeScriptFile } from '../../files';
-import { walk, type ParsedSource, type Path } from '../../syntax';
+import { namesInMarkup, walk, type ParsedSource, type Path } from '../../syntax';
 import { scopeOf } from '../mutants/scopes';
 
 /** An import that TypeScript keeps only for as long as one of its names is used as a value. */
@@ -10,12 +9,18 @@ export interface ImportUses {
   uses: Path[];
 }
 
-export function importUses({ file, program }: ParsedSource): ImportUses[] {
-  if (!isTypeScriptFile(file)) return [];
+export function importUses({ text, program, component, isTypeScript }: ParsedSource): ImportUses[] {
+  // Svelte keeps every import of a value.
+  if (!isTypeScript || component?.framework === 'svelte') return [];
+  const inTemplate = namesInMarkup(
+    text,
+    component?.scripts.some(({ isInstance }) => isInstance) ? component : undefined,
+  );
   const imports = program.body.flatMap((declaration): ImportUses[] => {
     if (declaration.type !== 'ImportDeclaration' || declaration.specifiers.length === 0) return [];
     const values = declaration.specifiers.filter((one) => !isTypeOnly(declaration) && !isTypeOnly(one));
-    return [{ declaration, names: values.map(({ local }) => local.name), uses: [] }];
+    const names = values.map(({ local }) => local.name);
+    return names.some((name) => inTemplate.has(name)) ? [] : [{ declaration, names, uses: [] }];
   });
   const byName = new Map(imports.flatMap((one) => one.names.map((name) => [name, one] as const)));
   if (byName.size === 0) return imports;

@@ -2,6 +2,7 @@
 import type { CallExpression, NewExpression, Node } from '@babel/types';
 import {
   isFunction,
+  isInInstance,
   parseSource,
   spanOf,
   textOf,
@@ -26,6 +27,7 @@ export function moduleLoading({ file, text }: { file: string; text: string }): M
   const source = parseSource(file, text);
   let hasEffects = false;
   walk(source.program, (path) => {
+    if (path.parent && isInInstance(source, path.node)) return false;
     hasEffects ||= isEffect(source, path);
     return !hasEffects && !runsLater(path);
   });

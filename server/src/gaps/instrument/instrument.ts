@@ -5,6 +5,7 @@ import type { Substitution } from '../mutants/authored';
 import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH, type ProbeNumbers } from '../probe/core/protocol';
+import { withLoadMarker } from './load-marker';
 import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
@@ -77,12 +78,10 @@ export function instrument(source: ParsedSource, mutations: Placeable[], firstSw
     return [...thoseThatParse(candidates.slice(0, middle)), ...thoseThatParse(candidates.slice(middle))];
   };
   const placed = thoseThatParse(switches);
-  // Reports that the instrumented text was loaded. Otherwise a file that a loader read from disk would look unreached.
-  const loadMarker = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map() };
+  if (placed.length === 0) return { text: withLoadMarker(source, source.text), unplaced, probes: new Map() };
   const { text, probes } = render(placed);
   const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
-  return { text: (switched ? withLoopCounters(switched) : text) + loadMarker, unplaced, probes };
+  return { text: withLoadMarker(source, switched ? withLoopCounters(switched) : text), unplaced, probes };
 }
 
 interface Switch {

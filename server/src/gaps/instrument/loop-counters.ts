@@ -2,8 +2,10 @@ import type { Node } from '@babel/types';
 import { boundBy, isFunction, spanOf, unwrap, walk, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits } from '../../text';
 import { insertAt } from '../mutants/change';
+import { isReactiveName } from '../mutants/components/reactive-names';
 import { SWITCH } from '../probe/core/protocol';
 import { isLoop, modelOf } from './loop-models';
+import { stringLiteral } from './string-literal';
 import { scopeOf } from '../mutants/scopes';
 
 /** Limits the cost of a model, which is parsed with its file on every run. */
@@ -25,18 +27,21 @@ export function withLoopCounters(source: ParsedSource): string {
   const edits = loops.flatMap((loop) => {
     if (!isLoop(loop.node)) return [];
     const { start, end } = spanOf(loop.node.body);
-    return [insertAt(start, `{${counterFor(loop, isShared)}`), insertAt(end, '}')];
+    return [insertAt(start, `{${counterFor(source, loop, isShared)}`), insertAt(end, '}')];
   });
   return applyEdits(source.text, edits);
 }
 
-function counterFor(loop: Path, isShared: (scope: Path, name: string) => boolean): string {
+function counterFor(
+  source: ParsedSource,
+  loop: Path,
+  isShared: (scope: Path, name: string) => boolean,
+): string {
   const model = modelOf(loop, isShared);
-  const text = JSON.stringify(JSON.stringify(model ?? null)).replace(
-    /[\u2028\u2029]/g,
-    (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16)}`,
-  );
-  if (!model || text.length > MAX_MODEL_LENGTH) return `${SWITCH}.step();`;
+  const text = stringLiteral(JSON.stringify(model ?? null));
+  // A model cannot tell when a reactive variable changes, and to sample one would make the loop depend on it.
+  const isReactive = model?.sampled.some((name) => isReactiveName(source, name));
+  if (!model || isReactive || text.length > MAX_MODEL_LENGTH) return `${SWITCH}.step();`;
   // A closure would move the variables to the heap. The `try` is for a variable that is not initialised yet.
   return `if (${SWITCH}.step()) try {${SWITCH}.sample(${text}, [${model.sampled.join()}])} catch {}`;
 }

@@ -2,6 +2,7 @@ import type { Node } from '@babel/types';
 import { spanOf, unwrap, withWrappers, type ParsedSource, type Path } from '../../syntax';
 import type { Edit, Span } from '../../text';
 import type { Substitution } from '../mutants/authored';
+import { runeOf } from '../mutants/components/macros';
 import type { Mutation } from '../mutants/find';
 import { copyOnOneLine } from './one-line';
 
@@ -18,7 +19,10 @@ export function place(source: ParsedSource, { path, edits }: Mutation, isOn: str
   const { node } = path;
   if (node.type === 'BlockStatement') {
     const { start, end } = spanOf(node);
-    const afterDirectives = node.directives.at(-1)?.end ?? start + 1;
+    const [first] = node.body;
+    // Svelte wants this call to come first.
+    const isTraced = first?.type === 'ExpressionStatement' && runeOf(first.expression) === '$inspect.trace';
+    const afterDirectives = (isTraced ? first : node.directives.at(-1))?.end ?? start + 1;
     return { start: afterDirectives, end: end - 1, before: `if (${isOn}) return;`, after: '' };
   }
   if (path.key === 'properties' && !setsPrototype(node)) {

@@ -1,7 +1,7 @@
 import nodePath from 'node:path';
 import type { Node } from '@babel/types';
 import type { Config } from '../../config';
-import { relativeTo } from '../../files';
+import { mayUseRunes, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import { callableAt, outline, parseSource, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits, contains, digest, shorten, type Span } from '../../text';
@@ -55,7 +55,9 @@ export function findAuthored(source: ParsedSource, authored: AuthoredMutant): Au
   };
   try {
     const mutated = parseSource(source.file, applyEdits(source.text, [{ ...span, text: replacement }]));
-    return { mutant, substitution: substitutionFor(source, mutated, span) };
+    // Any change may be one that the compiler of Vue or Svelte reads.
+    const isCompiled = source.component !== undefined || mayUseRunes(source.file);
+    return { mutant, substitution: isCompiled ? undefined : substitutionFor(source, mutated, span) };
   } catch (error) {
     if (error instanceof Refusal) return { mutant, syntaxError: error.message };
     throw error;

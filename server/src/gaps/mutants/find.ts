@@ -2,6 +2,7 @@ import { callableAt, outline, spanOf, walk, type ParsedSource, type Path } from 
 import { applyEdits, digest, type Span } from '../../text';
 import type { Mutant } from '../model';
 import type { CodeChange, Probe } from './change';
+import { macrosIn } from './components/macros';
 import { padReplacement } from './pad-replacement';
 import { hoistedIn } from './hoisted';
 import { isNeverMutated } from './never-mutated';
@@ -26,7 +27,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
   const mutations: Mutation[] = [];
   walk(source.program, (path) => {
     if (isNeverMutated(path, source)) return false;
-    if (hoistedIn(source).around.has(path.node)) return true;
+    if (hoistedIn(source).around.has(path.node) || macrosIn(source).fixed.has(path.node)) return true;
     for (const operator of OPERATORS) {
       for (const { label, span = spanOf(path.node), ...change } of operator.changes(path, source)) {
         const original = source.text.slice(span.start, span.end);

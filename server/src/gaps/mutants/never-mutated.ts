@@ -1,5 +1,6 @@
 import type { Node } from '@babel/types';
 import { textOf, type ParsedSource, type Path } from '../../syntax';
+import { macrosIn } from './components/macros';
 import { hoistedIn } from './hoisted';
 import { inSourceTestsIn } from './in-source-tests';
 
@@ -11,6 +12,7 @@ export function isNeverMutated(path: Path, source: ParsedSource): boolean {
     namesModule(node, source) ||
     inSourceTestsIn(source).has(node) ||
     hoistedIn(source).moved.has(node) ||
+    macrosIn(source).whole.has(node) ||
     // Frameworks and compilers read a decorator's arguments as metadata.
     node.type === 'Decorator'
   );

@@ -10,6 +10,7 @@ import { erasureFinder } from '../imports/erased-imports';
 import { instrument, type Placeable } from '../instrument/instrument';
 import type { FileResult, Mutant, Target, Verdict } from '../model';
 import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } from '../mutants/authored';
+import { isRecompiled } from '../mutants/components/recompiled';
 import { bySpan, findMutations, type Mutation } from '../mutants/find';
 import { OPERATORS } from '../mutants/operators';
 import { strykerIgnores } from '../mutants/stryker-comments';
@@ -37,6 +38,8 @@ export interface RunnableMutant extends ProbeNumbers {
   facts: Facts;
   /** The specifiers of the imports whose last use it removes, if there are any. */
   erases?: string[];
+  /** It changes how Vue or Svelte compiles the code around it. Its switch shows only which tests reach it. */
+  isRecompiled?: true;
 }
 
 /** A mutant whose verdict needs no test. */
@@ -96,7 +99,8 @@ export function planFile({ file, text, parts, authored = [], mutantId, firstSwit
     if (reason) return { mutant, verdict: { status: 'Ignored', reason, coveredBy: [] } };
     if (unplaced.has(mutant.id))
       return { mutant, verdict: { status: 'Pending', reason: unplaced.get(mutant.id), coveredBy: [] } };
-    return { mutant, ...switched, facts: factsOf(mutation) };
+    const facts = factsOf(mutation);
+    return { mutant, ...switched, ...(isRecompiled(source, mutation) && { isRecompiled: true }), facts };
   });
   const ids = new Set(all.map(({ mutant }) => mutant.id));
   return {

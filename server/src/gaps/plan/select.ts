@@ -27,7 +27,8 @@ export const MAX_FILE_BYTES = 1024 * 1024;
 /** Reads `PATH`, `PATH:FROM-TO`, `PATH:LINE` or `PATH#symbol`. A path that exists as typed is only a path. */
 export function parseTarget(text: string, exists: (file: string) => boolean): Target {
   if (exists(text)) return { path: text };
-  const [, file, separator, rest = ''] = /^(.+?\.[cm]?[jt]sx?)([:#])([^\\/]*)$/s.exec(text) ?? [];
+  const [, file, separator, rest = ''] =
+    /^(.+?\.(?:[cm]?[jt]sx?|vue|svelte))([:#])([^\\/]*)$/s.exec(text) ?? [];
   if (file === undefined) return { path: text };
   if (separator === '#') return { path: file, symbol: rest };
   const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(rest) ?? [];
@@ -88,7 +89,7 @@ function kindOf(root: string, file: string, listed: string[]): 'file' | 'folder'
 
 function refuseUnlessSource(file: string): void {
   const kinds: [boolean, string][] = [
-    [!isCodeFile(file), 'not a TypeScript or JavaScript file'],
+    [!isCodeFile(file), 'not a TypeScript or JavaScript file, nor a Vue or Svelte component'],
     [isDeclarationFile(file), 'a declaration file'],
     [isTestFile(file), 'part of the tests'],
     [isInPackages(file), 'part of an installed package'],

@@ -1,7 +1,7 @@
 // Reads from a module's text what it imports, and whether it can get at files in another way. Patterns stand in for
 // a parser, which would take seconds on an application. They may find too much, and that only makes more tests run.
 import { isBuiltin } from 'node:module';
-import { isCodeFile, isTestFile } from '../../files';
+import { isScriptFile, isTestFile } from '../../files';
 
 /** How code can get at a file that it does not import by name. */
 export type Trait =
@@ -56,7 +56,7 @@ export function scanProjectFile(file: string, text: string, namesFolder: RegExp)
   const isUnbounded =
     COMPUTED_IMPORT.test(rest) ||
     OWN_ENVIRONMENT.test(text) ||
-    (!isCodeFile(file) && /<script[^>]*\ssrc=/.test(text)) ||
+    (!isScriptFile(file) && /<script[^>]*\ssrc=/.test(text)) ||
     builtIns.some((name) => STARTS_PROGRAMS.test(name) || /^(?:node:)?module$/.test(name)) ||
     (opensFiles && isTestFile(file));
   const namesPath = [WORKING_FOLDER, OWN_PATH, namesFolder].some((pattern) => pattern.test(rest));

@@ -2,6 +2,7 @@
 import type { MutationTestResult } from 'mutation-testing-report-schema';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
+import { isComponentFile } from '../../files';
 import { digest, Lines } from '../../text';
 import { withSharedCauses } from '../gap';
 import { MINOR_KINDS, STAKES, type Evidence, type GapResults, type ResultSet, type TestCase } from '../model';
@@ -168,7 +169,7 @@ function encodeSet(results: ResultSet): StoredSet {
     const inputsId = digest(JSON.stringify(inputs));
     report.tsOracle.inputs[inputsId] = inputs;
     report.files[file] = {
-      language: /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript',
+      language: isComponentFile(file) ? 'html' : /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript',
       source,
       symbols,
       mutantCounts,

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Diagnostic } from 'vscode-languageserver';
 import type { CompilerStatus } from '../../../../shared/protocol';
 import type { Finding } from '../../checks';
+import { isComponentFile } from '../../files';
 import { groupBy } from '../../group-by';
 import type { CompilerDiagnostic, Diagnosed } from '../../types';
 import type { RuleFindings, Question, TypeService } from '../../workspace';
@@ -25,7 +26,7 @@ export const NOT_CHECKED: DocumentCheck = {
   compiler: { status: 'off' },
 };
 
-/** Rejects only when it is cancelled. If the compiler fails, the rules that need none still run. */
+/** If the compiler fails, or cannot read the file, the rules that need none still run. */
 export async function checkDocument(
   session: Session,
   types: TypeService,
@@ -33,6 +34,10 @@ export async function checkDocument(
 ): Promise<DocumentCheck> {
   const wanted = session.settings.types;
   if (!wanted.diagnostics && !wanted.findings) return NOT_CHECKED;
+  if (isComponentFile(question.file))
+    return wanted.findings
+      ? { ...NOT_CHECKED, ...showFindings(session, types, await types.findingsWithoutTypes(question)) }
+      : NOT_CHECKED;
   try {
     const answer = wanted.findings
       ? await types.validate(question)

@@ -21,7 +21,7 @@ import {
   type Envelope,
   type QueryPart,
 } from '../../query';
-import { isCodeFile } from '../../files';
+import { isCodeFile, isComponentFile } from '../../files';
 import { querySources } from '../../workspace';
 import { fromLspPosition, pathOf, signalOf, stringOf } from '../protocol/convert';
 import { logFailure, runInRoot, showAnswer } from '../protocol/failures';
@@ -100,6 +100,13 @@ export async function queryAt(
     await workspace.syntax.call('declarationsIn', { file, text }),
     fromLspPosition(position),
   );
+  if (isComponentFile(file))
+    return printQuery({
+      ref: declaration ? `${file}#${declaration.name}` : file,
+      domain: 'gaps',
+      time: 'now',
+      schema: 'summary',
+    });
   const [ref, schema] = declaration ? [`${file}#${declaration.name}`, 'signature'] : [file, 'exports'];
   return printQuery({ ref, domain: 'types', time: 'now', schema });
 }

@@ -1,5 +1,5 @@
 import type { CancellationToken } from 'vscode-languageserver';
-import { isCodeFile } from '../../files';
+import { isScriptFile } from '../../files';
 import type { Question, TypeService } from '../../workspace';
 import { cancelled, pathOf, signalOf } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
@@ -13,7 +13,7 @@ export async function askTypes<Answer>(
   ask: (types: TypeService, question: Question) => Promise<Answer | null>,
 ): Promise<Answer | null> {
   const [located] = roots.holding(pathOf(uri));
-  if (!located || !isCodeFile(located.file)) return null;
+  if (!located || !isScriptFile(located.file)) return null;
   try {
     return await ask(located.workspace.types, { file: located.file, signal: signalOf(token) });
   } catch (error) {

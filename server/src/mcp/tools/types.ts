@@ -1,6 +1,6 @@
 // The four questions for the project's compiler.
 import * as z from 'zod';
-import { isTypeScriptFile } from '../../files';
+import { isComponentFile, isTypeScriptFile } from '../../files';
 import { firstOf, plural, shorten } from '../../text';
 import { typeOps, type SymbolRecord, type ValidateResult } from '../../workspace';
 import { defineTool, READ_ONLY, type Call } from '../tool';
@@ -31,6 +31,7 @@ export const validate = defineTool({
   annotations: READ_ONLY,
   async run(input, call) {
     const lines = problemLines(await askCompiler(typeOps.validate, input, call));
+    if (isComponentFile(input.file)) return [...lines, 'The types of a component are not checked.'];
     return isTypeScriptFile(input.file)
       ? lines
       : [...lines, 'JavaScript gets type errors only under checkJs or @ts-check.'];
@@ -117,8 +118,11 @@ function problemLines(result: ValidateResult): string[] {
         `${line}:${character + 1} ${severity} ${rule}: ${message}`,
     ),
   ];
+  const compiled =
+    result.ts_version &&
+    `${plural(diagnostics.length, 'diagnostic')} from TypeScript ${result.ts_version} with ${result.config_file ?? 'no config'}; `;
   return [
-    `${plural(diagnostics.length, 'diagnostic')} from TypeScript ${result.ts_version} with ${result.config_file ?? 'no config'}; ${plural(findings.length, 'finding')} introduced${inherited}.`,
+    `${compiled}${plural(findings.length, 'finding')} introduced${inherited}.`,
     ...(degraded
       ? [`This may be incomplete. ${unchecked ?? 'The text does not parse, or its config is broken.'}`]
       : []),

@@ -29,6 +29,7 @@ export interface ValidateResult {
   markers: Marker[];
   degraded: boolean;
   unchecked?: string;
+  /** Empty for a component, which no compiler reads. */
   ts_version: string;
   config_file: string | null;
 }

@@ -9,7 +9,7 @@ import {
   type TypeRequest,
 } from '../../checks';
 import { loadConfig } from '../../config';
-import { isInPackages, matchesAny } from '../../files';
+import { isComponentFile, isInPackages, matchesAny } from '../../files';
 import type { Edits } from '../../git';
 import { Refusal } from '../../refusal';
 import type { TypeFacts } from '../../syntax';
@@ -80,6 +80,15 @@ interface PreparedQuestion {
   isExcluded: boolean;
 }
 
+/** What stands for the compiler's answer about a component, which it cannot read. */
+const UNTYPED: ReturnType<TypeEngine['inspect']> = {
+  version: '',
+  included: false,
+  parses: true,
+  diagnostics: [],
+  configDiagnostics: [],
+};
+
 /** Asks the project's own compilers about any text, saved or not. Paths in answers are real and absolute. */
 export class TypeService {
   overrides: TypeOverrides = {};
@@ -135,13 +144,15 @@ export class TypeService {
   }
 
   async findingsWithoutTypes(question: Question): Promise<RuleFindings> {
-    return this.findings(await this.prepare(question), Promise.resolve(undefined));
+    return this.findings(await this.read(question), Promise.resolve(undefined));
   }
 
   async validate(question: Question): Promise<Validation> {
-    const prepared = await this.prepare(question);
+    const prepared = await this.read(question);
     const { file, text, about, options } = prepared;
-    const inspected = this.compilers.ask('inspect', about, options);
+    const inspected = isComponentFile(file)
+      ? Promise.resolve(UNTYPED)
+      : this.compilers.ask('inspect', about, options);
     const [{ facts: _, ...diagnosed }, found, read] = await Promise.all([
       inspected,
       this.findings(
@@ -246,7 +257,17 @@ export class TypeService {
     this.compilers.release();
   }
 
-  private async prepare({
+  /** For a question that only a compiler can answer. */
+  private async prepare(question: Question): Promise<PreparedQuestion> {
+    const prepared = await this.read(question);
+    if (!isComponentFile(prepared.file)) return prepared;
+    throw new Refusal(
+      `${prepared.file} is a component, which the TypeScript compiler cannot read.`,
+      `Use ${prepared.file.endsWith('.vue') ? 'vue-tsc' : 'svelte-check'} for its types.`,
+    );
+  }
+
+  private async read({
     file: given,
     content,
     overlays: extra = new Map(),
@@ -295,8 +316,11 @@ export class TypeService {
     };
     try {
       const { findings, ignored } = await this.checks.run(request, { signal: options.signal, askCompiler });
-      // The compiler's own diagnostics report syntax errors better.
-      return { findings: findings.filter(({ rule }) => rule !== 'syntax/error'), ignored };
+      // The compiler's own diagnostics report syntax errors better, where it reads the file.
+      return {
+        findings: findings.filter(({ rule }) => rule !== 'syntax/error' || isComponentFile(file)),
+        ignored,
+      };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { findings: [], ignored: 0, refused: `${error.message} ${error.fix}` };

@@ -5,7 +5,7 @@ import type { Node } from '@babel/types';
 import { foldersAbove, isCodeFile } from '../../../files';
 import { getOrAdd } from '../../../get-or-add';
 import { unlessThrown } from '../../../refusal';
-import { parseSource, unwrap, type ParsedSource } from '../../../syntax';
+import { isInInstance, parseSource, unwrap, type ParsedSource } from '../../../syntax';
 import { decodeText } from '../../../text';
 import { importsOf, nameOf, requiredBy, type Import } from './imports';
 import { keyName, pathOf } from './names';
@@ -100,7 +100,11 @@ export class Modules {
 
   private exportsOf(module: Module): { named: Map<string, Export>; stars: string[] } {
     return getOrAdd(this.exported, module, () => {
-      const { body } = module.program;
+      // A component's default export is compiled, and what its instance exports are props.
+      const body = module.program.body.filter(
+        (node) =>
+          !module.component || (node.type !== 'ExportDefaultDeclaration' && !isInInstance(module, node)),
+      );
       return {
         named: new Map(body.flatMap(exportsIn)),
         stars: body.flatMap((node) => (node.type === 'ExportAllDeclaration' ? node.source.value : [])),

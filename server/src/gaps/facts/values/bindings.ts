@@ -12,7 +12,7 @@ export interface Binding {
   writes: Path[];
   /** Every other use, including one that exports it or hands it on. */
   reads: Path[];
-  /** Code in another file can use it: it is exported, or global. */
+  /** Code that is not in the program can use it: it is exported, global, or within reach of a template. */
   isShared: boolean;
 }
 
@@ -59,15 +59,16 @@ export function usesOf(source: ParsedSource, name: string): Path[] {
 
 function bindingsNamed(source: ParsedSource, name: string): Map<Node | undefined, Binding | undefined> {
   const byScope = groupBy(usesOf(source, name), (use) => [scopeOf(use, name)?.node]);
-  return new Map(Array.from(byScope, ([scope, uses]) => [scope, scope && bindingIn(scope, uses)]));
+  return new Map(Array.from(byScope, ([scope, uses]) => [scope, scope && bindingIn(source, scope, uses)]));
 }
 
-function bindingIn(scope: Node, uses: Path[]): Binding | undefined {
+function bindingIn({ component }: ParsedSource, scope: Node, uses: Path[]): Binding | undefined {
   const byRole = groupBy(uses, (use) => [roleOf(use)]);
   const [declaration, another] = byRole.get('declaration') ?? [];
   if (!declaration || another || scope.type === 'TSModuleBlock') return undefined;
   const isShared =
-    scope.type === 'Program' && (!scope.body.some(isImportOrExport) || isExported(declaration));
+    scope.type === 'Program' &&
+    (component !== undefined || !scope.body.some(isImportOrExport) || isExported(declaration));
   return { declaration, writes: byRole.get('write') ?? [], reads: byRole.get('read') ?? [], isShared };
 }
 

@@ -1,7 +1,6 @@
 // Finds the values that an expression can have, from the text of its file alone. It may know too little, never too much:
 // a cast, a property, an import and the result of the project's own call can be anything.
 import type { BinaryExpression, LogicalExpression, Node, UnaryExpression } from '@babel/types';
-import { isTypeScriptFile } from '../../../files';
 import { unwrap, withWrappers, type ParsedSource, type Path } from '../../../syntax';
 import { methodCall } from '../../mutants/calls';
 import { oncePerSource } from '../../mutants/once-per-source';
@@ -209,7 +208,7 @@ export class ValueFinder {
   private asDeclared({ annotation, isOptional, fallback, passed }: Parameter): Values {
     if (passed.some((argument) => argument && evadesTypes(this.source, argument))) return undefined;
     if (annotation) return union([valuesOfType(annotation), isOptional ? [exactly(undefined)] : []]);
-    if (!isTypeScriptFile(this.source.file)) return undefined;
+    if (!this.source.isTypeScript) return undefined;
     return fallback?.type === 'StringLiteral'
       ? STRING
       : fallback?.type === 'NumericLiteral'
