@@ -18,11 +18,12 @@ export function outline(source: ParsedSource): Callable[] {
     if (!isFunction(path.node)) return path.node.type !== 'Decorator';
     if (isModuleWrapper(path)) return true;
     if (isArrayCallback(path)) return false;
-    const declaration = declarationOf(path);
+    const hook = source.component && hookAround(source, path);
+    const declaration = hook?.statement ?? declarationOf(path);
     const previous = callables.at(-1);
     // `const f = wrap(() => 1, () => 2)` is one declaration.
     if (!declaration || (previous && contains(previous.span, spanOf(path.node)))) return false;
-    const name = qualifiedName(source, path) || 'default';
+    const name = hook?.name ?? (qualifiedName(source, path) || 'default');
     const count = (seen.get(name) ?? 0) + 1;
     seen.set(name, count);
     callables.push({ name: count > 1 ? `${name}~${count}` : name, span: spanOf(declaration.node) });
@@ -66,6 +67,18 @@ function isArrayCallback({ key, parent }: Path): boolean {
   );
 }
 
+/** Much of a component is callbacks that have no name of their own: `onMounted(() => …)`, `$effect(() => …)`. */
+function hookAround(
+  source: ParsedSource,
+  { key, parent }: Path,
+): { name: string; statement: Path } | undefined {
+  const statement = parent?.parent;
+  const isTop = statement?.node.type === 'ExpressionStatement' && statement.parent?.node.type === 'Program';
+  if (!isTop || key !== 'arguments' || parent?.node.type !== 'CallExpression') return undefined;
+  const name = textOf(source, parent.node.callee);
+  return /^[\w$.]+$/.test(name) ? { name, statement } : undefined;
+}
+
 /** The nearest node that gives the function a name, widened over its `const` and `export`. */
 function declarationOf(path: Path): Path | undefined {
   let named: Path | undefined = path;
@@ -85,9 +98,11 @@ function declaresOnly(node: Node): boolean {
 /** The names on the way to a node, as in `Cart.add`. Empty outside every declaration. */
 export function qualifiedName(source: ParsedSource, path: Path): string {
   const parts: string[] = [];
-  for (let at: Path | undefined = path; at; at = at.parent) {
+  let child: Node | undefined;
+  for (let at: Path | undefined = path; at; child = at.node, at = at.parent) {
     const name = nameNodeOf(at.node);
-    if (!name) continue;
+    // The default in `const { onClick = () => {} } = props` is named by its property alone.
+    if (!name || (name === child && name.type === 'ObjectPattern')) continue;
     const accessor =
       'kind' in at.node && (at.node.kind === 'get' || at.node.kind === 'set') ? `${at.node.kind} ` : '';
     // An identifier's span includes its type annotation.

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { planFile } from '../../src/gaps';
-import { componentIn, parseSource } from '../../src/syntax';
+import { componentIn, outline, parseSource } from '../../src/syntax';
 import { applied, mutantsOf, runnableIn } from '../support/mutants';
 import { fromToolchain } from './projects';
 
@@ -139,6 +139,16 @@ describe('components: their scripts', () => {
     assert.deepEqual(places(text.replaceAll('\n', '\r\n')), places(text));
     assert.throws(() => parseSource('A.vue', text.replace('!c', '!)')), /A\.vue:6:8 does not parse/);
     assert.throws(() => parseSource('A.svelte', '<script>\nlet a'), /has no `<\/script>`/);
+  });
+
+  it('names a callback after its hook, and a default after its prop', () => {
+    const text = instance(
+      'let { a = 1, b = () => 2 }: Props = $props()\n$effect(() => {})\n$effect(() => {})\nwatch(() => a, () => {})',
+    );
+    assert.deepEqual(
+      outline(parseSource('A.svelte', text)).map(({ name }) => name),
+      ['b', '$effect', '$effect~2', 'watch'],
+    );
   });
 
   it('reads no script in another language', () => {
