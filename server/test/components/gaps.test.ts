@@ -45,6 +45,9 @@ const VUE = `
   const shown = !window.hidden;
   </script>
   <template>{{ shown }}</template>
+  --- test/other.test.js
+  import { it } from 'vitest';
+  it('loads no component', () => {});
   --- test/counter.test.js
   import { expect, it } from 'vitest';
   import { createApp, nextTick } from 'vue';
@@ -128,6 +131,12 @@ describe('gaps in Vue components', () => {
     assert.deepEqual(run.named('isFull: > → >=').location.start, { line: 12, column: 31 });
   });
 
+  it('follows imports through components to the tests that reach them', async () => {
+    const { stderr } = await judged(componentProject('vue', VUE), '--no-witnesses', 'src/Counter.vue#add');
+    assert.match(stderr, /pass test\/counter\.test\.js/);
+    assert.doesNotMatch(stderr, /other\.test\.js/);
+  });
+
   it('judges the file that `src` names', () => {
     assert.equal(run.named('computed.next: + → -').status, 'Killed');
   });
@@ -144,9 +153,10 @@ describe('gaps in Vue components', () => {
   });
 
   it('closes a gap in what a component exports, and says why it leaves the others open', async () => {
-    const result = await closed(project, '--write', 'src/Idle.vue');
+    const result = await closed(project, '--write', 'src/Idle.vue', 'src/Counter.vue#reset');
     assert.match(result.testFor('isAdult: >= → >').body.join('\n'), /isAdult\(18\)/);
     assert.match(result.whyOpen(': !window.hidden → window.hidden'), /renders `src\/Idle\.vue`/);
+    assert.match(result.whyOpen('reset: body → {}'), /makes the component run `reset`/);
     assert.equal(plainRun(project).passes, true);
   });
 });
@@ -174,8 +184,7 @@ describeVersion('gaps in components, beside fresh runs', { isMatrix: true }, () 
   for (const [framework, fixture] of [['vue', VUE] as const, ['svelte', SVELTE] as const]) {
     it(`gives the same verdicts for ${framework}`, async () => {
       const run = await judged(componentProject(framework, fixture), '--no-witnesses', '--verify');
-      assert.match(run.stdout + run.stderr, /agree/);
-      assert.doesNotMatch(run.stdout + run.stderr, /disagree/);
+      assert.match(run.stdout, /Verified \d\d? verdicts in a fresh run: 0 disagreements/);
     });
   }
 });
