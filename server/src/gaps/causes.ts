@@ -5,6 +5,7 @@ import type { BlockedAction } from './probe/core/effects';
 /** Why test workers cannot judge a mutant, so that it needs a fresh run of the test command. */
 export type FreshRunCause =
   | { kind: 'no-switch' }
+  | { kind: 'recompiled' }
   | { kind: 'runs-before-tests' }
   | { kind: 'imported-by-config' }
   | { kind: 'run-by-setup' }

@@ -112,7 +112,8 @@ function freshRunReason(cause: FreshRunCause, runner: string): string {
     default:
       return {
         'no-switch':
-          'a mutant that you listed in ts-oracle.json replaces a declaration or several statements',
+          'a mutant that you listed in ts-oracle.json replaces a declaration or several statements, or is in a component',
+        recompiled: 'a mutant changes how its component is compiled, as by taking a dependency from a `$:`',
         'runs-before-tests': 'the mutated code runs before the tests start, as in a global setup',
         'imported-by-config': 'the config of the tests imports the source',
         'run-by-setup': 'the global setup runs the source in another process',

@@ -54,10 +54,10 @@ export async function selectTests(
         const blindSpot = reach.blindSpot(file, item.switch);
         const module = lost.get(item.mutant);
         const erasedImport: MutantCase['erasedImport'] =
-          module === undefined
+          module === undefined && !item.isRecompiled
             ? undefined
             : {
-                cause: { kind: 'erases-import', module },
+                cause: module === undefined ? { kind: 'recompiled' } : { kind: 'erases-import', module },
                 files: blindSpot && !blindSpot.files ? undefined : reach.testsUsing(file),
               };
         const nearestCoverage =

@@ -5,7 +5,7 @@ import type { Project } from './main-api';
 import { parseModuleId } from './module-id';
 
 /** These add no import of the project's files, but for the JSX runtime. */
-const KNOWN_PLUGIN = /^(?:(?:vite|vitest|builtin|native):|(?:vitest|swc|alias)$)/;
+const KNOWN_PLUGIN = /^(?:(?:vite|vite-plugin-svelte|vitest|builtin|native):|(?:vitest|swc|alias)$)/;
 
 /** Nothing if a plugin may add any import. */
 export function loadedWithTests({ config, vite }: Project, root: Project): string[] | undefined {
