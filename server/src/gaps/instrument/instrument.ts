@@ -6,6 +6,7 @@ import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH, type ProbeNumbers } from '../probe/core/protocol';
 import { leftAsWritten, placeMarker, type Restraint } from './left-as-written';
+import { withLoadMarker } from './load-marker';
 import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
@@ -94,17 +95,12 @@ export function instrument(
     return [...thoseThatParse(candidates.slice(0, middle)), ...thoseThatParse(candidates.slice(middle))];
   };
   const placed = thoseThatParse(switches);
-  // Reports that the instrumented text was loaded. Otherwise a file that a loader read from disk would look unreached.
-  const loadMarker = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map(), marked };
+  if (placed.length === 0)
+    return { text: withLoadMarker(source, source.text), unplaced, probes: new Map(), marked };
   const { text, probes } = render(placed);
   const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
-  return {
-    text: (switched && restraint !== 'all' ? withLoopCounters(switched) : text) + loadMarker,
-    unplaced,
-    probes,
-    marked,
-  };
+  const counted = switched && restraint !== 'all' ? withLoopCounters(switched) : text;
+  return { text: withLoadMarker(source, counted), unplaced, probes, marked };
 }
 
 interface Switch {

@@ -11,6 +11,7 @@ import { instrument, type Placeable } from '../instrument/instrument';
 import type { Restraint } from '../instrument/left-as-written';
 import type { FileResult, Mutant, Target, Verdict } from '../model';
 import { AUTHORED, findAuthored, type AuthoredMutant, type AuthoredMutation } from '../mutants/authored';
+import { isRecompiled } from '../mutants/components/recompiled';
 import { bySpan, findMutations, type Mutation } from '../mutants/find';
 import { OPERATORS } from '../mutants/operators';
 import { strykerIgnores } from '../mutants/stryker-comments';
@@ -41,6 +42,8 @@ export interface RunnableMutant extends ProbeNumbers {
   facts: Facts;
   /** The specifiers of the imports whose last use it removes, if there are any. */
   erases?: string[];
+  /** It changes how Vue or Svelte compiles the code around it. Its switch shows only which tests reach it. */
+  isRecompiled?: true;
 }
 
 /** A mutant whose verdict needs no test. */
@@ -114,7 +117,8 @@ export function planFile({
     if (reason) return { mutant, verdict: { status: 'Ignored', reason, coveredBy: [] } };
     if (unplaced.has(mutant.id))
       return { mutant, verdict: { status: 'Pending', reason: unplaced.get(mutant.id), coveredBy: [] } };
-    return { mutant, ...switched, facts: factsOf(mutation) };
+    const facts = factsOf(mutation);
+    return { mutant, ...switched, ...(isRecompiled(source, mutation) && { isRecompiled: true }), facts };
   });
   const ids = new Set(all.map(({ mutant }) => mutant.id));
   return {
