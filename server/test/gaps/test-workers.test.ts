@@ -150,8 +150,8 @@ describeEachVitest('judging', (vitest) => {
   it('follows projects, aliases, linked packages, setup files, mocks, jsdom and the threads pool', async () => {
     const project = new Project(
       `
-      --- vitest.config.js
-      export default { test: { projects: ['packages/*'] } };
+      --- vitest.${vitest === '2' ? 'workspace' : 'config'}.js
+      export default ${vitest === '2' ? "['packages/*']" : "{ test: { projects: ['packages/*'] } }"};
       --- packages/core/package.json
       { "name": "core", "type": "module", "main": "src/index.ts" }
       --- packages/core/vitest.config.js
@@ -227,7 +227,7 @@ describeEachVitest('judging', (vitest) => {
       { vitest },
     );
     // Only from vitest 4 on does an obsolete snapshot fail a fresh run.
-    const obsolete = vitest === '3' ? 'Survived' : 'Killed';
+    const obsolete = Number(vitest) < 4 ? 'Survived' : 'Killed';
     await expectVerdicts(project, { '+ → -': 'Killed', '* → /': 'Killed', 'true → false': obsolete });
     const { stdout } = await expectVerdicts(
       project,

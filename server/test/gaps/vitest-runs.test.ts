@@ -33,6 +33,7 @@ describeEachVitest('what one test file leaves for the next', (vitest) => {
   const SERIAL = 'isolate: false, fileParallelism: false';
   const inProject = `fileParallelism: false, projects: [{ test: { name: 'a', globals: true, ${SERIAL} } }]`;
   const CASES: Record<string, [options: string, status: string][]> = {
+    2: [['poolOptions: { forks: { singleFork: true } }', 'Survived']],
     3: [
       ['poolOptions: { forks: { isolate: false, singleFork: true } }', 'Killed'],
       [
@@ -73,6 +74,38 @@ describeVersion('vitest 3.0', { isMatrix: true }, () => {
     const run = await judged(project, 'src');
     assertNoFreshRuns(run);
     assert.match(run.mutants[0].statusReason!, /expected 1 to be \+?0/);
+  });
+});
+
+describeVersion('vitest 2.0', { isMatrix: true }, () => {
+  it('forgets the mocks of a run, and gives the verdicts of a fresh run of the chosen files', async () => {
+    const project = new Project(
+      `
+      --- src/a.js
+      export const sum = (x, y) => x + y;
+      --- src/dep.js
+      export const name = 'real';
+      --- test/a.test.js
+      import { expect, it, vi } from 'vitest';
+      import { sum } from '../src/a.js';
+      it('finds the real module, and mocks it', async () => {
+        expect((await import('../src/dep.js')).name).toBe('real');
+        vi.doMock('../src/dep.js', () => ({ name: 'left' }));
+        await import('../src/dep.js');
+        expect(sum(1, 0)).toBe(1);
+      });
+      --- test/other.test.js
+      import { expect, it } from 'vitest';
+      import { sum } from '../src/a.js';
+      it('is not chosen', () => expect(sum(1, 2)).toBe(3));`,
+      { vitest: null },
+    );
+    install(project, ['vitest'], 'vitest-2.0');
+    const expected = { '+ → -': 'Survived', 'x + y → undefined': 'Killed' };
+    const run = await expectVerdicts(project, expected, 'src/a.js', '--tests', 'test/a.*', '--verify');
+    assert.doesNotMatch(run.stderr, /fresh run, which|cannot run twice/);
+    assert.equal(run.mutants.find(({ status }) => status === 'Survived')!.coveredBy.length, 1);
+    assert.match(run.stdout, /Verified 2 verdicts in a fresh run: 0 disagreements/);
   });
 });
 

@@ -25,7 +25,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 /** The folder of each vitest under test. 4.1 is the repository's own; the others are npm workspaces. */
 export const VITEST = Object.fromEntries(
-  ['3', '4.0', '4.1', '5'].map((version) => {
+  ['2', '3', '4.0', '4.1', '5'].map((version) => {
     const from =
       version === '4.1' ? REPOSITORY : path.join(__dirname, '..', 'toolchains', `vitest-${version}`);
     return [version, path.dirname(createRequire(path.join(from, 'index.js')).resolve('vitest/package.json'))];

@@ -16,13 +16,13 @@ import { DriverHandle } from './driver-handle';
 import type { Discovery } from './messages';
 
 /** The versions whose private API the test workers are tested against. */
-const WORKER_VERSIONS = /^[345]\./;
+const WORKER_VERSIONS = /^[2-5]\./;
 /** Fewer files run as one about as quickly as one alone. */
 const MANY_MEMBERS = 10;
 
 export async function openSession(vitest: InstalledRunner, context: RunnerContext): Promise<RunnerSession> {
   if (!WORKER_VERSIONS.test(vitest.version))
-    return freshOnlySession(`vitest ${vitest.version} is not version 3, 4 or 5`);
+    return freshOnlySession(`vitest ${vitest.version} is not one of versions 2 to 5`);
   const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
   const close = async (): Promise<void> => {
     await Promise.all(drivers.map((driver) => driver.close()));

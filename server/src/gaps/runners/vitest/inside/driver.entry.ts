@@ -18,9 +18,15 @@ import type { DriverApi, SessionApi } from '../messages';
 import { describe, pragmasOf } from './discovery';
 import { resolveImport } from './imports';
 import { parseModuleId } from './module-id';
-import type { Project, Specification, Vitest, VitestNode } from './main-api';
+import type { Project, Specification, Vitest } from './main-api';
 import { prefetch } from './prefetch';
+import { adaptVitest2, type Vitest2 } from './vitest-2';
 import { Workers } from './workers';
+
+interface VitestNode {
+  parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
+  createVitest(mode: 'test', options: object): Promise<Vitest | Vitest2>;
+}
 
 /** We decide how many test workers run, so vitest's own limit must never queue one. */
 const NO_LIMIT = 512;
@@ -51,7 +57,7 @@ const api: DriverApi = {
     const { filter, options } = node.parseCLI(['vitest', 'run', ...args]);
     const { exclude, ...rest } = options;
     const cliExclude = exclude === undefined ? undefined : [exclude].flat();
-    vitest = await node.createVitest('test', {
+    const created = await node.createVitest('test', {
       ...rest,
       cliExclude,
       watch: false,
@@ -60,6 +66,7 @@ const api: DriverApi = {
       ui: false,
       reporters: [{}],
     });
+    vitest = 'getRootProject' in created ? created : adaptVitest2(created);
     const isChosen = isChosenHere();
     specifications = (await vitest.globTestSpecifications(filter)).filter(({ moduleId }) =>
       isChosen(moduleId),

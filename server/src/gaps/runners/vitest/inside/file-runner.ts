@@ -78,8 +78,9 @@ export class VitestFileRunner implements FileRunner {
       if (this.sequence && index > 0) await this.prepareNext(this.sequence.shares);
       this.member = this.sequence && path.resolve(spec.filepath);
       this.state.filepath = spec.filepath;
+      const [first] = this.state.ctx.files;
       const [task] = await this.api.startTests(
-        [{ ...this.state.ctx.files[0], ...spec, testLocations: undefined }],
+        [typeof first === 'string' ? spec.filepath : { ...first, ...spec, testLocations: undefined }],
         runner,
       );
       if (task) reportBelow(task, report);

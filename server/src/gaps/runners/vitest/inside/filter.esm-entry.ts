@@ -2,12 +2,20 @@
 // parts of a path, so they would let in others.
 import { intercept } from '../../../probe/core/intercept';
 import { isChosenHere } from '../../chosen-tests';
-import type { Specification, Vitest } from './main-api';
+import type { Specification } from './main-api';
+import type { Specification2 } from './vitest-2';
 
 export default class Filter {
-  onInit({ specifications }: Vitest): void {
+  onInit(vitest: { specifications?: object }): void {
     const isChosen = isChosenHere();
-    intercept(specifications, 'globTestSpecifications', async (proceed) => {
+    if (!vitest.specifications) {
+      intercept(vitest, 'globTestFiles', async (proceed) => {
+        const found: Specification2[] = Object(await proceed());
+        return found.filter(([, file]) => isChosen(file));
+      });
+      return;
+    }
+    intercept(vitest.specifications, 'globTestSpecifications', async (proceed) => {
       const found: Specification[] = Object(await proceed());
       return found.filter(({ moduleId }) => isChosen(moduleId));
     });

@@ -1,10 +1,5 @@
 // The parts of vitest's main process that the driver uses, in versions 3, 4 and 5. Members marked private may change.
 
-export interface VitestNode {
-  parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
-  createVitest(mode: 'test', options: object): Promise<Vitest>;
-}
-
 export interface Vitest {
   version: string;
   config: ProjectConfig & {
@@ -13,8 +8,6 @@ export interface Vitest {
   };
   /** Private. */
   cache: { stats?: { populateStats?(root: string, specifications: Specification[]): Promise<void> } };
-  /** Private. */
-  specifications: Pick<Vitest, 'globTestSpecifications'>;
   projects: Project[];
   getRootProject(): Project;
   globTestSpecifications(filters: string[]): Promise<Specification[]>;
@@ -63,6 +56,7 @@ export interface PluginContainer {
 
 export interface ProjectConfig {
   runner?: string;
+  browser?: { enabled?: boolean };
   environment: string;
   environmentMatchGlobs?: unknown[];
   setupFiles: string[];

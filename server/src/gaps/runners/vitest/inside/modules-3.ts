@@ -1,14 +1,16 @@
 import { intercept } from '../../../probe/core/intercept';
-import { resetMocker, type Mocker, type ModuleListener, type Modules } from './modules';
+import { dropPendingMocks, type Mocker, type ModuleListener, type Modules } from './modules';
 
 export interface WithViteNode {
   __vitest_executor: {
-    mocker: Mocker;
+    /** Version 2.0 has only the map. */
+    mocker: Partial<Mocker> & { mockMap?: Map<string, unknown> };
     moduleCache: Map<string, object> & { invalidateModule(module: object): void };
     options: object;
   };
 }
 
+/** Vitest 2 and 3. */
 export function viteNodeModules(
   { __vitest_executor: executor }: WithViteNode,
   listener: ModuleListener,
@@ -18,19 +20,22 @@ export function viteNodeModules(
     listener.evaluating(String(Reflect.get(Object(context), '__filename')));
     return proceed();
   });
-  // Vitest 3 asks the main process for a module's code on every evaluation.
+  // Vitest asks the main process for a module's code on every evaluation.
   const fetched = new Map<unknown, unknown>();
   intercept(executor.options, 'fetchModule', (proceed, [id]) => {
     if (!fetched.has(id)) fetched.set(id, proceed());
     return fetched.get(id);
   });
+  const { mocker } = executor;
+  const resetMocks = (): void => (mocker.reset ? mocker.reset() : mocker.mockMap?.clear());
   return {
     equip: (runner) => Object.assign(runner, { __vitest_executor: executor }),
     // An id here is as it was imported, which need not show its file.
     forgetCode: () => fetched.clear(),
-    resetMocks: () => executor.mocker.reset(),
+    resetMocks,
     reset() {
-      resetMocker(executor.mocker);
+      resetMocks();
+      dropPendingMocks(mocker);
       for (const [id, module] of executor.moduleCache) {
         if (!/\/(?:vitest|vite-node)\/dist\//.test(id)) executor.moduleCache.invalidateModule(module);
       }

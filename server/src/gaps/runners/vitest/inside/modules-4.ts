@@ -1,5 +1,5 @@
 import { intercept } from '../../../probe/core/intercept';
-import { resetMocker, type Mocker, type ModuleListener, type Modules } from './modules';
+import { dropPendingMocks, type Mocker, type ModuleListener, type Modules } from './modules';
 
 interface ModuleNode {
   meta?: object;
@@ -35,7 +35,8 @@ export function moduleRunnerModules(
     },
     resetMocks: () => moduleRunner.mocker.reset(),
     reset() {
-      resetMocker(moduleRunner.mocker);
+      moduleRunner.mocker.reset();
+      dropPendingMocks(moduleRunner.mocker);
       for (const [id, node] of moduleRunner.evaluatedModules.idToModuleMap) {
         if (id.includes('/vitest/dist/')) continue;
         Object.assign(node, {

@@ -1,4 +1,4 @@
-/** What differs between vitest 3, on vite-node, and vitest 4 and 5, on Vite's module runner. */
+/** What differs between vitest 2 and 3, on vite-node, and vitest 4 and 5, on Vite's module runner. */
 export interface Modules {
   /** Gives a new test runner the private members that vitest gave the first. */
   equip(runner: object): void;
@@ -22,8 +22,7 @@ export interface Mocker {
 }
 
 /** A `vi.mock` that no import came after would be applied to the next file. */
-export function resetMocker(mocker: Mocker): void {
-  mocker.reset();
+export function dropPendingMocks(mocker: object): void {
   for (let owner: object | null = mocker.constructor; owner; owner = Reflect.getPrototypeOf(owner)) {
     if (Object.hasOwn(owner, 'pendingIds')) Reflect.set(owner, 'pendingIds', []);
   }

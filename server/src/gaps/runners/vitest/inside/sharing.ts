@@ -20,7 +20,7 @@ export async function sharedWorkers(
   specifications: Specification[],
   environmentOf: (specification: Specification) => string,
 ): Promise<SharedWorker[]> {
-  const policyOf = Number.parseInt(vitest.version) < 4 ? policyIn3 : policyFrom4;
+  const policyOf = Number.parseInt(vitest.version) < 4 ? policyBefore4 : policyFrom4;
   const policies = new Map<string, Policy | undefined>();
   const keyOf = ({ project, pool }: Specification): string => JSON.stringify([project.name, pool]);
   for (const one of specifications)
@@ -61,7 +61,7 @@ function policyFrom4(
 }
 
 /** The root's options decide whether a worker takes another file, and the project's whether it resets its modules. */
-function policyIn3({ config: root }: Vitest, { project, pool }: Specification): Policy | undefined {
+function policyBefore4({ config: root }: Vitest, { project, pool }: Specification): Policy | undefined {
   const ofRoot = root.poolOptions?.[pool] ?? {};
   const own = project.config.poolOptions?.[pool] ?? {};
   const isSingle = Boolean(own.singleFork ?? own.singleThread);

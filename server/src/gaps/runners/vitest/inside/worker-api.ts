@@ -1,12 +1,17 @@
-// The parts of a vitest worker that a test worker uses, in versions 3, 4 and 5. Nearly all are private.
+// The parts of a vitest worker that a test worker uses, in versions 2 to 5. Nearly all are private.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 
+/** The key of a test worker's number among the provided values, in vitest 2. */
+export const WORKER_ID = 'ts-oracle:worker';
+
 export interface WorkerState {
   config: WorkerConfig;
   ctx: {
-    files: { filepath: string; testLocations?: number[] }[];
+    /** Vitest 2 has only the paths. */
+    files: (string | { filepath: string; testLocations?: number[] })[];
+    providedContext: { [WORKER_ID]?: number };
     environment: { options?: object | null };
   };
   environment: {
@@ -54,14 +59,14 @@ export interface TestRunner {
 
 export interface WorkerApi {
   TestRunner: new (config: WorkerConfig) => TestRunner;
-  startTests: (files: object[], runner: TestRunner) => Promise<Task[]>;
+  startTests: (files: (string | object)[], runner: TestRunner) => Promise<Task[]>;
   vi: Record<
     'useRealTimers' | 'unstubAllGlobals' | 'unstubAllEnvs' | 'restoreAllMocks' | 'resetConfig',
     () => void
   >;
   expect: object;
   chai: { Assertion: { prototype: object }; config: object; assert: object; expect: object };
-  /** Vitest 3 keeps every mock here for ever. */
+  /** Vitest 2 and 3 keep every mock here for ever. */
   mocks?: Set<unknown>;
 }
 

@@ -11,7 +11,7 @@ import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { viteNodeModules, type WithViteNode } from './modules-3';
 import { moduleRunnerModules, type WithModuleRunner } from './modules-4';
-import { loadWorkerApi, workerState } from './worker-api';
+import { loadWorkerApi, WORKER_ID, workerState } from './worker-api';
 
 // Now, as vitest goes on to load project files of its own accord: serializers, for one.
 const switchboard = Switchboard.shared();
@@ -54,7 +54,9 @@ export class WorkerRunner {
       forgetCode: (files) => loader?.forgetCode((id) => files.includes(parseModuleId(id).file ?? '')),
     };
     const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
-    const workerId = workerState().ctx.files[0]?.testLocations?.[0] ?? 0;
+    const { files, providedContext } = workerState().ctx;
+    const workerId =
+      (typeof files[0] === 'string' ? providedContext[WORKER_ID] : files[0]?.testLocations?.[0]) ?? 0;
     await channel.remote.hello({ workerId, pid: process.pid, threadId });
     await channel.closed;
     // Vitest has replaced `process.exit` with a function that throws.
