@@ -92,6 +92,15 @@ const builds = [
       ...(await runnerEntries('.esm-entry.ts')),
     },
   },
+  // These run in a browser's page.
+  {
+    ...common,
+    platform: 'browser',
+    target: 'es2023',
+    format: 'iife',
+    sourcemap: false,
+    entryPoints: await runnerEntries('.page-entry.ts'),
+  },
 ];
 
 if (process.argv.includes('--clean')) await rm('dist', { recursive: true, force: true });

@@ -7,7 +7,7 @@ const util = node?.getBuiltinModule('node:util');
 const cpuUsage = node?.cpuUsage.bind(node);
 const heapStatistics = node?.getBuiltinModule('node:v8').getHeapStatistics;
 const afterTurn = node?.getBuiltinModule('node:timers').setImmediate ?? setTimeout;
-const { setTimeout: startTimer, clearTimeout: stopTimer } = globalThis;
+const { setTimeout: startTimer, clearTimeout: stopTimer, performance: timing } = globalThis;
 
 export const nowMs = performance.now.bind(performance);
 
@@ -32,7 +32,9 @@ export const {
   isTypedArray: isInstanceOf(Object.getPrototypeOf(Uint8Array)),
 };
 
-export const withoutColours = util?.stripVTControlCharacters ?? String;
+const COLOUR = new RegExp(String.raw`${String.fromCharCode(27)}\[[\d;]*m`, 'g');
+
+export const withoutColours = util?.stripVTControlCharacters ?? ((text: string) => text.replace(COLOUR, ''));
 
 /** The CPU time of the process so far. A browser has only the time that has passed. */
 export function cpuMs(): number {
@@ -40,8 +42,9 @@ export function cpuMs(): number {
   return usage ? (usage.user + usage.system) / 1000 : nowMs();
 }
 
+/** Of the browsers, only Chromium tells. */
 export function heapBytes(): number {
-  return heapStatistics?.().used_heap_size ?? 0;
+  return heapStatistics?.().used_heap_size ?? Reflect.get(timing, 'memory')?.usedJSHeapSize ?? 0;
 }
 
 /** Calls back once the event loop has turned, and does not keep the process alive for it. */

@@ -5,13 +5,31 @@ import type { ProcessGroup } from '../process/process-group';
 import { NEVER_STARTED, watchedWorker } from '../process/worker-handle';
 import { launchWithSocket } from '../process/worker-process';
 import { SessionEnded, type SourceChange, type TestWorker, type RunnerContext } from '../runner';
-import type { InstalledRunner } from '../script/installed';
 import type { Invocation } from '../script/invocation';
-import { fixedArguments } from './arguments';
-import type { Discovery, DriverApi, TestWorkerApi, WorkerIdentity, WorkerSpec, SessionApi } from './messages';
+import type {
+  Bundles,
+  Discovery,
+  DriverApi,
+  TestWorkerApi,
+  WorkerIdentity,
+  WorkerSpec,
+  SessionApi,
+} from './messages';
 
 const TEARDOWN_MS = 10_000;
 const STOP_MS = 1500;
+
+/** How to start the drivers of one package. */
+export interface DriverSetUp {
+  /** The name of the driver's bundle. */
+  script: string;
+  folder: string;
+  vitest: { home: string; version: string };
+  /** The folder of the package whose program the test script calls. */
+  home: string;
+  /** One for each driver. */
+  invocations: Invocation[];
+}
 
 interface Connection {
   channel: Channel<TestWorkerApi>;
@@ -28,17 +46,18 @@ export class DriverHandle {
   private nextWorkerId = 1;
   private readonly stop = (): void => void this.close();
   private served: ServedFiles = {};
+  private bundles: Bundles = {};
   private ignoresUnhandledErrors = false;
   private closing?: Promise<void>;
 
   constructor(
-    private readonly vitest: InstalledRunner,
+    private readonly setUp: DriverSetUp,
     private readonly invocation: Invocation,
     private readonly context: RunnerContext,
   ) {
     const { group, server } = launchWithSocket(context, {
-      args: [...invocation.nodeArgs, path.join(__dirname, 'vitest-driver.js')],
-      folder: vitest.folder,
+      args: [...invocation.nodeArgs, path.join(__dirname, setUp.script)],
+      folder: setUp.folder,
       variables: invocation.variables,
     });
     this.group = group;
@@ -56,8 +75,8 @@ export class DriverHandle {
   }
 
   async open(): Promise<Discovery> {
-    const args = [...this.invocation.args, ...fixedArguments(this.vitest.version)];
-    const discovery = await (await this.connected).remote.open({ home: this.vitest.home, args });
+    const request = { home: this.setUp.home, args: this.invocation.args, scratch: this.context.scratch };
+    const discovery = await (await this.connected).remote.open(request);
     this.ignoresUnhandledErrors = discovery.ignoresUnhandledErrors;
     return discovery;
   }
@@ -67,17 +86,22 @@ export class DriverHandle {
     return (await this.connected).remote
       .start({ root: this.context.root, scratch: this.context.scratch, served })
       .then(
-        () => true,
+        (bundles) => {
+          this.bundles = bundles;
+          return true;
+        },
         () => false,
       );
   }
 
   async refresh(change: SourceChange): Promise<boolean> {
     this.served = change.served;
-    const isKept = await (await this.connected).remote.refresh(change);
+    const changed = await (await this.connected).remote.refresh(change);
+    if (!changed) return false;
+    this.bundles = changed.bundles;
     // If a worker has died, its next job reports that.
-    await Promise.allSettled([...this.workers].map((worker) => worker.remote.forgetCode(change.files)));
-    return isKept;
+    await Promise.allSettled([...this.workers].map((worker) => worker.remote.forgetCode(changed)));
+    return true;
   }
 
   async mainProcessUse(): Promise<ReturnType<DriverApi['mainProcessUse']>> {
@@ -115,7 +139,8 @@ export class DriverHandle {
       reusable,
       sequence: spec.sequence,
       served: this.served,
-      home: this.vitest.home,
+      bundles: this.bundles,
+      home: this.setUp.vitest.home,
       ignoresUnhandledErrors: this.ignoresUnhandledErrors,
     });
     this.workers.add(channel);

@@ -4,6 +4,7 @@ import { runCommands } from '../process/fresh-run';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
 import type { InstalledRunner } from '../script/installed';
 import { fixedArguments } from './arguments';
+import { OUTPUT_VARIABLE } from './messages';
 
 /** Runs vitest's own command line, as the test script does. */
 export function runFresh(
@@ -28,11 +29,12 @@ export function runFresh(
         ...args,
         ...fixedArguments(version),
         ...output,
+        `--reporter=${path.join(__dirname, 'vitest-browser.mjs')}`,
         ...choice.filter((word) => !args.includes(word)),
         `--outputFile.json=${report}`,
       ],
       folder,
-      variables,
+      variables: { ...variables, [OUTPUT_VARIABLE]: path.dirname(report) },
     }),
     // For a timeout, the report holds only the error that vitest made to remember the test's location.
     read: (report: string | undefined, printed: string) =>

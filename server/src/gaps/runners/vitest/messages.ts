@@ -8,6 +8,33 @@ import type {
 } from '../../probe/core/protocol';
 import type { SourceChange, MainProcessUse } from '../runner';
 
+/** The environment variable that names a folder for what a fresh run in browser mode saves. */
+export const OUTPUT_VARIABLE = 'TS_ORACLE_BROWSER_OUTPUT';
+
+/** Where the tests are bundled before vitest sees them: by module, the files that it was made from. */
+export type Bundles = Record<string, string[]>;
+
+/** The modules whose code has changed. */
+export interface CodeChange {
+  files: string[];
+  bundles: Bundles;
+}
+
+export interface OpenRequest {
+  /** The folder of the package whose program the test script calls. */
+  home: string;
+  args: string[];
+  scratch: string;
+}
+
+export interface TestWorkerSettings extends WorkerSettings {
+  /** The folder of vitest. */
+  home: string;
+  ignoresUnhandledErrors: boolean;
+  sequence?: Sequence;
+  bundles: Bundles;
+}
+
 /** One test file of one vitest project. */
 interface Spec {
   file: string;
@@ -54,10 +81,10 @@ export interface Discovery {
 
 /** The driver is the process that holds vitest and its Vite servers. */
 export type DriverApi = {
-  open(options: { home: string; args: string[] }): Promise<Discovery>;
-  start(settings: Omit<WorkerSettings, 'reusable'>): Promise<void>;
-  /** False if a file may have become a test, or asks for another environment. */
-  refresh(change: SourceChange): boolean;
+  open(request: OpenRequest): Promise<Discovery>;
+  start(settings: Omit<WorkerSettings, 'reusable'>): Promise<Bundles>;
+  /** Nothing if a file may have become a test, or asks for another environment. */
+  refresh(change: SourceChange): Promise<CodeChange | undefined>;
   /** Settles when that test worker has ended. */
   runWorker(spec: Spec & { workerId: number }): Promise<void>;
   stopWorker(worker: WorkerIdentity): Promise<void>;
@@ -66,11 +93,9 @@ export type DriverApi = {
 };
 
 export type TestWorkerApi = {
-  configure(
-    settings: WorkerSettings & { home: string; ignoresUnhandledErrors: boolean; sequence?: Sequence },
-  ): Promise<void>;
+  configure(settings: TestWorkerSettings): Promise<void>;
   run(job: TestJob): Promise<FileRun>;
-  forgetCode(files: string[]): void;
+  forgetCode(change: CodeChange): Promise<void>;
 };
 
 /** Each process that connects says first who it is. */

@@ -3,7 +3,7 @@ import { commandLine, escapePattern } from '../script/command-line';
 import { configFilesOf, configText, filesNamed } from '../script/config-files';
 import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
-import { relevantArguments } from './arguments';
+import { fixedArguments, relevantArguments } from './arguments';
 import { runFresh } from './fresh-run';
 import { openSession } from './session';
 
@@ -21,6 +21,16 @@ export const vitest: RunnerDefinition = {
 
   async create(folder, invocations) {
     const installed = { ...(await findInstalled(folder, 'vitest')), folder, invocations };
+    const drivers = {
+      script: 'vitest-driver.js',
+      folder,
+      vitest: installed,
+      home: installed.home,
+      invocations: invocations.map((call) => ({
+        ...call,
+        args: [...call.args, ...fixedArguments(installed.version)],
+      })),
+    };
     return {
       version: installed.version,
       capabilities: {
@@ -31,7 +41,7 @@ export const vitest: RunnerDefinition = {
         timeouts: 'argument',
         inSourceTestMarker: 'import.meta.vitest',
       },
-      open: (context) => openSession(installed, context),
+      open: (context) => openSession(drivers, context),
       runFresh: (context, job) => runFresh(installed, context, job),
       commandLines(only) {
         const name = only?.titles.length ? ['-t', namePattern(only.titles)] : [];
@@ -59,6 +69,6 @@ async function listsProjects(folder: string, invocations: Invocation[]): Promise
 }
 
 /** Versions differ in what stands between a suite's name and its test's. */
-function namePattern(titles: string[]): string {
+export function namePattern(titles: string[]): string {
   return `(?:^| )${titles.map(escapePattern).join(' (?:> )?')}$`;
 }

@@ -11,8 +11,7 @@ import {
   type TestFile,
 } from '../runner';
 import { envFilesOf } from '../script/config-files';
-import type { InstalledRunner } from '../script/installed';
-import { DriverHandle } from './driver-handle';
+import { DriverHandle, type DriverSetUp } from './driver-handle';
 import type { Discovery } from './messages';
 
 /** The versions whose private API the test workers are tested against. */
@@ -20,10 +19,11 @@ const WORKER_VERSIONS = /^[2-5]\./;
 /** Fewer files run as one about as quickly as one alone. */
 const MANY_MEMBERS = 10;
 
-export async function openSession(vitest: InstalledRunner, context: RunnerContext): Promise<RunnerSession> {
+export async function openSession(setUp: DriverSetUp, context: RunnerContext): Promise<RunnerSession> {
+  const { vitest, invocations, folder } = setUp;
   if (!WORKER_VERSIONS.test(vitest.version))
     return freshOnlySession(`vitest ${vitest.version} is not one of versions 2 to 5`);
-  const drivers = vitest.invocations.map((invocation) => new DriverHandle(vitest, invocation, context));
+  const drivers = invocations.map((invocation) => new DriverHandle(setUp, invocation, context));
   const close = async (): Promise<void> => {
     await Promise.all(drivers.map((driver) => driver.close()));
   };
@@ -44,7 +44,7 @@ export async function openSession(vitest: InstalledRunner, context: RunnerContex
     freshBecause: found.find((discovery) => discovery.freshBecause)?.freshBecause,
     configFiles: [
       ...found.flatMap((discovery) => discovery.configFiles.map((file) => path.resolve(file))),
-      ...vitest.invocations.flatMap(({ nodeArgs }) => envFilesOf(vitest.folder, nodeArgs)),
+      ...invocations.flatMap(({ nodeArgs }) => envFilesOf(folder, nodeArgs)),
     ],
     setupFiles: found.flatMap((discovery) => discovery.setupFiles.map((file) => path.resolve(file))),
     serial: found.some((discovery) => discovery.serial),

@@ -1,6 +1,7 @@
-import { stripVTControlCharacters } from 'node:util';
+// The probe in a browser bundles this file too, so it needs nothing of Node.
 import { anyRunner } from '../../../runners/patterns';
 import { isObject } from '../../core/intercept';
+import { withoutColours } from '../../core/platform';
 import type { Failure } from '../../core/protocol';
 
 const TIMED_OUT = new RegExp(anyRunner('timeoutMessage'));
@@ -25,7 +26,7 @@ export function summaryOf(error: unknown): string {
   const text = isObject(error)
     ? [error.name, error.message].filter((part) => typeof part === 'string').join(': ')
     : String(error);
-  return stripVTControlCharacters(text.split('\n')[0] ?? '').slice(0, 500);
+  return withoutColours(text.split('\n')[0] ?? '').slice(0, 500);
 }
 
 /** A plain `Error` that the test itself throws is an assertion written by hand. */
@@ -33,6 +34,6 @@ function isAssertion(error: unknown, file: string): boolean {
   if (!isObject(error)) return false;
   const { name, message, stack, diff, matcherResult } = error;
   if (/Assert|TestingLibrary/.test(String(name)) || diff || matcherResult) return true;
-  if (ASSERTION_MESSAGES.test(stripVTControlCharacters(String(message)))) return true;
+  if (ASSERTION_MESSAGES.test(withoutColours(String(message)))) return true;
   return name === 'Error' && /\n\s+at .*/.exec(String(stack))?.[0].includes(file) === true;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Discovery } from '../messages';
+import { canResetPage, whyNoPageWorker } from './browser/support';
 import { loadedWithTests } from './imports';
 import type { ProjectConfig, Specification, Vitest } from './main-api';
 import { sharedWorkers, type SharedWorker } from './sharing';
@@ -41,7 +42,10 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
 function specOf(vitest: Vitest, specification: Specification): Discovery['specs'][number] {
   const { moduleId: file, pool, project } = specification;
   const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
-  const renewable = RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
+  const renewable =
+    pool === 'browser'
+      ? canResetPage(project.config)
+      : RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
   const runsIn = whyOnlyFresh(vitest, specification)
     ? 'fresh run'
     : renewable
@@ -52,7 +56,7 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
     project: project.name,
     group: JSON.stringify([project.name, pool, pragmasOf(file)]),
     runsIn,
-    loadsAtStart: [project.config, vitest.config].some(namesModules),
+    loadsAtStart: pool !== 'browser' && [project.config, vitest.config].some(namesModules),
   };
 }
 
@@ -87,7 +91,10 @@ export function pragmasOf(file: string): string[] {
 }
 
 function whyOnlyFresh(vitest: Vitest, { pool, project: { config } }: Specification): string | undefined {
-  if (pool !== 'forks' && pool !== 'threads') return `the tests run in vitest's "${pool}" pool`;
+  if (pool === 'browser' && whyNoPageWorker(vitest.version, config))
+    return whyNoPageWorker(vitest.version, config);
+  if (pool !== 'forks' && pool !== 'threads' && pool !== 'browser')
+    return `the tests run in vitest's "${pool}" pool`;
   if (config.runner) return 'the vitest config has a runner of its own';
   if (vitest.config.onUnhandledError) return 'the vitest config filters unhandled errors';
   return config.experimental?.viteModuleRunner === false

@@ -1,55 +1,16 @@
-// The entry of the process that holds the project's vitest. It serves instrumented text and starts test workers.
-import { readFileSync } from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { connect } from 'node:net';
+// The entry of the driver for a project that calls vitest itself.
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { openChannel } from '../../../probe/node/channel';
-import { ChildWatch } from '../../../probe/node/worker/child-watch';
-import { interceptReads } from '../../../probe/node/file-reads';
-import { FileUse } from '../../../probe/node/inputs/file-use';
-import { Guard } from '../../../probe/node/guard/guard';
-import { intercept } from '../../../probe/core/intercept';
-import { endProcessGroup } from '../../../probe/node/exit-with-parent';
-import { SOCKET_VARIABLE, type ServedFiles } from '../../../probe/core/protocol';
-import { Switchboard } from '../../../probe/core/switchboard';
-import { isChosenHere } from '../../chosen-tests';
-import type { DriverApi, SessionApi } from '../messages';
-import { describe, pragmasOf } from './discovery';
-import { resolveImport } from './imports';
-import { parseModuleId } from './module-id';
-import type { Project, Specification, Vitest } from './main-api';
-import { prefetch } from './prefetch';
+import { DRIVER_OPTIONS, runDriver } from './driver';
+import type { Vitest } from './main-api';
 import { adaptVitest2, type Vitest2 } from './vitest-2';
-import { Workers } from './workers';
 
 interface VitestNode {
   parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
   createVitest(mode: 'test', options: object): Promise<Vitest | Vitest2>;
 }
 
-/** We decide how many test workers run, so vitest's own limit must never queue one. */
-const NO_LIMIT = 512;
-const PREFETCH_DELAY_MS = 20;
-
-/** vitest 5 makes one for each machine, to guard its UI, and touches it at every start. No test depends on it. */
-const API_TOKEN = '.vitest-secret-token';
-
-const switchboard = Switchboard.shared();
-const workers = new Workers();
-const guard = Guard.shared();
-const files = new FileUse({ lookups: false });
-const pragmas = new Map<string, string>();
-const modules = new Set<string>();
-const used = new Set<string>();
-const loadedBySetup = new Set<string>();
-let served: ServedFiles = {};
-let vitest: Vitest | undefined;
-let specifications: Specification[] = [];
-let children: ChildWatch | undefined;
-let inGlobalSetup = false;
-
-const api: DriverApi = {
+runDriver({
   async open({ home, args }) {
     // As vitest's command line does before it reads the config.
     Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
@@ -57,142 +18,7 @@ const api: DriverApi = {
     const { filter, options } = node.parseCLI(['vitest', 'run', ...args]);
     const { exclude, ...rest } = options;
     const cliExclude = exclude === undefined ? undefined : [exclude].flat();
-    const created = await node.createVitest('test', {
-      ...rest,
-      cliExclude,
-      watch: false,
-      update: false,
-      api: false,
-      ui: false,
-      reporters: [{}],
-    });
-    vitest = 'getRootProject' in created ? created : adaptVitest2(created);
-    const isChosen = isChosenHere();
-    specifications = (await vitest.globTestSpecifications(filter)).filter(({ moduleId }) =>
-      isChosen(moduleId),
-    );
-    for (const { moduleId } of specifications)
-      pragmas.set(path.resolve(moduleId), pragmasOf(moduleId).join());
-    return describe(vitest, specifications);
+    const vitest = await node.createVitest('test', { ...rest, cliExclude, ...DRIVER_OPTIONS });
+    return { vitest: 'getRootProject' in vitest ? vitest : adaptVitest2(vitest), filter };
   },
-
-  async start(settings) {
-    if (!vitest) return;
-    const projects = [vitest.getRootProject(), ...vitest.projects];
-    served = settings.served;
-    // Only now, as finding the tests has listed every folder.
-    files.watchLists();
-    serveFromMemory(projects);
-    projects.forEach(configureWorkers);
-    // Killing a test worker can raise errors in vitest, whose own listener would then end this process.
-    for (const event of ['uncaughtException', 'unhandledRejection'])
-      process.removeAllListeners(event).on(event, console.error);
-    inGlobalSetup = true;
-    children = new ChildWatch(settings);
-    guard.children.variables = children.variables;
-    // With no files this runs nothing, and makes the pool.
-    await vitest.runTestSpecifications([]);
-    await vitest.initializeGlobalSetup(specifications);
-    guard.children.variables = {};
-    inGlobalSetup = false;
-  },
-
-  refresh(change) {
-    if (!vitest) return false;
-    served = change.served;
-    for (const file of change.files) vitest.invalidateFile(file.replaceAll(path.sep, '/'));
-    const changesDiscovery = (file: string): boolean =>
-      // A folder's listing is among the changes too.
-      (!file.endsWith(path.sep) && String(readFileSync(file)).includes('import.meta.vitest')) ||
-      (pragmas.has(file) && pragmas.get(file) !== pragmasOf(file).join());
-    return !files.byRunner.during(() => change.files.some(changesDiscovery));
-  },
-
-  async runWorker({ file, project, workerId }) {
-    const found = specifications.find((other) => other.moduleId === file && other.project.name === project);
-    // The line filter is the one value of a specification that every version hands to its worker.
-    const specification = found?.project.createSpecification(file, [workerId], found.pool);
-    if (!found || !specification) return;
-    const ended = vitest?.pool?.runTests([specification], []).catch(() => undefined);
-    // After the pool has had its turn to start the process.
-    setTimeout(() => void prefetch(found.project, file), PREFETCH_DELAY_MS);
-    await ended;
-  },
-
-  stopWorker: (worker) => workers.stop(worker),
-
-  async resolveImports(name, requests) {
-    const project = vitest?.projects.find((other) => other.name === name);
-    return Promise.all(
-      requests.map(async (request) => (project ? resolveImport(project, request) : 'unknown')),
-    );
-  },
-
-  mainProcessUse() {
-    for (const file of files.take().used) used.add(file);
-    return {
-      switches: switchboard.endSegment(),
-      loaded: [...loadedBySetup],
-      readFromDisk: children?.takeReads() ?? [],
-      // Finding the tests has read each test file.
-      used: [...used].filter((file) => !modules.has(file) && !pragmas.has(file) && !file.endsWith(API_TOKEN)),
-    };
-  },
-};
-
-/**
- * Vite asks its plugins for a module and then reads the file; that one read gets the served text. A plugin of ours
- * would not do: the projects of a workspace do not inherit those given to `createVitest`.
- */
-function serveFromMemory(projects: Project[]): void {
-  const loading: string[] = [];
-  const containers = projects.flatMap(({ vite }): { pluginContainer: object }[] =>
-    vite.environments ? Object.values(vite.environments) : [vite],
-  );
-  for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
-    files.watchResolver(
-      container,
-      'resolveId',
-      (importer) => typeof importer === 'string' && path.dirname(importer),
-    );
-    intercept(container, 'load', (proceed, [id]) => {
-      const { file, asText } = parseModuleId(String(id));
-      if (file && !asText && file in served) loading.push(file);
-      if (file) modules.add(file);
-      if (file && inGlobalSetup) loadedBySetup.add(file);
-      return proceed();
-    });
-  }
-  interceptReads((file) => {
-    const index = loading.indexOf(file);
-    return index < 0 ? undefined : served[loading.splice(index, 1)[0] ?? ''];
-  });
-  syncBuiltinESMExports();
-}
-
-function configureWorkers({ config, vite }: Project): void {
-  const pools = Object.entries(config.poolOptions ?? {}).map(([pool, { execArgv }]) => [pool, { execArgv }]);
-  if (config.poolOptions) config.poolOptions = Object.fromEntries(pools);
-  if (config.experimental) config.experimental.fsModuleCache = false;
-  const runner = path.join(__dirname, 'vitest-runner.mjs').replaceAll(path.sep, '/');
-  // For a DOM environment, Vite loads only what a browser may ask for.
-  vite.config.server.fs.allow.push(runner);
-  Object.assign(config, {
-    runner,
-    isolate: true,
-    fileParallelism: true,
-    minWorkers: 0,
-    maxWorkers: NO_LIMIT,
-  });
-}
-
-const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
-channel.remote.hello().catch(() => undefined);
-void channel.closed
-  .then(async () => {
-    // Vitest would wait for the test workers before its global teardown. They end with the group.
-    if (vitest) vitest.pool = undefined;
-    await vitest?.close();
-    guard.note({ event: 'ending', ending: 'finished' });
-  })
-  .finally(endProcessGroup);
+});

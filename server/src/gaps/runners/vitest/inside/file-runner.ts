@@ -8,7 +8,8 @@ import { openWindow, removeFirstWindow } from './environment';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
 import { divertRpc } from './rpc';
-import { failureOf, hasFailed, numberFiles, referenceTo } from './tasks';
+import { hasFailed, numberFiles } from './tasks';
+import { watchTasks } from './watch-tasks';
 import { workerState, type Task, type TestRunner, type WorkerApi } from './worker-api';
 
 interface FileRunnerOptions extends WorkerServices {
@@ -17,6 +18,8 @@ interface FileRunnerOptions extends WorkerServices {
   ignoresUnhandledErrors: boolean;
   /** What it runs, unless it is asked for one member. */
   sequence?: Sequence;
+  /** The files that a module was made from. */
+  sourcesOf: (file: string) => string[];
   modules: (listener: ModuleListener) => Modules;
 }
 
@@ -28,6 +31,7 @@ export class VitestFileRunner implements FileRunner {
   private readonly modules: Modules;
   private readonly renewsWindow: boolean;
   private readonly sequence?: Sequence;
+  private readonly sourcesOf: FileRunnerOptions['sourcesOf'];
   private events?: TestEvents;
   /** The member of the sequence that is running. */
   private member?: string;
@@ -37,7 +41,8 @@ export class VitestFileRunner implements FileRunner {
     const { api, reusable, ignoresUnhandledErrors, sequence, freshUrl, assertions, modules } = options;
     this.api = api;
     this.sequence = sequence;
-    if (sequence) numberFiles(sequence.members.map(({ file }) => file));
+    this.sourcesOf = options.sourcesOf;
+    if (sequence) numberFiles(sequence.members.map(({ file }) => [file, path.resolve(file)]));
     this.modules = modules({ evaluating: (id) => this.noteModule(id), external: freshUrl });
     divertRpc(this.state, (error) => {
       if (!ignoresUnhandledErrors) this.events?.failed({ ...unhandledFailure(error), file: this.member });
@@ -67,8 +72,8 @@ export class VitestFileRunner implements FileRunner {
     this.modules.reset();
     if (this.renewsWindow) this.closeWindow = await openWindow(this.state);
     const cleanups: (() => unknown)[] = [];
-    const report = failureReporter(events);
-    const runner = this.createRunner(events, report, cleanups);
+    const runner = this.createRunner(cleanups);
+    const reportFile = watchTasks(runner, events, this.state.config.testTimeout);
     const asked = this.sequence?.members.find((member) => path.resolve(member.file) === file);
     const members = asked ? [asked] : this.sequence?.members;
     const specs = members?.map(({ file: filepath, tags }) => ({ filepath, fileTags: tags })) ?? [
@@ -83,7 +88,7 @@ export class VitestFileRunner implements FileRunner {
         [typeof first === 'string' ? spec.filepath : { ...first, ...spec, testLocations: undefined }],
         runner,
       );
-      if (task) reportBelow(task, report);
+      if (task) reportFile(task);
       if (task && hasFailed(task) && !events.toEnd) break;
     }
     // Fixtures with the scope of a worker end with the run, as a worker of a fresh run does.
@@ -112,45 +117,8 @@ export class VitestFileRunner implements FileRunner {
     this.closeWindow = await openWindow(this.state);
   }
 
-  private createRunner(
-    events: TestEvents,
-    report: (task: Task) => void,
-    cleanups: (() => unknown)[],
-  ): TestRunner {
+  private createRunner(cleanups: (() => unknown)[]): TestRunner {
     const runner = new this.api.TestRunner(this.state.config);
-    const stopOnFailure = (task: Task): void => {
-      report(task);
-      if (!hasFailed(task) || events.toEnd) return;
-      // The method of the class only skips what is left; the instance's would also abort running tests.
-      const { onCancel, cancel = onCancel } = this.api.TestRunner.prototype;
-      cancel?.call(runner, 'test-failure');
-    };
-    const after = (
-      hook: Exclude<keyof TestRunner, 'cancel' | 'onCancel'>,
-      listen: (task: Task) => void,
-    ): void => {
-      const original = runner[hook];
-      Reflect.set(runner, hook, async (task: Task) => {
-        await Reflect.apply(original, runner, [task]);
-        listen(task);
-      });
-    };
-    const running = new Set<Task>();
-    const end = (test: Task): void => {
-      if (running.delete(test)) events.ended(referenceTo(test));
-    };
-    after('onBeforeRunTask', (test) => {
-      // A test that skips itself ends with no event.
-      for (const other of running) if (other.result?.state === 'skip') end(other);
-      if (test.mode !== 'run' && test.mode !== 'queued') return;
-      running.add(test);
-      events.started(referenceTo(test), test.timeout ?? this.state.config.testTimeout);
-    });
-    after('onAfterRunTask', (test) => {
-      end(test);
-      stopOnFailure(test);
-    });
-    after('onAfterRunSuite', stopOnFailure);
     this.modules.equip(runner);
     return Object.assign(runner, {
       onCleanupWorkerContext: (cleanup: () => unknown) => cleanups.push(cleanup),
@@ -162,7 +130,7 @@ export class VitestFileRunner implements FileRunner {
 
   private noteModule(id: string): void {
     const { file, asText } = parseModuleId(id);
-    if (file) this.events?.loaded(file, asText);
+    if (file) for (const source of this.sourcesOf(file)) this.events?.loaded(source, asText);
   }
 
   /** Vitest has no way to remove a snapshot serializer. */
@@ -177,22 +145,4 @@ export class VitestFileRunner implements FileRunner {
       return proceed([Object.setPrototypeOf(limited, serializer)]);
     });
   }
-}
-
-/** Reports the failure of a task once, however often it is asked to. */
-function failureReporter(events: TestEvents): (task: Task) => void {
-  const reported = new Set<Task>();
-  return (task) => {
-    const failure = reported.has(task) ? undefined : failureOf(task);
-    if (!failure) return;
-    reported.add(task);
-    events.failed(failure);
-  };
-}
-
-/** Some failures, such as one while the file loads, come with no event. */
-function reportBelow(task: Task, report: (task: Task) => void): void {
-  if (!hasFailed(task)) return;
-  report(task);
-  for (const child of task.tasks ?? []) reportBelow(child, report);
 }

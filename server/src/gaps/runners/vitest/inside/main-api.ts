@@ -1,4 +1,5 @@
 // The parts of vitest's main process that the driver uses, in versions 3, 4 and 5. Members marked private may change.
+import type { BrowserConfig, BrowserServer, BrowserSessions } from './browser/api';
 
 export interface Vitest {
   version: string;
@@ -8,6 +9,8 @@ export interface Vitest {
   };
   /** Private. */
   cache: { stats?: { populateStats?(root: string, specifications: Specification[]): Promise<void> } };
+  /** Private. */
+  _browserSessions?: BrowserSessions;
   projects: Project[];
   getRootProject(): Project;
   globTestSpecifications(filters: string[]): Promise<Specification[]>;
@@ -47,6 +50,10 @@ export interface Project {
     /** All that Vite 5 has. */
     pluginContainer: PluginContainer;
   };
+  browser?: BrowserServer;
+  /** Private. It sets `browser`. */
+  _initBrowserProvider?(): Promise<void>;
+  getProvidedContext?(): object;
   createSpecification(file: string, lines: number[], pool: string): Specification;
 }
 
@@ -56,7 +63,8 @@ export interface PluginContainer {
 
 export interface ProjectConfig {
   runner?: string;
-  browser?: { enabled?: boolean };
+  browser?: BrowserConfig;
+  attachmentsDir?: string;
   environment: string;
   environmentMatchGlobs?: unknown[];
   setupFiles: string[];

@@ -1,6 +1,7 @@
 // Which test files vitest's own command line would run in one worker, and in which order.
 import { availableParallelism } from 'node:os';
 import type { SharedState } from '../messages';
+import { sharesFrame } from './browser/support';
 import type { Specification, Vitest } from './main-api';
 
 /** Test files that run one after another in one worker. */
@@ -8,6 +9,9 @@ export interface SharedWorker {
   specifications: Specification[];
   shares: SharedState;
 }
+
+/** vitest opens no more, however many cores there are. */
+const MAX_PAGES = 12;
 
 interface Policy {
   workers: number;
@@ -24,7 +28,8 @@ export async function sharedWorkers(
   const policies = new Map<string, Policy | undefined>();
   const keyOf = ({ project, pool }: Specification): string => JSON.stringify([project.name, pool]);
   for (const one of specifications)
-    if (!policies.has(keyOf(one))) policies.set(keyOf(one), policyOf(vitest, one));
+    if (!policies.has(keyOf(one)))
+      policies.set(keyOf(one), (one.pool === 'browser' ? policyInBrowser : policyOf)(vitest, one));
   if (![...policies.values()].some(Boolean)) return [];
 
   const queues = new Map<string, Policy & SharedWorker>();
@@ -71,6 +76,15 @@ function policyBefore4({ config: root }: Vitest, { project, pool }: Specificatio
   return {
     workers: hasOneWorker ? 1 : (ofRoot.maxForks ?? ofRoot.maxThreads ?? root.maxWorkers ?? usualWorkers()),
     shares: { modules: keepsModules, mocks: keepsModules, window: isSingle },
+  };
+}
+
+function policyInBrowser({ version }: Vitest, { project: { config } }: Specification): Policy | undefined {
+  if (!sharesFrame(version, config)) return undefined;
+  const isSerial = config.browser?.fileParallelism === false;
+  return {
+    workers: isSerial ? 1 : config.maxWorkers || Math.min(usualWorkers(), MAX_PAGES),
+    shares: { modules: true, mocks: false, window: true },
   };
 }
 

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Failure, TestReference } from '../../../probe/core/protocol';
 import { failureFrom } from '../../../probe/node/worker/failures';
 import type { Task } from './worker-api';
@@ -7,9 +6,9 @@ const places = new WeakMap<Task, TestReference>();
 const roots = new Map<string | undefined, TestReference>();
 
 /** Gives the tests of files that are run as one positions that differ. */
-export function numberFiles(files: string[]): void {
-  for (const [index, file] of files.entries())
-    roots.set(file, { position: String(index), titles: [], file: path.resolve(file) });
+export function numberFiles(files: [name: string, file: string][]): void {
+  for (const [index, [name, file]] of files.entries())
+    roots.set(name, { position: String(index), titles: [], file });
 }
 
 export function referenceTo(task: Task): TestReference {

@@ -49,12 +49,10 @@ interface TaskError {
 }
 
 export interface TestRunner {
-  cancel?: (reason: string) => void;
-  /** Its name before 3.2. */
-  onCancel?: (reason: string) => void;
-  onBeforeRunTask(test: Task): Promise<void>;
-  onAfterRunTask(test: Task): unknown;
-  onAfterRunSuite(suite: Task): Promise<void>;
+  cancelRun: boolean;
+  onBeforeRunTask: (test: Task) => Promise<void>;
+  onAfterRunTask: (test: Task) => unknown;
+  onAfterRunSuite: (suite: Task) => Promise<void>;
 }
 
 export interface WorkerApi {

@@ -5,7 +5,7 @@ import { openChannel } from '../../../probe/node/channel';
 import { WorkerRuntime } from '../../../probe/node/worker/runtime';
 import { SOCKET_VARIABLE } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
-import type { TestWorkerApi, SessionApi } from '../messages';
+import type { Bundles, TestWorkerApi, SessionApi } from '../messages';
 import { VitestFileRunner } from './file-runner';
 import { parseModuleId } from './module-id';
 import type { ModuleListener, Modules } from './modules';
@@ -35,13 +35,16 @@ export class WorkerRunner {
   async onBeforeCollect(): Promise<void> {
     let worker: WorkerRuntime | undefined;
     let loader: Modules | undefined;
+    let bundles: Bundles = {};
     const api: TestWorkerApi = {
-      configure: async ({ home, ignoresUnhandledErrors, sequence, ...settings }) => {
+      configure: async ({ home, ignoresUnhandledErrors, sequence, bundles: given, ...settings }) => {
+        bundles = given;
         const options = {
           api: await loadWorkerApi(home),
           reusable: settings.reusable,
           ignoresUnhandledErrors,
           sequence,
+          sourcesOf: (file: string) => bundles[file] ?? [file],
         };
         const modules = (listener: ModuleListener): Modules => (loader = this.modules(listener));
         worker = new WorkerRuntime(
@@ -51,7 +54,10 @@ export class WorkerRunner {
         );
       },
       run: (job) => worker?.run(job) ?? Promise.reject(new Error('The test worker was not configured.')),
-      forgetCode: (files) => loader?.forgetCode((id) => files.includes(parseModuleId(id).file ?? '')),
+      async forgetCode(change) {
+        bundles = change.bundles;
+        loader?.forgetCode((id) => change.files.includes(parseModuleId(id).file ?? ''));
+      },
     };
     const channel = openChannel<SessionApi>(connect(process.env[SOCKET_VARIABLE] ?? ''), api);
     const { files, providedContext } = workerState().ctx;
