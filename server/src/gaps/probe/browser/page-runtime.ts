@@ -13,6 +13,8 @@ import { Network } from './network';
 import type { PageJob, PageRun } from './protocol';
 import { Sources } from './sources';
 
+declare const navigator: { userAgent: string };
+
 /** One run of one test file in a frame of a browser. The frame is thrown away after it, so nothing is reset. */
 export class PageRuntime implements Omit<TestEvents, 'loaded'> {
   readonly assertions = new AssertionWatch();
@@ -57,7 +59,7 @@ export class PageRuntime implements Omit<TestEvents, 'loaded'> {
     if (!search) return;
     network.makeSealable();
     this.switchboard.search = this.search = new Search(search, mutant?.switch, this.switchboard, {
-      volatile,
+      volatile: [...volatile, navigator.userAgent],
       randomValues: () => sources.randomValues,
       refusals: () => network.refusals,
       forbidSideEffects: () => network.seal(),

@@ -10,7 +10,7 @@ const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
 export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
-  const inWorkers = specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
+  const inWorkers = runInWorkers(vitest, specifications);
   const shared = await sharedWorkers(vitest, inWorkers, (specification) =>
     JSON.stringify([
       environmentOf(specification),
@@ -37,6 +37,10 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
       }),
     ),
   };
+}
+
+export function runInWorkers(vitest: Vitest, specifications: Specification[]): Specification[] {
+  return specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
 }
 
 function specOf(vitest: Vitest, specification: Specification): Discovery['specs'][number] {

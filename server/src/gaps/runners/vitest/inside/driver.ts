@@ -16,7 +16,7 @@ import { isChosenHere } from '../../chosen-tests';
 import type { SourceChange } from '../../runner';
 import type { CodeChange, DriverApi, OpenRequest, SessionApi } from '../messages';
 import { PageWorkers } from './browser/page-workers';
-import { describe, pragmasOf } from './discovery';
+import { describe, pragmasOf, runInWorkers } from './discovery';
 import { resolveImport } from './imports';
 import { parseModuleId } from './module-id';
 import type { Project, Specification, Vitest } from './main-api';
@@ -83,7 +83,7 @@ const apiFor = (host: Host): DriverApi => ({
     if (!vitest) return {};
     const projects = [vitest.getRootProject(), ...vitest.projects];
     served = settings.served;
-    await pages.start(vitest, specifications, settings.scratch);
+    await pages.start(vitest, runInWorkers(vitest, specifications), settings.scratch);
     serveFromMemory([...projects, ...pages.servers].map(({ vite }) => vite));
     // A server for a browser may have compiled some files already.
     const change = await applyChange(host, { served, files: Object.keys(served) });
@@ -120,7 +120,10 @@ const apiFor = (host: Host): DriverApi => ({
 
   async runWorker({ file, project, workerId }) {
     const found = specifications.find((other) => other.moduleId === file && other.project.name === project);
-    if (found?.pool === 'browser') return pages.run(found, workerId);
+    if (found?.pool === 'browser') {
+      await pages.run(found, workerId);
+      return;
+    }
     // The line filter is the one value of a specification that every version hands to its worker.
     const specification = found?.project.createSpecification(file, [workerId], found.pool);
     if (!found || !specification) return;

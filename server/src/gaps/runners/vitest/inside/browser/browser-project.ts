@@ -30,7 +30,7 @@ export class BrowserProject {
   static async start(vitest: Vitest, project: Project, scratch: string): Promise<BrowserProject> {
     const output = path.join(scratch, 'browser-output');
     divertOutput(project, output);
-    await project._initBrowserProvider?.();
+    await project['_initBrowserProvider']?.();
     if (!project.browser) throw new Error(`The project "${project.name}" has no browser.`);
     divertScreenshots(project.browser, output);
     return new BrowserProject(vitest, project, project.browser);
@@ -66,7 +66,7 @@ export class BrowserProject {
     const { provider, state } = this.server;
     // The system may have ended the browser for lack of memory. The provider then starts another.
     if (provider.browser?.isConnected() === false) provider.browser = null;
-    const sessions = this.vitest._browserSessions;
+    const { _browserSessions: sessions } = this.vitest;
     sessions?.sessionIds?.add(id);
     await Promise.all([
       sessions?.createSession(id, this.project, { reject: onFailure }),

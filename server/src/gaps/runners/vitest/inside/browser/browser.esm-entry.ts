@@ -6,7 +6,7 @@ import { divertOutput, divertScreenshots } from './output';
 export default class BrowserOutput {
   private readonly folder = process.env[OUTPUT_VARIABLE] ?? '';
 
-  onInit({ projects }: { projects: Project[] }): void {
+  onInit({ projects = [] }: { projects?: Project[] }): void {
     for (const project of projects) {
       divertOutput(project, this.folder);
       this.onBrowserInit(project);
@@ -14,6 +14,7 @@ export default class BrowserOutput {
   }
 
   onBrowserInit({ browser }: Project): void {
-    if (browser) divertScreenshots(browser, this.folder);
+    // Before vitest 2, it is only a Vite server.
+    if (browser?.state) divertScreenshots(browser, this.folder);
   }
 }

@@ -14,7 +14,7 @@ export function divertOutput({ config, vite }: Project, folder: string): void {
   // A screenshot that differs from its reference is saved among the attachments.
   delete browser.expect?.toMatchScreenshot?.resolveDiffPath;
   config.attachmentsDir = folder;
-  // The tests of a vitest 2 project are here too, which names its server otherwise.
+  // A project of vitest 2 has no `vite`, and does not check where it writes.
   vite?.config.server.fs.allow.push(folder.replaceAll(path.sep, '/'));
 }
 

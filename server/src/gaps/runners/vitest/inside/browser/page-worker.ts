@@ -137,7 +137,7 @@ export class PageWorker {
     const forPage: PageJob = {
       ...rest,
       addresses: footprint?.calls.flatMap(({ kind, words }) => (kind === 'address' ? addressIn(words) : [])),
-      volatile: [settings.root, new URL(origin).host, String(await page.evaluate('navigator.userAgent'))],
+      volatile: [settings.root, new URL(origin).host],
       members: all.map(({ file }) => [file, path.resolve(file)]),
     };
     await page.evaluate(

@@ -51,9 +51,10 @@ function watchRunner(runner: BrowserRunner, runtime: PageRuntime): void {
   const { onBeforeCollect } = runner;
   runner.onBeforeCollect = (...args) => {
     runner.onBeforeCollect = onBeforeCollect;
-    watchChai(window.__vitest_index__, runtime.assertions);
+    const { __vitest_index__: api, __vitest_browser_runner__: state } = window;
+    watchChai(api, runtime.assertions);
     runtime.begin();
-    intercept(window.__vitest_browser_runner__.commands, 'triggerCommand', (proceed, [name]) => {
+    intercept(state.commands, 'triggerCommand', (proceed, [name]) => {
       // The others run in Node, where they can change files.
       if (!String(name).startsWith('__vitest')) runtime.network.refuseIfSealed(String(name));
       return proceed();

@@ -1,0 +1,36 @@
+// The entry of the driver for `ng test`. The builder sets vitest up as usual, and then waits for ever.
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { DRIVER_OPTIONS, runDriver } from '../../vitest/inside/driver';
+import { Build } from './build';
+import { runCli } from './cli';
+
+const build = new Build();
+
+runDriver({
+  open: ({ home, args, scratch }) =>
+    new Promise((resolve, reject) =>
+      runCli({
+        home,
+        args,
+        cacheFolder: path.join(scratch, `angular-${randomUUID().slice(0, 8)}`),
+        async startVitest(node, options, viteOptions) {
+          // As vitest's `startVitest` does before it reads the config.
+          Object.assign(process.env, {
+            TEST: 'true',
+            VITEST: 'true',
+            NODE_ENV: process.env.NODE_ENV ?? 'test',
+          });
+          node
+            .createVitest('test', { ...options, ...DRIVER_OPTIONS, run: true }, viteOptions)
+            .then((vitest) => {
+              build.handOver(vitest);
+              resolve({ vitest, filter: [], ignoresUnhandledErrors: build.ignoresUnhandledErrors });
+            })
+            .catch(reject);
+          await new Promise(() => undefined);
+        },
+      }),
+    ),
+  build: (change) => build.again(change),
+});
