@@ -72,14 +72,44 @@ for (const version of ['21', '22'])
     });
 
     it('lets a mutant that has the wrong type pass a fresh run, and writes nothing into the project', async () => {
-      const { stdout, stderr } = await project.run(
-        'gaps',
-        '--mutant',
-        run.named('Badge.label: this.count() → undefined').id,
-      );
+      const { id } = run.named('Badge.label: this.count() → undefined');
+      const { stdout, stderr } = await project.run('gaps', '--mutant', id);
       assert.match(stdout, /Verified 1 verdict .* 0 disagreements/, stderr);
       assert.equal(project.git('status', '--porcelain'), '');
     });
+
+    if (version === '21')
+      it('gives fresh runs to a file that the compiler evaluates for a decorator, and to no other', async () => {
+        const marked = angularProject(
+          `
+          --- src/mark.ts
+          import { Directive } from '@angular/core';
+          @Directive({ selector: '[mark]', host: { '[title]': 'title' } })
+          export class Mark { title = 'marked'; }
+          --- src/shared.ts
+          import { Mark } from './mark';
+          export const SHARED = [Mark];
+          --- src/mark.spec.ts
+          import { Component } from '@angular/core';
+          import { TestBed } from '@angular/core/testing';
+          import { SHARED } from './shared';
+          @Component({ imports: [SHARED], template: '<b mark></b>' })
+          class Host {}
+          it('shows', async () => {
+            const fixture = TestBed.createComponent(Host);
+            await fixture.whenStable();
+            expect(fixture.nativeElement.firstChild.title).toBe('marked');
+          });`,
+          version,
+        );
+        const { named, stderr } = await judged(marked, 'src');
+        assert.deepEqual(
+          [named(': [Mark] → []').status, named(": 'marked' → ''").status],
+          ['Killed', 'Killed'],
+        );
+        assert.equal(named(": 'marked' → ''").coveredBy.length, 1);
+        assert.match(stderr, /fresh run of the tests is needed for 1 mutant,/);
+      });
 
     if (version === '22')
       it('closes a gap with a test that fails on its mutant under "ng test"', async () => {

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Project, REPOSITORY } from './project';
 
-const PACKAGES = [
-  ...['build', 'cli', 'common', 'compiler', 'compiler-cli', 'core', 'platform-browser'].map((name) => `@angular/${name}`),
+export const ANGULAR_PACKAGES = [
+  ...['build', 'cli', 'common', 'compiler', 'compiler-cli', 'core', 'platform-browser'].map(
+    (name) => `@angular/${name}`,
+  ),
   ...'jsdom rxjs tslib typescript vitest'.split(' '),
 ];
 
@@ -44,9 +46,12 @@ export function angularProject(fixture: string, version: string) {
     'tsconfig.json': JSON.stringify(TSCONFIG),
   });
   const folders = [path.join(__dirname, '..', 'toolchains', `angular-${version}`), REPOSITORY];
-  for (const name of PACKAGES) {
+  for (const name of ANGULAR_PACKAGES) {
     const homes = folders.map((folder) => path.join(folder, 'node_modules', name));
-    project.link(`node_modules/${name}`, homes.find((home) => existsSync(home))!);
+    project.link(
+      `node_modules/${name}`,
+      homes.find((home) => existsSync(home))!,
+    );
   }
   project.link('node_modules/.bin/ng', project.path('node_modules/@angular/cli/bin/ng.js'));
   project.commit();

@@ -8,6 +8,7 @@ import type { SourceChange } from '../../runner';
 import type { Vitest } from '../../vitest/inside/main-api';
 import type { Bundles, CodeChange } from '../../vitest/messages';
 import { onExport } from './cli';
+import { watchMetadataErrors } from './metadata-errors';
 
 interface BuildResult {
   createRebuildState(changes: object): object;
@@ -32,6 +33,11 @@ export class Build {
   /** Yields the outputs of a build, or its failure. */
   private run?: (changes: object) => AsyncIterable<{ files?: unknown }>;
   private served: ServedFiles = {};
+  /** The served files that are built as they are on disk. Their mutants get fresh runs, as the test workers see that. */
+  private readonly unserved = new Set<string>();
+  private readonly metadataErrors = watchMetadataErrors();
+  /** How many the project has by itself. */
+  private ownErrors = 0;
   private texts = new Map<string, string>();
 
   constructor() {
@@ -64,7 +70,7 @@ export class Build {
         return proceed();
       });
     });
-    interceptReads((file) => this.served[file]);
+    interceptReads((file) => (this.unserved.has(file) ? undefined : this.served[file]));
     syncBuiltinESMExports();
   }
 
@@ -72,25 +78,39 @@ export class Build {
   handOver(vitest: Vitest): void {
     if (!this.executor || !this.run) throw new Error("Angular's builder is not as expected.");
     this.executor.vitest = vitest;
+    this.ownErrors = this.metadataErrors().length;
     this.root = path.resolve(vitest.config.root);
   }
 
   /** Nothing if the build fails. */
   async again({ served, files }: SourceChange): Promise<CodeChange | undefined> {
-    const { executor, run } = this;
-    if (!executor || !run) return undefined;
-    const all = files.filter((file) => !file.endsWith(path.sep));
+    let changed = files.filter((file) => !file.endsWith(path.sep));
+    for (const file of changed) this.unserved.delete(file);
+    do {
+      if (!this.executor || !(await this.buildWith(served, changed))) return undefined;
+      const errors = this.metadataErrors();
+      if (errors.length <= this.ownErrors) return this.changeIn(this.executor);
+      changed = errors.flatMap(
+        (trail) => trail.findLast((file) => file in served && !this.unserved.has(file)) ?? [],
+      );
+      for (const file of changed) this.unserved.add(file);
+    } while (changed.length > 0);
+    return undefined;
+  }
+
+  private async buildWith(served: ServedFiles, all: string[]): Promise<boolean> {
+    const changes = { all, modified: new Set(all), added: new Set(), removed: new Set() };
     this.served = served;
     try {
-      for await (const output of run({ all, modified: new Set(all), added: new Set(), removed: new Set() })) {
-        if (!output.files) return undefined;
+      for await (const output of this.run?.(changes) ?? []) {
+        if (!output.files) return false;
         // As it has a vitest, this only takes the new bundles.
-        await executor.execute(output).next();
+        await this.executor?.execute(output).next();
       }
+      return true;
     } finally {
       this.served = {};
     }
-    return this.changeIn(executor);
   }
 
   private changeIn({ buildResultFiles, entryPointToTestFile }: Executor): CodeChange {

@@ -5,16 +5,24 @@ import { DRIVER_OPTIONS, runDriver } from '../../vitest/inside/driver';
 import { Build } from './build';
 import { runCli } from './cli';
 
+const POLL_MS = 100;
+
 const build = new Build();
 
 runDriver({
   open: ({ home, args, scratch }) =>
-    new Promise((resolve, reject) =>
+    new Promise((resolve, reject) => {
+      // When it fails, the command line only sets an exit code, and our socket keeps the process alive.
+      const watch = setInterval(
+        () => process.exitCode && reject(new Error('"ng test" has failed.')),
+        POLL_MS,
+      );
       runCli({
         home,
         args,
         cacheFolder: path.join(scratch, `angular-${randomUUID().slice(0, 8)}`),
         async startVitest(node, options, viteOptions) {
+          clearInterval(watch);
           // As vitest's `startVitest` does before it reads the config.
           Object.assign(process.env, {
             TEST: 'true',
@@ -30,7 +38,7 @@ runDriver({
             .catch(reject);
           await new Promise(() => undefined);
         },
-      }),
-    ),
+      });
+    }),
   build: (change) => build.again(change),
 });
