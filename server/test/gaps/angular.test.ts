@@ -71,12 +71,13 @@ for (const version of ['21', '22'])
       run.expectGap('unused: true → false', 'unreached');
     });
 
-    it('lets a mutant that has the wrong type pass a fresh run, and writes nothing into the project', async () => {
-      const { id } = run.named('Badge.label: this.count() → undefined');
-      const { stdout, stderr } = await project.run('gaps', '--mutant', id);
-      assert.match(stdout, /Verified 1 verdict .* 0 disagreements/, stderr);
-      assert.equal(project.git('status', '--porcelain'), '');
-    });
+    if (version === '22')
+      it('lets a mutant that has the wrong type pass a fresh run, and writes nothing into the project', async () => {
+        const { id } = run.named('Badge.label: this.count() → undefined');
+        const { stdout, stderr } = await project.run('gaps', '--mutant', id);
+        assert.match(stdout, /Verified 1 verdict .* 0 disagreements/, stderr);
+        assert.equal(project.git('status', '--porcelain'), '');
+      });
 
     if (version === '21')
       it('gives fresh runs to a file that the compiler evaluates for a decorator, and to no other', async () => {

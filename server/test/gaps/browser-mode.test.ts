@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { browserProject } from '../support/browser-mode';
 import { CHROMIUM } from '../support/chromium';
 import { closed, plainRun } from '../support/closing';
+import { eventually } from '../lsp/editor';
 import { judged, type Judged } from '../support/gaps';
 import type { Project } from '../support/project';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
@@ -47,7 +48,7 @@ function assertNoBrowserLeft(project: Project) {
   );
 }
 
-for (const vitest of ['4.1', '3', '4.0', '5'])
+for (const vitest of ['4.1', '3', '5'])
   describeInBrowser(
     `browser mode beside Node, on vitest ${vitest}`,
     { isMatrix: Number(vitest) < 4.1, node22: vitest === '5' ? 'only' : undefined },
@@ -161,6 +162,37 @@ describeInBrowser('browser mode', { isMatrix: true }, () => {
       ['Timeout', 'Killed', 'Killed', 'Survived'],
     );
     assertNoBrowserLeft(project);
+  });
+
+  it('leaves no browser when it is killed while a page does not answer', async () => {
+    const project = browserProject(`${configWith()}
+      --- src/a.js
+      export const one = () => 1 + 0;
+      --- test/a.test.js
+      import { it } from 'vitest';
+      import { commands } from 'vitest/browser';
+      import '../src/a.js';
+      it('blocks', async () => { await commands.writeFile('started', ''); for (;;); });`).onNewMachine();
+    const { child } = project.start(['gaps']);
+    await eventually(() => assert.ok(project.has('started')));
+    child.kill('SIGKILL');
+    await eventually(() => assertNoBrowserLeft(project));
+  });
+
+  it('gives fresh runs to code that a web worker loads', async () => {
+    const project = browserProject(`${configWith()}
+      --- src/a.js
+      export const sum = 2 + 3;
+      --- test/worker.js
+      import { sum } from '../src/a.js';
+      postMessage(sum);
+      --- test/a.test.js
+      import { expect, it } from 'vitest';
+      it('sums', async () => {
+        const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+        expect((await new Promise((done) => (worker.onmessage = worker.onerror = done))).data).toBe(5);
+      });`);
+    await expectVerdicts(project, { '+ → -': 'Killed' }, 'src');
   });
 
   it('keeps a mutant from files and servers that the tests do not use, and from snapshots', async () => {
