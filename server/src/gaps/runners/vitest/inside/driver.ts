@@ -38,7 +38,8 @@ export interface Host {
 /** What a host passes to vitest in place of the project's own options. */
 export const DRIVER_OPTIONS = { watch: false, update: false, api: false, ui: false, reporters: [{}] };
 
-type Container = { pluginContainer: object };
+/** A Vite server has one for each kind of code. In Vite 5 it is its own. */
+type Environment = { pluginContainer: object; moduleGraph?: object };
 
 /** We decide how many test workers run, so vitest's own limit must never queue one. */
 const NO_LIMIT = 512;
@@ -84,7 +85,11 @@ const apiFor = (host: Host): DriverApi => ({
     const projects = [vitest.getRootProject(), ...vitest.projects];
     served = settings.served;
     await pages.start(vitest, runInWorkers(vitest, specifications), settings.scratch);
-    serveFromMemory([...projects, ...pages.servers].map(({ vite }) => vite));
+    const environments = [...projects, ...pages.servers].flatMap(({ vite }): Environment[] =>
+      vite.environments ? Object.values(vite.environments) : [vite],
+    );
+    serveFromMemory(environments);
+    keepImportsPlain(environments);
     // A server for a browser may have compiled some files already.
     const change = await applyChange(host, { served, files: Object.keys(served) });
     if (!change) throw new Error('The instrumented code does not build.');
@@ -167,14 +172,9 @@ async function applyChange(host: Host, change: SourceChange): Promise<CodeChange
  * Vite asks its plugins for a module and then reads the file; that one read gets the served text. A plugin of ours
  * would not do: the projects of a workspace do not inherit those given to `createVitest`.
  */
-function serveFromMemory(
-  servers: { environments?: Record<string, Container>; pluginContainer: object }[],
-): void {
+function serveFromMemory(environments: Environment[]): void {
   const loading: string[] = [];
-  const containers = servers.flatMap((vite): Container[] =>
-    vite.environments ? Object.values(vite.environments) : [vite],
-  );
-  for (const container of new Set(containers.map(({ pluginContainer }) => pluginContainer))) {
+  for (const container of new Set(environments.map(({ pluginContainer }) => pluginContainer))) {
     files.watchResolver(
       container,
       'resolveId',
@@ -193,6 +193,18 @@ function serveFromMemory(
     return index < 0 ? undefined : served[loading.splice(index, 1)[0] ?? ''];
   });
   syncBuiltinESMExports();
+}
+
+/**
+ * When a new text drops the last import of a module, Vite marks that module for hot reloading, and adds a time to every
+ * later import of it. Node cannot load `node:assert?t=1`.
+ */
+function keepImportsPlain(environments: Environment[]): void {
+  for (const graph of new Set(environments.map(({ moduleGraph }) => moduleGraph)))
+    intercept(graph ?? {}, 'updateModuleInfo', async (proceed) => {
+      // It returns the modules to mark.
+      await proceed();
+    });
 }
 
 function configureWorkers({ config, vite }: Project): void {
