@@ -112,6 +112,14 @@ for (const version of ['21', '22'])
         assert.match(stderr, /fresh run of the tests is needed for 1 mutant,/);
       });
 
+    if (version === '21')
+      it('says why the tests do not build', async () => {
+        const broken = angularProject(BADGE.replace("from './fee'", "from './gone'"), version);
+        const { code, stderr } = await broken.run('gaps', 'src/fee.ts');
+        assert.equal(code, 2);
+        assert.match(stderr, /The build failed: Could not resolve "\.\/gone"/);
+      });
+
     if (version === '22')
       it('closes a gap with a test that fails on its mutant under "ng test"', async () => {
         const result = await closed(project, 'src/fee.ts#fee', '--write');

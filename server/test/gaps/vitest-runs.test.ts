@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { closed } from '../support/closing';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';
 import { install } from '../support/runners';
@@ -196,6 +197,27 @@ describe('vitest', () => {
     const { mutants } = await judged(project, 'src/lock.js:2');
     assert.equal(mutants[0].status, 'Killed');
     assertAsWrittenIn(project, mutants.slice(0, 1));
+  });
+
+  it("loads a module of Node's with a DOM, after a served text has done without it", async () => {
+    const project = withConfig(
+      `
+      --- src/a.js
+      export const over = (n) => n > 100;
+      --- src/rate.js
+      export const net = (gross) => gross - 7;
+      --- test/a.test.js
+      import assert from 'node:assert/strict';
+      import { over } from '../src/a.js';
+      it('is over', () => {
+        assert.equal(over(200), true);
+      });
+      `,
+      "environment: 'jsdom'",
+      '4.1',
+    );
+    install(project, ['jsdom']);
+    assert.deepEqual((await closed(project, 'src')).open, []);
   });
 
   it('counts a test file in each project that has it', async () => {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readJestReport } from '../jest/report';
-import { runCommands } from '../process/fresh-run';
+import { runCommands, type Reported } from '../process/fresh-run';
 import type { FreshJob, FreshRun, RunnerContext } from '../runner';
 import type { DriverSetUp } from '../vitest/driver-handle';
 import { OUTPUT_VARIABLE } from '../vitest/messages';
@@ -32,8 +32,7 @@ export async function runFresh(
         variables: { ...variables, [OUTPUT_VARIABLE]: path.dirname(report) },
       };
     },
-    read: (report: string | undefined, printed: string) =>
-      readJestReport(report, printed, 'STACK_TRACE_ERROR'),
+    read: readReport,
   }));
   const run = await runCommands(context, job, commands);
   // esbuild is told of the test files, but gets their code from Angular's compiler, which has the served text.
@@ -41,4 +40,12 @@ export async function runFresh(
     (effect) => !(effect.event === 'handed' && run.read.includes(effect.path)),
   );
   return { ...run, effects };
+}
+
+function readReport(report: string | undefined, printed: string): Reported {
+  const reported = readJestReport(report, printed, 'STACK_TRACE_ERROR');
+  const message = report === undefined && /\[ERROR\] (.*)/.exec(printed)?.[1];
+  return message
+    ? { ...reported, failure: { kind: 'error', message: `The build failed: ${message}` } }
+    : reported;
 }
