@@ -1,6 +1,7 @@
 import { callableAt, outline, spanOf, walk, type ParsedSource, type Path } from '../../syntax';
 import { applyEdits, digest, type Span } from '../../text';
 import type { Mutant } from '../model';
+import { angularSignalsIn } from './angular-signals';
 import type { CodeChange, Probe } from './change';
 import { padReplacement } from './pad-replacement';
 import { hoistedIn } from './hoisted';
@@ -27,6 +28,7 @@ export function findMutations(source: ParsedSource): Mutation[] {
   walk(source.program, (path) => {
     if (isNeverMutated(path, source)) return false;
     if (hoistedIn(source).around.has(path.node)) return true;
+    if (angularSignalsIn(source).has(path.node)) return true;
     for (const operator of OPERATORS) {
       for (const { label, span = spanOf(path.node), ...change } of operator.changes(path, source)) {
         const original = source.text.slice(span.start, span.end);

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
+import { angular } from './angular/runner';
 import { combineRunners } from './combine';
 import { commandRunner } from './command/runner';
 import { jest } from './jest/runner';
@@ -16,7 +17,7 @@ import { NO_MANIFEST, readManifest, type Manifest } from './script/manifest';
 import { invocationsOf, needsShell } from './script/test-script';
 import { vitest } from './vitest/runner';
 
-const RUNNERS = [vitest, jest, mocha, nodeTest];
+const RUNNERS = [angular, vitest, jest, mocha, nodeTest];
 
 export const RUNNER_NAMES = RUNNERS.map(({ name }) => name);
 

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { getEnvironmentData } from 'node:worker_threads';
 import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from '../../core/effects';
 import { intercept } from '../../core/intercept';
@@ -21,12 +22,14 @@ export class Guard {
   /** The run that covers the process. In a test worker, it covers what happens before the first job. */
   private readonly first: GuardedRun;
   private run: GuardedRun;
+  /** In a process that works for several runs at once, the one that it is working for. */
+  private readonly scoped = new AsyncLocalStorage<GuardedRun>();
   private exitHooks = exitHooks();
   private inherited?: GuardSettings['inherited'];
 
   private constructor(settings: GuardSettings) {
     this.first = this.run = new GuardedRun(settings);
-    const current = (): GuardedRun => this.run;
+    const current = (): GuardedRun => this.scoped.getStore() ?? this.run;
     guardWrites(current);
     guardAddons(current);
     this.children = new Children(current);
@@ -82,13 +85,22 @@ export class Guard {
     });
   }
 
-  /** Starts one job of a test worker. */
-  begin(job: Pick<GuardSettings, 'journal' | 'footprint'>): void {
+  newRun(job: Pick<GuardSettings, 'journal' | 'footprint'>): GuardedRun {
     this.inherited ??= hashVariables(threadInputs()?.variables ?? process.env);
-    this.run = new GuardedRun(
+    return new GuardedRun(
       { ...this.first.settings, ...job, inherited: this.inherited, startedAt: now() },
       this.first,
     );
+  }
+
+  /** Holds `work`, and all that it starts, to `run`. */
+  during<Result>(run: GuardedRun, work: () => Result): Result {
+    return this.scoped.run(run, work);
+  }
+
+  /** Starts one job of a test worker. */
+  begin(job: Pick<GuardSettings, 'journal' | 'footprint'>): void {
+    this.run = this.newRun(job);
     this.exitHooks = exitHooks();
     this.children.forget();
     this.network.forget();
