@@ -93,11 +93,16 @@ describeEach('with no sandbox', [alsoOnNode22(SETUPS.mocha)], (setup) => {
 describeEach('with no sandbox', [...everyRunner(), ...FURTHER_RUNNERS], (setup) => {
   it('a mutant is stopped before it does what the tests do not, and says what it tried', async () => {
     const { project, stderr } = await judgeWithoutHarm(setup, DESTRUCTIVE);
-    assert.deepEqual(outcomes(project), {
+    const { child, ...others } = outcomes(project);
+    // Another bun does not guard itself, and is a program like any other.
+    assert.match(
+      child,
+      setup.runner === 'bun' ? /^stopped from running `.*bun/ : /^stopped from changing `\.env`$/,
+    );
+    assert.deepEqual(others, {
       program: 'stopped from running `rm -rf data` in the project folder',
       variable: 'stopped from running `rm -f "$FILE"` in the project folder',
       thread: 'stopped from changing `.env`',
-      child: 'stopped from changing `.env`',
       home: `stopped from changing \`${project.path('../home/notes.txt')}\``,
       temp: `stopped from changing \`${project.path('../tmp/download.txt')}\``,
     });

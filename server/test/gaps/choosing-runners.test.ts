@@ -75,7 +75,7 @@ describe('--runner', () => {
     assert.deepEqual(boundaries(await judged(project, '--runner', 'mocha')), { 'src/free.js': 'Killed' });
     const { code, stderr } = await project.run('gaps', '--runner', 'tap');
     assert.equal(code, 2);
-    assert.match(stderr, /vitest, jest, mocha, node:test/);
+    assert.match(stderr, /vitest, jest, mocha, node:test, jasmine/);
   });
 });
 

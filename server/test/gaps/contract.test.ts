@@ -23,9 +23,10 @@ function testsBehind(project: Project, ids: string[] = []): { titles: string[]; 
 }
 
 // Node 22 has other hooks for loading modules. vitest has a loader of its own, and version 5 is tested there.
-const { vitest, tsJest, tsNodeMocha, jasmine, ava, bun, ...others } = SETUPS;
+const { vitest, vitest2, tsJest, tsNodeMocha, jasmine, ava, bun, ...others } = SETUPS;
 const EVERY_SETUP = [
   vitest,
+  vitest2,
   tsJest,
   tsNodeMocha,
   jasmine,
@@ -255,7 +256,7 @@ describeEach('every runner', [...EVERY_RUNNER_AND_NODE, ...FURTHER_RUNNERS], (se
       --- src/a.x
       export const enabled = true;
       --- test/a.test.x
-      (a.enabled ? it : it.skip)('runs', () => {});`,
+      (a.enabled ? it : ${runner === 'jasmine' ? 'xit' : 'it.skip'})('runs', () => {});`,
     );
     const { mutants } = await expectVerdicts(project, { 'true → false': 'Pending' });
     assert.equal(mutants[0].statusReason, 'No test ran with this mutant.');
@@ -278,7 +279,7 @@ describeEach('every runner', [...EVERY_RUNNER_AND_NODE, ...FURTHER_RUNNERS], (se
     assert.match(stderr, /^FAIL test\/a\.test\.\w+ > (?:a\/b > )?isn't \(1\) \+ \[2\]\?: /m);
     const replay = /Replay: (.*)/.exec(stderr)![1].replace('npx ', 'node_modules/.bin/');
     const replayed = spawnSync(replay, { shell: true, cwd: project.root, encoding: 'utf8' });
-    assert.equal(replayed.status, 1);
+    assert.equal(replayed.status, runner === 'jasmine' ? 3 : 1);
     assert.match(replayed.stdout + replayed.stderr, /isn't \(1\) \+ \[2\]\?/);
     assert.doesNotMatch(replayed.stdout + replayed.stderr, /ran too/);
   });

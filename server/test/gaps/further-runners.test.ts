@@ -62,6 +62,8 @@ describeEach("with no sandbox, the runtime's own functions", [SETUPS.bun], (setu
       shell: 'await $`rm -f ${is ? ".env" : "none"}`.quiet();',
       request: `const own = Bun.serve({ port: 0, fetch: () => new Response('') });
         try { await fetch('http://127.0.0.1:' + (is ? ${port} : own.port)); } finally { own.stop(true); }`,
+      worker: `const thread = new Worker('./test/remove.ts'); thread.postMessage(is ? '.env' : 'none');
+        await new Promise((done) => (thread.onmessage = thread.onerror = done)); thread.terminate();`,
       database: `new Database(is ? 'dev.db' : ':memory:').run('create table made (id)');`,
     };
     const project = projectFor(
@@ -73,6 +75,9 @@ describeEach("with no sandbox, the runtime's own functions", [SETUPS.bun], (setu
       --- test/early.ts
       import { rmSync } from 'node:fs';
       globalThis.removeEarly = rmSync;
+      --- test/remove.ts
+      import { rmSync } from 'node:fs';
+      self.onmessage = ({ data }) => postMessage(rmSync(data, { force: true }));
       --- dev.db
       --- src/a.x
       ${switches(Object.keys(cases))}
@@ -102,6 +107,7 @@ describeEach("with no sandbox, the runtime's own functions", [SETUPS.bun], (setu
       spawn: 'stopped from running `rm -f .env` in the project folder',
       shell: 'stopped from running `rm -f .env` in the project folder',
       request: `stopped from connecting to \`localhost:${port}\``,
+      worker: 'stopped from changing `.env`',
       database: 'stopped from handing `dev.db` to native code',
     });
     assert.equal(contacts, 0);
@@ -138,7 +144,7 @@ describeVersion('react-scripts', { isMatrix: true }, () => {
     const expected = { '> → >=': 'Survived', '> → <=': 'Killed', 'true → false': 'NoCoverage' };
     const run = await expectVerdicts(project, expected, 'src/Fee.js');
     assertNoFreshRuns(run);
-    assert.match(run.stdout, /not-infected/);
+    assert.match(run.stdout, /branch-never-taken/);
     const { id } = run.mutants.find(({ description }) => description === '> → <=')!;
     assert.match((await project.run('gaps', '--mutant', id)).stdout, /Verified 1 verdict .* 0 disagreements/);
   }).timeout(600_000);

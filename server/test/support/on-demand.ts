@@ -2,13 +2,18 @@ import { execSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { digest } from '../../src/text';
 import { NODE_EXTRA_CA_CERTS } from './project';
 
 export const CACHE = path.join(process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'), 'ts-oracle');
 
 /** The folder of packages that are too large for everyone to install. The first test that needs them downloads them. */
 export function installedOnDemand(packages: string[]) {
-  const folder = path.join(CACHE, 'toolchains', packages.join('+').replaceAll('/', '-'));
+  const folder = path.join(
+    CACHE,
+    'toolchains',
+    `${packages[0].replaceAll('/', '-')}-${digest(packages.join())}`,
+  );
   if (existsSync(folder)) return folder;
   mkdirSync(path.dirname(folder), { recursive: true });
   const draft = mkdtempSync(`${folder}-`);

@@ -45,6 +45,16 @@ export const SETUPS = {
     type: 'module',
     packages: [],
   },
+  vitest2: {
+    runner: 'vitest',
+    name: 'vitest 2',
+    script: 'vitest run --testTimeout=1500',
+    extension: 'ts',
+    type: 'module',
+    packages: [],
+    vitest: '2',
+    isMatrix: true,
+  },
   tsJest: {
     runner: 'jest',
     name: 'jest 29 with ts-jest',
@@ -168,7 +178,7 @@ export const SETUPS = {
 } satisfies Record<string, Setup>;
 
 /** For the suites that each runner must pass. Node 22 changes nothing in them that it does not for the others. */
-export const FURTHER_RUNNERS: Setup[] = [SETUPS.jasmine, SETUPS.ava, SETUPS.bun];
+export const FURTHER_RUNNERS: Setup[] = [SETUPS.vitest2, SETUPS.jasmine, SETUPS.ava, SETUPS.bun];
 
 export const inMatrix = (setup: Setup): Setup => ({ ...setup, isMatrix: true });
 export const alsoOnNode22 = (setup: Setup): Setup => ({ node22: 'also', ...setup });

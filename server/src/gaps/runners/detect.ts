@@ -4,6 +4,7 @@ import path from 'node:path';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
+import { angular } from './angular/runner';
 import { ava } from './ava/runner';
 import { bun } from './bun/runner';
 import { commandRunner } from './command/runner';
@@ -20,7 +21,7 @@ import { readTestScript, type TestScript } from './script/test-script';
 import { runnerOfScript } from './steps/script-runner';
 import { vitest } from './vitest/runner';
 
-const RUNNERS = [vitest, jest, mocha, nodeTest, jasmine, ava, bun, reactScripts];
+const RUNNERS = [angular, vitest, jest, mocha, nodeTest, jasmine, ava, bun, reactScripts];
 
 export const RUNNER_NAMES = RUNNERS.map(({ name }) => name);
 

@@ -39,6 +39,12 @@ export class Children {
     return this.check(programOf(file, args, options));
   }
 
+  /** The environment of a thread that is not started through `node:worker_threads`. */
+  forThread(env: Record<string, unknown> = process.env): Record<string, unknown> {
+    this.current().journal.open();
+    return this.withVariables(env);
+  }
+
   /** The children that a test worker has started so far belong to its set-up, and stay. */
   forget(): void {
     this.processes = [];

@@ -1,16 +1,18 @@
 // Bun has ways to the disk, to programs and to servers that do not go through Node's modules.
+import workerThreads from 'node:worker_threads';
 import { hashText } from '../../../probe/core/capture/print-value';
 import { intercept, isObject } from '../../../probe/core/intercept';
 import { guardNative } from '../../../probe/node/guard/addons';
 import { CHANGES } from '../../../probe/node/guard/fs-changes';
 import type { Guard } from '../../../probe/node/guard/guard';
 import { checkPipe, checkPort, noteListening } from '../../../probe/node/guard/network';
-import { toPath } from '../../../probe/node/paths';
+import { paths, toPath } from '../../../probe/node/paths';
 import { bun, fromBun } from './api';
 
 export function guardBun(guard: Guard): void {
   guardFiles(guard);
   guardPrograms(guard);
+  guardThreads(guard);
   guardNetwork(guard);
   const sqlite: object = fromBun('bun:sqlite');
   guardNative(sqlite, 'bun:sqlite', () => guard.current);
@@ -76,6 +78,23 @@ function guardPrograms({ children }: Guard): void {
       });
     return command;
   });
+}
+
+/** Bun does not read `NODE_OPTIONS`, by which a thread of Node's guards itself. */
+function guardThreads({ children }: Guard): void {
+  const first = paths.join(__dirname, 'bun-thread.js');
+  for (const owner of [globalThis, workerThreads]) {
+    const construct = (target: Function, [file, given]: unknown[], subclass: Function): object => {
+      const options = Object(given);
+      const env = owner === globalThis ? children.forThread(options.env) : options.env;
+      return Reflect.construct(
+        target,
+        [file, { ...options, env, preload: [first, options.preload ?? []].flat() }],
+        subclass,
+      );
+    };
+    Reflect.set(owner, 'Worker', new Proxy(Reflect.get(owner, 'Worker'), { construct }));
+  }
 }
 
 function guardNetwork(guard: Guard): void {

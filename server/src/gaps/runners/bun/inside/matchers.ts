@@ -1,6 +1,6 @@
 import { callsOf, type AssertionWatch } from '../../../probe/core/capture/assertions';
 import { intercept } from '../../../probe/core/intercept';
-import { bunTest } from './api';
+import { bunTest } from './test-api';
 
 /** Reports each matcher of `expect`. Its objects are native and hide their subject, so `expect` itself is replaced. */
 export function watchExpect(watch: AssertionWatch): void {

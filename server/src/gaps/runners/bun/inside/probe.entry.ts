@@ -1,26 +1,18 @@
 // Bun's first preload. It does in bun what the preload and a test worker do in Node, for one run.
 import { syncBuiltinESMExports } from 'node:module';
-import {
-  OUTSIDE_TESTS,
-  SETTINGS_VARIABLE,
-  type PreloadSettings,
-  type TestReference,
-} from '../../../probe/core/protocol';
+import { OUTSIDE_TESTS, SETTINGS_VARIABLE, type TestReference } from '../../../probe/core/protocol';
 import { Switchboard } from '../../../probe/core/switchboard';
-import { interceptReads } from '../../../probe/node/file-reads';
 import { Guard } from '../../../probe/node/guard/guard';
 import { watchInputs } from '../../../probe/node/inputs/input-watch';
-import { isProjectFile } from '../../../probe/node/paths';
-import { preloadVariables } from '../../../probe/node/preload-variables';
-import { openReadLog } from '../../../probe/node/read-log';
 import { openSync, readFileSync, writeFileSync, writeSync } from '../../../probe/node/real-fs';
 import { watchNondeterministicSources } from '../../../probe/node/worker/nondeterministic-sources';
 import { WorkerRuntime, type TestEvents } from '../../../probe/node/worker/runtime';
 import { TASK_VARIABLE, type ProbeResult, type ProbeTask } from '../messages';
-import { bun, bunTest, fromBun } from './api';
+import { bun, fromBun } from './api';
 import { guardBun } from './guard-bun';
 import { watchExpect } from './matchers';
-import { onFileOpened, serve } from './serve';
+import { observe, onFileOpened, serve } from './serve';
+import { bunTest } from './test-api';
 
 const TEST_FILE = /[._](?:test|spec)\.[cm]?[jt]sx?$/;
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -37,17 +29,6 @@ function listTests(out: string): void {
         return { contents: '', loader: 'js' };
       }),
   });
-}
-
-function serveFreshRun(settingsFile: string, guard: Guard | undefined): void {
-  const { root, served, readLog = '' }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
-  const log = openReadLog(readLog);
-  const note = (file: string): void => (isProjectFile(root, file) ? log(file) : undefined);
-  serve(served, note);
-  onFileOpened(note);
-  interceptReads((file) => (note(file), served[file]));
-  bunTest.afterAll(() => Object.keys(fromBun.cache).forEach(note));
-  if (guard) guard.children.variables = preloadVariables(settingsFile);
 }
 
 function runJob({ settings, job, out }: ProbeTask & { kind: 'run'; out: string }): void {
@@ -100,6 +81,6 @@ else {
   const guard = Guard.install();
   if (guard) guardBun(guard);
   if (task) runJob(task);
-  else serveFreshRun(process.env[SETTINGS_VARIABLE] ?? '', guard);
+  else bunTest.afterAll(observe(process.env[SETTINGS_VARIABLE] ?? '', guard));
   syncBuiltinESMExports();
 }

@@ -1,7 +1,13 @@
 import { intercept } from '../../../probe/core/intercept';
-import type { ServedFiles } from '../../../probe/core/protocol';
+import type { PreloadSettings, ServedFiles } from '../../../probe/core/protocol';
+import { interceptReads } from '../../../probe/node/file-reads';
+import type { Guard } from '../../../probe/node/guard/guard';
+import { isProjectFile } from '../../../probe/node/paths';
+import { preloadVariables } from '../../../probe/node/preload-variables';
+import { openReadLog } from '../../../probe/node/read-log';
+import { readFileSync } from '../../../probe/node/real-fs';
 import { escapePattern } from '../../script/escape-pattern';
-import { bun } from './api';
+import { bun, fromBun } from './api';
 import { pathOf } from './guard-bun';
 
 /** Makes bun load this text in place of each file. */
@@ -29,4 +35,16 @@ export function onFileOpened(note: (file: string) => void): void {
     if (file) note(file);
     return proceed();
   });
+}
+
+/** Serves the text of a fresh run, and notes what is read. Returns a function that notes what has been loaded. */
+export function observe(settingsFile: string, guard: Guard | undefined): () => void {
+  const { root, served, readLog = '' }: PreloadSettings = JSON.parse(readFileSync(settingsFile, 'utf8'));
+  const log = openReadLog(readLog);
+  const note = (file: string): void => (isProjectFile(root, file) ? log(file) : undefined);
+  serve(served, note);
+  onFileOpened(note);
+  interceptReads((file) => (note(file), served[file]));
+  if (guard) guard.children.variables = preloadVariables(settingsFile);
+  return () => Object.keys(fromBun.cache).forEach(note);
 }

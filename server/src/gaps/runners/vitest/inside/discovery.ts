@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Discovery } from '../messages';
+import { canResetPage, whyNoPageWorker } from './browser/support';
 import { loadedWithTests } from './imports';
 import type { ProjectConfig, Specification, Vitest } from './main-api';
 import { sharedWorkers, type SharedWorker } from './sharing';
@@ -9,7 +10,7 @@ const RENEWABLE_ENVIRONMENTS = ['node', 'jsdom', 'happy-dom'];
 
 export async function describe(vitest: Vitest, specifications: Specification[]): Promise<Discovery> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
-  const inWorkers = specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
+  const inWorkers = runInWorkers(vitest, specifications);
   const shared = await sharedWorkers(vitest, inWorkers, (specification) =>
     JSON.stringify([
       environmentOf(specification),
@@ -38,10 +39,17 @@ export async function describe(vitest: Vitest, specifications: Specification[]):
   };
 }
 
+export function runInWorkers(vitest: Vitest, specifications: Specification[]): Specification[] {
+  return specifications.filter((specification) => !whyOnlyFresh(vitest, specification));
+}
+
 function specOf(vitest: Vitest, specification: Specification): Discovery['specs'][number] {
   const { moduleId: file, pool, project } = specification;
   const byGlob = (project.config.environmentMatchGlobs ?? []).length > 0;
-  const renewable = RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
+  const renewable =
+    pool === 'browser'
+      ? canResetPage(project.config)
+      : RENEWABLE_ENVIRONMENTS.includes(environmentOf(specification)) && !byGlob;
   const runsIn = whyOnlyFresh(vitest, specification)
     ? 'fresh run'
     : renewable
@@ -52,7 +60,7 @@ function specOf(vitest: Vitest, specification: Specification): Discovery['specs'
     project: project.name,
     group: JSON.stringify([project.name, pool, pragmasOf(file)]),
     runsIn,
-    loadsAtStart: [project.config, vitest.config].some(namesModules),
+    loadsAtStart: pool !== 'browser' && [project.config, vitest.config].some(namesModules),
   };
 }
 
@@ -87,7 +95,10 @@ export function pragmasOf(file: string): string[] {
 }
 
 function whyOnlyFresh(vitest: Vitest, { pool, project: { config } }: Specification): string | undefined {
-  if (pool !== 'forks' && pool !== 'threads') return `the tests run in vitest's "${pool}" pool`;
+  if (pool === 'browser' && whyNoPageWorker(vitest.version, config))
+    return whyNoPageWorker(vitest.version, config);
+  if (pool !== 'forks' && pool !== 'threads' && pool !== 'browser')
+    return `the tests run in vitest's "${pool}" pool`;
   if (config.runner) return 'the vitest config has a runner of its own';
   if (vitest.config.onUnhandledError) return 'the vitest config filters unhandled errors';
   return config.experimental?.viteModuleRunner === false

@@ -1,9 +1,5 @@
 // The parts of vitest's main process that the driver uses, in versions 3, 4 and 5. Members marked private may change.
-
-export interface VitestNode {
-  parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
-  createVitest(mode: 'test', options: object): Promise<Vitest>;
-}
+import type { BrowserConfig, BrowserServer, BrowserSessions } from './browser/api';
 
 export interface Vitest {
   version: string;
@@ -14,7 +10,7 @@ export interface Vitest {
   /** Private. */
   cache: { stats?: { populateStats?(root: string, specifications: Specification[]): Promise<void> } };
   /** Private. */
-  specifications: Pick<Vitest, 'globTestSpecifications'>;
+  _browserSessions?: BrowserSessions;
   projects: Project[];
   getRootProject(): Project;
   globTestSpecifications(filters: string[]): Promise<Specification[]>;
@@ -54,6 +50,10 @@ export interface Project {
     /** All that Vite 5 has. */
     pluginContainer: PluginContainer;
   };
+  browser?: BrowserServer;
+  /** Private. It sets `browser`. */
+  _initBrowserProvider?(): Promise<void>;
+  getProvidedContext?(): object;
   createSpecification(file: string, lines: number[], pool: string): Specification;
 }
 
@@ -63,6 +63,8 @@ export interface PluginContainer {
 
 export interface ProjectConfig {
   runner?: string;
+  browser?: BrowserConfig;
+  attachmentsDir?: string;
   environment: string;
   environmentMatchGlobs?: unknown[];
   setupFiles: string[];
