@@ -2,4 +2,5 @@ export * from './file-kinds';
 export * from './globs';
 export * from './package-manager';
 export * from './paths';
+export * from './spelling';
 export * from './stamp';

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { spelledAsOnDisk } from './spelling';
 
 /** In a folder that changes all the time, and that no watcher needs to follow. */
 export function isNoisy(file: string): boolean {
@@ -44,5 +45,6 @@ export function findUp(start: string, name: string): string | undefined {
 export function realPathOf(file: string): string {
   const folder = path.dirname(file);
   if (folder === file) return file;
-  return path.join(existsSync(folder) ? realpathSync(folder) : realPathOf(folder), path.basename(file));
+  const real = existsSync(folder) ? realpathSync.native(folder) : realPathOf(folder);
+  return spelledAsOnDisk(path.join(real, path.basename(file)));
 }

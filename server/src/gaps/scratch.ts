@@ -1,6 +1,6 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { taggedName, unwritable } from '../storage';
+import { removeScratch, taggedName, unwritable } from '../storage';
 import { cleanUpAbandoned, scratchPrefix } from './confine/abandoned';
 
 /** Makes a private temp folder, and cleans up after runs that were killed. */
@@ -14,5 +14,5 @@ export async function makeScratch(): Promise<string> {
 
 export async function withScratch<Result>(work: (scratch: string) => Promise<Result>): Promise<Result> {
   const scratch = await makeScratch();
-  return work(scratch).finally(() => rm(scratch, { recursive: true, force: true }));
+  return work(scratch).finally(() => removeScratch(scratch));
 }

@@ -52,7 +52,7 @@ function indexFor(cwd: string): string | undefined {
   const folder = path.dirname(path.resolve(top, named));
   if (!statOf(folder)?.isDirectory()) return undefined;
   const isInRepository = existsSync(path.join(folder, 'HEAD'));
-  return !isInRepository || realpathSync(folder) === gitFolderOf(top) ? named : undefined;
+  return !isInRepository || realpathSync.native(folder) === gitFolderOf(top) ? named : undefined;
 }
 
 /** In a submodule or a linked worktree, `.git` is a file that names the git folder. */
@@ -60,5 +60,5 @@ function gitFolderOf(top: string): string {
   const own = path.join(top, '.git');
   const named = statSync(own).isFile() ? readFileSync(own, 'utf8').replace('gitdir:', '').trim() : own;
   const folder = path.resolve(top, named);
-  return existsSync(folder) ? realpathSync(folder) : folder;
+  return existsSync(folder) ? realpathSync.native(folder) : folder;
 }

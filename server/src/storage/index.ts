@@ -1,5 +1,6 @@
 export * from './build';
 export * from './failure-log';
+export * from './in-use';
 export * from './json-edits';
 export * from './json-lines';
 export * from './lock';

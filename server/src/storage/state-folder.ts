@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Refusal } from '../refusal';
 import { readTextIfPresent } from '../text';
+import { mayBeInUse, retryWhileInUse } from './in-use';
 
 export const STATE_FOLDER = '.ts-oracle';
 
@@ -34,14 +35,18 @@ export async function writeAtomically(
   // write-file-atomic misses a short write on a full disk, so we write the temporary file ourselves.
   const tmpfileCreated = (temporary: string): Promise<void> => writeFile(temporary, content);
   // oxlint-disable-next-line typescript/no-misused-promises -- it does wait for it
-  await writeFileAtomic(file, '', { fsync, tmpfileCreated }).catch((error: unknown) => {
-    throw unwritable(file, error);
-  });
+  await retryWhileInUse(() => writeFileAtomic(file, '', { fsync, tmpfileCreated })).catch(
+    (error: unknown) => {
+      throw unwritable(file, error);
+    },
+  );
 }
 
 export function unwritable(target: string, error: unknown): Refusal {
   return new Refusal(
     `${target} cannot be written: ${messageOf(error)}.`,
-    'Make that place writable, with free space.',
+    mayBeInUse(error)
+      ? 'Close the program that has it open, or make that place writable.'
+      : 'Make that place writable, with free space.',
   );
 }

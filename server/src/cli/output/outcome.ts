@@ -48,7 +48,7 @@ export function printResult({ json }: CommonOptions, value: object, lines?: Line
 }
 
 export function rootOf({ root }: CommonOptions): string {
-  return realpathSync(root === undefined ? findRoot(process.cwd()) : existingFolder(root));
+  return realpathSync.native(root === undefined ? findRoot(process.cwd()) : existingFolder(root));
 }
 
 async function record(root: string, { logAs }: CommonOptions, error: unknown): Promise<string | undefined> {

@@ -55,7 +55,7 @@ function addWithBases(tsconfig: string, configs: Set<string>): void {
   configs.add(tsconfig);
   const bases = attempt((): unknown[] => [parse(readFileSync(tsconfig, 'utf8'))?.extends ?? []].flat());
   for (const base of bases)
-    for (const file of attempt(() => [realpathSync(createRequire(tsconfig).resolve(String(base)))]))
+    for (const file of attempt(() => [realpathSync.native(createRequire(tsconfig).resolve(String(base)))]))
       addWithBases(file, configs);
 }
 

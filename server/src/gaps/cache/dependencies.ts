@@ -230,7 +230,7 @@ export function inputFilter(
     isWritten(name) ||
     (!tree.names.has(name) &&
       besideMade.has(name.endsWith('/') ? name.slice(0, -1) : path.posix.dirname(name)));
-  const foreign = [tmpdir(), realpathSync(tmpdir())];
+  const foreign = [tmpdir(), realpathSync.native(tmpdir())];
   const isInput = (file: string, name: string): boolean => {
     // Tests of a file server ask for such paths. No system has a file there.
     if (file.length > MAX_PATH) return false;

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { leftByEnded, taggedName } from '../../storage';
+import { leftByEnded, retryWhileInUseSync, taggedName } from '../../storage';
 import {
   EFFECTS_FILE,
   endingIn,
@@ -40,21 +40,35 @@ export async function cleanUpAbandoned(isRecent: (scratch: string) => boolean = 
 }
 
 function cleanUp(abandoned: string, isRecent: boolean): void {
+  // First, as Windows does not move a folder in which a file is open.
+  if (isRecent) journalsIn(abandoned).forEach(endProcessesOf);
   // Only one process can move it. If that one is killed too, the new name says so.
   const scratch = `${taggedName(scratchPrefix())}-${randomUUID().slice(0, 6)}`;
-  renameSync(abandoned, scratch);
-  const journals = readdirSync(scratch).filter((name) => /^(?:run|process)-/.test(name));
-  const steps = journals.flatMap((name) => stepsIn(path.join(scratch, name), isRecent));
+  if (isRecent) retryWhileInUseSync(() => renameSync(abandoned, scratch));
+  else renameSync(abandoned, scratch);
+  const steps = journalsIn(scratch).flatMap((folder) => stepsIn(folder, isRecent));
   if (undo(steps, scratch).length === 0) rmSync(scratch, { recursive: true, maxRetries: 3 });
   else renameSync(scratch, path.join(tmpdir(), `rescued-by-${path.basename(scratch)}`));
 }
 
+/** Those with notes, of runs outside a sandbox. */
+function journalsIn(scratch: string): string[] {
+  return readdirSync(scratch)
+    .filter((name) => /^(?:run|process)-/.test(name))
+    .map((name) => path.join(scratch, name))
+    .filter((folder) => lstatIfPresent(path.join(folder, EFFECTS_FILE)) && !settingsIn(folder).disposable);
+}
+
+function settingsIn(folder: string): GuardSettings {
+  return JSON.parse(readFileSync(path.join(folder, SETTINGS_FILE), 'utf8'));
+}
+
+function endProcessesOf(folder: string): void {
+  endLeftovers(settingsIn(folder).journal, readEffects(folder));
+}
+
 function stepsIn(folder: string, isRecent: boolean): UndoStep[] {
-  const lastNote = lstatIfPresent(path.join(folder, EFFECTS_FILE))?.mtimeMs;
-  if (lastNote === undefined) return [];
-  const settings: GuardSettings = JSON.parse(readFileSync(path.join(folder, SETTINGS_FILE), 'utf8'));
-  if (settings.disposable) return [];
-  if (isRecent) endLeftovers(settings.journal, readEffects(folder));
+  const lastNote = lstatSync(path.join(folder, EFFECTS_FILE)).mtimeMs;
   const effects = readEffects(folder);
   return stepsFor(effects, endingIn(effects), path.dirname(folder)).filter(
     (step) => isRecent || lastChangeIn(step.path) < lastNote + LAST_WRITE_MS,

@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Refusal } from '../../refusal';
+import { retryWhileInUseSync } from '../../storage';
 import {
   EFFECTS_FILE,
   effectsOf,
@@ -16,7 +17,8 @@ import { haveSameBytes } from '../probe/node/guard/copy';
 import { hashVariables } from '../probe/node/guard/program-calls';
 import { createJournal, now } from '../probe/node/guard/run-journal';
 import { lstatIfPresent } from '../probe/node/real-fs';
-import { endLeftovers } from './leftover-processes';
+import { IS_WINDOWS } from '../probe/node/windows-processes';
+import { endLeftovers, endMarked } from './leftover-processes';
 import { undo } from './undo';
 import { stepsFor, type UndoStep } from './undo-steps';
 
@@ -91,7 +93,7 @@ export class Journal {
   private keepCopies(failed: string[]): Refusal {
     const kept = mkdtempSync(path.join(tmpdir(), 'rescued-by-ts-oracle-'));
     for (const folder of this.folders.filter((one) => existsSync(one)))
-      renameSync(folder, path.join(kept, path.basename(folder)));
+      retryWhileInUseSync(() => renameSync(folder, path.join(kept, path.basename(folder))));
     return new Refusal(
       `The tests changed ${failed.join(', ')}, which could not be put back.`,
       `Copy it back from ${kept}, where ${EFFECTS_FILE} names the copy of each file.`,
@@ -103,7 +105,9 @@ export class Journal {
 function discard(folder: string): void {
   if (!existsSync(folder)) return;
   const closed = path.join(path.dirname(folder), `closed-${path.basename(folder)}`);
-  renameSync(folder, closed);
+  retryWhileInUseSync(() => renameSync(folder, closed));
+  // A process that was only starting has not been found yet. From now on, it would exit by itself.
+  if (IS_WINDOWS) endMarked(folder);
   try {
     rmSync(closed, { recursive: true });
   } catch {

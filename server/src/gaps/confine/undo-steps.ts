@@ -8,7 +8,7 @@
 import path from 'node:path';
 import { effectsOf, type FileChange, type RunEnding, type TimedEffect } from '../probe/core/effects';
 import { haveSameBytes } from '../probe/node/guard/copy';
-import { lstatIfPresent } from '../probe/node/real-fs';
+import { inodeOf, lstatIfPresent } from '../probe/node/real-fs';
 
 /** A program may have moved one of the user's files into a path. It stays if it holds one from `keepsOlderThan`. */
 export type UndoStep = FileChange & { at: number; keepsOlderThan?: number };
@@ -43,7 +43,7 @@ export function stepsFor(effects: TimedEffect[], ending: RunEnding, scratch: str
 /** An editor saves a file under a new inode, and leaves its folder as it is. */
 function isGone({ path: file, inode }: Saved): boolean {
   const stats = lstatIfPresent(file);
-  return !stats || (stats.isDirectory() && stats.ino !== inode);
+  return !stats || (stats.isDirectory() && inodeOf(file) !== inode);
 }
 
 /** The paths to remove. `untouched` are those that were handed over, and that stay as they are. */

@@ -1,8 +1,9 @@
 // Takes the steps that put back what a run has changed.
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import path from 'node:path';
+import { retryWhileInUseSync } from '../../storage';
 import { copyOver, haveSameBytes } from '../probe/node/guard/copy';
-import { lstatIfPresent } from '../probe/node/real-fs';
+import { inodeOf, lstatIfPresent } from '../probe/node/real-fs';
 import type { UndoStep } from './undo-steps';
 
 /** File systems stamp their files with a clock that lags. */
@@ -13,14 +14,19 @@ export function undo(steps: UndoStep[], scratch: string): string[] {
   const isMove = ({ event }: UndoStep): number => Number(event === 'seen');
   const failed: string[] = [];
   let isFolderLost = false;
+  const take = (step: UndoStep): void => {
+    if (step.event === 'seen') isFolderLost = !moveBack(step, steps) || isFolderLost;
+    else if (step.event === 'saved') restore(step, path.join(scratch, step.copy));
+    else if (step.event === 'appended') shorten(step.path, step.size);
+    else if (step.event === 'mode') setMode(step.path, step.mode);
+    // What the run has made may hold the only copy of that folder.
+    else if (!isFolderLost) remove(step, steps);
+  };
   for (const step of steps.toSorted((a, b) => isMove(b) - isMove(a) || b.at - a.at)) {
     try {
-      if (step.event === 'seen') isFolderLost = !moveBack(step, steps) || isFolderLost;
-      else if (step.event === 'saved') restore(step, path.join(scratch, step.copy));
-      else if (step.event === 'appended') shorten(step.path, step.size);
-      else if (step.event === 'mode') setMode(step.path, step.mode);
-      // What the run has made may hold the only copy of that folder.
-      else if (!isFolderLost) remove(step, steps);
+      // Only the first file that stays in use is waited for.
+      if (failed.length === 0) retryWhileInUseSync(() => take(step));
+      else take(step);
     } catch {
       failed.push(step.path);
     }
@@ -39,13 +45,13 @@ function restore({ path: file, by }: Extract<UndoStep, { event: 'saved' }>, copy
 /** False if the folder is gone, and is not among what the run has made. */
 function moveBack(step: Extract<UndoStep, { event: 'seen' }>, steps: UndoStep[]): boolean {
   const { path: folder, inode } = step;
-  if (lstatIfPresent(folder)?.ino === inode) return true;
+  if (inodeOf(folder) === inode) return true;
   const places = steps.flatMap((made) =>
     made.event === 'created' || made.event === 'expected' ? made.path : [],
   );
   for (const place of places) {
     const stats = lstatIfPresent(place);
-    if (stats?.ino === inode) {
+    if (stats && inodeOf(place) === inode) {
       // The tests may have put a stand-in there.
       remove({ ...step, keepsOlderThan: step.at }, steps);
       renameSync(place, folder);
@@ -68,7 +74,8 @@ function setMode(file: string, mode: number): void {
 function remove({ path: file, keepsOlderThan = 0 }: UndoStep, steps: UndoStep[]): void {
   const holdsOlder = (place: string): boolean => {
     const stats = lstatIfPresent(place);
-    if (!stats || steps.some((step) => step.event === 'saved' && step.inode === stats.ino)) return false;
+    const inode = inodeOf(place);
+    if (!stats || steps.some((step) => step.event === 'saved' && step.inode === inode)) return false;
     if (stats.isDirectory()) return readdirSync(place).some((name) => holdsOlder(path.join(place, name)));
     return stats.nlink === 1 && stats.birthtimeMs < keepsOlderThan - CLOCK_LAG_MS;
   };

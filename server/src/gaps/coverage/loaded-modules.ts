@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { isCodeFile, isInPackages, relativeTo, withSlashes } from '../../files';
+import { isCodeFile, isInPackages, isSameIgnoringCase, relativeTo, withSlashes } from '../../files';
 import { Refusal } from '../../refusal';
 import { readTextIfPresent } from '../../text';
 import type { Syntax } from '../plan/syntax';
@@ -88,7 +88,8 @@ export class LoadedModules {
     if (/^\.\.?(?:\/|$)/.test(specifier)) {
       // A module that no test loaded is mocked, and so has no side effect to lose.
       const stem = stemOf(path.resolve(folder, specifier));
-      return filesWhere((file) => stemOf(file) === stem);
+      const exact = filesWhere((file) => stemOf(file) === stem);
+      return exact.length > 0 ? exact : filesWhere((file) => isSameIgnoringCase(stemOf(file), stem));
     }
     const installed = packageFolder(folder, specifier);
     if (installed === undefined) {
@@ -111,6 +112,6 @@ function stemOf(file: string): string {
 function packageFolder(from: string, specifier: string): string | undefined {
   const name = /^(?:@[^/]+\/)?[^/]*/.exec(specifier)?.[0] ?? specifier;
   const folder = path.join(from, 'node_modules', name);
-  if (existsSync(path.join(folder, 'package.json'))) return realpathSync(folder);
+  if (existsSync(path.join(folder, 'package.json'))) return realpathSync.native(folder);
   return from === path.dirname(from) ? undefined : packageFolder(path.dirname(from), specifier);
 }

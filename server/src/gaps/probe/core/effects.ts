@@ -70,7 +70,7 @@ export type FileChange =
       path: string;
       /** Relative to the scratch folder. */
       copy: string;
-      inode?: number;
+      inode?: string;
       modifiedAt?: number;
       /** Set where the path is only passed to a program, and may well just be read. */
       by?: 'program' | 'addon';
@@ -78,7 +78,7 @@ export type FileChange =
       isBorrowed?: true;
     }
   /** A folder that a program is passed. It is too large to copy, but can be found again if it is moved. */
-  | { event: 'seen'; path: string; inode: number };
+  | { event: 'seen'; path: string; inode?: string };
 
 /** How much of the tests' own clean-up has run, which decides how much is undone for them. */
 export type RunEnding =
@@ -100,8 +100,11 @@ export type Effect =
   | { event: 'refused'; blocked: BlockedAction }
   /** A port, or the path of a socket. */
   | { event: 'listening'; address: string }
-  /** Noted before the start, and again with the `pid` where that is known. `isUnguarded`: it does not guard itself. */
-  | { event: 'started'; isUnguarded?: boolean; pid?: number; isDetached?: boolean }
+  /**
+   * Noted before the start, and again with the `pid` where that is known. `isUnguarded`: it does not guard itself, and
+   * then its `program` comes with the `pid`.
+   */
+  | { event: 'started'; isUnguarded?: boolean; pid?: number; isDetached?: boolean; program?: string }
   | { event: 'ended'; pid: number }
   | { event: 'exited'; code: number }
   /** How much clean-up has run, should the runner's process be killed from now on. */

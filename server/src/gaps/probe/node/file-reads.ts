@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { intercept, isObject } from '../core/intercept';
-import { toPath } from './paths';
+import { toDiskName, toPath } from './paths';
 
 /** Reports each whole-file read through `node:fs`. Where `onRead` returns a text, the reader gets that. */
 export function interceptReads(onRead: (file: string) => string | undefined): void {
   const standIn = ([target, options]: unknown[]): string | Buffer | undefined => {
     const file = toPath(target);
-    const text = file === undefined ? undefined : onRead(file);
+    const text = file === undefined ? undefined : onRead(toDiskName(file));
     if (text === undefined) return undefined;
     const encoding = isObject(options) ? options.encoding : options;
     const bytes = Buffer.from(text);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { spelledAsOnDisk } from '../../../files';
 import { realpath } from './real-fs';
 
 // Taken at load, as tests replace them.
@@ -16,17 +17,26 @@ export function toPath(argument: unknown): string | undefined {
     : undefined;
 }
 
+/** The one name of a file, in whatever case it is asked for. Packages are left as they are, as none is served. */
+export function toDiskName(file: string): string {
+  return file.includes(`${paths.sep}node_modules${paths.sep}`) ? file : spelledAsOnDisk(file);
+}
+
 /** With links resolved as far as the path exists. */
 export function toRealPath(file: string): string {
   try {
     return realpath(file);
   } catch {
-    return paths.dirname(file) === file ? file : toRealParent(file);
+    return paths.dirname(file) === file ? file : inRealFolder(file);
   }
 }
 
 /** With links resolved in its folders, but not in its last part. */
 export function toRealParent(file: string): string {
+  return spelledAsOnDisk(inRealFolder(file));
+}
+
+function inRealFolder(file: string): string {
   return paths.join(toRealPath(paths.dirname(file)), paths.basename(file));
 }
 

@@ -17,6 +17,7 @@ export const {
   readFileSync,
   readlinkSync,
   readSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -25,6 +26,11 @@ export const {
   writeSync,
 } = fs;
 export const realpath = fs.realpathSync.native;
+
+/** As text, since a number cannot hold all of Windows' 64 bits, and would be the same for several files. */
+export function inodeOf(file: string): string | undefined {
+  return lstatIfPresent(file) && lstatSync(file, { bigint: true, throwIfNoEntry: false })?.ino.toString();
+}
 
 /** Does not follow a link. Returns nothing for a path that is missing, too long, below a file or not accessible. */
 export function lstatIfPresent(file: string): fs.Stats | undefined {

@@ -8,9 +8,11 @@ import { cannotStart } from './process-group';
 
 export async function nodeVersion(node: string): Promise<string> {
   if (node === process.execPath) return process.version;
-  const { stdout } = await promisify(execFile)(node, ['--version']).catch((error: Error) => {
-    throw cannotStart(node, error);
-  });
+  const { stdout } = await promisify(execFile)(node, ['--version'], { windowsHide: true }).catch(
+    (error: Error) => {
+      throw cannotStart(node, error);
+    },
+  );
   return stdout.trim();
 }
 

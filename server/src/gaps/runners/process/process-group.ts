@@ -1,7 +1,7 @@
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import path from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
+import { promisify, stripVTControlCharacters } from 'node:util';
 import { codeOf, Refusal } from '../../../refusal';
 import { startCrashCleanup } from '../../confine/crash-cleanup';
 import { Journal } from '../../confine/journal';
@@ -10,6 +10,7 @@ import { GUARD_VARIABLE } from '../../probe/core/effects';
 import { EXIT_WITH_PARENT_VARIABLE, TESTS_VARIABLE } from '../../probe/core/protocol';
 import { INPUT_LOG_VARIABLE, inputLogIn } from '../../probe/node/inputs/input-log';
 import { preloadVariables } from '../../probe/node/preload-variables';
+import { IS_WINDOWS, PARENT_VARIABLE, taskkill } from '../../probe/node/windows-processes';
 import type { RunnerContext } from '../runner';
 
 export interface Launch {
@@ -28,6 +29,10 @@ export interface Launch {
 
 const KEPT_OUTPUT = 16_000;
 
+/** Windows has exit codes in place of signals: Node's for an abort, and from here up the system's for a fault. */
+const ABORTED = 134;
+const FIRST_FAULT = 0xc000_0000;
+
 /** A Node process with all that it starts. The group ends with its leader, and with us. */
 export class ProcessGroup {
   /** The exit code; null after a signal. Rejects if Node cannot be started. */
@@ -35,6 +40,7 @@ export class ProcessGroup {
   private readonly child: ChildProcess;
   private tail = '';
   private ended = false;
+  private wasKilled = false;
 
   constructor(context: RunnerContext, launch: Launch) {
     const journal = launch.journal ?? new Journal(context.scratch, 'process').create({ root: context.root });
@@ -44,7 +50,7 @@ export class ProcessGroup {
       env: { ...environment(context, launch), [GUARD_VARIABLE]: journal.folder },
       // The fourth pipe tells the child when we end. Windows ends a child that is not detached by itself.
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-      detached: process.platform !== 'win32',
+      detached: !IS_WINDOWS,
       windowsHide: true,
     });
     const { pid } = this.child;
@@ -58,7 +64,7 @@ export class ProcessGroup {
     }
     const exited = new Promise<number | null>((resolve, reject) => {
       this.child.once('error', (error) => reject(codeOf(error) ? cannotStart(context.node, error) : error));
-      this.child.once('close', resolve);
+      this.child.once('close', (code) => resolve(IS_WINDOWS && this.isLikeSignal(code) ? null : code));
       this.child.once('exit', () => {
         this.kill();
         // A process that left the group can hold the pipes open for ever.
@@ -86,19 +92,28 @@ export class ProcessGroup {
     const { pid } = this.child;
     if (pid === undefined || this.ended) return;
     this.ended = true;
-    if (process.platform === 'win32') {
-      // Windows soon gives the id of a process that has ended to another.
-      if (this.child.exitCode === null)
-        execFile('taskkill', ['/pid', String(pid), '/t', '/f'], () => undefined);
-    } else {
+    if (!IS_WINDOWS) {
       // The whole group may have ended already.
       attempt(() => process.kill(-pid, 'SIGKILL'));
+    } else if (this.child.exitCode === null && this.child.signalCode === null) {
+      // What a leader that has ended leaves behind is ended when the journal is closed.
+      this.wasKilled = true;
+      endTreeSoon(pid).catch(() => this.child.kill());
     }
+  }
+
+  private isLikeSignal(code: number | null): boolean {
+    return code === null || code === ABORTED || code >= FIRST_FAULT || (this.wasKilled && code !== 0);
   }
 }
 
+/** It also rejects where `execFile` itself would throw, as it does for some failures to start a program. */
+async function endTreeSoon(pid: number): Promise<void> {
+  await promisify(execFile)(...taskkill(pid), { windowsHide: true });
+}
+
 function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv {
-  const given = { ...process.env, ...launch.variables };
+  const given = { ...process.env, ...inOurCase(launch.variables) };
   const preload = preloadVariables(launch.settingsFile);
   const pathName = Object.keys(given).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const binaries = [launch.folder, context.root].map((folder) => path.join(folder, 'node_modules', '.bin'));
@@ -106,7 +121,8 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     ...given,
     ...preload,
     NODE_OPTIONS: [preload.NODE_OPTIONS, launch.nodeOptions, given.NODE_OPTIONS].filter(Boolean).join(' '),
-    [EXIT_WITH_PARENT_VARIABLE]: process.platform === 'win32' || launch.wrapper ? undefined : '1',
+    [EXIT_WITH_PARENT_VARIABLE]: IS_WINDOWS || launch.wrapper ? undefined : '1',
+    [PARENT_VARIABLE]: IS_WINDOWS ? String(process.pid) : undefined,
     [INPUT_LOG_VARIABLE]: inputLogIn(context.scratch),
     [TESTS_VARIABLE]: context.tests && JSON.stringify({ root: context.root, tests: context.tests }),
     // As a package manager does for a script.
@@ -121,6 +137,17 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     NODE_TEST_CONTEXT: undefined,
     ELECTRON_RUN_AS_NODE: undefined,
   };
+}
+
+/** On Windows `PATH` replaces `Path`, which in a plain object it would not. */
+function inOurCase(variables: Record<string, string>): Record<string, string> {
+  if (!IS_WINDOWS) return variables;
+  const names = new Map(
+    ['NODE_OPTIONS', ...Object.keys(process.env)].map((name) => [name.toUpperCase(), name]),
+  );
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [names.get(name.toUpperCase()) ?? name, value]),
+  );
 }
 
 export function cannotStart(node: string, error: Error): Refusal {

@@ -1,7 +1,7 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Assertion } from '../../core/capture/assertions';
 import type { SourceLocation } from '../../core/protocol';
-import { isProjectFile, paths } from '../paths';
+import { isProjectFile, paths, toDiskName } from '../paths';
 
 const RealError = Error;
 
@@ -29,7 +29,7 @@ function locationIn(root: string, stack: unknown): SourceLocation | undefined {
     const start = starts.map((text) => frame.indexOf(text)).find((index) => index >= 0);
     const [, name, line, column] = /^(.+?)(?:\?[^/]*)?:(\d+):(\d+)\)?$/.exec(frame.slice(start)) ?? [];
     if (start === undefined || name === undefined || !/^\s+at /.test(frame)) continue;
-    const file = name.startsWith('file:') ? fileURLToPath(name) : paths.resolve(name);
+    const file = toDiskName(name.startsWith('file:') ? fileURLToPath(name) : paths.resolve(name));
     if (isProjectFile(root, file) && paths.dirname(file) !== __dirname)
       return { file, line: Number(line), column: Number(column) };
   }

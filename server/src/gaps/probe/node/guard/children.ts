@@ -5,8 +5,9 @@ import { GUARD_VARIABLE } from '../../core/effects';
 import { intercept, isObject } from '../../core/intercept';
 import { toPath, toRealPath } from '../paths';
 import { preloadVariables } from '../preload-variables';
+import { endTree, IS_WINDOWS, PARENT_VARIABLE } from '../windows-processes';
 import type { GuardedRun } from './guarded-run';
-import { checkInput, checkProgram, type Program } from './program-calls';
+import { checkInput, checkProgram, isUnguarded, type Program } from './program-calls';
 import { belongsToRun } from './run-processes';
 
 // Taken at load, as tests replace them.
@@ -19,13 +20,19 @@ export class Children {
   variables: Record<string, string> = {};
   private processes: ChildProcess[] = [];
   private threads: Worker[] = [];
+  /** On Windows, the running children whose own children nothing else could find once they have ended. */
+  private readonly trees = new Map<ChildProcess, { isDetached: boolean }>();
 
   constructor(private readonly current: () => GuardedRun) {
     this.guardSpawn();
     this.guardWaiting();
     this.guardThreads();
+    const leadsOnWindows =
+      IS_WINDOWS && workerThreads.isMainThread && process.env[PARENT_VARIABLE] === String(process.ppid);
+    if (leadsOnWindows) process.on('exit', () => this.endGroup());
     intercept(process, 'kill', (proceed, [pid, signal]) => {
       if (signal !== 0) checkSignal(current(), Number(pid));
+      if (leadsOnWindows && pid === process.pid && signal !== 0) this.endGroup();
       return proceed();
     });
     intercept(process, 'execve', (proceed, [file, args, env]) => {
@@ -42,8 +49,18 @@ export class Children {
 
   /** Ends the processes that are left. False if a thread is, which only ending this process would clear. */
   release(): boolean {
+    this.endTrees(this.processes);
     for (const child of this.processes.splice(0)) child.kill('SIGKILL');
     return !this.threads.splice(0).some((thread) => thread.threadId >= 0);
+  }
+
+  /** What is detached stays until the journal is closed, as on other systems. */
+  private endGroup(): void {
+    this.endTrees([...this.trees].flatMap(([child, { isDetached }]) => (isDetached ? [] : child)));
+  }
+
+  private endTrees(children: ChildProcess[]): void {
+    for (const child of children) if (this.trees.delete(child) && child.pid !== undefined) endTree(child.pid);
   }
 
   private guardSpawn(): void {
@@ -54,7 +71,7 @@ export class Children {
       const [, ...args] = [options.args ?? []].flat().map(String);
       // Node has put the shell before the command line by now.
       const program = options.shell
-        ? programOf(args.at(-1)?.replace(/^"(.*)"$/s, process.platform === 'win32' ? '$1' : '$&'), [], {
+        ? programOf(args.at(-1)?.replace(/^"(.*)"$/s, IS_WINDOWS ? '$1' : '$&'), [], {
             ...options,
             env,
           })
@@ -62,7 +79,12 @@ export class Children {
       options.envPairs = Object.entries(this.check(program)).map((pair) => pair.join('='));
       const result = proceed();
       this.processes.push(child);
-      follow(run, child, Boolean(options.detached));
+      const isDetached = Boolean(options.detached);
+      follow(run, child, isDetached, isUnguarded(program) ? child.spawnfile : undefined);
+      if (IS_WINDOWS && isUnguarded(program)) {
+        this.trees.set(child, { isDetached });
+        child.prependOnceListener('exit', () => this.trees.delete(child));
+      }
       for (const name of ['write', 'end'])
         intercept(child.stdin ?? {}, name, (send, [input]) => (checkInput(run, program, input), send()));
       return result;
@@ -139,14 +161,14 @@ function programOf(file: unknown, args: unknown[], { cwd, env, shell }: Record<s
 }
 
 /** The id of a process that has ended may be given to another, which must not be ended with the run. */
-function follow({ journal }: GuardedRun, child: ChildProcess, isDetached: boolean): void {
+function follow({ journal }: GuardedRun, child: ChildProcess, isDetached: boolean, program?: string): void {
   const { pid } = child;
   if (pid === undefined) return;
-  journal.note({ event: 'started', pid, isDetached });
+  journal.note({ event: 'started', pid, isDetached, program });
   if (!isDetached) return;
   child.prependOnceListener('exit', () => {
     try {
-      if (process.platform === 'win32' || !exists(-pid)) journal.note({ event: 'ended', pid });
+      if (IS_WINDOWS || !exists(-pid)) journal.note({ event: 'ended', pid });
     } catch {
       // The run has been cleaned up.
     }

@@ -1,5 +1,6 @@
 // `fs.cpSync` calls the functions that tests replace, and rewrites files that have not changed.
 import type { Stats } from 'node:fs';
+import { spelledAsOnDisk } from '../../../../files';
 import { paths } from '../paths';
 import * as fs from '../real-fs';
 
@@ -12,12 +13,16 @@ export function copyOver(from: string, to: string): void {
   // Sockets, pipes and devices hold nothing.
   if (kindOf(source) === 'special') return;
   let target = fs.lstatIfPresent(to);
-  if (target && (kindOf(target) !== kindOf(source) || isOtherLink(from, to, source))) {
+  // Where case is ignored, it may have been renamed to another.
+  const isRenamed =
+    target && paths.basename(spelledAsOnDisk(to)).normalize() !== paths.basename(to).normalize();
+  const isReplaced = target && (kindOf(target) !== kindOf(source) || isOtherLink(from, to, source));
+  if (isReplaced || (isRenamed && !source.isDirectory())) {
     fs.rmSync(to, { recursive: true });
     target = undefined;
-  }
+  } else if (isRenamed) fs.renameSync(spelledAsOnDisk(to), to);
   if (source.isSymbolicLink()) {
-    if (!target) fs.symlinkSync(fs.readlinkSync(from), to);
+    if (!target) copyLink(from, to);
     return;
   }
   const isSame = source.isFile() && haveSameBytes(from, to);
@@ -37,6 +42,13 @@ export function haveSameBytes(a: string, b: string): boolean {
   const [first, second] = [fs.lstatIfPresent(a), fs.lstatIfPresent(b)];
   if (!first?.isFile() || !second?.isFile() || first.size !== second.size) return false;
   return first.size <= MAX_COMPARED_BYTES && fs.readFileSync(a).equals(fs.readFileSync(b));
+}
+
+/** On Windows only a junction can be made without a privilege. Other systems ignore the type. */
+function copyLink(from: string, to: string): void {
+  const target = fs.readlinkSync(from);
+  const mayBeJunction = paths.isAbsolute(target) && fs.lstatIfPresent(target)?.isDirectory();
+  fs.symlinkSync(target, to, mayBeJunction ? 'junction' : undefined);
 }
 
 function isOtherLink(from: string, to: string, source: Stats): boolean {

@@ -8,6 +8,9 @@ export type PathChange = [file: string, extent: Extent];
 
 const MAX_LINKS = 40;
 
+/** Streams, and on Windows the null device and pipes. They hold nothing to put back. */
+const DEVICE = /^\/dev\/(?:std|fd\/|tty$)|^\\\\[.?]\\(?:nul\\?$|pipe\\|con(?:in|out)\$)/i;
+
 /** By the name of each function that changes something, without `Sync`. */
 export const CHANGES: Record<string, (args: unknown[]) => PathChange[]> = {
   appendFile: ([file, , options]) => opening(file, optionIn(options, 'flag') ?? 'a'),
@@ -49,7 +52,7 @@ function optionIn(options: unknown, name: string): unknown {
 function itself(argument: unknown): string | undefined {
   const file = toPath(argument);
   if (file === undefined || String(argument) === '' || file.includes('\0')) return undefined;
-  return /^\/dev\/(?:std|fd\/|tty$)/.test(file) ? undefined : toRealParent(file);
+  return DEVICE.test(file) ? undefined : toRealParent(file);
 }
 
 /** A write through a link whose target is missing creates that target. */

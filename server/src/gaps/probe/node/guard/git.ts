@@ -1,5 +1,5 @@
 // Git finds its repository by itself, so the same command line can act on another.
-import { paths } from '../paths';
+import { paths, toRealPath } from '../paths';
 import { lstatIfPresent } from '../real-fs';
 
 /** These read, or do the same however often they are run. No test has to take them back. */
@@ -17,7 +17,7 @@ const WITH_VALUE = /^(?:-[cC]|--git-dir|--work-tree)$/;
 
 /** The repositories around the folder of a program, and if it is git, around the paths that it names. */
 export function repositoriesFor(line: string[], folder: string, named: string[]): string[] {
-  const places = /\bgit\b/.test(line.join(' ')) ? [folder, ...named] : [folder];
+  const places = /\bgit\b/i.test(line.join(' ')) ? [folder, ...named] : [folder];
   return [...new Set(places.map(repositoryOf))].filter(Boolean).toSorted();
 }
 
@@ -26,13 +26,15 @@ export function changesRepositoryOf(root: string, commands: string[][], start: s
   const own = repositoryOf(root);
   let folder = start;
   for (const words of commands) {
-    if (words[0] === 'cd') folder = paths.resolve(folder, words[1] ?? '');
-    const at = words.findIndex((word) => /^git(?:\.exe)?$/.test(paths.basename(word)));
+    // cmd.exe takes `/d` to change the drive too.
+    if (/^(?:cd|chdir|pushd)$/i.test(words[0] ?? ''))
+      folder = paths.resolve(folder, words[/^\/d$/i.test(words[1] ?? '') && words[2] ? 2 : 1] ?? '');
+    const at = words.findIndex((word) => /^git(?:\.exe)?$/i.test(paths.basename(word)));
     if (at < 0) continue;
     const { place, subcommand, args } = readGitCall(words.slice(at + 1), folder);
     // The commands after it act on the new repository, which is not there yet.
     if (subcommand === 'init' || subcommand === 'clone') return false;
-    if (own !== '' && repositoryOf(place) === own && !onlyReads(subcommand, args)) return true;
+    if (own !== '' && repositoryOf(toRealPath(place)) === own && !onlyReads(subcommand, args)) return true;
   }
   return false;
 }

@@ -1,9 +1,10 @@
-import { getEnvironmentData } from 'node:worker_threads';
+import { getEnvironmentData, isMainThread } from 'node:worker_threads';
 import { GUARD_VARIABLE, SETTINGS_FILE, type Effect, type GuardSettings } from '../../core/effects';
 import { intercept } from '../../core/intercept';
 import { threadInputs } from '../inputs/thread-inputs';
 import { paths } from '../paths';
 import { existsSync, readFileSync } from '../real-fs';
+import { IS_WINDOWS, markAsRunning } from '../windows-processes';
 import { guardAddons } from './addons';
 import { Children } from './children';
 import { GuardedRun } from './guarded-run';
@@ -37,6 +38,7 @@ export class Guard {
   static install(): Guard | undefined {
     const journal = getEnvironmentData(GUARD_VARIABLE) ?? process.env[GUARD_VARIABLE];
     if (typeof journal !== 'string') return undefined;
+    if (IS_WINDOWS && isMainThread) markAsRunning(journal);
     const file = paths.join(journal, SETTINGS_FILE);
     // Its run has been cleaned up, and nothing would undo what this process does.
     if (!existsSync(file)) process.exit(1);

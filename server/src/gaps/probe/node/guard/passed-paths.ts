@@ -1,7 +1,7 @@
 // We cannot see what a program or an addon does, so we keep a copy of each path that is passed to it.
 import type { Stats } from 'node:fs';
 import { isProjectFile, isWithin, paths } from '../paths';
-import { lstatIfPresent, readdirSync } from '../real-fs';
+import { inodeOf, lstatIfPresent, readdirSync } from '../real-fs';
 import type { GuardedRun } from './guarded-run';
 
 const CODE = /\.(?:[cm]?[jt]s|[jt]sx)$/;
@@ -23,7 +23,8 @@ export function backUpForProgram(run: GuardedRun, files: string[]): void {
     // The tests are known to rewrite it, so a change is not an edit by the user.
     const by = footprint?.files[file] === 'file' ? undefined : 'program';
     const isSaved = !isWithin(file, root) && isSmall(file, stats) && run.journal.save(file, by);
-    if (!isSaved && stats.isDirectory()) run.journal.note({ event: 'seen', path: file, inode: stats.ino });
+    if (!isSaved && stats.isDirectory())
+      run.journal.note({ event: 'seen', path: file, inode: inodeOf(file) });
   }
 }
 

@@ -33,7 +33,7 @@ const MAX_TEXT = 4096;
 /** Throws unless the run may start it. Returns whether it is a program that does not guard itself. */
 export function checkProgram(run: GuardedRun, program: Program): boolean {
   const { file, args, folder, env } = program;
-  if (isNode(program) || isEsbuild(program) || file === '' || !lstatIfPresent(folder)) return false;
+  if (!isUnguarded(program) || file === '' || !lstatIfPresent(folder)) return false;
   const line = [file, ...args];
   const named = pathsNamedIn(program.isForShell ? line : args, folder);
   // Where a mutant skips `git init`, the same commands act on the repository around their folder.
@@ -57,6 +57,10 @@ export function checkProgram(run: GuardedRun, program: Program): boolean {
     for (const source of pathsNamedIn(readFileSync(script, 'utf8').split('\n'), folder))
       notePassedCode(run, source, false);
   return true;
+}
+
+export function isUnguarded(program: Program): boolean {
+  return !isNode(program) && !isEsbuild(program);
 }
 
 /** Throws unless the run may send the program that. A shell or a database's client reads its commands this way. */
@@ -118,12 +122,23 @@ function checkBuild(run: GuardedRun, request: Buffer, folder: string): void {
 }
 
 function isIrreversible({ settings }: GuardedRun, { file, args, folder, env, isForShell }: Program): boolean {
-  const text = isForShell
-    ? [file, ...args].join(' ')
-    : args[0] === '-c' && INTERPRETERS.test(nameOf(file)) && args[1];
+  const text = isForShell ? [file, ...args].join(' ') : inlineScriptOf(file, args);
   const commands = text ? text.split(/[;&|\n]+/).map(wordsOf) : [[file, ...args]];
   const start = typeof env.GIT_DIR === 'string' ? paths.resolve(folder, env.GIT_DIR) : folder;
   return RUNS_NODE_OUTPUT.test(text || '') || changesRepositoryOf(settings.root, commands, start);
+}
+
+function inlineScriptOf(file: string, args: string[]): string | undefined {
+  if (!/^(?:cmd|pwsh|powershell)$/i.test(nameOf(file)))
+    return args[0] === '-c' && INTERPRETERS.test(nameOf(file)) ? args[1] : undefined;
+  // These take all the words that follow.
+  const at = args.findIndex((word) => /^(?:\/[ck]|-c|-command)$/i.test(word));
+  return at < 0
+    ? undefined
+    : args
+        .slice(at + 1)
+        .join(' ')
+        .replace(/^"(.*)"$/s, '$1');
 }
 
 function wordsOf(command: string): string[] {

@@ -95,7 +95,7 @@ export class RunJournal {
   save(file: string, by?: 'program' | 'addon'): boolean {
     if (isWithinAny(this.saved, file) || (by && this.handed.has(file))) return true;
     const stats = fs.lstatIfPresent(file);
-    const isKept = this.keep(file, file, { inode: stats?.ino, modifiedAt: stats?.mtimeMs, by });
+    const isKept = this.keep(file, file, { inode: fs.inodeOf(file), modifiedAt: stats?.mtimeMs, by });
     if (isKept) (by ? this.handed : this.saved).add(file);
     return isKept;
   }

@@ -5,7 +5,7 @@ import { isModuleNamespaceObject } from 'node:util/types';
 import { compileFunction } from 'node:vm';
 import { intercept, isObject } from '../../core/intercept';
 import type { WorkerSettings } from '../../core/protocol';
-import { isProjectFile, paths } from '../paths';
+import { isProjectFile, paths, toDiskName } from '../paths';
 import { readFileSync } from '../real-fs';
 
 const { cache, extensions } = createRequire(__filename);
@@ -71,7 +71,7 @@ function rememberLoaderOutput(settings: WorkerSettings): void {
       // With a `_compile` of its own, it is being changed by a test's tool, such as rewire.
       if (!isObject(module) || Object.hasOwn(module, '_compile')) return proceed();
       if (typeof file !== 'string' || !isProjectFile(settings.root, file)) return proceed();
-      const text = settings.served[file] ?? readFileSync(file, 'utf8');
+      const text = settings.served[toDiskName(file)] ?? readFileSync(file, 'utf8');
       const compiled = known.get(file);
       if (compiled?.text === text)
         return Reflect.apply(Reflect.get(Module.prototype, '_compile'), module, compiled.args);

@@ -4,7 +4,7 @@ import { anyRunner } from '../../../runners/patterns';
 import { ASSERT_MODULE } from '../capture/callable-assert';
 import { isInPackage } from '../inputs/input-names';
 import { threadInputs } from '../inputs/thread-inputs';
-import { isProjectFile, paths } from '../paths';
+import { isProjectFile, paths, toDiskName } from '../paths';
 import { openReadLog } from '../read-log';
 import { readFileSync } from '../real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
@@ -96,15 +96,19 @@ function noteFailure(
   }
 }
 
+function fileOf(url: string): string {
+  return url.startsWith('file:') ? toDiskName(fileURLToPath(url)) : '';
+}
+
 function isTestCode(url = ''): boolean {
-  const file = url.startsWith('file:') ? fileURLToPath(url) : '';
+  const file = fileOf(url);
   return (
     isProjectFile(settings.root, file) && paths.dirname(file) !== __dirname && textOf(file) === undefined
   );
 }
 
 export function load(url: string, context: object, next: Next<Loaded>): Loaded | Promise<Loaded> {
-  const file = url.startsWith('file:') ? fileURLToPath(url) : '';
+  const file = fileOf(url);
   if (isInPackage(file)) threadInputs()?.share(file);
   if (!isProjectFile(settings.root, file)) return next(url, context);
   return then(

@@ -7,7 +7,7 @@ import type { WorkerSettings } from '../../core/protocol';
 import { ScopedFlag } from '../../core/scoped-flag';
 import { ASSERT_MODULE, callingOk } from '../capture/callable-assert';
 import { interceptReads } from '../file-reads';
-import { isProjectFile, isWithin } from '../paths';
+import { isProjectFile, isWithin, toDiskName } from '../paths';
 import { takeReadLog } from '../read-log';
 import { readFileSync } from '../real-fs';
 import { isRunnerModule, stamp } from './module-hooks';
@@ -36,29 +36,30 @@ export class NativeModules {
     private readonly readLog: string,
   ) {
     const { root, served, imported = [] } = settings;
-    this.ofSetup = [...this.permanent, ...imported].filter(
-      (file) => isProjectFile(root, file) && !isWithin(__dirname, file),
-    );
+    this.ofSetup = [...this.permanent, ...imported]
+      .map(toDiskName)
+      .filter((file) => isProjectFile(root, file) && !isWithin(__dirname, file));
     let loading: unknown;
     interceptReads((file) => {
       if (!this.paused.isOn && file !== loading && isProjectFile(root, file)) this.read.add(file);
       return undefined;
     });
     // Whether the served text got through a compiler shows when it runs and reports its file to the switchboard.
-    intercept(Module.prototype, 'load', (proceed, [file]) => {
+    intercept(Module.prototype, 'load', (proceed, [given]) => {
+      const file = toDiskName(String(given));
       loading = file;
-      if (!this.paused.isOn && typeof file === 'string' && isProjectFile(root, file)) this.loaded.add(file);
+      if (!this.paused.isOn && isProjectFile(root, file)) this.loaded.add(file);
       return proceed();
     });
     intercept(Module.prototype, '_compile', (proceed, [content, file, ...rest]) => {
       loading = undefined;
-      const text = typeof file === 'string' ? served[file] : undefined;
+      const text = typeof file === 'string' ? served[toDiskName(file)] : undefined;
       const isAsOnDisk = text !== undefined && content === readFileSync(String(file), 'utf8');
       return isAsOnDisk ? proceed([text, file, ...rest]) : proceed();
     });
     intercept(Module, '_load', (proceed, [request, parent]) => {
-      const from =
-        ASSERT_MODULE.test(String(request)) && parent instanceof Module ? parent.filename : undefined;
+      const isAssert = ASSERT_MODULE.test(String(request)) && parent instanceof Module;
+      const from = isAssert && parent.filename && toDiskName(parent.filename);
       return from && isProjectFile(root, from) && !(from in served)
         ? callingOk(Object(proceed()))
         : proceed();

@@ -15,7 +15,7 @@ import { Guard } from '../guard/guard';
 import { FileUse } from '../inputs/file-use';
 import { threadInputs } from '../inputs/thread-inputs';
 import { NativeModules } from '../modules/native-modules';
-import { isProjectFile } from '../paths';
+import { isProjectFile, toDiskName } from '../paths';
 import { scratchFile } from './child-watch';
 import { MemoryLimit } from './memory-limit';
 import { NondeterminismWatch } from './nondeterminism';
@@ -164,7 +164,8 @@ export class WorkerRuntime {
         if (recorder) recorder.ended(test, timeoutMs);
         else tracer?.ended();
       },
-      loaded: (module, asText) => {
+      loaded: (given, asText) => {
+        const module = toDiskName(given);
         this.files.add(module);
         if (isProjectFile(root, module)) recordedFiles?.[asText ? 'read' : 'loaded'].add(module);
       },
