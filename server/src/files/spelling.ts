@@ -1,6 +1,8 @@
 // Windows and macOS find a file under any case of its name, and programs pass on the case that they were given.
 import fs from 'node:fs';
 import path from 'node:path';
+import { getOrAdd } from '../get-or-add';
+import { unlessThrown } from '../refusal';
 
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
 
@@ -19,6 +21,21 @@ export function spelledAsOnDisk(file: string): string {
     spelledAsOnDisk(folder),
     isSameIgnoringCase(paths.basename(real), name) ? paths.basename(real) : name,
   );
+}
+
+/** The same for many root-relative paths, most of which are right already. It reads each folder once. */
+export function allSpelledAsOnDisk(root: string, files: string[]): string[] {
+  if (!IGNORES_CASE) return files;
+  const listings = new Map<string, Set<string>>();
+  const spelledIn = (above: string[], name: string): string[] => {
+    const folder = paths.join(root, ...above);
+    const names = getOrAdd(listings, folder, () => new Set(unlessThrown(() => fs.readdirSync(folder))));
+    return [
+      ...above,
+      name === '' || names.has(name) ? name : paths.basename(spelledAsOnDisk(paths.join(folder, name))),
+    ];
+  };
+  return files.map((file) => file.split('/').reduce(spelledIn, []).join('/'));
 }
 
 /** macOS also ignores whether an accent is composed. */

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { allSpelledAsOnDisk } from '../files';
 import { git } from './git';
 import { Refusal } from '../refusal';
 import { findCommit, mergeBase } from './revisions';
@@ -44,7 +45,12 @@ export async function changedSince(root: string, revision: string): Promise<Chan
     });
   }
   const added = untracked.split('\0').filter(Boolean);
-  return [...changes, ...added.map((file) => ({ file, isNew: true, before: async () => '' }))];
+  const all = [...changes, ...added.map((file) => ({ file, isNew: true, before: async () => '' }))];
+  const names = allSpelledAsOnDisk(
+    root,
+    all.map(({ file }) => file),
+  );
+  return all.map((change, at) => ({ ...change, file: names[at] ?? change.file }));
 }
 
 function holds(absolute: string, id: string): Promise<boolean> {
