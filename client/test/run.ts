@@ -1,6 +1,6 @@
 // Runs the editor suite on a copy of test-workspace: in code-server if CODE_SERVER_PREFIX is set, else in desktop VS Code.
 // An argument, such as `types`, names the one test file to run.
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runTests } from '@vscode/test-electron';
@@ -9,6 +9,9 @@ import { startCodeServer } from './code-server';
 import settings from './editor-settings.json';
 
 const SUITE_LIMIT_MS = 10 * 60_000;
+
+/** That of CI's code-server. From 1.131 on, macOS needs @vscode/test-electron 3.1, which needs Node 22. */
+const DESKTOP_VERSION = '1.114.0';
 
 const repository = path.resolve(__dirname, '../..');
 const development = {
@@ -21,7 +24,8 @@ async function main() {
   buildSync({
     entryPoints: [
       path.join(__dirname, 'suite.ts'),
-      path.join(__dirname, `${process.argv[2] ?? '*'}.test.ts`),
+      // A pattern has slashes on every system.
+      path.join(__dirname, `${process.argv[2] ?? '*'}.test.ts`).replaceAll(path.sep, '/'),
     ],
     outdir: path.dirname(development.extensionTestsPath),
     bundle: true,
@@ -29,7 +33,7 @@ async function main() {
     external: ['vscode', 'mocha'],
     sourcemap: 'inline',
   });
-  const scratch = mkdtempSync(path.join(tmpdir(), 'oracle-'));
+  const scratch = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'oracle-')));
   try {
     const project = copyTestWorkspace(path.join(scratch, 'checkout'));
     const home = path.join(scratch, 'editor');
@@ -54,6 +58,7 @@ function onDesktop(home: string, project: string) {
   writeFileSync(path.join(home, 'User/settings.json'), JSON.stringify(settings));
   return runTests({
     ...development,
+    version: DESKTOP_VERSION,
     launchArgs: [project, '--disable-extensions', `--user-data-dir=${home}`],
   });
 }

@@ -1,0 +1,24 @@
+// The suites of this folder are for Windows and macOS. On Linux, `npm run test:wine` runs them.
+import path from 'node:path';
+import { findUp } from '../../src/files';
+import { TYPESCRIPT } from '../support/compilers';
+import { Project, REPOSITORY } from '../support/project';
+
+export const IS_WINDOWS = process.platform === 'win32';
+
+export const describeOnWindows = IS_WINDOWS ? describe : describe.skip;
+export const describeWhereCaseIsIgnored =
+  IS_WINDOWS || process.platform === 'darwin' ? describe : describe.skip;
+
+/** A project in a folder with capitals, a space and an accent, that can import some of the repository's packages. */
+export function projectWith(packages: string[], fixture: string, manifest: object = {}) {
+  const project = new Project(fixture, { vitest: null, name: 'My Café' });
+  project.write({ 'package.json': JSON.stringify(manifest) });
+  // Wine has no links, so there the packages are installed above the temp folder.
+  for (const name of packages.filter((one) => !findUp(project.root, `node_modules/${one}`)))
+    project.link(
+      `node_modules/${name}`,
+      name === 'typescript' ? TYPESCRIPT['5.9'] : path.join(REPOSITORY, 'node_modules', name),
+    );
+  return project;
+}
