@@ -75,10 +75,10 @@ describeOnWindows('a test script for cmd.exe', () => {
 
 describeWhereCaseIsIgnored('a path in another case than on disk', () => {
   const setups = [
-    { name: 'mocha', test: 'mocha', type: 'commonjs', flags: ['--verify'] },
+    { name: 'mocha', test: 'mocha', type: 'module', flags: ['--verify'] },
     { name: 'vitest', test: 'vitest run --globals', type: 'module' },
     { name: 'jest', test: 'jest', type: 'commonjs' },
-    { name: undefined, test: 'node --test', type: 'module', flags: ['--verify'] },
+    { name: undefined, test: 'node --test', type: 'commonjs', flags: ['--verify'] },
   ];
   for (const { name, test, type, flags = [] } of setups)
     it(`is the same file in an import, a target and --root, under "${test}"`, async () => {
@@ -86,7 +86,7 @@ describeWhereCaseIsIgnored('a path in another case than on disk', () => {
         type === 'module'
           ? `import assert from 'node:assert'; import * as a from '${source}';`
           : `const assert = require('node:assert'); const a = require('${source}');`;
-      const runner = name ? '' : "import { it } from 'node:test';";
+      const runner = name ? '' : "const { it } = require('node:test');";
       const project = projectWith(
         name ? [name] : [],
         `

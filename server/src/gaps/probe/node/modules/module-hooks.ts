@@ -6,7 +6,7 @@ import { isInPackage } from '../inputs/input-names';
 import { threadInputs } from '../inputs/thread-inputs';
 import { isProjectFile, paths, toDiskName } from '../paths';
 import { openReadLog } from '../read-log';
-import { readFileSync } from '../real-fs';
+import { closeSync, openSync, readFileSync } from '../real-fs';
 import { servedText, type Serving, type TextOf } from './served-text';
 
 export interface HookSettings extends Serving {
@@ -143,7 +143,17 @@ function compileOnce(
 
 function isAsOnDisk(source: unknown, file: string): boolean {
   const text = source instanceof Uint8Array ? Buffer.from(source).toString() : source;
-  return typeof text === 'string' && text.trim() === readFileSync(file, 'utf8').trim();
+  return typeof text === 'string' && text.trim() === textOnDisk(file).trim();
+}
+
+/** Through a descriptor: on the loader's thread this bundle loads after the preload, which serves a read by name. */
+function textOnDisk(file: string): string {
+  const descriptor = openSync(file, 'r');
+  try {
+    return readFileSync(descriptor, 'utf8');
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The same hooks serve the synchronous and the asynchronous API. */
