@@ -6,6 +6,7 @@ import { insertAt } from '../mutants/change';
 import type { Mutation } from '../mutants/find';
 import { SWITCH, type ProbeNumbers } from '../probe/core/protocol';
 import { leftAsWritten, placeMarker, type Restraint } from './left-as-written';
+import { withLoadMarker } from './load-marker';
 import { withLoopCounters } from './loop-counters';
 import { place, placeSubstitution, type Wrapper } from './placers';
 import { Probes } from './probes';
@@ -36,19 +37,21 @@ export function instrument(
 ): Instrumented {
   const isLeft = leftAsWritten(source, restraint);
   const marked = new Set<string>();
+  const isMarked = ({ mutation }: Switch): boolean => marked.has(mutation.mutant.id);
   const unplaced = new Map<string, string>();
   const semicolons = impliedSemicolons(source, source.program);
   const render = (switches: Switch[]): Pick<Instrumented, 'text' | 'probes'> => {
     const probes = new Probes(source);
     const numbers = new Map<string, ProbeNumbers>();
-    for (const { mutation, number } of switches.filter((one) => !marked.has(one.mutation.mutant.id))) {
+    for (const { mutation, number } of switches.filter((one) => !isMarked(one))) {
       const placed = 'path' in mutation ? mutation : mutation.substitution;
       const result = mutation.mutant.symbol ? probes.addResults(placed, number) : undefined;
       numbers.set(mutation.mutant.id, { probe: probes.add(placed, number), resultProbe: result });
     }
-    const own = switches.map(({ wrapper }) => wrapper);
+    const own = switches.filter((one) => !isMarked(one)).map(({ wrapper }) => wrapper);
     // Among wrappers with the same span, an earlier one encloses a later one, and a statement encloses its expression.
     const wrappers = [
+      ...switches.filter(isMarked).map(({ wrapper }) => wrapper),
       ...own.filter(isBlock),
       ...probes.outer,
       ...own.filter((wrapper) => !isBlock(wrapper)),
@@ -92,17 +95,12 @@ export function instrument(
     return [...thoseThatParse(candidates.slice(0, middle)), ...thoseThatParse(candidates.slice(middle))];
   };
   const placed = thoseThatParse(switches);
-  // Reports that the instrumented text was loaded. Otherwise a file that a loader read from disk would look unreached.
-  const loadMarker = `\n;${SWITCH}.served(${JSON.stringify(source.file)});\n`;
-  if (placed.length === 0) return { text: source.text + loadMarker, unplaced, probes: new Map(), marked };
+  if (placed.length === 0)
+    return { text: withLoadMarker(source, source.text), unplaced, probes: new Map(), marked };
   const { text, probes } = render(placed);
   const switched = lastParsed?.text === text ? lastParsed : parsed(source.file, text);
-  return {
-    text: (switched && restraint !== 'all' ? withLoopCounters(switched) : text) + loadMarker,
-    unplaced,
-    probes,
-    marked,
-  };
+  const counted = switched && restraint !== 'all' ? withLoopCounters(switched) : text;
+  return { text: withLoadMarker(source, counted), unplaced, probes, marked };
 }
 
 interface Switch {

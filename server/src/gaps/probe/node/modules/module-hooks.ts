@@ -143,14 +143,10 @@ function compileOnce(
 
 function isAsOnDisk(source: unknown, file: string): boolean {
   const text = source instanceof Uint8Array ? Buffer.from(source).toString() : source;
-  return typeof text === 'string' && text.trim() === textOnDisk(file).trim();
-}
-
-/** Through a descriptor: on the loader's thread this bundle loads after the preload, which serves a read by name. */
-function textOnDisk(file: string): string {
+  // By its descriptor: on the loader's thread the preload comes first, and a read by name gets the served text.
   const descriptor = openSync(file, 'r');
   try {
-    return readFileSync(descriptor, 'utf8');
+    return typeof text === 'string' && text.trim() === readFileSync(descriptor, 'utf8').trim();
   } finally {
     closeSync(descriptor);
   }
