@@ -12,7 +12,7 @@ export function handleChanges(session: Session, services: Services): void {
   const { connection, documents, roots } = session;
   const { publisher, typeChecks, changeChecks, live } = services;
   const noteText = (uri: string): void => {
-    const path = pathOf(uri);
+    const path = roots.pathOf(uri);
     if (path === undefined) return;
     publisher.noteText(path);
     if (isQueryFile(path)) return;

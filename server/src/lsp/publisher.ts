@@ -3,7 +3,7 @@ import { Mutex } from 'async-mutex';
 import { CodeLensRefreshRequest, type Diagnostic } from 'vscode-languageserver';
 import { GapClosedNotification, GapsChangedNotification } from '../../../shared/messages';
 import type { ChangeChecks } from './checks/change-checks';
-import { uriOf } from './protocol/convert';
+import { pathOf, uriOf } from './protocol/convert';
 import { gapDiagnostic, unownedDiagnostic } from './gaps/diagnostics';
 import { logFailure } from './protocol/failures';
 import { fitDiagnostic } from './protocol/capabilities';
@@ -127,7 +127,10 @@ export class Publisher {
       uri: document?.uri ?? previous?.uri ?? uriOf(absolute),
       content: JSON.stringify([version, diagnostics]),
     };
-    if (state.content === previous?.content) return;
+    // The file has been opened under another case of its name.
+    if (previous && pathOf(previous.uri) !== pathOf(state.uri))
+      void this.session.connection.sendDiagnostics({ uri: previous.uri, diagnostics: [] });
+    else if (state.content === previous?.content) return;
     if (diagnostics.length > 0) this.published.set(absolute, state);
     else this.published.delete(absolute);
     await this.session.connection.sendDiagnostics({ uri: state.uri, version, diagnostics });

@@ -1,7 +1,6 @@
 import * as messages from '../../../shared/messages';
 import { provideCodeActions } from './code-actions';
 import { provideCompletions } from './types/completions';
-import { pathOf } from './protocol/convert';
 import { fitCompletions } from './protocol/capabilities';
 import { gapDetails } from './gaps/details';
 import { functionsWithGaps, gapList } from './gaps/list';
@@ -28,7 +27,7 @@ export function handleRequests(session: Session, services: Services): void {
   connection.onCodeAction((params) => provideCodeActions(session, services, params));
   connection.onRequest(messages.QueryAtRequest, (params) => queryAt(session, params));
   connection.onRequest(messages.CheckedRequest, ({ uri }) =>
-    services.typeChecks.whenChecked(pathOf(uri) ?? '').then(() => null),
+    services.typeChecks.whenChecked(session.roots.pathOf(uri) ?? '').then(() => null),
   );
   connection.onRequest(messages.GapDetailsRequest, ({ uri, ids }) => gapDetails(session, uri, ids));
   connection.onRequest(messages.GapListRequest, () => gapList(session));

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isOutside, relativeTo } from '../files';
+import { isOutside, relativeTo, spelledAsOnDisk } from '../files';
 import { Refusal } from '../refusal';
 import { LiveWorkspace, type WorkspaceListener } from '../workspace';
 import { pathOf } from './protocol/convert';
@@ -43,10 +43,17 @@ export class Roots {
   /** The roots that hold a path, innermost first. A run on the path belongs to the first. */
   holding(absolute: string | undefined): Located[] {
     if (absolute === undefined) return [];
+    const onDisk = spelledAsOnDisk(absolute);
     return this.all
-      .map((workspace) => ({ workspace, file: relativeTo(workspace.root, absolute) }))
+      .map((workspace) => ({ workspace, file: relativeTo(spelledAsOnDisk(workspace.root), onDisk) }))
       .filter(({ file }) => !isOutside(file))
       .toSorted((a, b) => a.file.length - b.file.length);
+  }
+
+  /** One path for a file in whatever case a URI has it: its root as the editor spells it, and the rest as on disk. */
+  pathOf(uri: string): string | undefined {
+    const [located] = this.holding(pathOf(uri));
+    return located ? path.join(located.workspace.root, located.file) : pathOf(uri);
   }
 
   /** The innermost root that holds the URI. Refuses if there is none. */

@@ -1,5 +1,6 @@
 import type { ClientCapabilities, Connection, TextDocuments } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { isSameIgnoringCase } from '../files';
 import { readTextIfPresent } from '../text';
 import { pathOf } from './protocol/convert';
 import type { Roots } from './roots';
@@ -15,8 +16,10 @@ export interface Session {
 }
 
 /** By path, since clients differ in which characters of a URI they escape. */
-export function openDocumentAt({ documents }: Session, path: string): TextDocument | undefined {
-  return documents.all().find(({ uri }) => pathOf(uri) === path);
+export function openDocumentAt({ documents, roots }: Session, path: string): TextDocument | undefined {
+  return documents
+    .all()
+    .find(({ uri }) => isSameIgnoringCase(pathOf(uri) ?? '', path) && roots.pathOf(uri) === path);
 }
 
 /** A file's text, with unsaved edits. Empty for a missing file, which a mutant in the config may name. */

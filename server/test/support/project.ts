@@ -33,7 +33,9 @@ export const VITEST = Object.fromEntries(
 );
 
 const made: string[] = [];
-process.on('exit', () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+process.on('exit', () =>
+  made.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 10 })),
+);
 
 /** One string holds several files, each after a line `--- path`. */
 export function filesIn(fixture: string) {
@@ -53,7 +55,7 @@ export class Project {
     fixture: string | Record<string, string>,
     { vitest = '4.1', name = 'project' }: { vitest?: string | null; name?: string } = {},
   ) {
-    const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'ts-oracle-test-')));
+    const folder = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'ts-oracle-test-')));
     made.push(folder);
     this.root = path.join(folder, name);
     this.write({
@@ -126,7 +128,14 @@ export class Project {
     const [home, temp] = [this.path('../home'), this.path('../tmp')];
     for (const folder of [home, temp]) mkdirSync(folder);
     const rest = Object.entries(process.env).filter(([name]) => !name.startsWith('XDG_'));
-    this.env = { ...Object.fromEntries(rest), HOME: home, TMPDIR: temp };
+    this.env = {
+      ...Object.fromEntries(rest),
+      HOME: home,
+      USERPROFILE: home,
+      TMPDIR: temp,
+      TEMP: temp,
+      TMP: temp,
+    };
     return this;
   }
 

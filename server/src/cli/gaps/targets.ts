@@ -22,6 +22,6 @@ export function resolveTarget(root: string, text: string): Target {
   const found = locate(target.path);
   return {
     ...target,
-    path: relativeTo(root, found ? realpathSync(found) : path.resolve(bases[0] ?? root, target.path)),
+    path: relativeTo(root, found ? realpathSync.native(found) : path.resolve(bases[0] ?? root, target.path)),
   };
 }

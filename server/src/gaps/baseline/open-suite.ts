@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../refusal';
+import { removeScratch } from '../../storage';
 import type { GapEvent } from '../model';
 import type { ServedFiles } from '../probe/core/protocol';
 import type { RunnerContext, RunnerSession, TestRunner } from '../runners/runner';
@@ -146,6 +146,6 @@ export class OpenSuite {
 
   async close(): Promise<void> {
     await this.stopRunner();
-    await rm(this.context.scratch, { recursive: true, force: true });
+    await removeScratch(this.context.scratch);
   }
 }

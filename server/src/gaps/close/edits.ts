@@ -4,6 +4,7 @@ import path from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf, Refusal } from '../../refusal';
+import { retryWhileInUse } from '../../storage';
 import type { TestEdit } from '../model';
 
 const BOM = '\uFEFF';
@@ -40,7 +41,9 @@ export async function writeEdits(root: string, edits: TestEdit[]): Promise<void>
     const absolute = path.join(root, file);
     try {
       await mkdir(path.dirname(absolute), { recursive: true });
-      await writeFileAtomic(absolute, (present[at]?.startsWith(BOM) ? BOM : '') + after);
+      await retryWhileInUse(() =>
+        writeFileAtomic(absolute, (present[at]?.startsWith(BOM) ? BOM : '') + after),
+      );
     } catch (error) {
       throw new Refusal(
         `${file} cannot be written: ${messageOf(error)}.`,

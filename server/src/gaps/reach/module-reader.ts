@@ -7,6 +7,7 @@ import { readTexts } from '../../text';
 import type { Tree } from '../cache/tree';
 import type { ImportRequest, ResolvedImport } from '../probe/core/protocol';
 import { isInPackage } from '../probe/node/inputs/input-names';
+import { toDiskName } from '../probe/node/paths';
 import type { ImportResolver } from '../runners/runner';
 import { escapePattern } from '../runners/script/command-line';
 import { isTestTool, packageFile, Packages } from './packages';
@@ -83,7 +84,8 @@ export class ModuleReader {
           requests.set(keyOf(importer, specifier), { importer, specifier });
     }
     const answers = requests.size > 0 ? await this.resolver.resolve([...requests.values()]) : [];
-    for (const [at, key] of [...requests.keys()].entries()) resolved.set(key, answers[at] ?? 'unknown');
+    for (const [at, key] of [...requests.keys()].entries())
+      resolved.set(key, asOnDisk(answers[at] ?? 'unknown'));
     for (const [file, scan] of scans) modules.set(file, this.link(file, scan));
     const wanted = new Set(files);
     return new Map([...modules].filter(([file]) => wanted.has(file)));
@@ -118,6 +120,10 @@ export class ModuleReader {
     }
     return { digest, imports, traits };
   }
+}
+
+function asOnDisk(answer: ResolvedImport): ResolvedImport {
+  return Array.isArray(answer) ? answer.map(toDiskName) : answer;
 }
 
 function keyOf(importer: string, specifier: string): string {

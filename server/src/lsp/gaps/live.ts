@@ -5,7 +5,7 @@ import type { LiveState } from '../../../../shared/protocol';
 import type { Settings } from '../settings';
 import type { GapRequest, Mutant } from '../../gaps';
 import type { LiveStatus } from '../../workspace';
-import { pathOf, uriOf } from '../protocol/convert';
+import { uriOf } from '../protocol/convert';
 import { describeFailure, logFailure } from '../protocol/failures';
 import { openDocumentAt, type Session } from '../session';
 
@@ -30,8 +30,10 @@ export class LiveLink {
 
   noteVisible(documents: { uri: string; ranges: Range[] }[]): void {
     this.visible = new Map();
-    for (const { uri, ranges } of documents)
-      this.visible.set(pathOf(uri), [...(this.visible.get(pathOf(uri)) ?? []), ...ranges]);
+    for (const { uri, ranges } of documents) {
+      const absolute = this.session.roots.pathOf(uri);
+      this.visible.set(absolute, [...(this.visible.get(absolute) ?? []), ...ranges]);
+    }
   }
 
   isVisible(root: string, { file, location }: Mutant): boolean {

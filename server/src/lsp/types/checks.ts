@@ -4,7 +4,7 @@ import { CompilerStatusNotification } from '../../../../shared/messages';
 import type { CompilerStatus } from '../../../../shared/protocol';
 import { isCodeFile } from '../../files';
 import { checkDocument, NOT_CHECKED, type DocumentCheck } from '../checks/check-document';
-import { pathOf, toLspRange, touches } from '../protocol/convert';
+import { toLspRange, touches } from '../protocol/convert';
 import { logFailure } from '../protocol/failures';
 import { openDocumentAt, type Session } from '../session';
 import { quickFix } from './diagnostics';
@@ -79,7 +79,7 @@ export class TypeChecks {
   }
 
   quickFixes({ textDocument: { uri }, range }: CodeActionParams): CodeAction[] {
-    const result = this.results.get(pathOf(uri) ?? '');
+    const result = this.results.get(this.session.roots.pathOf(uri) ?? '');
     if (!result || result.isStale) return [];
     return result.findings
       .filter((finding) => touches(toLspRange(finding.range), range))
@@ -93,7 +93,7 @@ export class TypeChecks {
   }
 
   private openPaths(): string[] {
-    return this.session.documents.all().flatMap(({ uri }) => pathOf(uri) ?? []);
+    return this.session.documents.all().flatMap(({ uri }) => this.session.roots.pathOf(uri) ?? []);
   }
 
   private outdateAll(): void {

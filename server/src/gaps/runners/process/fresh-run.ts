@@ -1,6 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import path from 'node:path';
+import { removeScratch } from '../../../storage';
 import { readTextIfPresent } from '../../../text';
 import { Journal } from '../../confine/journal';
 import { mayBeCausedBySandbox, BUBBLEWRAP, sandboxArguments, type SandboxJob } from '../../confine/sandbox';
@@ -61,7 +62,7 @@ export async function runCommands(
     effects = journal.close(ending);
   }
   const read = takeReadLog(reads);
-  await rm(folder, { recursive: true, force: true });
+  await removeScratch(folder);
   const ms = performance.now() - started;
   return { ...sumOf(outcomes), ms, read, written: writtenIn(effects), effects };
 }

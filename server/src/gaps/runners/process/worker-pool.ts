@@ -1,6 +1,6 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomically } from '../../../storage';
 import type {
   FoundTests,
   ImportRequest,
@@ -53,7 +53,7 @@ export class WorkerPool {
   async serve(served: ServedFiles, changed: string[] = []): Promise<void> {
     this.served = served;
     if (this.settingsFile) {
-      await writeFileAtomic(this.later.file, JSON.stringify(served), { fsync: false });
+      await writeAtomically(this.later.file, JSON.stringify(served), { fsync: false });
       return;
     }
     const texts = Object.fromEntries(changed.map((file) => [file, served[file] ?? null]));

@@ -4,6 +4,7 @@ import { intercept, isObject } from '../../../probe/core/intercept';
 import { SWITCH } from '../../../probe/core/protocol';
 import { ASSERT_MODULE, callingOk } from '../../../probe/node/capture/callable-assert';
 import { threadInputs } from '../../../probe/node/inputs/thread-inputs';
+import { toDiskName } from '../../../probe/node/paths';
 import { failureFrom, unhandledFailure } from '../../../probe/node/worker/failures';
 import { watchNondeterministicSources } from '../../../probe/node/worker/nondeterministic-sources';
 import type { FileRunner, TestEvents } from '../../../probe/node/worker/runtime';
@@ -138,7 +139,7 @@ export class JestFileRunner implements FileRunner {
       intercept(transformer, method, (proceed, [module, options, text]) => {
         const compile = (): unknown => {
           events.loaded(String(module), false);
-          const source = settings.served[String(module)] ?? text;
+          const source = settings.served[toDiskName(String(module))] ?? text;
           this.forgetOtherText(transformer, module, source);
           // A compiler reads the files that this one imports, which no test sees, and Babel calls `assert`.
           return unwatched(() => assertions.paused.during(() => proceed([module, options, source])));
