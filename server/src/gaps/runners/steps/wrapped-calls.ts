@@ -15,7 +15,7 @@ interface WrappedCalls {
   calls: RunnerCall[];
   failure?: string;
   /** Set if the wrapper is still running. */
-  end?: () => Promise<void>;
+  end?: () => Promise<unknown>;
 }
 
 /** These start nothing that the tests could need. */
@@ -57,15 +57,16 @@ export async function callsThrough(
 
   let hasEnded = false;
   let text = '';
+  const isWaiting = (): boolean => isHeld && text.endsWith('\n');
   do {
     hasEnded = await Promise.race([running.then(() => true), sleep(25, false)]);
     text = (await readTextIfPresent(log)) ?? '';
-  } while (!hasEnded && !context.signal.aborted && !(isHeld && text.endsWith('\n')));
+  } while (!hasEnded && !context.signal.aborted && !isWaiting());
   const calls = text
     .split('\n')
     .slice(0, -1)
     .flatMap((json) => asCall(JSON.parse(json), expected, definitions) ?? []);
-  if (!hasEnded && !context.signal.aborted) return { calls, end: async () => void (await finish()) };
+  if (!hasEnded && !context.signal.aborted) return { calls, end: finish };
   const failure = await finish();
   context.signal.throwIfAborted();
   return { calls, failure: calls.length === 0 ? failure : undefined };

@@ -11,5 +11,5 @@ export function failureOf(error: SerializedError = {}, raiser: 'test' | 'hook'):
     cause && !assertion ? cause : [assertion, error.message, shown].filter(Boolean).join(': '),
   );
   if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
-  return { kind: 'error', message, by: assertion || /^Assertion/.test(message) ? 'assertion' : raiser };
+  return { kind: 'error', message, by: assertion || message.startsWith('Assertion') ? 'assertion' : raiser };
 }

@@ -20,8 +20,11 @@ export function readJunit(xml: string): TestCase[] {
   const suites: string[] = [];
   const parser = xmlParser(true);
   // Bun copies control characters from an error into its report.
+  // oxlint-disable-next-line prefer-add-event-listener -- the parser is no event target
   parser.onerror = (): void => void parser.resume();
-  parser.onclosetag = (tag): void => void (tag === 'testsuite' && suites.pop());
+  parser.onclosetag = (tag): void => {
+    if (tag === 'testsuite') suites.pop();
+  };
   parser.onopentag = ({ name: tag, attributes }): void => {
     const { name = '', file = '', type, message }: Record<string, string> = Object(attributes);
     const last = cases.at(-1);

@@ -10,8 +10,6 @@ export interface Jasmine {
   helperFiles: string[];
   requires: string[];
   exitOnCompletion: boolean;
-  globalSetup_?: unknown;
-  globalTeardown_?: unknown;
   addMatchingSpecFiles(patterns: string[]): void;
   addReporter(reporter: Reporter): void;
   clearReporters(): void;

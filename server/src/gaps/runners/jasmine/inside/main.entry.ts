@@ -58,7 +58,7 @@ async function becomeWorker(configured: Jasmine, filter: unknown): Promise<void>
   for (const list of ['requires', 'helperFiles'] as const)
     configured[list] = configured[list].filter((name) => !compilers.includes(name));
   const members = configured.specFiles.map((file) => path.resolve(file));
-  const hasGlobalSetUp = configured.globalSetup_ ?? configured.globalTeardown_;
+  const hasGlobalSetUp = ['globalSetup_', 'globalTeardown_'].some((name) => Reflect.get(configured, name));
   await takeJobs(
     {
       // The files of a suite share their modules and hooks, so they are run as one.
