@@ -1,4 +1,4 @@
-// What is special to ava, bun and react-scripts. The contract suites have the rest.
+// What is special to jasmine, ava, bun and react-scripts. The contract suites have the rest.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,6 +10,25 @@ import { Project } from '../support/project';
 import { describeEach, install, projectFor, SETUPS } from '../support/runners';
 import { assertNoFreshRuns, expectVerdicts } from '../support/verdicts';
 import { describeVersion } from '../support/versions';
+
+describeEach('a helper that clears the reporters', [SETUPS.jasmine], (setup) => {
+  it('hides no spec from a test worker or a fresh run', async () => {
+    const project = projectFor(
+      setup,
+      `
+      --- test/helper.cjs
+      jasmine.getEnv().clearReporters();
+      --- src/a.x
+      export const label = (n) => 'n=' + n;
+      --- test/a.test.x
+      it('labels', () => expect(a.label(3)).toContain('3'));`,
+    );
+    const run = await judged(project, '--no-witnesses', '--verify');
+    assertNoFreshRuns(run);
+    run.expectGap("label: 'n=' → ''", 'not-judged', '`"3"` instead of `"n=3"`', '`labels`');
+    assert.match(run.stdout, /Verified 2 verdicts .* 0 disagreements/);
+  });
+});
 
 describeEach('its config', [SETUPS.ava], ({ packages, toolchain }) => {
   it('is followed: processes, a loader, variables, set-up files and snapshots', async () => {

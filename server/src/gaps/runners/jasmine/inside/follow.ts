@@ -3,7 +3,7 @@ import type { Failure, TestReference } from '../../../probe/core/protocol';
 import { paths } from '../../../probe/node/paths';
 import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
 import type { TestEvents } from '../../../probe/node/worker/runtime';
-import type { FailedExpectation, Jasmine, Node, Result } from './api';
+import type { FailedExpectation, Jasmine, Node, Reporter, Result } from './api';
 
 /** Passes on what happens to the specs of one run. Call it before any file is loaded. */
 export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | 'ended' | 'failed'>): void {
@@ -32,6 +32,8 @@ export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | '
       throw error;
     } finally {
       note(run.env.topSuite(), { position: '', titles: [], file: loading });
+      // Only now, as many a helper puts its own reporter in place of all others.
+      if (file === run.specFiles.at(-1)) run.addReporter(reporter);
     }
   });
 
@@ -50,7 +52,7 @@ export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | '
     const [first] = failedExpectations;
     if (first) events.failed({ ...failureOf(first, test !== undefined), test, file });
   };
-  run.addReporter({
+  const reporter: Reporter = {
     specStarted({ id }) {
       current = known.get(id);
       hasStarted = false;
@@ -73,7 +75,7 @@ export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | '
       if (overallStatus === 'failed' || (overallStatus !== 'passed' && known.size > 0))
         events.failed({ kind: 'error', message, by: 'hook', isCount: true }, true);
     },
-  });
+  };
 }
 
 function failureOf({ matcherName, message: whole }: FailedExpectation, isOfSpec: boolean): Failure {
