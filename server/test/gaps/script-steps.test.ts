@@ -29,7 +29,7 @@ function projectWith(scripts: object, fixture: string) {
 
 const judge = async (project: Project, ...args: string[]) => {
   const run = await expectVerdicts(project, VERDICTS, 'src', '--no-witnesses', ...args);
-  assert.doesNotMatch(run.stderr, /Set aside|A step/);
+  assert.doesNotMatch(run.stderr, /Set aside|failed before/);
   return run;
 };
 
@@ -65,6 +65,52 @@ describe('a test script', () => {
     assert.equal(project.has('lint.log'), false);
   });
 
+  it('runs its steps as the shell does: with their arguments, behind their guards, and to their end', async () => {
+    const project = projectWith(
+      {
+        test: 'cp kept.log saved.log && npm run make -- kept.log && mocha; mv saved.log kept.log; node guard.js && rm kept.log',
+        make: 'node make.js',
+      },
+      `${SOURCE}${testOf("assert.equal(fs.readFileSync('kept.log', 'utf8'), 'for tests')")}
+  --- kept.log
+  mine
+  --- guard.js
+  process.exit(1);
+  --- make.js
+  require('fs').writeFileSync(process.argv[2], 'for tests');`,
+    );
+    assertNoFreshRuns(await judge(project));
+    assert.deepEqual([project.read('kept.log'), project.has('saved.log')], ['mine\n', false]);
+  });
+
+  it('keeps no steps for a test that fails with them too', async () => {
+    const project = projectWith(
+      { test: "node -e \"fs.appendFileSync('ran.log', 'x')\" && mocha" },
+      `${SOURCE}${testOf('')}\n  it('fails', () => assert.fail());`,
+    );
+    await project.run('gaps', 'src', '--no-witnesses');
+    project.write({ 'test/a.test.js': project.read('test/a.test.js').replace('assert.fail()', '0') });
+    await judge(project);
+    assert.equal(project.read('ran.log'), 'x');
+  });
+
+  it('does not let the tests read what their last run has left', async () => {
+    const project = projectWith(
+      { test: 'rm -rf dist && mocha' },
+      `
+  --- src/a.js
+  exports.save = (write) => {
+    write('dist/saved', '');
+  };
+  --- test/a.test.js
+  const fs = require('node:fs');
+  it('saves', () => { fs.mkdirSync('dist', { recursive: true }); require('../src/a.js').save(fs.writeFileSync); fs.statSync('dist/saved'); });
+  --- dist/saved`.concat('\n'),
+    );
+    project.git('rm', '-q', '--cached', 'dist/saved');
+    await expectVerdicts(project, { 'body → {}': 'Killed' }, 'src', '--no-witnesses');
+  });
+
   it('gives each run the clean state that its clean-up does', async () => {
     const project = projectWith({ test: 'rm -rf dist && mocha' }, SOURCE + testOf("fs.mkdirSync('dist')"));
     project.write({ 'dist/left': '' });
@@ -93,7 +139,10 @@ describe('a test script', () => {
 
   it('is run whole where its tests pass only so, and that is called our fault', async () => {
     const project = projectWith(
-      { test: 'node run.js' },
+      {
+        test: 'npm run lint && node run.js',
+        lint: 'node -e "process.exit(+/>=/.test(fs.readFileSync(\'src/a.js\')))"',
+      },
       `${SOURCE}${testOf('assert.ok(globalThis.isSetUp)')}
   --- .mocharc.json
   {}
@@ -146,6 +195,19 @@ describe('a test script that builds the source', () => {
 
     project.write({ 'test/a.test.ts': project.read('test/a.test.ts').replace('20', '100') });
     assert.equal((await judged(project)).named('isFree: > → >=').status, 'Killed');
+  });
+
+  it('leaves no instrumented text where a build writes outside the project', async () => {
+    const project = projectWith(
+      { test: 'npm run build && mocha', build: 'node build.js' },
+      `${SOURCE}${testOf('', '../dist/a.js')}
+  --- build.js
+  require('fs').cpSync('src', 'dist', { recursive: true });
+  require('fs').copyFileSync('src/a.js', process.env.ELSEWHERE);`,
+    );
+    project.withVariables({ ELSEWHERE: project.path('../plugin.js') });
+    assertNoFreshRuns(await judge(project));
+    assert.equal(project.read('../plugin.js'), project.read('src/a.js'));
   });
 
   it('with a bundler, judges code that the tests load or start', async () => {

@@ -35,7 +35,7 @@ const CASES: [Record<string, string>, string[]][] = [
     { test: 'export A=1 && dotenv -e a -e b -- vitest --silent --no-cache' },
     ['A=1 --env-file=b --env-file=a '],
   ],
-  [{ test: 'cd app && with-db --fresh vitest' }, ['(in app) (through with-db --fresh vitest) ']],
+  [{ test: 'cd app && with-db --fresh vitest' }, ['(in app) (wrapped) ']],
   [{ test: 'A=${NEVER_SET:-18} B=${NEVER_SET-} vitest ${NEVER_SET:=src}' }, ['A=18 B= src']],
   [{ test: "echo $(date; pwd) ${} && vitest -t '$(a)' -t '^b$'" }, ['-t|$(a)|-t|^b$']],
   [{ test: 'vitest --config unit.ts run src' }, ['--config|unit.ts|src']],
@@ -63,12 +63,19 @@ const OTHER_RUNNERS: typeof CASES = [
   [{ test: '(cd app && npm test) && mocha' }, ['(in app) of-app', '']],
   [{ test: 'npm --prefix app test' }, ['(in app) of-app']],
   [{ test: 'pnpm -r test' }, []],
-  [{ test: 'emulators exec "jest -i"' }, ['(through emulators exec "jest -i") -i']],
-  [{ test: 'with-db npm run unit', unit: 'mocha' }, ['(through with-db npm run unit) ']],
-  [{ test: 'node serve.js & sleep 1 && mocha' }, ['(through node serve.js & sleep 1 && mocha) ']],
+  [{ test: 'emulators exec "jest -i"' }, ['(wrapped) -i']],
+  [{ test: 'with-db npm run unit', unit: 'mocha' }, ['(wrapped) ']],
+  [{ test: 'node serve.js & sleep 1 && mocha' }, ['other: node serve.js & sleep 1', '(wrapped) ']],
 ];
 
 const STEPS: typeof CASES = [
+  [{ test: 'next lint && npm run lint --workspaces && deno fmt && jest' }, ['']],
+  [{ test: 'echo hello && echo {} > out/package.json && jest' }, ['files: echo {} > out/package.json', '']],
+  [
+    { test: 'npm run generate:types && jest', 'generate:types': 'prisma generate' },
+    ['other: prisma generate', ''],
+  ],
+  [{ test: 'run-p -r serve unit', serve: 'http-server', unit: 'jest' }, ['other: http-server', '(wrapped) ']],
   [
     { pretest: 'rm -rf out || true; tsc', test: 'mocha out', posttest: 'codecov' },
     ['files: rm -rf out || true', 'build: tsc', 'out'],
@@ -114,10 +121,11 @@ describe('the test script', () => {
     'vitest "${A%.js}"',
     'vitest ${A:-$B}',
     'vitest ${}',
+    '. ./.env.test && vitest',
+    'D=tmp && vitest $D',
     'if [ -n "$CI" ]; then vitest run; fi',
   ])
-    it(`${test} needs a shell`, async () =>
-      assert.equal((await read({ test })).calls[0].wrapper?.text, test));
+    it(`${test} needs a shell`, async () => assert.ok((await read({ test })).calls[0].isWrapped));
 
   for (const [shell, cases] of [
     [SH, [...CASES, ...OTHER_RUNNERS, ...STEPS]],
@@ -125,15 +133,15 @@ describe('the test script', () => {
   ] as const)
     for (const [scripts, expected] of cases)
       it(`${scripts.test}${shell === CMD ? ', in cmd.exe' : ''}`, async () => {
-        const { steps, calls, teardown } = await read(scripts, shell);
-        const found = calls.map(({ call: { args, variables, inherited, nodeArgs }, folder, wrapper }) =>
+        const { steps, calls, laterSteps } = await read(scripts, shell);
+        const found = calls.map(({ call: { args, variables, inherited, nodeArgs }, folder, isWrapped }) =>
           [
             ...Object.entries(variables).flatMap((pair) =>
               inherited?.includes(pair[0]) ? [] : pair.join('='),
             ),
             ...nodeArgs,
             ...(folder === project.root ? [] : [`(in ${path.basename(folder)})`]),
-            ...(wrapper ? [`(through ${wrapper.text})`] : []),
+            ...(isWrapped ? ['(wrapped)'] : []),
             args.join('|'),
           ].join(' '),
         );
@@ -141,7 +149,7 @@ describe('the test script', () => {
           [
             ...steps.map(({ kind, text }) => `${kind}: ${text}`),
             ...found,
-            ...teardown.map(({ text }) => `then: ${text}`),
+            ...laterSteps.map(({ text }) => `then: ${text}`),
           ],
           expected,
         );

@@ -41,7 +41,11 @@ function scoreGate(overview: Overview, minimum: number): number {
   if (score === null)
     return isComplete(overview) ? EXIT.done : refuseUnknown(overview, '--min-score has no score');
   // Rounded down, so that a score which fails never reads as the minimum.
-  const shown = `The score is ${Math.floor(score * 100) / 100}%`;
+  const { totals, leftOut, setAside } = overview;
+  const unknown = isComplete(overview)
+    ? ''
+    : ` (with ${unknownCounts(totals.pending, leftOut.length, setAside.length)})`;
+  const shown = `The score is ${Math.floor(score * 100) / 100}%${unknown}`;
   if (score >= minimum) {
     printLines(process.stderr, [`${shown}, which meets --min-score ${minimum}.`]);
     return EXIT.done;

@@ -15,7 +15,7 @@ import { recall, type Recalled } from './recall';
 import { recordInputs } from './record-inputs';
 import { checkInstrumentation } from './restrain';
 import { selectTests } from './select-tests';
-import { checkWithoutSteps } from './set-up';
+import { checkSteps } from './set-up';
 import type { KnownTests, TestChoice } from './test-choice';
 
 interface Measured {
@@ -55,7 +55,7 @@ export async function measure(pkg: PackageRun, tests: TestChoice, wanted: FilePl
     baseline,
     tests.plans.map(({ file }) => path.join(root, file)),
   );
-  checkWithoutSteps(pkg, baseline, reach);
+  await checkSteps(pkg, baseline, reach);
   await refuseIfNothingPasses(pkg, baseline);
   for (const test of failingTestsIn(baseline)) collector.setAside(setAsideTest(root, pkg.runner, test));
   const inputsOf = await recordInputs(pkg, tests, baseline, reach);

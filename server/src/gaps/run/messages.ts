@@ -30,8 +30,9 @@ export const NOTES = {
     );
     return `This run found no code for ${plural(entries.length, 'accepted gap')}: ${firstOf(names, MAX_FILES).join('; ')}. If that code was edited or removed, remove the entry from ${CONFIG_FILE}.`;
   },
-  stepFailed: (step: string, message: string) =>
-    `A step of the test script failed, and the tests run without it: ${quote(shorten(step, MAX_SUBJECT))}: ${shorten(message, MAX_MESSAGE)}`,
+  scriptStarts: (command: string) => `Running ${quote(command)} up to its tests, for its other steps.`,
+  scriptFailed: (command: string, message: string) =>
+    `${quote(command)} failed before its tests, so they run without the rest of its steps: ${shorten(message, MAX_MESSAGE)}`,
   wholeScript: (command: string) =>
     `The tests pass with ${quote(command)}, but not as TS Oracle runs them, which is its own fault. So each mutant gets a run of that command, which is slow and measures no coverage.`,
   builtOutput: (file: string) =>

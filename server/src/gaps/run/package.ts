@@ -12,6 +12,8 @@ export interface SetUp {
   runner: TestRunner;
   /** The test script has other steps, and the tests are not known to need them. */
   skipsSteps: boolean;
+  /** Tests have failed without the steps. If they pass now, they need them. */
+  triesSteps?: boolean;
   /** The files that an earlier try has shown to need less instrumentation. */
   restraints?: Map<string, Restraint>;
 }
@@ -37,7 +39,8 @@ export async function openPackage(run: Run, target: PackageTarget & SetUp): Prom
       {
         top: run.tree.top,
         skipsSteps: target.skipsSteps || pool.isWarm(target.runner),
-        onFailure: (step, message) => run.collector.note(NOTES.stepFailed(step, message)),
+        onStart: (command) => run.collector.note(NOTES.scriptStarts(command)),
+        onFailure: (command, message) => run.collector.note(NOTES.scriptFailed(command, message)),
       },
     )) ?? target.runner;
   const state = await pool

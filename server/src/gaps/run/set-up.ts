@@ -9,7 +9,7 @@ import { runBare } from '../baseline/fresh-baseline';
 import { BaselineRefusal, NoTests } from '../baseline/refusals';
 import { builtOutputOf } from '../coverage/built-output';
 import type { Reach } from '../coverage/reach';
-import { commandRunner } from '../runners/command/runner';
+import { commandRunner, skippingChecks } from '../runners/command/runner';
 import type { RunnerContext, TestRunner } from '../runners/runner';
 import { withScratch } from '../scratch';
 import { NOTES } from './messages';
@@ -18,7 +18,11 @@ import type { Run } from './prepare';
 import { NeedsRestraint } from './restrain';
 
 /** The tests have run without the script's other steps, and have shown that they may need them. */
-class NeedsSteps extends Error {}
+class NeedsSteps extends Error {
+  constructor(readonly isCertain: boolean) {
+    super();
+  }
+}
 
 export function firstSetUp({ root }: Run, runner: TestRunner): SetUp {
   return { runner, skipsSteps: Boolean(runner.steps?.length) && !existsSync(markerOf(root, runner)) };
@@ -36,45 +40,56 @@ export async function nextSetUp(
   if (stop.aborted) return undefined;
   if (error instanceof NeedsRestraint) {
     const restraints = new Map([...tried.state.planner.restraints, ...error.restraints]);
-    return { runner, skipsSteps: tried.skipsSteps, restraints };
+    return { runner, skipsSteps: tried.skipsSteps, triesSteps: tried.triesSteps, restraints };
   }
   if (tried.skipsSteps && (isRefused || error instanceof NoTests || error instanceof NeedsSteps)) {
-    // The cache is written to the same folder, and reports a failure.
-    await openStateFolder(root, 'cache')
-      .then(() => writeAtomically(markerOf(root, runner), ''))
-      .catch(() => undefined);
-    return { runner, skipsSteps: false };
+    const isCertain = error instanceof NeedsSteps && error.isCertain;
+    if (isCertain) await remember(root, runner);
+    return { runner, skipsSteps: false, triesSteps: !isCertain };
   }
   // A live run starts after each save, when tests often fail.
-  if (!isRefused || !runner.scriptCommand || run.tests || run.pool.hasPassed(runner)) return undefined;
+  const whole = wholeScriptOf(runner);
+  if (!isRefused || !whole || run.tests || run.pool.hasPassed(runner)) return undefined;
   await tried.state.suite.stopRunner();
   await tried.runner.tearDown?.();
   const context = { root, node: request.node, signal: stop };
   if (!(await withScratch((scratch) => passesAsScript(runner, { ...context, scratch })))) return undefined;
-  collector.note(NOTES.wholeScript(runner.scriptCommand));
-  return { runner: commandRunner(runner.folder, runner.scriptCommand), skipsSteps: false };
+  collector.note(NOTES.wholeScript(whole.commands.join()));
+  return { runner: whole, skipsSteps: false };
 }
 
 /** Whether the tests pass where the package manager runs their whole script. */
-export async function passesAsScript(
-  { folder, scriptCommand }: TestRunner,
-  context: RunnerContext,
-): Promise<boolean> {
-  if (!scriptCommand || context.tests) return false;
-  return !(await runBare({ runner: commandRunner(folder, scriptCommand), context })).failure;
+export async function passesAsScript(runner: TestRunner, context: RunnerContext): Promise<boolean> {
+  const whole = context.tests ? undefined : wholeScriptOf(runner);
+  return whole !== undefined && !(await runBare({ runner: whole, context })).failure;
 }
 
-/** Throws if the tests fail, or load code that a step may have made. */
-export function checkWithoutSteps(pkg: PackageRun, baseline: Baseline, reach: Reach): void {
-  if (!pkg.skipsSteps) return;
+function wholeScriptOf({ wholeScript }: TestRunner): TestRunner | undefined {
+  return wholeScript && commandRunner(wholeScript.folder, wholeScript.command, skippingChecks);
+}
+
+/** Throws if the steps were skipped, and the tests fail or use what a step may make or remove. */
+export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Reach): Promise<void> {
   const { root, tree, pool } = pkg.run;
+  const hasFailing = failingTestsIn(baseline).length > 0;
+  if (pkg.triesSteps && !hasFailing) await remember(root, pkg.runner);
+  if (!pkg.skipsSteps) return;
   const used = reach.used.filter((file) => !reach.written.has(file)).map((file) => relativeTo(root, file));
+  const overwrites = [...reach.written].some((file) => tree.names.has(relativeTo(root, file)));
   if (
-    (failingTestsIn(baseline).length > 0 && !pool.hasPassed(pkg.runner)) ||
+    (pkg.runner.capabilities.cleansUp && overwrites) ||
     used.some((file) => isCodeFile(file) && tree.names.has(file) && !tree.listed.has(file)) ||
     pkg.selections.some(({ file }) => builtOutputOf(root, file, used, tree.listed))
   )
-    throw new NeedsSteps();
+    throw new NeedsSteps(true);
+  if (hasFailing && !pool.hasPassed(pkg.runner)) throw new NeedsSteps(false);
+}
+
+/** The cache is written to the same folder, and reports a failure. */
+async function remember(root: string, runner: TestRunner): Promise<void> {
+  await openStateFolder(root, 'cache')
+    .then(() => writeAtomically(markerOf(root, runner), ''))
+    .catch(() => undefined);
 }
 
 /** An empty file, which says that the tests need these steps. */

@@ -67,13 +67,13 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   if (!manifest) return undefined;
   const definitions = RUNNERS.filter(({ name }) => name === (wanted ?? name));
   const names = await readdir(folder);
+  const source = { folder, definitions: RUNNERS, wanted: definitions };
   for (const name of ['test', 'test:unit']) {
-    const read = async (): Promise<TestScript> => {
-      const script = readTestScript(await commandsOfScript(folder, name), RUNNERS);
-      return { ...script, calls: script.calls.filter(({ definition }) => definitions.includes(definition)) };
-    };
+    const read = async (): Promise<TestScript> =>
+      readTestScript(await commandsOfScript(folder, name), RUNNERS);
     const script = await read();
-    if (script.calls.length > 0) return runnerOfScript({ folder, name, definitions, read }, script);
+    if (script.calls.some(({ definition }) => definitions.includes(definition)))
+      return runnerOfScript({ ...source, name, read }, script);
   }
 
   const text = manifest.scripts.test ?? '';
@@ -90,9 +90,9 @@ async function detectRunner(folder: string, wanted: string | undefined): Promise
   };
   const read = async (): Promise<TestScript> => {
     const script = readTestScript(await commandsOfScript(folder, 'test'), RUNNERS);
-    return { ...script, calls: [{ definition, call, folder, wrapper: wanted ? undefined : script.hidden }] };
+    return { ...script, calls: [{ definition, call, folder, isWrapped: !wanted && script.mayHideCall }] };
   };
-  return runnerOfScript({ folder, name: 'test', definitions, read }, await read());
+  return runnerOfScript({ ...source, name: 'test', read }, await read());
 }
 
 export async function noRunner(root: string, file = '.'): Promise<Refusal> {

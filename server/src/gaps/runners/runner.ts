@@ -25,6 +25,8 @@ export interface RunnerDefinition {
   relevantCall(call: Invocation): Invocation | undefined;
   /** Whether a package uses it, judged by the names in its folder, where the test script does not say. */
   isSetUpIn(names: string[], manifest: Manifest): boolean;
+  /** Its program is not Node, so no stand-in can take its place in a script. */
+  isOutsideNode?: boolean;
   /** The arguments to assume where a wrapper hides them. */
   assumed: string[];
   create(folder: string, invocations: Invocation[]): Promise<RunnerSetUp>;
@@ -49,7 +51,7 @@ export interface TestRunner {
   /** Stands for the variables that wrappers have set, which `commands` does not show. */
   variablesDigest?: string;
   /** Runs the test script as a user does, where it has more than calls of the runner. */
-  scriptCommand?: string;
+  wholeScript?: { command: string; folder: string };
   /** Runs the script's other steps and its wrappers, and returns the runner as they leave it. */
   setUp?(context: Omit<RunnerContext, 'scratch'>, options: SetUpOptions): Promise<TestRunner>;
   /** Ends what `setUp` has left running. Such a runner cannot stay warm between runs. */
@@ -67,7 +69,8 @@ export interface SetUpOptions {
   skipsSteps: boolean;
   /** The root of the monorepo that the project is in, or else of the project. */
   top: string;
-  onFailure(step: string, message: string): void;
+  onStart(command: string): void;
+  onFailure(command: string, message: string): void;
 }
 
 /** What a runner can do, as it is set up in one package. One that is left out counts as false. */

@@ -37,6 +37,7 @@ export const bun: RunnerDefinition = {
   // It needs no script and no config, so many projects have neither.
   isSetUpIn: (names, { scripts }) =>
     scripts.test === undefined && names.some((name) => /^bun\.lockb?$/.test(name)),
+  isOutsideNode: true,
   assumed: [],
 
   async create(folder, invocations) {

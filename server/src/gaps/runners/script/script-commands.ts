@@ -6,6 +6,7 @@ import { NO_MANIFEST, readManifest } from './manifest';
 import { packageVariables } from './package-variables';
 import { shellOf, splitAt, type Shell } from './shell';
 import { programNamed } from './program-name';
+import { kindOfStep } from './step-kinds';
 import { assignmentsIn, unwrap } from './wrappers';
 
 /** A piece of a script that a shell can run by itself. */
@@ -18,14 +19,21 @@ export interface ScriptLine {
 export interface ScriptCommand extends Required<Invocation> {
   /** The line that it is in, perhaps with other commands in a pipe. */
   line: ScriptLine;
-  /** The scripts that lead to it, the outermost first. */
-  scripts: string[];
-  /** A line that calls it, with a condition, a background job or an unknown wrapper that only a shell can run. */
-  outerLine?: ScriptLine;
+  /** The name of the script that it is in. */
+  script: string;
+  /** What it gets depends on a condition, a background job, a shell's state or an unknown wrapper. */
+  needsShell: boolean;
+  /** Its line is all that it needs: no caller adds a condition, arguments or a wrapper. */
+  standsAlone: boolean;
+  /** The script can pass although it fails. */
+  isFailureHidden: boolean;
 }
 
 /** What one command leaves to the next. */
-interface Scope extends Pick<ScriptCommand, 'variables' | 'nodeArgs' | 'scripts' | 'outerLine'> {
+interface Scope extends Pick<
+  ScriptCommand,
+  'variables' | 'nodeArgs' | 'script' | 'needsShell' | 'standsAlone' | 'isFailureHidden'
+> {
   folder: string;
   shell: Shell;
   ofManager: Record<string, string>;
@@ -37,7 +45,10 @@ const PACKAGE_MANAGERS = new Set(['npm', 'pnpm', 'yarn', 'bun', 'node']);
 const SCRIPT_RUNNERS = /^(?:run-[sp]|npm-run-all2?)$/;
 const FOLDER_FLAG = /^(?:--prefix|--cwd|--dir|-C)$/;
 const FOR_OTHER_PACKAGES = /^(?:-[rwF]|-ws|--(?:recursive|workspaces?|filter)\b.*|workspaces?|recursive)$/;
-const CONTROL_FLOW = /^\s*(?:if|for|while|case|trap|\{)\s/;
+/** After these, only the shell knows which commands run, where, and with which variables. */
+const CHANGES_SHELL =
+  /^\s*(?:(?:if|for|while|case|trap|\{|\.|source|pushd|unset|test|\[|set -\w*a\w*)(?:\s|$)|\w+=\S*\s*$)/;
+const IN_PARALLEL = /^(?:run-p|-p|--parallel)$/;
 
 export function commandsOfScript(
   folder: string,
@@ -50,7 +61,10 @@ export function commandsOfScript(
     variables: {},
     ofManager: {},
     nodeArgs: [],
-    scripts: [],
+    script: name,
+    needsShell: false,
+    standsAlone: true,
+    isFailureHidden: false,
     visiting: [],
   });
 }
@@ -68,7 +82,7 @@ async function ofScript(name: string, args: string[], outer: Scope): Promise<Scr
   return ofLines(script, args, {
     ...outer,
     ofManager: packageVariables(outer.folder, manifest, name),
-    scripts: [...outer.scripts, name],
+    script: name,
     visiting: [...outer.visiting, key],
   });
 }
@@ -78,21 +92,26 @@ async function ofLines(script: string, args: string[], outer: Scope): Promise<Sc
   const { shell } = outer;
   const scope = { ...outer };
   const lines = splitAt(script, ['&&', ...shell.sequence], shell);
-  if (lines.some(({ text }) => CONTROL_FLOW.test(text))) scope.outerLine ??= lineOf(script, scope);
   const commands: ScriptCommand[] = [];
   for (const [at, { text }] of lines.entries()) {
     const line = lineOf(text, scope);
     const parts = splitAt(text, ['|', '||', '&'], shell);
     // The commands after a background job may need it.
-    if (parts.some(({ next }) => next === '&')) scope.outerLine ??= lineOf(script, outer);
+    scope.needsShell ||= CHANGES_SHELL.test(text) || parts.some(({ next }) => next === '&');
+    const isHidden = parts.length > 1 || lines.slice(at, -1).some(({ next }) => next !== '&&');
     for (const [index, part] of parts.entries()) {
       const forwarded = at === lines.length - 1 && index === parts.length - 1 ? args : [];
+      const own = {
+        ...scope,
+        standsAlone: scope.standsAlone && !scope.needsShell && parts.length === 1 && forwarded.length === 0,
+        isFailureHidden: scope.isFailureHidden || isHidden,
+      };
       const [, grouped] = /^\s*\((.*)\)[^()]*$/s.exec(part.text) ?? [];
       const words = shell.wordsOf(part.text, { ...process.env, ...line.variables }, scope.folder);
-      if (grouped !== undefined) commands.push(...(await ofLines(grouped, forwarded, scope)));
+      if (grouped !== undefined) commands.push(...(await ofLines(grouped, forwarded, own)));
       else if (words[0] === 'export') scope.variables = { ...scope.variables, ...assignmentsIn(words) };
       else if (words[0] === 'cd') scope.folder = path.resolve(scope.folder, words.at(-1) ?? '');
-      else commands.push(...(await ofCommand([...words, ...forwarded], line, scope)));
+      else commands.push(...(await ofCommand([...words, ...forwarded], line, own)));
     }
   }
   return commands;
@@ -106,12 +125,16 @@ async function ofCommand(words: string[], line: ScriptLine, outer: Scope): Promi
   const wrapped = startsScripts(program) ? -1 : args.findIndex((word) => startsScripts(programNamed(word)));
   const called =
     wrapped < 0
-      ? await ofScriptsCalled(program, args, line, scope)
+      ? await ofScriptsCalled(program, args, line, {
+          ...scope,
+          standsAlone: scope.standsAlone && scope.nodeArgs.length === 0,
+        })
       : await ofScriptsCalled(programNamed(args[wrapped] ?? ''), args.slice(wrapped + 1), line, {
           ...scope,
-          outerLine: scope.outerLine ?? line,
+          needsShell: true,
+          standsAlone: false,
         });
-  const { nodeArgs, scripts, outerLine, ofManager } = scope;
+  const { nodeArgs, script, needsShell, standsAlone, isFailureHidden, ofManager } = scope;
   const inherited = Object.keys(ofManager).filter((name) => !(name in variables));
   return (
     called ?? [
@@ -122,8 +145,10 @@ async function ofCommand(words: string[], line: ScriptLine, outer: Scope): Promi
         inherited,
         nodeArgs,
         line,
-        scripts,
-        outerLine,
+        script,
+        needsShell,
+        standsAlone,
+        isFailureHidden,
       },
     ]
   );
@@ -160,7 +185,14 @@ async function ofScriptsCalled(
           pattern.endsWith('*') ? other.startsWith(pattern.replace(/\*+$/, '')) : other === pattern,
         ),
       );
-    return (await Promise.all(names.map((other) => withHooks(other, [], scope)))).flat();
+    const commands = (await Promise.all(names.map((other) => withHooks(other, [], scope)))).flat();
+    // A script that runs beside the tests may be their server.
+    const hasServer =
+      [program, ...args].some((word) => IN_PARALLEL.test(word)) &&
+      commands.some(
+        (command) => kindOfStep(command) === 'other' && /serve|start|dev|watch|mock/.test(command.script),
+      );
+    return hasServer ? commands.map((command) => ({ ...command, needsShell: true })) : commands;
   }
   // npm keeps the flags before `--` for itself.
   const ownFlags = program !== 'npm' ? 0 : rest.includes('--') ? rest.indexOf('--') : rest.length;

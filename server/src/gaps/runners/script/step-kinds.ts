@@ -1,21 +1,27 @@
 // What a command of the test script is for, if it does not run the tests.
-import type { ScriptCommand } from './script-commands';
 
 export type StepKind =
-  /** It only finds faults or prints, or rewrites the source as a formatter does. It is never run. */
+  /** It only finds faults or reports, or rewrites the source as a formatter does. No test needs it. */
   | 'check'
   /** It removes, makes or copies files. */
   | 'files'
-  /** It compiles the source, and does nothing outside the project. */
+  /** It compiles the source. */
   | 'build'
   | 'other';
+
+export interface Command {
+  program: string;
+  args: string[];
+  /** The name of the package script that it is in. */
+  script: string;
+}
 
 const PROGRAMS: Record<Exclude<StepKind, 'other'>, RegExp> = {
   check: new RegExp(
     `^(?:${[
-      '\\w*lint(?:-[\\w-]+)?|markdownlint.*|xo|(?:ts-|semi|neo)?standard|js[hc]int|jscs|prettier|biome|dprint|oxfmt|gts|dt?sd|tsd',
-      'tstyche|attw|knip|depcheck|madge|cspell|flow|[\\w-]*-check|check-[\\w-]*|vue-tsc|size-limit|remark|audit|snyk|codecov',
-      'playwright|cypress|karma|wdio|testem|tape?|uvu|turbo|nx|lerna|echo|printf|true|exit|set|:|\\[|test|fi|done|tee|vitest',
+      '\\w*lint(?:-[\\w-]+)?|xo|(?:ts-|semi|neo)?standard|js[hc]int|jscs|prettier|biome|dprint|oxfmt|gts|dt?sd|tstyche|attw',
+      'knip|depcheck|madge|cspell|flow|svelte-check|vue-tsc|size-limit|remark|snyk|codecov|coveralls',
+      'playwright|cypress|karma|wdio|testem|vitest|echo|printf|true|exit|tee',
     ].join('|')})$`,
   ),
   files:
@@ -24,14 +30,20 @@ const PROGRAMS: Record<Exclude<StepKind, 'other'>, RegExp> = {
     /^(?:tsc|tsgo|tspc|tsc-alias|babel|swc|esbuild|rollup|rolldown|tsup|tsdown|unbuild|vite|webpack|microbundle|tshy|pkgroll|bunchee|zshy|sucrase)$/,
 };
 
-const BUILD_SCRIPT = /(?:^|^pre|[:-])(?:build|compile|bundle|transpile)(?:$|[:-])/;
-const CHECK_SCRIPT = /lint|format|fmt|prettier|check|types?\b|audit|spell|size|docs|e2e/;
+const BUILD_SCRIPT = /(?:^|^pre|^post|[:-])(?:build|compile|bundle|transpile)(?:$|[:-])/;
+/** Not `check`, as a script of that name may guard the next step. */
+const CHECK_SCRIPT =
+  /^(?:pre|post)?(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?check|types|spell\w*|size|e2e)(?:$|[:-])/;
 
-export function kindOfStep({ program: name, args, scripts }: ScriptCommand): StepKind {
-  const own = scripts.at(-1) ?? '';
-  if (PROGRAMS.check.test(name) || args.some((word) => /^--no-?emit$/i.test(word))) return 'check';
-  if (PROGRAMS.files.test(name)) return 'files';
-  if (BUILD_SCRIPT.test(own)) return /^docker|^podman/.test(name) ? 'other' : 'build';
-  if (scripts.slice(1).some((script) => CHECK_SCRIPT.test(script))) return 'check';
-  return PROGRAMS.build.test(name) ? 'build' : 'other';
+export function kindOfStep({ program, args, script }: Command): StepKind {
+  const command = args.find((word) => !word.startsWith('-') && word !== 'run') ?? '';
+  const isCheck =
+    PROGRAMS.check.test(program) ||
+    /^(?:lint|fmt|format|typecheck)$/.test(command) ||
+    args.some((word) => /^--no-?emit$/i.test(word));
+  if (isCheck) return 'check';
+  if (BUILD_SCRIPT.test(script) && !PROGRAMS.files.test(program))
+    return /^(?:docker|podman)/.test(program) ? 'other' : 'build';
+  if (CHECK_SCRIPT.test(script)) return 'check';
+  return PROGRAMS.files.test(program) ? 'files' : PROGRAMS.build.test(program) ? 'build' : 'other';
 }

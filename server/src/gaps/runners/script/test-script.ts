@@ -1,34 +1,35 @@
-// Sorts the commands of a test script into the calls of test runners, and the steps that prepare for those.
+// Sorts the commands of a test script into the calls of test runners, and the steps around those.
 import type { RunnerDefinition } from '../runner';
 import type { Invocation } from './invocation';
+import { programNamed } from './program-name';
 import type { ScriptCommand, ScriptLine } from './script-commands';
 import { SUBSTITUTED } from './shell';
 import { kindOfStep, type StepKind } from './step-kinds';
-import { programNamed } from './program-name';
 import { unwrap } from './wrappers';
 
 export interface RunnerCall {
   definition: RunnerDefinition;
   call: Invocation;
   folder: string;
-  /** Set where only running this line shows how the runner is called. */
-  wrapper?: ScriptLine;
+  /** Only running the script shows how the runner is called. */
+  isWrapped?: boolean;
 }
 
 export interface Step extends ScriptLine {
   kind: Exclude<StepKind, 'check'>;
+  /** Its text does the same without the rest of the script. */
+  standsAlone: boolean;
 }
 
 export interface TestScript {
   calls: RunnerCall[];
-  /** Those before the last call. */
+  /** Those before the last call, and those after it. */
   steps: Step[];
-  /** The later ones that use the program of an earlier one, as to stop a server that it has started. */
-  teardown: Step[];
-  /** It removes files, so its tests may need to find none from their last run. */
-  cleansUp: boolean;
-  /** Where it has no call: the shell script or makefile that may hide one. */
-  hidden?: ScriptLine;
+  laterSteps: Step[];
+  /** It has no call, but a shell script or a makefile that may hide one. */
+  mayHideCall: boolean;
+  /** Its exit code may not be that of its tests. */
+  mayHideFailure: boolean;
 }
 
 const RUNS_OTHER_PACKAGES = /^(?:turbo|nx|lerna|npm|pnpm|yarn|workspaces?)$/;
@@ -36,27 +37,26 @@ const SHELL_SCRIPT = /^(?:.*\.sh|(?:ba|z)?sh|make|just)$/;
 
 export function readTestScript(commands: ScriptCommand[], definitions: RunnerDefinition[]): TestScript {
   const calls = commands.map((command) => callIn(command, definitions));
-  const hiddenAt = commands.findLastIndex(({ program }) => SHELL_SCRIPT.test(program));
   const lastCall = calls.findLastIndex(Boolean);
-  const end = Math.max(0, lastCall < 0 ? hiddenAt : lastCall);
+  // Without a call in sight, the first command that is not understood is taken to run the tests.
+  const end = lastCall < 0 ? commands.findIndex((command) => kindOf(command) === 'other') : lastCall;
   const linesOfCalls = new Set(commands.flatMap(({ line }, at) => (calls[at] ? line : [])));
-  const wrappers = new Set(calls.map((found) => found?.wrapper?.text));
-  const stepsAmong = (some: ScriptCommand[]): Step[] =>
-    some.flatMap((command, at): Step[] => {
-      const { line, outerLine = line } = command;
-      const kind = kindOfStep(command);
-      const isRepeat = some.slice(0, at).some((other) => (other.outerLine ?? other.line) === outerLine);
-      const isPartOfCall = linesOfCalls.has(line) || wrappers.has(outerLine.text);
-      return kind === 'check' || isRepeat || isPartOfCall ? [] : [{ ...outerLine, kind }];
-    });
-  const [before, after] = [commands.slice(0, end), commands.slice(end + 1)];
-  const started = before.filter((command) => kindOfStep(command) === 'other' && command.program !== 'node');
+  const stepsAmong = (some: ScriptCommand[]): Step[] => {
+    const steps = new Map<ScriptLine, Step>();
+    for (const command of some) {
+      const { line, standsAlone } = command;
+      const kind = kindOf(command);
+      if (kind !== 'check' && !linesOfCalls.has(line) && !steps.has(line))
+        steps.set(line, { ...line, kind, standsAlone });
+    }
+    return [...steps.values()];
+  };
   return {
     calls: calls.flatMap((found) => found ?? []),
-    steps: stepsAmong(before),
-    teardown: stepsAmong(after.filter(({ program }) => started.some((other) => other.program === program))),
-    cleansUp: commands.some((command) => kindOfStep(command) === 'files'),
-    hidden: lastCall < 0 ? commands[hiddenAt]?.line : undefined,
+    steps: stepsAmong(commands.slice(0, Math.max(0, end))),
+    laterSteps: end < 0 ? [] : stepsAmong(commands.slice(end + 1)),
+    mayHideCall: lastCall < 0 && SHELL_SCRIPT.test(commands[end]?.program ?? ''),
+    mayHideFailure: commands[end]?.isFailureHidden ?? false,
   };
 }
 
@@ -74,21 +74,30 @@ export function asRunnerCall(
     })[0];
 }
 
+function kindOf(command: ScriptCommand): StepKind {
+  const writesFile =
+    /^(?:echo|printf)$/.test(command.program) && />\s*(?!&|\/dev\/|nul\b)\S/.test(command.line.text);
+  return writesFile ? 'files' : kindOfStep(command);
+}
+
 function callIn(command: ScriptCommand, definitions: RunnerDefinition[]): RunnerCall | undefined {
-  const { line, outerLine, scripts: _, ...given } = command;
-  const needsShell = JSON.stringify([given.args, given.variables, given.nodeArgs]).includes(SUBSTITUTED);
+  const { program, args, variables, inherited, nodeArgs, line, needsShell } = command;
+  const given = { program, args, variables, inherited, nodeArgs };
   const direct = asRunnerCall(given, line.folder, definitions);
-  if (direct) return { ...direct, wrapper: outerLine ?? (needsShell ? line : undefined) };
-  if (RUNS_OTHER_PACKAGES.test(given.program) || kindOfStep({ ...command, scripts: [] }) !== 'other')
+  if (direct) return { ...direct, isWrapped: needsShell || JSON.stringify(given).includes(SUBSTITUTED) };
+  if (RUNS_OTHER_PACKAGES.test(program) || kindOfStep({ ...command, script: '' }) !== 'other')
     return undefined;
 
   // An unknown wrapper takes the runner's command as its last words, or as one word.
-  const words = given.args.flatMap((word) => word.split(' '));
+  const words = args.flatMap((word) => word.split(' '));
   const programs = new Set(definitions.flatMap((definition) => definition.programs));
   const at = words.findIndex(
     (word) => programs.has(word) || (word.includes('node_modules') && programs.has(programNamed(word))),
   );
-  const { program, args } = unwrap(words.slice(at), line.folder);
-  const wrapped = at < 0 ? undefined : asRunnerCall({ ...given, program, args }, line.folder, definitions);
-  return wrapped && { ...wrapped, wrapper: outerLine ?? line };
+  const inner = unwrap(words.slice(at), line.folder);
+  const wrapped =
+    at < 0
+      ? undefined
+      : asRunnerCall({ ...given, program: inner.program, args: inner.args }, line.folder, definitions);
+  return wrapped && { ...wrapped, isWrapped: true };
 }

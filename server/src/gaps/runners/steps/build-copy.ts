@@ -22,7 +22,8 @@ export interface Build {
 
 const LIMIT_MS = 30 * 60_000;
 /** Such a step may reach out of the copy. */
-const NAMES_OTHER_PLACES = /node_modules|[~$%]|\.\.|\s["']?(?:\w:)?[\\/]\w\w/;
+const NAMES_OTHER_PLACES =
+  /\s\S*node_modules(?![\\/](?:\.bin|typescript)\b)|[~$%]|\.\.|[\s=]["']?(?:\w:)?[\\/]\w\w/;
 
 export class BuildCopy {
   private readonly folder: string;
@@ -30,7 +31,18 @@ export class BuildCopy {
   private copied?: Promise<void>;
   private unmutated?: { outputs: ServedFiles; footprint: Footprint };
 
-  constructor(
+  /** Nothing if no step builds, or if a build cannot be run by itself in a copy. */
+  static of(context: RunnerContext, top: string, all: Step[]): BuildCopy | undefined {
+    const steps = all.filter(
+      ({ kind, text, standsAlone }) => kind !== 'other' && standsAlone && !NAMES_OTHER_PLACES.test(text),
+    );
+    const builds = all.filter(({ kind }) => kind === 'build');
+    return builds.length > 0 && builds.every((step) => steps.includes(step))
+      ? new BuildCopy(context, top, steps)
+      : undefined;
+  }
+
+  private constructor(
     private readonly context: RunnerContext,
     private readonly top: string,
     private readonly steps: Step[],
@@ -59,11 +71,9 @@ export class BuildCopy {
     return this.lock.waitForUnlock();
   }
 
-  /** The second build finds the output of the first, as each later one does. */
   private async learn(): Promise<{ outputs: ServedFiles; footprint: Footprint }> {
-    const first = await this.build({});
     const { run, outputs } = await this.build({});
-    const { footprint } = new FootprintLearner([first.run.effects, run.effects]);
+    const { footprint } = new FootprintLearner([run.effects]);
     return { outputs, footprint: { ...footprint, files: { ...footprint.files, [this.folder]: 'tree' } } };
   }
 
@@ -75,15 +85,14 @@ export class BuildCopy {
     const before = await Promise.all(files.map(([file]) => readFile(inCopy(file))));
     try {
       for (const [file, text] of files) await writeFile(inCopy(file), unchecked(file, text));
-      const commands = this.steps
-        .filter(({ kind, text }) => kind === 'build' || (kind === 'files' && !NAMES_OTHER_PLACES.test(text)))
-        .map((step) => {
-          const variables = Object.entries(step.variables).map(([name, value]) => [name, inCopy(value)]);
-          const line = { ...step, folder: inCopy(step.folder), variables: Object.fromEntries(variables) };
-          return { launch: () => inShell(line), read: () => ({ testFiles: [], testsRun: 0 }) };
-        });
+      const commands = this.steps.map((step) => {
+        const variables = Object.entries(step.variables).map(([name, value]) => [name, inCopy(value)]);
+        const line = { ...step, folder: inCopy(step.folder), variables: Object.fromEntries(variables) };
+        return { launch: () => inShell(line), read: () => ({ testFiles: [], testsRun: 0 }) };
+      });
       let outputs: ServedFiles = {};
-      const job = { served: {}, footprint, limitMs: LIMIT_MS };
+      // A build may also write outside the copy, as into a linked package.
+      const job = { served: {}, footprint, isUndone: true, limitMs: LIMIT_MS };
       const run = await runCommands({ ...context, root: inCopy(context.root) }, job, commands, async () => {
         outputs = await this.readScripts(served);
       });

@@ -1,35 +1,39 @@
 // A test script as a whole: its runner, with the steps and wrappers around that.
 import { rm } from 'node:fs/promises';
-import { packageManagerOf } from '../../../files';
-import { groupBy } from '../../../group-by';
+import path from 'node:path';
+import { findUp, packageManagerOf } from '../../../files';
 import { digest } from '../../../text';
+import { isVolatile } from '../../probe/node/inputs/input-names';
 import { makeScratch } from '../../scratch';
 import { runnerOfCalls } from '../combine';
 import type { RunnerContext, RunnerDefinition, SetUpOptions, TestRunner } from '../runner';
 import type { RunnerCall, TestScript } from '../script/test-script';
 import { BuildCopy } from './build-copy';
 import { withBuild } from './built-runner';
-import { runStep } from './run-step';
-import { callsThrough } from './wrapped-calls';
+import { runScript } from './run-script';
 
 interface ScriptSource {
   folder: string;
   name: string;
+  /** All that are known, and those whose calls count. */
   definitions: RunnerDefinition[];
+  wanted: RunnerDefinition[];
   /** A pattern in the script may match other files once its steps have run. */
   read(): Promise<TestScript>;
 }
 
 type Ending = () => Promise<unknown>;
 
+/** These start nothing that the tests could need. */
+const ONLY_SETS_VARIABLES = /^(?:\w+=\S*\s+)*(?:npx\s+)?(?:dotenvx?|env-cmd|doppler|op|infisical)\s[^;&|]*$/;
+
 export async function runnerOfScript(source: ScriptSource, script: TestScript): Promise<TestRunner> {
-  const { calls, steps } = script;
-  const runner = await plainRunner(calls, script);
-  const isCalledDirectly = calls.every(({ call, wrapper }) => call.program && !wrapper);
-  if (steps.length === 0 && isCalledDirectly) return runner;
+  const { calls, steps, mayHideFailure } = script;
+  const runner = await plainRunner(source, calls, script);
+  if (steps.length === 0 && calls.every(({ call, isWrapped }) => call.program && !isWrapped)) return runner;
   return {
     ...runner,
-    scriptCommand: `${packageManagerOf(source.folder)} run ${source.name}`,
+    wholeScript: mayHideFailure ? undefined : { command: commandOf(source), folder: source.folder },
     async setUp(given, options) {
       const context = { ...given, scratch: await makeScratch() };
       const endings: Ending[] = [];
@@ -38,8 +42,7 @@ export async function runnerOfScript(source: ScriptSource, script: TestScript): 
         await rm(context.scratch, { recursive: true, force: true });
       };
       try {
-        const needed = options.skipsSteps ? { steps: [], teardown: [] } : script;
-        const ready = await setUp(source, needed, { context, options, endings });
+        const ready = await setUp(source, script, { context, options, endings });
         if (endings.length > 0) return { ...ready, tearDown };
         await tearDown();
         return ready;
@@ -51,8 +54,17 @@ export async function runnerOfScript(source: ScriptSource, script: TestScript): 
   };
 }
 
-async function plainRunner(calls: RunnerCall[], { steps, cleansUp }: TestScript): Promise<TestRunner> {
-  const runner = await runnerOfCalls(calls);
+function commandOf({ folder, name }: ScriptSource): string {
+  return `${packageManagerOf(folder)} run ${name}`;
+}
+
+async function plainRunner(
+  source: ScriptSource,
+  calls: RunnerCall[],
+  { steps, laterSteps }: TestScript,
+): Promise<TestRunner> {
+  const runner = await runnerOfCalls(callsThatCount(source, calls));
+  const cleansUp = [...steps, ...laterSteps].some(({ kind }) => kind === 'files');
   return {
     ...runner,
     steps: steps.map(({ text }) => text),
@@ -61,48 +73,50 @@ async function plainRunner(calls: RunnerCall[], { steps, cleansUp }: TestScript)
   };
 }
 
+/** The package's own calls come before those of another package. Beside a runner on Node, bun mostly repeats its tests. */
+function callsThatCount({ folder, wanted }: ScriptSource, calls: RunnerCall[]): RunnerCall[] {
+  const preferences: ((call: RunnerCall) => boolean)[] = [
+    ({ definition }) => wanted.includes(definition),
+    (call) => path.relative(findUp(call.folder, 'package.json') ?? folder, folder) === '',
+    ({ definition }) => !definition.isOutsideNode,
+  ];
+  return preferences.reduce(
+    (left, isPreferred) => (left.some(isPreferred) ? left.filter(isPreferred) : left),
+    calls,
+  );
+}
+
 /** Adds to `endings` whatever must last until the run ends. */
 async function setUp(
   source: ScriptSource,
-  { steps, teardown }: Pick<TestScript, 'steps' | 'teardown'>,
+  before: TestScript,
   { context, options, endings }: { context: RunnerContext; options: SetUpOptions; endings: Ending[] },
 ): Promise<TestRunner> {
-  // These also run after the run was stopped.
-  const unstoppable = { ...context, signal: new AbortController().signal };
-  const daemons: (() => void)[] = [];
-  if (teardown.length > 0)
-    endings.push(async () => {
-      for (const step of teardown) (await runStep(unstoppable, step)).endLeftovers();
-      for (const end of daemons) end();
-    });
-  for (const step of steps) {
-    const { failure, endLeftovers } = await runStep(context, step);
-    if (teardown.length > 0) daemons.push(endLeftovers);
-    else endLeftovers();
-    context.signal.throwIfAborted();
-    if (failure !== undefined) options.onFailure(step.text, failure);
-  }
+  const isWrapped = before.calls.some((call) => call.isWrapped);
+  if (options.skipsSteps && !isWrapped) return plainRunner(source, before.calls, before);
+
+  const command = commandOf(source);
+  const shown = before.calls.filter(({ call, definition }) => call.program && !definition.isOutsideNode);
+  const text = shown[0]?.call.variables.npm_lifecycle_script ?? '';
+  const mayStartServer = isWrapped && (before.steps.length > 0 || !ONLY_SETS_VARIABLES.test(text));
+  const holdsAt =
+    shown.length > 0 && (mayStartServer || before.laterSteps.length > 0) ? shown.length : undefined;
+  options.onStart(command);
+  const seen = await runScript(context, { ...source, command, expected: before.calls, holdsAt });
+  if (seen.end) endings.push(seen.end);
+  if (seen.failure !== undefined) options.onFailure(command, seen.failure);
 
   const script = await source.read();
-  const calls = script.calls.filter(({ wrapper }) => !wrapper);
-  const variables: unknown[] = [];
-  for (const [text, wrapped] of groupByWrapper(script.calls)) {
-    const seen = await callsThrough(context, wrapped, source.definitions);
-    if (seen.end) endings.push(seen.end);
-    if (seen.failure !== undefined) options.onFailure(text, seen.failure);
-    calls.push(...(seen.calls.length > 0 ? seen.calls : wrapped));
-    variables.push(seen.calls.map(({ call }) => call.variables));
-  }
+  const calls = isWrapped && seen.calls.length > 0 ? seen.calls : script.calls;
+  const variables = calls.flatMap(({ call }) =>
+    Object.entries(call.variables).filter(([name]) => !isVolatile(name)),
+  );
   const runner = {
-    ...(await plainRunner(calls, script)),
-    variablesDigest: digest(JSON.stringify(variables)),
+    ...(await plainRunner(source, calls, script)),
+    variablesDigest: isWrapped ? digest(JSON.stringify(variables)) : undefined,
   };
-  if (!steps.some(({ kind }) => kind === 'build')) return runner;
-  const copy = new BuildCopy(context, options.top, steps);
+  const copy = BuildCopy.of(context, options.top, script.steps);
+  if (!copy) return runner;
   endings.push(() => copy.idle());
   return withBuild(runner, copy);
-}
-
-function groupByWrapper(calls: RunnerCall[]): Map<string, RunnerCall[]> {
-  return groupBy(calls, ({ wrapper }) => (wrapper ? [wrapper.text] : []));
 }

@@ -1,12 +1,14 @@
-/** The variable that holds a `WatchedPrograms` as JSON. */
-export const WATCH_VARIABLE = 'TS_ORACLE_WATCHED_PROGRAMS';
+/** The variable that holds a `Watch` as JSON. */
+export const WATCH_VARIABLE = 'TS_ORACLE_WATCH';
 
-export interface WatchedPrograms {
+/** Without it, only the checks are skipped. */
+export interface Watch {
+  /** The runners, which report their call and run no test. */
   programs: string[];
   /** Gets a `SeenCall` on each line. */
   log: string;
-  /** A runner that is seen waits while this file exists, so that its wrapper keeps up what it has started. */
-  hold: string;
+  /** The call with this number waits while the file exists, so that the script keeps up what it has started. */
+  hold?: { file: string; call: number };
 }
 
 export interface SeenCall {
