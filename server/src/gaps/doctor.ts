@@ -83,7 +83,7 @@ export function formatDiagnosis(diagnosis: Diagnosis): string {
     ['Workers', String(diagnosis.workers)],
     ...runners.flatMap(({ name, version, folder, steps, commands }) => [
       ['Runner', `${name} ${version}${folder === '.' ? '' : ` in ${folder}`}`],
-      ...steps.map((step) => ['  after', step]),
+      ...steps.map((step) => ['  may need', step]),
       ...commands.map((command) => ['  judged as', command]),
     ]),
     ...strykerRows(diagnosis),

@@ -251,9 +251,9 @@ describe('a refusal', () => {
   );
   refuses(
     'another runner',
-    write({ 'package.json': '{ "scripts": { "test": "ava" } }' }),
+    write({ 'package.json': '{ "scripts": { "test": "tap" } }' }),
     [],
-    /No supported test runner.*"ava".*\n.*--command/,
+    /No supported test runner.*"tap".*\n.*--command/,
   );
   refuses(
     'a runner that is not installed',
@@ -322,7 +322,7 @@ describe('ts-oracle doctor', () => {
     assert.equal(code, 0);
     assert.match(
       stdout,
-      /Files +2 source, 2 test[^]*Runner +vitest 4\.1\.\d+\n +judged as TZ=UTC npx vitest run --globals\n/,
+      /Files +2 source, 2 test[^]*Runner +vitest 4\.1\.\d+\n +may need +tsc\n +judged as TZ=UTC npx vitest run --globals\n/,
     );
   });
 

@@ -19,7 +19,10 @@ describe('where instrumented code cannot be used', () => {
       '=== → !==': 'Killed',
       'a === b → undefined': 'Survived',
     });
-    assert.match(stderr, /each of 2 mutants, which is slow: .*passes a function on as text/);
+    assert.match(
+      stderr,
+      /each of 2 mutants, which is slow: .*but not by itself, which is a fault of TS Oracle/,
+    );
   });
 
   it('so is code that a test runs in another process', async () => {

@@ -1,4 +1,4 @@
-// Code that a compile-time plugin, or a test, reads as it is written.
+// Code that a compile-time plugin reads as it is written.
 import assert from 'node:assert/strict';
 import { judged } from '../support/gaps';
 import { Project } from '../support/project';

@@ -111,7 +111,7 @@ function freshRunReason(cause: FreshRunCause, runner: string): string {
     case 'test-fails':
       return `a test fails on the instrumented code, but not by itself, which is a fault of TS Oracle (${testName(cause.test)}: ${shorten(cause.message, MAX_MESSAGE)})`;
     case 'left-as-written':
-      return `TS Oracle's instrumentation would break or change code in ${cause.file}, as where a compile-time plugin or a test reads it`;
+      return `TS Oracle's instrumentation would break or change code in ${cause.file}, as where a compile-time plugin reads it`;
     case 'runner-limit':
       return cause.text;
     default:
