@@ -6,9 +6,14 @@ import { Project, REPOSITORY } from '../support/project';
 
 export const IS_WINDOWS = process.platform === 'win32';
 
-export const describeOnWindows = IS_WINDOWS ? describe : describe.skip;
-export const describeWhereCaseIsIgnored =
-  IS_WINDOWS || process.platform === 'darwin' ? describe : describe.skip;
+// In a parallel run each test file gets its own `describe`, so it is looked up at each call.
+export function describeOnWindows(title: string, body: () => void) {
+  (IS_WINDOWS ? describe : describe.skip)(title, body);
+}
+
+export function describeWhereCaseIsIgnored(title: string, body: () => void) {
+  (IS_WINDOWS || process.platform === 'darwin' ? describe : describe.skip)(title, body);
+}
 
 /** A project in a folder with capitals, a space and an accent, that can import some of the repository's packages. */
 export function projectWith(packages: string[], fixture: string, manifest: object = {}) {
