@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { relativeTo } from '../../../files';
 import type { TestUnit } from '../../probe/core/protocol';
+import { fileChooser } from '../process/file-choice';
 import { runCommands } from '../process/fresh-run';
 import { importResolver } from '../process/node-imports';
 import type { Launch } from '../process/process-group';
-import { discover, openProcessSession } from '../process/session';
-import { freshOnlySession, type RunnerContext, type RunnerDefinition, type TestFile } from '../runner';
+import { openProcessSession } from '../process/session';
+import { freshOnlySession, type RunnerDefinition, type TestFile } from '../runner';
 import { commandLine } from '../script/command-line';
 import { configFilesOf } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
@@ -52,13 +53,7 @@ export const ava: RunnerDefinition = {
         variables: { ...call.variables, ...variables },
       }),
     }));
-    let chosen: Promise<string[][]> | undefined;
-    const chosenFiles = (context: RunnerContext): Promise<string[][]> =>
-      Promise.all(
-        calls.map(
-          async (call) => (await discover(context, call.discover))?.units.map((unit) => unit.path) ?? [],
-        ),
-      );
+    const chooseFiles = fileChooser(calls.map((call) => call.discover));
     return {
       version,
       capabilities: { dialect: 'ava' },
@@ -74,10 +69,9 @@ export const ava: RunnerDefinition = {
         return { ...session, testFiles: await withImports(folder, session.testFiles, session.setupFiles) };
       },
       async runFresh(context, job) {
-        const lists = context.tests && (await (chosen ??= chosenFiles(context)));
+        const lists = await chooseFiles(context, job);
         const commands = invocations.flatMap((call, index) => {
-          const own = lists?.[index]?.filter((file) => job.files?.includes(file) ?? true);
-          const files = own ?? (invocations.length === 1 ? job.files : undefined);
+          const files = lists[index];
           if (files?.length === 0) return [];
           const named = files
             ? onFiles(

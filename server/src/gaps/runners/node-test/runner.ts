@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { fileChooser } from '../process/file-choice';
 import { runCommands } from '../process/fresh-run';
 import type { Launch } from '../process/process-group';
-import { discover, openProcessSession } from '../process/session';
-import type { RunnerContext, RunnerDefinition } from '../runner';
+import { openProcessSession } from '../process/session';
+import type { RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { withoutFlags, type Flags } from '../script/flags';
@@ -67,13 +68,7 @@ export const nodeTest: RunnerDefinition = {
         variables: call.variables,
       }),
     }));
-    let chosen: Promise<string[][]> | undefined;
-    const chosenFiles = (context: RunnerContext): Promise<string[][]> =>
-      Promise.all(
-        calls.map(
-          async (call) => (await discover(context, call.discover))?.units.map((unit) => unit.path) ?? [],
-        ),
-      );
+    const chooseFiles = fileChooser(calls.map((call) => call.discover));
     return {
       version: '',
       capabilities: {},
@@ -89,12 +84,11 @@ export const nodeTest: RunnerDefinition = {
           workers,
         ),
       async runFresh(context, job) {
-        const lists = context.tests && (await (chosen ??= chosenFiles(context)));
+        const lists = await chooseFiles(context, job);
         const commands = invocations.flatMap((call, index) => {
-          const own = lists?.[index]?.filter((file) => job.files?.includes(file) ?? true);
-          const files = own ?? (invocations.length === 1 ? job.files : undefined);
+          const files = lists[index];
           if (files?.length === 0) return [];
-          const named = files && asArguments(files, own !== undefined);
+          const named = files && asArguments(files, context.tests !== undefined);
           return {
             launch: (report: string) =>
               launch(call, [reporter, `--test-reporter-destination=${report}`], named),
