@@ -1,9 +1,9 @@
 // Tells from the stack whose code is running. A page loads each module from a URL that shows its file.
 import { anyRunner } from '../../runners/patterns';
 import type { Assertion } from '../core/capture/assertions';
+import { currentStack } from '../core/current-stack';
 import type { SourceLocation } from '../core/protocol';
 
-const RealError = Error;
 const FRAME = /(https?:\/\/\S+?):(\d+):(\d+)\)?$/;
 /** The runner's scripts are in the page itself, below a path of its own, or in its packages, which may be bundled. */
 const RUNNER = new RegExp(
@@ -19,14 +19,6 @@ function framesIn(stack: unknown): SourceLocation[] {
       const [, file, line, column] = FRAME.exec(frame) ?? [];
       return file ? { file, line: Number(line), column: Number(column) } : [];
     });
-}
-
-function currentStack(): unknown {
-  const limit = RealError.stackTraceLimit;
-  RealError.stackTraceLimit = 24;
-  const { stack } = new RealError();
-  RealError.stackTraceLimit = limit;
-  return stack;
 }
 
 function callerOf({ file }: SourceLocation): 'project' | 'package' | 'runner' {

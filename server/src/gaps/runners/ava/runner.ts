@@ -9,7 +9,7 @@ import { openProcessSession } from '../process/session';
 import { freshOnlySession, type RunnerDefinition, type TestFile } from '../runner';
 import { commandLine } from '../script/command-line';
 import { configFilesOf } from '../script/config-files';
-import { withoutFlags, type Flags } from '../script/flags';
+import { flagsWith, withoutFlags, type Flags } from '../script/flags';
 import { findInstalled } from '../script/installed';
 import type { Invocation } from '../script/invocation';
 import { readManifest } from '../script/manifest';
@@ -103,9 +103,7 @@ export const ava: RunnerDefinition = {
 /** In place of the call's own patterns. Ava takes each name for a glob, and what follows `--` is for the tests. */
 function onFiles(call: Invocation, files: string[]): Invocation {
   const end = [...call.args, '--'].indexOf('--');
-  const flags = call.args
-    .slice(0, end)
-    .filter((word, at) => word.startsWith('-') || WITH_VALUE.test(call.args[at - 1] ?? ''));
+  const flags = call.args.slice(0, end).filter(flagsWith(WITH_VALUE));
   const patterns = files.map((file) => file.replace(/[*?[\]{}()!]/g, '?'));
   return { ...call, args: [...flags, ...patterns, ...call.args.slice(end)] };
 }

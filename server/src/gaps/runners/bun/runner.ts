@@ -12,7 +12,7 @@ import { openProcessSession } from '../process/session';
 import type { RunnerContext, RunnerDefinition } from '../runner';
 import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
-import { withoutFlags, type Flags } from '../script/flags';
+import { flagsWith, withoutFlags, type Flags } from '../script/flags';
 import type { Invocation } from '../script/invocation';
 import { programOnPath } from '../script/installed';
 import { CALL_VARIABLE, type BunCall } from './messages';
@@ -25,6 +25,7 @@ const DROPPED: Flags = {
 };
 const WITH_VALUE =
   /^(?:-[cdrt]|--(?:timeout|test-name-pattern|preload|require|import|config|cwd|define|conditions|env-file|tsconfig-override|retry|seed|max-concurrency|path-ignore-patterns|environment|globals|loader))$/;
+const isFlag = flagsWith(WITH_VALUE);
 
 export const bun: RunnerDefinition = {
   name: 'bun',
@@ -99,10 +100,6 @@ async function versionOf(program: string): Promise<string> {
     throw new Refusal(`${program} cannot be started: ${messageOf(error)}`, 'Install bun again.');
   });
   return stdout.trim();
-}
-
-function isFlag(word: string, at: number, words: readonly string[]): boolean {
-  return word.startsWith('-') || WITH_VALUE.test(words[at - 1] ?? '');
 }
 
 /** The project's own, if it has one. An editor often lacks the folder that bun's installer adds to the PATH. */

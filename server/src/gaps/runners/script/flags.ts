@@ -35,3 +35,10 @@ export function withoutFlags(args: readonly string[], flags: Flags): string[] {
 export function valuesOf(args: readonly string[], flag: RegExp): string[] {
   return takeFlags(args, { withValue: flag }).values;
 }
+
+/** Returns a test of whether the word at a place is a flag, or the value of one that `withValue` matches. */
+export function flagsWith(
+  withValue: RegExp,
+): (word: string, at: number, words: readonly string[]) => boolean {
+  return (word, at, words) => word.startsWith('-') || withValue.test(words[at - 1] ?? '');
+}

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { valuesOf } from './flags';
+import { flagsWith, valuesOf } from './flags';
 import type { Invocation } from './invocation';
 import { isNodeFlag } from './node-flags';
 import { programNamed } from './program-name';
@@ -20,11 +20,6 @@ interface Wrapper {
   /** The Node flags that replace it. Nothing if its arguments are not understood. */
   nodeArgs(own: string[], folder: string): string[] | undefined;
 }
-
-const flagsWith =
-  (value: RegExp): Wrapper['isOwn'] =>
-  (word, at, args) =>
-    word.startsWith('-') || value.test(args[at - 1] ?? '');
 
 const WRAPPERS = new Map<string, Wrapper>([
   ['node', { isOwn: isNodeFlag, nodeArgs: (own) => own }],

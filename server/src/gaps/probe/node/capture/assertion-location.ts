@@ -1,5 +1,6 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Assertion } from '../../core/capture/assertions';
+import { currentStack } from '../../core/current-stack';
 import type { SourceLocation } from '../../core/protocol';
 import { isProjectFile, paths, toDiskName } from '../paths';
 
@@ -12,14 +13,6 @@ export function assertionLocator(root: string): (assertion: Assertion) => Source
     Reflect.get(RealError, 'prepareStackTrace') === hook
       ? locationIn(root, origin?.stack ?? currentStack())
       : undefined;
-}
-
-function currentStack(): unknown {
-  const limit = RealError.stackTraceLimit;
-  RealError.stackTraceLimit = 24;
-  const { stack } = new RealError();
-  RealError.stackTraceLimit = limit;
-  return stack;
 }
 
 /** The innermost location in the project that a stack names. The runner's source maps apply, as to any stack. */
