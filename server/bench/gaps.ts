@@ -1,15 +1,28 @@
-// npm run bench -- PROJECT FILE[:FROM-TO]... [--fallow] [--unchanged] [--alone]
+// npm run bench -- PROJECT FILE[:FROM-TO]... [--fallow] [--unchanged] [--alone] [--verify]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { runFallow, runOracle, runStryker, warmUpStryker, type Job, type Outcome } from './tools';
+import {
+  runFallow,
+  runOracle,
+  runStryker,
+  verifyOracle,
+  warmUpStryker,
+  type Job,
+  type Outcome,
+} from './tools';
 
 export async function benchGaps(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { fallow: { type: 'boolean' }, unchanged: { type: 'boolean' }, alone: { type: 'boolean' } },
+    options: {
+      fallow: { type: 'boolean' },
+      unchanged: { type: 'boolean' },
+      alone: { type: 'boolean' },
+      verify: { type: 'boolean' },
+    },
   });
   const [given, ...targets] = positionals;
   if (given === undefined || targets.length === 0)
@@ -23,11 +36,12 @@ export async function benchGaps(args: string[]): Promise<void> {
   );
   try {
     // Untimed, so that neither pays for reading the project and its own program into the system's file cache.
-    if (!values.alone) await warmUpStryker(job);
-    await runOracle(job);
+    const hasStryker = !values.alone && (await strykerStarts(job));
+    if (values.verify) console.log(verifyOracle(job));
+    else await runOracle(job);
     const ours = await medianOfOurs(job);
     report(ours, [
-      ...(values.alone ? [] : [await runStryker(job)]),
+      ...(hasStryker ? [await runStryker(job)] : []),
       ...(values.fallow ? [await runFallow(job)] : []),
     ]);
     if (!values.unchanged) return;
@@ -37,6 +51,16 @@ export async function benchGaps(args: string[]): Promise<void> {
   } finally {
     rmSync(job.scratch, { recursive: true });
   }
+}
+
+function strykerStarts(job: Job): Promise<boolean> {
+  return warmUpStryker(job).then(
+    () => true,
+    (error: Error) => {
+      console.log(`Stryker does not run here. ${error.message}`);
+      return false;
+    },
+  );
 }
 
 /** A run of seconds is at the mercy of the machine, which a run of minutes evens out. */
@@ -58,10 +82,20 @@ function report(ours: Outcome, peers: Outcome[]): void {
   }
 }
 
-function row({ mutants, judged, firstGapMs, wallMs, cpuMs, peakBytes, peakProcessBytes }: Outcome): object {
+function row({
+  mutants,
+  judged,
+  pending,
+  firstGapMs,
+  wallMs,
+  cpuMs,
+  peakBytes,
+  peakProcessBytes,
+}: Outcome): object {
   return {
     mutants,
     judged,
+    pending,
     'first lens s': firstGapMs ? Math.round(firstGapMs / 100) / 10 : '',
     'wall s': Math.round(wallMs / 100) / 10,
     'wall ms/mutant': Math.round(wallMs / judged),

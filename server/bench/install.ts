@@ -9,8 +9,12 @@ export function installPeer(name: string, packages: string[]): string {
   const home = path.join(PEERS, name);
   const modules = path.join(home, 'node_modules');
   if (!packages.every((wanted) => existsSync(path.join(modules, wanted.replace(/@[\d.]+$/, '')))))
-    execFileSync('npm', ['install', '--prefix', home, '--no-save', '--silent', ...packages], {
-      stdio: 'inherit',
-    });
+    execFileSync(
+      'npm',
+      ['install', '--prefix', home, '--no-save', '--legacy-peer-deps', '--silent', ...packages],
+      {
+        stdio: 'inherit',
+      },
+    );
   return modules;
 }

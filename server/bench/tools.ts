@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { MutationTestResult } from 'mutation-testing-report-schema';
@@ -21,16 +21,27 @@ export interface Outcome extends Cost {
   mutants: number;
   /** Those that needed a test run. All tools get the unreached ones for nothing. */
   judged: number;
+  pending: number;
 }
 
 const CLI = path.join(__dirname, '..', '..', 'dist', 'cli.js');
 const WORKERS = '2';
-const STRYKER_PARTS = ['core', 'vitest-runner', 'jest-runner', 'mocha-runner'];
+const STRYKER_PARTS = ['core', 'vitest-runner', 'jest-runner', 'mocha-runner', 'jasmine-runner'];
 
 export async function runOracle({ project, targets, scratch, isRepeat }: Job): Promise<Outcome> {
   const options = ['--workers', WORKERS, '--out', scratch, ...(isRepeat ? [] : ['--no-cache'])];
   const cost = await measure([CLI, 'gaps', '--no-witnesses', ...targets, ...options], project);
   return { ...cost, ...countMutants(readFileSync(path.join(scratch, 'results.json'), 'utf8')) };
+}
+
+/** Returns the line that counts the disagreements. */
+export function verifyOracle({ project, targets, scratch }: Job): string {
+  const args = ['gaps', '--no-witnesses', '--no-cache', '--verify', '--workers', WORKERS, '--out', scratch];
+  const { stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, ...targets], {
+    cwd: project,
+    encoding: 'utf8',
+  });
+  return /^Verified .*/m.exec(stdout)?.[0] ?? stderr;
 }
 
 export async function runStryker(job: Job): Promise<Outcome> {
@@ -75,7 +86,7 @@ function stryker({ project, targets, scratch }: Job, options: object): Promise<C
   return measure([path.join(packages, 'core', 'bin', 'stryker.js'), 'run', configFile], project);
 }
 
-function countMutants(report: string): Pick<Outcome, 'tool' | 'mutants' | 'judged'> {
+function countMutants(report: string): Pick<Outcome, 'tool' | 'mutants' | 'judged' | 'pending'> {
   const { files, framework }: MutationTestResult = JSON.parse(report);
   const statuses = Object.values(files).flatMap(({ mutants }) => mutants.map(({ status }) => status));
   const judged = statuses.filter((status) =>
@@ -85,5 +96,6 @@ function countMutants(report: string): Pick<Outcome, 'tool' | 'mutants' | 'judge
     tool: `${framework?.name} ${framework?.version}`,
     mutants: statuses.length,
     judged: judged.length,
+    pending: statuses.filter((status) => status === 'Pending').length,
   };
 }
