@@ -107,7 +107,7 @@ describe('where instrumented code cannot be used', () => {
       import { same } from './dist/index.js';
       it('differs', () => expect(same(1, 2)).toBe(false));`);
     const { stdout, stderr, mutants } = await expectVerdicts(project, { '=== → !==': 'Pending' });
-    assert.match(stderr, /load the built dist\/index\.js.*Import the source/);
+    assert.match(stderr, /load the built dist\/index\.js.*import the source/);
     assert.ok(mutants.every(({ gap }) => !gap));
     assert.doesNotMatch(stdout, /no test runs/);
   });

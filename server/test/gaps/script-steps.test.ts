@@ -1,5 +1,7 @@
 // Test scripts that do more than call their runner.
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
 import { judged } from '../support/gaps';
 import { freePort } from '../support/ports';
 import { Project } from '../support/project';
@@ -156,6 +158,37 @@ describe('a test script', () => {
     assert.doesNotMatch(stderr, /Make them pass/);
   });
 
+  it('goes on where a program that runs several scripts names a check first', async () => {
+    const project = projectWith(
+      {
+        test: 'run-s lint make unit',
+        lint: 'node -e "process.exit(1)"',
+        make: 'node make.js',
+        unit: 'mocha',
+      },
+      `${SOURCE}${testOf("fs.readFileSync('made.log')")}
+  --- make.js
+  require('fs').writeFileSync('made.log', '');`,
+    );
+    project.write({
+      'node_modules/npm-run-all/bin/run-s/index.js': `#!/usr/bin/env node
+        for (const name of process.argv.slice(2)) require('child_process').execSync('npm run ' + name, { stdio: 'inherit' });`,
+    });
+    chmodSync(project.path('node_modules/npm-run-all/bin/run-s/index.js'), 0o755);
+    project.link('node_modules/.bin/run-s', project.path('node_modules/npm-run-all/bin/run-s/index.js'));
+    assertNoFreshRuns(await judge(project));
+  });
+
+  it('is run whole where a loader of the project rejects our reporter', async () => {
+    const project = projectWith(
+      { test: 'mocha --require ./loader.js' },
+      `${SOURCE}${testOf('')}
+  --- loader.js
+  if (process.argv.some((word) => /mocha-(?:reporter|worker)/.test(word))) throw new SyntaxError('Unexpected token');`,
+    );
+    assert.match((await judge(project)).stderr, /The tests pass with `npm run test`, .* its own fault/);
+  });
+
   it('is not blamed for a test that fails only while it is watched', async () => {
     const check = 'assert.match(String(fs.rmSync), /^function rmSync/)';
     const { stderr } = await projectWith({ test: 'mocha' }, SOURCE + testOf(check)).run('gaps');
@@ -208,6 +241,24 @@ describe('a test script that builds the source', () => {
     project.withVariables({ ELSEWHERE: project.path('../plugin.js') });
     assertNoFreshRuns(await judge(project));
     assert.equal(project.read('../plugin.js'), project.read('src/a.js'));
+  });
+
+  it("in the package's own build script, runs only its compiler, and only while the output is up to date", async () => {
+    const build = 'esbuild src/a.ts --bundle --minify --format=cjs --outdir=dist';
+    const project = projectWith(
+      { test: 'mocha', build: `${build} && node upload.js` },
+      `${TYPED}${testOf('', '../dist/a.js')}
+  --- upload.js
+  process.exit(1);`,
+    );
+    execSync(`npx ${build} --log-level=error`, { cwd: project.root });
+    const built = project.read('dist/a.js');
+    assertNoFreshRuns(await expectVerdicts(project, VERDICTS, 'src/a.ts', '--no-witnesses', '--verify'));
+    assert.equal(project.read('dist/a.js'), built);
+
+    project.write({ 'src/a.ts': project.read('src/a.ts').replace('100', '10') });
+    const { stderr } = await project.run('gaps', 'src/a.ts', '--no-witnesses');
+    assert.match(stderr, /load the built dist\/a\.js.*out of date/);
   });
 
   it('with a bundler, judges code that the tests load or start', async () => {

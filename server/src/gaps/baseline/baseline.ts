@@ -9,9 +9,6 @@ import type { UseLog } from '../scheduling/use-log';
 import type { WorkerSlot } from '../scheduling/worker-slot';
 import type { Determinism } from './determinism';
 
-/** Nothing is known yet of how long the tests take. */
-export const BASELINE_LIMIT_MS = 30 * 60_000;
-
 export interface Baseline {
   session: RunnerSession;
   /** The test workers that measured the baseline stay warm for the mutants. */

@@ -1,9 +1,9 @@
 // Finds out how a test file may be run from now on: in warm workers, only in new ones, or not at all.
 import { FootprintLearner } from '../confine/footprint';
 import type { Failure } from '../probe/core/protocol';
-import type { TestFile } from '../runners/runner';
+import { BASELINE_LIMIT_MS, type TestFile } from '../runners/runner';
 import type { FileJob, SlotRun, WorkerSlot } from '../scheduling/worker-slot';
-import { BASELINE_LIMIT_MS, type FileBaseline } from './baseline';
+import type { FileBaseline } from './baseline';
 import { Determinism } from './determinism';
 
 export interface Examination {

@@ -1,7 +1,6 @@
 import type { Failure } from '../probe/core/protocol';
-import type { FreshRun, RunnerContext, TestRunner } from '../runners/runner';
+import { BASELINE_LIMIT_MS, type FreshRun, type RunnerContext, type TestRunner } from '../runners/runner';
 import { isAmong } from '../runners/same-test';
-import { BASELINE_LIMIT_MS } from './baseline';
 import { failingBaseline } from './refusals';
 
 /** The tests of one package, and where they run. */

@@ -1,5 +1,6 @@
 // Judges by the project's own test command, which shares nothing with the test workers.
-import { BASELINE_LIMIT_MS, failingTestsIn, type Baseline } from '../baseline/baseline';
+import { failingTestsIn, type Baseline } from '../baseline/baseline';
+import { BASELINE_LIMIT_MS } from '../runners/runner';
 import { freshBaseline, type Suite } from '../baseline/fresh-baseline';
 import { findSandbox } from '../confine/sandbox';
 import { effectsOf, usesServer } from '../probe/core/effects';

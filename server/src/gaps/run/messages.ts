@@ -36,7 +36,7 @@ export const NOTES = {
   wholeScript: (command: string) =>
     `The tests pass with ${quote(command)}, but not as TS Oracle runs them, which is its own fault. So each mutant gets a run of that command, which is slow and measures no coverage.`,
   builtOutput: (file: string) =>
-    `The tests load the built ${file}, where no mutant can reach them. Import the source instead, alias it in the test runner's config, or build it in the test script.`,
+    `The tests load the built ${file}, where no mutant can reach them. If it is out of date, build it again. Otherwise import the source, or build it in the test script.`,
   changedFiles: (files: string[]) => {
     const more = files.length > MAX_FILES ? ` and ${files.length - MAX_FILES} more` : '';
     return `Changed while mutants ran: ${files.slice(0, MAX_FILES).join(', ')}${more}. If neither you nor another tool did that, a mutant may have: check with "git diff".`;

@@ -14,6 +14,8 @@ export interface SetUp {
   skipsSteps: boolean;
   /** Tests have failed without the steps. If they pass now, they need them. */
   triesSteps?: boolean;
+  /** The tests load this file in place of the source, and no step of the test script builds it. */
+  builtFile?: string;
   /** The files that an earlier try has shown to need less instrumentation. */
   restraints?: Map<string, Restraint>;
 }
@@ -38,6 +40,7 @@ export async function openPackage(run: Run, target: PackageTarget & SetUp): Prom
       { ...context, signal: run.stop },
       {
         top: run.tree.top,
+        builtFile: target.builtFile,
         skipsSteps: target.skipsSteps || pool.isWarm(target.runner),
         onStart: (command) => run.collector.note(NOTES.scriptStarts(command)),
         onFailure: (command, message) => run.collector.note(NOTES.scriptFailed(command, message)),

@@ -24,6 +24,13 @@ class NeedsSteps extends Error {
   }
 }
 
+/** The tests load output that only the package's `build` script can make from mutated source. */
+class NeedsBuild extends Error {
+  constructor(readonly file: string) {
+    super();
+  }
+}
+
 export function firstSetUp({ root }: Run, runner: TestRunner): SetUp {
   return { runner, skipsSteps: Boolean(runner.steps?.length) && !existsSync(markerOf(root, runner)) };
 }
@@ -38,11 +45,13 @@ export async function nextSetUp(
   const { root, collector, request, stop } = run;
   const isRefused = error instanceof BaselineRefusal;
   if (stop.aborted) return undefined;
+  const { skipsSteps, triesSteps, builtFile } = tried;
+  if (error instanceof NeedsBuild) return { runner, skipsSteps, builtFile: error.file };
   if (error instanceof NeedsRestraint) {
     const restraints = new Map([...tried.state.planner.restraints, ...error.restraints]);
-    return { runner, skipsSteps: tried.skipsSteps, triesSteps: tried.triesSteps, restraints };
+    return { runner, skipsSteps, triesSteps, builtFile, restraints };
   }
-  if (tried.skipsSteps && (isRefused || error instanceof NoTests || error instanceof NeedsSteps)) {
+  if (skipsSteps && (isRefused || error instanceof NoTests || error instanceof NeedsSteps)) {
     const isCertain = error instanceof NeedsSteps && error.isCertain;
     if (isCertain) await remember(root, runner);
     return { runner, skipsSteps: false, triesSteps: !isCertain };
@@ -50,6 +59,8 @@ export async function nextSetUp(
   // A live run starts after each save, when tests often fail.
   const whole = wholeScriptOf(runner);
   if (!isRefused || !whole || run.tests || run.pool.hasPassed(runner)) return undefined;
+  // A plain script differs from our call only by our reporter, which can keep a runner from starting but fails no test.
+  if (runner.wholeScript?.isPlain && 'file' in error.outcome && error.outcome.file) return undefined;
   await tried.state.suite.stopRunner();
   await tried.runner.tearDown?.();
   const context = { root, node: request.node, signal: stop };
@@ -68,13 +79,13 @@ function wholeScriptOf({ wholeScript }: TestRunner): TestRunner | undefined {
   return wholeScript && commandRunner(wholeScript.folder, wholeScript.command, skippingChecks);
 }
 
-/** Throws if the steps were skipped, and the tests fail or use what a step may make or remove. */
+/** Throws if the tests fail without the steps, or use what a skipped step or the package's build may make or remove. */
 export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Reach): Promise<void> {
   const { root, tree, pool } = pkg.run;
   const hasFailing = failingTestsIn(baseline).length > 0;
   if (pkg.triesSteps && !hasFailing) await remember(root, pkg.runner);
-  if (!pkg.skipsSteps) return;
   const used = reach.used.filter((file) => !reach.written.has(file)).map((file) => relativeTo(root, file));
+  if (!pkg.skipsSteps) return checkBuild(pkg, used);
   const overwrites = [...reach.written].some((file) => tree.names.has(relativeTo(root, file)));
   if (
     (pkg.runner.capabilities.cleansUp && overwrites) ||
@@ -83,6 +94,14 @@ export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Rea
   )
     throw new NeedsSteps(true);
   if (hasFailing && !pool.hasPassed(pkg.runner)) throw new NeedsSteps(false);
+}
+
+function checkBuild({ run, runner, selections, builtFile }: PackageRun, used: string[]): void {
+  if (!runner.hasOwnBuild || builtFile) return;
+  for (const { file } of selections) {
+    const built = !used.includes(file) && builtOutputOf(run.root, file, used, run.tree.listed);
+    if (built) throw new NeedsBuild(path.join(run.root, built));
+  }
 }
 
 /** The cache is written to the same folder, and reports a failure. */

@@ -15,6 +15,9 @@ import type { Manifest } from './script/manifest';
 
 // What the judge needs from a test runner. Paths are absolute and real, except in a `TestCase`.
 
+/** For a run with no mutant, as nothing is known yet of how long it takes. */
+export const BASELINE_LIMIT_MS = 30 * 60_000;
+
 /** How to recognise a runner in a package, and set it up for that package. */
 export interface RunnerDefinition {
   /** As `--runner` takes it. */
@@ -50,8 +53,10 @@ export interface TestRunner {
   steps?: string[];
   /** Stands for the variables that wrappers have set, which `commands` does not show. */
   variablesDigest?: string;
-  /** Runs the test script as a user does, where it has more than calls of the runner. */
-  wholeScript?: { command: string; folder: string };
+  /** Runs the test script as a user does. One that `isPlain` has nothing but calls of the runner. */
+  wholeScript?: { command: string; folder: string; isPlain: boolean };
+  /** The test script builds nothing, but the package's `build` script does. */
+  hasOwnBuild?: boolean;
   /** Runs the script's other steps and its wrappers, and returns the runner as they leave it. */
   setUp?(context: Omit<RunnerContext, 'scratch'>, options: SetUpOptions): Promise<TestRunner>;
   /** Ends what `setUp` has left running. Such a runner cannot stay warm between runs. */
@@ -67,6 +72,8 @@ export interface TestRunner {
 export interface SetUpOptions {
   /** The tests do not need the steps, or these have run for the test workers that are still there. */
   skipsSteps: boolean;
+  /** A file that the tests load, and that the package's `build` script may have made. */
+  builtFile?: string;
   /** The root of the monorepo that the project is in, or else of the project. */
   top: string;
   onStart(command: string): void;

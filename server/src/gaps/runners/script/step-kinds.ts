@@ -35,11 +35,14 @@ const BUILD_SCRIPT = /(?:^|^pre|^post|[:-])(?:build|compile|bundle|transpile)(?:
 const CHECK_SCRIPT =
   /^(?:pre|post)?(?:(?:test|check)[:-])?(?:\w*lint|format|fmt|prettier|type-?check|types|spell\w*|size|e2e)(?:$|[:-])/;
 
+/** A check may be only the first of those that it names. */
+const RUNS_SEVERAL_SCRIPTS = /^(?:npm-run-all2?|run-[sp]|conc(?:urrently)?|turbo|nx|grunt|gulp|nps)$/;
+
 export function kindOfStep({ program, args, script }: Command): StepKind {
   const command = args.find((word) => !word.startsWith('-') && word !== 'run') ?? '';
   const isCheck =
     PROGRAMS.check.test(program) ||
-    /^(?:lint|fmt|format|typecheck)$/.test(command) ||
+    (/^(?:lint|fmt|format|typecheck)$/.test(command) && !RUNS_SEVERAL_SCRIPTS.test(program)) ||
     args.some((word) => /^--no-?emit$/i.test(word));
   if (isCheck) return 'check';
   if (BUILD_SCRIPT.test(script) && !PROGRAMS.files.test(program))

@@ -60,6 +60,17 @@ export function readTestScript(commands: ScriptCommand[], definitions: RunnerDef
   };
 }
 
+/** The known compilers and file commands of a script that nobody asked to run. Its other steps may publish or upload. */
+export function compilerSteps(commands: ScriptCommand[]): Step[] {
+  const steps = new Map<ScriptLine, Step>();
+  for (const command of commands) {
+    const { line, standsAlone } = command;
+    const kind = kindOfStep({ ...command, script: '' });
+    if (kind === 'build' || kind === 'files') steps.set(line, { ...line, kind, standsAlone });
+  }
+  return [...steps.values()];
+}
+
 /** For a call that is known exactly, such as one that has been seen. */
 export function asRunnerCall(
   given: Invocation,

@@ -10,7 +10,7 @@ import type { Footprint } from '../../probe/core/effects';
 import { SWITCH, type ServedFiles } from '../../probe/core/protocol';
 import { inShell } from '../command/runner';
 import { runCommands } from '../process/fresh-run';
-import type { FreshRun, RunnerContext } from '../runner';
+import { BASELINE_LIMIT_MS, type FreshRun, type RunnerContext } from '../runner';
 import type { Step } from '../script/test-script';
 import { copyProject, unchecked } from './copy-project';
 
@@ -20,7 +20,6 @@ export interface Build {
   run: FreshRun;
 }
 
-const LIMIT_MS = 30 * 60_000;
 /** Such a step may reach out of the copy. */
 const NAMES_OTHER_PLACES =
   /\s\S*node_modules(?![\\/](?:\.bin|typescript)\b)|[~$%]|\.\.|[\s=]["']?(?:\w:)?[\\/]\w\w/;
@@ -67,6 +66,14 @@ export class BuildCopy {
     });
   }
 
+  /** Whether the source, as it is now, builds to this file as it is on disk. */
+  reproduces(file: string): Promise<boolean> {
+    return this.lock.runExclusive(async () => {
+      const built = (this.unmutated ??= await this.learn()).outputs[file];
+      return built !== undefined && codeOf(built) === codeOf(await readFile(file, 'utf8'));
+    });
+  }
+
   idle(): Promise<void> {
     return this.lock.waitForUnlock();
   }
@@ -92,7 +99,7 @@ export class BuildCopy {
       });
       let outputs: ServedFiles = {};
       // A build may also write outside the copy, as into a linked package.
-      const job = { served: {}, footprint, isUndone: true, limitMs: LIMIT_MS };
+      const job = { served: {}, footprint, isUndone: true, limitMs: BASELINE_LIMIT_MS };
       const run = await runCommands({ ...context, root: inCopy(context.root) }, job, commands, async () => {
         outputs = await this.readScripts(served);
       });
@@ -113,6 +120,11 @@ export class BuildCopy {
     }
     return scripts;
   }
+}
+
+/** Without what the copy's comment against type checks changes in it. */
+function codeOf(output: string): string {
+  return output.replaceAll(/\/\/ @ts-nocheck|\/\/# sourceMappingURL=.*|\s/g, '');
 }
 
 /** Served text can only stand in for a file, and a bundler may name a file after its content. */

@@ -7,7 +7,8 @@ import { isVolatile } from '../../probe/node/inputs/input-names';
 import { makeScratch } from '../../scratch';
 import { runnerOfCalls } from '../combine';
 import type { RunnerContext, RunnerDefinition, SetUpOptions, TestRunner } from '../runner';
-import type { RunnerCall, TestScript } from '../script/test-script';
+import { commandsOfScript } from '../script/script-commands';
+import { compilerSteps, type RunnerCall, type TestScript } from '../script/test-script';
 import { BuildCopy } from './build-copy';
 import { withBuild } from './built-runner';
 import { runScript } from './run-script';
@@ -30,11 +31,22 @@ const ONLY_SETS_VARIABLES = /^(?:\w+=\S*\s+)*(?:npx\s+)?(?:dotenvx?|env-cmd|dopp
 export async function runnerOfScript(source: ScriptSource, script: TestScript): Promise<TestRunner> {
   const { calls, steps, mayHideFailure } = script;
   const runner = await plainRunner(source, calls, script);
-  if (steps.length === 0 && calls.every(({ call, isWrapped }) => call.program && !isWrapped)) return runner;
+  const isPlain = steps.length === 0 && calls.every(({ call, isWrapped }) => call.program && !isWrapped);
+  const mayWatch = calls.some(({ call }) =>
+    /\s(?:--watch|-w\b)/.test(call.variables.npm_lifecycle_script ?? ''),
+  );
+  const ownBuild = steps.some(({ kind }) => kind === 'build')
+    ? []
+    : compilerSteps(await commandsOfScript(source.folder, 'build'));
+  const hasOwnBuild = ownBuild.some(({ kind }) => kind === 'build');
   return {
     ...runner,
-    wholeScript: mayHideFailure ? undefined : { command: commandOf(source), folder: source.folder },
+    hasOwnBuild,
+    wholeScript:
+      mayHideFailure || mayWatch ? undefined : { command: commandOf(source), folder: source.folder, isPlain },
     async setUp(given, options) {
+      const { builtFile, top } = options;
+      if (isPlain && !builtFile) return { ...runner, hasOwnBuild };
       const context = { ...given, scratch: await makeScratch() };
       const endings: Ending[] = [];
       const tearDown = async (): Promise<void> => {
@@ -42,7 +54,13 @@ export async function runnerOfScript(source: ScriptSource, script: TestScript): 
         await rm(context.scratch, { recursive: true, force: true });
       };
       try {
-        const ready = await setUp(source, script, { context, options, endings });
+        let ready = isPlain ? runner : await setUp(source, script, { context, options, endings });
+        const copy = BuildCopy.of(context, top, ownBuild);
+        if (builtFile && copy && (await copy.reproduces(builtFile))) {
+          endings.push(() => copy.idle());
+          ready = withBuild(ready, copy);
+        }
+        ready = { ...ready, hasOwnBuild };
         if (endings.length > 0) return { ...ready, tearDown };
         await tearDown();
         return ready;
