@@ -13,6 +13,8 @@ import {
   type Outcome,
 } from './tools';
 
+const LONG_RUN_MS = 15_000;
+
 export async function benchGaps(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({
     args,
@@ -35,10 +37,10 @@ export async function benchGaps(args: string[]): Promise<void> {
     `${path.basename(project)} ${targets.join(' ')}; Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`,
   );
   try {
-    // Untimed, so that neither pays for reading the project and its own program into the system's file cache.
+    // Untimed, so that neither pays for reading the project into the system's file cache.
     const hasStryker = !values.alone && (await strykerStarts(job));
     if (values.verify) console.log(verifyOracle(job));
-    else await runOracle(job);
+    else if (values.alone) await runOracle(job);
     const ours = await medianOfOurs(job);
     report(ours, [
       ...(hasStryker ? [await runStryker(job)] : []),
@@ -63,9 +65,11 @@ function strykerStarts(job: Job): Promise<boolean> {
   );
 }
 
-/** A run of seconds is at the mercy of the machine, which a run of minutes evens out. */
+/** A run of seconds is at the mercy of the machine, which a longer run evens out. */
 async function medianOfOurs(job: Job): Promise<Outcome> {
-  const three = [await runOracle(job), await runOracle(job), await runOracle(job)] as const;
+  const first = await runOracle(job);
+  if (first.wallMs > LONG_RUN_MS) return first;
+  const three = [first, await runOracle(job), await runOracle(job)] as const;
   console.log(`Ours is the median of ${three.map(({ wallMs }) => (wallMs / 1000).toFixed(2)).join(', ')} s.`);
   return three.toSorted((a, b) => a.wallMs - b.wallMs)[1] ?? three[0];
 }
