@@ -79,6 +79,7 @@ function stryker({ project, targets, scratch }: Job, options: object): Promise<C
     ...strykerRunnerFor(project, CLI, packages),
     mutate: targets,
     concurrency: Number(WORKERS),
+    cleanTempDir: 'always',
     ...options,
   };
   const configFile = path.join(scratch, 'stryker.json');
