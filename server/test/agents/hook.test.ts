@@ -21,24 +21,25 @@ function hook(event: unknown) {
     cwd: tmpdir(),
     encoding: 'utf8',
   });
-  assert.equal(stdout, '');
-  return { status, stderr };
+  const { hookSpecificOutput: answer, ...others } = JSON.parse(stdout || '{}');
+  assert.deepEqual([others, answer?.hookEventName], [{}, stdout ? 'PostToolUse' : undefined]);
+  return { status, stderr, told: answer?.additionalContext };
 }
 
 describe('the hook', () => {
   it('is silent on a clean change, and outside git', () => {
     const project = committed({ 'src/old.ts': UNSAFE });
-    assert.deepEqual(hook({ cwd: project.root }), { status: 0, stderr: '' });
+    assert.deepEqual(hook({ cwd: project.root }), { status: 0, stderr: '', told: undefined });
     project.delete('.git');
-    assert.deepEqual(hook({ cwd: project.root }), { status: 0, stderr: '' });
+    assert.deepEqual(hook({ cwd: project.root }), { status: 0, stderr: '', told: undefined });
   });
 
   it('gives the findings of the whole change, whatever file the event names', () => {
     const project = committed();
     project.write({ 'src/a.ts': UNSAFE });
-    const { status, stderr } = hook({ cwd: project.path('src'), tool_input: { file_path: '/elsewhere.ts' } });
-    assert.equal(status, 2);
-    assert.match(stderr, /^TS Oracle compared .* with HEAD.*\nsrc\/a.ts:1:17 warning unsafe\/any: .*\n$/);
+    const { status, told } = hook({ cwd: project.path('src'), tool_input: { file_path: '/elsewhere.ts' } });
+    assert.equal(status, 0);
+    assert.match(told, /^TS Oracle compared .* with HEAD.*\nsrc\/a.ts:1:17 warning unsafe\/any: .*$/);
   });
 
   it('follows the workflow post-edit', () => {
@@ -46,29 +47,35 @@ describe('the hook', () => {
       'ts-oracle.json': '{ "workflows": { "post-edit": { "rules": { "unsafe/any": "off" } } } }',
     });
     project.write({ 'src/a.ts': UNSAFE });
-    assert.equal(hook({ cwd: project.root }).status, 0);
+    assert.equal(hook({ cwd: project.root }).told, undefined);
   });
 
   it('says what it could not check', () => {
     const project = committed();
     project.write({ 'src/a.ts': Buffer.from(`\uFEFF${UNSAFE}`, 'utf16le') });
-    const { status, stderr } = hook({ cwd: project.root });
-    assert.equal(status, 2);
-    assert.match(stderr, /Not covered: src\/a.ts: It is not in UTF-8/);
+    const { status, told } = hook({ cwd: project.root });
+    assert.equal(status, 0);
+    assert.match(told, /Not covered: src\/a.ts: It is not in UTF-8/);
   });
 
   it('checks the packages below the top of a repository, and leaves nothing there', () => {
     const project = committed({ 'web/package.json': '{}' });
     project.delete('package.json');
     project.write({ 'web/b.ts': UNSAFE });
-    assert.match(hook({ cwd: project.root }).stderr, /web\/b.ts:1:17/);
+    assert.match(hook({ cwd: project.root }).told, /web\/b.ts:1:17/);
     assert.ok(!project.has('.ts-oracle'));
   });
 
   it('sees an edit to another package than the one that the agent stands in', () => {
     const project = committed({ 'packages/a/package.json': '{}', 'packages/b/package.json': '{}' });
     project.write({ 'packages/b/b.ts': UNSAFE });
-    assert.match(hook({ cwd: project.path('packages/a') }).stderr, /packages\/b\/b.ts:1:17/);
+    assert.match(hook({ cwd: project.path('packages/a') }).told, /packages\/b\/b.ts:1:17/);
+  });
+
+  it('tells the model of a config that it cannot read', () => {
+    const { status, told } = hook({ cwd: committed({ 'ts-oracle.json': '{ "checks": 1 }' }).root });
+    assert.equal(status, 0);
+    assert.match(told, /could not check the edit.*ts-oracle.json/);
   });
 
   it('refuses what is no event', () => {
@@ -90,9 +97,11 @@ describe('hook install and uninstall', () => {
     const [{ matcher, hooks }] = JSON.parse(written).hooks.PostToolUse;
     assert.deepEqual([matcher, hooks.length, hooks[0].type], ['Edit|MultiEdit|Write', 1, 'command']);
     project.write({ 'src/a.ts': UNSAFE });
-    assert.equal(
-      spawnSync(hooks[0].command, { shell: true, input: JSON.stringify({ cwd: project.root }) }).status,
-      2,
+    assert.match(
+      String(
+        spawnSync(hooks[0].command, { shell: true, input: JSON.stringify({ cwd: project.root }) }).stdout,
+      ),
+      /unsafe\/any/,
     );
   });
 

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { Ajv2020 } from 'ajv/dist/2020';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -36,6 +37,20 @@ describe('the MCP server', () => {
       ['validate', 'scope', 'complete', 'type', 'check', 'gaps', 'close', 'prove', 'health', 'ask'],
     );
     assert.match(await call('health', { approve: 'any' }), /^ERROR .*approve/s);
+  });
+
+  it('has schemas that strict clients accept', async () => {
+    for (const { name, inputSchema } of (await client.listTools()).tools) {
+      new Ajv2020({ strict: true }).compile(inputSchema);
+      assert.equal(inputSchema.type, 'object', name);
+      // Clients in Rust and Go know no octal escape, back reference or lookaround.
+      JSON.stringify(inputSchema, (key, value) => {
+        if (key === 'pattern' && typeof value === 'string')
+          assert.doesNotMatch(value, /\\\d|\(\?<?[=!]/, name);
+        return value;
+      });
+    }
+    assert.match(await call('validate', { file: 'a\0.ts' }), /^ERROR .*null character/s);
   });
 
   it('validates proposed content, and writes nothing', async () => {

@@ -136,7 +136,7 @@ function assertOnlyCode(markdown: string) {
     assertInert(await outputOf('check'));
     const { child, done } = project.start(['hook']);
     child.stdin.end(JSON.stringify({ cwd: project.root }));
-    assertInert((await done).stderr);
+    assertInert(JSON.parse((await done).stdout).hookSpecificOutput.additionalContext);
   });
 
   it('have no effect where a test fails', async () => {

@@ -1,15 +1,17 @@
-// The PostToolUse hook. Both agents show stderr to their model if it exits with 2, and nothing if it exits with 0.
+// The PostToolUse hook. It answers with JSON and exit code 0, since PowerShell, which runs hooks on Windows, turns the
+// agents' other channel, exit code 2, into 1.
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { briefOf } from '../../checks';
 import { CONFIG_FILE } from '../../config';
 import { findUp } from '../../files';
-import { Refusal } from '../../refusal';
+import { explain, Refusal } from '../../refusal';
 import { parseAs } from '../../storage';
+import { terminalText } from '../../text';
 import { readCode, type Workspace } from '../../workspace';
 import { EXIT, fail, inProject, type CommonOptions } from '../output/outcome';
-import { printLines } from '../output/terminal';
+import { printJson } from '../output/terminal';
 import { withWorkspace } from '../with-workspace';
 
 /** The event holds the tool's whole input and output. */
@@ -18,15 +20,34 @@ const MOST_EVENT_BYTES = 64 * 2 ** 20;
 const event = z.object({ cwd: z.string().min(1) });
 
 export async function runHook(given: CommonOptions): Promise<void> {
-  // The agents would treat JSON on stdout as an instruction.
+  // The agents accept only their own form of JSON.
   const options = { ...given, json: false };
   try {
     const cwd = await readFolder();
     const root = options.root ?? projectAround(cwd);
-    if (root !== undefined) await inProject({ ...options, root }, (real) => withWorkspace(real, check));
+    if (root !== undefined) await checkProject({ ...options, root });
   } catch (error) {
     await fail(options, error);
   }
+}
+
+async function checkProject(options: CommonOptions): Promise<void> {
+  let failure: string[] | undefined;
+  await inProject(options, (root) =>
+    withWorkspace(root, check).catch((error: unknown) => {
+      const { cause, fix } = explain(error);
+      failure = [`TS Oracle could not check the edit. ${cause}`, fix];
+      throw error;
+    }),
+  );
+  if (failure) process.exitCode = tellModel(failure);
+}
+
+/** Added context leaves the tool's own result in place, which a `block` decision would not. */
+function tellModel(lines: string[]): number {
+  const additionalContext = lines.map((line) => terminalText(line)).join('\n');
+  printJson({ hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext } });
+  return EXIT.done;
 }
 
 async function readFolder(): Promise<string> {
@@ -62,8 +83,7 @@ async function check({ root, checks }: Workspace): Promise<number> {
     });
     if (result.status === 'clean') return EXIT.done;
     const [headline, ...rest] = briefOf(result);
-    printLines(process.stderr, [`TS Oracle compared ${root} with HEAD. ${headline}`, ...rest]);
-    return EXIT.refused;
+    return tellModel([`TS Oracle compared ${root} with HEAD. ${headline}`, ...rest]);
   } catch (error) {
     if (error instanceof Refusal && error.kind === 'no-git') return EXIT.done;
     throw error;

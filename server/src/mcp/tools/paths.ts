@@ -3,10 +3,11 @@ import * as z from 'zod';
 import { isOutside, realPathOf, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 
+/** Not a pattern, as that would go into the schema, and strict clients cannot read `\0` there. */
 export const pathText = z
   .string()
   .min(1)
-  .regex(/^[^\0]*$/);
+  .refine((text) => !text.includes('\0'), 'A path cannot hold a null character.');
 
 /** Makes a path root-relative. Refuses one outside the project, where the user has not given the agent access. */
 export function inRoot(root: string, given: string): string {
