@@ -116,7 +116,6 @@ function pendingRow({ id, kind, summary, status, outcome }: QueueEntry, isDecidi
       data-command="${command}"
       data-id="${id}"
       aria-label="${label}: ${summary}"
-      aria-disabled="${String(isBusy)}"
     >
       ${label}
     </button>`;
@@ -127,7 +126,7 @@ function pendingRow({ id, kind, summary, status, outcome }: QueueEntry, isDecidi
         >${isBusy ? 'Running…' : status === 'interrupted' ? `Interrupted. ${outcome ?? ''}` : effect}</span
       >
     </p>
-    ${button('approve', 'Approve', 'primary')} ${button('reject', 'Reject', 'secondary')}
+    ${!isBusy && html`${button('approve', 'Approve', 'primary')} ${button('reject', 'Reject', 'secondary')}`}
   </div>`;
 }
 

@@ -64,7 +64,7 @@ export class Reviews {
     decision: 'approve' | 'reject',
   ): Promise<QueueEntry | undefined> {
     const health = this.of(folder);
-    if (health.deciding.has(id)) return undefined;
+    if (health.deciding.has(id) || health.review?.decided.some((entry) => entry.id === id)) return undefined;
     health.deciding.add(id);
     this.changed.fire(health);
     try {
@@ -76,6 +76,12 @@ export class Reviews {
       if (isRun) await workspace.saveAll(false);
       const answer = await (isRun ? this.statusBar.whileRunning(ask) : ask());
       if (!answer || !('id' in answer)) return undefined;
+      // The review that follows a decision may be late, or fail.
+      if (health.review && answer.endedAt)
+        health.review = {
+          ...health.review,
+          pending: health.review.pending.filter((entry) => entry.id !== id),
+        };
       if (answer.status === 'failed') notify('error', answer.outcome ?? 'The action failed.');
       if (answer.file) await openPlace(folder, { path: answer.file });
       return answer;

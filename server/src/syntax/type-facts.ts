@@ -4,7 +4,8 @@ import type { Span } from '../text';
 export interface AnyUse {
   /** The expression whose type is `any`. */
   span: Span;
-  use: 'call' | 'read' | 'pass' | 'return';
+  /** With `inside`, it is a promise or a collection of `any` that is passed on or returned. */
+  use: 'call' | 'read' | 'pass' | 'return' | 'inside';
   /** The type that it is passed as. */
   expected?: string;
 }

@@ -37,6 +37,14 @@ const ANY_USES = [
   'async function q() { (await import("./gone")).a; const { b } = await import("./gone"); b(); }',
   'function* r(n?: number): Generator<number> { yield «loose; n ??= «loose; }',
   'class P extends Error { constructor() { super(«loose); import("./main"); } }',
+  'async function s(p: Promise<any>): Promise<Date> { return «p; }',
+  'async function t(p: Promise<any>): Promise<Date> { return «await p; }',
+  'async function u(p: Promise<any>): Promise<unknown> { if (p) return p; return await p; }',
+  'function v(input: unknown): string[] { return «Array.isArray(input) ? input : []; }',
+  'function w(): Map<string, number> { return new Map(); }',
+  'const x = (p: Promise<void>) => p.catch((error) => «error.message.length);',
+  'const y = (m: Map<string, any[]>) => { const a: Map<string, Date[]> = «m, b: Map<string, unknown> = m; };',
+  'declare const expect: { any(type: unknown): any }; const z: { id: number } = { id: expect.any(Number) };',
 ];
 
 describeEachCompiler('findings', FILES, (served) => {
@@ -56,6 +64,25 @@ describeEachCompiler('findings', FILES, (served) => {
       found.find(({ line }) => line === 6)!.message,
       /^`loose` is `any`, and is used as `string` without a check\./,
     );
+  });
+
+  it('report one cast once, under the most specific rule', async () => {
+    served.project.write({ 'src/id.ts': "export type Id = string & { __brand: 'Id' };" });
+    const cases = {
+      'const a = 1 as any;': ['unsafe/any'],
+      'take(<any>1);': ['unsafe/any'],
+      '(1 as any).b;': ['unsafe/any'],
+      'const c = (1 as any) as string[];': ['unsafe/any'],
+      "const d = '' as any as Id;": ['unsafe/forged-brand'],
+      "const e = '' as unknown as Id;": ['unsafe/forged-brand'],
+      'const f = ((_: any) => 1) as Function;': ['unsafe/cast', 'unsafe/any'],
+    };
+    const found = await findings(
+      'src/main.ts',
+      [...Object.keys(cases), "import type { Id } from './id';"].join('\r\n'),
+    );
+    const rulesOn = (at: number) => found.filter(({ line }) => line === at + 1).map(({ rule }) => rule);
+    assert.deepEqual(Object.fromEntries(Object.keys(cases).map((code, at) => [code, rulesOn(at)])), cases);
   });
 
   it('follow an import through an alias to another cell', async () => {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by';
 import { hashOf } from '../file/similarity';
 import type { FileViolations } from '../file/violations';
 import type { Finding } from '../model';
@@ -19,6 +20,9 @@ export interface RuleResults {
   violations: ComparedViolation[];
   ignored: number;
 }
+
+/** The most specific first. */
+const CAST_RULES = ['unsafe/forged-brand', 'unsafe/any', 'unsafe/cast', 'unsafe/any-value'];
 
 /** Runs every rule, and marks each violation as introduced or inherited. */
 export async function runRules(
@@ -59,16 +63,28 @@ export async function runRules(
   );
   for (const one of await explainedByRename(change, introduced.keys(), gone)) introduced.delete(one);
 
-  const violations = [...seen, ...inTexts(untouched)]
+  const all = [...seen, ...inTexts(untouched)]
     .map((one): ComparedViolation => {
       const isNew = introduced.has(one) && !wasHiddenBefore(one, versionsOf(one));
       return { ...one, introduced: isNew, was: introduced.get(one) };
     })
     .concat(compared)
     .filter(({ rule, path }) => scope.isWanted(path) && scope.settings.rules.get(rule)?.appliesTo(path));
+  const violations = withOnePerCast(all);
   const shown = violations.filter(isShown(after));
   const counts = ({ path }: LocatedViolation): boolean => scope.listsInherited || changed.has(path);
   return { violations: shown, ignored: violations.filter(counts).length - shown.filter(counts).length };
+}
+
+/** Of the rules that see one cast, only the most specific reports it. */
+function withOnePerCast(violations: ComparedViolation[]): ComparedViolation[] {
+  const rankOf = ({ rule }: ComparedViolation): number => CAST_RULES.indexOf(rule);
+  const keysOf = (one: ComparedViolation): string[] =>
+    one.cast && rankOf(one) >= 0 ? [one.path + one.cast] : [];
+  const byCast = groupBy(violations, keysOf);
+  return violations.filter((one) =>
+    keysOf(one).every((key) => byCast.get(key)?.every((other) => rankOf(other) >= rankOf(one))),
+  );
 }
 
 /** Whether a violation is unpaired only because the file did not parse before, or was reformatted. */

@@ -15,6 +15,7 @@ import {
 import { digest, Lines, type Range } from '../../text';
 import { samplesOf } from '../duplicates/winnowing';
 import { pack, tokensOf, type Tokens } from '../duplicates/tokens';
+import { classesIn } from './decorator-metadata';
 import { exportsOf, onlyReExports } from './exports';
 import { guessImports, importsIn, type Import, type ImportKind } from './imports';
 import { IndexedSource } from './indexed-source';
@@ -23,7 +24,14 @@ import { isNestedTooDeep, MOST_NESTING } from './nesting';
 import { findViolations, type FileViolations } from './violations';
 import type { TextRule } from './text-rule';
 
-type StoredImport = [specifier: string, kind: ImportKind, line: number, column: number, names?: string[]];
+type StoredImport = [
+  specifier: string,
+  kind: ImportKind,
+  line: number,
+  column: number,
+  names?: string[],
+  inMetadata?: string[],
+];
 
 /** The part of an analysis that every check loads for every file. Keep it small. */
 export interface FileSummary {
@@ -38,6 +46,7 @@ export interface FileSummary {
   /** The winnowing samples, packed, by which duplicates are found. */
   samples?: string;
   onlyReExports?: true;
+  classes?: string[];
   ignores?: { names: string[]; range: Range }[];
 }
 
@@ -78,7 +87,7 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
   if (indexed instanceof ParseRefusal) return unparsed(file, text, indexed, rules, whole);
   const { source } = indexed;
   const tokens = tokensOf(indexed);
-  const ignores = ignoresIn(source);
+  const [ignores, classes] = [ignoresIn(source), classesIn(indexed)];
   return {
     tokens,
     summary: {
@@ -86,6 +95,7 @@ export function analyse(file: string, written: string, rules: readonly TextRule[
       imports: importsIn(indexed).map((one) => store(source.lines, one)),
       samples: pack(Int32Array.from(samplesOf(tokens.hashes), ({ hash }) => hash)),
       onlyReExports: onlyReExports(source) || undefined,
+      classes: classes.length > 0 ? classes : undefined,
       ignores: ignores.length > 0 ? ignores : undefined,
     },
     details: {
@@ -152,8 +162,9 @@ function unparsed(
   };
 }
 
-function store(lines: Lines, { specifier, kind, span, names }: Import): StoredImport {
+function store(lines: Lines, { specifier, kind, span, names, inMetadata }: Import): StoredImport {
   const { line, column } = lines.positionAt(span.start);
+  if (inMetadata) return [specifier, kind, line, column, names, inMetadata];
   return names.length > 0 ? [specifier, kind, line, column, names] : [specifier, kind, line, column];
 }
 

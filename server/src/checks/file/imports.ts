@@ -2,6 +2,7 @@ import type { Node } from '@babel/types';
 import { isFunction, namesInMarkup, spanOf } from '../../syntax';
 import type { Span } from '../../text';
 import type { IndexedSource } from './indexed-source';
+import { namesInMetadata } from './decorator-metadata';
 import { nearest } from './ancestors';
 
 /**
@@ -17,6 +18,8 @@ export interface Import {
   kind: ImportKind;
   /** The names between the braces. */
   names: string[];
+  /** Of an `erasable` import: the exports that decorator metadata names. */
+  inMetadata?: string[];
 }
 
 type Statement = Extract<
@@ -36,6 +39,7 @@ const deferredAround = nearest(
 export function importsIn(file: IndexedSource): Import[] {
   const statements = file.ofTypes(['ImportDeclaration', 'ExportNamedDeclaration', 'ExportAllDeclaration']);
   const onlyTypes = namesUsedOnlyAsTypes(file);
+  const described = namesInMetadata(file);
   const required = file
     .ofType('CallExpression')
     .filter(({ node: { callee } }) => callee.type === 'Identifier' && callee.name === 'require');
@@ -46,13 +50,13 @@ export function importsIn(file: IndexedSource): Import[] {
   );
   return [
     linked,
-    ...statements.map((path) =>
-      importOf(
-        path.node.source,
-        erasedAround(path) ? 'type' : kindOf(path.node, onlyTypes),
-        namesIn(path.node),
-      ),
-    ),
+    ...statements.map((path) => {
+      const kind = erasedAround(path) ? 'type' : kindOf(path.node, onlyTypes);
+      const inMetadata = kind === 'erasable' ? exportsNamed(path.node, described) : [];
+      return importOf(path.node.source, kind, namesIn(path.node)).map((one) =>
+        inMetadata.length > 0 ? { ...one, inMetadata } : one,
+      );
+    }),
     ...required.map((path) => importOf(path.node.arguments[0], deferredAround(path) ? 'lazy' : 'eager')),
     ...file.ofType('ImportExpression').map(({ node }) => importOf(node.source, 'lazy')),
     ...file.ofType('TSImportType').map(({ node }) => importOf(node.argument, 'type')),
@@ -89,7 +93,8 @@ function kindOf(statement: Statement, onlyTypes: ReadonlySet<string>): ImportKin
   const specifiers: Node[] = 'specifiers' in statement ? statement.specifiers : [];
   if (specifiers.length === 0) return 'eager';
   const values = specifiers.filter((specifier) => !isMarkedType(specifier));
-  if (values.length === 0) return 'type';
+  // `import { type A }` becomes `import {}` where imports are kept as they are written.
+  if (values.length === 0) return 'erasable';
   const isErased = (node: Node): boolean => 'local' in node && onlyTypes.has(node.local.name);
   return statement.type === 'ImportDeclaration' && values.every(isErased) ? 'erasable' : 'eager';
 }
@@ -99,6 +104,15 @@ function isMarkedType(node: Node): boolean {
     ('importKind' in node && node.importKind === 'type') ||
     ('exportKind' in node && node.exportKind === 'type')
   );
+}
+
+/** What the imported module calls those of these local names that the statement imports. */
+function exportsNamed(statement: Statement, locals: ReadonlySet<string>): string[] {
+  return (statement.type === 'ImportDeclaration' ? statement.specifiers : [])
+    .filter((one) => locals.has(one.local.name) && !isMarkedType(one))
+    .map((one) =>
+      one.type === 'ImportSpecifier' && one.imported.type === 'Identifier' ? one.imported.name : 'default',
+    );
 }
 
 function namesIn(statement: Statement): string[] {

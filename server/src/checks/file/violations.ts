@@ -14,6 +14,7 @@ import { getOrAdd } from '../../get-or-add';
 import type { IndexedSource } from './indexed-source';
 import { hashOf, unformatted, sketchOf, type Sketch } from './similarity';
 import { functionAround, nearest } from './ancestors';
+import { castAround } from './cast-around';
 import type { Report, ReportMessage, TextRule } from './text-rule';
 
 const MOST_DATA_CHARACTERS = 600;
@@ -37,6 +38,8 @@ export interface Violation extends ReportMessage {
   line?: number;
   context?: number;
   weight?: number;
+  /** Where the chain of casts is that it is about, if it is about one. */
+  cast?: string;
   fix?: Finding['fix'];
 }
 
@@ -74,6 +77,7 @@ export function findViolations(
       sketches.set(symbol, sketchOf(textOf(source, holder.node)));
     const context = contextOf(file, report, around);
     const range = rangeOf(file, report);
+    const cast = castAround(around);
     return {
       rule: rule.id,
       messageId,
@@ -86,6 +90,7 @@ export function findViolations(
       looseKey: looseKey === undefined ? undefined : hashOf(unformatted(looseKey)),
       line: hashOfLine(range.start.line),
       context: context && hashOfNode(context),
+      cast: cast && JSON.stringify(source.lines.rangeOf(cast)),
       fix: fix && { title: fix.title, range: source.lines.rangeOf(fix), text: fix.text },
     };
   });

@@ -47,16 +47,32 @@ export class ModuleGraph {
 
   private resolve(path: string): Module {
     const summary = this.summaries.get(path);
-    const { keepsImports, resolve } = this.resolver.from(path);
+    const { options, resolve } = this.resolver.from(path);
     const isDeclaration = isDeclarationFile(path);
     const imports = (summary?.imports ?? []).map(
-      ([specifier, written, line, column, names = []]): ModuleImport => {
-        const kind = written === 'erasable' ? (keepsImports ? 'eager' : 'type') : written;
+      ([specifier, written, line, column, names = [], inMetadata = []]): ModuleImport => {
+        const target = resolve(specifier);
+        const isKept =
+          options.keepsImports ||
+          (options.emitsMetadata && inMetadata.some((name) => this.offersClass(target, name)));
+        const kind = written === 'erasable' ? (isKept ? 'eager' : 'type') : written;
         const range = { start: { line, column }, end: { line, column: column + specifier.length + 2 } };
-        return { specifier, range, target: resolve(specifier), kind: isDeclaration ? 'type' : kind, names };
+        return { specifier, range, target, kind: isDeclaration ? 'type' : kind, names };
       },
     );
     return { path, imports, onlyReExports: summary?.onlyReExports ?? false, problem: summary?.problem };
+  }
+
+  /** Whether a module declares a class of this name, or only passes on the exports of one that does. */
+  private offersClass(module: string | undefined, name: string): boolean {
+    const reached = new Set([module]);
+    for (const path of reached) {
+      const { classes, onlyReExports, imports = [] } = this.summaries.get(path ?? '') ?? {};
+      if (classes?.includes(name)) return true;
+      if (path !== undefined && onlyReExports)
+        for (const [specifier] of imports) reached.add(this.resolver.from(path).resolve(specifier));
+    }
+    return false;
   }
 
   /** The project modules that `path` imports. With `eager`, only those that load with it. */

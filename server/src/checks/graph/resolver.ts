@@ -35,7 +35,7 @@ export class Resolver {
   }
 
   /** `resolve` returns undefined for an installed package or a missing file. */
-  from(importer: string): { keepsImports: boolean; resolve: (specifier: string) => string | undefined } {
+  from(importer: string): { options: ImportOptions; resolve: (specifier: string) => string | undefined } {
     const [options, folder] = [this.tsconfigs.optionsFor(importer), posix.dirname(importer)];
     const known = getOrAdd(this.known, options, () => new Map());
     const recall = (scope: string, specifier: string, find: () => string | undefined): string | undefined => {
@@ -47,7 +47,7 @@ export class Resolver {
         ? this.byPath(specifier, folder, options)
         : (recall('', specifier, () => this.byAlias(specifier, options)) ??
           recall(folder, specifier, () => this.byManifest(specifier, folder, options)));
-    return { keepsImports: options.keepsImports, resolve };
+    return { options, resolve };
   }
 
   private byPath(specifier: string, folder: string, { rootDirs }: ImportOptions): string | undefined {

@@ -14,6 +14,8 @@ export interface ImportOptions {
   conditions: string[];
   /** Whether an import whose names serve only as types is still run. */
   keepsImports: boolean;
+  /** Whether the types of decorated members are written into the program. */
+  emitsMetadata: boolean;
 }
 
 interface Config {
@@ -25,7 +27,13 @@ interface Config {
 /** A setting, with the folder of the config that sets it. */
 type Settings = Map<string, { value: unknown; folder: string }>;
 
-const NO_OPTIONS: ImportOptions = { paths: [], rootDirs: [], conditions: [], keepsImports: false };
+const NO_OPTIONS: ImportOptions = {
+  paths: [],
+  rootDirs: [],
+  conditions: [],
+  keepsImports: false,
+  emitsMetadata: false,
+};
 
 /** Reads tsconfigs without the compiler, which is project code. It cannot see configs in installed packages. */
 export class Tsconfigs {
@@ -85,16 +93,28 @@ export class Tsconfigs {
       ],
     );
     const conditions = stringsIn(settings.get('customConditions')?.value);
-    const keepsImports = ['verbatimModuleSyntax', 'preserveValueImports'].some(
-      (name) => settings.get(name)?.value === true,
-    );
+    const isOn = (name: string): boolean => settings.get(name)?.value === true;
+    const keepsImports =
+      isOn('verbatimModuleSyntax') ||
+      isOn('preserveValueImports') ||
+      /^(?:preserve|error)$/i.test(stringsIn(settings.get('importsNotUsedAsValues')?.value).join());
+    const emitsMetadata = isOn('emitDecoratorMetadata');
     const listed =
       settings.has('include') || settings.has('files')
         ? [...placesIn('include'), ...placesIn('files')]
         : [home];
     const [isListed, isLeftOut] = [matchesAny(listed), matchesAny(placesIn('exclude'))];
     return {
-      options: { baseUrl, paths, rootDirs: placesIn('rootDirs'), outDir, rootDir, conditions, keepsImports },
+      options: {
+        baseUrl,
+        paths,
+        rootDirs: placesIn('rootDirs'),
+        outDir,
+        rootDir,
+        conditions,
+        keepsImports,
+        emitsMetadata,
+      },
       lists: (source) => isListed(source) && !isLeftOut(source),
       references: [this.manifests.get(file)?.references]
         .flat()

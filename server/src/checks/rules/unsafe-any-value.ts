@@ -9,6 +9,7 @@ export const unsafeAnyValue = defineRule({
     call: { message: '`{value}` is `any`, so calling it is not checked.', help },
     read: { message: '`{value}` is `any`, so the use of its members is not checked.', help },
     pass: { message: '`{value}` is `any`, and is used as `{expected}` without a check.', help },
+    inside: { message: '`{value}` holds `any`, and is used as `{expected}` without a check.', help },
     return: { message: '`{value}` is `any`, and is returned unchecked.', help },
   },
   needsTypes: true,

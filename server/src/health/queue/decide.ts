@@ -71,17 +71,19 @@ export async function approve(
   }
 }
 
-/** A rejected action is not offered again until its evidence changes. */
+/** A rejected action is not offered again until its evidence changes. Rejecting it again does nothing. */
 export async function reject(root: string, id: string, { dryRun = false } = {}): Promise<QueueEntry> {
-  const entry = waiting((await readQueue(root)).all, id);
-  if (dryRun) return entry;
+  const rejectedIn = (entries: Entry[]): Entry | undefined =>
+    entries.find((other) => other.id === id && other.status === 'rejected');
+  const { all } = await readQueue(root);
+  const entry = rejectedIn(all) ?? waiting(all, id);
+  if (dryRun || entry.status === 'rejected') return entry;
   const endedAt = new Date().toISOString();
-  return change(root, (entries) => ({
-    ...waiting(entries, id),
-    status: 'rejected',
-    outcome: undefined,
-    endedAt,
-  }));
+  return change(
+    root,
+    (entries) =>
+      rejectedIn(entries) ?? { ...waiting(entries, id), status: 'rejected', outcome: undefined, endedAt },
+  );
 }
 
 /** Merges duplicate entries and items, and marks old entries as superseded, by appending to their journals. */

@@ -1,5 +1,6 @@
 import type { AnyUse } from '../../syntax';
 import type { Checker, Enums, Node, Type } from '../compilers/checker';
+import { AnyInside } from './any-inside';
 import { spanOfNode } from './nodes';
 import { alternativesOf, isAny, rootOfBinding } from './symbols';
 
@@ -9,6 +10,13 @@ interface Site {
   node: Node;
   use: AnyUse['use'];
 }
+
+interface Reported extends Site {
+  expected?: Type;
+}
+
+/** The asymmetric matchers of jest, vitest and jasmine are typed `any` so that they fit anywhere. */
+const MATCHER = /^(?:expect|jasmine)\s*\.\s*(?:not\s*\.\s*)?\w+\s*[(<]/;
 
 /**
  * Where an `any` value is called, read from, passed on or returned. A member or the result of an `any` is one
@@ -28,22 +36,51 @@ export function findAnyUses(checker: Checker, nodes: readonly Node[]): AnyUse[] 
   }
 
   const unresolved = unresolvedImports(checker, nodes);
-  const origins = traceToOrigins(checker, keepAny(checker, sites)).filter(
-    ({ node }) => unresolved.size === 0 || !comesFrom(checker, node, unresolved),
+  const types = checker.typesAt(sites.map(({ node }) => node));
+  const outermost = sites.filter((_, index) => isAny(checker, types[index]));
+  const origins = traceToOrigins(checker, outermost).filter(
+    ({ node }) =>
+      !MATCHER.test(node.getText()) && (unresolved.size === 0 || !comesFrom(checker, node, unresolved)),
   );
   const expectations = checker.expectedTypesAt(origins.map(({ node }) => node));
-  const reported = origins.flatMap(({ node, use }, index) => {
+  const direct = origins.flatMap(({ node, use }, index) => {
     const expected = expectations[index];
     return isHarmless(checker, use, expected)
       ? []
       : { node, use, expected: use === 'pass' ? expected : undefined };
   });
+  const reported = innermost(direct, containersOfAny(checker, sites, types));
   const texts = checker.print(reported.flatMap(({ expected }) => expected ?? []));
   return reported.map(({ node, use, expected }) => ({
     span: spanOfNode(node),
     use,
     expected: expected && texts.shift(),
   }));
+}
+
+function containersOfAny(checker: Checker, sites: Site[], types: readonly Type[]): Reported[] {
+  const inside = new AnyInside(checker);
+  const holders = sites.flatMap(({ node, use }, index) => {
+    const type = types[index];
+    // `new Map()` is empty, whatever its type says.
+    const isHandedOn =
+      (use === 'pass' || use === 'return') && node.kind !== checker.enums.Syntax.NewExpression;
+    return isHandedOn && type && inside.isIn(type) ? { node, type } : [];
+  });
+  const expectations = checker.expectedTypesAt(holders.map(({ node }) => node));
+  return holders.flatMap(({ node, type }, index) => {
+    const wanted = expectations[index];
+    const expected = wanted && inside.trustedAs(type, wanted);
+    return expected ? { node, use: 'inside', expected } : [];
+  });
+}
+
+/** A container is not reported where its `any` has been, further inside its own expression. */
+function innermost(direct: Reported[], containers: Reported[]): Reported[] {
+  const all = [...direct, ...containers];
+  const holdsAnother = ({ node }: Reported): boolean =>
+    all.some(({ node: other }) => other !== node && node.pos <= other.pos && other.end <= node.end);
+  return [...direct, ...containers.filter((one) => !holdsAnother(one))];
 }
 
 /** The compiler types an unresolved `import('./gone')` as a real `any`, unlike an unresolved import declaration. */

@@ -1,10 +1,13 @@
 import { version } from '../../../../package.json';
 import { listOf, type SignalSource, type MeasuredSignals } from '../../health';
+import type { CheckResult } from '../../checks';
+import { isCompilerConfig } from '../../files';
 import { git } from '../../git';
 import { Refusal } from '../../refusal';
 import { digest, quote } from '../../text';
+import { installedVersion } from '../../types';
 import type { CheckService } from '../check-service';
-import type { Subject } from './subject';
+import { isBelow, type Subject } from './subject';
 
 const RECENT_COMMITS = 200;
 
@@ -17,7 +20,15 @@ export function checksGauge(
   const { root, config } = subject;
   const basisNow = async (): Promise<string> => {
     const head = git(root, 'rev-parse', '--verify', '--quiet', 'HEAD').catch(() => '');
-    return digest(JSON.stringify([version, config, ...(await Promise.all([content(), head]))]));
+    return digest(
+      JSON.stringify([
+        version,
+        config,
+        installedVersion(root),
+        subject.notInstalled,
+        ...(await Promise.all([content(), head])),
+      ]),
+    );
   };
   return {
     async measure() {
@@ -51,30 +62,29 @@ export function checksGauge(
 
 async function introducedIn(
   checks: CheckService,
-  { signal }: Subject,
+  subject: Subject,
   readOnly: boolean,
 ): Promise<Pick<MeasuredSignals['checks'], 'introduced' | 'unknown'>> {
   try {
+    const { findings, coverage, withoutTypes } = await checkWorktree(checks, subject, readOnly);
     // The compiler's errors are a signal of their own.
-    const { findings, coverage } = await checks.run({
-      view: { kind: 'worktree' },
-      types: false,
-      readOnly,
-      signal,
-    });
-    const blocking = findings.filter(({ severity }) => severity !== 'hint');
+    const blocking = findings.filter(({ severity, rule }) => severity !== 'hint' && rule !== 'types/error');
     const places = blocking.map(({ path, range, rule, message, help }) => ({
       path,
       ...range.start,
       text: `${rule}: ${message} ${help}`,
     }));
-    const missed = coverage.gaps.find(({ required }) => required);
+    const missed = coverage.gaps.find(
+      ({ required, path }) => required && !isBelow(subject.notInstalled, path),
+    );
     return {
       introduced: listOf(
         places,
         blocking.map(({ fingerprint }) => fingerprint),
       ),
-      unknown: missed && `Some files could not be checked, such as ${quote(missed.path)}: ${missed.reason}`,
+      unknown: missed
+        ? `Some files could not be checked, such as ${quote(missed.path)}: ${missed.reason}`
+        : withoutTypes,
     };
   } catch (error) {
     if (!(error instanceof Refusal) || error.kind !== 'no-git') throw error;
@@ -82,6 +92,23 @@ async function introducedIn(
       introduced: listOf([]),
       unknown: 'This is not a git repository, so there is no change to check.',
     };
+  }
+}
+
+/** With types where the project has them, as the editor checks it. `withoutTypes` says why that failed. */
+async function checkWorktree(
+  checks: CheckService,
+  { own, signal }: Subject,
+  readOnly: boolean,
+): Promise<CheckResult & { withoutTypes?: string }> {
+  const run = (types: boolean): Promise<CheckResult> =>
+    checks.run({ view: { kind: 'worktree' }, types, readOnly, signal });
+  if (!own.some(isCompilerConfig)) return run(false);
+  try {
+    return await run(true);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...(await run(false)), withoutTypes: `The rules that need types did not run. ${error.message}` };
   }
 }
 

@@ -3,6 +3,7 @@ import type { Config } from '../../config';
 import { matchesAny } from '../../files';
 import { listProjectFiles } from '../../git';
 import { readConfig } from '../read-config';
+import { findNotInstalled } from './not-installed';
 
 /** Projects that are broken on purpose live here. */
 const FIXTURES = /(?:^|\/)(?:__)?fixtures?(?:__)?\//;
@@ -15,8 +16,10 @@ export interface Subject {
   config: Config;
   problem?: { cause: string; fix: string };
   listed: string[];
-  /** The listed files that are neither excluded nor a fixture. */
+  /** The listed files that are neither excluded, nor a fixture, nor in a package that is not installed. */
   own: string[];
+  /** The folders of such packages. */
+  notInstalled: string[];
   isExcluded: (file: string) => boolean;
   node: string;
   signal: AbortSignal;
@@ -29,6 +32,22 @@ export async function readSubject(
   const root = await realpath(givenRoot);
   const [listed, { config, problem }] = await Promise.all([listProjectFiles(root), readConfig(root)]);
   const isExcluded = matchesAny(config.exclude);
-  const own = listed.filter((file) => !isExcluded(file) && !FIXTURES.test(file));
-  return { root, config, problem, listed, own, isExcluded, node: options.node, signal: options.signal };
+  const wanted = listed.filter((file) => !isExcluded(file) && !FIXTURES.test(file));
+  const notInstalled = await findNotInstalled(root, wanted);
+  const own = wanted.filter((file) => !isBelow(notInstalled, file));
+  return {
+    root,
+    config,
+    problem,
+    listed,
+    own,
+    notInstalled,
+    isExcluded,
+    node: options.node,
+    signal: options.signal,
+  };
+}
+
+export function isBelow(folders: string[], file: string): boolean {
+  return folders.some((folder) => file.startsWith(`${folder}/`));
 }

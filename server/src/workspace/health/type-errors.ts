@@ -4,17 +4,21 @@ import type { LocatedMessage } from '../../../../shared/health';
 import { listOf, type SignalSource, type MeasuredSignals } from '../../health';
 import { isCompilerConfig, isOutside, relativeTo, withSlashes } from '../../files';
 import { Refusal } from '../../refusal';
-import { digest, quote } from '../../text';
+import { digest, firstOf, quote } from '../../text';
 import { installedVersion, isAsSeen, type Footprint } from '../../types';
 import { Compilers } from '../threads/compilers';
-import type { Subject } from './subject';
+import { isBelow, type Subject } from './subject';
+
+const MOST_NAMED = 5;
 
 /** The errors of every config, in the files as they are saved. */
 export function typeErrorGauge(subject: Subject): SignalSource<MeasuredSignals['types']> {
   const { root, own, config } = subject;
   const configs = own.filter(isCompilerConfig).map((file) => withSlashes(path.join(root, file)));
   const compilers = configs.map((file) => installedVersion(path.dirname(file)));
-  const setUp = digest(JSON.stringify([version, configs, compilers, config.exclude, config.types]));
+  const setUp = digest(
+    JSON.stringify([version, configs, subject.notInstalled, compilers, config.exclude, config.types]),
+  );
   return {
     async measure(earlier) {
       const { footprint, ...found } = await askCompilers(subject, configs);
@@ -34,7 +38,7 @@ export function typeErrorGauge(subject: Subject): SignalSource<MeasuredSignals['
 
 /** After a refusal there is no footprint, so that the next review tries again. */
 async function askCompilers(
-  { root, config, isExcluded, signal }: Subject,
+  { root, config, isExcluded, notInstalled, signal }: Subject,
   first: string[],
 ): Promise<MeasuredSignals['types'] & { footprint?: Footprint }> {
   // The editor's compilers hold unsaved text and must stay responsive, so these are separate.
@@ -45,7 +49,9 @@ async function askCompilers(
   const [places, looks] = [new Map<string, LocatedMessage>(), new Map<string, Footprint[number]>()];
   const refusals: Refusal[] = [];
   const isOurs = (file: string): boolean =>
-    !isOutside(relativeTo(root, file)) && !isExcluded(relativeTo(root, file));
+    !isOutside(relativeTo(root, file)) &&
+    !isExcluded(relativeTo(root, file)) &&
+    !isBelow(notInstalled, relativeTo(root, file));
   try {
     for (const file of configs) {
       const answer = await compilers.ask('errorsOf', { file }, options).catch((error: unknown) => {
@@ -70,15 +76,20 @@ async function askCompilers(
   }
   const errors = [...places.values()];
   const [refusal] = refusals;
+  const unknown = [
+    refusal && `${refusal.message} ${refusal.fix}`,
+    first.length === 0 && notInstalled.length === 0 && 'There is no tsconfig.json, so no types were checked.',
+    notInstalled.length > 0 &&
+      `Not looked at, as their packages are not installed: ${firstOf(
+        notInstalled.map((folder) => quote(folder)),
+        MOST_NAMED,
+      ).join(', ')}.`,
+  ];
   return {
     errors: listOf(errors),
     files: checked.size,
     isCutShort: refusal !== undefined,
-    unknown: refusal
-      ? `${refusal.message} ${refusal.fix}`
-      : first.length === 0
-        ? 'There is no tsconfig.json, so no types were checked.'
-        : undefined,
+    unknown: unknown.filter(Boolean).join(' ') || undefined,
     footprint: refusal ? undefined : [...looks.values()],
   };
 }
