@@ -21,5 +21,7 @@ export const Command = {
   doctor: 'ts-oracle.doctor',
   restart: 'ts-oracle.restart',
   showOutput: 'ts-oracle.showOutput',
+  /** For the button of a message that is too long for a notification. */
+  showDetails: 'ts-oracle.showDetails',
   showMenu: 'ts-oracle.showMenu',
 } as const;

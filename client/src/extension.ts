@@ -1,4 +1,4 @@
-import { commands, Uri, type ExtensionContext } from 'vscode';
+import { commands, Uri, window, type ExtensionContext } from 'vscode';
 import { ServerCommand } from '../../shared/protocol';
 import { checkChanges } from './check-changes';
 import { Asker } from './ask';
@@ -74,6 +74,10 @@ export function activate(context: ExtensionContext): ExtensionApi {
     commands.registerCommand(Command.doctor, () => showDoctorReport(server, documents)),
     commands.registerCommand(Command.restart, () => server.restart()),
     commands.registerCommand(Command.showOutput, () => server.output.show(true)),
+    commands.registerCommand(Command.showDetails, (text: string) =>
+      // As Markdown, since the editor wraps its lines.
+      window.showTextDocument(documents.put({ path: '/TS Oracle Message.md' }, text)),
+    ),
     commands.registerCommand(Command.showMenu, showMenu),
   );
   running = server;

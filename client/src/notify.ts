@@ -1,4 +1,5 @@
 import { commands, window } from 'vscode';
+import { Command } from './commands';
 import { asPlainText } from './plain-text';
 
 const SHOW = {
@@ -6,6 +7,9 @@ const SHOW = {
   warning: window.showWarningMessage,
   info: window.showInformationMessage,
 };
+
+/** About what a notification shows well. */
+const MOST_CHARACTERS = 240;
 
 interface Button {
   title: string;
@@ -18,4 +22,19 @@ export function notify(severity: keyof typeof SHOW, message: string, ...buttons:
   void SHOW[severity](asPlainText(message), ...buttons).then(
     (button) => button && commands.executeCommand(button.command, ...(button.arguments ?? [])),
   );
+}
+
+/** A notification runs lines together and cuts long text, so of such a message it shows the first sentence. */
+export function notifyInBrief(severity: keyof typeof SHOW, message: string): void {
+  if (message.length <= MOST_CHARACTERS && !message.includes('\n'))
+    return notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+  const [first = message] = /^.*?(?:\.(?= [A-Z])|$)/m.exec(message) ?? [];
+  // After its last colon, a long sentence quotes what a test or a program has printed.
+  const colon = first.length > MOST_CHARACTERS ? first.lastIndexOf(': ', MOST_CHARACTERS) : -1;
+  const whole = message.replaceAll(/(?<=\.) (?=[A-Z])/g, '\n');
+  notify(severity, colon > 0 ? `${first.slice(0, colon).replace(/: \w*Error$/, '')}.` : first, {
+    title: 'Show Details',
+    command: Command.showDetails,
+    arguments: [whole],
+  });
 }

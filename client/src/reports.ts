@@ -32,5 +32,8 @@ export async function showDoctorReport(server: Server, documents: ReadOnlyDocume
     { location: ProgressLocation.Window, title: 'Examining the project' },
     () => connection.doctor(),
   );
-  await window.showTextDocument(documents.put({ path: '/TS Oracle Doctor' }, text));
+  await commands.executeCommand(
+    'markdown.showPreview',
+    documents.put({ path: '/TS Oracle Doctor.md' }, text),
+  );
 }

@@ -178,7 +178,11 @@ describe('the extension', () => {
 
   it('shows what the doctor detected', async () => {
     await execute('ts-oracle.doctor');
-    assert.match(vscode.window.activeTextEditor!.document.getText(), /vitest/);
+    await eventually(() =>
+      assert.match(vscode.window.tabGroups.activeTabGroup.activeTab!.label, /^Preview .*Doctor/),
+    );
+    const page = await vscode.workspace.openTextDocument(vscode.Uri.parse('ts-oracle:/TS Oracle Doctor.md'));
+    assert.match(page.getText(), /✓ \*\*Gaps:\*\* vitest/);
   });
 
   it('checks ts-oracle.json against its schema, and allows comments there', async () => {

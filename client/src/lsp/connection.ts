@@ -33,9 +33,8 @@ import {
   type VisibleDocument,
 } from '../../../shared/protocol';
 import { hasBuiltInSupport } from '../types/built-in';
-import { Command } from '../commands';
 import { SERVED_DOCUMENTS } from './languages';
-import { notify } from '../notify';
+import { notifyInBrief } from '../notify';
 import { asPlainText } from '../plain-text';
 import { RepeatFilter } from '../types/repeat-filter';
 
@@ -110,8 +109,7 @@ export class Connection {
       this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
         const severity =
           type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
-        // A notification runs lines together and cuts long text, such as a failing test's.
-        notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+        notifyInBrief(severity, message);
       }),
       this.client.onNotification(messages.GapClosedNotification, () => setContext('closedGap')),
       workspace.onDidChangeConfiguration(

@@ -59,7 +59,7 @@ export {
 export { rerunBaselines } from './run/rerun';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/prepare';
-export { assignRunners, RUNNER_NAMES } from './runners/detect';
+export { noRunner, assignRunners, RUNNER_NAMES } from './runners/detect';
 export { shellWord } from './runners/script/command-line';
 export { defaultSources, parseTarget } from './plan/select';
 export { partsOf } from './symbols';

@@ -1,5 +1,6 @@
 import { reportPaths } from '../gaps';
-import { examine, formatExamination } from '../workspace';
+import { inline } from '../text';
+import { doctorPage } from '../workspace';
 import { pathOf, uriOf } from './protocol/convert';
 import { describeFailure, logFailure } from './protocol/failures';
 import type { Session } from './session';
@@ -18,9 +19,8 @@ export async function gapReportUri({ connection, roots }: Session, uri: string):
 
 export async function doctorReport({ connection, roots, settings }: Session): Promise<string> {
   const reports = roots.all.map(({ root }) =>
-    examine(root, settings.nodePath).then(
-      formatExamination,
-      async (error: unknown) => `${root}\n${describeFailure(await logFailure(connection, root, error))}`,
+    doctorPage(root, settings.nodePath).catch(async (error: unknown) =>
+      inline(`${root}: ${describeFailure(await logFailure(connection, root, error))}`),
     ),
   );
   return (await Promise.all(reports)).join('\n\n') || "No folder is open. Open your project's folder.";

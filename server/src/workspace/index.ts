@@ -9,6 +9,7 @@ export { querySources } from './query/sources';
 export { watchRoot } from './live/watch-root';
 export { Workspace, type RunObserver } from './workspace';
 export type { CheckOptions } from './check-service';
+export { doctorPage } from './doctor/page';
 export { examine, formatExamination } from './doctor/doctor';
 export { CHECK_SCRIPT, startEarly } from './threads/start-thread';
 export { readCode, withinLimit } from './type-service/file-text';

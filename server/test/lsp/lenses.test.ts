@@ -65,7 +65,15 @@ describe('language server: before a run', () => {
 
   it('has no report yet, and a doctor', async () => {
     assert.equal(await editor.connection.sendRequest('ts-oracle/report', { uri: project.uri() }), null);
-    assert.match(await editor.connection.sendRequest('ts-oracle/doctor'), /vitest/);
+    project.write({
+      'tools/package.json': '{ "scripts": { "test": "jest" } }',
+      'bench/package.json': '{ "dependencies": { "a-timer": "1" } }',
+    });
+    const page: string = await editor.connection.sendRequest('ts-oracle/doctor');
+    for (const folder of ['tools', 'bench']) project.delete(folder);
+    assert.match(page, /## The root\n\n- ✓ \*\*Gaps:\*\* vitest/);
+    assert.match(page, /## `tools`\n\n- ✗ \*\*Gaps:\*\* .*jest.*\n {2}- \*\*Fix:\*\* /);
+    assert.match(page, /## `bench`\n\n- ✗ .*not installed/);
   });
 });
 

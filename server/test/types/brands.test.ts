@@ -73,6 +73,12 @@ const LIBRARIES = {
   'type-fest': `import type { Tagged } from 'type-fest';
     export type Sku = Tagged<string, 'Sku'>;
     export const toSku = (text: string) => text as Sku;`,
+  valibot: `import * as v from 'valibot';
+    export const SkuSchema = v.pipe(v.string(), v.brand('Sku'));
+    export type Sku = v.InferOutput<typeof SkuSchema>;`,
+  'ts-brand': `import { make, type Brand } from 'ts-brand';
+    export type Sku = Brand<string, 'Sku'>;
+    export const Sku = make<Sku>();`,
 };
 
 describeEachCompiler('brands', FILES, (served) => {
@@ -216,7 +222,13 @@ describeEachCompiler('brands', FILES, (served) => {
       const use =
         "import type { Sku } from './sku';\ndeclare const item: { sku: Sku };\nitem.s‸ku;\n'' as Sku;";
       const { brand } = await serve.type('main.ts', use);
-      const maker = { zod: 'Sku.parse', effect: 'Sku', 'type-fest': 'toSku' }[library];
+      const maker = {
+        zod: 'Sku.parse',
+        effect: 'Sku',
+        'type-fest': 'toSku',
+        valibot: 'parse(SkuSchema, …)',
+        'ts-brand': 'Sku',
+      }[library];
       assert.deepEqual(
         [
           brand?.name,

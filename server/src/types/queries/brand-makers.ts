@@ -24,6 +24,9 @@ export function makersIn(checker: Checker, declaration: Node, shape: BrandShape)
   if (makes(type)) return [{ name: symbol.name, declaration }];
   if (!(type.flags & (checker.enums.Type.Object | checker.enums.Type.Intersection))) return [];
 
+  const output = outputOfValibot(checker, type);
+  if (output)
+    return carries(checker, output, shape) ? [{ name: `parse(${symbol.name}, …)`, declaration }] : [];
   return type.getProperties().flatMap((member) => {
     const own = declarationWithin(checker, member, declaration);
     const isOffered = own ? !isPrivate(own) : SCHEMA_METHODS.includes(member.name);
@@ -49,7 +52,15 @@ export function isExported(checker: Checker, declaration: Node): boolean {
 export function outputOfSchema(checker: Checker, type: Type): Type | undefined {
   const [method] = SCHEMA_METHODS.flatMap((name) => checker.api.getPropertyOfType(type, name) ?? []);
   const [signature] = method ? typeOf(checker, method).getCallSignatures() : [];
-  return signature && signature.getReturnType();
+  return signature ? signature.getReturnType() : outputOfValibot(checker, type);
+}
+
+/** Its schemas have no methods, as a function of the library parses with them. */
+function outputOfValibot(checker: Checker, type: Type): Type | undefined {
+  const member = checker.api.getPropertyOfType(type, '~types');
+  const [types] = member ? presentAlternatives(checker, typeOf(checker, member)) : [];
+  const output = types && checker.api.getPropertyOfType(types, 'output');
+  return output && typeOf(checker, output);
 }
 
 function declarationWithin(checker: Checker, member: TypeSymbol, outer: Node): Node | undefined {

@@ -35,7 +35,7 @@ export function formatCompilers(rows: CompilerRow[]): string {
   return lines.map((line) => `${'Compiler'.padEnd(12)}${line}`).join('\n');
 }
 
-function compilerOf(folder: string): Omit<CompilerRow, 'folders'> {
+export function compilerOf(folder: string): Omit<CompilerRow, 'folders'> {
   try {
     const installation = locateCompiler(folder);
     return { version: installation.kind === 'folder' ? installation.version : null };
