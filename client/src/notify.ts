@@ -26,8 +26,10 @@ export function notify(severity: keyof typeof SHOW, message: string, ...buttons:
 
 /** A notification runs lines together and cuts long text, so of such a message it shows the first sentence. */
 export function notifyInBrief(severity: keyof typeof SHOW, message: string): void {
-  if (message.length <= MOST_CHARACTERS && !message.includes('\n'))
-    return notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+  if (message.length <= MOST_CHARACTERS && !message.includes('\n')) {
+    notify(severity, message, { title: 'Show Output', command: Command.showOutput });
+    return;
+  }
   const [first = message] = /^.*?(?:\.(?= [A-Z])|$)/m.exec(message) ?? [];
   // After its last colon, a long sentence quotes what a test or a program has printed.
   const colon = first.length > MOST_CHARACTERS ? first.lastIndexOf(': ', MOST_CHARACTERS) : -1;

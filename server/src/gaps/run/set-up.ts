@@ -85,7 +85,10 @@ export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Rea
   const hasFailing = failingTestsIn(baseline).length > 0;
   if (pkg.triesSteps && !hasFailing) await remember(root, pkg.runner);
   const used = reach.used.filter((file) => !reach.written.has(file)).map((file) => relativeTo(root, file));
-  if (!pkg.skipsSteps) return checkBuild(pkg, used);
+  if (!pkg.skipsSteps) {
+    checkBuild(pkg, used);
+    return;
+  }
   const overwrites = [...reach.written].some((file) => tree.names.has(relativeTo(root, file)));
   if (
     (pkg.runner.capabilities.cleansUp && overwrites) ||
