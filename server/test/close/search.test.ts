@@ -92,7 +92,8 @@ describe('the search for witnesses', () => {
 
   before(async () => {
     install(project, ['typescript']);
-    run = await closed(project, '--write');
+    // Far more than it needs, so that a busy machine gives the same reasons.
+    run = await closed(project, '--write', '--budget', '170');
   });
 
   it('builds arguments from their types alone, also from those of another file', () => {
@@ -138,7 +139,11 @@ describe('the search for witnesses', () => {
   it('asserts nothing that depends on the time, the zone, chance or a path', () => {
     assert.deepEqual(run.testFor("stamp: '.log' → ''").body, ["expect(stamp('a').name).toBe('a.log');"]);
     for (const name of ['year: + → -', 'hour: + → -', "here: '#' → ''"])
-      assert.match(run.whyOpen(name), /^No difference that a test could assert on/, name);
+      assert.match(
+        run.whyOpen(name),
+        /^No difference that a test could assert on/,
+        `${name}: ${run.whyOpen(name)}`,
+      );
     assert.doesNotMatch(run.added, /toss\(1\)/);
   });
 
