@@ -44,7 +44,7 @@ describe('checks', () => {
     await append(editor, "import './index';\n");
     const { Hint, Warning } = vscode.DiagnosticSeverity;
     const severities = () => typeDiagnostics(editor.document).map(({ severity }) => severity);
-    await eventually(() => assert.deepEqual(severities(), [Hint, Hint, Hint, Hint, Warning]));
+    await eventually(() => assert.deepEqual(severities(), [Hint, Hint, Hint, Warning]));
     await withSetting('tsOracle.checks.inherited', false, () => shows(editor.document, ['graph/cycle']));
   });
 

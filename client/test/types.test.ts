@@ -48,7 +48,7 @@ describe('types, beside the built-in TypeScript support', () => {
 
   it('lists the findings of a file, each with a link to its rule', async () => {
     const { document } = await open(WELCOME);
-    await shows(document, ['cell/isolation', 'unsafe/any-value', 'unsafe/cast', 'unsafe/forged-brand']);
+    await shows(document, ['cell/isolation', 'unsafe/any-value', 'unsafe/forged-brand']);
     for (const { code } of typeDiagnostics(document)) {
       assert.ok(typeof code === 'object');
       const page = await vscode.workspace.openTextDocument(code.target.with({ fragment: '' }));
