@@ -92,8 +92,7 @@ describe('the search for witnesses', () => {
 
   before(async () => {
     install(project, ['typescript']);
-    // Far more than it needs, so that a busy machine gives the same reasons.
-    run = await closed(project, '--write', '--budget', '170');
+    run = await closed(project, '--write');
   });
 
   it('builds arguments from their types alone, also from those of another file', () => {
