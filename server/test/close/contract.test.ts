@@ -15,6 +15,9 @@ describeEach(
     let run: Closed;
     const [number, text] = setup.extension === 'ts' ? [': number', ': string'] : ['', ''];
 
+    // Before Node 22.8 each of its runs is a new process, which on a busy machine uses up the usual budget.
+    const budget = setup === SETUPS.tsxNodeTest ? ['--budget', '75'] : [];
+
     before(async () => {
       project = projectFor(
         setup,
@@ -66,7 +69,7 @@ describeEach(
             "module.exports = { transform: { '.ts$': ['ts-jest', { diagnostics: false }] } };",
         });
       project.commit();
-      run = await closed(project);
+      run = await closed(project, ...budget);
     });
 
     it('changes no file unless it is asked to', () => {
@@ -95,7 +98,7 @@ describeEach(
     });
 
     it('writes the same tests again, and the test script passes with them and fails on their mutants', async () => {
-      const again = await closed(project, '--write');
+      const again = await closed(project, '--write', ...budget);
       assert.equal(again.diff, run.diff);
       assert.deepEqual(
         project.git('status', '--porcelain').match(/\S+$/gm),
