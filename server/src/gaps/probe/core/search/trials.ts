@@ -102,9 +102,10 @@ export class Trials {
     const original = await steady();
     const randomValues = this.surroundings.randomValues();
     const check = await checkAgainst(original);
+    if (!check) return undefined;
     // A rare outcome of chance may be absent from all runs of the original, and still turn up twice with a mutant on.
     const repeats = this.surroundings.randomValues() > randomValues ? RUNS_IF_RANDOM : 1;
-    for (let runs = 0; check && runs < repeats; runs++)
+    for (let runs = 0; runs < repeats; runs++)
       if (!isSame(check, await checkAgainst(original))) return undefined;
     return check;
   }
