@@ -14,7 +14,7 @@ export function namesInMetadata(file: IndexedSource): Set<string> {
   );
 }
 
-/** The names of a module's top-level classes, and `default` if it exports one so. */
+/** The names of the classes that a module declares, and `default` if it exports one so. */
 export function classesIn(file: IndexedSource): string[] {
   return file.ofType('ClassDeclaration').flatMap(({ node, parent }) => {
     const isDefault = parent?.node.type === 'ExportDefaultDeclaration';

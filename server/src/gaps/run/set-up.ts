@@ -84,6 +84,8 @@ export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Rea
   const { root, tree, pool } = pkg.run;
   const hasFailing = failingTestsIn(baseline).length > 0;
   if (pkg.triesSteps && !hasFailing) await remember(root, pkg.runner);
+  const mayBuild = pkg.runner.hasOwnBuild && !pkg.builtFile;
+  if (!pkg.skipsSteps && !mayBuild) return;
   const used = reach.used.filter((file) => !reach.written.has(file)).map((file) => relativeTo(root, file));
   if (!pkg.skipsSteps) {
     checkBuild(pkg, used);
@@ -99,8 +101,7 @@ export async function checkSteps(pkg: PackageRun, baseline: Baseline, reach: Rea
   if (hasFailing && !pool.hasPassed(pkg.runner)) throw new NeedsSteps(false);
 }
 
-function checkBuild({ run, runner, selections, builtFile }: PackageRun, used: string[]): void {
-  if (!runner.hasOwnBuild || builtFile) return;
+function checkBuild({ run, selections }: PackageRun, used: string[]): void {
   for (const { file } of selections) {
     const built = !used.includes(file) && builtOutputOf(run.root, file, used, run.tree.listed);
     if (built) throw new NeedsBuild(path.join(run.root, built));

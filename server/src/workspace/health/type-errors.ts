@@ -48,10 +48,10 @@ async function askCompilers(
   const [configs, checked] = [new Set(first), new Set<string>()];
   const [places, looks] = [new Map<string, LocatedMessage>(), new Map<string, Footprint[number]>()];
   const refusals: Refusal[] = [];
-  const isOurs = (file: string): boolean =>
-    !isOutside(relativeTo(root, file)) &&
-    !isExcluded(relativeTo(root, file)) &&
-    !isBelow(notInstalled, relativeTo(root, file));
+  const isOurs = (file: string): boolean => {
+    const name = relativeTo(root, file);
+    return !isOutside(name) && !isExcluded(name) && !isBelow(notInstalled, name);
+  };
   try {
     for (const file of configs) {
       const answer = await compilers.ask('errorsOf', { file }, options).catch((error: unknown) => {
