@@ -76,7 +76,6 @@ const builds = [
       'crash-cleanup': 'server/src/gaps/confine/crash-cleanup-entry.ts',
       // These run inside the project's own processes.
       preload: 'server/src/gaps/probe/node/preload.ts',
-      'module-hooks': 'server/src/gaps/probe/node/modules/module-hooks.ts',
       'sandbox-entry': 'server/src/gaps/confine/sandbox-entry.ts',
       ...(await runnerEntries('.entry.ts')),
     },
@@ -86,7 +85,10 @@ const builds = [
     format: 'esm',
     sourcemap: false,
     outExtension: { '.js': '.mjs' },
+    define: { __dirname: 'import.meta.dirname' },
     entryPoints: {
+      // As CommonJS, it would pass through the project's `require` hooks, which may not know its syntax.
+      'module-hooks': 'server/src/gaps/probe/node/modules/module-hooks.ts',
       assert: 'server/src/gaps/probe/node/capture/assert-module.ts',
       'assert-strict': 'server/src/gaps/probe/node/capture/assert-strict-module.ts',
       ...(await runnerEntries('.esm-entry.ts')),

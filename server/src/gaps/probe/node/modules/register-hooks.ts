@@ -16,6 +16,6 @@ export function registerModuleHooks(settings: HookSettings): void {
     initialize(settings);
     registerHooks({ resolve, load });
   } else {
-    register(pathToFileURL(path.join(__dirname, 'module-hooks.js')), { data: settings });
+    register(pathToFileURL(path.join(__dirname, 'module-hooks.mjs')), { data: settings });
   }
 }
