@@ -28,6 +28,8 @@ const ON_DEMAND = {
   lsp: 'server/src/lsp/index.ts',
   mcp: 'server/src/mcp/index.ts',
   asp: 'server/src/asp/index.ts',
+  'tree-sitter': 'server/src/checks/tree-sitter/parser.ts',
+  protobuf: 'server/src/checks/languages/protobuf/parser.ts',
 };
 
 const loadOnDemand = {
@@ -46,6 +48,19 @@ const loadOnDemand = {
   },
 };
 
+/** `require.resolve` of a package's WebAssembly finds a copy beside the bundle. */
+const wasmFiles = new Set();
+const copyWasm = {
+  name: 'copy-wasm',
+  setup(build) {
+    build.onResolve({ filter: /\.wasm$/ }, ({ path }) => {
+      const file = fileURLToPath(import.meta.resolve(path));
+      wasmFiles.add(file);
+      return { path: `./${basename(file)}`, external: true };
+    });
+  },
+};
+
 /** A runner's `worker.entry.ts` becomes `<its folder>-worker.js`, and its `reporter.esm-entry.ts` an `.mjs` file. */
 async function runnerEntries(suffix) {
   const runners = 'server/src/gaps/runners';
@@ -60,7 +75,7 @@ const builds = [
     ...common,
     format: 'cjs',
     external: ['vscode'],
-    plugins: [loadOnDemand],
+    plugins: [loadOnDemand, copyWasm],
     // Bundled ES modules pass this to `createRequire`, which takes a path as well.
     define: { 'import.meta.url': '__filename' },
     entryPoints: {
@@ -120,8 +135,12 @@ await cp('client/src/health/assets', 'dist/health', { recursive: true });
 
 const contexts = await Promise.all(builds.map((options) => context(options)));
 const built = await Promise.all(
-  contexts.map((build) => (watch ? build.watch() : build.rebuild().finally(() => build.dispose()))),
+  contexts.map((build) =>
+    watch ? build.watch().then(() => build.rebuild()) : build.rebuild().finally(() => build.dispose()),
+  ),
 );
+
+for (const file of wasmFiles) await copyFile(file, `dist/${basename(file)}`);
 
 const outputs = built.flatMap((result) => Object.values(result?.metafile.outputs ?? {}));
 const bundled = outputs.flatMap(({ inputs }) =>
@@ -129,11 +148,11 @@ const bundled = outputs.flatMap(({ inputs }) =>
 );
 await writeFile(
   'dist/third-party-licences.txt',
-  await noticesFor([...bundled, viewer.replaceAll('\\', '/')]),
+  await noticesFor([...bundled, ...[viewer, ...wasmFiles].map((file) => file.replaceAll('\\', '/'))]),
 );
 
 // Cached verdicts are those of one build: an install from git can bring new code under the same version.
 const build = createHash('sha256').update(watch ? String(Date.now()) : '');
 for (const name of (await readdir('dist')).toSorted())
-  if (/\.m?js$/.test(name)) build.update(await readFile(`dist/${name}`));
+  if (/\.(?:m?js|wasm)$/.test(name)) build.update(await readFile(`dist/${name}`));
 await writeFile('dist/build.json', JSON.stringify(build.digest('hex')));

@@ -1,6 +1,8 @@
 // Runs the checks on a changeset, and lists everything that they could not cover.
 import {
+  excludedBy,
   explainSettings,
+  isCheckedFile,
   isManifest,
   parseCheckConfig,
   RULES,
@@ -10,7 +12,7 @@ import {
   type Finding,
 } from '../checks';
 import { CONFIG_FILE } from '../config';
-import { isCodeFile, isOtherLanguageFile, matchesAny } from '../files';
+import { isOtherLanguageFile } from '../files';
 import { readEach, type Snapshot } from '../git';
 import { Refusal } from '../refusal';
 import { plural } from '../text';
@@ -58,14 +60,12 @@ export async function evaluateChange(
   );
 
   const { shortfalls, notes } = coverageProblems(result, findings, paths);
-  const isExcluded = matchesAny(settings.exclude.value);
-  const checked = [...after.files.keys()].filter((file) => isCodeFile(file) && !isExcluded(file));
+  const isExcluded = excludedBy(settings);
+  const checked = [...after.files.keys()].filter((file) => isCheckedFile(file) && !isExcluded(file));
   const isEmpty = (path: string): boolean => !checked.some((file) => isWithin(file, path));
   for (const path of typeof scope === 'object' ? scope.paths.filter(isEmpty) : [])
     shortfalls.push(
-      notSupported(
-        `${path}: It holds no TypeScript or JavaScript file that the host lists and the config includes.`,
-      ),
+      notSupported(`${path}: It holds no file that the rules read, the host lists and the config includes.`),
     );
   if (!allowedBy(grant)(CONFIG_FILE))
     shortfalls.push(
@@ -102,6 +102,7 @@ function whyNotRun(code: string, { rules }: Explained): string | undefined {
   const rule = RULES.find(({ id }) => `${SOURCE}/${id}` === code);
   if (!rule) return `There is no rule ${code}. "ts-oracle rules" lists them.`;
   if (rule.needsTypes) return `${code} needs the project's compiler, which reads the disk.`;
+  if (rule.needsNative) return `${code} needs a language's own checker, which reads the disk.`;
   return rules[rule.id]?.severity.value === 'off' ? `${CONFIG_FILE} turns ${code} off.` : undefined;
 }
 
@@ -116,7 +117,10 @@ function coverageProblems(
   for (const { path, reason, required } of coverage.gaps.filter((gap) => !broken.has(gap.path))) {
     const isAsked = paths?.some((one) => isWithin(path, one)) ?? true;
     if (!required && !isAsked) notes.push(`${path}: ${reason}`);
-    else shortfalls.push((isOtherLanguageFile(path) ? notSupported : incomplete)(`${path}: ${reason}`));
+    else
+      shortfalls.push(
+        (isOtherLanguageFile(path) && !isCheckedFile(path) ? notSupported : incomplete)(`${path}: ${reason}`),
+      );
   }
   return { shortfalls, notes };
 }

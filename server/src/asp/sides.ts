@@ -1,4 +1,5 @@
 // The baseline and the candidate, as two snapshots that hold their own content.
+import { isCheckedFile } from '../checks';
 import { CONFIG_FILE } from '../config';
 import { isDocumentFile, isOtherLanguageFile, LOCK_FILES } from '../files';
 import { belongsInSnapshot, requireFewEnough, type Content, type Snapshot } from '../git';
@@ -56,10 +57,14 @@ export async function readSides(
   return { before: snapshotOf(kept[0]), after: snapshotOf(kept[1]), isTruncated };
 }
 
-/** For documents, lock files and other languages, the rules only ask whether a file exists or changed. */
+/** For documents, lock files and code that they do not read, the rules only ask whether a file exists or changed. */
 function needsText(file: string): boolean {
   const name = file.slice(file.lastIndexOf('/') + 1);
-  return !isDocumentFile(file) && !isOtherLanguageFile(file) && !Object.hasOwn(LOCK_FILES, name);
+  return (
+    !isDocumentFile(file) &&
+    (isCheckedFile(file) || !isOtherLanguageFile(file)) &&
+    !Object.hasOwn(LOCK_FILES, name)
+  );
 }
 
 /** `wouldBeListed` tells whether a file that is not in the tree is known not to be there. */

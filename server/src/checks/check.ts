@@ -1,4 +1,4 @@
-import { isComponentFile } from '../files';
+import { isComponentFile, isScriptFile } from '../files';
 import type { Snapshot, CheckView } from '../git';
 import type { TypedFile } from '../syntax';
 import type { ProjectChange } from './change/change';
@@ -21,6 +21,7 @@ import {
 import type { FileViolations } from './file/violations';
 import { impactOf } from './graph/impact';
 import type { CheckResult } from './model';
+import { askNative, type NativeServices } from './native/ask-native';
 
 export interface ResultExtras {
   /** For each changed module, who imports it. */
@@ -33,6 +34,7 @@ interface CheckContext extends ResultExtras {
   view: CheckView;
   typesOf: 'all' | 'subject' | 'none';
   timeoutMs?: number;
+  native?: NativeServices;
   /** The files as they are saved. */
   disk: () => Promise<Snapshot>;
   /** The cached violations of the rules that need types in a commit, by path. A check adds to it. */
@@ -53,16 +55,22 @@ export async function* runCheck(
   const [change] = changes;
   const { typed, gaps } = yield* askAboutAfter(change, context);
   const after = typedViolations(change.scope.settings, typed);
+  const native = context.native && (await askNative(changes, context.native));
   const results: RuleResults[] = [];
-  for (const one of changes) {
+  for (const [at, one] of changes.entries()) {
     const before = isEmpty(one) ? after : yield* askAboutBefore(one, after, typed, context);
-    results.push(await runRules(one, { before, after }));
+    results.push(
+      await runRules(one, {
+        before: new Map([...before, ...(native?.earlier[at] ?? [])]),
+        after: new Map([...after, ...(native?.found ?? [])]),
+      }),
+    );
   }
   const { violations, ignored } = mergeParents(results);
   const findings = findingsOf(change, violations).filter(
     ({ introduced }) => introduced || change.scope.listsInherited,
   );
-  const coverage = coverageOf(changes, findings, gaps);
+  const coverage = coverageOf(changes, findings, [...gaps, ...(native?.gaps ?? [])]);
   const isIncomplete = coverage.gaps.some(({ required }) => required);
   if (context.excerpts) await addExcerpts(change.after.snapshot, findings);
   return {
@@ -82,9 +90,9 @@ async function* askAboutAfter(change: ProjectChange, context: CheckContext): Che
   if (context.typesOf === 'subject')
     return yield { files: [], forced: [], overlays: new Map(), isForSubject: true };
   if (context.typesOf === 'none' || (isEmpty(change) && !scope.listsInherited)) return NO_ANSWER;
-  const readable = [...after.summaries].flatMap(([file, { problem }]) =>
-    problem || !scope.isWanted(file) || isComponentFile(file) ? [] : file,
-  );
+  const scripts = after.graph.paths.filter((file) => isScriptFile(file) && scope.isWanted(file));
+  await after.parse(scripts);
+  const readable = scripts.filter((file) => after.summaries.get(file)?.problem === undefined);
   const forced = readable.filter((file) => change.hasNewContent(file));
   const files = [...readable.filter((file) => !change.hasNewContent(file)), ...forced];
   return yield* ask({ files, forced }, after.snapshot, change, context);
@@ -133,6 +141,6 @@ function isEmpty({ changed, deleted }: ProjectChange): boolean {
 
 /** A deleted module's impact is measured before the change. */
 function impactsOf({ before, after, changedCode, deleted, scope }: ProjectChange): CheckResult['impact'] {
-  const gone = deleted.filter((file) => before.summaries.has(file) && scope.isWanted(file));
+  const gone = deleted.filter((file) => before.outlines.has(file) && scope.isWanted(file));
   return [...impactOf(after.graph, changedCode.filter(scope.isWanted)), ...impactOf(before.graph, gone)];
 }

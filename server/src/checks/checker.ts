@@ -4,6 +4,7 @@ import { CONFIG_FILE, type Config } from '../config';
 import { isOutside } from '../files';
 import {
   captureView,
+  copySnapshot,
   readTexts,
   Snapshots,
   withEdits,
@@ -12,22 +13,25 @@ import {
   type Snapshot,
   type CheckView,
 } from '../git';
-import { Refusal } from '../refusal';
-import { STATE_FOLDER } from '../storage';
+import { Refusal, unlessRefused } from '../refusal';
+import { openStateFolder, STATE_FOLDER } from '../storage';
 import { readTextIfPresent } from '../text';
 import { getOrAdd } from '../get-or-add';
 import { cellsOf, type Cells } from './cells';
-import { ProjectChange } from './change/change';
+import { changesBetween } from './change/change';
 import { Side, type SideOptions } from './change/side';
 import { overlaysFor } from './change/type-requests';
 import { runCheck, type CheckSteps, type ResultExtras } from './check';
 import { configTextIn, parseCheckConfig } from './config';
 import { FactStore } from './fact-store';
-import { indexSource } from './file/analyse';
 import { metricsOf } from './file/functions';
 import type { FileViolations } from './file/violations';
 import type { ImportGraph } from './graph/module-graph';
+import { isCheckedFile, LANGUAGES } from './languages';
 import type { Census, FileMetrics, Settings } from './model';
+import type { NativeServices } from './native/ask-native';
+import type { RunProgram } from './native/native-checker';
+import { parseText, type ReadOptions } from './reading';
 import { settingsOf, textRules, type Workflow } from './settings';
 
 export interface CheckRequest extends ResultExtras {
@@ -39,6 +43,8 @@ export interface CheckRequest extends ResultExtras {
   pathsMayBeGone?: boolean;
   /** Whether to ask the project's compiler too, which runs its code. By default, the config decides. */
   types?: boolean;
+  /** Whether to ask the other languages' own checkers too, which runs the project's code. */
+  native?: boolean;
   /** List inherited findings too. */
   all?: boolean;
   /** Overrides the cells in the config. */
@@ -53,6 +59,10 @@ export interface CheckRequest extends ResultExtras {
   readOnly?: boolean;
 }
 
+interface CheckServices extends Omit<ReadOptions, 'rules'> {
+  run?: RunProgram;
+}
+
 /** Runs the checks of one root. It caches what it reads, so a second check pays only for what changed. */
 export class Checker {
   private readonly store: FactStore;
@@ -62,11 +72,11 @@ export class Checker {
   private typed = { stamp: '', commits: new Map<string | undefined, Map<string, FileViolations>>() };
   private config?: { text: string; parsed: Config };
 
-  /** `root` is a real path. `checkpoint` throws when the current work is cancelled. */
+  /** `root` is a real path. */
   constructor(
     private readonly root: string,
     version: string,
-    private readonly checkpoint: () => void = () => undefined,
+    private readonly services: CheckServices = { checkpoint: () => undefined, helpers: [] },
   ) {
     this.store = new FactStore(root, version);
     this.memory = new FactStore(undefined, version);
@@ -88,15 +98,10 @@ export class Checker {
       view.kind === 'worktree' || (view.kind === 'hypothetical' && !view.edits.has(CONFIG_FILE));
     const config = await this.configIn(last, isOnDisk);
     const settings = settingsOf(config, workflow);
-    const options = this.sideOptions(settings, last, view, subject?.file);
     const cells = request.cells ?? this.cellsIn(config, last, view);
     const scope = { settings, cells, listsInherited: all, isWanted: this.wanted(request, captured) };
-
-    const after = await Side.open(last, options);
-    const from = async (before: Snapshot): Promise<ProjectChange> =>
-      ProjectChange.between(await Side.open(before, options, after), after, scope);
-    const [ours, ...theirs] = captured.befores;
-    const changes = [await from(ours), ...(await Promise.all(theirs.map(from)))] as const;
+    const options = this.sideOptions(settings, last, view, subject?.file);
+    const changes = await changesBetween(captured.befores, last, scope, options);
     const hasTypes = view.kind !== 'given' && (request.types ?? settings.types);
     const seconds = config.types?.timeoutSeconds;
     try {
@@ -106,12 +111,10 @@ export class Checker {
         timeoutMs: seconds && seconds * 1000,
         disk: () => snapshots.worktree(),
         typedIn: this.typedFor(request, settings),
+        native: this.nativeFor(request, snapshots, last),
       });
     } finally {
-      const mayWrite =
-        !request.readOnly &&
-        (!request.createsNoStateFolder || existsSync(path.join(this.root, STATE_FOLDER)));
-      await options.store.save(after.summaries.size, mayWrite);
+      await options.store.save(last.files.size, this.mayWrite(request));
     }
   }
 
@@ -136,10 +139,14 @@ export class Checker {
   /** By path. A file that is not there, or does not parse, is left out. */
   async metrics(files: readonly string[], revision?: string): Promise<Map<string, FileMetrics>> {
     const metrics = new Map<string, FileMetrics>();
-    for (const [file, text] of await readTexts(await this.snapshotAt(revision), files)) {
-      const indexed = indexSource(file, text);
-      if (indexed instanceof Refusal) continue;
-      metrics.set(file, { lines: indexed.source.lines.count, functions: metricsOf(indexed) });
+    for (const [file, text] of await readTexts(
+      await this.snapshotAt(revision),
+      files.filter(isCheckedFile),
+    )) {
+      const parsed = await parseText(file, text);
+      if (!('code' in parsed) || (parsed.summary.problem !== undefined && !parsed.summary.isPartlyRead))
+        continue;
+      metrics.set(file, { lines: parsed.code.lines.count, functions: metricsOf(parsed.code) });
     }
     return metrics;
   }
@@ -155,9 +162,31 @@ export class Checker {
   private async sideAt(revision: string | undefined, mayWrite: boolean): Promise<Side> {
     const snapshot = await this.snapshotAt(revision);
     const settings = settingsOf(await this.configIn(snapshot, revision === undefined));
-    const side = await Side.open(snapshot, this.sideOptions(settings, snapshot));
-    await this.store.save(side.summaries.size, mayWrite);
+    const side = await Side.open(
+      snapshot,
+      this.sideOptions(settings, snapshot),
+      new Set(snapshot.files.keys()),
+    );
+    await side.parse(side.graph.paths);
+    await this.store.save(snapshot.files.size, mayWrite);
     return side;
+  }
+
+  private mayWrite({ readOnly, createsNoStateFolder }: CheckRequest): boolean {
+    return !readOnly && (!createsNoStateFolder || existsSync(path.join(this.root, STATE_FOLDER)));
+  }
+
+  private nativeFor(request: CheckRequest, snapshots: Snapshots, last: Snapshot): NativeServices | undefined {
+    const [{ root }, { run }, { kind }] = [this, this.services, request.view];
+    if (!request.native || !run || kind === 'given') return undefined;
+    return {
+      root,
+      run,
+      copy: (snapshot, folder) =>
+        copySnapshot(snapshots, snapshot, folder, kind === 'staged' && snapshot === last),
+      openCache: async () =>
+        this.mayWrite(request) ? unlessRefused(openStateFolder(root, 'cache/native')) : undefined,
+    };
   }
 
   private snapshotsIn(repository = this.root): Snapshots {
@@ -183,7 +212,9 @@ export class Checker {
       isExcluded: settings.isExcluded,
       rules: textRules(settings, { needsTypes: false }),
       unsavedIds: new Set(ids),
-      checkpoint: this.checkpoint,
+      languages: LANGUAGES,
+      helpers: this.services.helpers,
+      checkpoint: this.services.checkpoint,
     };
   }
 

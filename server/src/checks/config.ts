@@ -12,6 +12,7 @@ import {
 } from '../config';
 import { readEach, type Content, type Snapshot } from '../git';
 import { Refusal } from '../refusal';
+import { LANGUAGES } from './languages';
 import type { Rule } from './rule';
 import { RULES } from './rules';
 
@@ -24,10 +25,13 @@ function choiceFor({ summary, limit, leastLimit = 0 }: Rule): z.ZodType<RuleChoi
   return z.union([ruleLevel, details], { error }).optional().describe(summary);
 }
 
-/** The config schema, restricted to the rules that exist. */
+/** The config schema, restricted to the rules and languages that exist. */
 function strictSchema(): z.ZodType<Config> {
   const rules = z.strictObject(Object.fromEntries(RULES.map((rule) => [rule.id, choiceFor(rule)])));
-  return configSchema.extend(checkSections(rules));
+  const languages = z.strictObject(
+    Object.fromEntries(LANGUAGES.map(({ name }) => [name, z.boolean().optional()])),
+  );
+  return configSchema.extend(checkSections(rules, languages));
 }
 
 export function parseCheckConfig(text: string): Config {

@@ -7,8 +7,7 @@ import { Lines } from '../text';
 import type { ProjectChange } from './change/change';
 import type { Side } from './change/side';
 import { joinPath, objectIn, stringsIn } from './graph/manifests';
-import type { CodeLocation } from './model';
-import { FILE_START } from './rule';
+import { FILE_START, type CodeLocation } from './model';
 
 interface BoundDocument {
   document: string;

@@ -5,11 +5,20 @@ export type { CheckSteps } from './check';
 export { Checker, type CheckRequest } from './checker';
 export { configJsonSchema, loadCheckConfig, parseCheckConfig } from './config';
 export { factsOf } from './file/facts';
-export { indexSource } from './file/analyse';
+export { indexSource } from './file/index-source';
 export { markersIn } from './file/markers';
-export { isManifest } from './graph/manifests';
 export type { ImportGraph } from './graph/module-graph';
+export { isCheckedFile, isManifest, languageOf, LANGUAGES } from './languages';
 export type * from './model';
+export type { ProgramCall, ProgramOutput } from './native/native-checker';
+export { readJobs, type Helper, type ReadJob } from './reading';
 export { RULES } from './rules';
-export { explainSettings, WORKFLOWS, type Explained, type Sourced, type Workflow } from './settings';
+export {
+  excludedBy,
+  explainSettings,
+  WORKFLOWS,
+  type Explained,
+  type Sourced,
+  type Workflow,
+} from './settings';
 export { briefOf, headlineOf } from './result-text';

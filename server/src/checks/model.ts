@@ -15,6 +15,7 @@ export interface Settings {
   /** The rules that are on, by id. */
   rules: ReadonlyMap<string, RuleSetting>;
   types: boolean;
+  /** By the config, or as vendored or generated code. */
   isExcluded: (file: string) => boolean;
   documents: { document: string; sources: string[] }[];
 }
@@ -24,6 +25,9 @@ export interface CodeLocation {
   path: string;
   range: Range;
 }
+
+/** The range of a finding about a whole file. */
+export const FILE_START: Range = { start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
 
 export interface Finding extends CodeLocation {
   rule: string;

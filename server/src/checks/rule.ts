@@ -23,7 +23,7 @@ interface ModuleSurroundings {
   originOf: (file: string) => string;
 }
 
-/** A rule implements one of `check`, `checkModule` and `checkChange`. */
+/** A rule implements one of `check`, `checkCode`, `checkModule` and `checkChange`. */
 export interface Rule<MessageId extends string = string> extends Omit<TextRule<MessageId>, 'limit'> {
   /** What it fires on, in one sentence. */
   summary: string;
@@ -36,6 +36,8 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
   leastLimit?: number;
   exempts?: (file: string) => boolean;
   needsTypes?: boolean;
+  /** It implements none of them: its violations are what another language's checker says. */
+  needsNative?: boolean;
   /** Reformatting can push code over this rule's limit, which does not count as introduced. */
   dependsOnLayout?: boolean;
   checkModule?(module: Module, given: ModuleSurroundings): ModuleReport<NoInfer<MessageId>>[];
@@ -49,9 +51,6 @@ export interface Rule<MessageId extends string = string> extends Omit<TextRule<M
 export function defineRule<MessageId extends string>(rule: Rule<MessageId>): Rule {
   return rule;
 }
-
-/** The range of a finding about a whole file. */
-export const FILE_START: Range = { start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
 
 /** The files that the rules about interfaces and documents exempt. */
 export function hasNoInterface(file: string): boolean {

@@ -1,6 +1,7 @@
 import type { Config } from '../config';
 import { matchesAny } from '../files';
 import type { TextRule } from './file/text-rule';
+import { LANGUAGES, languageOf } from './languages';
 import type { RuleSetting, Settings, Severity } from './model';
 import type { Rule } from './rule';
 import { RULES } from './rules';
@@ -17,6 +18,7 @@ export interface Sourced<Value> {
 export interface Explained {
   types: Sourced<boolean>;
   exclude: Sourced<string[]>;
+  languages: Record<string, Sourced<boolean>>;
   rules: Record<
     string,
     { severity: Sourced<Severity | 'off'>; limit?: Sourced<number>; exclude: Sourced<string[]> }
@@ -41,6 +43,9 @@ export function explainSettings(config: Partial<Config>, workflow?: Workflow): E
   return {
     types: first(sections, ({ types }) => types, false),
     exclude: together([...sections, { from: 'exclude', exclude: config.exclude }]),
+    languages: Object.fromEntries(
+      LANGUAGES.map(({ name }) => [name, first(sections, ({ languages }) => languages?.[name], true)]),
+    ),
     rules: Object.fromEntries(rules),
   };
 }
@@ -58,8 +63,17 @@ export function settingsOf(config: Partial<Config>, workflow?: Workflow): Settin
   return {
     rules,
     types: explained.types.value,
-    isExcluded: matchesAny(explained.exclude.value),
+    isExcluded: excludedBy(explained),
     documents: config.checks?.documents ?? [],
+  };
+}
+
+export function excludedBy({ exclude, languages }: Explained): (file: string) => boolean {
+  const isNamed = matchesAny(exclude.value);
+  return (file) => {
+    const language = languageOf(file);
+    const isLeftOut = language && (!languages[language.name]?.value || language.isLeftOut?.(file));
+    return isLeftOut || isNamed(file);
   };
 }
 
@@ -71,7 +85,9 @@ export function enabledRules({ rules }: Settings): (Rule & RuleSetting)[] {
 }
 
 export function textRules(settings: Settings, { needsTypes }: { needsTypes: boolean }): TextRule[] {
-  return enabledRules(settings).filter((rule) => 'check' in rule && Boolean(rule.needsTypes) === needsTypes);
+  return enabledRules(settings).filter(
+    (rule) => ('check' in rule || 'checkCode' in rule) && Boolean(rule.needsTypes) === needsTypes,
+  );
 }
 
 function first<Section extends { from: string }, Value>(

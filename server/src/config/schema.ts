@@ -54,11 +54,15 @@ const binding = z.strictObject({
   sources: globs.min(1).describe('Globs of the source files that it describes.'),
 });
 
-/** The sections `checks` and `workflows`, around a schema of the rules. */
+/** The sections `checks` and `workflows`, around schemas of the rules and of the languages. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- the type is the schema itself
-export function checkSections(rules: z.ZodType<RuleChoices>) {
+export function checkSections(
+  rules: z.ZodType<RuleChoices>,
+  languages: z.ZodType<Record<string, boolean | undefined>>,
+) {
   const shared = z.strictObject({
     rules: rules.optional(),
+    languages: languages.optional().describe('Set a language to false to leave its files out of the checks.'),
     types: z.boolean().optional().describe("Also ask the project's compiler, as --types does."),
     exclude: globs.optional().describe('Globs of more files and folders to leave out of the checks.'),
   });
@@ -106,7 +110,7 @@ export const configSchema = z.strictObject({
         .optional()
         .describe('Globs of the only test files that count. By default, all that the runner finds.'),
       runner: z
-        .enum(['vitest', 'jest', 'mocha', 'node:test'])
+        .enum(['angular', 'vitest', 'jest', 'mocha', 'node:test', 'jasmine', 'ava', 'bun', 'react-scripts'])
         .optional()
         .describe('By default, the one that the test script calls.'),
       command: z
@@ -184,7 +188,7 @@ export const configSchema = z.strictObject({
     })
     .optional()
     .describe('Keeping the answers to queries.'),
-  ...checkSections(anyRules),
+  ...checkSections(anyRules, z.record(z.string(), z.boolean())),
 });
 
 export type Config = z.infer<typeof configSchema>;

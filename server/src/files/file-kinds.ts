@@ -33,11 +33,11 @@ export function isTypeScriptFile(file: string): boolean {
 const OTHER_LANGUAGES = new Set(
   [
     'astro marko gjs gts coffee res elm py pyi rb php go rs java kt kts scala swift dart cs fs',
-    'c cc cpp cxx h hpp m mm zig lua pl ex exs erl hs clj sh bash ps1 sql sol',
+    'c cc cpp cxx h hpp m mm zig lua pl ex exs erl hs clj sh bash ps1 sql sol proto',
   ].flatMap((extensions) => extensions.split(' ')),
 );
 
-/** Source code in a language that no rule reads. */
+/** Source code that is neither JavaScript nor TypeScript. */
 export function isOtherLanguageFile(file: string): boolean {
   return file.includes('.') && OTHER_LANGUAGES.has(file.slice(file.lastIndexOf('.') + 1));
 }

@@ -3,6 +3,7 @@ export * from './git';
 export * from './project-files';
 export * from './revisions';
 export * from './snapshots/content';
+export * from './snapshots/copy';
 export * from './snapshots/edits';
 export * from './snapshots/snapshot';
 export * from './snapshots/snapshots';

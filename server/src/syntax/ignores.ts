@@ -3,7 +3,7 @@ import type { Span } from '../text';
 import { walk } from './walk';
 
 /** `// ts-oracle-ignore <rule or operator>: <reason>`, with the statement that it covers. */
-interface IgnoreComment {
+export interface IgnoreComment {
   line: number;
   names: string[];
   /** Empty when the comment gives none; such a comment must not be honoured. */
@@ -14,16 +14,21 @@ interface IgnoreComment {
 
 export function ignoreComments(source: ParsedSource): IgnoreComment[] {
   return source.comments.flatMap((comment) => {
-    const match = /^[\s*]*ts-oracle-ignore(?![\w-])([^:]*):?(.*)$/s.exec(comment.value);
-    if (!match) return [];
-    const [, names = '', reason = ''] = match;
-    return {
-      line: source.lines.positionAt(spanOf(comment).start).line,
-      names: names.split(',').map((name) => name.trim()),
-      reason: reason.trim(),
-      covers: nextStatement(source, spanOf(comment)),
-    };
+    const said = ignoreIn(comment.value);
+    const span = spanOf(comment);
+    return said
+      ? { ...said, line: source.lines.positionAt(span.start).line, covers: nextStatement(source, span) }
+      : [];
   });
+}
+
+/** `comment` is without the marks that open and close it. */
+export function ignoreIn(comment: string): Pick<IgnoreComment, 'names' | 'reason'> | undefined {
+  const [match, names = '', reason = ''] =
+    /^[\s*]*ts-oracle-ignore(?![\w-])([^:]*):?(.*)$/s.exec(comment) ?? [];
+  return match === undefined
+    ? undefined
+    : { names: names.split(',').map((name) => name.trim()), reason: reason.trim() };
 }
 
 /** The largest node that starts next: a statement, or inside one a member, a field or an argument. */

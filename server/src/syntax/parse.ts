@@ -18,18 +18,11 @@ export interface ParsedSource {
   comments: Comment[];
   /** The errors that the parser recovered from. There are none unless it was lenient. */
   errors: SyntaxProblem[];
-  /** Empty unless they were asked for. */
-  tokens: Token[];
 }
 
 export interface SyntaxProblem {
   offset: number;
   reason: string;
-}
-
-interface Token extends Span {
-  /** A string for a comment. */
-  type: string | { label: string };
 }
 
 export class ParseRefusal extends Refusal {
@@ -47,11 +40,7 @@ export class ParseRefusal extends Refusal {
  * Throws a `ParseRefusal` if the text does not parse. `lenient` accepts any tree that the parser recovers, such as
  * `await` outside an async function, which the compiler does not treat as a syntax error.
  */
-export function parseSource(
-  file: string,
-  text: string,
-  { lenient = false, withTokens = false } = {},
-): ParsedSource {
+export function parseSource(file: string, text: string, { lenient = false } = {}): ParsedSource {
   const lines = new Lines(text);
   // The parser backtracks by throwing, and capturing a stack each time is slow.
   const { stackTraceLimit } = Error;
@@ -59,8 +48,8 @@ export function parseSource(
   try {
     const component = componentIn(file, text);
     const dialect = component?.dialect ?? dialectOf(file);
-    const options = { ...OPTIONS, tokens: withTokens, plugins: pluginsFor(dialect) };
-    const { program, comments, errors, tokens } = component
+    const options = { ...OPTIONS, plugins: pluginsFor(dialect) };
+    const { program, comments, errors } = component
       ? parseScripts(text, component, options)
       : parseWhole(text, dialect, options);
     const real = (errors ?? []).filter((error) => !TOLERATED.has(error.reasonCode));
@@ -74,7 +63,6 @@ export function parseSource(
       program,
       comments: comments ?? [],
       errors: real.map(problemOf),
-      tokens: tokens ?? [],
     };
   } catch (error) {
     const problem = problemOf(error);
@@ -85,7 +73,7 @@ export function parseSource(
   }
 }
 
-type Tree = Pick<ReturnType<typeof parse>, 'program' | 'comments' | 'errors' | 'tokens'>;
+type Tree = Pick<ReturnType<typeof parse>, 'program' | 'comments' | 'errors'>;
 
 function parseWhole(text: string, dialect: Dialect, options: ParserOptions): Tree {
   const first = parse(text, { ...options, sourceType: 'unambiguous' });
@@ -111,7 +99,6 @@ function parseScripts(text: string, { scripts }: Component, options: ParserOptio
     },
     comments: trees.flatMap(({ comments }) => comments ?? []),
     errors: trees.flatMap(({ errors }) => errors ?? []),
-    tokens: trees.flatMap(({ tokens }) => tokens ?? []),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Census, CheckRequest, CheckResult, FileMetrics, ImportGraph } from '../checks';
 import type { Edits, Snapshot } from '../git';
-import { CHECK_TIMEOUT_MS, type CheckThread } from './threads/check-thread';
+import { CHECK_TIMEOUT_MS, CheckThread } from './threads/check-thread';
 import type { TypeService } from './type-service/type-service';
 
 export interface CheckOptions extends Omit<CheckRequest, 'cells' | 'subject' | 'typesStamp'> {
@@ -19,12 +19,18 @@ export class CheckService {
     private readonly types: TypeService,
   ) {}
 
-  run({ signal, ...request }: CheckOptions): Promise<CheckResult> {
-    return this.thread.run(request, {
-      signal,
-      // Unsaved texts count only where the view names them.
-      askCompiler: (asked) => this.types.checkFiles(asked, { overlays: new Map(), signal }),
-    });
+  async run({ signal, ...request }: CheckOptions): Promise<CheckResult> {
+    // Another language's checker can take minutes, for which the editor's checks must not wait.
+    const thread = request.native ? new CheckThread(() => this.types.root) : this.thread;
+    try {
+      return await thread.run(request, {
+        signal,
+        // Unsaved texts count only where the view names them.
+        askCompiler: (asked) => this.types.checkFiles(asked, { overlays: new Map(), signal }),
+      });
+    } finally {
+      if (thread !== this.thread) thread.release();
+    }
   }
 
   graph(revision?: string): Promise<ImportGraph> {

@@ -1,8 +1,10 @@
-import { isCodeFile } from '../../files';
+import type { Captured, Snapshot } from '../../git';
 import type { Cells } from '../cells';
+import { LANGUAGES, languageOf } from '../languages';
+import type { Language } from '../languages/language';
 import type { Settings } from '../model';
 import { differenceOf, findRenames, type Difference } from './renamed-files';
-import type { Side } from './side';
+import { Side, type SideOptions } from './side';
 
 interface CheckScope {
   settings: Settings;
@@ -18,18 +20,23 @@ export class ProjectChange {
   readonly changed: string[];
   /** The deleted files, without the renamed ones. */
   readonly deleted: string[];
+  /** The files whose imports may differ now, by their text or by what it resolves to. */
+  readonly withChangedImports: string[];
   private readonly renamedAway: Set<string>;
-  private readonly mayResolveAnew: boolean;
 
-  static async between(before: Side, after: Side, scope: CheckScope): Promise<ProjectChange> {
-    const difference = differenceOf(before.snapshot, after.snapshot);
-    return new ProjectChange(
-      before,
-      after,
-      scope,
-      difference,
-      await findRenames(before.snapshot, after.snapshot, difference),
-    );
+  /** The files that have changed, that import anew or that are listed are parsed on both sides. */
+  static async between(
+    before: Side,
+    after: Side,
+    scope: CheckScope,
+    difference: Difference,
+  ): Promise<ProjectChange> {
+    const renames = await findRenames(before.snapshot, after.snapshot, difference);
+    const change = new ProjectChange(before, after, scope, difference, renames);
+    const { withChangedImports, listed, formerCode } = change;
+    await after.parse([...withChangedImports, ...listed]);
+    await before.parse([...formerCode, ...withChangedImports.flatMap((file) => change.formerOf(file) ?? [])]);
+    return change;
   }
 
   private constructor(
@@ -42,27 +49,32 @@ export class ProjectChange {
     this.renamedAway = new Set(renames.values());
     this.changed = [...added, ...modified].toSorted();
     this.deleted = deleted.filter((file) => !this.renamedAway.has(file));
-    this.mayResolveAnew =
-      [...added, ...deleted].some(isCodeFile) ||
-      [...this.changed, ...deleted].some((file) => /\.(?:json|yaml)$/.test(file));
+    const resolvesAnew = new Set([
+      ...[...added, ...deleted].map(languageOf),
+      ...LANGUAGES.filter((language) =>
+        [...this.changed, ...deleted].some((file) => mayConfigure(language, file)),
+      ),
+    ]);
+    resolvesAnew.delete(undefined);
+    const relinked = (resolvesAnew.size > 0 ? after.graph.paths : []).filter(
+      (file) =>
+        resolvesAnew.has(languageOf(file)) &&
+        after.graph.resolutionOf(file) !== before.graph.resolutionOf(file),
+    );
+    this.withChangedImports = [...new Set([...this.changedCode, ...relinked])];
   }
 
   /** The changed files that the rules read. */
   get changedCode(): string[] {
-    return this.changed.filter((file) => this.after.summaries.has(file));
+    return this.changed.filter((file) => this.after.outlines.has(file));
   }
 
   /** The old paths of `changedCode`, and the deleted code files. */
   get formerCode(): string[] {
     const former = [...this.changedCode.flatMap((file) => this.formerOf(file) ?? []), ...this.deleted];
     return former.filter(
-      (file) => isCodeFile(file) && (this.before.summaries.has(file) || this.renamedAway.has(file)),
+      (file) => languageOf(file) && (this.before.outlines.has(file) || this.renamedAway.has(file)),
     );
-  }
-
-  /** The files whose imports may resolve differently now. */
-  get withChangedImports(): string[] {
-    return this.mayResolveAnew ? this.after.graph.paths : this.changedCode;
   }
 
   /** The files whose inherited findings are asked for. */
@@ -86,4 +98,52 @@ export class ProjectChange {
       this.before.snapshot.files.get(this.originOf(file))?.id !== this.after.snapshot.files.get(file)?.id
     );
   }
+}
+
+export function mayConfigure(language: Language, file: string): boolean {
+  return language.mayBeManifest?.(file) ?? language.isManifest(file);
+}
+
+/** One change from each earlier snapshot. */
+export async function changesBetween(
+  [ours, ...theirs]: Captured['befores'],
+  last: Snapshot,
+  scope: CheckScope,
+  given: SideOptions,
+): Promise<[ProjectChange, ...ProjectChange[]]> {
+  const differences = new Map([ours, ...theirs].map((before) => [before, differenceOf(before, last)]));
+  const changed = [...differences.values()].flatMap(({ added, modified, deleted }) => [
+    ...added,
+    ...modified,
+    ...deleted,
+  ]);
+  const options = { ...given, languages: languagesToCheck(last, changed, scope) };
+  const listed = scope.listsInherited ? [...last.files.keys()].filter(scope.isWanted) : [];
+  const after = await Side.open(last, options, new Set([...changed, ...listed]));
+  const from = async (snapshot: Snapshot): Promise<ProjectChange> => {
+    const before = await Side.open(snapshot, options, new Set(changed), after);
+    return ProjectChange.between(
+      before,
+      after,
+      scope,
+      differences.get(snapshot) ?? differenceOf(snapshot, last),
+    );
+  };
+  return [await from(ours), ...(await Promise.all(theirs.map(from)))];
+}
+
+/** The languages in which a check can have findings. No file of another is read. */
+function languagesToCheck(after: Snapshot, changed: readonly string[], scope: CheckScope): Language[] {
+  const { settings, isWanted, listsInherited } = scope;
+  const files = [...after.files.keys(), ...changed];
+  return LANGUAGES.filter(
+    (language) =>
+      (listsInherited || changed.some((file) => language.owns(file) || mayConfigure(language, file))) &&
+      files.some(
+        (file) =>
+          (language.owns(file) || mayConfigure(language, file)) &&
+          isWanted(file) &&
+          !settings.isExcluded(file),
+      ),
+  );
 }

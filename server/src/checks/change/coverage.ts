@@ -1,31 +1,37 @@
-import { isCodeFile, isOtherLanguageFile } from '../../files';
+import { isOtherLanguageFile } from '../../files';
+import type { ModuleImport } from '../graph/module-graph';
+import { languageOf } from '../languages';
 import type { CheckResult, CoverageGap, Finding } from '../model';
 import type { ProjectChange } from './change';
+import type { Side } from './side';
 
 const NOT_READ = {
   link: 'It is a symbolic link, and links are not followed.',
   submodule: 'It is a submodule. Run the check inside it.',
-  language: 'It is neither TypeScript nor JavaScript.',
+  language: 'No rule reads its language.',
 };
 
 /** In a merge, `changes` has one entry per parent, and a file counts as changed if it differs from all of them. */
 export function coverageOf(
-  [change, ...others]: readonly [ProjectChange, ...ProjectChange[]],
+  changes: readonly [ProjectChange, ...ProjectChange[]],
   findings: readonly Finding[],
-  typeGaps: readonly CoverageGap[],
+  toolGaps: readonly CoverageGap[],
 ): CheckResult['coverage'] {
+  const [change, ...others] = changes;
   const { after, scope } = change;
-  const isEdited = (file: string): boolean => [change, ...others].every((one) => one.hasNewContent(file));
-  const kindOf = (file: string): keyof typeof NOT_READ | undefined =>
-    after.snapshot.files.get(file)?.kind ?? (isOtherLanguageFile(file) ? 'language' : undefined);
-  const isSource = (file: string): boolean =>
-    isCodeFile(file) || isOtherLanguageFile(file) || kindOf(file) === 'submodule';
+  const isEdited = (file: string): boolean => changes.every((one) => one.hasNewContent(file));
+  const kindOf = (file: string): keyof typeof NOT_READ | undefined => {
+    const { kind } = after.snapshot.files.get(file) ?? {};
+    if (kind === 'submodule' || languageOf(file)) return kind;
+    return isOtherLanguageFile(file) ? (kind ?? 'language') : undefined;
+  };
   const asked = new Set([
     ...change.changed.filter((file) => others.length === 0 || isEdited(file)),
     ...change.listed,
   ]);
   const considered = [...asked].filter(
-    (file) => isSource(file) && scope.isWanted(file) && !scope.settings.isExcluded(file),
+    (file) =>
+      (after.outlines.has(file) || kindOf(file)) && scope.isWanted(file) && !scope.settings.isExcluded(file),
   );
   // A file with a blocking syntax error already fails the check, so it need not make it incomplete too.
   const blocked = new Set(
@@ -33,17 +39,59 @@ export function coverageOf(
   );
 
   const gaps = considered.flatMap((path): CoverageGap[] => {
-    const [kind, reason] = [kindOf(path), after.summaries.get(path)?.problem];
+    const kind = kindOf(path);
     if (kind) return [{ path, reason: NOT_READ[kind], required: false }];
-    return reason === undefined ? [] : [{ path, reason, required: isEdited(path) && !blocked.has(path) }];
+    const { problem: reason, isPartlyRead } = after.summaries.get(path) ?? {};
+    const required = isEdited(path) && !blocked.has(path) && !isPartlyRead;
+    return reason === undefined ? [] : [{ path, reason, required }];
   });
   const filesCovered = considered.length - gaps.length;
   // An unchanged file that cannot be read matters too: it may be part of a cycle or a duplicate.
-  for (const [path, { problem, isTransient }] of considered.some(isCodeFile) ? after.summaries : []) {
-    if (problem !== undefined && !asked.has(path))
-      gaps.push({ path, reason: problem, required: isTransient ?? false });
+  for (const [path, outline] of considered.some(languageOf) ? after.outlines : []) {
+    const reason = outline.problem ?? after.summaries.get(path)?.problem;
+    if (reason !== undefined && !asked.has(path))
+      gaps.push({ path, reason, required: outline.isTransient ?? false });
   }
-  return { filesConsidered: considered.length, filesCovered, gaps: [...gaps, ...typeGaps] };
+  return {
+    filesConsidered: considered.length,
+    filesCovered,
+    gaps: [...gaps, ...unresolvedImports(changes), ...toolGaps],
+  };
+}
+
+/** A cycle through such an import would be missed. Only one that the change has broken makes the check incomplete. */
+function unresolvedImports(changes: readonly [ProjectChange, ...ProjectChange[]]): CoverageGap[] {
+  const [{ after, scope, withChangedImports, listed }] = changes;
+  const rule = scope.settings.rules.get('graph/cycle');
+  const missingIn = (side: Side, path: string | undefined): ModuleImport[] =>
+    path !== undefined && side.summaries.has(path)
+      ? side.graph
+          .module(path)
+          .imports.filter(
+            ({ isMissing, range }) => isMissing && !side.isIgnored('graph/cycle', { path, range }),
+          )
+      : [];
+  const relinked = new Set(withChangedImports);
+  const files = [...new Set([...relinked, ...listed])].filter(
+    (path) => scope.isWanted(path) && rule?.appliesTo(path),
+  );
+  return files.flatMap((path) => {
+    const missing = missingIn(after, path);
+    const earlier = changes.map((change) => missingIn(change.before, change.formerOf(path)));
+    const lines = new Set<number>();
+    return missing.flatMap(({ specifier, range: { start } }) => {
+      if (lines.has(start.line)) return [];
+      lines.add(start.line);
+      const isNew = earlier.every(
+        (then) => then.length < missing.length && !then.some((one) => one.specifier === specifier),
+      );
+      return {
+        path,
+        reason: `The import of \`${specifier}\` on line ${start.line} names no file of the project. Correct it, or if that file is generated, add a ts-oracle-ignore comment for graph/cycle.`,
+        required: relinked.has(path) && isNew,
+      };
+    });
+  });
 }
 
 export function blocks({ introduced, severity }: Finding): boolean {

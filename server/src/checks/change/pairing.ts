@@ -1,6 +1,6 @@
 // Pairs the violations after a change with those before it. One that stays unpaired was introduced.
 import { groupBy } from '../../group-by';
-import type { FileDetails } from '../file/analyse';
+import type { FileDetails } from '../file/analysis';
 import { similarity, type Sketch } from '../file/similarity';
 import type { Violation } from '../file/violations';
 import { getOrAdd } from '../../get-or-add';

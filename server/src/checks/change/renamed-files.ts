@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isCodeFile } from '../../files';
 import { readEach, type Snapshot } from '../../git';
 import { groupBy } from '../../group-by';
 import { similarity, sketchOf, type Sketch } from '../file/similarity';
+import { isCheckedFile } from '../languages';
 
 const SIMILAR = 0.5;
 /** A lower threshold, for the same name in another folder or with another extension. */
@@ -54,10 +54,10 @@ export async function findRenames(
       if (!renames.has(file)) pair(file, gone.get(keyOf(file, after.files.get(file)?.id))?.shift());
   }
 
-  const arrived = added.filter((file) => isCodeFile(file) && !renames.has(file));
+  const arrived = added.filter((file) => isCheckedFile(file) && !renames.has(file));
   const [gone, edited] = [
-    deleted.filter((file) => isCodeFile(file) && !taken.has(file)),
-    modified.filter(isCodeFile),
+    deleted.filter((file) => isCheckedFile(file) && !taken.has(file)),
+    modified.filter(isCheckedFile),
   ];
   if (arrived.length === 0 || gone.length + edited.length === 0) return renames;
   const [old, now] = await Promise.all([

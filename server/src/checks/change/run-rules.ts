@@ -1,3 +1,4 @@
+import { isCodeFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { hashOf } from '../file/similarity';
 import type { FileViolations } from '../file/violations';
@@ -36,18 +37,21 @@ export async function runRules(
     compare(change),
   ]);
   const changed = new Set(change.changedCode);
-  const modules = [...new Set([...change.withChangedImports, ...change.listed])];
+  const modules = [...new Set([...change.withChangedImports, ...change.listed])].filter(isCodeFile);
   const edited = new Map([...now].filter(([file]) => changed.has(file)));
   const untouched = new Map([...now].filter(([file]) => !changed.has(file)));
   const linked = inGraph(change, after, modules);
   const seen = [...inTexts(edited), ...inTexts(typed.after), ...linked];
   for (const one of seen) one.former = change.formerOf(one.path);
-  const formerModules = new Set([...change.formerCode, ...linked.flatMap(({ former }) => former ?? [])]);
-  const earlier = [
-    ...inTexts(then),
-    ...inTexts(typed.before),
-    ...inGraph(change, before, [...formerModules]),
-  ];
+  const formerModules = [
+    ...new Set([...change.formerCode, ...linked.flatMap(({ former }) => former ?? [])]),
+  ].filter(isCodeFile);
+  await before.parse([...formerModules, ...typed.before.keys()]);
+  await after.parse([
+    ...typed.after.keys(),
+    ...compared.filter(({ introduced }) => introduced).map(({ path }) => path),
+  ]);
+  const earlier = [...inTexts(then), ...inTexts(typed.before), ...inGraph(change, before, formerModules)];
 
   const successors = new Map(change.changedCode.map((file) => [change.formerOf(file), file]));
   const isEarlier = new Set(earlier);
@@ -70,7 +74,7 @@ export async function runRules(
     })
     .concat(compared)
     .filter(({ rule, path }) => scope.isWanted(path) && scope.settings.rules.get(rule)?.appliesTo(path));
-  const violations = withOnePerCast(all);
+  const violations = withoutEchoes(withOnePerCast(all));
   const shown = violations.filter(isShown(after));
   const counts = ({ path }: LocatedViolation): boolean => scope.listsInherited || changed.has(path);
   return { violations: shown, ignored: violations.filter(counts).length - shown.filter(counts).length };
@@ -87,8 +91,17 @@ function withOnePerCast(violations: ComparedViolation[]): ComparedViolation[] {
   );
 }
 
+/** A language's own checker repeats a syntax error that the change has introduced. */
+function withoutEchoes(violations: ComparedViolation[]): ComparedViolation[] {
+  const broken = new Set(
+    violations.flatMap(({ rule, path, introduced }) => (rule === 'syntax/error' && introduced ? path : [])),
+  );
+  return violations.filter(({ rule, path }) => !rule.startsWith('native/') || !broken.has(path));
+}
+
 /** Whether a violation is unpaired only because the file did not parse before, or was reformatted. */
 function wasHiddenBefore({ rule, line, symbol }: LocatedViolation, { before, after }: FileVersions): boolean {
+  if (rule === 'syntax/error' && before?.mayBeValid && after?.mayBeValid) return true;
   if (before?.lines && !after?.lines) return line === undefined || before.lines.includes(line);
   if (!RULES.find(({ id }) => id === rule)?.dependsOnLayout || before?.unformatted === undefined)
     return false;

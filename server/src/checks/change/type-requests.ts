@@ -2,9 +2,10 @@
 import { isCodeFile } from '../../files';
 import { readTexts, type Edits, type Snapshot } from '../../git';
 import type { TypedFile } from '../../syntax';
-import { indexSource, withoutSyntax } from '../file/analyse';
+import { indexSource, withoutSyntax } from '../file/index-source';
 import { IndexedSource } from '../file/indexed-source';
 import { findViolations, type FileViolations } from '../file/violations';
+import { codeOf } from '../languages/typescript/code';
 import type { CoverageGap, Settings } from '../model';
 import { textRules } from '../settings';
 import type { ProjectChange } from './change';
@@ -37,7 +38,7 @@ export function typedViolations(
     if (facts.anyUses.length + facts.brandCasts.length + (facts.errors?.length ?? 0) === 0) continue;
     const indexed = isCodeFile(file) ? indexSource(file, text) : withoutSyntax(file, text, []);
     // A file that does not parse is reported as a syntax error or as a coverage gap.
-    if (indexed instanceof IndexedSource) found.set(file, findViolations(indexed, rules, facts));
+    if (indexed instanceof IndexedSource) found.set(file, findViolations(codeOf(indexed), rules, facts));
   }
   return found;
 }

@@ -33,8 +33,8 @@ export class AddedCode {
     for (const tokens of then.values()) add(this.overall, gramsIn(tokens), -1);
     for (const [file, tokens] of now) {
       const former = change.formerOf(file) ?? '';
-      // The earlier tokens of a file that did not parse are unknown.
-      if (change.before.summaries.get(former)?.problem !== undefined) continue;
+      // The earlier tokens of a file that could not be read are unknown.
+      if (change.before.outlines.get(former)?.problem !== undefined) continue;
       const [grams, earlier] = [gramsIn(tokens), gramsIn(then.get(former))];
       add(this.overall, grams, 1);
       this.byFile.set(file, { grams, earlier, tally: add(add(new Map(), grams, 1), earlier, -1) });

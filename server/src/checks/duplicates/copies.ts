@@ -2,6 +2,7 @@
 import { groupBy } from '../../group-by';
 import type { Side } from '../change/side';
 import { getOrAdd } from '../../get-or-add';
+import { languageOf } from '../languages';
 import { samplesOf, type Sample } from './winnowing';
 import { sizeOf, unpack, type TokenRange, type Tokens } from './tokens';
 
@@ -29,9 +30,9 @@ export async function findCopies(
   const holders = holdersOf(side, new Set([...seeds.values()].flatMap((hashes) => [...hashes])), counts);
   const leads = new Map<string, Map<number, string[]>>();
   for (const [path, hashes] of seeds) {
-    const shared = new Map<number, string[]>();
+    const [language, shared] = [languageOf(path), new Map<number, string[]>()];
     for (const hash of hashes) {
-      const files = holders.get(hash) ?? [];
+      const files = (holders.get(hash) ?? []).filter((other) => languageOf(other) === language);
       if (files.length > 1) shared.set(hash, files);
     }
     if (shared.size > 0) leads.set(path, bestCandidates(shared));
@@ -70,7 +71,7 @@ export async function findCopies(
 }
 
 export function samplesIn(side: Side, path: string | undefined): Int32Array {
-  return unpack(side.summaries.get(path ?? '')?.samples ?? '');
+  return unpack(side.outlines.get(path ?? '')?.samples ?? '');
 }
 
 /** The files that contain each wanted sample, once per occurrence. */
@@ -83,7 +84,7 @@ function holdersOf(
   const maybe = new Uint8Array(2 ** 16);
   for (const hash of wanted) maybe[hash & 0xffff] = 1;
   const holding: [path: string, hash: number][] = [];
-  for (const [path, { samples = '' }] of wanted.size === 0 ? [] : side.summaries) {
+  for (const [path, { samples = '' }] of wanted.size === 0 ? [] : side.outlines) {
     for (const hash of unpack(samples))
       if (maybe[hash & 0xffff] && wanted.has(hash) && counts(path)) holding.push([path, hash]);
   }

@@ -3,6 +3,7 @@ import { isConfigFile, isDeclarationFile, isTestFile } from '../../files';
 import { groupBy } from '../../group-by';
 import { digest } from '../../text';
 import type { ProjectChange } from '../change/change';
+import { languageOf } from '../languages';
 import type { ChangeReport } from '../rule';
 import { getOrAdd } from '../../get-or-add';
 import { add, AddedCode } from './added-code';
@@ -22,7 +23,8 @@ const found = new WeakMap<ProjectChange, Promise<Duplicate[]>>();
 
 /** Files in which repetition is normal. */
 export function mayRepeat(file: string): boolean {
-  return isTestFile(file) || isConfigFile(file) || isDeclarationFile(file) || VARIANTS.test(file);
+  const byLanguage = languageOf(file)?.mayRepeat?.(file) ?? (isConfigFile(file) || isDeclarationFile(file));
+  return byLanguage || isTestFile(file) || VARIANTS.test(file);
 }
 
 export async function duplicatesOf(change: ProjectChange, kind: Kind): Promise<ChangeReport<'copy'>[]> {

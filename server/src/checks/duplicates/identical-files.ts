@@ -11,11 +11,11 @@ interface IdenticalFile {
 /** From each group of identical files, all but the one that has been unchanged for longest. */
 export function identicalFiles(change: ProjectChange, { limit, appliesTo }: RuleSetting): IdenticalFile[] {
   const { before, after } = change;
-  const groups = groupBy(after.summaries, ([, { digest, bytes = 0 }]) =>
+  const groups = groupBy(after.outlines, ([, { digest, bytes = 0 }]) =>
     digest && bytes >= limit ? [digest] : [],
   );
   const formerDigest = (file: string): string | undefined =>
-    before.summaries.get(change.formerOf(file) ?? '')?.digest;
+    before.outlines.get(change.formerOf(file) ?? '')?.digest;
   return [...groups].flatMap(([digest, members]) => {
     if (members.length < 2) return [];
     const age = (file: string): number =>

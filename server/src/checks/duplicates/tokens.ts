@@ -1,6 +1,4 @@
-import { FUNCTIONS, spanOf } from '../../syntax';
-import { countBelow, type Range } from '../../text';
-import type { IndexedSource } from '../file/indexed-source';
+import { countBelow, type Range, type Span } from '../../text';
 import { hashOf } from '../file/similarity';
 
 /** `places` has five numbers per token: start line and column, end line and column, and index among all tokens. */
@@ -20,42 +18,92 @@ export interface TokenRange {
   to: number;
 }
 
-/** The text's lines must end in `\n`. */
-export function tokensOf(file: IndexedSource): Tokens {
-  const { text, program } = file.source;
-  const all = file.source.tokens.filter(({ type, start, end }) => typeof type !== 'string' && end > start);
-  const imports = program.body.filter((statement) => 'source' in statement && statement.source).map(spanOf);
-  const [hashes, places] = [new Int32Array(all.length), new Int32Array(all.length * PLACE_SIZE)];
-  const starts: number[] = [];
-  const marks = all.map(({ start, end }) => (end - start <= 2 ? text.slice(start, end) : ''));
-  let [nextImport, line, lineStart, lineEnd] = [0, 1, 0, lineEndFrom(text, 0)];
-  /** Offsets only grow, so no binary search is needed. */
-  const place = (offset: number, at: number): void => {
-    for (; lineEnd < offset; line++) lineEnd = lineEndFrom(text, (lineStart = lineEnd + 1));
-    places[at] = line;
-    places[at + 1] = offset - lineStart + 1;
-  };
-  all.forEach(({ start, end }, order) => {
-    while ((imports[nextImport]?.end ?? Infinity) <= start) nextImport++;
-    if ((imports[nextImport]?.start ?? Infinity) <= start || isLayout(marks, order)) return;
-    const isQuoted = end - start > 1 && (text[start] === '"' || text[start] === "'");
-    const at = starts.length * PLACE_SIZE;
-    hashes[starts.length] = isQuoted ? ~hashOf(text, start + 1, end - 1) : hashOf(text, start, end);
-    place(start, at);
-    place(end, at + 2);
-    places[at + 4] = order;
-    starts.push(start);
-  });
-  const bodies = file
-    .ofTypes(FUNCTIONS)
-    .map(({ node }) => spanOf(node.body))
-    .toSorted((a, b) => a.start - b.start)
-    .flatMap(({ start, end }) => [countBelow(starts, start), countBelow(starts, end)]);
-  return {
-    hashes: hashes.subarray(0, starts.length),
-    places: places.subarray(0, starts.length * PLACE_SIZE),
-    bodies: Int32Array.from(bodies),
-  };
+/** Collects the tokens of a text whose lines end in `\n`, in order and without comments. */
+export class TokenList {
+  private readonly starts: number[] = [];
+  private readonly ends: number[] = [];
+  private leftOut: readonly Span[] = [];
+
+  constructor(private readonly text: string) {}
+
+  add(start: number, end: number): void {
+    this.starts.push(start);
+    this.ends.push(end);
+  }
+
+  /** Such as imports. They are in order. */
+  leaveOut(spans: readonly Span[]): void {
+    this.leftOut = spans;
+  }
+
+  hashes(orders = this.kept()): Int32Array {
+    const { text, starts, ends } = this;
+    const hashes = new Int32Array(orders.length);
+    for (let at = 0; at < orders.length; at++) {
+      const start = starts[orders[at] ?? 0] ?? 0;
+      const end = ends[orders[at] ?? 0] ?? 0;
+      const isQuoted = end - start > 1 && (text[start] === '"' || text[start] === "'");
+      hashes[at] = isQuoted ? ~hashOf(text, start + 1, end - 1) : hashOf(text, start, end);
+    }
+    return hashes;
+  }
+
+  /** `bodies` are those of the functions. */
+  placed(bodies: readonly Span[]): Tokens {
+    const { text } = this;
+    const orders = this.kept();
+    const starts = orders.map((order) => this.starts[order] ?? 0);
+    const places = new Int32Array(orders.length * PLACE_SIZE);
+    let [line, lineStart, lineEnd] = [1, 0, lineEndFrom(text, 0)];
+    /** Offsets only grow, so no binary search is needed. */
+    const place = (offset: number, at: number): void => {
+      for (; lineEnd < offset; line++) lineEnd = lineEndFrom(text, (lineStart = lineEnd + 1));
+      places[at] = line;
+      places[at + 1] = offset - lineStart + 1;
+    };
+    orders.forEach((order, at) => {
+      place(starts[at] ?? 0, at * PLACE_SIZE);
+      place(this.ends[order] ?? 0, at * PLACE_SIZE + 2);
+      places[at * PLACE_SIZE + 4] = order;
+    });
+    const ranges = bodies
+      .toSorted((a, b) => a.start - b.start)
+      .flatMap(({ start, end }) => [countBelow(starts, start), countBelow(starts, end)]);
+    return { hashes: this.hashes(orders), places, bodies: Int32Array.from(ranges) };
+  }
+
+  /** The indexes of the tokens that count. */
+  private kept(): number[] {
+    const { starts, leftOut } = this;
+    const orders: number[] = [];
+    for (let order = 0, next = 0; order < starts.length; order++) {
+      const start = starts[order] ?? 0;
+      while ((leftOut[next]?.end ?? Infinity) <= start) next++;
+      if (start < (leftOut[next]?.start ?? Infinity) && !this.isLayout(order)) orders.push(order);
+    }
+    return orders;
+  }
+
+  /** A semicolon, a trailing comma, or the parentheses in `(a) =>`. */
+  private isLayout(order: number): boolean {
+    switch (this.text[this.starts[order] ?? 0]) {
+      case ';':
+        return true;
+      case ',':
+        return this.is(order + 1, ')') || this.is(order + 1, ']') || this.is(order + 1, '}');
+      case '(':
+        return this.is(order + 2, ')') && this.is(order + 3, '=>');
+      case ')':
+        return this.is(order + 1, '=>') && this.is(order - 2, '(');
+      default:
+        return false;
+    }
+  }
+
+  private is(order: number, mark: string): boolean {
+    const start = this.starts[order] ?? 0;
+    return this.ends[order] === start + mark.length && this.text.startsWith(mark, start);
+  }
 }
 
 /** The number of tokens as written, with those that `Tokens` leaves out. */
@@ -81,12 +129,4 @@ export function unpack(packed: string): Int32Array {
 function lineEndFrom(text: string, offset: number): number {
   const end = text.indexOf('\n', offset);
   return end === -1 ? Infinity : end;
-}
-
-/** A semicolon, a trailing comma, or the parentheses in `(a) =>`. */
-function isLayout(marks: readonly string[], order: number): boolean {
-  const [mark, next] = [marks[order], marks[order + 1]];
-  if (mark === ',') return next === ')' || next === ']' || next === '}';
-  if (mark === '(') return marks[order + 2] === ')' && marks[order + 3] === '=>';
-  return mark === ';' || (mark === ')' && next === '=>' && marks[order - 2] === '(');
 }

@@ -1,138 +1,37 @@
-// What the complexity rules measure. docs/rules.md says how each construct counts.
-import type { Node } from '@babel/types';
-import {
-  FUNCTIONS,
-  isFunction,
-  nameNodeOf,
-  qualifiedName,
-  spanOf,
-  textOf,
-  withWrappers,
-  type ParsedSource,
-  type Path,
-} from '../../syntax';
-import type { Span } from '../../text';
 import type { FunctionMetrics } from '../model';
-import { getOrAdd } from '../../get-or-add';
-import type { IndexedSource } from './indexed-source';
-import { functionAround, nearest } from './ancestors';
+import type { Code, MeasuredFunction, Metric } from './code';
 import type { Report } from './text-rule';
 
-type FunctionNode = Extract<Node, { type: (typeof FUNCTIONS)[number] }>;
-type Metric = keyof Omit<FunctionMetrics, 'name' | 'range'>;
-
-interface Measured extends Record<Metric, number> {
-  path: Path<FunctionNode>;
-}
-
-const LOOPS = [
-  'ForStatement',
-  'ForInStatement',
-  'ForOfStatement',
-  'WhileStatement',
-  'DoWhileStatement',
-] as const;
-const BLOCKS = ['IfStatement', 'SwitchStatement', 'TryStatement', 'WithStatement', ...LOOPS] as const;
-const BLOCK_TYPES = new Set<string>(BLOCKS);
-const LOGICAL_ASSIGNMENTS = new Set(['&&=', '||=', '??=']);
-
-const blockAround = nearest(({ node }) => isFunction(node) || BLOCK_TYPES.has(node.type));
-const measuredFiles = new WeakMap<IndexedSource, Measured[]>();
-
-export function metricsOf(file: IndexedSource): FunctionMetrics[] {
-  return measure(file).map(({ path, ...metrics }) => ({
-    name: labelOf(file.source, path).name,
-    range: file.source.lines.rangeOf(spanOf(path.node)),
-    ...metrics,
+export function metricsOf(code: Code): FunctionMetrics[] {
+  return code.functions().map((one) => ({
+    name: one.label().name,
+    range: code.lines.rangeOf(one.span),
+    lines: one.lines,
+    parameters: one.parameters,
+    nesting: one.nesting,
+    cyclomatic: one.cyclomatic,
   }));
 }
 
 /** Reports each function whose metric is over the limit. */
 export function functionsOver(
-  file: IndexedSource,
+  code: Code,
   metric: Metric,
   limit: number,
-  isExempt?: (path: Path) => boolean,
+  isExempt?: (one: MeasuredFunction) => boolean,
 ): Report<'over'>[] {
-  return getOrAdd(measuredFiles, file, () => measure(file))
-    .filter((measured) => measured[metric] > limit && !isExempt?.(measured.path))
-    .map(({ path, [metric]: value }) => {
-      const { name, code, focus } = labelOf(file.source, path);
+  return code
+    .functions()
+    .filter((one) => one[metric] > limit && !isExempt?.(one))
+    .map((one) => {
+      const { name, ...label } = one.label();
       return {
         messageId: 'over',
         data: { name },
-        measure: value,
-        span: spanOf(path.node),
-        focus,
-        code,
+        measure: one[metric],
+        span: one.span,
         looseKey: '',
+        ...label,
       };
     });
-}
-
-/** The branches of a nested function do not count for the outer one. */
-function measure(file: IndexedSource): Measured[] {
-  const lineOf = (offset: number): number => file.source.lines.positionAt(offset).line;
-  const byNode = new Map<Node, Measured>();
-  for (const path of file.ofTypes(FUNCTIONS)) {
-    const { start, end } = spanOf(path.node);
-    const parameters = path.node.params.filter(
-      (one) => one.type !== 'Identifier' || one.name !== 'this',
-    ).length;
-    byNode.set(path.node, {
-      path,
-      lines: lineOf(end) - lineOf(start) + 1,
-      parameters,
-      nesting: 0,
-      cyclomatic: 1,
-    });
-  }
-  const climb = (from: Path): { owner?: Measured; depth: number } => {
-    let depth = 0;
-    for (let at = blockAround(from); at; at = blockAround(at.parent)) {
-      if (isFunction(at.node)) return { owner: byNode.get(at.node), depth };
-      const isElseIf = at.key === 'alternate' && at.node.type === 'IfStatement';
-      if (!isElseIf) depth++;
-    }
-    return { depth };
-  };
-  for (const { owner } of branchesIn(file).map(climb)) if (owner) owner.cyclomatic++;
-  for (const { owner, depth } of file.ofTypes(BLOCKS).map(climb))
-    if (owner) owner.nesting = Math.max(owner.nesting, depth);
-  return [...byNode.values()].toSorted((a, b) => spanOf(a.path.node).start - spanOf(b.path.node).start);
-}
-
-function branchesIn(file: IndexedSource): Path[] {
-  return [
-    ...file.ofTypes(['IfStatement', 'ConditionalExpression', 'LogicalExpression', 'CatchClause', ...LOOPS]),
-    ...file.ofType('SwitchCase').filter(({ node }) => node.test),
-    ...file.ofType('AssignmentExpression').filter(({ node }) => LOGICAL_ASSIGNMENTS.has(node.operator)),
-  ];
-}
-
-/** A function's display name, its key within its top-level symbol, and the span to underline. */
-function labelOf(
-  source: ParsedSource,
-  path: Path<FunctionNode>,
-): { name: string; code: string; focus: Span } {
-  const holder = withWrappers(path).parent?.node;
-  const nameNode = nameNodeOf(path.node) ?? (holder && nameNodeOf(holder));
-  if (nameNode) {
-    const own = nameNode.type === 'Identifier' ? nameNode.name : textOf(source, nameNode);
-    const { start } = spanOf(nameNode);
-    return {
-      name: qualifiedName(source, path),
-      code: functionAround(path.parent) ? own : '',
-      focus: { start, end: start + own.length },
-    };
-  }
-  const { start } = spanOf(path.node);
-  const head = source.text.slice(start, spanOf(path.node.body).start).split('\n', 1)[0] ?? '';
-  const focus = { start, end: start + head.trimEnd().length };
-  if (holder?.type !== 'CallExpression' && holder?.type !== 'NewExpression')
-    return { name: qualifiedName(source, path) || 'function', code: '', focus };
-  const callee = holder.callee.type === 'MemberExpression' ? holder.callee.property : holder.callee;
-  const title = holder.arguments.find(({ type }) => type === 'StringLiteral');
-  const name = `${callee.type === 'Identifier' ? callee.name : ''}(${title ? `${textOf(source, title)}, ` : ''}() => …)`;
-  return { name, code: name, focus };
 }

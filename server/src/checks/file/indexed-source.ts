@@ -1,6 +1,7 @@
 import type { Node } from '@babel/types';
 import { spanOf, walk, type ParsedSource, type Path } from '../../syntax';
-import { applyEdits, contains, countBelow, type Span } from '../../text';
+import { contains, countBelow, type Span } from '../../text';
+import { blankOut } from './similarity';
 
 type NodeOf<Type extends Node['type']> = Extract<Node, { type: Type }>;
 
@@ -30,15 +31,7 @@ export class IndexedSource {
   /** The source with its comments blanked out, for comparing code. */
   get uncommented(): ParsedSource {
     const { text, comments } = this.source;
-    const blank = ({ start, end }: Span): string =>
-      text.slice(start, end).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
-    return (this.blanked ??= {
-      ...this.source,
-      text: applyEdits(
-        text,
-        comments.map(spanOf).map((span) => ({ ...span, text: blank(span) })),
-      ),
-    });
+    return (this.blanked ??= { ...this.source, text: blankOut(text, comments.map(spanOf)) });
   }
 
   ofType<Type extends Node['type']>(type: Type): Path<NodeOf<Type>>[] {

@@ -1,4 +1,5 @@
 export const MOST_NESTING = 256;
+export const TOO_DEEP = `It is nested more than ${MOST_NESTING} levels deep. Flatten it, or exclude it.`;
 
 /** A bracket, a backtick, or text in which they do not count: an escape, a comment, or a string on one line. */
 const PIECE = /[()[\]{}`]|\\.|(?<!:)\/\/.*|\/\*[^]*?(?:\*\/|$)|'[^'\n]{0,2000}'|"[^"\n]{0,2000}"/g;

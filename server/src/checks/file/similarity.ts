@@ -1,10 +1,21 @@
 // Tells whether two texts differ only in formatting, or are similar.
+import { applyEdits, type Span } from '../../text';
 
 const SKETCH_SIZE = 32;
 
 /** Without what a formatter adds or changes. */
 export function unformatted(code: string): string {
   return code.replace(/[\s,;'"()|]+/g, '');
+}
+
+/** Offsets and lines stay. */
+export function blankOut(text: string, spans: readonly Span[]): string {
+  const blank = ({ start, end }: Span): string =>
+    text.slice(start, end).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+  return applyEdits(
+    text,
+    spans.map(({ start, end }) => ({ start, end, text: blank({ start, end }) })),
+  );
 }
 
 /** FNV-1a, in 32 bits. */

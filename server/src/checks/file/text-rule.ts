@@ -1,5 +1,6 @@
 import type { TypeFacts } from '../../syntax';
 import type { Edit, Span } from '../../text';
+import type { Code } from './code';
 import type { IndexedSource } from './indexed-source';
 
 export interface ReportMessage<MessageId extends string = string> {
@@ -29,6 +30,8 @@ export interface Report<MessageId extends string = string> extends ReportMessage
 export interface TextRule<MessageId extends string = string> {
   id: string;
   limit: number;
-  /** It must not look at the file's path: what it finds is cached by content. */
+  /** For JavaScript and TypeScript. It must not look at the file's path: what it finds is cached by content. */
   check?(file: IndexedSource, given: { limit: number; types?: TypeFacts }): Report<NoInfer<MessageId>>[];
+  /** The same, for every language. */
+  checkCode?(code: Code, given: { limit: number }): Report<NoInfer<MessageId>>[];
 }

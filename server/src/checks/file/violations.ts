@@ -1,30 +1,12 @@
-import type { Node } from '@babel/types';
-import {
-  isFunction,
-  nameNodeOf,
-  qualifiedName,
-  spanOf,
-  textOf,
-  type Path,
-  type TypeFacts,
-} from '../../syntax';
+import { getOrAdd } from '../../get-or-add';
+import type { TypeFacts } from '../../syntax';
 import { shorten, type Range, type Span } from '../../text';
 import type { Finding } from '../model';
-import { getOrAdd } from '../../get-or-add';
-import type { IndexedSource } from './indexed-source';
-import { hashOf, unformatted, sketchOf, type Sketch } from './similarity';
-import { functionAround, nearest } from './ancestors';
-import { castAround } from './cast-around';
+import type { Code } from './code';
+import { hashOf, sketchOf, unformatted, type Sketch } from './similarity';
 import type { Report, ReportMessage, TextRule } from './text-rule';
 
 const MOST_DATA_CHARACTERS = 600;
-const MEMBER =
-  /^(?:Class(?:Private|Accessor)?(?:Method|Property)|ObjectMethod|TS\w+Signature|TSDeclareMethod)$/;
-
-const namedAround = nearest(({ node }) => nameNodeOf(node));
-const statementAround = nearest(
-  ({ node }) => /(?:Statement|Declaration)$/.test(node.type) || MEMBER.test(node.type),
-);
 
 /** A rule's report, with the hashes that identify it in another version of the file. It is cached without a path. */
 export interface Violation extends ReportMessage {
@@ -50,34 +32,27 @@ export interface FileViolations {
 }
 
 /** Runs the rules that read one file's text. The violations are in source order. */
-export function findViolations(
-  file: IndexedSource,
-  rules: readonly TextRule[],
-  types?: TypeFacts,
-): FileViolations {
-  const { source } = file;
+export function findViolations(file: Code, rules: readonly TextRule[], types?: TypeFacts): FileViolations {
+  const { text, lines, syntax } = file;
   const reports = rules
-    .flatMap((rule) =>
-      (rule.check?.(file, { limit: rule.limit, types }) ?? []).map((report) => ({ rule, report })),
-    )
+    .flatMap((rule) => {
+      const given = { limit: rule.limit, types };
+      const own = rule.checkCode?.(file, given) ?? (syntax && rule.check?.(syntax, given)) ?? [];
+      return own.map((report) => ({ rule, report }));
+    })
     .toSorted((a, b) => a.report.span.start - b.report.span.start);
   const sketches = new Map<string, Sketch>();
-  const hashes = new Map<Node | number, number>();
-  const hashOfNode = (node: Node): number =>
-    getOrAdd(hashes, node, () => hashOf(unformatted(textOf(file.uncommented, node))));
+  const hashes = new Map<string | number, number>();
+  const hashOfSpan = ({ start, end }: Span): number =>
+    getOrAdd(hashes, `${start} ${end}`, () => hashOf(unformatted(file.uncommented().slice(start, end))));
   const hashOfLine = (line: number): number =>
-    getOrAdd(hashes, line, () => hashOf(unformatted(source.lines.textOf(line))));
+    getOrAdd(hashes, line, () => hashOf(unformatted(lines.textOf(line))));
   const violations = reports.map(({ rule, report }): Violation => {
     const { messageId, measure, weight, span, code = flaggedText(file, span), looseKey, fix } = report;
-    const around = file.around(span);
-    const holder = outermostFunction(around) ?? around;
-    const named = namedAround(holder);
-    const symbol = named ? qualifiedName(source, named) : '';
+    const { symbol, holder, context, cast } = file.surroundingsOf(span, measure !== undefined);
     if (holder && symbol && !sketches.has(symbol))
-      sketches.set(symbol, sketchOf(textOf(source, holder.node)));
-    const context = contextOf(file, report, around);
+      sketches.set(symbol, sketchOf(text.slice(holder.start, holder.end)));
     const range = rangeOf(file, report);
-    const cast = castAround(around);
     return {
       rule: rule.id,
       messageId,
@@ -89,43 +64,22 @@ export function findViolations(
       code: hashOf(unformatted(code)),
       looseKey: looseKey === undefined ? undefined : hashOf(unformatted(looseKey)),
       line: hashOfLine(range.start.line),
-      context: context && hashOfNode(context),
-      cast: cast && JSON.stringify(source.lines.rangeOf(cast)),
-      fix: fix && { title: fix.title, range: source.lines.rangeOf(fix), text: fix.text },
+      context: context && hashOfSpan(context),
+      cast: cast && JSON.stringify(lines.rangeOf(cast)),
+      fix: fix && { title: fix.title, range: lines.rangeOf(fix), text: fix.text },
     };
   });
   return { violations, sketches: [...sketches] };
 }
 
 /** The flagged code without comments, unless the finding is itself in a comment. */
-function flaggedText({ source, uncommented }: IndexedSource, { start, end }: Span): string {
-  return uncommented.text.slice(start, end).trim() || source.text.slice(start, end);
+function flaggedText(file: Code, { start, end }: Span): string {
+  return file.uncommented().slice(start, end).trim() || file.text.slice(start, end);
 }
 
-function outermostFunction(from: Path | undefined): Path | undefined {
-  const own = functionAround(from);
-  return own && (outermostFunction(own.parent) ?? own);
-}
-
-function rangeOf({ source: { lines } }: IndexedSource, { span, focus = span }: Report): Range {
+function rangeOf({ lines }: Code, { span, focus = span }: Report): Range {
   const range = lines.rangeOf(span);
   return range.start.line === range.end.line ? range : lines.rangeOf(focus);
-}
-
-/** The code that a finding moves with: a measured function's body, and otherwise its statement or member. */
-function contextOf(
-  file: IndexedSource,
-  { span, measure }: Report,
-  innermost: Path | undefined,
-): Node | undefined {
-  if (measure !== undefined) {
-    const isWhole = innermost && spanOf(innermost.node).start === span.start;
-    return isWhole && isFunction(innermost.node) ? innermost.node.body : undefined;
-  }
-  // Only a finding in a comment starts where no node does.
-  const isComment = !innermost || spanOf(innermost.node).start !== span.start;
-  const next = isComment ? file.after(span) : undefined;
-  return statementAround(next ?? innermost)?.node;
 }
 
 function cut(data: Record<string, string>): Record<string, string> {

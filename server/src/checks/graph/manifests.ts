@@ -1,34 +1,18 @@
 // The files that say how imports resolve, as a snapshot has them. Any of them may be missing or wrong.
 import { posix } from 'node:path';
-import type { Snapshot } from '../../git';
-import type { FactStore } from '../fact-store';
 
 export type Json = Readonly<Record<string, unknown>>;
 
 /** By root-relative path. */
 export type Manifests = ReadonlyMap<string, Json>;
 
-export function isManifest(file: string): boolean {
-  return /(?:^|\/)(?:package\.json|[jt]sconfig[^/]*\.json|pnpm-workspace\.yaml)$/.test(file);
-}
-
-export async function readManifests(snapshot: Snapshot, store: FactStore): Promise<Manifests> {
-  const manifests = new Map<string, Json>();
-  const jsonFiles = [...snapshot.files.keys()].filter((file) => /\.(?:json|yaml)$/.test(file));
-  let wanted = jsonFiles.filter(isManifest);
-  while (wanted.length > 0) {
-    const read = await store.loadManifests(snapshot, wanted);
-    for (const [file, value] of read) manifests.set(file, objectIn(value));
-    // A config may extend a file of any name.
-    const named = [...read.values()].flatMap((value) => stringsIn(objectIn(value).extends));
-    const names = new Set(named.map((one) => posix.basename(one, '.json')));
-    wanted = jsonFiles.filter((file) => names.has(posix.basename(file, '.json')) && !manifests.has(file));
-  }
-  return manifests;
-}
-
 export function objectIn(value: unknown): Json {
   return isObject(value) ? value : {};
+}
+
+/** The value at a dotted path of keys. */
+export function valueAt(manifest: Json | undefined, keys: string): unknown {
+  return keys.split('.').reduce<unknown>((value, key) => objectIn(value)[key], manifest);
 }
 
 export function stringsIn(value: unknown): string[] {

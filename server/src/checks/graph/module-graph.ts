@@ -1,17 +1,20 @@
-import { isDeclarationFile } from '../../files';
+import { getOrAdd } from '../../get-or-add';
 import { groupBy } from '../../group-by';
 import type { Range } from '../../text';
-import type { FileSummary } from '../file/analyse';
+import type { FileOutline, StoredImport } from '../file/analysis';
 import type { ImportKind } from '../file/imports';
-import { getOrAdd } from '../../get-or-add';
-import type { Resolver } from './resolver';
+import { languageOf } from '../languages';
+import type { Language, Resolver, Summaries } from '../languages/language';
+import { FILE_START } from '../model';
 
-interface ModuleImport {
+export interface ModuleImport {
   specifier: string;
   range: Range;
-  /** Absent for an installed package, and for what does not resolve. */
+  /** Absent for an installed package, and for what does not resolve. An import of several files is listed for each. */
   target?: string;
-  kind: Exclude<ImportKind, 'erasable'>;
+  /** It names a part of the project that is not there. */
+  isMissing?: true;
+  kind: ImportKind;
   names: string[];
 }
 
@@ -26,65 +29,103 @@ export interface Module {
 /** A `ModuleGraph` as plain data, by path. */
 export type ImportGraph = Map<string, Module & { importers: string[] }>;
 
-/** The import graph of one snapshot. A module's imports are resolved on first use. */
+/**
+ * The import graph of one snapshot. A module's imports are resolved on first use. The outlines say who imports whom;
+ * how and where is known only of the files that are parsed.
+ */
 export class ModuleGraph {
   private readonly modules = new Map<string, Module>();
   private importers?: Map<string, string[]>;
+  private units?: Map<string, string[]>;
 
   constructor(
-    private readonly summaries: ReadonlyMap<string, FileSummary>,
-    private readonly resolver: Resolver,
+    private readonly outlines: ReadonlyMap<string, FileOutline>,
+    private readonly summaries: Summaries,
+    private readonly resolvers: ReadonlyMap<Language | undefined, Resolver>,
   ) {}
 
   get paths(): string[] {
-    return [...this.summaries.keys()];
+    return [...this.outlines.keys()];
   }
 
-  /** An excluded or missing module has no imports. */
+  /** It must be parsed. An excluded or missing module has no imports. */
   module(path: string): Module {
     return getOrAdd(this.modules, path, () => this.resolve(path));
   }
 
-  private resolve(path: string): Module {
-    const summary = this.summaries.get(path);
-    const { options, resolve } = this.resolver.from(path);
-    const isDeclaration = isDeclarationFile(path);
-    const imports = (summary?.imports ?? []).map(
-      ([specifier, written, line, column, names = [], inMetadata = []]): ModuleImport => {
-        const target = resolve(specifier);
-        const isKept =
-          options.keepsImports ||
-          (options.emitsMetadata && inMetadata.some((name) => this.offersClass(target, name)));
-        const kind = written === 'erasable' ? (isKept ? 'eager' : 'type') : written;
-        const range = { start: { line, column }, end: { line, column: column + specifier.length + 2 } };
-        return { specifier, range, target, kind: isDeclaration ? 'type' : kind, names };
-      },
-    );
-    return { path, imports, onlyReExports: summary?.onlyReExports ?? false, problem: summary?.problem };
-  }
-
-  /** Whether a module declares a class of this name, or only passes on the exports of one that does. */
-  private offersClass(module: string | undefined, name: string): boolean {
-    const reached = new Set([module]);
-    for (const path of reached) {
-      const { classes, onlyReExports, imports = [] } = this.summaries.get(path ?? '') ?? {};
-      if (classes?.includes(name)) return true;
-      if (path !== undefined && onlyReExports)
-        for (const [specifier] of imports) reached.add(this.resolver.from(path).resolve(specifier));
-    }
-    return false;
-  }
-
-  /** The project modules that `path` imports. With `eager`, only those that load with it. */
-  dependenciesOf(path: string, only?: 'eager'): string[] {
+  /** The project files that `path` imports, in any way. */
+  dependenciesOf(path: string): string[] {
+    const resolver = this.resolverOf(path);
     const targets = new Set<string>();
-    for (const { target, kind } of this.module(path).imports)
-      if (target !== undefined && target !== path && (!only || kind === only)) targets.add(target);
+    for (const specifier of this.specifiersOf(path))
+      for (const target of resolver?.targetsOf(path, specifier) ?? [])
+        if (target !== path) targets.add(target);
     return [...targets];
+  }
+
+  /** Those that load with it. It must be parsed. */
+  loadedBy(path: string): string[] {
+    const eager = this.module(path).imports.flatMap(({ target, kind }) =>
+      kind === 'eager' ? (target ?? []) : [],
+    );
+    return [...new Set(eager)].filter((target) => target !== path);
   }
 
   importersOf(path: string): string[] {
     this.importers ??= groupBy(this.paths.toSorted(), (importer) => this.dependenciesOf(importer));
     return this.importers.get(path) ?? [];
+  }
+
+  /** Differs between two graphs wherever the same text of `path` would import something else, or in another way. */
+  resolutionOf(path: string): string {
+    const resolver = this.resolverOf(path);
+    const targets = this.specifiersOf(path).map((specifier) => resolver?.targetsOf(path, specifier));
+    return JSON.stringify([targets, resolver?.settingsOf?.(path), this.unitOf(path)]);
+  }
+
+  /** What takes part in a cycle: in most languages the file itself. */
+  unitOf(path: string): string {
+    return this.resolverOf(path)?.unitOf?.(path) ?? path;
+  }
+
+  filesIn(unit: string): string[] {
+    if (this.outlines.has(unit) && !this.resolverOf(unit)?.unitOf) return [unit];
+    this.units ??= groupBy(this.paths.toSorted(), (path) =>
+      this.resolverOf(path)?.unitOf ? [this.unitOf(path)] : [],
+    );
+    return this.units.get(unit) ?? [];
+  }
+
+  /** The other files that must be parsed before `module` can say how `path` imports. */
+  consultedFor(path: string): string[] {
+    return this.resolverOf(path)?.consults?.(path, this.summaries) ?? [];
+  }
+
+  private resolverOf(path: string): Resolver | undefined {
+    return this.resolvers.get(languageOf(path));
+  }
+
+  private specifiersOf(path: string): string[] {
+    const written = this.outlines.get(path)?.specifiers;
+    return written ? [...written, ...(this.resolverOf(path)?.impliedBy?.(path) ?? [])] : [];
+  }
+
+  private resolve(path: string): Module {
+    const [summary, resolver] = [this.summaries.get(path), this.resolverOf(path)];
+    if (!this.outlines.has(path) || !resolver) return { path, imports: [], onlyReExports: false };
+    if (!summary) throw new Error(`${path} has not been parsed.`);
+    const implied = (resolver.impliedBy?.(path) ?? []).map((specifier): StoredImport => ({
+      specifier,
+      kind: 'eager',
+      range: FILE_START,
+    }));
+    const imports = [...summary.imports, ...implied].flatMap((one): ModuleImport | ModuleImport[] => {
+      const { specifier, range, names = [], isOptional } = one;
+      const own = { specifier, range, names, kind: resolver.kindOf?.(path, one, this.summaries) ?? one.kind };
+      const targets = resolver.targetsOf(path, specifier);
+      if (!targets) return isOptional ? own : { ...own, isMissing: true };
+      return targets.length === 0 ? own : targets.map((target) => ({ ...own, target }));
+    });
+    return { path, imports, onlyReExports: summary.onlyReExports ?? false, problem: summary.problem };
   }
 }

@@ -11,5 +11,5 @@ export const complexityCyclomatic = defineRule({
     },
   },
   limit: 10,
-  check: (file, { limit }) => functionsOver(file, 'cyclomatic', limit),
+  checkCode: (code, { limit }) => functionsOver(code, 'cyclomatic', limit),
 });

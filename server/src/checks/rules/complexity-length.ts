@@ -1,9 +1,6 @@
-import { textOf, type ParsedSource, type Path } from '../../syntax';
 import { functionsOver } from '../file/functions';
 import { unformatted } from '../file/similarity';
 import { defineRule } from '../rule';
-
-const SUITE = /^(?:(?:test\.)?[fx]?describe\b|(?:suite|context)(?:\.(?:only|skip))?$)/;
 
 export const complexityLength = defineRule({
   id: 'complexity/length',
@@ -16,15 +13,10 @@ export const complexityLength = defineRule({
   },
   limit: 100,
   dependsOnLayout: true,
-  check: (file, { limit }) =>
-    functionsOver(file, 'lines', limit, (path) => isSuite(file.source, path)).map((report) => ({
+  // In a suite, each new test would be a finding.
+  checkCode: (code, { limit }) =>
+    functionsOver(code, 'lines', limit, (one) => one.isSuite()).map((report) => ({
       ...report,
-      weight: unformatted(file.source.text.slice(report.span.start, report.span.end)).length,
+      weight: unformatted(code.text.slice(report.span.start, report.span.end)).length,
     })),
 });
-
-/** A `describe` callback is exempt, as otherwise each new test in it would be a finding. */
-function isSuite(source: ParsedSource, { key, parent }: Path): boolean {
-  const call = key === 'arguments' ? parent?.node : undefined;
-  return call?.type === 'CallExpression' && SUITE.test(textOf(source, call.callee));
-}

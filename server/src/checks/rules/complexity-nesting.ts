@@ -11,5 +11,5 @@ export const complexityNesting = defineRule({
     },
   },
   limit: 4,
-  check: (file, { limit }) => functionsOver(file, 'nesting', limit),
+  checkCode: (code, { limit }) => functionsOver(code, 'nesting', limit),
 });

@@ -11,5 +11,5 @@ export const complexityParameters = defineRule({
     },
   },
   limit: 5,
-  check: (file, { limit }) => functionsOver(file, 'parameters', limit),
+  checkCode: (code, { limit }) => functionsOver(code, 'parameters', limit),
 });

@@ -1,6 +1,7 @@
 import { boundDocuments } from '../documents';
-import type { FileDetails } from '../file/analyse';
-import { defineRule, FILE_START, hasNoInterface } from '../rule';
+import type { FileDetails } from '../file/analysis';
+import { FILE_START } from '../model';
+import { defineRule, hasNoInterface } from '../rule';
 
 const MOST_NAMED = 5;
 

@@ -1,7 +1,8 @@
-import { isTestFile } from '../../files';
+import { isCodeFile, isTestFile } from '../../files';
 import type { Side } from '../change/side';
 import { boundDocuments } from '../documents';
-import { defineRule, FILE_START, hasNoInterface } from '../rule';
+import { FILE_START } from '../model';
+import { defineRule, hasNoInterface } from '../rule';
 
 export const docsUnbound = defineRule({
   id: 'docs/unbound',
@@ -21,7 +22,7 @@ export const docsUnbound = defineRule({
     const importers = ({ graph }: Side, path: string): number =>
       graph.importersOf(path).filter((one) => !isTestFile(one)).length;
     const isCovered = (path: string): boolean => bound.some(({ covers }) => covers(path));
-    return (bound.length > 0 ? change.after.graph.paths : []).flatMap((path) => {
+    return (bound.length > 0 ? change.after.graph.paths.filter(isCodeFile) : []).flatMap((path) => {
       const measure = importers(change.after, path);
       if (measure < limit || isCovered(path)) return [];
       const former = change.formerOf(path);

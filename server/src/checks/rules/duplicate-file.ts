@@ -1,6 +1,7 @@
 import { mayRepeat } from '../duplicates/duplicates';
 import { identicalFiles } from '../duplicates/identical-files';
-import { defineRule, FILE_START } from '../rule';
+import { FILE_START } from '../model';
+import { defineRule } from '../rule';
 
 export const duplicateFile = defineRule({
   id: 'duplicate/file',

@@ -17,6 +17,8 @@ import { interfaceExports } from './interface-exports';
 import { interfaceImports } from './interface-imports';
 import { interfaceMembers } from './interface-members';
 import { markerMalformed } from './marker-malformed';
+import { nativeError } from './native-error';
+import { nativeWarning } from './native-warning';
 import { sizeFile } from './size-file';
 import { sizeLine } from './size-line';
 import { syntaxError } from './syntax-error';
@@ -37,6 +39,8 @@ export const RULES: readonly Rule[] = [
   unsafeAnyValue,
   unsafeForgedBrand,
   typesError,
+  nativeError,
+  nativeWarning,
   cellIsolation,
   markerMalformed,
   syntaxError,

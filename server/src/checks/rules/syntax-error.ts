@@ -7,7 +7,7 @@ export const syntaxError = defineRule({
   messages: { error: { message: 'This does not parse: {reason}.', help: 'Correct the syntax here.' } },
   isError: true,
   // Reports one error per line, as the others there often follow from it.
-  check: ({ source: { errors, text, lines } }) =>
+  checkCode: ({ errors, text, lines }) =>
     [...groupBy(errors, ({ offset }) => [lines.positionAt(offset).line]).values()]
       .flatMap((onLine) => onLine.slice(0, 1))
       .map(({ offset, reason }) => ({

@@ -20,6 +20,7 @@ export interface CheckFlags extends CommonOptions {
   hypothetical?: string;
   all?: boolean;
   types?: boolean;
+  native?: boolean;
   format?: (typeof FORMATS)[number];
 }
 
@@ -47,23 +48,24 @@ export function runWorkflow(workflow: Workflow, flags: CheckFlags): Promise<void
 }
 
 export function listRules({ schema, json }: { schema?: boolean; json?: boolean }): void {
-  const rules = RULES.map(({ id, summary, isError, limit, needsTypes = false }) => ({
+  const rules = RULES.map(({ id, summary, isError, limit, needsTypes = false, needsNative = false }) => ({
     id,
     summary,
     severity: isError ? 'error' : 'warning',
     limit,
     needsTypes,
+    needsNative,
   }));
   if (schema || json) {
     printJson(schema ? configJsonSchema() : { rules });
     return;
   }
-  for (const { id, summary, severity, limit, needsTypes } of rules) {
+  for (const { id, summary, severity, limit, needsTypes, needsNative } of rules) {
     const columns = [
       id.padEnd(22),
       severity.padEnd(7),
       String(limit ?? '').padStart(4),
-      summary + (needsTypes ? ' Needs types.' : ''),
+      summary + (needsTypes ? ' Needs types.' : needsNative ? ' Needs --native.' : ''),
     ];
     printLines(process.stdout, [columns.join('  ')]);
   }
@@ -82,12 +84,12 @@ async function viewOf(
 }
 
 function report(flags: CheckFlags, choose: (root: string) => Promise<CheckOptions>): Promise<void> {
-  const { all, types } = flags;
+  const { all, types, native } = flags;
   const format = flags.json ? 'json' : (flags.format ?? 'text');
   return inProject({ ...flags, json: format === 'json' }, (root) =>
     withWorkspace(root, async (workspace) => {
       const extras = { impact: format === 'json', excerpts: format === 'text' };
-      const result = await workspace.checks.run({ ...(await choose(root)), ...extras, all, types });
+      const result = await workspace.checks.run({ ...(await choose(root)), ...extras, all, types, native });
       print(result, format, root);
       return EXIT_CODES[result.status];
     }),

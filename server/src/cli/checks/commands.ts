@@ -7,6 +7,7 @@ export function addCheckCommands(program: Command): void {
     command
       .option('--all', 'list the inherited findings too, in every file')
       .option('--types', "also ask the project's compiler")
+      .option('--native', "also ask cargo, go vet, and Pyright or mypy, which can run the project's code")
       .addOption(new Option('--format <format>', 'what to print (default: text)').choices(FORMATS));
 
   withCommon(

@@ -24,6 +24,12 @@ export interface Staged {
   mtimeMs: number;
 }
 
+export interface Blob {
+  id: string;
+  /** Git's, in octal. */
+  mode: string;
+}
+
 interface GitPaths {
   /** The git folder of this worktree, and the one that all worktrees share. */
   own: string;
@@ -128,6 +134,34 @@ export class Repository {
       .split('\0')
       .map((name) => this.fromRoot(name))
       .filter(belongsInSnapshot);
+  }
+
+  /** Every file of a commit, or by default of the index, whatever its kind. */
+  async blobs(commit?: string): Promise<Map<string, Blob>> {
+    const listed = await (commit === undefined
+      ? this.list('ls-files', '--stage')
+      : this.list('ls-tree', '-r', commit));
+    const entries = [...listed.matchAll(/(\d{6}) (?:[a-z]+ )?(\w{40,})[^\t]*\t([^\0]*)\0/g)];
+    return new Map(
+      entries.flatMap(([, mode = '', id = '', name = '']) =>
+        KINDS[mode] === 'submodule' ? [] : [[this.fromRoot(name), { id, mode }]],
+      ),
+    );
+  }
+
+  /** Every file of the worktree that git does not ignore, whatever its kind. */
+  async names(): Promise<string[]> {
+    const names = await this.list(
+      'ls-files',
+      '--cached',
+      '--others',
+      '--exclude-standard',
+      '--exclude=node_modules/',
+    );
+    return names
+      .split('\0')
+      .filter(Boolean)
+      .map((name) => this.fromRoot(name));
   }
 
   /** A project in an ignored folder is treated as outside git. */

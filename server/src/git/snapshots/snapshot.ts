@@ -37,7 +37,7 @@ export const EMPTY_SNAPSHOT: Snapshot = { files: new Map(), held: new Map() };
 
 /** No rule reads images, archives and the like, so they are never opened. */
 export function belongsInSnapshot(file: string): boolean {
-  const isConfig = file.endsWith('.json') || file.endsWith('pnpm-workspace.yaml');
+  const isConfig = /(?:\.(?:json|toml|mod|work|cfg|ini)|(?:pnpm-workspace|buf[\w.]*)\.yaml)$/.test(file);
   return (
     (isCodeFile(file) || isConfig || isDocumentFile(file) || isOtherLanguageFile(file)) && !isNoisy(file)
   );

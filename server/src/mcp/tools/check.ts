@@ -16,6 +16,10 @@ const input = z.strictObject({
   base: z.string().min(1).optional().describe('The git revision to compare with. By default, HEAD.'),
   staged: z.boolean().optional().describe('Check the index instead of the saved files.'),
   types: z.boolean().optional().describe('Also find compiler errors, in every file. It is slower.'),
+  native: z
+    .boolean()
+    .optional()
+    .describe("Also ask cargo, go vet, and Pyright or mypy. They can run the project's code."),
   all: z.boolean().optional().describe('List inherited findings too.'),
 });
 
@@ -23,13 +27,13 @@ export const check = defineTool({
   name: 'check',
   title: 'Check a change',
   description:
-    'What a change made worse: unsafe types, import cycles, duplicates, functions past a limit. It compares the saved files with HEAD, or proposed edits with the saved files.',
+    'What a change made worse in TypeScript, JavaScript, Python, Go, Rust or protobuf: unsafe types, import cycles, duplicates, functions past a limit. It compares the saved files with HEAD, or proposed edits with the saved files.',
   input,
   annotations: READ_ONLY,
-  async run({ paths, types, all, ...sides }, { workspace: { root, checks }, signal }) {
+  async run({ paths, types, native, all, ...sides }, { workspace: { root, checks }, signal }) {
     const view = viewOf(root, sides, all);
     const wanted = paths?.map((given) => inRoot(root, given));
-    const lines = briefOf(await checks.run({ view, paths: wanted, types, all, signal }));
+    const lines = briefOf(await checks.run({ view, paths: wanted, types, native, all, signal }));
     const isTyped = types ?? explainSettings(await loadCheckConfig(root)).types.value;
     return isTyped ? lines : [...lines, 'The compiler was not asked. For its errors, pass types.'];
   },

@@ -1,6 +1,8 @@
 // The entry point of the thread that takes snapshots and runs the rules.
 import { Checker, type CheckRequest, type CheckSteps, type TypeAnswer } from '../../checks';
 import { buildId } from '../../storage';
+import { checkHelpers, helperOperations } from './check-helpers';
+import { runProgram } from './run-program';
 import { readSource } from './source-facts';
 import { answerCalls, isCancelled } from './worker-calls';
 
@@ -14,10 +16,16 @@ let checker: Checker | undefined;
 /** The checks that wait for a compiler, by id. */
 const waiting = new Map<number, CheckSteps>();
 
+function checkpoint(): void {
+  // oxlint-disable-next-line typescript/only-throw-error -- what is no `Error` tells the owner that the call gave up
+  if (isCancelled()) throw 'cancelled';
+}
+
 function checkerOf(root: string): Checker {
-  return (checker ??= new Checker(root, buildId().slice(0, 16), () => {
-    // oxlint-disable-next-line typescript/only-throw-error -- what is no `Error` tells the owner that the call gave up
-    if (isCancelled()) throw 'cancelled';
+  return (checker ??= new Checker(root, buildId().slice(0, 16), {
+    checkpoint,
+    helpers: checkHelpers(),
+    run: (call) => runProgram(call, checkpoint),
   }));
 }
 
@@ -36,6 +44,7 @@ async function advance(
 
 const operations = {
   readSource,
+  ...helperOperations,
 
   start: ({ root, id, request }: At & { id: number; request: CheckRequest }) =>
     advance(id, checkerOf(root).check(request)),

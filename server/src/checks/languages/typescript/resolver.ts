@@ -1,8 +1,11 @@
 import { posix } from 'node:path';
-import { isCodeFile } from '../../files';
-import type { Snapshot } from '../../git';
-import { getOrAdd } from '../../get-or-add';
-import { joinPath, type Manifests } from './manifests';
+import { isCodeFile, isDeclarationFile } from '../../../files';
+import type { Snapshot } from '../../../git';
+import { getOrAdd } from '../../../get-or-add';
+import type { StoredImport } from '../../file/analysis';
+import type { ImportKind } from '../../file/imports';
+import { joinPath, type Manifests } from '../../graph/manifests';
+import type { Resolver, Summaries } from '../language';
 import { Packages, targetsIn, type LocalPackage } from './packages';
 import { Tsconfigs, type ImportOptions } from './tsconfigs';
 
@@ -19,12 +22,20 @@ const MEANINGS: Record<string, string[]> = {
 /** Where built files go when no config says so, with a folder for each format. */
 const USUAL_OUTPUT = /^(?:dist|build|lib|out)(?:\/(?:esm?|cjs|mjs|types))?\//;
 
-/** Resolves imports to code files within a snapshot, without reading the disk. Paths are root-relative. */
-export class Resolver {
+interface Importer {
+  file: string;
+  options: ImportOptions;
+  /** Undefined for an installed package or a missing file. */
+  resolve: (specifier: string) => string | undefined;
+}
+
+/** An import that does not resolve is not reported as missing: it may be an asset, or a bundler's alias. */
+export class ScriptResolver implements Resolver {
   private readonly packages: Packages;
   private readonly tsconfigs: Tsconfigs;
   /** Results by config, folder and bare specifier. Aliases use the folder `''`, as they do not depend on it. */
   private readonly known = new Map<ImportOptions, Map<string, Map<string, string | null>>>();
+  private latest?: Importer;
 
   constructor(
     private readonly files: Snapshot['files'],
@@ -34,8 +45,55 @@ export class Resolver {
     this.tsconfigs = new Tsconfigs(manifests, this.packages);
   }
 
-  /** `resolve` returns undefined for an installed package or a missing file. */
-  from(importer: string): { options: ImportOptions; resolve: (specifier: string) => string | undefined } {
+  targetsOf(importer: string, specifier: string): string[] {
+    const target = this.from(importer).resolve(specifier);
+    return target === undefined ? [] : [target];
+  }
+
+  kindOf(importer: string, one: StoredImport, summaries: Summaries): ImportKind {
+    if (isDeclarationFile(importer)) return 'type';
+    if (one.kind !== 'erasable') return one.kind;
+    const offersClass = (file: string): boolean =>
+      summaries.get(file)?.classes?.some((name) => one.inMetadata?.includes(name)) ?? false;
+    const isKept =
+      this.from(importer).options.keepsImports ||
+      this.describedBy(importer, one, summaries).some(offersClass);
+    return isKept ? 'eager' : 'type';
+  }
+
+  consults(importer: string, summaries: Summaries): string[] {
+    return (
+      summaries.get(importer)?.imports.flatMap((one) => this.describedBy(importer, one, summaries)) ?? []
+    );
+  }
+
+  settingsOf(importer: string): boolean[] {
+    const { keepsImports, emitsMetadata } = this.from(importer).options;
+    return [keepsImports, emitsMetadata];
+  }
+
+  /** Where the classes may be that decorator metadata names: the import's target, and all that it only passes on. */
+  private describedBy(
+    importer: string,
+    { specifier, inMetadata }: StoredImport,
+    summaries: Summaries,
+  ): string[] {
+    if (!inMetadata || !this.from(importer).options.emitsMetadata) return [];
+    const reached = new Set(this.targetsOf(importer, specifier));
+    for (const file of reached) {
+      const { onlyReExports, imports = [] } = summaries.get(file) ?? {};
+      for (const one of onlyReExports ? imports : [])
+        for (const target of this.targetsOf(file, one.specifier)) reached.add(target);
+    }
+    return [...reached];
+  }
+
+  private from(importer: string): Importer {
+    if (this.latest?.file !== importer) this.latest = this.importerAt(importer);
+    return this.latest;
+  }
+
+  private importerAt(importer: string): Importer {
     const [options, folder] = [this.tsconfigs.optionsFor(importer), posix.dirname(importer)];
     const known = getOrAdd(this.known, options, () => new Map());
     const recall = (scope: string, specifier: string, find: () => string | undefined): string | undefined => {
@@ -47,7 +105,7 @@ export class Resolver {
         ? this.byPath(specifier, folder, options)
         : (recall('', specifier, () => this.byAlias(specifier, options)) ??
           recall(folder, specifier, () => this.byManifest(specifier, folder, options)));
-    return { options, resolve };
+    return { file: importer, options, resolve };
   }
 
   private byPath(specifier: string, folder: string, { rootDirs }: ImportOptions): string | undefined {

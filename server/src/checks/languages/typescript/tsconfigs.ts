@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { matchesAny } from '../../files';
-import { getOrAdd } from '../../get-or-add';
-import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
+import { matchesAny } from '../../../files';
+import { getOrAdd } from '../../../get-or-add';
+import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from '../../graph/manifests';
 import { targetsIn, type Packages } from './packages';
 
 /** What a config says about imports. Paths are root-relative. */

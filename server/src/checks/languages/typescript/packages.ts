@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { resolve, type Package as Manifest } from 'resolve.exports';
-import { matchesAny } from '../../files';
-import { unlessThrown } from '../../refusal';
-import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from './manifests';
+import { matchesAny } from '../../../files';
+import { unlessThrown } from '../../../refusal';
+import { foldersFrom, joinPath, objectIn, stringsIn, type Json, type Manifests } from '../../graph/manifests';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies'];
 const ENTRY_FIELDS = ['source', 'module', 'main', 'types', 'typings'];

@@ -1,0 +1,27 @@
+// What several languages have in common.
+import type { SyntaxProblem } from '../../syntax';
+import type { Lines } from '../../text';
+import type { FileSummary } from '../file/analysis';
+
+/** Copied packages, and the inputs of tests, which may be wrong on purpose. */
+export const FOREIGN_FOLDER = /(?:^|\/)(?:_?vendor(?:ed)?|third[-_]?party|test[-_]?data|fixtures)\//;
+
+const GENERATED =
+  /@generated\b|\bgenerated\b.*\bDO NOT EDIT\b|^\W*(?:this (?:file|code) (?:is|was) )?(?:auto-?|automatically |code )?generated (?:by|from|with)\b/im;
+
+/** Whether the comments before a text's first code say that a program wrote it. */
+export function isGenerated(text: string, lineComment: string): boolean {
+  const header = new RegExp(String.raw`^(?:\s|${lineComment}.*|/\*[^]*?\*/|"""[^]*?""")*`);
+  return GENERATED.test(header.exec(text.slice(0, 8000))?.[0] ?? '');
+}
+
+export function partlyRead(
+  lines: Lines,
+  { offset }: SyntaxProblem,
+): Pick<FileSummary, 'problem' | 'isPartlyRead'> {
+  const { line, column } = lines.positionAt(offset);
+  return {
+    problem: `The code at ${line}:${column} is wrong, or has syntax that TS Oracle does not know. The rest was checked.`,
+    isPartlyRead: true,
+  };
+}

@@ -1,0 +1,55 @@
+import type { Grammar, WrittenImport } from '../../tree-sitter/grammar';
+import { childIn, childrenIn, partsOf, textOf, type Tree } from '../../tree-sitter/tree';
+
+const BRANCHES = new Set(
+  'if_statement for_statement expression_case type_case communication_case && ||'.split(' '),
+);
+const BLOCKS = new Set(
+  'if for expression_switch type_switch select'.split(' ').map((word) => `${word}_statement`),
+);
+
+export const grammar: Grammar = {
+  wasm: () => require.resolve('tree-sitter-go/tree-sitter-go.wasm'),
+  lineComment: '//',
+  functions: new Set(['function_declaration', 'method_declaration', 'func_literal']),
+  strings: new Set(['interpreted_string_literal', 'raw_string_literal']),
+
+  scopeOf(node, tree) {
+    if (node.type === 'var_spec') return textOf(tree, childIn(node, 'name'));
+    const [receiver] = node.type === 'method_declaration' ? partsOf(childIn(node, 'receiver')) : [];
+    return receiver && /[\p{L}\d_]+/u.exec(textOf(tree, childIn(receiver, 'type')))?.[0];
+  },
+
+  parametersOf: (fn) =>
+    partsOf(childIn(fn, 'parameters')).reduce(
+      (sum, one) => sum + Math.max(childrenIn(one, 'name').length, 1),
+      0,
+    ),
+  isBranch: ({ type }) => BRANCHES.has(type),
+  isBlock: ({ type, field }) => BLOCKS.has(type) && field !== 'alternative',
+  // A test function holds the table of its cases.
+  isSuite: (fn, tree) =>
+    /^(?:Test|Benchmark|Fuzz)/.test(textOf(tree, childIn(fn, 'name'))) &&
+    textOf(tree, childIn(fn, 'parameters')).includes('*testing.'),
+  mayRepeat: ({ type }) => type === 'import_declaration',
+  importsIn,
+  problemAt: ({ type, start, parent }) =>
+    parent?.type === 'source_file' && /_statement$|^short_var/.test(type) && type !== 'empty_statement'
+      ? { offset: start, reason: 'A statement must be in a function' }
+      : undefined,
+
+  // Since Go 1.26, `new` takes a value too. A function of the project may also have one of these names.
+  rewrites: [[/\b(?:new|make)(?=\()/g, (match) => match.toUpperCase()]],
+};
+
+function importsIn(tree: Tree): WrittenImport[] {
+  const clause = tree.nodes.find(({ type }) => type === 'package_clause');
+  // Nothing can import a program, which may lie beside the package that it generates.
+  const isApart =
+    textOf(tree, partsOf(clause)[0]) === 'main' ||
+    /^\/\/go:build (?:ignore|tools)\b/m.test(tree.text.slice(0, clause?.start));
+  return tree.nodes.flatMap((node) => {
+    const span = node.type === 'import_spec' ? childIn(node, 'path') : undefined;
+    return span ? { specifier: textOf(tree, span).slice(1, -1), span, kind: isApart ? 'lazy' : 'eager' } : [];
+  });
+}

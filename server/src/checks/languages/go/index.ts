@@ -1,0 +1,22 @@
+import { loadGrammar } from '../../tree-sitter/reader';
+import { FOREIGN_FOLDER } from '../conventions';
+import type { Language } from '../language';
+import { grammar } from './grammar';
+import { native } from './native';
+import { GoResolver } from './resolver';
+
+const isManifest = (file: string): boolean => /(?:^|\/)go\.(?:mod|work)$/.test(file);
+
+export const go: Language = {
+  name: 'go',
+  owns: (file) => file.endsWith('.go'),
+  // The go command ignores names that start with `.` or `_`.
+  isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)[._]|\.pb(?:\.\w+)?\.go$/.test(file),
+  mayRepeat: (file) => file.endsWith('_test.go'),
+  isManifest,
+  cycleHelp: 'Move what both need to a package of its own, or have one of them declare an interface.',
+  loadReader: () => loadGrammar(grammar),
+  openResolver: async (files, read) =>
+    new GoResolver(files, await read([...files.keys()].filter(isManifest))),
+  native,
+};

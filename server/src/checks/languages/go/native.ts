@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { findProgram } from '../../../files';
+import type {
+  NativeChecker,
+  NativeDiagnostic,
+  NativePlace,
+  ProgramOutput,
+} from '../../native/native-checker';
+import { failed, foldersWith, notInstalled } from '../../native/tools';
+
+/** By package, and then by analyzer. */
+type VetReport = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
+
+const FIX =
+  'Make "go vet ./..." start in the project. TS Oracle downloads nothing, so run "go mod download" first.';
+const OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none', GOSUMDB: 'off', GOVCS: '*:off', GOTOOLCHAIN: 'local' };
+const REPORT = /^\{$[^]*?^\}$/gm;
+const PLACED = /^(?:vet(?:\.exe)?: )?(\S.*?\.go):(\d+):(\d+)(?:: (.*))?$/;
+const NOT_DOWNLOADED = /GOPROXY=off|missing go\.sum entry/;
+
+export const native: NativeChecker = {
+  outsideProject: 'No go.mod is above it, so go vet was not asked.',
+
+  /** With a go.work, these are all of its modules. */
+  async projectsOf(files, place) {
+    const modules = new Set<string>();
+    for (const folder of foldersWith('go.mod', files, place)) {
+      const output = await go(folder, place, 'list', '-m', '-f', '{{.Dir}}');
+      if (output.code !== 0) throw failed('go', output, FIX);
+      for (const one of output.stdout.trim().split(/\r?\n/)) modules.add(one);
+    }
+    return [...modules];
+  },
+
+  async check(project, place) {
+    const output = await go(project, place, 'vet', '-json', './...');
+    // Its analyzers report in JSON, on either stream by version, and the compiler in lines.
+    const said = `${output.stdout}\n${output.stderr}`.replaceAll('\r', '');
+    const placed = (line: string, source: string): NativeDiagnostic[] => {
+      const [, file, row, column, message = ''] = PLACED.exec(line) ?? [];
+      const start = { line: Number(row), column: Number(column) };
+      return file
+        ? [{ file: path.resolve(project, file), start, isError: source === 'go', source, message }]
+        : [];
+    };
+    const errors = said
+      .replace(REPORT, '')
+      .split('\n')
+      .flatMap((line) => placed(line, 'go'));
+    const hasNoPackage = /matched no packages/.test(said);
+    if (NOT_DOWNLOADED.test(said) || (output.code !== 0 && errors.length === 0 && !hasNoPackage))
+      throw failed('go vet', output, FIX);
+    const warnings = (said.match(REPORT) ?? [])
+      .flatMap((text) =>
+        Object.values<VetReport[string]>(JSON.parse(text)).flatMap((one) => Object.entries(one)),
+      )
+      .flatMap(([analyzer, found]) =>
+        (Array.isArray(found) ? found : []).flatMap(({ posn, message }) =>
+          placed(`${posn}: ${message.replaceAll('\n', ' ')}`, `go vet ${analyzer}`),
+        ),
+      );
+    return [...errors, ...warnings];
+  },
+};
+
+function go(cwd: string, { run }: NativePlace, ...args: string[]): Promise<ProgramOutput> {
+  const program = findProgram('go', ['/usr/local/go/bin']);
+  if (!program) throw notInstalled('go', 'Install it from https://go.dev/dl.');
+  return run({ program, args, cwd, variables: OFFLINE });
+}

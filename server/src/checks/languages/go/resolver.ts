@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { getOrAdd } from '../../../get-or-add';
+import type { Snapshot } from '../../../git';
+import { groupBy } from '../../../group-by';
+import type { StoredImport } from '../../file/analysis';
+import type { ImportKind } from '../../file/imports';
+import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
+import type { Resolver } from '../language';
+
+/** From a module's path to its folder. A module that is downloaded has none. */
+type Modules = [path: string, folder?: string][];
+
+export class GoResolver implements Resolver {
+  /** The files of each package, without its tests, by folder. */
+  private readonly packages: Map<string, string[]>;
+  private readonly visible = new Map<string, Modules | undefined>();
+
+  constructor(
+    files: Snapshot['files'],
+    private readonly manifests: Manifests,
+  ) {
+    this.packages = groupBy(files.keys(), (file) =>
+      /(?<!_test)\.go$/.test(file) ? [posix.dirname(file)] : [],
+    );
+  }
+
+  targetsOf(importer: string, specifier: string): string[] | undefined {
+    const modules = this.modulesFor(posix.dirname(importer));
+    // Without a go.mod, only the standard library can be told from the project's own packages.
+    if (!modules) return /^[^/]*\./.test(specifier) ? undefined : [];
+    const [path = '', folder] = modules.find(([name]) => `${specifier}/`.startsWith(`${name}/`)) ?? [];
+    if (folder === undefined || folder.startsWith('..')) return [];
+    return this.packages.get(posix.join(folder, specifier.slice(path.length), '.'));
+  }
+
+  /** A test is built on its own, after all the packages that it imports. */
+  kindOf(importer: string, { kind }: StoredImport): ImportKind {
+    return importer.endsWith('_test.go') ? 'lazy' : kind;
+  }
+
+  unitOf(file: string): string {
+    return posix.dirname(file);
+  }
+
+  /** The longest path comes first, and of equal ones the one that the go command would use. */
+  private modulesFor(folder: string): Modules | undefined {
+    return getOrAdd(this.visible, folder, () => {
+      const [own, work] = ['go.mod', 'go.work'].map((name) =>
+        foldersFrom(folder)
+          .map((one) => posix.join(one, name))
+          .find((file) => this.manifests.has(file)),
+      );
+      if (own === undefined) return undefined;
+      const used =
+        work === undefined
+          ? []
+          : this.entries(work, 'use').map(([one = '']) => joinPath(posix.dirname(work), one));
+      const isInWork = work !== undefined && used.includes(posix.dirname(own));
+      const modules: Modules = [
+        ...(isInWork ? used : [posix.dirname(own)]).flatMap((one) =>
+          this.entries(posix.join(one, 'go.mod'), 'module').map(([path = '']): Modules[number] => [
+            path,
+            one,
+          ]),
+        ),
+        ...(isInWork ? this.replacedIn(work) : []),
+        ...this.replacedIn(own),
+        ...this.entries(own, 'require').map(([path = '']): Modules[number] => [path]),
+      ];
+      return modules.toSorted(([a], [b]) => b.length - a.length);
+    });
+  }
+
+  private replacedIn(manifest: string): Modules {
+    return this.entries(manifest, 'replace').map(([path = '', ...rest]) => {
+      const to = rest[rest.indexOf('=>') + 1] ?? '';
+      return [path, to.startsWith('.') ? joinPath(posix.dirname(manifest), to) : undefined];
+    });
+  }
+
+  /** The words of each line of a directive, which may be written alone or as a block. */
+  private entries(manifest: string, directive: string): string[][] {
+    const text = stringsIn(this.manifests.get(manifest)?.text)
+      .join()
+      .replace(/\/\/.*/g, '');
+    const found = text.matchAll(new RegExp(String.raw`^\s*${directive}\b\s*(?:\(([^)]*)\)|(.*))`, 'gm'));
+    return Array.from(found, ([, block, line = '']) => (block ?? line).split('\n'))
+      .flat()
+      .map((line) => Array.from(line.matchAll(/"([^"]*)"|\S+/g), ([word, quoted]) => quoted ?? word))
+      .filter(({ length }) => length > 0);
+  }
+}

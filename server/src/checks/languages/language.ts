@@ -1,0 +1,53 @@
+import type { Snapshot } from '../../git';
+import type { FileOutline, FileSummary, Parsed, StoredImport, Unread } from '../file/analysis';
+import type { ImportKind } from '../file/imports';
+import type { Manifests } from '../graph/manifests';
+import type { NativeChecker } from '../native/native-checker';
+
+/** All that the checks know of one language. Paths are root-relative. */
+export interface Language {
+  /** Its key in the config. */
+  name: string;
+  owns(file: string): boolean;
+  /** Vendored or generated, to judge by the path. */
+  isLeftOut?(file: string): boolean;
+  /** A test or the like, in which repetition is normal. */
+  mayRepeat?(file: string): boolean;
+  /** It says how imports resolve. */
+  isManifest(file: string): boolean;
+  /** For a language whose manifests can name others: any file that one might name. */
+  mayBeManifest?(file: string): boolean;
+  /** How to break an import cycle. */
+  cycleHelp: string;
+  /** Two files with the same text and dialect are read alike. By default, a language has one. */
+  dialectOf?(file: string): string;
+  /** Called only once a file needs it. */
+  loadReader(): Promise<Reader>;
+  openResolver(files: Snapshot['files'], read: (files: string[]) => Promise<Manifests>): Promise<Resolver>;
+  native?: NativeChecker;
+}
+
+/** Lines end in `\n`. A result is cached by content, so `file` may only choose the dialect. */
+export interface Reader {
+  /** The outline without parsing, where that is much quicker. */
+  scan?(file: string, text: string): FileOutline;
+  parse(file: string, text: string): Parsed | Unread;
+}
+
+export type Summaries = ReadonlyMap<string, FileSummary>;
+
+/** Resolves imports within one snapshot, without reading the disk. */
+export interface Resolver {
+  /** The files that an import loads. None for an installed package; undefined for a part of the project that is missing. */
+  targetsOf(importer: string, specifier: string): readonly string[] | undefined;
+  /** Where the importer's text alone does not say when an import is loaded. */
+  kindOf?(importer: string, one: StoredImport, summaries: Summaries): ImportKind;
+  /** The other files whose summaries `kindOf` reads for this importer, as far as the present summaries tell. */
+  consults?(importer: string, summaries: Summaries): string[];
+  /** Differs wherever a manifest gives `kindOf` another answer. */
+  settingsOf?(importer: string): unknown;
+  /** What a manifest imports on this file's behalf. */
+  impliedBy?(importer: string): string[];
+  /** Where cycles are between groups of files: the name of this file's group. */
+  unitOf?(file: string): string;
+}

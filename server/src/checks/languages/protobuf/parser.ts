@@ -1,0 +1,16 @@
+// This file is a bundle of its own, so that a project without protobuf never reads it.
+import { parse } from 'protobufjs';
+import { messageOf } from '../../../refusal';
+
+/** Errors that are not of syntax, such as a field number that is used twice, come without a line and are left out. */
+export function syntaxErrorIn(text: string): { line: number; reason: string } | undefined {
+  try {
+    parse(text, { keepCase: true });
+    return undefined;
+  } catch (error) {
+    const [, what, line] = /^illegal (.*) \(line (\d+)\)$/s.exec(messageOf(error)) ?? [];
+    return what === undefined
+      ? undefined
+      : { line: Number(line), reason: `Unexpected ${what.replace("token 'null'", 'end of file')}` };
+  }
+}

@@ -1,0 +1,68 @@
+import type { SyntaxProblem } from '../../../syntax';
+import { blank, type Grammar } from '../../tree-sitter/grammar';
+import { childIn, partsOf, textOf, type Node, type Tree } from '../../tree-sitter/tree';
+import { importsIn } from './imports';
+
+const BRANCHES = new Set(
+  'if_statement elif_clause conditional_expression boolean_operator for_statement while_statement except_clause for_in_clause if_clause'.split(
+    ' ',
+  ),
+);
+const BLOCKS = new Set('if for while try with match'.split(' ').map((word) => `${word}_statement`));
+
+export const grammar: Grammar = {
+  wasm: () => require.resolve('tree-sitter-python/tree-sitter-python.wasm'),
+  lineComment: '#',
+  functions: new Set(['function_definition', 'lambda']),
+  strings: new Set(['string']),
+
+  scopeOf(node, tree) {
+    if (node.type === 'class_definition') return textOf(tree, childIn(node, 'name'));
+    const variable = node.type === 'assignment' ? childIn(node, 'left') : undefined;
+    return variable?.type === 'identifier' ? textOf(tree, variable) : undefined;
+  },
+
+  parametersOf(fn, tree) {
+    const parameters = partsOf(childIn(fn, 'parameters')).filter(({ type }) => !type.endsWith('_separator'));
+    return parameters.length - Number(/^(?:self|cls)\b/.test(textOf(tree, parameters[0])));
+  },
+
+  isBranch: (node, tree) =>
+    BRANCHES.has(node.type) || (node.type === 'case_clause' && textOf(tree, partsOf(node)[0]) !== '_'),
+  isBlock: ({ type }) => BLOCKS.has(type),
+  isDocumentation: ({ type, children }) =>
+    type === 'expression_statement' && children.length === 1 && children[0]?.type === 'string',
+  // The overloads of a function repeat its signature.
+  mayRepeat: (node, tree) =>
+    /import\w*_statement$/.test(node.type) ||
+    (node.type === 'decorated_definition' &&
+      node.children.some((one) => one.type === 'decorator' && /\boverload$/.test(textOf(tree, one)))),
+  importsIn,
+  problemAt: indentationProblem,
+
+  rewrites: [
+    // Lazy imports.
+    [/(?<=^[ \t]*)lazy (?:import|from)\b/gm, (match) => match.slice(5).padEnd(match.length)],
+    // The default of a type parameter.
+    [
+      /(?<=\b(?:def|class|type) \w+\[(?:[^[\]]|\[[^[\]]*\]){0,400})=(?:[^[\],]|\[(?:[^[\]]|\[[^[\]]*\])*\])+/g,
+      blank,
+    ],
+  ],
+};
+
+/** The grammar takes an empty block, and lines of one block at different depths. */
+function indentationProblem(node: Node, { text }: Tree): SyntaxProblem | undefined {
+  if (node.type !== 'block' && node.type !== 'module') return undefined;
+  const statements = partsOf(node).filter(({ type }) => type !== 'line_continuation');
+  if (node.type === 'block' && statements.length === 0)
+    return { offset: node.parent?.start ?? 0, reason: 'Expected an indented block after this' };
+  const indented = statements.flatMap(({ start }) => {
+    const lineStart = text.lastIndexOf('\n', start - 1) + 1;
+    const indent = text.slice(lineStart, start).replace(/^.*\f/, '');
+    return /\S/.test(indent) || text[lineStart - 2] === '\\' ? [] : { start, indent };
+  });
+  const wanted = node.type === 'module' ? '' : indented[0]?.indent;
+  const odd = indented.find(({ indent }) => indent.length !== wanted?.length);
+  return odd && { offset: odd.start, reason: 'Unexpected indentation' };
+}

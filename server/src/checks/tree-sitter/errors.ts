@@ -1,0 +1,67 @@
+// A grammar is not its language's compiler: it lacks some valid syntax, and accepts some that is not.
+import type { SyntaxProblem } from '../../syntax';
+import type { Span } from '../../text';
+import type { Grammar } from './grammar';
+import type { Tree } from './tree';
+
+const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
+
+/** Parses again with the grammar's known gaps written in another way, for as long as that helps. */
+export function parseValid(
+  parse: (text: string) => Tree | undefined,
+  text: string,
+  { rewrites }: Grammar,
+): Tree | undefined {
+  let best = parse(text);
+  for (const [pattern, replace] of rewrites) {
+    if (!best?.firstError) break;
+    const rewritten = best.text.replace(pattern, replace);
+    const tree = rewritten === best.text ? undefined : parse(rewritten);
+    if (tree && damageOf(tree) < damageOf(best)) best = tree;
+  }
+  return best && { ...best, text };
+}
+
+function damageOf({ damaged }: Tree): number {
+  return damaged.reduce((sum, { start, end }) => sum + 1 + end - start, 0);
+}
+
+/** Only the first, as the others often follow from it. `isCertain` if no version of the language could allow it. */
+export function firstProblemIn(
+  tree: Tree,
+  grammar: Grammar,
+  tokens: readonly Span[],
+): (SyntaxProblem & { isCertain: boolean }) | undefined {
+  const { text, nodes, firstError } = tree;
+  if (!firstError) {
+    for (const node of grammar.problemAt ? nodes : []) {
+      const problem = grammar.problemAt?.(node, tree);
+      if (problem) return { ...problem, isCertain: true };
+    }
+    return undefined;
+  }
+  const unpaired = unpairedBracket(text, tokens);
+  if (unpaired) return { ...unpaired, isCertain: true };
+  const { offset, missing } = firstError;
+  const reason = missing === undefined ? 'Invalid syntax' : `Expected \`${missing}\``;
+  return { offset, reason, isCertain: false };
+}
+
+function unpairedBracket(text: string, tokens: readonly Span[]): SyntaxProblem | undefined {
+  const open: number[] = [];
+  const unclosed = (offset: number): SyntaxProblem => ({
+    offset,
+    reason: `This \`${text[offset]}\` is never closed`,
+  });
+  for (const { start, end } of tokens) {
+    const mark = end - start === 1 ? (text[start] ?? '') : '';
+    if (mark in CLOSERS) open.push(start);
+    else if (/[)\]}]/.test(mark)) {
+      const opener = open.pop();
+      if (opener === undefined) return { offset: start, reason: `This \`${mark}\` closes nothing` };
+      if (CLOSERS[text[opener] ?? ''] !== mark) return unclosed(opener);
+    }
+  }
+  const last = open.at(-1);
+  return last === undefined ? undefined : unclosed(last);
+}
