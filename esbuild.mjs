@@ -38,7 +38,9 @@ const loadOnDemand = {
     build.onResolve({ filter: /^\./ }, ({ path, kind, resolveDir }) => {
       const isTarget = (file) => resolve(file.replace(/(?:\/index)?\.ts$/, '')) === resolve(resolveDir, path);
       const name = Object.keys(ON_DEMAND).find((key) => isTarget(ON_DEMAND[key]));
-      return kind === 'dynamic-import' && name ? { path: name, namespace: 'bundle' } : undefined;
+      return /^(?:dynamic-import|require-call)$/.test(kind) && name
+        ? { path: name, namespace: 'bundle' }
+        : undefined;
     });
     // Through `require`, as `import()` would first scan the whole bundle for its exports.
     build.onResolve({ filter: /./, namespace: 'bundle' }, ({ path }) => ({ path, external: true }));

@@ -6,6 +6,7 @@ import {
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import { version } from '../../../package.json';
+import { LANGUAGES } from '../checks';
 import { explain, messageOf, Refusal } from '../refusal';
 import { buildId } from '../storage';
 import { terminalText } from '../text';
@@ -82,6 +83,7 @@ class Provider {
         check: {
           capabilityVersion: CAPABILITY_VERSION,
           diagnosticSources: [SOURCE],
+          languages: LANGUAGES.flatMap(({ name }) => (name === 'typescript' ? [name, 'javascript'] : name)),
           scopes: ['changeset', 'workspace'],
           comparisons: ['introduced', 'all'],
           partialResults: false,

@@ -4,10 +4,10 @@ import path from 'node:path';
 import { RULES, type CheckResult } from '../../src/checks';
 import { checkJson, checkTexts } from '../support/checks';
 import { typedProject } from '../support/compilers';
-import { REPOSITORY } from '../support/project';
+import { Project, REPOSITORY } from '../support/project';
 
 const [, ...SECTIONS] = readFileSync(path.join(REPOSITORY, 'docs/rules.md'), 'utf8').split(/^## /m);
-const FILE_NAME = /^(?:\/\/|<!--) (\S+\.(?:ts|json|md))(, before the change)?.*/;
+const FILE_NAME = /^(?:\/\/|<!--) (\S+\.(?:ts|rs|json|md))(, before the change)?.*/;
 const MARK = / \/\/ flagged$/gm;
 
 /**
@@ -54,12 +54,19 @@ describe('the page of rules', () => {
     );
   });
 
-  for (const [index, { id, needsTypes }] of RULES.entries()) {
+  for (const [index, { id, needsTypes, needsNative }] of RULES.entries()) {
     it(`has an example of ${id} that is flagged on just the lines that say so`, async () => {
       const { before, after, flagged } = exampleIn(id, SECTIONS[index]);
       const result = needsTypes
         ? await checkJson(typedProject('7.1', after), 'check', '--types')
-        : await checkTexts(before, after);
+        : needsNative
+          ? await checkJson(
+              new Project({ ...after, 'Cargo.toml': '[package]\nname = "a"' }),
+              'check',
+              '--native',
+              '--all',
+            )
+          : await checkTexts(before, after);
       assert.notDeepEqual(flagged, []);
       assert.deepEqual(placesOf(id, result), flagged);
     });

@@ -153,7 +153,7 @@ describe('the views of a check', () => {
       '--cacheinfo',
       `160000,${project.git('rev-parse', 'HEAD').trim()},near/module`,
     );
-    project.write({ 'a.ts': "import './far/b';", '../outside.ts': ANY, 'tool.py': 'pass' });
+    project.write({ 'a.ts': "import './far/b';", '../outside.ts': ANY, 'tool.rb': 'pass' });
     symlinkSync('../outside.ts', project.path('link.ts'));
     const result = await checkProject(project);
     assert.deepEqual([project.has('far/b.ts'), listed(result)], [false, ['graph/cycle a.ts:1']]);
@@ -162,7 +162,7 @@ describe('the views of a check', () => {
       [
         ['link.ts', false],
         ['near/module', false],
-        ['tool.py', false],
+        ['tool.rb', false],
       ],
     );
   });
@@ -256,7 +256,7 @@ describe('the cache of facts', () => {
     const project = committed({ 'b.ts': 'b!;' });
     const parsed = async (version = 'one') => {
       let count = 0;
-      const result = await runCheck(new Checker(project.root, version, () => count++), {
+      const result = await runCheck(new Checker(project.root, version, { checkpoint: () => count++, helpers: [] }), {
         view: { kind: 'worktree' },
         all: true,
       });

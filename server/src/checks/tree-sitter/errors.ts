@@ -1,25 +1,42 @@
 // A grammar is not its language's compiler: it lacks some valid syntax, and accepts some that is not.
 import type { SyntaxProblem } from '../../syntax';
-import type { Span } from '../../text';
+import { applyEdits, type Span } from '../../text';
 import type { Grammar } from './grammar';
 import type { Tree } from './tree';
 
+const MOST_ROUNDS = 4;
+/** The parser may object this many characters away from the syntax that it lacks. */
+const NEAR = 200;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
-/** Parses again with the grammar's known gaps written in another way, for as long as that helps. */
+/** Where the grammar objects, parses again with its known gaps written in another way, for as long as that helps. */
 export function parseValid(
   parse: (text: string) => Tree | undefined,
   text: string,
-  { rewrites }: Grammar,
+  grammar: Grammar,
 ): Tree | undefined {
   let best = parse(text);
-  for (const [pattern, replace] of rewrites) {
-    if (!best?.firstError) break;
-    const rewritten = best.text.replace(pattern, replace);
+  for (let round = 0; best?.firstError && round < MOST_ROUNDS; round++) {
+    const rewritten = rewriteDamaged(best, grammar);
     const tree = rewritten === best.text ? undefined : parse(rewritten);
-    if (tree && damageOf(tree) < damageOf(best)) best = tree;
+    if (!tree || damageOf(tree) >= damageOf(best)) break;
+    best = tree;
   }
   return best && { ...best, text };
+}
+
+function rewriteDamaged({ text, damaged }: Tree, { rewrites }: Grammar): string {
+  const isNear = (start: number, end: number): boolean =>
+    damaged.some((one) => one.start - NEAR <= end && start <= one.end + NEAR);
+  return rewrites.reduce((done, [pattern, replace]) => {
+    const found = [...done.matchAll(pattern)].filter(({ 0: match, index }) =>
+      isNear(index, index + match.length),
+    );
+    return applyEdits(
+      done,
+      found.map(({ 0: match, index }) => ({ start: index, end: index + match.length, text: replace(match) })),
+    );
+  }, text);
 }
 
 function damageOf({ damaged }: Tree): number {

@@ -38,3 +38,8 @@ export interface Grammar {
 export function blank(match: string): string {
   return match.replace(/[^\n]/g, ' ');
 }
+
+/** Makes a keyword a plain name. */
+export function asName(match: string): string {
+  return match.toUpperCase();
+}

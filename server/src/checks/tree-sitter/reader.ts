@@ -15,7 +15,8 @@ import type { Grammar } from './grammar';
 import { isComment, partsOf, textOf, type Node, type Tree } from './tree';
 
 export async function loadGrammar(grammar: Grammar): Promise<Reader> {
-  const parse = await (await import('./parser')).loadParser(grammar.wasm());
+  const { loadParser }: typeof import('./parser') = require('./parser');
+  const parse = await loadParser(grammar.wasm());
   return {
     parse(_, text) {
       if (isGenerated(text, grammar.lineComment)) return { isGenerated: true };

@@ -1,4 +1,4 @@
-import type { Grammar, WrittenImport } from '../../tree-sitter/grammar';
+import { asName, blank, type Grammar, type WrittenImport } from '../../tree-sitter/grammar';
 import { childIn, childrenIn, partsOf, textOf, type Tree } from '../../tree-sitter/tree';
 
 const BRANCHES = new Set(
@@ -38,8 +38,15 @@ export const grammar: Grammar = {
       ? { offset: start, reason: 'A statement must be in a function' }
       : undefined,
 
-  // Since Go 1.26, `new` takes a value too. A function of the project may also have one of these names.
-  rewrites: [[/\b(?:new|make)(?=\()/g, (match) => match.toUpperCase()]],
+  rewrites: [
+    // Since Go 1.26, `new` takes a value too. A function of the project may also have one of these names.
+    [
+      /\b(?:new|make)(?=\((?!\**(?:\[|map\[|chan\b|<-|struct\b|interface\b|func\b))|\((?:map)?\[[\w.]*\][\w.*]+[{(])/g,
+      asName,
+    ],
+    // The type parameters of a method.
+    [/(?<=^func \([^)\n]*\) \w+)\[.*?\](?=\()/gm, blank],
+  ],
 };
 
 function importsIn(tree: Tree): WrittenImport[] {

@@ -9,7 +9,8 @@ export function syntaxErrorIn(text: string): { line: number; reason: string } | 
     return undefined;
   } catch (error) {
     const [, what, line] = /^illegal (.*) \(line (\d+)\)$/s.exec(messageOf(error)) ?? [];
-    return what === undefined
+    // The parser lacks the angle brackets that an option's value may have in place of braces.
+    return what === undefined || what === "value '<'"
       ? undefined
       : { line: Number(line), reason: `Unexpected ${what.replace("token 'null'", 'end of file')}` };
   }

@@ -18,7 +18,7 @@ interface Token extends Span {
 }
 
 export async function loadReader(): Promise<Reader> {
-  const { syntaxErrorIn } = await import('./parser');
+  const { syntaxErrorIn }: typeof import('./parser') = require('./parser');
   return {
     parse(_, text) {
       if (isGenerated(text, '//')) return { isGenerated: true };

@@ -41,6 +41,8 @@ export const grammar: Grammar = {
   problemAt: indentationProblem,
 
   rewrites: [
+    // In brackets, a line that is indented less than its statement.
+    [/^([ \t]+)[^#\n]*[-.+*/%|&=<>]\n(?!\1)/gm, (match) => `${match.slice(0, -1)} `],
     // Lazy imports.
     [/(?<=^[ \t]*)lazy (?:import|from)\b/gm, (match) => match.slice(5).padEnd(match.length)],
     // The default of a type parameter.

@@ -1,4 +1,4 @@
-import { blank, type Grammar } from '../../tree-sitter/grammar';
+import { asName, blank, type Grammar } from '../../tree-sitter/grammar';
 import { childIn, partsOf, textOf } from '../../tree-sitter/tree';
 import { attributesOf, importsIn } from './imports';
 
@@ -42,7 +42,19 @@ export const grammar: Grammar = {
   importsIn,
 
   rewrites: [
-    // Items of an `unsafe extern` block.
-    [/\bsafe(?= (?:fn|static)\b)|\bunsafe(?= static\b| extern "[^"]*" \{| extern \{)/g, blank],
+    // Tokens that a macro takes.
+    [/~const\b|[~$]/g, blank],
+    // Words that are keywords only in some places.
+    [/(?<=&)raw\b(?! (?:const|mut)\b)|\b(?:try|char|str|bool|[iuf]\d+|[iu]size)(?=!|: | @)/g, asName],
+    // Attributes of patterns, parameters and expressions.
+    [/#\[(?:[^[\]]|\[[^[\]]*\]){1,400}\](?!\s*(?:pub\S* )?(?:async )?(?:mod|fn)\b)/g, blank],
+    [/(?<=\bdyn )'\w+ \+|\bsafe(?= (?:fn|static)\b)|\bunsafe(?= static\b| extern(?: "[^"]*")? \{)/g, blank],
+    [/\(\)(?=: )/g, () => 'U '],
+    // Nightly features.
+    [
+      /\[const\]|\bconst(?= (?:unsafe )?(?:trait|impl)\b| [\w:]+(?:<.*>)? for )|\bauto(?= trait\b)|\bsuper(?= let\b)|\b(?:box|become)(?= \w)/g,
+      blank,
+    ],
+    [/^[ \t]*(?:pub\S* )?macro \w+\s*(?:\([^{}]*\))?/gm, (match) => `m!${blank(match).slice(2)}`],
   ],
 };
