@@ -33,7 +33,8 @@ import {
   type VisibleDocument,
 } from '../../../shared/protocol';
 import { hasBuiltInSupport } from '../types/built-in';
-import { SERVED_DOCUMENTS } from './languages';
+import { EchoFilter } from './echo-filter';
+import { CHECKED_ON_SAVE, SERVED_DOCUMENTS } from './languages';
 import { notifyInBrief } from '../notify';
 import { asPlainText } from '../plain-text';
 import { RepeatFilter } from '../types/repeat-filter';
@@ -75,6 +76,7 @@ export class Connection {
     const repeats = new RepeatFilter((uri) =>
       this.client.sendRequest(messages.CheckedRequest, { uri: uri.toString() }),
     );
+    const echoes = new EchoFilter();
     this.client = new LanguageClient(
       SETTINGS_SECTION,
       'TS Oracle',
@@ -88,15 +90,20 @@ export class Connection {
         middleware: {
           ...KEEP_TEXT_PLAIN,
           executeCommand,
-          handleDiagnostics: (uri, diagnostics, show) =>
-            hasBuiltInSupport() ? repeats.handle(uri, diagnostics, show) : show(uri, diagnostics),
+          handleDiagnostics(uri, diagnostics, show) {
+            if (CHECKED_ON_SAVE.test(uri.path)) echoes.handle(uri, diagnostics, show);
+            else if (hasBuiltInSupport()) repeats.handle(uri, diagnostics, show);
+            else show(uri, diagnostics);
+          },
         },
       },
     );
     context.subscriptions.push(
       repeats,
+      echoes,
       this.client.onDidChangeState(() => {
         repeats.clear();
+        echoes.clear();
         events.liveStatus.fire();
         events.gapsChanged.fire();
       }),

@@ -8,3 +8,6 @@ export const CODE_DOCUMENTS = [
 
 /** The documents that the server hears about. */
 export const SERVED_DOCUMENTS = [...CODE_DOCUMENTS, { scheme: 'file', language: 'oracle' }];
+
+/** The other languages that the rules read. The server sees these on disk, when they are saved. */
+export const CHECKED_ON_SAVE = /\.(?:pyi?|go|rs|proto)$/;

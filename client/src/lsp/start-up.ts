@@ -1,16 +1,25 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Disposable, languages, workspace, type TextDocument } from 'vscode';
-import { SERVED_DOCUMENTS } from './languages';
+import { CHECKED_ON_SAVE, SERVED_DOCUMENTS } from './languages';
 import type { Server } from './server';
 
-const PROJECT_FILES = ['package.json', 'ts-oracle.json', 'tsconfig.json', 'jsconfig.json'];
+const PROJECT_FILES = [
+  'package.json',
+  'ts-oracle.json',
+  'tsconfig.json',
+  'jsconfig.json',
+  'pyproject.toml',
+  'go.mod',
+  'Cargo.toml',
+  'buf.yaml',
+];
 
 export function isProject(folder: string): boolean {
   return PROJECT_FILES.some((mark) => existsSync(path.join(folder, mark)));
 }
 
-/** Starts the server when a code file of a JavaScript project is open. Running any of our commands also starts it. */
+/** Starts the server when a code file of a project is open. Running any of our commands also starts it. */
 export function startWhenNeeded(server: Server): Disposable {
   const look = (documents: readonly TextDocument[]): void => {
     if (!workspace.isTrusted || !documents.some(needsServer)) return;
@@ -28,11 +37,17 @@ export function startWhenNeeded(server: Server): Disposable {
 }
 
 function needsServer(document: TextDocument): boolean {
+  const file = document.uri.fsPath;
+  if (document.uri.scheme === 'file' && CHECKED_ON_SAVE.test(file))
+    return (
+      workspace.getWorkspaceFolder(document.uri) !== undefined &&
+      liesIn(file, (folder) => existsSync(path.join(folder, '.git')))
+    );
   if (languages.match(SERVED_DOCUMENTS, document) === 0) return false;
-  return document.languageId === 'oracle' || liesInProject(document.uri.fsPath);
+  return document.languageId === 'oracle' || liesIn(file, isProject);
 }
 
-function liesInProject(file: string): boolean {
+function liesIn(file: string, fits: (folder: string) => boolean): boolean {
   const folder = path.dirname(file);
-  return folder !== file && (isProject(folder) || liesInProject(folder));
+  return folder !== file && (fits(folder) || liesIn(folder, fits));
 }

@@ -8,7 +8,7 @@ export { factsOf } from './file/facts';
 export { indexSource } from './file/index-source';
 export { markersIn } from './file/markers';
 export type { ImportGraph } from './graph/module-graph';
-export { isCheckedFile, isManifest, languageOf, LANGUAGES } from './languages';
+export { isCheckedFile, isManifest, languageOf, LANGUAGES, otherLanguagesIn } from './languages';
 export type * from './model';
 export type { ProgramCall, ProgramOutput } from './native/native-checker';
 export { readJobs, type Helper, type ReadJob } from './reading';

@@ -19,7 +19,7 @@ const program = new Command('ts-oracle')
   .version(version)
   .option(
     '--root <dir>',
-    'the project (default: the nearest folder upwards with a ts-oracle.json, else a package.json)',
+    'the project (default: the nearest folder upwards with a ts-oracle.json, else a package.json, else a git repository)',
   )
   .option('--json', 'print one JSON document')
   // A review does not count its own failures as a signal.

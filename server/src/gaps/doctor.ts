@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { CONFIG_FILE, loadConfig, parseConfig, type Config } from '../config';
-import { isScriptFile, isTestFile, packageManagerOf, relativeTo } from '../files';
+import {
+  isCodeFile,
+  isOtherLanguageFile,
+  isScriptFile,
+  isTestFile,
+  packageManagerOf,
+  relativeTo,
+} from '../files';
 import { listProjectFiles } from '../git';
 import { Refusal } from '../refusal';
 import { workersFor } from './run/prepare';
@@ -48,7 +55,8 @@ export async function diagnose(givenRoot: string, node: string, given?: Config):
   const assigned = await assignRunners(root, sources.length > 0 ? sources : ['index.js'], config.gaps).catch(
     report,
   );
-  if (assigned?.runners.size === 0) report(await noRunner(root));
+  const needsNoRunner = !listed.some(isCodeFile) && listed.some(isOtherLanguageFile);
+  if (assigned?.runners.size === 0 && !needsNoRunner) report(await noRunner(root));
   const version = await nodeVersion(node).catch(report);
   const hasConfig = existsSync(path.join(root, CONFIG_FILE));
   return {

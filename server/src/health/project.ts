@@ -24,6 +24,8 @@ export interface ReviewedProject {
   gapReport(): Promise<SignalReading<GapReport>>;
   /** The number of source files that a full run would judge. */
   sourceFiles: number;
+  /** It has code that the rules read, and that has no mutants. */
+  hasOtherLanguages: boolean;
   /** Absolute paths in the cache that nothing will read again. */
   unusedCache(): Promise<string[]>;
 }

@@ -41,6 +41,6 @@ export function noteDisk(
     if (!IGNORED_BY_TYPES.test(file)) typeChecks.noteDisk();
     if (isNoisy(file)) continue;
     workspace.noteDiskChange(file);
-    changeChecks.noteChange();
+    changeChecks.noteDisk(workspace, file);
   }
 }

@@ -23,11 +23,16 @@ const types = z.object({
   hover: onByDefault,
   completions: onByDefault,
 });
+const checks = z.object({
+  /** Findings that already existed at `HEAD` show as hints. */
+  inherited: onByDefault,
+  /** Also asks the other languages' own checkers. */
+  native: offByDefault,
+});
 const settings = z.object({
   gaps: gaps.catch(gaps.parse({})),
   types: types.catch(types.parse({})),
-  /** With `inherited`, findings that already existed at `HEAD` show as hints. */
-  checks: z.object({ inherited: z.boolean() }).catch({ inherited: true }),
+  checks: checks.catch(checks.parse({})),
   /** With `auto`, a folder that has been reviewed once is reviewed again after each change. */
   health: z.object({ auto: z.boolean() }).catch({ auto: true }),
   /** Set by the client if other TypeScript support is active. Hovers and completions then only add to it. */

@@ -1,5 +1,5 @@
 // Diagnostics and completions for a query that is being written. Nothing here writes to the ledger.
-import { foldersAbove, isCodeFile } from '../files';
+import { foldersAbove } from '../files';
 import { git } from '../git';
 import { domainNamed, DOMAINS } from './domains';
 import { PARTS, printPart, scan, type QueryPart } from './grammar';
@@ -84,7 +84,7 @@ async function refsLike(typed: string, sources: QuerySources): Promise<[string, 
   const [file = ''] = typed.split('#');
   if (typed.includes('#') && state.files.has(file))
     return (await state.declarationsIn(file)).map(({ name }) => [`${file}#${name}`]);
-  const files = [...state.files].filter(isCodeFile).toSorted();
+  const files = [...state.files].filter((one) => state.isChecked(one)).toSorted();
   const folders = new Set(files.flatMap(foldersAbove).toSorted());
   return [
     ['.', 'the project'],

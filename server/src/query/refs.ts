@@ -12,8 +12,10 @@ export interface Ref {
   kind: 'project' | 'folder' | 'file' | 'symbol' | 'mutant' | 'finding';
   /** The canonical name, as the answer's address shows it. */
   name: string;
-  /** The code files that the ref covers or lies in, sorted. */
+  /** The JavaScript and TypeScript files that the ref covers or lies in, sorted. */
   files: string[];
+  /** The same, in every language that the rules read. */
+  checkedFiles: string[];
   /** The symbol's declaration, or the innermost one around a mutant or a finding. */
   declaration?: Declaration;
   finding?: Finding;
@@ -22,25 +24,30 @@ export interface Ref {
 export async function findRef(text: string, state: ProjectState, root: string): Promise<Ref | undefined> {
   const locate = (given: string): string => (state.files.has(given) ? given : normalise(given, root));
   const whole = locate(text);
-  if (state.files.has(whole)) return { kind: 'file', name: whole, files: [whole].filter(isCodeFile) };
+  if (state.files.has(whole)) return { kind: 'file', name: whole, ...filesAmong([whole], state) };
   const below = [...state.files].filter((file) => whole === '.' || file.startsWith(`${whole}/`));
   if (whole === '.' || below.length > 0)
     return {
       kind: whole === '.' ? 'project' : 'folder',
       name: whole,
-      files: below.filter(isCodeFile).toSorted(),
+      ...filesAmong(below.toSorted(), state),
     };
 
   // Tries each `#`, because file names and private members can contain one too.
   for (const { index } of text.matchAll(/#/g)) {
     const file = locate(text.slice(0, index));
-    if (!state.files.has(file) || !isCodeFile(file)) continue;
+    if (!state.files.has(file) || !state.isChecked(file)) continue;
     const wanted = text.slice(index + 1);
     const symbol =
-      (await symbolIn(file, wanted, state)) ?? (await unlessRefused(reExportedSymbol(file, wanted, state)));
+      (await symbolIn(file, wanted, state)) ??
+      (isCodeFile(file) ? await unlessRefused(reExportedSymbol(file, wanted, state)) : undefined);
     if (symbol) return symbol;
   }
   return unlessRefused(findById(text, state));
+}
+
+function filesAmong(files: string[], state: ProjectState): Pick<Ref, 'files' | 'checkedFiles'> {
+  return { files: files.filter(isCodeFile), checkedFiles: files.filter((file) => state.isChecked(file)) };
 }
 
 export function declarationAt(declarations: Declaration[], at: Position): Declaration | undefined {
@@ -64,7 +71,14 @@ function normalise(given: string, root: string): string {
 
 async function symbolIn(file: string, wanted: string, state: ProjectState): Promise<Ref | undefined> {
   const declaration = declarationNamed(await state.declarationsIn(file), wanted);
-  return declaration && { kind: 'symbol', name: `${file}#${declaration.name}`, files: [file], declaration };
+  return (
+    declaration && {
+      kind: 'symbol',
+      name: `${file}#${declaration.name}`,
+      ...filesAmong([file], state),
+      declaration,
+    }
+  );
 }
 
 /** Follows `export *` to the file that declared the name at that time. */
@@ -102,9 +116,17 @@ async function findById(id: string, state: ProjectState): Promise<Ref | undefine
   const finding = FINGERPRINT.test(id) ? await findingWith(id, state) : undefined;
   const place = MUTANT_ID.test(id) ? await state.mutant(id) : finding;
   if (!place) return undefined;
-  const declarations = isCodeFile(place.path) ? await state.declarationsIn(place.path) : [];
+  const declarations = state.isChecked(place.path) ? await state.declarationsIn(place.path) : [];
   const declaration = declarationAt(declarations, place.range.start);
-  return { kind: finding ? 'finding' : 'mutant', name: id, files: [place.path], declaration, finding };
+  const files = [place.path].filter((file) => isCodeFile(file) || !state.isChecked(file));
+  return {
+    kind: finding ? 'finding' : 'mutant',
+    name: id,
+    files,
+    checkedFiles: [place.path],
+    declaration,
+    finding,
+  };
 }
 
 async function findingWith(id: string, state: ProjectState): Promise<Finding | undefined> {

@@ -18,6 +18,9 @@ export interface ProjectState {
   /** A digest of its code, configs and documents. */
   content: string;
   files: ReadonlySet<string>;
+  /** Whether it is in a language that the rules read. */
+  isChecked(file: string): boolean;
+  /** In a language other than JavaScript and TypeScript, only the functions. */
   declarationsIn(file: string): Promise<Declaration[]>;
   mutant(id: string): Promise<{ path: string; range: Range } | undefined>;
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { RULES, type CheckResult } from '../../src/checks';
-import { checkJson, checkTexts } from '../support/checks';
+import { checkJson, checkTexts, withCheckers } from '../support/checks';
 import { typedProject } from '../support/compilers';
 import { Project, REPOSITORY } from '../support/project';
 
@@ -55,13 +55,13 @@ describe('the page of rules', () => {
   });
 
   for (const [index, { id, needsTypes, needsNative }] of RULES.entries()) {
-    it(`has an example of ${id} that is flagged on just the lines that say so`, async () => {
+    it(`has an example of ${id} that is flagged on just the lines that say so${needsNative ? ' (matrix)' : ''}`, async () => {
       const { before, after, flagged } = exampleIn(id, SECTIONS[index]);
       const result = needsTypes
         ? await checkJson(typedProject('7.1', after), 'check', '--types')
         : needsNative
           ? await checkJson(
-              new Project({ ...after, 'Cargo.toml': '[package]\nname = "a"' }),
+              withCheckers(new Project({ ...after, 'Cargo.toml': '[package]\nname = "a"' })),
               'check',
               '--native',
               '--all',

@@ -1,9 +1,15 @@
 import assert from 'node:assert/strict';
 import { parseConfig } from '../../src/config';
 import { isSourceFile, matchesAny } from '../../src/files';
+import { RUNNER_NAMES } from '../../src/gaps';
 import { Refusal } from '../../src/refusal';
 
 describe('the config', () => {
+  it('can name every runner', () => {
+    for (const runner of RUNNER_NAMES)
+      assert.equal(parseConfig(JSON.stringify({ gaps: { runner } })).gaps.runner, runner);
+  });
+
   it('may be empty, and may hold comments and trailing commas', () => {
     assert.deepEqual(parseConfig('// nothing yet'), { exclude: [], gaps: {} });
     assert.deepEqual(parseConfig('{\r\n  /* few */ "gaps": { "workers": 2, },\r\n}'), {

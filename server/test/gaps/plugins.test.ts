@@ -65,6 +65,27 @@ describe('where instrumentation breaks a file', () => {
   });
 });
 
+describe('a require hook that knows only old syntax', () => {
+  it("is not given the hooks of Node's loader", async () => {
+    const project = new Project(String.raw`
+  --- old-parser.cjs
+  const { extensions } = require;
+  const load = extensions['.js'];
+  extensions['.js'] = (module, file) => {
+    if (require('node:fs').readFileSync(file, 'utf8').includes('?.')) throw new SyntaxError('Unexpected token');
+    load(module, file);
+  };
+  --- src/sum.js
+  // Stryker disable ArrowFunction
+  export const sum = (a, b) => a + b;
+  --- check.js
+  import { sum } from './src/sum.js';
+  process.exit(sum(1, 2) === 3 ? 0 : 1);`);
+    const run = await judged(project, 'src/sum.js', '--command', 'node --require ./old-parser.cjs check.js');
+    assert.equal(run.named('sum: + → -').status, 'Killed');
+  });
+});
+
 describeEach(
   'a test that replaces node:fs',
   [SETUPS.vitest, { ...SETUPS.swcJest, isMatrix: true }],

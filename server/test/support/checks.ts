@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { Checker, type CheckRequest, type CheckResult } from '../../src/checks';
 import { EMPTY_SNAPSHOT, withEdits } from '../../src/git';
+import { CACHE } from './on-demand';
 import { filesIn, type Project } from './project';
 
 export type Files = string | Record<string, string>;
@@ -52,4 +53,11 @@ export function listed({ findings }: CheckResult) {
     ({ rule, path: file, range, introduced }) =>
       `${introduced ? '' : 'old '}${rule} ${file}:${range.start.line}`,
   );
+}
+
+/** `.ci/run` installs go and mypy there. */
+export function withCheckers(project: Project) {
+  return project.withVariables({
+    PATH: `${process.env.PATH}${path.delimiter}${path.join(CACHE, 'checkers', 'bin')}`,
+  });
 }

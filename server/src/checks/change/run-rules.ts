@@ -101,7 +101,7 @@ function withoutEchoes(violations: ComparedViolation[]): ComparedViolation[] {
 
 /** Whether a violation is unpaired only because the file did not parse before, or was reformatted. */
 function wasHiddenBefore({ rule, line, symbol }: LocatedViolation, { before, after }: FileVersions): boolean {
-  if (rule === 'syntax/error' && before?.mayBeValid && after?.mayBeValid) return true;
+  if (rule === 'syntax/error' && before?.lines && after?.mayBeValid) return true;
   if (before?.lines && !after?.lines) return line === undefined || before.lines.includes(line);
   if (!RULES.find(({ id }) => id === rule)?.dependsOnLayout || before?.unformatted === undefined)
     return false;

@@ -1,7 +1,7 @@
 import { countBelow, type Range, type Span } from '../../text';
 import { hashOf } from '../file/similarity';
 
-/** `places` has five numbers per token: start line and column, end line and column, and index among all tokens. */
+/** `places` has five numbers per token: start line and column, end line and column, and index among the tokens that are written, but not left out. */
 const PLACE_SIZE = 5;
 
 /** A file's tokens, without its imports and without those that a formatter may add. */
@@ -36,7 +36,7 @@ export class TokenList {
     this.leftOut = spans;
   }
 
-  hashes(orders = this.kept()): Int32Array {
+  hashes(orders = this.kept().orders): Int32Array {
     const { text, starts, ends } = this;
     const hashes = new Int32Array(orders.length);
     for (let at = 0; at < orders.length; at++) {
@@ -51,7 +51,7 @@ export class TokenList {
   /** `bodies` are those of the functions. */
   placed(bodies: readonly Span[]): Tokens {
     const { text } = this;
-    const orders = this.kept();
+    const { orders, written } = this.kept();
     const starts = orders.map((order) => this.starts[order] ?? 0);
     const places = new Int32Array(orders.length * PLACE_SIZE);
     let [line, lineStart, lineEnd] = [1, 0, lineEndFrom(text, 0)];
@@ -64,7 +64,7 @@ export class TokenList {
     orders.forEach((order, at) => {
       place(starts[at] ?? 0, at * PLACE_SIZE);
       place(this.ends[order] ?? 0, at * PLACE_SIZE + 2);
-      places[at * PLACE_SIZE + 4] = order;
+      places[at * PLACE_SIZE + 4] = written[at] ?? 0;
     });
     const ranges = bodies
       .toSorted((a, b) => a.start - b.start)
@@ -72,16 +72,20 @@ export class TokenList {
     return { hashes: this.hashes(orders), places, bodies: Int32Array.from(ranges) };
   }
 
-  /** The indexes of the tokens that count. */
-  private kept(): number[] {
+  /** For each token that is compared, its index among all, and among those that are not left out. */
+  private kept(): { orders: number[]; written: number[] } {
     const { starts, leftOut } = this;
-    const orders: number[] = [];
-    for (let order = 0, next = 0; order < starts.length; order++) {
+    const [orders, written]: [number[], number[]] = [[], []];
+    for (let order = 0, next = 0, count = 0; order < starts.length; order++) {
       const start = starts[order] ?? 0;
       while ((leftOut[next]?.end ?? Infinity) <= start) next++;
-      if (start < (leftOut[next]?.start ?? Infinity) && !this.isLayout(order)) orders.push(order);
+      if (start >= (leftOut[next]?.start ?? Infinity)) continue;
+      count++;
+      if (this.isLayout(order)) continue;
+      orders.push(order);
+      written.push(count);
     }
-    return orders;
+    return { orders, written };
   }
 
   /** A semicolon, a trailing comma, or the parentheses in `(a) =>`. */
@@ -106,7 +110,7 @@ export class TokenList {
   }
 }
 
-/** The number of tokens as written, with those that `Tokens` leaves out. */
+/** The number of tokens as written, with those that a formatter may add. */
 export function sizeOf({ places }: Tokens, { from, to }: TokenRange): number {
   return to <= from ? 0 : (places[to * PLACE_SIZE - 1] ?? 0) - (places[(from + 1) * PLACE_SIZE - 1] ?? 0) + 1;
 }

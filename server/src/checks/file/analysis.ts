@@ -56,7 +56,7 @@ export interface FileDetails extends FileViolations {
   exports?: [name: string, signature: number, range: Range][];
   /** Only if some of it was not parsed: a hash of each line. */
   lines?: number[];
-  /** Its parser objects to it, but may only lack some of the language's syntax. */
+  /** See `Code`. */
   mayBeValid?: boolean;
 }
 
@@ -68,7 +68,7 @@ export interface Analysis {
 }
 
 /** A text as its language's parser has read it. */
-export interface Parsed extends Pick<FileDetails, 'symbols' | 'exports' | 'mayBeValid'> {
+export interface Parsed extends Pick<FileDetails, 'symbols' | 'exports'> {
   code: Code;
   summary: FileSummary;
   tokens: Tokens;
@@ -112,6 +112,7 @@ export function analysisOf(parsed: Parsed, rules: readonly TextRule[]): Analysis
     tokens,
     details: {
       ...details,
+      mayBeValid: code.mayBeValid,
       ...findViolations(code, rules),
       ...(summary.problem === undefined
         ? { unformatted: digest(unformatted(text)) }

@@ -10,6 +10,8 @@ export interface Code {
   text: string;
   lines: Lines;
   errors: readonly SyntaxProblem[];
+  /** Its parser objects to it, but may only lack some of the language's syntax. */
+  mayBeValid?: boolean;
   /** Of JavaScript and TypeScript, for the rules that read only those. */
   syntax?: IndexedSource;
   /** The text with its comments blanked out. */

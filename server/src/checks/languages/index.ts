@@ -20,3 +20,10 @@ export function isCheckedFile(file: string): boolean {
 export function isManifest(file: string): boolean {
   return LANGUAGES.some((language) => language.isManifest(file));
 }
+
+/** The names of the languages, other than TypeScript's, that these files have code in. */
+export function otherLanguagesIn(files: readonly string[]): string[] {
+  const isUsed = (language: Language): boolean =>
+    files.some((file) => language.owns(file) && isCheckedFile(file));
+  return LANGUAGES.filter((language) => language !== typescript && isUsed(language)).map(({ name }) => name);
+}

@@ -68,5 +68,5 @@ function labelOf(fn: TreeFunction, tree: Tree): FunctionLabel {
   const [head = ''] = tree.text.slice(node.start, body.start).trimEnd().split('\n', 1);
   const focus = { start: node.start, end: node.start + head.length };
   if (outermost === fn) return { name: fn.name() || head, code: '', focus };
-  return { name: `${fn.name()} › ${head}`, code: 'anonymous', focus };
+  return { name: `${fn.name()} › ${head.replace(/\(.*/, '')}`, code: 'anonymous', focus };
 }

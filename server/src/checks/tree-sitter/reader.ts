@@ -89,6 +89,7 @@ function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
       text,
       lines,
       errors: problem ? [problem] : [],
+      mayBeValid: problem && !problem.isCertain,
       uncommented: () => (uncommented ??= blankOut(text, pieces.comments)),
       functions: () => functions,
       surroundingsOf: surroundingsAmong(functions),
@@ -100,7 +101,6 @@ function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
       ignores: ignoresOf(lines, ignoreComments(tree, pieces, lines)),
     },
     symbols: [...symbols],
-    mayBeValid: problem && !problem.isCertain,
   };
 }
 

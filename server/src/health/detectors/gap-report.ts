@@ -55,6 +55,7 @@ export const gapsMissing: Detector = {
   detect(model) {
     const { gaps, sourceFiles } = model;
     if (gaps.value) return partsMissing(model, gaps.value);
+    if (sourceFiles === 0 && model.hasOtherLanguages) return undefined;
     if (sourceFiles === 0)
       return {
         ...withoutPlaces(),

@@ -30,7 +30,7 @@ export async function collectSignals(
 }
 
 async function readSignals(project: ReviewedProject): Promise<Signals> {
-  const { root, config, sourceFiles } = project;
+  const { root, config, sourceFiles, hasOtherLanguages } = project;
   const [types, checks, doctor, content, gaps, stored, failures, unusedCache] = await Promise.all([
     readMeasured(project, 'types'),
     readMeasured(project, 'checks'),
@@ -44,5 +44,17 @@ async function readSignals(project: ReviewedProject): Promise<Signals> {
   const isOutdated = stored.value?.some(({ failing }) => failing && failing.content !== content);
   const baseline: Signals['baseline'] =
     'state' in stored ? stored : { ...stored, state: isOutdated ? 'stale' : 'fresh' };
-  return { config, types, checks, doctor, content, sourceFiles, gaps, baseline, failures, unusedCache };
+  return {
+    config,
+    types,
+    checks,
+    doctor,
+    content,
+    sourceFiles,
+    hasOtherLanguages,
+    gaps,
+    baseline,
+    failures,
+    unusedCache,
+  };
 }

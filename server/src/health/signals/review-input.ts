@@ -17,6 +17,8 @@ export interface Signals extends MeasuredReadings {
   config: ConfigState;
   content: string;
   sourceFiles: number;
+  /** It has code that the rules read, and that has no mutants. */
+  hasOtherLanguages: boolean;
   gaps: SignalReading<GapReport>;
   baseline: SignalReading<Baselines>;
   failures: LoggedFailure[];

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { CancellationToken, Diagnostic } from 'vscode-languageserver';
 import type { CheckOutcome } from '../../../../shared/protocol';
-import { blocks, headlineOf, type CheckResult } from '../../checks';
+import { blocks, headlineOf, isCheckedFile, type CheckResult } from '../../checks';
 import { isCodeFile } from '../../files';
+import { getOrAdd } from '../../get-or-add';
 import { Refusal } from '../../refusal';
 import { recordSuccess } from '../../storage';
 import type { LiveWorkspace } from '../../workspace';
@@ -12,11 +13,14 @@ import { openDocumentAt, type Session } from '../session';
 import { findingDiagnostic, notCheckedDiagnostic } from '../types/diagnostics';
 
 const SETTLED_MS = 1000;
+const SAVED_MS = 200;
 
-/** The findings of Check Changes. Files with findings are checked again after each change, until they have none. */
+/** The findings of Check Changes, and of saved files in other languages. Files with findings are checked again after each change, until they have none. */
 export class ChangeChecks {
   /** For each workspace, by root-relative path. */
   private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();
+  /** The files that have been saved since they were last checked. */
+  private readonly saved = new Map<LiveWorkspace, Set<string>>();
   private readonly asked = new Set<AbortController>();
   private refreshing?: AbortController;
   private changes = 0;
@@ -68,6 +72,13 @@ export class ChangeChecks {
     this.refreshSoon();
   }
 
+  /** A file has changed on disk. JavaScript and TypeScript are checked as they are typed. */
+  noteDisk(workspace: LiveWorkspace, file: string): void {
+    const isOurs = this.session.settings.types.findings && isCheckedFile(file) && !isCodeFile(file);
+    if (isOurs) getOrAdd(this.saved, workspace, () => new Set()).add(file);
+    this.noteChange();
+  }
+
   stop(): void {
     for (const controller of [...this.asked, this.refreshing]) controller?.abort();
     clearTimeout(this.timer);
@@ -77,25 +88,31 @@ export class ChangeChecks {
   private refreshSoon(): void {
     this.refreshing?.abort();
     clearTimeout(this.timer);
-    if (this.shown.size > 0)
+    if (this.shown.size + this.saved.size > 0)
       this.timer = setTimeout(
         () => void (this.asked.size > 0 ? this.refreshSoon() : this.refresh()),
-        SETTLED_MS,
+        this.saved.size > 0 ? SAVED_MS : SETTLED_MS,
       ).unref();
   }
 
   private async refresh(): Promise<void> {
     const { signal } = (this.refreshing = new AbortController());
-    for (const [workspace, files] of this.shown) {
-      const paths = this.session.roots.all.includes(workspace) ? [...files.keys()] : [];
-      if (paths.length === 0) await this.show(workspace, new Map());
-      else {
-        await this.check(workspace, paths, signal).catch(async (error: unknown) => {
-          if (signal.aborted) return;
+    for (const workspace of new Set([...this.shown.keys(), ...this.saved.keys()])) {
+      const files = new Set([
+        ...(this.shown.get(workspace)?.keys() ?? []),
+        ...(this.saved.get(workspace) ?? []),
+      ]);
+      try {
+        if (this.session.roots.all.includes(workspace)) await this.check(workspace, [...files], signal);
+        else await this.show(workspace, new Map());
+      } catch (error) {
+        if (signal.aborted) return;
+        // Outside git, a save has nothing to be compared with.
+        if (!(error instanceof Refusal && error.kind === 'no-git'))
           await logFailure(this.session.connection, workspace.root, error);
-          await this.show(workspace, new Map());
-        });
+        await this.show(workspace, new Map());
       }
+      if (!signal.aborted) this.saved.delete(workspace);
     }
   }
 
@@ -105,21 +122,33 @@ export class ChangeChecks {
     paths: string[] | undefined,
     signal: AbortSignal,
   ): Promise<{ result: CheckResult; note: string }> {
-    const run = async (types: boolean): Promise<CheckResult> => {
+    const run = async (types: boolean, native = false): Promise<CheckResult> => {
       const [view, changes] = [{ kind: 'worktree', unsaved: workspace.types.unsaved } as const, this.changes];
-      const result = await workspace.checks.run({ view, paths, pathsMayBeGone: true, types, signal });
+      const result = await workspace.checks.run({
+        view,
+        paths,
+        pathsMayBeGone: true,
+        createsNoStateFolder: paths !== undefined,
+        types,
+        native,
+        signal,
+      });
       await this.show(workspace, diagnosticsByFile(workspace.root, result));
       if (this.changes !== changes) this.refreshSoon();
       return result;
     };
     const withTypes = this.session.settings.types.findings;
-    const quick = paths && withTypes ? undefined : await run(false);
-    if (quick && !withTypes) return { result: quick, note: '' };
+    const { native } = this.session.settings.checks;
+    const quick = paths && (withTypes || native) ? undefined : await run(false);
+    if (quick && !withTypes && !native) return { result: quick, note: '' };
     try {
-      return { result: await run(true), note: '' };
+      return { result: await run(withTypes, native), note: '' };
     } catch (error) {
       if (!(error instanceof Refusal) || error.kind !== 'typescript-unresolvable') throw error;
-      return { result: quick ?? (await run(false)), note: ` Types were not checked. ${error.message}` };
+      return {
+        result: (native ? undefined : quick) ?? (await run(false, native)),
+        note: ` Types were not checked. ${error.message}`,
+      };
     }
   }
 

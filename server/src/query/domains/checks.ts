@@ -1,7 +1,7 @@
 import { isCodeFile } from '../../files';
 import { covers, type Ref } from '../refs';
 import type { ProjectState } from '../sources';
-import { countsOf, unlessCode, type Domain, type FieldValues } from './domain';
+import { countsOf, unlessChecked, type Domain, type FieldValues } from './domain';
 
 const OF_FINDINGS = ['findingCount', 'findings', 'rules', 'notCovered'];
 
@@ -13,7 +13,7 @@ export const checks: Domain = {
     findings: ['findingCount', 'findings', 'notCovered'],
     metrics: ['fileCount', 'lines', 'functionCount', 'functions'],
   },
-  unfitFor: unlessCode,
+  unfitFor: unlessChecked,
 
   async measure(ref, state, fields) {
     const found = fields.some((field) => OF_FINDINGS.includes(field)) ? await findingsOf(ref, state) : {};
@@ -24,12 +24,15 @@ export const checks: Domain = {
 };
 
 async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
-  const [all, checked, files] = [await state.findings(), await state.graph(), new Set(ref.files)];
+  const [all, checked, files] = [await state.findings(), await state.graph(), new Set(ref.checkedFiles)];
   const notCovered = [
     ...all.notCovered.filter(({ path }) => files.has(path)),
-    ...ref.files
-      .filter((path) => isCodeFile(path) && !checked.has(path))
-      .map((path) => ({ path, reason: 'The config excludes it.' })),
+    ...ref.checkedFiles
+      .filter((path) => state.isChecked(path) && !checked.has(path))
+      .map((path) => ({
+        path,
+        reason: isCodeFile(path) ? 'The config excludes it.' : 'It is generated, or the config excludes it.',
+      })),
   ];
   if (!ref.finding && files.size > 0 && notCovered.length >= files.size)
     return `The code could not be checked: ${notCovered[0]?.reason}`;
@@ -47,9 +50,9 @@ async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
 }
 
 async function metricsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
-  const metrics = await state.metricsOf(ref.files);
-  if (ref.files.length > 0 && metrics.size === 0) return 'The code does not parse, or cannot be read.';
-  const functions = ref.files.flatMap((path) =>
+  const metrics = await state.metricsOf(ref.checkedFiles);
+  if (ref.checkedFiles.length > 0 && metrics.size === 0) return 'The code does not parse, or cannot be read.';
+  const functions = ref.checkedFiles.flatMap((path) =>
     (metrics.get(path)?.functions ?? [])
       .filter(({ range }) => covers(ref, range))
       .map((one) => ({ path, ...one })),

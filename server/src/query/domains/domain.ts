@@ -25,7 +25,13 @@ export interface Domain {
 export const MOST_LISTED = 1000;
 
 export function unlessCode({ kind, files }: Ref): string | undefined {
-  return kind === 'file' && files.length === 0 ? 'That is not a TypeScript or JavaScript file.' : undefined;
+  return kind !== 'project' && kind !== 'folder' && files.length === 0
+    ? 'That is not a TypeScript or JavaScript file.'
+    : undefined;
+}
+
+export function unlessChecked({ kind, checkedFiles }: Ref): string | undefined {
+  return kind === 'file' && checkedFiles.length === 0 ? 'No rule reads that file.' : undefined;
 }
 
 /** The keys are sorted, so that equal counts serialise to equal bytes. */

@@ -1,5 +1,5 @@
 import type { ProjectState } from '../sources';
-import { unlessCode, type Domain } from './domain';
+import { unlessChecked, unlessCode, type Domain } from './domain';
 
 export const graph: Domain = {
   name: 'graph',
@@ -12,11 +12,12 @@ export const graph: Domain = {
   unfitFor(ref, fields) {
     if (ref.kind === 'mutant' || ref.kind === 'finding')
       return `A ${ref.kind} is not part of the import graph.`;
-    return ref.kind === 'symbol' && fields.every(isOfImports) ? 'Only a file has imports.' : unlessCode(ref);
+    if (ref.kind !== 'symbol') return unlessChecked(ref);
+    return fields.every(isOfImports) ? 'Only a file has imports.' : unlessCode(ref);
   },
 
   /** For a folder, only imports that enter or leave it count. */
-  async measure({ kind, files, declaration }, state, fields) {
+  async measure({ kind, checkedFiles: files, declaration }, state, fields) {
     const modules = await state.graph();
     const own = new Set(files.filter((file) => modules.has(file)));
     if (files.length > 0 && own.size === 0) return 'The config leaves it out of the import graph.';

@@ -76,6 +76,7 @@ function rowsOf(explained: Explained | undefined, section = ''): string[] {
   return [
     ...row('types', { '': explained.types }),
     ...row('exclude', { '': explained.exclude }),
+    ...Object.entries(explained.languages).flatMap(([name, isOn]) => row(name, { '': isOn })),
     ...Object.entries(explained.rules).flatMap(([id, { severity, limit, exclude }]) =>
       row(id, { '': severity, 'limit ': limit, 'exclude ': exclude.value.length > 0 ? exclude : undefined }),
     ),

@@ -1,5 +1,6 @@
 // The doctor's report as a Markdown page: for each package, what works, what does not, and the fix.
 import path from 'node:path';
+import { otherLanguagesIn } from '../../checks';
 import { isCodeFile, isCompilerConfig } from '../../files';
 import { assignRunners, noRunner } from '../../gaps';
 import { explain, Refusal } from '../../refusal';
@@ -17,11 +18,15 @@ export async function doctorPage(root: string, node: string): Promise<string> {
     readSubject(root, { node, signal: new AbortController().signal }),
   ]);
   const title = `# Doctor: ${inline(path.basename(root))}`;
-  if (!subject.listed.some(isCodeFile))
+  const hasScripts = subject.listed.some(isCodeFile);
+  const others = otherLanguagesIn(subject.own).filter(
+    (name) => found.checks.settings?.check.languages[name]?.value,
+  );
+  if (!hasScripts && others.length === 0)
     return `${title}\n\nThis folder has no TypeScript or JavaScript. Open the folder that holds your project's \`package.json\`.`;
 
   const manifests = subject.own.filter((file) => path.posix.basename(file) === 'package.json');
-  const folders = [...new Set(['.', ...manifests.map((file) => path.posix.dirname(file))])];
+  const folders = hasScripts ? [...new Set(['.', ...manifests.map((file) => path.posix.dirname(file))])] : [];
   const packages = await Promise.all(folders.map((folder) => rowsOf(subject, folder)));
   const notInstalled = {
     feature: 'Gaps and types',
@@ -34,7 +39,10 @@ export async function doctorPage(root: string, node: string): Promise<string> {
     title,
     listOf([
       found.checks.inGit
-        ? { feature: 'Checks', works: 'changes are compared with the last commit' }
+        ? {
+            feature: 'Checks',
+            works: `changes are compared with the last commit${others.length > 0 ? `, also in ${others.join(', ')}` : ''}`,
+          }
         : {
             feature: 'Checks',
             cause: 'This is not a git repository, so there is no change to check.',

@@ -1,4 +1,5 @@
 import type { QueueEntry, Review } from '../../../../shared/health';
+import { otherLanguagesIn } from '../../checks';
 import { assignRunners, defaultSources, unusedCache } from '../../gaps';
 import { approve, awaitingApproval, runReview, type ReviewedProject, type TestActions } from '../../health';
 import { Refusal, unlessRefused } from '../../refusal';
@@ -49,6 +50,7 @@ async function projectOf(workspace: Workspace, options: ReviewOptions): Promise<
     },
     content: contentNow,
     sourceFiles: sources.length,
+    hasOtherLanguages: otherLanguagesIn(listed).length > 0,
     gapReport: async () => readGapReport(root, workspace.store, await withRunner(subject, sources)),
     unusedCache: () => unusedCache(root, listed),
   };

@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { isCheckedFile } from '../../checks';
 import { ChangeFinder } from '../../gaps';
 import { lastReviewOf } from '../../health';
 import type { QuerySources, ProjectState } from '../../query';
-import { findUp, INSTALL_RECORDS } from '../../files';
+import { findUp, INSTALL_RECORDS, isCodeFile } from '../../files';
 import { contentDigest, readTexts, type Edits, type Snapshot, type CheckView } from '../../git';
+import { groupBy } from '../../group-by';
 import { digest, Lines } from '../../text';
 import { installedVersion } from '../../types';
 import { readConfig } from '../read-config';
@@ -54,7 +56,17 @@ function stateOf(
     commit,
     content,
     files,
-    declarationsIn: async (file) => syntax.call('declarationsIn', { file, text: await textOf(file) }),
+    isChecked: isCheckedFile,
+    async declarationsIn(file) {
+      if (isCodeFile(file)) return syntax.call('declarationsIn', { file, text: await textOf(file) });
+      const { functions = [] } = (await checks.metrics([file], commit)).get(file) ?? {};
+      const named = groupBy(functions, ({ name }) => (/^[\p{L}\d_.]+$/u.test(name) ? [name] : []));
+      return Array.from(named, ([name, own]) => ({
+        name,
+        nameAt: own[0]?.range.start ?? { line: 1, column: 1 },
+        ranges: own.map(({ range }) => range),
+      }));
+    },
     namesOf: async (file) => syntax.call('namesOf', { file, text: await textOf(file) }),
     async mutant(id) {
       await store.refresh();

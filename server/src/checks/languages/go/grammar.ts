@@ -31,7 +31,7 @@ export const grammar: Grammar = {
   isSuite: (fn, tree) =>
     /^(?:Test|Benchmark|Fuzz)/.test(textOf(tree, childIn(fn, 'name'))) &&
     textOf(tree, childIn(fn, 'parameters')).includes('*testing.'),
-  mayRepeat: ({ type }) => type === 'import_declaration',
+  mayRepeat: ({ type }) => type === 'import_declaration' || type === 'package_clause',
   importsIn,
   problemAt: ({ type, start, parent }) =>
     parent?.type === 'source_file' && /_statement$|^short_var/.test(type) && type !== 'empty_statement'

@@ -76,6 +76,7 @@ function read(
       text,
       lines,
       errors: problem ? [problem] : [],
+      mayBeValid: problem && tokens.at(-1)?.depth === 0,
       uncommented: () => blankOut(text, comments),
       functions: () => [],
       surroundingsOf: () => ({ symbol: '' }),
@@ -83,7 +84,6 @@ function read(
     tokens: list.placed([]),
     summary: { ...(problem && partlyRead(lines, problem)), imports, ignores: ignoresOf(lines, ignores) },
     symbols: [],
-    mayBeValid: problem && tokens.at(-1)?.depth === 0,
   };
 }
 
