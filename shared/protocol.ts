@@ -38,6 +38,14 @@ export const ServerCommand = {
 export type Failure =
   { status: 'refused'; cause: string; fix: string } | { status: 'crashed'; cause: string; log?: string };
 
+/** What the server adds to `window/showMessage` about a test that fails. */
+export interface FailingTest {
+  uri: string;
+  range?: Range;
+  /** More than the message says. */
+  details?: string;
+}
+
 export type RunOutcome = { status: 'done' | 'stopped'; gaps: number; summary: string } | Failure;
 
 export type AcceptOutcome = { status: 'accepted'; gaps: number } | { status: 'stopped' } | Failure;

@@ -1,5 +1,5 @@
-import { commands, Uri, window, type ExtensionContext } from 'vscode';
-import { ServerCommand } from '../../shared/protocol';
+import { commands, Uri, type ExtensionContext } from 'vscode';
+import { ServerCommand, type FailingTest } from '../../shared/protocol';
 import { checkChanges } from './check-changes';
 import { Asker } from './ask';
 import { Command } from './commands';
@@ -12,7 +12,7 @@ import { registerHealth } from './health';
 import { LiveSwitch } from './gaps/live-switch';
 import { offerMcpServers } from './mcp-servers';
 import { ReadOnlyDocuments } from './read-only-documents';
-import { showDoctorReport, showGapReport } from './reports';
+import { showDetails, showDoctorReport, showGapReport } from './reports';
 import { Server } from './lsp/server';
 import { runServerCommand } from './lsp/commands';
 import { startWhenNeeded } from './lsp/start-up';
@@ -74,9 +74,8 @@ export function activate(context: ExtensionContext): ExtensionApi {
     commands.registerCommand(Command.doctor, () => showDoctorReport(server, documents)),
     commands.registerCommand(Command.restart, () => server.restart()),
     commands.registerCommand(Command.showOutput, () => server.output.show(true)),
-    commands.registerCommand(Command.showDetails, (text: string) =>
-      // As Markdown, since the editor wraps its lines.
-      window.showTextDocument(documents.put({ path: '/TS Oracle Message.md' }, text)),
+    commands.registerCommand(Command.showDetails, (text: string, test?: FailingTest) =>
+      showDetails(documents, text, test),
     ),
     commands.registerCommand(Command.showMenu, showMenu),
   );

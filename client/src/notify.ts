@@ -1,4 +1,5 @@
 import { commands, window } from 'vscode';
+import type { FailingTest } from '../../shared/protocol';
 import { Command } from './commands';
 import { asPlainText } from './plain-text';
 
@@ -25,8 +26,8 @@ export function notify(severity: keyof typeof SHOW, message: string, ...buttons:
 }
 
 /** A notification runs lines together and cuts long text, so of such a message it shows the first sentence. */
-export function notifyInBrief(severity: keyof typeof SHOW, message: string): void {
-  if (message.length <= MOST_CHARACTERS && !message.includes('\n')) {
+export function notifyInBrief(severity: keyof typeof SHOW, message: string, test?: FailingTest): void {
+  if (message.length <= MOST_CHARACTERS && !message.includes('\n') && !test) {
     notify(severity, message, { title: 'Show Output', command: Command.showOutput });
     return;
   }
@@ -35,8 +36,8 @@ export function notifyInBrief(severity: keyof typeof SHOW, message: string): voi
   const colon = first.length > MOST_CHARACTERS ? first.lastIndexOf(': ', MOST_CHARACTERS) : -1;
   const whole = message.replaceAll(/(?<=\.) (?=[A-Z])/g, '\n');
   notify(severity, colon > 0 ? `${first.slice(0, colon).replace(/: \w*Error$/, '')}.` : first, {
-    title: 'Show Details',
+    title: test ? 'Show the Test' : 'Show Details',
     command: Command.showDetails,
-    arguments: [whole],
+    arguments: [[whole, test?.details].filter(Boolean).join('\n\n'), test],
   });
 }

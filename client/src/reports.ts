@@ -1,5 +1,7 @@
-import { commands, ProgressLocation, Uri, window } from 'vscode';
+import { commands, ProgressLocation, Uri, ViewColumn, window } from 'vscode';
+import type { FailingTest } from '../../shared/protocol';
 import { Command } from './commands';
+import { toRange } from './convert';
 import { folderFor } from './folders';
 import { notify } from './notify';
 import type { ReadOnlyDocuments } from './read-only-documents';
@@ -36,4 +38,17 @@ export async function showDoctorReport(server: Server, documents: ReadOnlyDocume
     'markdown.showPreview',
     documents.put({ path: '/TS Oracle Doctor.md' }, text),
   );
+}
+
+/** The whole text of a message, beside the test that it is about. */
+export async function showDetails(
+  documents: ReadOnlyDocuments,
+  text: string,
+  test?: FailingTest,
+): Promise<void> {
+  if (test)
+    await window.showTextDocument(Uri.parse(test.uri), { selection: test.range && toRange(test.range) });
+  // As Markdown, since the editor wraps its lines.
+  const message = documents.put({ path: '/TS Oracle Message.md' }, text);
+  await window.showTextDocument(message, test && { viewColumn: ViewColumn.Beside, preserveFocus: true });
 }

@@ -48,6 +48,24 @@ describe('checks', () => {
     await withSetting('tsOracle.checks.inherited', false, () => shows(editor.document, ['graph/cycle']));
   });
 
+  it("shows a syntax error in a saved Python file only while that language's extension shows none", async () => {
+    const uri = vscode.Uri.joinPath(root, 'tool.py');
+    const sources = () =>
+      vscode.languages.getDiagnostics(uri).map(({ source }) => (source === 'python' ? 'theirs' : 'ours'));
+    const theirs = vscode.languages.createDiagnosticCollection('python');
+    await open('src/shipping.ts');
+    await write('tool.py', 'def total(:\n    pass\n');
+    await eventually(() => assert.deepEqual(sources(), ['ours']));
+    theirs.set(uri, [
+      Object.assign(new vscode.Diagnostic(new vscode.Range(0, 9, 0, 10), 'Not closed'), { source: 'python' }),
+    ]);
+    await eventually(() => assert.deepEqual(sources(), ['theirs']));
+    theirs.dispose();
+    await eventually(() => assert.deepEqual(sources(), ['ours']));
+    await vscode.workspace.fs.delete(uri);
+    await eventually(() => assert.deepEqual(sources(), []));
+  });
+
   it('lists the findings of files that are not open, until a commit takes them in', async () => {
     await write(NEW_FILE, 'export const redeem = (coupon: any) => Boolean(coupon);\n');
     const found = () => vscode.languages.getDiagnostics(vscode.Uri.joinPath(root, NEW_FILE)).length;

@@ -1,6 +1,7 @@
 import { Range, Uri, window, workspace } from 'vscode';
 import { ServerCommand, type RunOutcome } from '../../../shared/protocol';
 import { Command } from '../commands';
+import { setContext } from '../context';
 import { allFolders } from '../folders';
 import { notify } from '../notify';
 import { asPlainText } from '../plain-text';
@@ -65,7 +66,11 @@ export class GapFinder {
     if (!(await this.server.connect())) return undefined;
     // The tests run on what is on disk, and any file may be one that they load.
     await workspace.saveAll(false);
-    return this.statusBar.whileRunning(() => this.server.execute<RunOutcome>(command, commandArguments()));
+    const outcome = await this.statusBar.whileRunning(() =>
+      this.server.execute<RunOutcome>(command, commandArguments()),
+    );
+    if (outcome?.status === 'done') setContext('judged');
+    return outcome;
   }
 }
 

@@ -1,6 +1,5 @@
 // The language client. It takes too long to load during activation, so other files import only its types.
 import {
-  commands,
   extensions,
   workspace,
   type CancellationToken,
@@ -19,12 +18,14 @@ import {
   ShowMessageNotification,
   TransportKind,
   type Middleware,
+  type ShowMessageParams,
 } from 'vscode-languageclient/node';
 import * as messages from '../../../shared/messages';
 import {
   ServerCommand,
   SETTINGS_SECTION,
   type CompilerUpdate,
+  type FailingTest,
   type FunctionWithGaps,
   type GapDetails,
   type GapList,
@@ -33,6 +34,7 @@ import {
   type VisibleDocument,
 } from '../../../shared/protocol';
 import { hasBuiltInSupport } from '../types/built-in';
+import { setContext } from '../context';
 import { EchoFilter } from './echo-filter';
 import { CHECKED_ON_SAVE, SERVED_DOCUMENTS } from './languages';
 import { notifyInBrief } from '../notify';
@@ -90,6 +92,14 @@ export class Connection {
         middleware: {
           ...KEEP_TEXT_PLAIN,
           executeCommand,
+          async provideHover(document, position, token, next) {
+            const hover = await next(document, position, token);
+            const isOfGap = hover?.contents.some(
+              (part) => typeof part !== 'string' && part.value.includes(ServerCommand.showDiff),
+            );
+            if (isOfGap) setContext('sawGap');
+            return hover;
+          },
           handleDiagnostics(uri, diagnostics, show) {
             if (CHECKED_ON_SAVE.test(uri.path)) echoes.handle(uri, diagnostics, show);
             else if (hasBuiltInSupport()) repeats.handle(uri, diagnostics, show);
@@ -113,11 +123,14 @@ export class Connection {
       this.client.onNotification(messages.GapsChangedNotification, () => events.gapsChanged.fire()),
       this.client.onNotification(messages.LiveStatusNotification, (news) => events.liveStatus.fire(news)),
       this.client.onNotification(messages.HealthNotification, (news) => events.health.fire(news)),
-      this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
-        const severity =
-          type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
-        notifyInBrief(severity, message);
-      }),
+      this.client.onNotification(
+        ShowMessageNotification.type,
+        ({ type, message, test }: ShowMessageParams & { test?: FailingTest }) => {
+          const severity =
+            type === MessageType.Error ? 'error' : type === MessageType.Warning ? 'warning' : 'info';
+          notifyInBrief(severity, message, test);
+        },
+      ),
       this.client.onNotification(messages.GapClosedNotification, () => setContext('closedGap')),
       workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration(SETTINGS_SECTION) && this.sendSettings(),
@@ -185,11 +198,6 @@ export class Connection {
       settings: currentSettings(),
     });
   }
-}
-
-/** For the `when` clauses and the walkthrough in `package.json`. */
-function setContext(key: string): void {
-  void commands.executeCommand('setContext', `tsOracle.${key}`, true);
 }
 
 function currentSettings(): object {

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Page } from 'playwright-core';
+import { eventually } from '../../../server/test/lsp/editor';
 import { Project, REPOSITORY } from '../../../server/test/support/project';
 import { startCodeServer } from '../code-server';
 import editorSettings from '../editor-settings.json';
@@ -98,8 +99,9 @@ describe('the installed extension', () => {
     await open(project, 'src/shipping.ts', true);
     await pick('>Welcome: Open Walkthrough');
     await choose('Close Your First Gap');
-    await page.getByText('Run the Doctor').waitFor();
-    await page.locator('.tab', { hasText: 'shipping.ts' }).click();
+    await page.getByText('Run the Doctor').click();
+    await page.locator('.tab', { hasText: 'Doctor' }).waitFor();
+    await pick('src/shipping.ts', 'shipping.ts');
     await lens('Find gaps').click();
     await lens(BOUNDARY).waitFor();
     assert.ok(running().includes('server.js'));
@@ -114,9 +116,62 @@ describe('the installed extension', () => {
     await lens('2 gaps').waitFor();
     assert.match(project.read('test/shipping.test.ts'), /when order.subtotal equals FREE_FROM/);
 
-    await page.locator('.tab', { hasText: /Welcome|Walkthrough/ }).click();
-    for (const step of ['find', 'close'])
+    await pick('>Welcome: Open Walkthrough');
+    await choose('Close Your First Gap');
+    for (const step of ['setUp', 'find', 'read', 'close'])
       await page.locator(`.codicon.complete[data-done-step-id$="#${step}"]`).waitFor();
+    await page.locator('.getting-started-step', { hasText: 'Close it with a test' }).click();
+    await page.getByText('Close a Gap', { exact: true }).click();
+    await page
+      .locator('.quick-input-list .monaco-list-row', { hasText: 'src/shipping.ts:' })
+      .first()
+      .waitFor();
+  });
+
+  it('shows a failing test beside the whole error, and leaves no lens running', async () => {
+    const project = new Project({
+      'src/sum.js': 'export function sum(a, b) {\n  return a + b;\n}\n',
+      'sum.test.js': `import { it } from 'vitest';\nimport { sum } from './src/sum.js';\n\nit('adds', () => {\n  throw new Error('very '.repeat(sum(20, 20)) + 'long');\n});\n`,
+    });
+    await open(project, 'src/sum.js', true);
+    await lens('Find gaps').click();
+    const button = page.locator('.notification-toast').getByRole('button', { name: 'Show the Test' });
+    await button.waitFor();
+    await lens(/^Find gaps$/).waitFor();
+    await button.click();
+    await page.locator('.tab.active', { hasText: 'sum.test.js' }).waitFor();
+    await page.locator('.statusbar-item', { hasText: 'Ln 4,' }).waitFor();
+    await page.locator('.view-line', { hasText: /Replay:/ }).waitFor();
+  });
+
+  it("keeps an unsafe flag right below the editor's own entry, as the word is typed in a long list", async () => {
+    const members = Array.from({ length: 150 }, (_, n) => `aloo${n}se: number; loos${n}: string;`).join(' ');
+    const project = new Project({
+      'a.ts': `declare const box: { ${members} loose: any; looser: string };\nexport {};\nbox`,
+    });
+    project.link('node_modules/typescript', path.join(REPOSITORY, 'node_modules/typescript'));
+    await open(project, 'a.ts', true);
+    await page.locator('.squiggly-warning').first().waitFor();
+    await page.keyboard.press('Control+End');
+    await page.keyboard.type('.');
+    const row = (index: number, hasText: RegExp) =>
+      page.locator(`.suggest-widget.visible .monaco-list-row[data-index="${index}"]`, { hasText });
+    await row(0, /^aloo0se/).waitFor();
+    await page.keyboard.type('loose', { delay: 150 });
+    await row(1, /^loose ⚠/).waitFor();
+  });
+
+  it('starts for a repository with no package.json, and checks a file when it is saved', async () => {
+    const project = new Project({ 'cart.py': 'import tax\n', 'tax.py': '' }, { vitest: null });
+    project.delete('package.json');
+    project.commit();
+    await open(project, 'tax.py', true);
+    await eventually(() => assert.ok(running().includes('server.js')));
+    await page.locator('.view-line').first().click();
+    await page.keyboard.insertText('import cart');
+    await page.keyboard.press('Control+S');
+    await pick('>View: Toggle Problems');
+    await page.locator('.markers-panel .monaco-list-row', { hasText: 'tax.py → cart.py → tax.py' }).waitFor();
   });
 
   it('accepts the gap at the cursor, with a reason that it asks for', async () => {

@@ -1,4 +1,5 @@
 export { classNamed } from './classes';
+export { failingTestOf } from './baseline/refusals';
 export { unusedCache } from './cache/unused';
 export { writeEdits } from './close/edits';
 export { DEFAULT_BUDGET_SECONDS } from './run/close';
@@ -56,6 +57,7 @@ export {
   unknownLines,
   whyStale,
 } from './report/wording';
+export { NOTES } from './run/messages';
 export { rerunBaselines } from './run/rerun';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/prepare';

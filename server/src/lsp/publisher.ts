@@ -14,6 +14,8 @@ import type { TypeChecks } from './types/checks';
 /** VS Code asks for lenses once refreshes have paused for 250 ms, so quicker ones would show nothing. */
 const THROTTLE_MS = 400;
 const CLOSED_GAP_THROTTLE_MS = 100;
+/** VS Code drops a refresh if the editor loses the focus just then, as on a click on Stop. So the last is repeated. */
+const REPEAT_MS = 2000;
 
 /** Tells the client what has changed: it pushes diagnostics, and asks it to fetch lenses again. */
 export class Publisher {
@@ -25,6 +27,7 @@ export class Publisher {
   private isStopped = false;
   private lastFlush = -Infinity;
   private timer?: NodeJS.Timeout;
+  private repeat?: NodeJS.Timeout;
   private readonly flushing = new Mutex();
 
   constructor(
@@ -64,6 +67,7 @@ export class Publisher {
   /** After a shutdown, looking at results would start the threads that have just been released. */
   stop(): void {
     this.isStopped = true;
+    clearTimeout(this.repeat);
   }
 
   flush(): Promise<void> {
@@ -88,7 +92,11 @@ export class Publisher {
     const { connection, capabilities } = this.session;
     if (this.lensesChanged && capabilities.workspace?.codeLens?.refreshSupport) {
       // A client that declines keeps its lenses until the next edit, which is all that can be done.
-      connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+      const refresh = (): void =>
+        void connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+      refresh();
+      clearTimeout(this.repeat);
+      this.repeat = setTimeout(refresh, REPEAT_MS).unref();
     }
     this.lensesChanged = false;
   }

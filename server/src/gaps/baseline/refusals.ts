@@ -11,10 +11,21 @@ import type { RunnerContext, TestRunner } from '../runners/runner';
 export class BaselineRefusal extends Refusal {
   readonly outcome: BaselineOutcome;
 
-  constructor(cause: string, fix: string, found: { status: 'failing' | 'flaky'; file?: string }) {
+  constructor(
+    cause: string,
+    fix: string,
+    found: { status: 'failing' | 'flaky'; file?: string },
+    readonly titles: string[] = [],
+  ) {
     super(cause, fix);
     this.outcome = { ...found, cause, fix };
   }
+}
+
+/** The test that an error is about, if it is about one. */
+export function failingTestOf(error: unknown): Pick<SetAsideTest, 'file' | 'titles'> | undefined {
+  const file = error instanceof BaselineRefusal && 'file' in error.outcome ? error.outcome.file : undefined;
+  return error instanceof BaselineRefusal && file ? { file, titles: error.titles } : undefined;
 }
 
 export async function failingBaseline(
@@ -35,6 +46,7 @@ export async function failingBaseline(
     `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}${mismatch ? ` ${mismatch}` : ''}`,
     `Make them pass first. Replay: ${replay}`,
     { status: 'failing', file },
+    failure.test?.titles,
   );
 }
 
@@ -44,6 +56,7 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: Failure
     `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
     `Make it pass every time. Replay: ${replay}`,
     { status: 'flaky', file },
+    failure.test?.titles,
   );
 }
 

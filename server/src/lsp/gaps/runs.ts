@@ -1,9 +1,19 @@
+import path from 'node:path';
 import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
 import { showControls } from '../../../../shared/escape';
-import type { RunOutcome } from '../../../../shared/protocol';
-import { countsOf, progressLine, type GapEvent, type GapRun } from '../../gaps';
-import type { RunObserver } from '../../workspace';
-import { abortWhenCancelled } from '../protocol/convert';
+import type { FailingTest, RunOutcome } from '../../../../shared/protocol';
+import {
+  countsOf,
+  failingTestOf,
+  NOTES,
+  progressLine,
+  testName,
+  type GapEvent,
+  type GapRun,
+  type TestCase,
+} from '../../gaps';
+import type { LiveWorkspace, RunObserver } from '../../workspace';
+import { abortWhenCancelled, toLspRange, uriOf } from '../protocol/convert';
 import { showAnswer, showFailure, showMessage } from '../protocol/failures';
 import { runOptions } from './live';
 import type { RunTarget } from './run-target';
@@ -35,7 +45,8 @@ export class Runs {
         showAnswer(this.session, outcome.summary);
         return outcome;
       } catch (error) {
-        return showFailure(this.session.connection, target?.workspace.root, error, 'gaps');
+        const test = target && (await this.place(target.workspace, failingTestOf(error)));
+        return showFailure(this.session.connection, target?.workspace.root, error, 'gaps', test);
       }
     });
   }
@@ -54,6 +65,16 @@ export class Runs {
   stopAll(): void {
     for (const controller of this.active) controller.abort();
     for (const workspace of this.session.roots.all) workspace.runs.stop();
+  }
+
+  /** Only our own client can take the user there from a message. */
+  private async place(
+    workspace: LiveWorkspace,
+    test?: Pick<TestCase, 'file' | 'titles'>,
+  ): Promise<FailingTest | undefined> {
+    if (!test || !this.session.settings.ownClient) return undefined;
+    const [range] = (await workspace.placeTests([{ ...test, position: '' }])).values();
+    return { uri: uriOf(path.join(workspace.root, test.file)), range: range && toLspRange(range) };
   }
 
   /** Undefined if the client declines. The run then goes on without a progress bar. */
@@ -95,7 +116,18 @@ export class Runs {
     const run = await this.withProgress(`Finding gaps in ${name}`, controller, attached, (observer) =>
       workspace.queueRun(request, observer),
     );
-    for (const note of run?.notes ?? []) showMessage(connection, MessageType.Warning, note);
+    const { setAside = [] } = run?.results ?? {};
+    const first = await this.place(workspace, setAside[0]);
+    const details = setAside
+      .map((test) => `${testName(test)}: ${test.message}\nReplay: ${test.replay}`)
+      .join('\n\n');
+    for (const note of run?.notes ?? [])
+      showMessage(
+        connection,
+        MessageType.Warning,
+        note,
+        first && note === NOTES.setAside(setAside) ? { ...first, details } : undefined,
+      );
     const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);
     return outcome;

@@ -6,7 +6,7 @@ import {
   type Connection,
 } from 'vscode-languageserver';
 import { showControls } from '../../../../shared/escape';
-import type { Failure } from '../../../../shared/protocol';
+import type { FailingTest, Failure } from '../../../../shared/protocol';
 import { messageOf, Refusal } from '../../refusal';
 import { recordCrash, recordFailure } from '../../storage';
 import type { LiveWorkspace } from '../../workspace';
@@ -14,10 +14,15 @@ import type { Session } from '../session';
 import { cancelled } from './convert';
 
 /** Unlike `connection.window`, this does not wait for a reply from the client. Each text becomes one line. */
-export function showMessage(connection: Connection, type: MessageType, text: string | string[]): void {
+export function showMessage(
+  connection: Connection,
+  type: MessageType,
+  text: string | string[],
+  test?: FailingTest,
+): void {
   const message = [text].flat().map(showControls).join('\n');
   connection.console.info(message);
-  void connection.sendNotification(ShowMessageNotification.type, { type, message });
+  void connection.sendNotification(ShowMessageNotification.method, { type, message, test });
 }
 
 /** Most editors discard a command's result, so it is shown as a message. Our extension shows results itself. */
@@ -48,10 +53,11 @@ export async function showFailure(
   root: string | undefined,
   error: unknown,
   command: string | null,
+  test?: FailingTest,
 ): Promise<Failure> {
   if (root && command && error instanceof Refusal) await recordFailure(root, command, error);
   const failure = await logFailure(connection, root, error, command);
-  showMessage(connection, MessageType.Error, describeFailure(failure));
+  showMessage(connection, MessageType.Error, describeFailure(failure), test);
   return failure;
 }
 

@@ -58,9 +58,8 @@ export function standaloneItem(entry: Completion, word: Word): CompletionItem {
  * An unsafe completion, shown beside the built-in one. VS Code ranks by `filterText` and then by label, so the same
  * `filterText` and a longer label put this item right below the built-in item, which stays selected.
  */
-export function warningItem(entry: Completion, word: Word): CompletionItem {
+export function warningItem(entry: Completion, word: Word, isAtDot: boolean): CompletionItem {
   const { name, isOptional, needsOptionalChain = false } = entry;
-  const isAtDot = word.typed === '';
   return {
     ...itemOf(entry),
     label: `${name}${isOptional ? '?' : ''} ⚠`,
