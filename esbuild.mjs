@@ -15,6 +15,10 @@ const common = {
   outdir: 'dist',
   sourcemap: 'linked',
   metafile: true,
+  // Keeps the package under 5 MB. Names stay, so that a stack can still be read.
+  minifyWhitespace: !watch,
+  minifySyntax: !watch,
+  lineLimit: 500,
   // Its UMD build hides its imports from the bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: watch ? 'info' : 'warning',

@@ -63,17 +63,18 @@ export class FactStore {
       const language = languageOf(file);
       return `${idOf(file)} ${language?.dialectOf?.(file) ?? language?.name}`;
     };
+    const partOf = (reading?: Partial<Analysis>): Analysis[Part] | undefined => reading?.[part];
     const found = new Map<string, Analysis[Part]>();
     const missing = groupBy(files, (file) => {
       if (snapshot.files.get(file)?.kind) return [];
       const key = keyOf(file);
-      const known = this.stored(key, limits)[part]() ?? this.recent.get(`${key} ${limits}`)?.[part];
-      if (known) found.set(file, known as Analysis[Part]);
+      const known = this.stored(key, limits)[part]() ?? partOf(this.recent.get(`${key} ${limits}`));
+      if (known) found.set(file, known);
       return known ? [] : [key];
     });
-    const take = (file: string, reading: Partial<Analysis> & Reading): void => {
-      const [key, wanted] = [keyOf(file), reading[part] as Analysis[Part]];
-      for (const twin of missing.get(key) ?? []) found.set(twin, wanted);
+    const take = (file: string, reading: Reading): void => {
+      const [key, wanted] = [keyOf(file), partOf(reading)];
+      for (const twin of missing.get(key) ?? []) if (wanted) found.set(twin, wanted);
       if (reading.outline.isTransient) return;
       if (reading.summary) this.remember(`${key} ${limits}`, reading);
       if (!options.unsavedIds.has(idOf(file))) this.store(part, key, limits, reading);
