@@ -4,6 +4,9 @@ import { allFolders } from './folders';
 import { notify } from './notify';
 import type { Server } from './lsp/server';
 
+const PROBLEMS = 'workbench.panel.markers.view.focus';
+const ONE_LINE = 55;
+
 /** Checks each workspace folder, and opens the Problems panel if there is something to see. */
 export async function checkChanges(server: Server): Promise<CheckOutcome[]> {
   const folders = (await server.connect()) ? allFolders() : [];
@@ -20,8 +23,10 @@ export async function checkChanges(server: Server): Promise<CheckOutcome[]> {
     notify(
       outcome.status === 'clean' ? 'info' : 'warning',
       folders.length > 1 ? `${name}: ${outcome.summary}` : outcome.summary,
+      // Without a button, a notification shows only its first line.
+      ...(outcome.summary.length > ONE_LINE ? [{ title: 'Show Problems', command: PROBLEMS }] : []),
     );
-    if (outcome.status !== 'clean') await commands.executeCommand('workbench.panel.markers.view.focus');
+    if (outcome.status !== 'clean') await commands.executeCommand(PROBLEMS);
   }
   return outcomes;
 }

@@ -1,5 +1,9 @@
 import crypto from 'node:crypto';
 import { intercept } from '../../core/intercept';
+import { ScopedFlag } from '../../core/scoped-flag';
+
+/** On during work of the runner's whose use of chance no test can see. */
+export const unnoted = new ScopedFlag();
 
 /** Calls `note` with the name of each nondeterministic source as it is used. A realm has its own copy of only the first two. */
 export function watchNondeterministicSources(
@@ -17,7 +21,10 @@ export function watchNondeterministicSources(
   for (const [label, owner, names] of realm ? sources.slice(0, 2) : sources) {
     for (const name of names) {
       const source = `${label}.${name}()`;
-      intercept(owner, name, (proceed) => (note(source), proceed()));
+      intercept(owner, name, (proceed) => {
+        if (!unnoted.isOn) note(source);
+        return proceed();
+      });
     }
   }
 }

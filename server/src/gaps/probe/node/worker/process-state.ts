@@ -41,7 +41,7 @@ export class ProcessState {
   private readonly folder = process.cwd();
   private readonly emitters = [process, process.stdout, process.stderr].map((emitter: EventEmitter) => ({
     emitter,
-    listeners: new Set(emitter.eventNames().flatMap((event) => emitter.rawListeners(event))),
+    listeners: listenersOf(emitter),
   }));
 
   /** `extra`: the runner's own objects that tests can extend. */
@@ -82,17 +82,8 @@ export class ProcessState {
     }
     if (changed) syncBuiltinESMExports();
     this.restoreVariables();
-    for (const { emitter, listeners } of this.emitters) {
-      const present = emitter
-        .eventNames()
-        .flatMap((event) => emitter.rawListeners(event).map((listener) => ({ event, listener })));
-      const added = present.filter(({ listener }) => !listeners.has(listener));
-      for (const { event, listener } of added)
-        Reflect.apply(Reflect.get(emitter, 'off'), emitter, [event, listener]);
-      complete &&=
-        new Set(present.map(({ listener }) => listener).filter((listener) => listeners.has(listener)))
-          .size === listeners.size;
-    }
+    for (const { emitter, listeners } of this.emitters)
+      complete = restoreListeners(emitter, listeners) && complete;
     process.exitCode = undefined;
     if (process.cwd() !== this.folder) process.chdir(this.folder);
     return complete;
@@ -103,6 +94,29 @@ export class ProcessState {
     for (const [name, value] of Object.entries(this.variables))
       if (this.env[name] !== value) this.env[name] = value;
   }
+}
+
+type Listeners = { event: string | symbol; listener: Function }[];
+
+function listenersOf(emitter: EventEmitter): Listeners {
+  return emitter
+    .eventNames()
+    .flatMap((event) => emitter.rawListeners(event).map((listener) => ({ event, listener })));
+}
+
+/** Jest takes away those for unhandled errors, such as the one of react-scripts. False if one was for a single event. */
+function restoreListeners(emitter: EventEmitter, wanted: Listeners): boolean {
+  const present = listenersOf(emitter);
+  const without = (some: Listeners, others: Listeners): Listeners =>
+    some.filter(
+      (one) => !others.some(({ event, listener }) => event === one.event && listener === one.listener),
+    );
+  const call = (method: string, { event, listener }: Listeners[number]): unknown =>
+    Reflect.apply(Reflect.get(emitter, method), emitter, [event, listener]);
+  for (const added of without(present, wanted)) call('off', added);
+  const removed = without(wanted, present);
+  for (const one of removed) call('on', one);
+  return !removed.some(({ listener }) => 'listener' in listener);
 }
 
 function isRunnerState(object: object): boolean {

@@ -1,4 +1,5 @@
 import { intercept } from '../../../probe/core/intercept';
+import { unnoted } from '../../../probe/node/worker/nondeterministic-sources';
 
 const PACKAGE = 'source-map-support';
 const OPTIONS = { environment: 'node', handleUncaughtExceptions: false };
@@ -70,6 +71,7 @@ class SharedMaps implements Stacks {
     cache[file] = jests;
     const hook: Hook = Reflect.get(Error, 'prepareStackTrace');
     Error.prepareStackTrace = before;
-    return hook;
+    // It sorts a map with random pivots, which would count as a test's use of chance.
+    return (error, frames) => unnoted.during(() => hook(error, frames));
   }
 }
