@@ -70,7 +70,12 @@ export async function* runCheck(
   const findings = findingsOf(change, violations).filter(
     ({ introduced }) => introduced || change.scope.listsInherited,
   );
-  const coverage = coverageOf(changes, findings, [...gaps, ...(native?.gaps ?? [])]);
+  // A new error that has stopped a checker already fails the check.
+  const isStoppedByChange = findings.some(
+    (one) => one.introduced && /^(?:native|syntax)\/error$/.test(one.rule),
+  );
+  const ofNative = native ? [...native.gaps, ...(isStoppedByChange ? [] : native.skipped)] : [];
+  const coverage = coverageOf(changes, findings, [...gaps, ...ofNative]);
   const isIncomplete = coverage.gaps.some(({ required }) => required);
   if (context.excerpts) await addExcerpts(change.after.snapshot, findings);
   return {

@@ -32,7 +32,7 @@ export function isTypeScriptFile(file: string): boolean {
 
 const OTHER_LANGUAGES = new Set(
   [
-    'astro marko gjs gts coffee res elm py pyi rb php go rs java kt kts scala swift dart cs fs',
+    'astro marko gjs gts coffee res elm py pyi pyx rb php go rs java kt kts scala swift dart cs fs',
     'c cc cpp cxx h hpp m mm zig lua pl ex exs erl hs clj sh bash ps1 sql sol proto',
   ].flatMap((extensions) => extensions.split(' ')),
 );

@@ -176,15 +176,14 @@ for (const { name: language } of LANGUAGES) {
     if (language === 'typescript') return;
 
     it('are incomplete where the change leaves an import without its file, and only then', async () => {
-      // Python cannot tell a module from a name in its package.
-      const importing = (files: Record<string, string>) => ({
-        ...files,
-        [a]: files[a].replace('from shop import ', 'import shop.'),
-      });
-      const whole = importing(project({ a: [['b']], b: [[]] }));
-      const broken = importing(project({ a: [['b']] }));
-      for (const before of [whole, holding('')]) {
-        const { status, coverage } = await checkTexts(before, broken);
+      const [whole, unlinked] = [project({ a: [['b']], b: [[]] }), project({ a: [['b']] })];
+      // Python cannot tell a module that it has never seen from a name in its package.
+      const broken = { ...unlinked, [a]: unlinked[a].replace('from shop import ', 'import shop.') };
+      for (const [before, after] of [
+        [whole, unlinked],
+        [holding(''), broken],
+      ]) {
+        const { status, coverage } = await checkTexts(before, after);
         assert.deepEqual([status, coverage.gaps[0].path], ['incomplete', a]);
       }
       const { status, coverage } = await checkTexts(broken, {
@@ -198,6 +197,14 @@ for (const { name: language } of LANGUAGES) {
       const { status, coverage } = await checkTexts(holding(wrong[1]), holding(wrong[1].replace('1', '2')));
       assert.deepEqual([status, coverage.gaps.map(({ required }) => required)], ['clean', [false]]);
       assert.deepEqual(await rulesIn(wrong[1], wrong[0] + wrong[1]), ['syntax/error']);
+    });
+
+    it('see a cycle through generated code', async () => {
+      const [open, closed] = [[], ['a']].map((last) => project({ a: [['b']], b: [['c']], c: [last] }));
+      const generated = { [b]: samples.generatedHeader + open[b] };
+      assert.deepEqual(await found({ ...open, ...generated }, { ...closed, ...generated }), [
+        `graph/cycle ${c}:2`,
+      ]);
     });
 
     it('start in the editor', () => assert.match(a, CHECKED_ON_SAVE));

@@ -48,7 +48,11 @@ describe('the imports of Python', () => {
       [TAX, 'if TYPE_CHECKING:\n  pass\nelse:\n  import shop.cart', 'cycle'],
       [TAX, 'if not TYPE_CHECKING:\n  import shop.cart', 'cycle'],
       [TAX, 'from shop import money\nfrom .. import fast', 'nothing'],
-      [TAX, 'import json, requests', 'nothing'],
+      [TAX, 'import json, requests, shop', 'nothing'],
+      [TAX, 'from shop._version import version', 'nothing'],
+      [TAX, 'from ._fast import f', 'nothing', { 'api/src/shop/rules/_fast.pyx': '' }],
+      [TAX, 'import jwt', 'nothing', { 'worker/setup.py': '', 'worker/jwt.py': 'import shop.rules.tax' }],
+      [TAX, 'from .other import a', 'unresolved', { [TAX]: 'from .gone import a' }],
       [TAX, 'if TYPE_CHECKING:\n  import shop.cart', 'nothing'],
       [TAX, 'if typing.TYPE_CHECKING:\n  from ..cart import total', 'nothing'],
       [TAX, 'def rate():\n  import shop.cart', 'nothing'],
@@ -147,6 +151,7 @@ describe('the imports of Rust', () => {
       [TAX, '#[cfg(feature = "a")]\nmod gone;', 'nothing'],
       [TAX, 'use std::fmt;\nuse serde::Serialize;', 'nothing'],
       [TAX, 'mod gone;', 'unresolved'],
+      ['crates/tax/src/zones.rs', 'mod rates;', 'unresolved'],
       ['crates/tax/tests/a.rs', 'mod common;', 'nothing', { 'crates/tax/tests/common/mod.rs': '' }],
       ['crates/tax/Cargo.toml', crate('tax', '[dependencies]\nshop-cart.workspace = true'), 'cycle'],
       [
@@ -190,4 +195,18 @@ describe('the imports of protobuf', () => {
       { 'api/buf.yaml': 'deps:\n  - buf.build/acme/money\n' },
     ],
   ]);
+});
+
+describe('the imports of a script that is not parsed', () => {
+  const traps = [
+    'export type F = <T>(x: T) => T;',
+    'export const f = <T,>(x: T) => x, g = <T extends object>(x: T) => x;',
+    'export const list = <List<string> items={[]} />;',
+    'export const half = size! / 2, slash = `/`;',
+    "export const note = <p>It's in src/*</p>;",
+  ];
+  for (const trap of traps)
+    itResolves({ 'a.tsx': `${trap}\nexport { b } from './b';\n` }, [
+      ['b.ts', `import './a'; // ${trap}`, 'cycle', { 'b.ts': '' }],
+    ]);
 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { metricsOf } from '../../src/checks/file/functions';
 import { parseText } from '../../src/checks/reading';
+import { checkTexts, listed } from '../support/checks';
 
 /** For each function: its name, lines, parameters, nesting and cyclomatic complexity. */
 const CASES: [file: string, text: string, expected: string[]][] = [
@@ -60,6 +61,24 @@ describe('what the complexity rules measure in other languages', () => {
         ),
         expected,
       );
+    });
+  }
+});
+
+describe('a formatter that adds braces, or takes away a backslash', () => {
+  const steps = (line: string) => `${line}\n`.repeat(97);
+  for (const [file, before, after] of [
+    [
+      'a.rs',
+      `fn f() {\n${steps('g();')}h(|a| a.b());\n}`,
+      `fn f() {\n${steps('g();')}h(|a| {\na.b()\n});\n}`,
+    ],
+    ['a.py', `def f():\n${steps(' g()')} a = b + \\\n 1`, `def f():\n${steps(' g()')} a = (\n b + 1\n )`],
+  ]) {
+    it(`introduces no length in ${file}`, async () => {
+      assert.deepEqual(listed(await checkTexts({ [file]: before }, { [file]: after }, { all: true })), [
+        `old complexity/length ${file}:1`,
+      ]);
     });
   }
 });

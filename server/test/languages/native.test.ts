@@ -94,6 +94,33 @@ describe('check --native (matrix)', () => {
     });
   }
 
+  for (const [name, files, edit] of [
+    ['mypy', { 'mypy.ini': '[mypy]\n', 'old.py': 'print "a"\n' }, { 'a.py': 'a: int = "b"\n' }],
+    [
+      'go vet',
+      { 'go.mod': 'module a\n\ngo 1.22\n', 'b/b.go': 'package b\n\nvar B int = ""\n' },
+      { 'a.go': 'package a\n\nimport _ "a/b"\n\nvar A = nope\n' },
+    ],
+    [
+      'cargo',
+      {
+        'Cargo.toml': `${CARGO['Cargo.toml']}[workspace]\n[dependencies]\nb = { path = "b" }\n`,
+        'b/Cargo.toml': '[package]\nname = "b"\n',
+        'b/src/lib.rs': 'pub const B: u8 = "";',
+        'src/lib.rs': '',
+      },
+      { 'src/lib.rs': 'pub const A: u8 = "";' },
+    ],
+  ] as const) {
+    it(`is incomplete where an older error keeps ${name} from a changed file`, async () => {
+      const project = committed(files);
+      project.write(edit);
+      const { status, coverage } = await checkJson(project, 'check', '--native');
+      assert.deepEqual([status, coverage.gaps.at(-1)!.path], ['incomplete', Object.keys(edit)[0]]);
+      assert.match(coverage.gaps.at(-1)!.reason, /^An older error kept its checker from it/);
+    });
+  }
+
   it('downloads nothing, and says so', async () => {
     const project = committed({
       'go.mod': 'module a\n\ngo 1.22\n\nrequire example.invalid/b v1.0.0\n',

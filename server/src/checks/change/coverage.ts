@@ -1,9 +1,8 @@
 import { isOtherLanguageFile } from '../../files';
-import type { ModuleImport } from '../graph/module-graph';
 import { languageOf } from '../languages';
 import type { CheckResult, CoverageGap, Finding } from '../model';
 import type { ProjectChange } from './change';
-import type { Side } from './side';
+import { unresolvedImports } from './unresolved-imports';
 
 const NOT_READ = {
   link: 'It is a symbolic link, and links are not followed.',
@@ -25,13 +24,14 @@ export function coverageOf(
     if (kind === 'submodule' || languageOf(file)) return kind;
     return isOtherLanguageFile(file) ? (kind ?? 'language') : undefined;
   };
+  const isRead = (file: string): boolean =>
+    after.outlines.has(file) && !after.outlines.get(file)?.isGenerated;
   const asked = new Set([
     ...change.changed.filter((file) => others.length === 0 || isEdited(file)),
     ...change.listed,
   ]);
   const considered = [...asked].filter(
-    (file) =>
-      (after.outlines.has(file) || kindOf(file)) && scope.isWanted(file) && !scope.settings.isExcluded(file),
+    (file) => (isRead(file) || kindOf(file)) && scope.isWanted(file) && !scope.settings.isExcluded(file),
   );
   // A file with a blocking syntax error already fails the check, so it need not make it incomplete too.
   const blocked = new Set(
@@ -57,41 +57,6 @@ export function coverageOf(
     filesCovered,
     gaps: [...gaps, ...unresolvedImports(changes), ...toolGaps],
   };
-}
-
-/** A cycle through such an import would be missed. Only one that the change has broken makes the check incomplete. */
-function unresolvedImports(changes: readonly [ProjectChange, ...ProjectChange[]]): CoverageGap[] {
-  const [{ after, scope, withChangedImports, listed }] = changes;
-  const rule = scope.settings.rules.get('graph/cycle');
-  const missingIn = (side: Side, path: string | undefined): ModuleImport[] =>
-    path !== undefined && side.summaries.has(path)
-      ? side.graph
-          .module(path)
-          .imports.filter(
-            ({ isMissing, range }) => isMissing && !side.isIgnored('graph/cycle', { path, range }),
-          )
-      : [];
-  const relinked = new Set(withChangedImports);
-  const files = [...new Set([...relinked, ...listed])].filter(
-    (path) => scope.isWanted(path) && rule?.appliesTo(path),
-  );
-  return files.flatMap((path) => {
-    const missing = missingIn(after, path);
-    const earlier = changes.map((change) => missingIn(change.before, change.formerOf(path)));
-    const lines = new Set<number>();
-    return missing.flatMap(({ specifier, range: { start } }) => {
-      if (lines.has(start.line)) return [];
-      lines.add(start.line);
-      const isNew = earlier.every(
-        (then) => then.length < missing.length && !then.some((one) => one.specifier === specifier),
-      );
-      return {
-        path,
-        reason: `The import of \`${specifier}\` on line ${start.line} names no file of the project. Correct it, or if that file is generated, add a ts-oracle-ignore comment for graph/cycle.`,
-        required: relinked.has(path) && isNew,
-      };
-    });
-  });
 }
 
 export function blocks({ introduced, severity }: Finding): boolean {

@@ -41,7 +41,7 @@ export class Side {
       store.load('outline', snapshot, others, options, changed),
       Promise.all(languages.map(async (one) => [one, await one.openResolver(snapshot.files, read)] as const)),
     ]);
-    for (const [file, outline] of loaded) if (!outline.isGenerated) outlines.set(file, outline);
+    for (const [file, outline] of loaded) outlines.set(file, outline);
     return new Side(snapshot, outlines, new Map(resolvers), options);
   }
 

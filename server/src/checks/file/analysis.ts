@@ -14,6 +14,7 @@ export interface FileOutline {
   problem?: string;
   /** The problem is not in the file's content, so another try may succeed. */
   isTransient?: boolean;
+  /** Only its imports count. */
   isGenerated?: true;
   /** What it imports, in any way. */
   specifiers: string[];
@@ -30,6 +31,8 @@ export interface StoredImport {
   range: Range;
   names?: string[];
   inMetadata?: string[];
+  /** What a message calls it, if not its specifier. */
+  shown?: string;
   /** The program expects that its target may be missing. */
   isOptional?: boolean;
 }
@@ -76,12 +79,12 @@ export interface Parsed extends Pick<FileDetails, 'symbols' | 'exports'> {
   specifiers?: string[];
 }
 
-export type Unread = Omit<FileOutline, 'specifiers'>;
+export type Unread = Omit<FileOutline, 'specifiers'> & { imports?: StoredImport[] };
 
-export function withoutAnalysis(why: Unread): Analysis {
+export function withoutAnalysis({ imports = [], ...why }: Unread): Analysis {
   return {
-    outline: { ...why, specifiers: [] },
-    summary: { problem: why.problem, imports: [] },
+    outline: { ...why, specifiers: imports.map(({ specifier }) => specifier) },
+    summary: { problem: why.problem, imports },
     details: { violations: [], sketches: [], symbols: [] },
     tokens: { hashes: new Int32Array(), places: new Int32Array(), bodies: new Int32Array() },
   };

@@ -8,6 +8,11 @@ export function unformatted(code: string): string {
   return code.replace(/[\s,;'"()|]+/g, '');
 }
 
+/** How much code there is. Some formatters also add or drop braces, and backslashes at the end of a line. */
+export function weighed(code: string): number {
+  return unformatted(code).replace(/[{}\\]/g, '').length;
+}
+
 /** Offsets and lines stay. */
 export function blankOut(text: string, spans: readonly Span[]): string {
   const blank = ({ start, end }: Span): string =>

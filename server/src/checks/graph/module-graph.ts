@@ -7,13 +7,11 @@ import { languageOf } from '../languages';
 import type { Language, Resolver, Summaries } from '../languages/language';
 import { FILE_START } from '../model';
 
-export interface ModuleImport {
+interface ModuleImport {
   specifier: string;
   range: Range;
   /** Absent for an installed package, and for what does not resolve. An import of several files is listed for each. */
   target?: string;
-  /** It names a part of the project that is not there. */
-  isMissing?: true;
   kind: ImportKind;
   names: string[];
 }
@@ -53,6 +51,20 @@ export class ModuleGraph {
     return getOrAdd(this.modules, path, () => this.resolve(path));
   }
 
+  /** As they are written, or implied by a manifest. It must be parsed. */
+  importsOf(path: string): StoredImport[] {
+    const implied = this.resolverOf(path)?.impliedBy?.(path) ?? [];
+    return [
+      ...(this.summaries.get(path)?.imports ?? []),
+      ...implied.map((specifier) => ({ specifier, kind: 'eager', range: FILE_START }) as const),
+    ];
+  }
+
+  /** See `Resolver`. */
+  targetsOf(path: string, specifier: string): readonly string[] | undefined {
+    return this.resolverOf(path)?.targetsOf(path, specifier);
+  }
+
   /** The project files that `path` imports, in any way. */
   dependenciesOf(path: string): string[] {
     const resolver = this.resolverOf(path);
@@ -88,11 +100,14 @@ export class ModuleGraph {
     return this.resolverOf(path)?.unitOf?.(path) ?? path;
   }
 
+  /** Whether its language groups files, as into packages that a manifest names. */
+  hasUnits(path: string): boolean {
+    return this.resolverOf(path)?.unitOf !== undefined;
+  }
+
   filesIn(unit: string): string[] {
-    if (this.outlines.has(unit) && !this.resolverOf(unit)?.unitOf) return [unit];
-    this.units ??= groupBy(this.paths.toSorted(), (path) =>
-      this.resolverOf(path)?.unitOf ? [this.unitOf(path)] : [],
-    );
+    if (this.outlines.has(unit) && !this.hasUnits(unit)) return [unit];
+    this.units ??= groupBy(this.paths.toSorted(), (path) => (this.hasUnits(path) ? [this.unitOf(path)] : []));
     return this.units.get(unit) ?? [];
   }
 
@@ -114,16 +129,10 @@ export class ModuleGraph {
     const [summary, resolver] = [this.summaries.get(path), this.resolverOf(path)];
     if (!this.outlines.has(path) || !resolver) return { path, imports: [], onlyReExports: false };
     if (!summary) throw new Error(`${path} has not been parsed.`);
-    const implied = (resolver.impliedBy?.(path) ?? []).map((specifier): StoredImport => ({
-      specifier,
-      kind: 'eager',
-      range: FILE_START,
-    }));
-    const imports = [...summary.imports, ...implied].flatMap((one): ModuleImport | ModuleImport[] => {
-      const { specifier, range, names = [], isOptional } = one;
+    const imports = this.importsOf(path).flatMap((one): ModuleImport | ModuleImport[] => {
+      const { specifier, range, names = [] } = one;
       const own = { specifier, range, names, kind: resolver.kindOf?.(path, one, this.summaries) ?? one.kind };
-      const targets = resolver.targetsOf(path, specifier);
-      if (!targets) return isOptional ? own : { ...own, isMissing: true };
+      const targets = resolver.targetsOf(path, specifier) ?? [];
       return targets.length === 0 ? own : targets.map((target) => ({ ...own, target }));
     });
     return { path, imports, onlyReExports: summary.onlyReExports ?? false, problem: summary.problem };

@@ -6,13 +6,17 @@ import type { FileSummary } from '../file/analysis';
 /** Copied packages, and the inputs of tests, which may be wrong on purpose. */
 export const FOREIGN_FOLDER = /(?:^|\/)(?:_?vendor(?:ed)?|third[-_]?party|test[-_]?data|fixtures)\//;
 
-const GENERATED =
-  /@generated\b|\bgenerated\b.*\bDO NOT EDIT\b|^\W*(?:this (?:file|code) (?:is|was) )?(?:auto-?|automatically |code )?generated (?:by|from|with)\b/im;
+const GENERATED = [
+  /@generated\b|\bgenerated\b.*\bDO NOT EDIT\b/i,
+  /^\W*(?:this (?:file|code) (?:is|was) )?(?:auto-?|automatically |code )generated (?:by|from|with)\b/im,
+  /^[#/* ]*(?:This (?:file|code) (?:is|was) generated|[#/*] Generated) (?:by|from|with)\b/m,
+];
 
 /** Whether the comments before a text's first code say that a program wrote it. */
 export function isGenerated(text: string, lineComment: string): boolean {
   const header = new RegExp(String.raw`^(?:\s|${lineComment}.*|/\*[^]*?\*/|"""[^]*?""")*`);
-  return GENERATED.test(header.exec(text.slice(0, 8000))?.[0] ?? '');
+  const [comments = ''] = header.exec(text.slice(0, 8000)) ?? [];
+  return GENERATED.some((mark) => mark.test(comments));
 }
 
 export function partlyRead(

@@ -29,8 +29,8 @@ export interface Language {
 
 /** Lines end in `\n`. A result is cached by content, so `file` may only choose the dialect. */
 export interface Reader {
-  /** The outline without parsing, where that is much quicker. */
-  scan?(file: string, text: string): FileOutline;
+  /** The outline without parsing, where that is much quicker. Undefined if only a parser can tell. */
+  scan?(file: string, text: string): FileOutline | undefined;
   parse(file: string, text: string): Parsed | Unread;
 }
 

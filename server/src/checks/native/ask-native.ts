@@ -14,7 +14,7 @@ import { hashOf, unformatted } from '../file/similarity';
 import type { FileViolations, Violation } from '../file/violations';
 import { LANGUAGES } from '../languages';
 import type { CoverageGap } from '../model';
-import type { NativeDiagnostic, NativePlace, RunProgram } from './native-checker';
+import type { NativeAnswer, NativeDiagnostic, NativePlace, RunProgram } from './native-checker';
 
 export interface NativeServices {
   root: string;
@@ -28,6 +28,8 @@ export interface NativeServices {
 interface SideAnswer {
   found: ViolationsByFile;
   gaps: CoverageGap[];
+  /** The changed files that an error elsewhere has kept a checker from. */
+  skipped: CoverageGap[];
 }
 
 /** One map of earlier violations for each change. */
@@ -41,7 +43,7 @@ export async function askNative(
       !scope.settings.isExcluded(file) &&
       LANGUAGES.some((language) => language.native && (language.owns(file) || mayConfigure(language, file))),
   );
-  if (files.length === 0) return { found: new Map(), gaps: [], earlier: [] };
+  if (files.length === 0) return { found: new Map(), gaps: [], skipped: [], earlier: [] };
   const now = await askAbout(after.snapshot, files, services);
   const found = new Map([...now.found].filter(([file]) => after.outlines.has(file) || files.includes(file)));
   const earlier: ViolationsByFile[] = [];
@@ -49,7 +51,7 @@ export async function askNative(
     const formers = [...files, ...found.keys()].map((file) => change.originOf(file));
     earlier.push((await askAbout(change.before.snapshot, formers, services)).found);
   }
-  return { found, gaps: now.gaps, earlier };
+  return { ...now, found, earlier };
 }
 
 async function askAbout(snapshot: Snapshot, files: string[], services: NativeServices): Promise<SideAnswer> {
@@ -66,8 +68,8 @@ async function askAbout(snapshot: Snapshot, files: string[], services: NativeSer
     const cache = (await services.openCache()) ?? path.join(scratch, 'cache');
     const place = { copy: path.join(scratch, 'project'), root, cache, run };
     await services.copy(snapshot, place.copy);
-    const { diagnostics, gaps } = await runCheckers(files, place);
-    return { found: await violationsOf(diagnostics, place), gaps };
+    const { diagnostics, ...rest } = await runCheckers(files, place);
+    return { found: await violationsOf(diagnostics, place), ...rest };
   } finally {
     await removeScratch(scratch);
   }
@@ -76,8 +78,8 @@ async function askAbout(snapshot: Snapshot, files: string[], services: NativeSer
 async function runCheckers(
   files: string[],
   place: NativePlace,
-): Promise<{ diagnostics: NativeDiagnostic[]; gaps: CoverageGap[] }> {
-  const [diagnostics, gaps]: [NativeDiagnostic[][], CoverageGap[]] = [[], []];
+): Promise<Omit<SideAnswer, 'found'> & NativeAnswer> {
+  const [diagnostics, gaps, skipped]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
   for (const language of LANGUAGES) {
     const { native } = language;
     const own = files.filter((file) => language.owns(file) || mayConfigure(language, file));
@@ -93,7 +95,19 @@ async function runCheckers(
     const holds = (project: string, file: string): boolean => !isOutside(relativeTo(project, inCopy(file)));
     for (const project of projects ?? []) {
       const among = own.filter((file) => holds(project, file));
-      diagnostics.push((await native.check(project, place).catch(noteRefusal(among))) ?? []);
+      const answer = await native.check(project, place).catch(noteRefusal(among));
+      diagnostics.push(answer?.diagnostics ?? []);
+      const first = answer?.diagnostics.find(({ isError }) => isError);
+      for (const file of among.filter(
+        (one) => first && language.owns(one) && answer?.wasSkipped?.(inCopy(one)),
+      )) {
+        const said = withoutCopy(`${first?.file}:${first?.start.line}: ${first?.message}`, place);
+        skipped.push({
+          path: file,
+          reason: `An older error kept its checker from it. Correct that first: ${said}`,
+          required: true,
+        });
+      }
     }
     for (const file of own.filter(
       (one) => language.owns(one) && projects?.every((project) => !holds(project, one)),
@@ -104,6 +118,7 @@ async function runCheckers(
   return {
     diagnostics: [...new Map(diagnostics.flat().map((one) => [JSON.stringify(one), one])).values()],
     gaps,
+    skipped,
   };
 }
 

@@ -7,7 +7,13 @@ export interface NativeChecker {
   /** Why a file that is in none of those was not checked. */
   outsideProject: string;
   /** Throws a `Refusal` if the checker is missing, or cannot finish. */
-  check(project: string, place: NativePlace): Promise<NativeDiagnostic[]>;
+  check(project: string, place: NativePlace): Promise<NativeAnswer>;
+}
+
+export interface NativeAnswer {
+  diagnostics: NativeDiagnostic[];
+  /** Whether an error elsewhere has kept the checker from looking at a file. */
+  wasSkipped?(file: string): boolean;
 }
 
 export interface NativePlace {

@@ -1,5 +1,5 @@
 import { functionsOver } from '../file/functions';
-import { unformatted } from '../file/similarity';
+import { weighed } from '../file/similarity';
 import { defineRule } from '../rule';
 
 export const complexityLength = defineRule({
@@ -17,6 +17,6 @@ export const complexityLength = defineRule({
   checkCode: (code, { limit }) =>
     functionsOver(code, 'lines', limit, (one) => one.isSuite()).map((report) => ({
       ...report,
-      weight: unformatted(code.text.slice(report.span.start, report.span.end)).length,
+      weight: weighed(code.text.slice(report.span.start, report.span.end)),
     })),
 });

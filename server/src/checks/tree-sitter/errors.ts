@@ -15,7 +15,8 @@ export function parseValid(
   text: string,
   grammar: Grammar,
 ): Tree | undefined {
-  let best = parse(text);
+  // Go's grammar needs a line break after the last declaration.
+  let best = parse(text.endsWith('\n') ? text : `${text}\n`);
   for (let round = 0; best?.firstError && round < MOST_ROUNDS; round++) {
     const rewritten = rewriteDamaged(best, grammar);
     const tree = rewritten === best.text ? undefined : parse(rewritten);

@@ -2,11 +2,11 @@
 import { ignoreIn, type IgnoreComment } from '../../syntax';
 import { countBelow, Lines, type Span } from '../../text';
 import { TokenList } from '../duplicates/tokens';
-import type { Parsed } from '../file/analysis';
+import type { Parsed, StoredImport } from '../file/analysis';
 import type { Surroundings } from '../file/code';
 import { ignoresOf } from '../file/ignores';
 import { MOST_NESTING, TOO_DEEP } from '../file/nesting';
-import { blankOut, unformatted } from '../file/similarity';
+import { blankOut, weighed } from '../file/similarity';
 import { isGenerated, partlyRead } from '../languages/conventions';
 import type { Reader } from '../languages/language';
 import { firstProblemIn, parseValid } from './errors';
@@ -14,12 +14,18 @@ import { measureFunctions, type TreeFunction } from './functions';
 import type { Grammar } from './grammar';
 import { isComment, partsOf, textOf, type Node, type Tree } from './tree';
 
+/** Of a generated file only the imports count, and these characters hold them. */
+const GENERATED_HEAD = 6000;
+
 export async function loadGrammar(grammar: Grammar): Promise<Reader> {
   const { loadParser }: typeof import('./parser') = require('./parser');
   const parse = await loadParser(grammar.wasm());
   return {
     parse(_, text) {
-      if (isGenerated(text, grammar.lineComment)) return { isGenerated: true };
+      if (isGenerated(text, grammar.lineComment)) {
+        const head = parse(text.slice(0, GENERATED_HEAD));
+        return { isGenerated: true, imports: head && importsOf(head, grammar, new Lines(head.text)) };
+      }
       const tree = parseValid(parse, text, grammar);
       if (!tree)
         return { problem: 'It takes too long to parse. Split it, or exclude it.', isTransient: true };
@@ -81,7 +87,7 @@ function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
   const symbols = new Map<string, number>();
   for (const one of outermost) {
     const name = one.name();
-    symbols.set(name, (symbols.get(name) ?? 0) + unformatted(textOf(tree, one.span)).length);
+    symbols.set(name, (symbols.get(name) ?? 0) + weighed(textOf(tree, one.span)));
   }
   let uncommented: string | undefined;
   return {
@@ -97,11 +103,15 @@ function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
     tokens: tokens.placed(all.map(({ body }) => body)),
     summary: {
       ...(problem && partlyRead(lines, problem)),
-      imports: grammar.importsIn(tree).map(({ span, ...rest }) => ({ ...rest, range: lines.rangeOf(span) })),
+      imports: importsOf(tree, grammar, lines),
       ignores: ignoresOf(lines, ignoreComments(tree, pieces, lines)),
     },
     symbols: [...symbols],
   };
+}
+
+function importsOf(tree: Tree, grammar: Grammar, lines: Lines): StoredImport[] {
+  return grammar.importsIn(tree).map(({ span, ...rest }) => ({ ...rest, range: lines.rangeOf(span) }));
 }
 
 /** Only a finding about a whole function has any. */

@@ -1,4 +1,3 @@
-import { isCodeFile } from '../../files';
 import { covers, type Ref } from '../refs';
 import type { ProjectState } from '../sources';
 import { countsOf, unlessChecked, type Domain, type FieldValues } from './domain';
@@ -31,7 +30,7 @@ async function findingsOf(ref: Ref, state: ProjectState): Promise<FieldValues> {
       .filter((path) => state.isChecked(path) && !checked.has(path))
       .map((path) => ({
         path,
-        reason: isCodeFile(path) ? 'The config excludes it.' : 'It is generated, or the config excludes it.',
+        reason: 'The config excludes it.',
       })),
   ];
   if (!ref.finding && files.size > 0 && notCovered.length >= files.size)

@@ -1,5 +1,14 @@
+import type { SyntaxProblem } from '../../../syntax';
 import { asName, blank, type Grammar, type WrittenImport } from '../../tree-sitter/grammar';
-import { childIn, childrenIn, partsOf, textOf, type Tree } from '../../tree-sitter/tree';
+import {
+  childIn,
+  childrenIn,
+  isComment,
+  partsOf,
+  textOf,
+  type Node,
+  type Tree,
+} from '../../tree-sitter/tree';
 
 const BRANCHES = new Set(
   'if_statement for_statement expression_case type_case communication_case && ||'.split(' '),
@@ -33,10 +42,7 @@ export const grammar: Grammar = {
     textOf(tree, childIn(fn, 'parameters')).includes('*testing.'),
   mayRepeat: ({ type }) => type === 'import_declaration' || type === 'package_clause',
   importsIn,
-  problemAt: ({ type, start, parent }) =>
-    parent?.type === 'source_file' && /_statement$|^short_var/.test(type) && type !== 'empty_statement'
-      ? { offset: start, reason: 'A statement must be in a function' }
-      : undefined,
+  problemAt,
 
   rewrites: [
     // Since Go 1.26, `new` takes a value too. A function of the project may also have one of these names.
@@ -44,10 +50,29 @@ export const grammar: Grammar = {
       /\b(?:new|make)(?=\((?!\**(?:\[|map\[|chan\b|<-|struct\b|interface\b|func\b))|\((?:map)?\[[\w.]*\][\w.*]+[{(])/g,
       asName,
     ],
+    // A group on one line.
+    [/(?<=\b(?:const|var|type) )\([^;\n]*\)$/gm, (match) => ` ${match.slice(1, -1)} `],
     // The type parameters of a method.
     [/(?<=^func \([^)\n]*\) \w+)\[.*?\](?=\()/gm, blank],
   ],
 };
+
+/** The grammar takes any statement anywhere, and a line break in any list. */
+function problemAt(node: Node, { text }: Tree): SyntaxProblem | undefined {
+  const { type, start, parent } = node;
+  if (type === 'source_file' && partsOf(node)[0]?.type !== 'package_clause')
+    return { offset: partsOf(node)[0]?.start ?? 0, reason: 'Expected `package`' };
+  if (parent?.type === 'source_file' && /(?<!empty)_statement$|^short_var|^block$/.test(type))
+    return {
+      offset: start,
+      reason: type === 'block' ? 'This `{` must be on the line before' : 'A statement must be in a function',
+    };
+  if (type !== 'literal_value' && type !== 'argument_list' && type !== 'parameter_list') return undefined;
+  const [last, closer] = node.children.filter((child) => !isComment(child)).slice(-2);
+  return last?.isNamed && text.slice(last.end, closer?.start).includes('\n')
+    ? { offset: last.end - 1, reason: 'Expected `,` before the line break' }
+    : undefined;
+}
 
 function importsIn(tree: Tree): WrittenImport[] {
   const clause = tree.nodes.find(({ type }) => type === 'package_clause');

@@ -11,7 +11,7 @@ export const go: Language = {
   name: 'go',
   owns: (file) => file.endsWith('.go'),
   // The go command ignores names that start with `.` or `_`.
-  isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)[._]|\.pb(?:\.\w+)?\.go$/.test(file),
+  isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)[._]/.test(file),
   mayRepeat: (file) => file.endsWith('_test.go'),
   isManifest,
   cycleHelp: 'Move what both need to a package of its own, or have one of them declare an interface.',

@@ -11,8 +11,8 @@ import { failed, foldersWith, notInstalled } from '../../native/tools';
 /** By package, and then by analyzer. */
 type VetReport = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
 
-const FIX =
-  'Make "go vet ./..." start in the project. TS Oracle downloads nothing, so run "go mod download" first.';
+const FIX = 'Make "go vet ./..." start in the project.';
+const DOWNLOAD = 'TS Oracle downloads nothing, so run "go mod download" first.';
 const OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none', GOSUMDB: 'off', GOVCS: '*:off', GOTOOLCHAIN: 'local' };
 const REPORT = /^\{$[^]*?^\}$/gm;
 const PLACED = /^(?:vet(?:\.exe)?: )?(\S.*?\.go):(\d+):(\d+)(?:: (.*))?$/;
@@ -49,7 +49,7 @@ export const native: NativeChecker = {
       .flatMap((line) => placed(line, 'go'));
     const hasNoPackage = /matched no packages/.test(said);
     if (NOT_DOWNLOADED.test(said) || (output.code !== 0 && errors.length === 0 && !hasNoPackage))
-      throw failed('go vet', output, FIX);
+      throw failed('go vet', output, NOT_DOWNLOADED.test(said) ? DOWNLOAD : FIX);
     const warnings = (said.match(REPORT) ?? [])
       .flatMap((text) =>
         Object.values<VetReport[string]>(JSON.parse(text)).flatMap((one) => Object.entries(one)),
@@ -59,9 +59,26 @@ export const native: NativeChecker = {
           placed(`${posn}: ${message.replaceAll('\n', ' ')}`, `go vet ${analyzer}`),
         ),
       );
-    return [...errors, ...warnings];
+    const skipped = errors.length > 0 ? await skippedIn(project, place, errors) : [];
+    return {
+      diagnostics: [...errors, ...warnings],
+      wasSkipped: (file) => skipped.includes(path.dirname(file)),
+    };
   },
 };
+
+/** The folders of the packages that import one with an error. A package that cannot be loaded stops them all. */
+async function skippedIn(project: string, place: NativePlace, errors: NativeDiagnostic[]): Promise<string[]> {
+  const format = '{{.Dir}}\t{{.ImportPath}}\t{{join .Deps " "}}\t{{if .Error}}unloaded{{end}}';
+  const { stdout } = await go(project, place, 'list', '-e', '-f', format, './...');
+  const packages = stdout.split(/\r?\n/).map((line) => line.split('\t'));
+  const wrong = new Set(errors.map(({ file }) => path.dirname(file)));
+  const names = new Set(packages.flatMap(([folder = '', name]) => (wrong.has(folder) ? name : [])));
+  const stopsAll = packages.some(([, , , unloaded]) => unloaded);
+  return packages.flatMap(([folder = '', , imports = '']) =>
+    stopsAll || imports.split(' ').some((one) => names.has(one)) ? folder : [],
+  );
+}
 
 function go(cwd: string, { run }: NativePlace, ...args: string[]): Promise<ProgramOutput> {
   const program = findProgram('go', ['/usr/local/go/bin']);

@@ -5,7 +5,8 @@ import { messageOf } from '../../../refusal';
 /** Errors that are not of syntax, such as a field number that is used twice, come without a line and are left out. */
 export function syntaxErrorIn(text: string): { line: number; reason: string } | undefined {
   try {
-    parse(text, { keepCase: true });
+    // The parser does not know that a name may go on in the next line.
+    parse(text.replace(/^((?:(?!\/\/).)*\.)(\n\s*)([\w.]+)/gm, '$1$3$2'), { keepCase: true });
     return undefined;
   } catch (error) {
     const [, what, line] = /^illegal (.*) \(line (\d+)\)$/s.exec(messageOf(error)) ?? [];

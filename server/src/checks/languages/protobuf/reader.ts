@@ -21,10 +21,10 @@ export async function loadReader(): Promise<Reader> {
   const { syntaxErrorIn }: typeof import('./parser') = require('./parser');
   return {
     parse(_, text) {
-      if (isGenerated(text, '//')) return { isGenerated: true };
       const [tokens, comments] = piecesOf(text);
       if (tokens.some(({ depth }) => depth > MOST_NESTING)) return { problem: TOO_DEEP };
       const lines = new Lines(text);
+      if (isGenerated(text, '//')) return { isGenerated: true, imports: importsIn(tokens, lines) };
       const error = syntaxErrorIn(text);
       const line = Math.min(error?.line ?? 1, lines.count);
       const offset = lines.offsetAt({ line, column: Math.max(lines.textOf(line).search(/\S/), 0) + 1 });
@@ -63,14 +63,7 @@ function read(
     const covers = said && statementFrom(tokens, countBelow(starts, comment.end));
     return said ? { ...said, line: lines.positionAt(comment.start).line, covers } : [];
   });
-  const imports = tokens.flatMap((token, at): StoredImport | [] => {
-    if (token.text !== 'import' || token.depth > 0) return [];
-    const name = tokens.slice(at + 1, at + 3).find((one) => /^["']./.test(one.text));
-    const isOptional = tokens[at + 1]?.text === 'weak' || undefined;
-    return name
-      ? { specifier: name.text.slice(1, -1), kind: 'eager', range: lines.rangeOf(name), isOptional }
-      : [];
-  });
+  const imports = importsIn(tokens, lines);
   return {
     code: {
       text,
@@ -85,6 +78,17 @@ function read(
     summary: { ...(problem && partlyRead(lines, problem)), imports, ignores: ignoresOf(lines, ignores) },
     symbols: [],
   };
+}
+
+function importsIn(tokens: Token[], lines: Lines): StoredImport[] {
+  return tokens.flatMap((token, at): StoredImport | [] => {
+    if (token.text !== 'import' || token.depth > 0) return [];
+    const name = tokens.slice(at + 1, at + 3).find((one) => /^["']./.test(one.text));
+    const isOptional = tokens[at + 1]?.text === 'weak' || undefined;
+    return name
+      ? { specifier: name.text.slice(1, -1), kind: 'eager', range: lines.rangeOf(name), isOptional }
+      : [];
+  });
 }
 
 /** Imports and options, also those of a field. A schema has no way to share them. */

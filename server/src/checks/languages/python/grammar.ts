@@ -38,11 +38,14 @@ export const grammar: Grammar = {
     (node.type === 'decorated_definition' &&
       node.children.some((one) => one.type === 'decorator' && /\boverload$/.test(textOf(tree, one)))),
   importsIn,
-  problemAt: indentationProblem,
+  problemAt: (node, tree) => indentationProblem(node, tree) ?? missingPart(node, tree),
 
   rewrites: [
     // In brackets, a line that is indented less than its statement.
-    [/^([ \t]+)[^#\n]*[-.+*/%|&=<>]\n(?!\1)/gm, (match) => `${match.slice(0, -1)} `],
+    [
+      /^([ \t]+)[^#\n]*(?:[-.+*/%|&=<>]|\b(?:and|or|not|in|is|if|else))[ \t]*(?:#.*)?\n(?!\1)/gm,
+      (match) => match.replace(/#.*\n|\n/, (end) => ' '.repeat(end.length)),
+    ],
     // Lazy imports.
     [/(?<=^[ \t]*)lazy (?:import|from)\b/gm, (match) => match.slice(5).padEnd(match.length)],
     // The default of a type parameter.
@@ -55,8 +58,11 @@ export const grammar: Grammar = {
 
 /** The grammar takes an empty block, and lines of one block at different depths. */
 function indentationProblem(node: Node, { text }: Tree): SyntaxProblem | undefined {
-  if (node.type !== 'block' && node.type !== 'module') return undefined;
-  const statements = partsOf(node).filter(({ type }) => type !== 'line_continuation');
+  const hasClauses = node.type === 'if_statement' || node.type === 'try_statement';
+  if (node.type !== 'block' && node.type !== 'module' && !hasClauses) return undefined;
+  const statements = hasClauses
+    ? [node, ...node.children.filter(({ type }) => type.endsWith('_clause'))]
+    : partsOf(node).filter(({ type }) => type !== 'line_continuation');
   if (node.type === 'block' && statements.length === 0)
     return { offset: node.parent?.start ?? 0, reason: 'Expected an indented block after this' };
   const indented = statements.flatMap(({ start }) => {
@@ -67,4 +73,14 @@ function indentationProblem(node: Node, { text }: Tree): SyntaxProblem | undefin
   const wanted = node.type === 'module' ? '' : indented[0]?.indent;
   const odd = indented.find(({ indent }) => indent.length !== wanted?.length);
   return odd && { offset: odd.start, reason: 'Unexpected indentation' };
+}
+
+function missingPart(node: Node, { text }: Tree): SyntaxProblem | undefined {
+  if (node.type === 'try_statement' && !node.children.some(({ type }) => /^(?:except|finally)/.test(type)))
+    return { offset: node.start, reason: 'Expected `except` or `finally` after this' };
+  const value = node.type === 'assignment' ? childIn(node, 'right') : undefined;
+  const sign = value && node.children.find(({ type }) => type === '=');
+  return sign && /(?<!\\)\n/.test(text.slice(sign.end, value.start))
+    ? { offset: sign.start, reason: 'Expected a value after this' }
+    : undefined;
 }

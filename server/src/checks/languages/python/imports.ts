@@ -6,21 +6,23 @@ import { ancestorsOf, childIn, childrenIn, textOf, type Node, type Tree } from '
 const FOR_TYPES = /^\(?(?:\w+\.)?TYPE_CHECKING\b(?!.*\bor\b)/s;
 const AT_RUN_TIME = /^not\s+(?:\w+\.)?TYPE_CHECKING$/;
 const AS_SCRIPT = /^__name__\s*==\s*['"]__main__['"]$/;
+/** Modules that a build usually writes. */
+const BUILT = /^\w+ +[\w.]*(?:\b_*version_*|_pb2|_pb2_grpc)(?:\s|$)/;
 
 export function importsIn(tree: Tree): WrittenImport[] {
   const written = (node: Node | undefined): string => textOf(tree, node).replace(/[\s\\]/g, '');
   return tree.nodes.flatMap((node) => {
     if (node.type !== 'import_statement' && node.type !== 'import_from_statement') return [];
-    const how = { kind: kindOf(node, tree), isOptional: isOptional(node, tree) || undefined };
+    const how = {
+      kind: kindOf(node, tree),
+      isOptional: BUILT.test(textOf(tree, node)) || isOptional(node, tree) || undefined,
+    };
     const names = childrenIn(node, 'name').map((one) => childIn(one, 'name') ?? one);
     const from = childIn(node, 'module_name');
     if (!from) return names.map((span) => ({ specifier: written(span), span, ...how }));
-    const specifiers = names.map((name) => `${written(from)}:${written(name)}`);
-    return (names.length > 0 ? specifiers : [written(from)]).map((specifier) => ({
-      specifier,
-      span: from,
-      ...how,
-    }));
+    const shown = written(from);
+    const taken = names.length > 0 ? names.map(written) : ['*'];
+    return taken.map((name) => ({ specifier: `${shown}:${name}`, shown, span: from, ...how }));
   });
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { findProgram, findUp, programIn } from '../../../files';
 import { readTextIfPresent } from '../../../text';
-import type { NativeChecker, NativeDiagnostic, NativePlace, ProgramCall } from '../../native/native-checker';
+import type { NativeAnswer, NativeChecker, NativePlace, ProgramCall } from '../../native/native-checker';
 import { failed, notInstalled, originalOf } from '../../native/tools';
 
 interface Project extends NativePlace {
@@ -16,7 +16,7 @@ interface Tool {
   /** Each file that can configure it, with what that file must then hold. */
   configs: Record<string, RegExp>;
   find(project: Project): Pick<ProgramCall, 'program' | 'args'> | undefined;
-  check(call: ProgramCall, project: Project, config: string): Promise<NativeDiagnostic[]>;
+  check(call: ProgramCall, project: Project, config: string): Promise<NativeAnswer>;
 }
 
 interface PyrightReport {
@@ -51,7 +51,7 @@ const pyright: Tool = {
     const [json] = /^\{[^]*^\}/m.exec(output.stdout) ?? [];
     if (json === undefined) throw failed('pyright', output, 'Make it run in the project.');
     const { generalDiagnostics }: PyrightReport = JSON.parse(json);
-    return generalDiagnostics.flatMap(({ file, severity, message, rule, range }) => {
+    const diagnostics = generalDiagnostics.flatMap(({ file, severity, message, rule, range }) => {
       const [start, end] = [range?.start, range?.end].map((at) => ({
         line: (at?.line ?? 0) + 1,
         column: (at?.character ?? 0) + 1,
@@ -61,6 +61,7 @@ const pyright: Tool = {
         ? { file, start, end, isError: severity === 'error', source, message: message.split('\n', 1).join() }
         : [];
     });
+    return { diagnostics };
   },
 };
 
@@ -97,7 +98,8 @@ const mypy: Tool = {
     }));
     if (output.code !== 0 && diagnostics.length === 0)
       throw failed('mypy', output, 'Make it run in the project.');
-    return diagnostics;
+    // An error in the syntax of any file stops it.
+    return { diagnostics, wasSkipped: () => output.code === 2 };
   },
 };
 
@@ -118,14 +120,17 @@ export const native: NativeChecker = {
   async check(folder, place) {
     const project = { ...place, folder, scripts: scriptFoldersOf(originalOf(folder, place), place.root) };
     const configured = await toolsOf(folder);
-    const diagnostics: NativeDiagnostic[][] = [];
+    const answers: NativeAnswer[] = [];
     for (const { tool, config } of configured) {
       const call = tool.find(project);
-      if (call)
-        diagnostics.push(await tool.check({ ...call, cwd: folder, variables: OFFLINE }, project, config));
+      if (call) answers.push(await tool.check({ ...call, cwd: folder, variables: OFFLINE }, project, config));
     }
     const names = configured.map(({ tool }) => tool.name);
-    if (diagnostics.length > 0) return diagnostics.flat();
+    if (answers.length > 0)
+      return {
+        diagnostics: answers.flatMap(({ diagnostics }) => diagnostics),
+        wasSkipped: (file) => answers.some((one) => one.wasSkipped?.(file)),
+      };
     throw notInstalled(names.join(' or '), `Run "pip install ${names.at(-1)}" in the project's environment.`);
   },
 };

@@ -16,7 +16,7 @@ import type { Resolver } from '../language';
 import { STANDARD_LIBRARY } from './standard-library';
 
 /** In the order in which Python prefers them. A stub may stand for a compiled module. */
-const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi'];
+const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi', '.pyx'];
 
 export class PythonResolver implements Resolver {
   /** Each folder with Python somewhere below it. */
@@ -45,8 +45,13 @@ export class PythonResolver implements Resolver {
     return getOrAdd(inFolder, specifier, () => this.resolve(folder, specifier) ?? null) ?? undefined;
   }
 
-  kindOf(importer: string, { kind }: StoredImport): ImportKind {
-    return importer.endsWith('.pyi') ? 'type' : kind;
+  kindOf(importer: string, { kind, specifier }: StoredImport): ImportKind {
+    if (importer.endsWith('.pyi')) return 'type';
+    // `import shop` takes nothing from a package that is still loading.
+    const whole = specifier.includes(':') ? undefined : this.targetsOf(importer, specifier)?.at(-1);
+    const isAround =
+      whole?.endsWith('/__init__.py') && importer.startsWith(whole.slice(0, -'__init__.py'.length));
+    return isAround && kind === 'eager' ? 'lazy' : kind;
   }
 
   private addProject(folder: string, manifest: Json): void {
@@ -61,7 +66,12 @@ export class PythonResolver implements Resolver {
       return this.walk(folder, posix.join(folder, '../'.repeat(dots.length - 1), '.'), parts, name);
     const [top = ''] = parts;
     const roots = STANDARD_LIBRARY.has(top) ? [] : this.rootsFor(folder);
-    const root = roots.find((one) => this.moduleAt(posix.join(one, top)));
+    const root =
+      roots.find((one) => this.moduleAt(posix.join(one, top))) ??
+      // Another project can be installed, but its loose scripts cannot.
+      (roots.length > 0 ? [...this.projects.values()].flat() : []).find((one) =>
+        this.isPackage(posix.join(one, top)),
+      );
     if (root !== undefined) return this.walk(folder, root, parts, name);
     // A namespace package can have parts anywhere, installed ones too.
     const portions = roots.filter((one) => this.folders.has(posix.join(one, top)));
@@ -92,7 +102,7 @@ export class PythonResolver implements Resolver {
     return isNamespace ? passed : undefined;
   }
 
-  /** Where an absolute import in a folder is looked for: beside its own package, in its projects, and in the others. */
+  /** Where an absolute import in a folder is looked for: beside its own package, and in its projects. */
   private rootsFor(folder: string): string[] {
     return getOrAdd(this.roots, folder, () => {
       const above = foldersFrom(folder);
@@ -100,9 +110,7 @@ export class PythonResolver implements Resolver {
       const outermost = above.slice(0, project).findLast((one) => this.isPackage(one));
       const own = outermost === undefined ? folder : posix.dirname(outermost);
       const around = above.flatMap((one) => this.projects.get(one) ?? []);
-      return [...new Set([own, ...around, ...[...this.projects.values()].flat()])].filter((one) =>
-        this.folders.has(one),
-      );
+      return [...new Set([own, ...around])].filter((one) => this.folders.has(one));
     });
   }
 

@@ -50,6 +50,7 @@ export const grammar: Grammar = {
     [/#\[(?:[^[\]]|\[[^[\]]*\]){1,400}\](?!\s*(?:pub\S* )?(?:async )?(?:mod|fn)\b)/g, blank],
     [/(?<=\bdyn )'\w+ \+|\bsafe(?= (?:fn|static)\b)|\bunsafe(?= static\b| extern(?: "[^"]*")? \{)/g, blank],
     [/\(\)(?=: )/g, () => 'U '],
+    [/(?<=\bstruct \w+(?:<[^;{(]{1,200}>)?\s+)where[^;{]*(?=;)/g, blank],
     // Nightly features.
     [
       /\[const\]|\bconst(?= (?:unsafe )?(?:trait|impl)\b| [\w:]+(?:<.*>)? for )|\bauto(?= trait\b)|\bsuper(?= let\b)|\b(?:box|become)(?= \w)/g,

@@ -10,7 +10,13 @@ import type {
 } from '../../native/native-checker';
 import { failed, foldersWith, notInstalled, originalOf } from '../../native/tools';
 
-/** The part of rustc's JSON that is used. */
+/** The part of cargo's JSON that is used. */
+interface CargoRecord {
+  manifest_path: string;
+  target: { kind: string[] };
+  message?: CompilerMessage;
+}
+
 interface CompilerMessage {
   level: string;
   message: string;
@@ -51,12 +57,21 @@ export const native: NativeChecker = {
     if (!existsSync(lock) && existsSync(originalOf(lock, place))) copyFileSync(originalOf(lock, place), lock);
     const flags = ['--workspace', '--all-targets', '--keep-going', '--quiet', '--message-format=json'];
     const output = await cargo(project, place, 'check', ...flags);
-    const diagnostics = output.stdout
+    const records = output.stdout
       .split('\n')
-      .filter((line) => line.startsWith('{"reason":"compiler-message"'))
-      .flatMap((line) => diagnosticOf(project, JSON.parse(line).message));
+      .filter((line) => line.startsWith('{"reason":"compiler-'))
+      .map((line): CargoRecord => JSON.parse(line));
+    const diagnostics = records.flatMap(({ message }) => (message ? diagnosticOf(project, message) : []));
     if (output.code !== 0 && !diagnostics.some(({ isError }) => isError)) throw failed('cargo', output, FIX);
-    return diagnostics;
+    const checked = new Set(
+      records.flatMap(({ manifest_path, target }) =>
+        target.kind.includes('custom-build') ? [] : path.dirname(manifest_path),
+      ),
+    );
+    return {
+      diagnostics,
+      wasSkipped: (file) => foldersWith('Cargo.toml', [file], place).some((one) => !checked.has(one)),
+    };
   },
 };
 

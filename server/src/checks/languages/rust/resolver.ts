@@ -22,10 +22,10 @@ export class RustResolver implements Resolver {
   targetsOf(importer: string, specifier: string): string[] | undefined {
     const [, keyword, declared] = /^(mod|path) (.*)/.exec(specifier) ?? [];
     if (declared !== undefined) {
-      // Any file can be a crate's root, whose modules lie beside it.
-      const places = [this.folderOfModules(importer), posix.dirname(importer)].map((one) =>
-        joinPath(one, declared),
-      );
+      // The modules of a crate's root lie beside it, and so does a file that is named by its path.
+      const isBeside = keyword === 'path' || !this.isPlainModule(importer);
+      const folders = [this.folderOfModules(importer), ...(isBeside ? [posix.dirname(importer)] : [])];
+      const places = folders.map((one) => joinPath(one, declared));
       const found = places.flatMap((one) =>
         keyword === 'mod' ? (this.moduleAt(one) ?? []) : this.files.has(one) ? one : [],
       );
@@ -85,6 +85,12 @@ export class RustResolver implements Resolver {
       posix.relative(`/${own?.folder}`, `/${file}`),
     );
     return isApart ? undefined : own?.root;
+  }
+
+  private isPlainModule(file: string): boolean {
+    const own = this.crateOf(file);
+    const isInSource = /^src\/(?!bin\/[^/]*$)/.test(posix.relative(`/${own?.folder}`, `/${file}`));
+    return own !== undefined && isInSource && !own.targets.includes(file);
   }
 
   /** The file of the innermost module on a path that has one. */

@@ -26,8 +26,8 @@ import { scan, type Scan } from './scan';
 
 export const reader: Reader = {
   scan(file, text) {
-    const { tokens, specifiers } = scan(file, text);
-    return outlineOf(text, specifiers, tokens.hashes());
+    const { tokens, specifiers, isSure } = scan(file, text);
+    return isSure ? outlineOf(text, specifiers, tokens.hashes()) : undefined;
   },
 
   parse(file, text) {
@@ -35,11 +35,10 @@ export const reader: Reader = {
     if (indexed instanceof ParseRefusal)
       return indexed.isTooDeep ? { problem: TOO_DEEP } : unparsed(file, text, indexed, scan(file, text));
     const { source } = indexed;
-    const { tokens, specifiers } = scan(file, text);
+    const { tokens } = scan(file, text);
     const classes = classesIn(indexed);
     return {
       code: codeOf(indexed),
-      specifiers,
       tokens: tokens.placed(indexed.ofTypes(FUNCTIONS).map(({ node }) => spanOf(node.body))),
       summary: {
         imports: importsIn(indexed).map((one) => store(source.lines, one)),
@@ -66,13 +65,14 @@ function unparsed(
   const empty = withoutSyntax(file, text, [problem]);
   const { lines, component } = empty.source;
   const { line, column } = lines.positionAt(problem.offset);
+  const imports = guessImports(withoutMarkup(text, component)).map((one) => store(lines, one));
   return {
     code: codeOf(empty),
-    specifiers,
+    specifiers: [...specifiers, ...imports.map(({ specifier }) => specifier)],
     tokens: tokens.placed([]),
     summary: {
       problem: `It does not parse at ${line}:${column}: ${problem.reason}. Correct it, or exclude it.`,
-      imports: guessImports(withoutMarkup(text, component)).map((one) => store(lines, one)),
+      imports,
     },
     symbols: [],
   };
