@@ -1,5 +1,6 @@
 // npm run bench -- [NAME] ARGUMENTS...; docs/performance.md has each.
 import { benchChecks } from './checks';
+import { benchLanguages } from './checks/languages';
 import { benchClicks } from './clicks';
 import { benchClose } from './close';
 import { benchGaps } from './gaps';
@@ -14,6 +15,7 @@ const NAMED = new Map([
   ['clicks', benchClicks],
   ['close', benchClose],
   ['health', benchHealth],
+  ['languages', benchLanguages],
   ['ledger', benchLedger],
   ['live', benchLive],
   ['scale', benchScale],

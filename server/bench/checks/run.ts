@@ -12,6 +12,12 @@ export function git(cwd: string, ...args: string[]): string {
   return execFileSync('git', [...identity, ...args], { cwd, encoding: 'utf8', maxBuffer: Infinity });
 }
 
+export function commitAll(root: string): void {
+  git(root, 'init', '--quiet');
+  git(root, 'add', '.');
+  git(root, '-c', 'gc.auto=0', 'commit', '--quiet', '--no-gpg-sign', '-m', 'Generated');
+}
+
 /** Git does not trust its index for files that were written in the same second as it, which is no usual state. */
 export async function settle(root: string): Promise<void> {
   await sleep(1100);
@@ -33,14 +39,17 @@ export function runNode(args: string[], cwd: string): { ms: number; stdout: stri
   return { ms: performance.now() - start, stdout, stderr };
 }
 
-/** Throws unless the answer is that one `any` was introduced. */
-export function runCheck(root: string, { withPeak = false } = {}): { ms: number; megabytes: number } {
+/** Throws unless the answer is that one finding of the rule was introduced. */
+export function runCheck(
+  root: string,
+  { withPeak = false, rule = 'unsafe/any' } = {},
+): { ms: number; megabytes: number } {
   const { ms, stdout, stderr } = runNode(
     [...(withPeak ? ['--import', SAY_PEAK] : []), CLI, 'check', '--json'],
     root,
   );
   const { findings = [] }: Partial<CheckResult> = JSON.parse(stdout);
-  if (findings.filter(({ rule }) => rule === 'unsafe/any').length !== 1)
+  if (findings.filter((one) => one.rule === rule).length !== 1)
     throw new Error(`A wrong answer: ${stdout.slice(0, 2000)}`);
   return { ms, megabytes: Math.round(Number(stderr.trim().split('\n').at(-1)) / 1024) };
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { percentile } from '../types/timing';
-import { edit, git, runCheck, settle } from './run';
+import { commitAll, edit, runCheck, settle } from './run';
 
 const SIZES = [1000, 10_000];
 const FILES_A_FOLDER = 50;
@@ -40,9 +40,7 @@ export function generate(root: string, size: number): void {
     path.join(root, 'tsconfig.json'),
     JSON.stringify({ compilerOptions: { paths: { '@/*': ['./src/*'] } } }),
   );
-  git(root, 'init', '--quiet');
-  git(root, 'add', '.');
-  git(root, '-c', 'gc.auto=0', 'commit', '--quiet', '--no-gpg-sign', '-m', 'Generated');
+  commitAll(root);
 }
 
 function stemOf(number: number): string {

@@ -53,7 +53,7 @@ export const grammar: Grammar = {
     [/(?<=\bstruct \w+(?:<[^;{(]{1,200}>)?\s+)where[^;{]*(?=;)/g, blank],
     // Nightly features.
     [
-      /\[const\]|\bconst(?= (?:unsafe )?(?:trait|impl)\b| [\w:]+(?:<.*>)? for )|\bauto(?= trait\b)|\bsuper(?= let\b)|\b(?:box|become)(?= \w)/g,
+      /(?<!!)\[const\]|\bconst(?= (?:unsafe )?(?:trait|impl)\b| [\w:]+(?:<.*>)? for )|\bauto(?= trait\b)|\bsuper(?= let\b)|\b(?:box|become)(?= \w)/g,
       blank,
     ],
     [/^[ \t]*(?:pub\S* )?macro \w+\s*(?:\([^{}]*\))?/gm, (match) => `m!${blank(match).slice(2)}`],
