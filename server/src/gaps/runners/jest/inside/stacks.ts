@@ -55,7 +55,8 @@ class SharedMaps implements Stacks {
     };
     const file = this.fromRunner.resolve(PACKAGE);
     intercept(runtime, 'requireInternalModule', (proceed, [from, to]) =>
-      from === file && !to ? { install } : proceed(),
+      // Jest 27 passes its name too.
+      from === file && (to ?? PACKAGE) === PACKAGE ? { install } : proceed(),
     );
   }
 
