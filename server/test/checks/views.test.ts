@@ -256,10 +256,13 @@ describe('the cache of facts', () => {
     const project = committed({ 'b.ts': 'b!;' });
     const parsed = async (version = 'one') => {
       let count = 0;
-      const result = await runCheck(new Checker(project.root, version, { checkpoint: () => count++, helpers: [] }), {
-        view: { kind: 'worktree' },
-        all: true,
-      });
+      const result = await runCheck(
+        new Checker(project.root, version, { checkpoint: () => count++, helpers: [] }),
+        {
+          view: { kind: 'worktree' },
+          all: true,
+        },
+      );
       assert.equal(result.findings.length, 2);
       return count;
     };
