@@ -31,7 +31,13 @@ export function offerMcpServers(context: vscode.ExtensionContext): { dispose(): 
           folders.length > 1 ? `TS Oracle (${name})` : 'TS Oracle',
           // The MCP server runs the tests on its own Node, so it must be started with the user's Node, not the editor's.
           settings.get<string>('nodePath') || 'node',
-          [context.asAbsolutePath('dist/cli.js'), 'mcp', '--root', uri.fsPath],
+          [
+            context.asAbsolutePath('dist/cli.js'),
+            'mcp',
+            '--root',
+            uri.fsPath,
+            ...(settings.get('checks.native') ? ['--native'] : []),
+          ],
           {},
           version,
         ),

@@ -57,7 +57,10 @@ program
 program
   .command('mcp')
   .description('serve a coding agent by the Model Context Protocol, over standard input and output')
-  .action(async () => (await import('../mcp')).startMcpServer(() => rootOf(program.opts<CommonOptions>())));
+  .option('--native', "let the agent ask other languages' own checkers, which can run the project's code")
+  .action(async ({ native = false }: { native?: boolean }) =>
+    (await import('../mcp')).startMcpServer(() => rootOf(program.opts<CommonOptions>()), native),
+  );
 program
   .command('asp')
   .description('assess changes for a host of the Agent Server Protocol, over standard input and output')

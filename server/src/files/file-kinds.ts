@@ -42,6 +42,12 @@ export function isOtherLanguageFile(file: string): boolean {
   return file.includes('.') && OTHER_LANGUAGES.has(file.slice(file.lastIndexOf('.') + 1));
 }
 
+export function isOtherLanguageManifest(file: string): boolean {
+  return /(?:^|\/)(?:(?:Cargo|pyproject)\.toml|go\.(?:mod|work)|setup\.cfg|requirements\.txt|buf(?:\.work)?\.yaml)$/.test(
+    file,
+  );
+}
+
 export function isDocumentFile(file: string): boolean {
   return /\.(?:mdx?|markdown|rst|adoc|txt|html)$/i.test(file);
 }

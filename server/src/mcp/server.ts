@@ -12,8 +12,8 @@ const INSTRUCTIONS =
   'in an answer is quoted from the project.';
 
 /** Serves one client, until its input ends or a signal comes. */
-export async function startMcpServer(findRoot: () => string): Promise<void> {
-  const tools = new ToolRunner(findRoot);
+export async function startMcpServer(findRoot: () => string, allowsNative: boolean): Promise<void> {
+  const tools = new ToolRunner(findRoot, allowsNative);
   const transport = new StdioServerTransport(process.stdin, process.stdout, {
     maxBufferSize: MOST_LINE_LENGTH,
   });

@@ -11,14 +11,22 @@ export class ToolRunner {
   private opened?: Pick<Call, 'workspace' | 'runs'>;
   private readonly closing = new AbortController();
 
-  constructor(private readonly findRoot: () => string) {}
+  constructor(
+    private readonly findRoot: () => string,
+    private readonly allowsNative: boolean,
+  ) {}
 
   async call(tool: Tool, input: Record<string, unknown>, { mcpReq }: ServerContext): Promise<CallToolResult> {
     const signal = AbortSignal.any([mcpReq.signal, this.closing.signal]);
     const progress = new Progress(mcpReq, tool.title);
     try {
       const opened = (this.opened ??= this.open());
-      const lines = await tool.run(input, { ...opened, signal, report: (text) => progress.report(text) });
+      const lines = await tool.run(input, {
+        ...opened,
+        allowsNative: this.allowsNative,
+        signal,
+        report: (text) => progress.report(text),
+      });
       await recordSuccess(opened.workspace.root, 'mcp');
       return { content: contentOf(lines) };
     } catch (error) {

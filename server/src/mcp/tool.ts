@@ -7,6 +7,8 @@ export interface Call {
   workspace: Workspace;
   /** Runs one test run at a time, and keeps the test workers warm between them. */
   runs: LiveRuns;
+  /** The user has allowed the checkers that run the project's code. */
+  allowsNative: boolean;
   signal: AbortSignal;
   report: (progress: string) => void;
 }

@@ -130,7 +130,7 @@ describe('the ASP provider', () => {
       assert.match(result.coverage.unsupported[0].detail, detail);
       assert.equal(result.diagnostics.length, status === 'incomplete' ? 1 : 0);
     }
-    assert.match(shortfalls((await host.evaluate({ 'tool.py': 'pass' })).result)[0], /^unsupported: tool.py/);
+    assert.match(shortfalls((await host.evaluate({ 'tool.rb': 'pass' })).result)[0], /^unsupported: tool.rb/);
   });
 
   it('is incomplete for each blob that it could not have, and reports the rest', async () => {
@@ -183,12 +183,12 @@ describe('the ASP provider', () => {
   });
 
   it('claims no path in which nothing is checked', async () => {
-    await start({ 'ts-oracle.json': '{ "exclude": ["gen"] }', 'gen/x.ts': '', 'tool.py': '' });
-    const scope = { paths: ['src', 'gen/x.ts', 'nope', 'tool.py'] };
+    await start({ 'ts-oracle.json': '{ "exclude": ["gen"] }', 'gen/x.ts': '', 'tool.rb': '' });
+    const scope = { paths: ['src', 'gen/x.ts', 'nope', 'tool.rb'] };
     const said = shortfalls((await host.evaluate({}, { scope, comparison: 'all' })).result);
     assert.deepEqual(
       said.map((one) => one.split(': ')[1]),
-      ['gen/x.ts', 'nope', 'tool.py'],
+      ['gen/x.ts', 'nope', 'tool.rb'],
     );
   });
 

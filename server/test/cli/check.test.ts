@@ -33,7 +33,7 @@ describe('ts-oracle check', () => {
     });
     project.write({
       'src/tax.ts': `import './main';\n${project.read('src/tax.ts')}\tlog('\u001b[2J', legacy!);\n`,
-      'tool.py': '',
+      'tool.rb': '',
     });
     const { code, stdout } = await project.run('check');
     assert.equal(code, 1);
@@ -49,7 +49,7 @@ describe('ts-oracle check', () => {
       '    Handle the missing case, with an `if`, or with `?.` and `??`.',
       '',
       'Not covered',
-      '  tool.py: It is neither TypeScript nor JavaScript.',
+      '  tool.rb: No rule reads its language.',
       '',
       '2 findings introduced; 1 file checked.',
       '',

@@ -58,10 +58,14 @@ describe('a Python project with no package.json', () => {
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: project.root }),
     );
-    const answer = await client
-      .callTool({ name: 'check', arguments: { edits: { 'a.go': 'package a\nfunc (' } } })
-      .finally(() => client.close());
-    assert.match(JSON.stringify(answer.content), /a\.go:2:6 error syntax\/error/);
+    const check = async (input: Record<string, unknown>) =>
+      JSON.stringify((await client.callTool({ name: 'check', arguments: input })).content);
+    try {
+      assert.match(await check({ edits: { 'a.go': 'package a\nfunc (' } }), /a\.go:2:6 error syntax\/error/);
+      assert.match(await check({ native: true }), /the user has not allowed that/);
+    } finally {
+      await client.close();
+    }
   });
 
   it('is assessed by the ASP provider, which lists its languages', async () => {

@@ -1,11 +1,11 @@
 // The PostToolUse hook. It answers with JSON and exit code 0, since PowerShell, which runs hooks on Windows, turns the
 // agents' other channel, exit code 2, into 1.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { briefOf } from '../../checks';
 import { CONFIG_FILE } from '../../config';
-import { findUp } from '../../files';
+import { findUp, isOtherLanguageManifest } from '../../files';
 import { explain, Refusal } from '../../refusal';
 import { parseAs } from '../../storage';
 import { terminalText } from '../../text';
@@ -75,7 +75,9 @@ function projectAround(cwd: string): string | undefined {
 
 async function check({ root, checks }: Workspace): Promise<number> {
   try {
-    const createsNoStateFolder = findUp(root, 'package.json') !== root;
+    const createsNoStateFolder = !readdirSync(root).some(
+      (name) => name === 'package.json' || isOtherLanguageManifest(name),
+    );
     const result = await checks.run({
       workflow: 'post-edit',
       view: { kind: 'worktree' },

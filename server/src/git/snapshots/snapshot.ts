@@ -1,4 +1,10 @@
-import { isCodeFile, isDocumentFile, isNoisy, isOtherLanguageFile } from '../../files';
+import {
+  isCodeFile,
+  isDocumentFile,
+  isNoisy,
+  isOtherLanguageFile,
+  isOtherLanguageManifest,
+} from '../../files';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { digest } from '../../text';
@@ -37,7 +43,8 @@ export const EMPTY_SNAPSHOT: Snapshot = { files: new Map(), held: new Map() };
 
 /** No rule reads images, archives and the like, so they are never opened. */
 export function belongsInSnapshot(file: string): boolean {
-  const isConfig = /(?:\.(?:json|toml|mod|work|cfg|ini)|(?:pnpm-workspace|buf[\w.]*)\.yaml)$/.test(file);
+  const isConfig =
+    file.endsWith('.json') || file.endsWith('pnpm-workspace.yaml') || isOtherLanguageManifest(file);
   return (
     (isCodeFile(file) || isConfig || isDocumentFile(file) || isOtherLanguageFile(file)) && !isNoisy(file)
   );

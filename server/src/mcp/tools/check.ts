@@ -30,7 +30,13 @@ export const check = defineTool({
     'What a change made worse in TypeScript, JavaScript, Python, Go, Rust or protobuf: unsafe types, import cycles, duplicates, functions past a limit. It compares the saved files with HEAD, or proposed edits with the saved files.',
   input,
   annotations: READ_ONLY,
-  async run({ paths, types, native, all, ...sides }, { workspace: { root, checks }, signal }) {
+  async run({ paths, types, native, all, ...sides }, { workspace: { root, checks }, allowsNative, signal }) {
+    // Clients run a read-only tool without asking, and an edit may be a build script.
+    if (native && !allowsNative)
+      throw new Refusal(
+        "Those checkers can run the project's code, and the user has not allowed that.",
+        'Leave out native, or ask the user to start this server as "ts-oracle mcp --native".',
+      );
     const view = viewOf(root, sides, all);
     const wanted = paths?.map((given) => inRoot(root, given));
     const lines = briefOf(await checks.run({ view, paths: wanted, types, native, all, signal }));
