@@ -1,9 +1,12 @@
+import { SAMPLES } from '../languages/samples';
 import { itIntroduces, OTHER, total, type Case } from '../support/blame';
 
 const overload = (name: string, result: string) =>
   `export function ${name}<T extends Shape, M extends Mask<keyof T['shape']>>(
   schema: T, mask: M & Record<Exclude<keyof M, keyof T['shape']>, never>
 ): ${result}<Omit<T['shape'], keyof M>, T['config']>;\n`;
+
+const message = (name: string) => SAMPLES.protobuf.module(name, [], SAMPLES.protobuf.long(name));
 
 const CASES: Case[] = [
   [
@@ -66,6 +69,16 @@ const CASES: Case[] = [
     { 'a.ts': overload('pick', 'A') + overload('omit', 'A') },
     { 'a.ts': overload('pick', 'A') + overload('part', 'B').replace('mask', 'keys') + overload('omit', 'A') },
     [],
+  ],
+  [
+    'a message is copied to the next version of its API, and within that',
+    { 'shop/v1/a.proto': message('A') },
+    {
+      'shop/v1/a.proto': message('A'),
+      'shop/v2/a.proto': message('B'),
+      'shop/v2/b.proto': message('C'),
+    },
+    ['duplicate/region shop/v2/b.proto:2'],
   ],
   [
     'a table repeats itself, or a translation another',

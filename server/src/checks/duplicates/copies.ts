@@ -32,7 +32,9 @@ export async function findCopies(
   for (const [path, hashes] of seeds) {
     const [language, shared] = [languageOf(path), new Map<number, string[]>()];
     for (const hash of hashes) {
-      const files = (holders.get(hash) ?? []).filter((other) => languageOf(other) === language);
+      const files = (holders.get(hash) ?? []).filter(
+        (other) => languageOf(other) === language && !language?.areVersions?.(path, other),
+      );
       if (files.length > 1) shared.set(hash, files);
     }
     if (shared.size > 0) leads.set(path, bestCandidates(shared));

@@ -13,6 +13,8 @@ export interface Language {
   isLeftOut?(file: string): boolean;
   /** A test or the like, in which repetition is normal. */
   mayRepeat?(file: string): boolean;
+  /** Two files that repeat each other by design. */
+  areVersions?(one: string, other: string): boolean;
   /** It says how imports resolve. */
   isManifest(file: string): boolean;
   /** For a language whose manifests can name others: any file that one might name. */

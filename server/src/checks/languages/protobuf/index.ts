@@ -3,6 +3,9 @@ import type { Language } from '../language';
 import { loadReader } from './reader';
 import { ProtobufResolver } from './resolver';
 
+/** Each version of an API has its own copy of the messages. */
+const VERSION = /(?<=^|\/)v\d\w*(?=\/)/;
+
 const isManifest = (file: string): boolean => /(?:^|\/)buf(?:\.work)?\.yaml$/.test(file);
 
 export const protobuf: Language = {
@@ -10,6 +13,7 @@ export const protobuf: Language = {
   owns: (file) => file.endsWith('.proto'),
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)google\/protobuf\//.test(file),
   mayRepeat: () => false,
+  areVersions: (one, other) => new Set([one, other].map((file) => VERSION.exec(file)?.[0])).size > 1,
   isManifest,
   cycleHelp: 'Move the messages that both need to a file of their own.',
   loadReader,
