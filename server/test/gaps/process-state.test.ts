@@ -1,21 +1,25 @@
 import assert from 'node:assert/strict';
+import type { EventEmitter } from 'node:events';
 import { ProcessState } from '../../src/gaps/probe/node/worker/process-state';
+
+const EVENT = 'an event of this test';
+const emitter: EventEmitter = process;
 
 describe("a test worker's listeners", () => {
   const [own, added] = [() => 1, () => 2];
-  afterEach(() => process.removeAllListeners('SIGUSR2'));
+  afterEach(() => emitter.removeAllListeners(EVENT));
 
   it('are put back after a run that replaced them, so that the worker can be reused', () => {
-    process.on('SIGUSR2', own);
+    emitter.on(EVENT, own);
     const state = new ProcessState([]);
-    process.off('SIGUSR2', own).on('SIGUSR2', added);
-    assert.deepEqual([state.restore(), process.listeners('SIGUSR2')], [true, [own]]);
+    emitter.off(EVENT, own).on(EVENT, added);
+    assert.deepEqual([state.restore(), emitter.listeners(EVENT)], [true, [own]]);
   });
 
   it('cannot be put back once one for a single event has had it', () => {
-    process.once('SIGUSR2', own);
+    emitter.once(EVENT, own);
     const state = new ProcessState([]);
-    process.emit('SIGUSR2');
+    emitter.emit(EVENT);
     assert.equal(state.restore(), false);
   });
 });
