@@ -33,6 +33,7 @@ import {
   type LiveStatus,
   type VisibleDocument,
 } from '../../../shared/protocol';
+import { keepAsking } from '../types/ask-again';
 import { hasBuiltInSupport } from '../types/built-in';
 import { setContext } from '../context';
 import { EchoFilter } from './echo-filter';
@@ -92,6 +93,11 @@ export class Connection {
         middleware: {
           ...KEEP_TEXT_PLAIN,
           executeCommand,
+          async provideCompletionItem(document, position, trigger, token, next) {
+            const list = await next(document, position, trigger, token);
+            if (list && !Array.isArray(list)) keepAsking(list, document, position);
+            return list;
+          },
           async provideHover(document, position, token, next) {
             const hover = await next(document, position, token);
             const isOfGap = hover?.contents.some(

@@ -101,7 +101,7 @@ describe('the installed extension', () => {
     await choose('Close Your First Gap');
     await page.getByText('Run the Doctor').click();
     await page.locator('.tab', { hasText: 'Doctor' }).waitFor();
-    await pick('src/shipping.ts', 'shipping.ts');
+    await page.locator('.tab', { hasText: 'shipping.ts' }).click();
     await lens('Find gaps').click();
     await lens(BOUNDARY).waitFor();
     assert.ok(running().includes('server.js'));
@@ -116,8 +116,7 @@ describe('the installed extension', () => {
     await lens('2 gaps').waitFor();
     assert.match(project.read('test/shipping.test.ts'), /when order.subtotal equals FREE_FROM/);
 
-    await pick('>Welcome: Open Walkthrough');
-    await choose('Close Your First Gap');
+    await page.locator('.tab', { hasText: /Welcome|Walkthrough/ }).click();
     for (const step of ['setUp', 'find', 'read', 'close'])
       await page.locator(`.codicon.complete[data-done-step-id$="#${step}"]`).waitFor();
     await page.locator('.getting-started-step', { hasText: 'Close it with a test' }).click();
@@ -157,8 +156,15 @@ describe('the installed extension', () => {
     const row = (index: number, hasText: RegExp) =>
       page.locator(`.suggest-widget.visible .monaco-list-row[data-index="${index}"]`, { hasText });
     await row(0, /^aloo0se/).waitFor();
-    await page.keyboard.type('loose', { delay: 150 });
-    await row(1, /^loose ⚠/).waitFor();
+    await page.keyboard.type('loos', { delay: 150 });
+    // A flag that takes over a second waits for the next key.
+    const flag = row(1, /^loose ⚠/);
+    for (let tries = 0; tries < 20 && !(await flag.isVisible()); tries++) {
+      if (tries > 0) await page.keyboard.press('Backspace');
+      await page.keyboard.type('e');
+      await page.waitForTimeout(1500);
+    }
+    await flag.waitFor();
   });
 
   it('starts for a repository with no package.json, and checks a file when it is saved', async () => {
