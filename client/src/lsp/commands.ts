@@ -1,6 +1,7 @@
 import { env, window } from 'vscode';
 import { ServerCommand } from '../../../shared/protocol';
 import type { Asker } from '../ask';
+import { setContext } from '../context';
 import type { CommandOverride } from './connection';
 import type { Server } from './server';
 import { acceptGap } from '../gaps/accept';
@@ -35,6 +36,8 @@ export async function runServerCommand(
   const [uri, ids] = given[0] instanceof GapRow ? given[0].commandArguments : given;
   if (given.length > 0 && !uri)
     return notify('info', 'The Gaps view changed during that click. Click again.');
+  // The editor does not tell the walkthrough of a command that a lens runs.
+  if (uri) setContext('sawGap');
   if (command === ServerCommand.acceptGap)
     return acceptGap(server, [uri, ids, given[2]], (all) => next(command, all));
   if (command === ServerCommand.closeGap) return closer.closeGap(uri, ids);
