@@ -199,6 +199,12 @@ for (const { name: language } of LANGUAGES) {
       assert.deepEqual(await rulesIn(wrong[1], wrong[0] + wrong[1]), ['syntax/error']);
     });
 
+    it('take an ignore comment for syntax that the parser lacks', async () => {
+      const text = `${comment} ts-oracle-ignore syntax/error: it is new syntax\n${wrong[1]}`;
+      const { status, ignored } = await checkTexts(holding(''), holding(text));
+      assert.deepEqual([status, ignored], ['clean', 1]);
+    });
+
     it('see a cycle through generated code', async () => {
       const [open, closed] = [[], ['a']].map((last) => project({ a: [['b']], b: [['c']], c: [last] }));
       const generated = { [b]: samples.generatedHeader + open[b] };
