@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
-import type { EventEmitter } from 'node:events';
 import { ProcessState } from '../../src/gaps/probe/node/worker/process-state';
 
 const EVENT = 'an event of this test';
-const emitter: EventEmitter = process;
+const emitter = process.stdout;
 
 describe("a test worker's listeners", () => {
   const [own, added] = [() => 1, () => 2];

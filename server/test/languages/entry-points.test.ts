@@ -58,8 +58,8 @@ describe('a Python project with no package.json', () => {
     await client.connect(
       new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: project.root }),
     );
-    const check = async (input: Record<string, unknown>) =>
-      JSON.stringify((await client.callTool({ name: 'check', arguments: input })).content);
+    const check = async (given: Record<string, unknown>) =>
+      JSON.stringify((await client.callTool({ name: 'check', arguments: given })).content);
     try {
       assert.match(await check({ edits: { 'a.go': 'package a\nfunc (' } }), /a\.go:2:6 error syntax\/error/);
       assert.match(await check({ native: true }), /the user has not allowed that/);
