@@ -100,9 +100,16 @@ export class ProjectChange {
   }
 }
 
-export function mayConfigure(language: Language, file: string): boolean {
+/** It is code in the language, or may say how that code's imports resolve. */
+export function concerns(language: Language, file: string): boolean {
+  return language.owns(file) || mayConfigure(language, file);
+}
+
+function mayConfigure(language: Language, file: string): boolean {
   return language.mayBeManifest?.(file) ?? language.isManifest(file);
 }
+
+type Compared = Difference & { snapshot: Snapshot };
 
 /** One change from each earlier snapshot. */
 export async function changesBetween(
@@ -111,8 +118,9 @@ export async function changesBetween(
   scope: CheckScope,
   given: SideOptions,
 ): Promise<[ProjectChange, ...ProjectChange[]]> {
-  const differences = new Map([ours, ...theirs].map((before) => [before, differenceOf(before, last)]));
-  const changed = [...differences.values()].flatMap(({ added, modified, deleted }) => [
+  const compare = (snapshot: Snapshot): Compared => ({ snapshot, ...differenceOf(snapshot, last) });
+  const [first, others] = [compare(ours), theirs.map(compare)];
+  const changed = [first, ...others].flatMap(({ added, modified, deleted }) => [
     ...added,
     ...modified,
     ...deleted,
@@ -120,16 +128,11 @@ export async function changesBetween(
   const options = { ...given, languages: languagesToCheck(last, changed, scope) };
   const listed = scope.listsInherited ? [...last.files.keys()].filter(scope.isWanted) : [];
   const after = await Side.open(last, options, new Set([...changed, ...listed]));
-  const from = async (snapshot: Snapshot): Promise<ProjectChange> => {
+  const from = async ({ snapshot, ...difference }: Compared): Promise<ProjectChange> => {
     const before = await Side.open(snapshot, options, new Set(changed), after);
-    return ProjectChange.between(
-      before,
-      after,
-      scope,
-      differences.get(snapshot) ?? differenceOf(snapshot, last),
-    );
+    return ProjectChange.between(before, after, scope, difference);
   };
-  return [await from(ours), ...(await Promise.all(theirs.map(from)))];
+  return [await from(first), ...(await Promise.all(others.map(from)))];
 }
 
 /** The languages in which a check can have findings. No file of another is read. */
@@ -138,12 +141,7 @@ function languagesToCheck(after: Snapshot, changed: readonly string[], scope: Ch
   const files = [...after.files.keys(), ...changed];
   return LANGUAGES.filter(
     (language) =>
-      (listsInherited || changed.some((file) => language.owns(file) || mayConfigure(language, file))) &&
-      files.some(
-        (file) =>
-          (language.owns(file) || mayConfigure(language, file)) &&
-          isWanted(file) &&
-          !settings.isExcluded(file),
-      ),
+      (listsInherited || changed.some((file) => concerns(language, file))) &&
+      files.some((file) => concerns(language, file) && isWanted(file) && !settings.isExcluded(file)),
   );
 }

@@ -37,9 +37,13 @@ export class Side {
     }
     const read = (files: string[]): ReturnType<FactStore['loadManifests']> =>
       store.loadManifests(snapshot, files);
+    const resolverFor = async (language: Language): Promise<[Language, Resolver]> => {
+      const manifests = await read([...snapshot.files.keys()].filter((file) => language.isManifest(file)));
+      return [language, await language.openResolver(snapshot.files, manifests, read)];
+    };
     const [loaded, resolvers] = await Promise.all([
       store.load('outline', snapshot, others, options, changed),
-      Promise.all(languages.map(async (one) => [one, await one.openResolver(snapshot.files, read)] as const)),
+      Promise.all(languages.map(resolverFor)),
     ]);
     for (const [file, outline] of loaded) outlines.set(file, outline);
     return new Side(snapshot, outlines, new Map(resolvers), options);

@@ -25,7 +25,12 @@ export interface Language {
   dialectOf?(file: string): string;
   /** Called only once a file needs it. */
   loadReader(): Promise<Reader>;
-  openResolver(files: Snapshot['files'], read: (files: string[]) => Promise<Manifests>): Promise<Resolver>;
+  /** `read` gives the further manifests that these name. */
+  openResolver(
+    files: Snapshot['files'],
+    manifests: Manifests,
+    read: (files: string[]) => Promise<Manifests>,
+  ): Resolver | Promise<Resolver>;
   native?: NativeChecker;
 }
 

@@ -8,7 +8,7 @@ import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { leftByEnded, removeScratch, taggedName, unwritable } from '../../storage';
 import { Lines, readTextIfPresent } from '../../text';
-import { mayConfigure, type ProjectChange } from '../change/change';
+import { concerns, type ProjectChange } from '../change/change';
 import type { ViolationsByFile } from '../change/run-rules';
 import { hashOf, unformatted } from '../file/similarity';
 import type { FileViolations, Violation } from '../file/violations';
@@ -41,7 +41,7 @@ export async function askNative(
   const files = [...new Set([...changed, ...deleted, ...listed])].filter(
     (file) =>
       !scope.settings.isExcluded(file) &&
-      LANGUAGES.some((language) => language.native && (language.owns(file) || mayConfigure(language, file))),
+      LANGUAGES.some((language) => language.native && concerns(language, file)),
   );
   if (files.length === 0) return { found: new Map(), gaps: [], skipped: [], earlier: [] };
   const now = await askAbout(after.snapshot, files, services);
@@ -82,7 +82,7 @@ async function runCheckers(
   const [diagnostics, gaps, skipped]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
   for (const language of LANGUAGES) {
     const { native } = language;
-    const own = files.filter((file) => language.owns(file) || mayConfigure(language, file));
+    const own = files.filter((file) => concerns(language, file));
     if (!native || own.length === 0) continue;
     const inCopy = (file: string): string => path.join(place.copy, file);
     const noteRefusal = (among: string[]) => (error: unknown) => {

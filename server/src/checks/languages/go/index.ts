@@ -5,18 +5,15 @@ import { grammar } from './grammar';
 import { native } from './native';
 import { GoResolver } from './resolver';
 
-const isManifest = (file: string): boolean => /(?:^|\/)go\.(?:mod|work)$/.test(file);
-
 export const go: Language = {
   name: 'go',
   owns: (file) => file.endsWith('.go'),
   // The go command ignores names that start with `.` or `_`.
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)[._]/.test(file),
   mayRepeat: (file) => file.endsWith('_test.go'),
-  isManifest,
+  isManifest: (file) => /(?:^|\/)go\.(?:mod|work)$/.test(file),
   cycleHelp: 'Move what both need to a package of its own, or have one of them declare an interface.',
   loadReader: () => loadGrammar(grammar),
-  openResolver: async (files, read) =>
-    new GoResolver(files, await read([...files.keys()].filter(isManifest))),
+  openResolver: (files, manifests) => new GoResolver(files, manifests),
   native,
 };

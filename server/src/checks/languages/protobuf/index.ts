@@ -6,17 +6,14 @@ import { ProtobufResolver } from './resolver';
 /** Each version of an API has its own copy of the messages. */
 const VERSION = /(?<=^|\/)v\d\w*(?=\/)/;
 
-const isManifest = (file: string): boolean => /(?:^|\/)buf(?:\.work)?\.yaml$/.test(file);
-
 export const protobuf: Language = {
   name: 'protobuf',
   owns: (file) => file.endsWith('.proto'),
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)google\/protobuf\//.test(file),
   mayRepeat: () => false,
   areVersions: (one, other) => new Set([one, other].map((file) => VERSION.exec(file)?.[0])).size > 1,
-  isManifest,
+  isManifest: (file) => /(?:^|\/)buf(?:\.work)?\.yaml$/.test(file),
   cycleHelp: 'Move the messages that both need to a file of their own.',
   loadReader,
-  openResolver: async (files, read) =>
-    new ProtobufResolver(files, await read([...files.keys()].filter(isManifest))),
+  openResolver: (files, manifests) => new ProtobufResolver(files, manifests),
 };

@@ -8,18 +8,15 @@ import { PythonResolver } from './resolver';
 const LEFT_OUT =
   /(?:^|\/)(?:\.?venv|\.tox|\.nox|\.eggs|site-packages|__pypackages__|build\/lib)\/|_pb2(?:_grpc)?\.pyi?$/;
 
-const isManifest = (file: string): boolean => /(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/.test(file);
-
 export const python: Language = {
   name: 'python',
   owns: (file) => file.endsWith('.py') || file.endsWith('.pyi'),
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || LEFT_OUT.test(file),
   mayRepeat: (file) =>
     /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|conftest|migrations\/[^/]*)\.py$|\.pyi$/.test(file),
-  isManifest,
+  isManifest: (file) => /(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/.test(file),
   cycleHelp: 'Move what both need to a module of its own, or import it in a function or under TYPE_CHECKING.',
   loadReader: () => loadGrammar(grammar),
-  openResolver: async (files, read) =>
-    new PythonResolver(files, await read([...files.keys()].filter(isManifest))),
+  openResolver: (files, manifests) => new PythonResolver(files, manifests),
   native,
 };

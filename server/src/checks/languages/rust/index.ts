@@ -8,17 +8,14 @@ import { RustResolver } from './resolver';
 /** What cargo builds, and tests that are meant not to compile. */
 const LEFT_OUT = /(?:^|\/)(?:target\/(?:[^/]+\/)?(?:debug|release)|tests\/(?:ui|fail|compile[-_]fail))\//;
 
-const isManifest = (file: string): boolean => /(?:^|\/)Cargo\.toml$/.test(file);
-
 export const rust: Language = {
   name: 'rust',
   owns: (file) => file.endsWith('.rs'),
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || LEFT_OUT.test(file),
   mayRepeat: (file) => /(?:^|[/_])tests?\.rs$|(?:^|\/)examples\//.test(file),
-  isManifest,
+  isManifest: (file) => /(?:^|\/)Cargo\.toml$/.test(file),
   cycleHelp: 'Move what both need to a crate of its own, or make it a dev-dependency if only tests need it.',
   loadReader: () => loadGrammar(grammar),
-  openResolver: async (files, read) =>
-    new RustResolver(files, await read([...files.keys()].filter(isManifest))),
+  openResolver: (files, manifests) => new RustResolver(files, manifests),
   native,
 };

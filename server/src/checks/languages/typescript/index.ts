@@ -21,16 +21,17 @@ export const typescript: Language = {
   dialectOf,
   loadReader: async () => reader,
 
-  async openResolver(files, read) {
+  async openResolver(files, usual, read) {
     const manifests = new Map<string, Json>();
     const candidates = [...files.keys()].filter(mayBeManifest);
-    for (let wanted = candidates.filter(isManifest); wanted.length > 0;) {
-      const found = await read(wanted);
+    for (let found = usual; found.size > 0;) {
       for (const [file, manifest] of found) manifests.set(file, manifest);
       // A config may extend a file of any name.
       const named = [...found.values()].flatMap((manifest) => stringsIn(manifest.extends));
       const names = new Set(named.map((one) => posix.basename(one, '.json')));
-      wanted = candidates.filter((file) => names.has(posix.basename(file, '.json')) && !manifests.has(file));
+      found = await read(
+        candidates.filter((file) => names.has(posix.basename(file, '.json')) && !manifests.has(file)),
+      );
     }
     return new ScriptResolver(files, manifests);
   },
