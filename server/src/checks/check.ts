@@ -6,6 +6,7 @@ import { blocks, coverageOf } from './change/coverage';
 import { addExcerpts } from './change/excerpts';
 import { findingsOf } from './change/findings';
 import {
+  compare,
   runRules,
   type ComparedViolation,
   type RuleResults,
@@ -53,6 +54,8 @@ export async function* runCheck(
   context: CheckContext,
 ): CheckSteps {
   const [change] = changes;
+  // These rules need no types, and a compiler may already be at work on another thread.
+  const compared = await Promise.all(changes.map(compare));
   const { typed, gaps } = yield* askAboutAfter(change, context);
   const after = typedViolations(change.scope.settings, typed);
   const native = context.native && (await askNative(changes, context.native));
@@ -60,7 +63,7 @@ export async function* runCheck(
   for (const [at, one] of changes.entries()) {
     const before = isEmpty(one) ? after : yield* askAboutBefore(one, after, typed, context);
     results.push(
-      await runRules(one, {
+      await runRules(one, compared[at] ?? [], {
         before: new Map([...before, ...(native?.earlier[at] ?? [])]),
         after: new Map([...after, ...(native?.found ?? [])]),
       }),

@@ -33,6 +33,8 @@ interface SeenFile {
   version: number;
   /** Kept for the project's own files, so that rewriting the same text does not count as an edit. */
   text?: string;
+  /** The latest version that was there and could be read. */
+  readVersion?: number;
 }
 
 interface SeenFolder {
@@ -60,6 +62,14 @@ export class CompilerFiles {
     const overlayOf = this.overlayOf(file);
     if (overlayOf !== undefined) return overlayOf ?? undefined;
     return this.see(file).text ?? this.readDisk(file);
+  }
+
+  /** Reads each version of a file only once. */
+  isReadable(file: string): boolean {
+    if (this.virtualFiles.has(file)) return true;
+    const seen = this.see(file);
+    if (seen.readVersion !== seen.version && this.read(file) !== undefined) seen.readVersion = seen.version;
+    return seen.readVersion === seen.version;
   }
 
   /** The text to use instead of the file on disk, if any. A huge file counts as deleted. */

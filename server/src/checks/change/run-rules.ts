@@ -25,16 +25,16 @@ export interface RuleResults {
 /** The most specific first. */
 const CAST_RULES = ['unsafe/forged-brand', 'unsafe/any', 'unsafe/cast', 'unsafe/any-value'];
 
-/** Runs every rule, and marks each violation as introduced or inherited. */
+/** Runs the other rules beside those that `compare` has run, and marks each violation as introduced or inherited. */
 export async function runRules(
   change: ProjectChange,
+  compared: ComparedViolation[],
   typed: { before: ViolationsByFile; after: ViolationsByFile },
 ): Promise<RuleResults> {
   const { before, after, scope } = change;
-  const [now, then, compared] = await Promise.all([
+  const [now, then] = await Promise.all([
     after.details([...change.changedCode, ...change.listed]),
     before.details(change.formerCode),
-    compare(change),
   ]);
   const changed = new Set(change.changedCode);
   const modules = [...new Set([...change.withChangedImports, ...change.listed])].filter(isCodeFile);
@@ -142,7 +142,8 @@ function inGraph(change: ProjectChange, side: Side, files: string[]): LocatedVio
   );
 }
 
-async function compare(change: ProjectChange): Promise<ComparedViolation[]> {
+/** Runs the rules that look at the whole change. */
+export async function compare(change: ProjectChange): Promise<ComparedViolation[]> {
   const violations: ComparedViolation[] = [];
   for (const rule of enabledRules(change.scope.settings)) {
     for (const report of (await rule.checkChange?.(change, rule)) ?? [])

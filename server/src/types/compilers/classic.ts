@@ -3,6 +3,7 @@ import type * as ts from 'typescript-6';
 import type { FileChanges, CompilerFiles } from '../compiler-files';
 import { getOrAdd } from '../../get-or-add';
 import { ClassicChecker } from './classic-checker';
+import { ClassicSnapshot } from './classic-snapshot';
 import type { Compiler, ParsedConfig, Program, RawDiagnostic } from './compiler';
 
 /** `matchFiles` is an internal API: `sys.readDirectory`, but over listings that we supply. */
@@ -134,10 +135,8 @@ export class ClassicCompiler implements Compiler {
       getScriptFileNames: () => parsed.fileNames,
       getProjectVersion: () => String(this.updates),
       getScriptVersion: (file) => String(files.versionOf(file)),
-      getScriptSnapshot(file) {
-        const text = files.read(file);
-        return text === undefined ? undefined : module.ScriptSnapshot.fromString(text);
-      },
+      getScriptSnapshot: (file) =>
+        files.isReadable(file) ? new ClassicSnapshot(() => files.read(file) ?? '') : undefined,
       getDefaultLibFileName: (options) => module.getDefaultLibFilePath(options).replaceAll('\\', '/'),
       getCancellationToken: () => ({ isCancellationRequested: this.isCancelled }),
     };
