@@ -51,6 +51,8 @@ describe('loading a module', () => {
     "const s = Symbol.for('s'), m = new Map([[1, /a/]]), all = Object.freeze('a b'.split(' '));",
     'const C = (() => { const F = function () {}; F.prototype = Object.create(null); return F; })();',
     'export const x = /* @__PURE__ */ make(); let n = 0; n++; enum E { A }',
+    "import { createContext as make } from 'react'; export const Cart = make<number>(0);",
+    "import React from 'react'; export const A = React.memo(React.forwardRef(() => useCart()));",
   ];
   const EFFECTS = [
     'register();',
@@ -64,6 +66,9 @@ describe('loading a module', () => {
     '[1].map((n) => register(n));',
     '[1].map(register);',
     "import { Map } from './m'; new Map();",
+    "import { createContext } from './contexts'; createContext();",
+    "import { createContext } from 'react'; createContext(register());",
+    "import { memo } from 'react'; memo.register();",
   ];
   for (const text of [...DECLARATIONS, ...EFFECTS])
     it(`${EFFECTS.includes(text) ? 'has' : 'has no'} side effects: ${text}`, () =>

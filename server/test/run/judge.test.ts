@@ -202,7 +202,8 @@ describe("the judge's rules", () => {
     const result = conclude('/p', item, evidence as never);
     if ('outcome' in result) return result.outcome.status;
     const passing = concludeFresh(result, { status: 'Survived' }).outcome.status;
-    return `${result.outcomeIfNoSandbox ? 'sandbox' : 'fresh run'} of ${result.stages[0]?.join() ?? 'all'}, else ${passing}`;
+    const first = result.likelyKillers ? `${result.likelyKillers.join()} and then ` : '';
+    return `${result.outcomeIfNoSandbox ? 'sandbox' : 'fresh run'} of ${first}${result.stages[0]?.join() ?? 'all'}, else ${passing}`;
   };
 
   const rules: [string, Partial<MutantCase>, object | undefined, string][] = [
@@ -226,7 +227,12 @@ describe("the judge's rules", () => {
       'fresh run of all, else NoCoverage',
     ],
     ['killed, though a test reads the source', { blindSpot }, kill, 'Killed'],
-    ['killed, but erases an import', { erasedImport }, kill, 'fresh run of all, else Survived'],
+    [
+      'killed, but erases an import',
+      { erasedImport },
+      kill,
+      'fresh run of /p/a.test.js and then all, else Survived',
+    ],
     [
       'read by a bundler',
       { covering: [], blindSpot: { cause: { kind: 'read-by-program' } } },

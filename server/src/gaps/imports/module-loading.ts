@@ -29,7 +29,7 @@ export function moduleLoading({ file, text }: { file: string; text: string }): M
   walk(source.program, (path) => {
     if (path.parent && isInInstance(source, path.node)) return false;
     hasEffects ||= isEffect(source, path);
-    return !hasEffects && !runsLater(path);
+    return !hasEffects && !runsLater(source, path);
   });
   const bare = source.program.body.flatMap((node) =>
     node.type === 'ImportDeclaration' && node.specifiers.length === 0 ? [node.source.value] : [],
@@ -37,16 +37,16 @@ export function moduleLoading({ file, text }: { file: string; text: string }): M
   return { specifiers: loadedBy(source), bare, hasEffects };
 }
 
-function runsLater(path: Path): boolean {
+function runsLater(source: ParsedSource, path: Path): boolean {
   const { node } = path;
-  if (isFunction(node)) return !isCalledAtOnce(path);
+  if (isFunction(node)) return !isCalledAtOnce(source, path);
   return /^Class\w*Property$/.test(node.type) && 'static' in node && !node.static;
 }
 
 /** `(() => { … })()`, or the callback of a call that counts as pure. */
-function isCalledAtOnce({ parent, key }: Path): boolean {
-  if (parent && unwrap(parent.node) !== parent.node) return isCalledAtOnce(parent);
-  return key === 'callee' || key === 'arguments';
+function isCalledAtOnce(source: ParsedSource, { parent, key }: Path): boolean {
+  if (parent && unwrap(parent.node) !== parent.node) return isCalledAtOnce(source, parent);
+  return key === 'callee' || (key === 'arguments' && !(parent && callsReactFactory(source, parent)));
 }
 
 function isEffect(source: ParsedSource, path: Path): boolean {
@@ -80,13 +80,29 @@ function isPureCall(source: ParsedSource, path: Path, node: CallExpression | New
   if (/[#@]__PURE__\s*\*\/\s*$/.test(source.text.slice(Math.max(0, start - 40), start))) return true;
   const callee = unwrap(node.callee);
   // The body of such a function is checked instead of the call.
-  if (isFunction(callee)) return true;
+  if (isFunction(callee) || callsReactFactory(source, path)) return true;
   const name = textOf(source, callee);
   if (PURE_GLOBAL.test(name)) return !scopeOf(path, name.replace(/\..*/, ''));
   const isMethod = callee.type === 'MemberExpression' && !callee.computed;
   // A callback that is given by name could do anything.
   const isNamed = node.arguments.some((value) => /^(?:Identifier|MemberExpression)$/.test(value.type));
   return isMethod && PURE_METHOD.test(textOf(source, callee.property)) && !isNamed;
+}
+
+const REACT_FACTORY = /^(?:createContext|createRef|forwardRef|lazy|memo)$/;
+
+/** These only make an object, and call none of their arguments. */
+function callsReactFactory(source: ParsedSource, path: Path): boolean {
+  if (path.node.type !== 'CallExpression') return false;
+  const [local = '', ...members] = textOf(source, path.node.callee).split('.');
+  const specifier = source.program.body
+    .flatMap((node) =>
+      node.type === 'ImportDeclaration' && node.source.value === 'react' ? node.specifiers : [],
+    )
+    .find((one) => one.local.name === local);
+  if (!specifier || scopeOf(path, local)?.node !== source.program) return false;
+  const imported = specifier.type === 'ImportSpecifier' ? [textOf(source, specifier.imported)] : [];
+  return REACT_FACTORY.test([...imported, ...members].join('.'));
 }
 
 /** A variable of the module, or a property of a function or class that it declares. */

@@ -1,5 +1,5 @@
 // The rules that turn what test workers saw into a result, or into a request for a fresh run. Nothing here runs anything.
-import { pathsOf } from '../baseline/baseline';
+import { pathsOf, type FileBaseline } from '../baseline/baseline';
 import type { FreshRunCause } from '../causes';
 import type { MutantFindings } from '../classes/gap-class';
 import { coveredBy } from '../coverage/covering-tests';
@@ -22,8 +22,8 @@ import {
 export interface FreshCase extends FreshTrial {
   item: MutantCase;
   cause: FreshRunCause;
-  /** The test files in which a loop did not end. A run of them alone has a shorter time limit. */
-  loopFiles?: string[];
+  /** The test files that failed in a worker, or did not end there. A run of them alone is quicker, and comes first. */
+  likelyKillers?: string[];
   /** What the result is if the fresh run passes. */
   ifPassing: Pick<TestResult, 'outcome' | 'findings'>;
 }
@@ -51,18 +51,17 @@ export function conclude(root: string, item: MutantCase, evidence?: RunEvidence)
       );
       return 'cause' in result ? result : { ...result, passes };
     }
-    case 'failed':
-      return resultOrFreshRun(item, outcomeOfFailure(root, evidence.failure, evidence.baseline.file.path));
+    case 'failed': {
+      const { failure, baseline } = evidence;
+      const result = resultOrFreshRun(item, outcomeOfFailure(root, failure, baseline.file.path));
+      return 'cause' in result ? startingWith(baseline, result) : result;
+    }
     case 'pending':
       return resultOrFreshRun(item, pending(evidence.cause));
     case 'needs-fresh-run': {
       const { cause, baseline } = evidence;
-      const files = allTestsOf(item);
-      const own = baseline && cause.kind === 'long-loop' ? pathsOf(baseline.file) : undefined;
-      return {
-        ...freshCase(item, { cause, files }),
-        loopFiles: own?.length === files?.length ? undefined : own,
-      };
+      const fresh = freshCase(item, { cause, files: allTestsOf(item) });
+      return baseline && cause.kind === 'long-loop' ? startingWith(baseline, fresh) : fresh;
     }
     default: {
       // The guard has blocked the mutant. A sandbox may be able to let it go on.
@@ -91,6 +90,11 @@ function resultOrFreshRun(
     ...freshCase(item, spot),
     ifPassing: { outcome: { status: isUnreached ? 'NoCoverage' : 'Survived' }, findings },
   };
+}
+
+function startingWith({ file }: FileBaseline, fresh: FreshCase): FreshCase {
+  const own = pathsOf(file);
+  return own.length === fresh.stages[0]?.length ? fresh : { ...fresh, likelyKillers: own };
 }
 
 export function freshCase(item: MutantCase, { cause, files }: BlindSpot): FreshCase {

@@ -53,7 +53,7 @@ export async function judge(
   };
   const open = new Map(runnable.map((fresh) => [fresh.item, fresh]));
   const narrowed = runnable.flatMap((fresh) =>
-    fresh.loopFiles ? { ...fresh, stages: [fresh.loopFiles] } : [],
+    fresh.likelyKillers ? { ...fresh, stages: [fresh.likelyKillers] } : [],
   );
   await runFresh(narrowed, (fresh, outcome) => {
     if (isDetected(outcome) && open.delete(fresh.item)) onOutcome(fresh, outcome);

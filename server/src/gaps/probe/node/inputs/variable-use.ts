@@ -3,7 +3,7 @@ import { intercept } from '../../core/intercept';
 import { isCalledByProject, isForProject, nearFrames, type Caller } from '../callers';
 import { ALL_VARIABLES, isVolatile, variableInput, type InputListener } from './input-names';
 
-/** Read very often. Every verdict depends on the first three, and we set `CI`. The rest are Node's, for each module. */
+/** Read very often. Every verdict depends on the first three, and we set `CI`. Node reads the next two for each module, and Babel the last for each node. */
 const UNWATCHED = new Set([
   'NODE_ENV',
   'NODE_OPTIONS',
@@ -11,6 +11,7 @@ const UNWATCHED = new Set([
   'CI',
   'NODE_V8_COVERAGE',
   'WATCH_REPORT_DEPENDENCIES',
+  'BABEL_TYPES_8_BREAKING',
 ]);
 /** Packages read these to colour and filter what they print. */
 const FOR_OUTPUT = /^(?:(?:FORCE|NO)_COLOR|NODE_DISABLE_COLORS|CLICOLOR.*|DEBUG_.+)$/;
