@@ -101,6 +101,13 @@ const builds = [
       ...(await runnerEntries('.entry.ts')),
     },
   },
+  // These pass through the project's `require` hooks, and the package `esm` knows no `node:` before a name.
+  {
+    ...common,
+    format: 'cjs',
+    supported: { 'node-colon-prefix-require': false },
+    entryPoints: await runnerEntries('.plain-entry.ts'),
+  },
   {
     ...common,
     format: 'esm',

@@ -59,6 +59,8 @@ export async function startSuite(suite: StartableSuite, served: ServedFiles): Pr
   };
   const left = filesForWorkers(empty);
   const needFresh = left.filter(({ runsIn }) => runsIn === 'fresh run').map(({ path }) => path);
+  // It starts no test, but finds out which build output comes from which source.
+  if (testFiles.length === 0) await session.start(served);
   if (needFresh.length === left.length || (needFresh.length === 0 && !(await session.start(served)))) {
     if (left.length > 0 || testFiles.length === 0)
       await measureFresh(suite, text ? limit : (freshOnly[0]?.cause ?? { kind: 'setup-fails' }));

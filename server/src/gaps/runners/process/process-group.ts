@@ -128,9 +128,10 @@ function environment(context: RunnerContext, launch: Launch): NodeJS.ProcessEnv 
     // As a package manager does for a script.
     [pathName]: [...binaries, given[pathName]].join(path.delimiter),
     CI: 'true',
-    // A verdict is about the tests alone, and Babel's cache goes by a file's date, not by its text.
+    // A verdict is about the tests alone, and the caches of Babel and `esm` go by a file's date, not by its text.
     TS_NODE_TRANSPILE_ONLY: 'true',
     BABEL_DISABLE_CACHE: '1',
+    ESM_DISABLE_CACHE: '1',
     // npm deletes its oldest log at each start, which a mutant's run may not do outside our own folder.
     npm_config_logs_dir: path.join(context.scratch, 'npm-logs'),
     // With it, a test runner below ours would take itself for a child of one.
