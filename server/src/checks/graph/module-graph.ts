@@ -100,6 +100,16 @@ export class ModuleGraph {
     return this.resolverOf(path)?.unitOf?.(path) ?? path;
   }
 
+  /** See `Resolver`. It must be parsed. */
+  conditionOf(path: string): string {
+    return this.resolverOf(path)?.conditionOf?.(path, this.summaries.get(path)?.imports ?? []) ?? '';
+  }
+
+  /** See `Resolver`. Most languages have one build. */
+  buildsOf(path: string, conditions: readonly string[]): ReadonlySet<string>[] {
+    return this.resolverOf(path)?.buildsOf?.(conditions) ?? [new Set(conditions)];
+  }
+
   /** Whether its language groups files, as into packages that a manifest names. */
   hasUnits(path: string): boolean {
     return this.resolverOf(path)?.unitOf !== undefined;

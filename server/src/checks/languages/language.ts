@@ -41,6 +41,11 @@ export interface Reader {
   parse(file: string, text: string): Parsed | Unread;
 }
 
+export interface ConditionalImport extends StoredImport {
+  /** What its file's text asks of a build. */
+  condition?: string;
+}
+
 export type Summaries = ReadonlyMap<string, FileSummary>;
 
 /** Resolves imports within one snapshot, without reading the disk. */
@@ -57,4 +62,8 @@ export interface Resolver {
   impliedBy?(importer: string): string[];
   /** Where cycles are between groups of files: the name of this file's group. */
   unitOf?(file: string): string;
+  /** Where a build may lack a file: when it has this one. Empty for always. */
+  conditionOf?(file: string, imports: readonly ConditionalImport[]): string;
+  /** For each build that these conditions tell apart, those that it meets. */
+  buildsOf?(conditions: readonly string[]): ReadonlySet<string>[];
 }

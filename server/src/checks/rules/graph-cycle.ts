@@ -1,5 +1,6 @@
 import type { ProjectChange } from '../change/change';
 import { cyclesOf, type Cycle } from '../graph/cycles';
+import type { Edge } from '../graph/edges';
 import type { ModuleGraph } from '../graph/module-graph';
 import { languageOf } from '../languages';
 import { FILE_START, type CodeLocation } from '../model';
@@ -17,14 +18,13 @@ export const graphCycle = defineRule({
   checkChange: async (change) => (await cyclesOf(change)).map((cycle) => report(change, cycle)),
 });
 
-function report(change: ProjectChange, { units, path, introduced }: Cycle): ChangeReport<'closed' | 'old'> {
+function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeReport<'closed' | 'old'> {
   const { graph } = change.after;
-  const [from = '', to = ''] = units;
-  const related = units.slice(1, Math.min(MOST_SHOWN, units.length - 1)).flatMap((unit, at) => {
-    const next = units[at + 2] ?? '';
-    const place = importOf(graph, graph.filesIn(unit), next);
-    return place ? { ...place, message: `Imports ${next}.` } : [];
-  });
+  const [{ path, from, to }] = edges;
+  const units = [from, ...edges.map((edge) => edge.to)];
+  const related = edges
+    .slice(1, MOST_SHOWN)
+    .map((edge) => ({ ...placeOf(graph, edge), message: `Imports ${edge.to}.` }));
   const shown =
     units.length > MOST_SHOWN + 1
       ? [...units.slice(0, MOST_SHOWN), `${units.length - MOST_SHOWN - 1} more`, from]
@@ -32,8 +32,7 @@ function report(change: ProjectChange, { units, path, introduced }: Cycle): Chan
   return {
     messageId: introduced ? 'closed' : 'old',
     data: { from, to, cycle: shown.join(' → '), help: languageOf(path)?.cycleHelp ?? '' },
-    path,
-    range: importOf(graph, [path], to)?.range ?? FILE_START,
+    ...placeOf(graph, edges[0]),
     code: units
       .slice(1)
       .map((unit) => change.originOf(unit))
@@ -44,14 +43,12 @@ function report(change: ProjectChange, { units, path, introduced }: Cycle): Chan
   };
 }
 
-/** The first place at which one of the files loads the unit. */
-function importOf(graph: ModuleGraph, files: string[], unit: string): CodeLocation | undefined {
-  return files.flatMap((path) =>
-    graph
-      .module(path)
-      .imports.filter(
-        ({ target, kind }) => kind === 'eager' && target !== undefined && graph.unitOf(target) === unit,
-      )
-      .map(({ range }) => ({ path, range })),
-  )[0];
+/** The first place at which the file loads the unit. */
+function placeOf(graph: ModuleGraph, { path, to }: Edge): CodeLocation {
+  const first = graph
+    .module(path)
+    .imports.find(
+      ({ target, kind }) => kind === 'eager' && target !== undefined && graph.unitOf(target) === to,
+    );
+  return { path, range: first?.range ?? FILE_START };
 }

@@ -1,5 +1,5 @@
 import type { SyntaxProblem } from '../../../syntax';
-import { asName, blank, type Grammar, type WrittenImport } from '../../tree-sitter/grammar';
+import { asName, blank, type Grammar } from '../../tree-sitter/grammar';
 import {
   childIn,
   childrenIn,
@@ -9,6 +9,7 @@ import {
   type Node,
   type Tree,
 } from '../../tree-sitter/tree';
+import { importsIn } from './imports';
 
 const BRANCHES = new Set(
   'if_statement for_statement expression_case type_case communication_case && ||'.split(' '),
@@ -72,16 +73,4 @@ function problemAt(node: Node, { text }: Tree): SyntaxProblem | undefined {
   return last?.isNamed && text.slice(last.end, closer?.start).includes('\n')
     ? { offset: last.end - 1, reason: 'Expected `,` before the line break' }
     : undefined;
-}
-
-function importsIn(tree: Tree): WrittenImport[] {
-  const clause = tree.nodes.find(({ type }) => type === 'package_clause');
-  // Nothing can import a program, which may lie beside the package that it generates.
-  const isApart =
-    textOf(tree, partsOf(clause)[0]) === 'main' ||
-    /^\/\/go:build (?:ignore|tools)\b/m.test(tree.text.slice(0, clause?.start));
-  return tree.nodes.flatMap((node) => {
-    const span = node.type === 'import_spec' ? childIn(node, 'path') : undefined;
-    return span ? { specifier: textOf(tree, span).slice(1, -1), span, kind: isApart ? 'lazy' : 'eager' } : [];
-  });
 }

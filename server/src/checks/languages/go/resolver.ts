@@ -5,7 +5,8 @@ import { groupBy } from '../../../group-by';
 import type { StoredImport } from '../../file/analysis';
 import type { ImportKind } from '../../file/imports';
 import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
-import type { Resolver } from '../language';
+import type { ConditionalImport, Resolver } from '../language';
+import { buildsOf, tagsInName } from './builds';
 
 /** From a module's path to its folder. A module that is downloaded has none. */
 type Modules = [path: string, folder?: string][];
@@ -41,6 +42,12 @@ export class GoResolver implements Resolver {
   unitOf(file: string): string {
     return posix.dirname(file);
   }
+
+  conditionOf(file: string, [first]: readonly ConditionalImport[]): string {
+    return [first?.condition ?? [], tagsInName(file)].flat().join(' && ');
+  }
+
+  readonly buildsOf = buildsOf;
 
   /** The longest path comes first, and of equal ones the one that the go command would use. */
   private modulesFor(folder: string): Modules | undefined {
