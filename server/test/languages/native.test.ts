@@ -121,6 +121,38 @@ describe('check --native (matrix)', () => {
     });
   }
 
+  for (const [name, files, file, lines] of [
+    ['mypy', { 'mypy.ini': '[mypy]\n' }, 'a.py', ['a = ("é😀", nope)', 'b = ("é😀", nope)']],
+    ['pyright', { 'pyrightconfig.json': '{}' }, 'a.py', ['a = ("é😀", nope)', 'b = ("é😀", nope)']],
+    [
+      'go vet',
+      { 'go.mod': 'module a\n\ngo 1.22\n' },
+      'a.go',
+      ['package a; func A(a int) { _ = "é😀"; a = a }', 'func B(a int) { _ = "é😀"; a = a }'],
+    ],
+    [
+      'cargo',
+      CARGO,
+      'src/lib.rs',
+      ['const A: (&str, u8) = ("é😀", nope);', 'const B: (&str, u8) = ("é😀", nope);'],
+    ],
+  ] as const) {
+    it(`gives the columns of ${name} in UTF-16 units`, async () => {
+      const project = committed(files);
+      project.write({ [file]: `\uFEFF${lines.join('\r\n')}\r\n` });
+      const { findings } = await checkJson(project, 'check', '--native');
+      assert.deepEqual(
+        findings.map(({ range }) => range.start),
+        lines.map((text, at) => ({ line: at + 1, column: text.search(/nope|a = a/) + 1 })),
+      );
+      for (const { range } of findings)
+        assert.match(
+          lines[range.start.line - 1].slice(range.start.column - 1, range.end.column - 1),
+          /^(?:nope\)?|a = a \})$/,
+        );
+    });
+  }
+
   it('downloads nothing, and says so', async () => {
     const project = committed({
       'go.mod': 'module a\n\ngo 1.22\n\nrequire example.invalid/b v1.0.0\n',

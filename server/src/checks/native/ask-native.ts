@@ -1,5 +1,5 @@
 // Runs the languages' own checkers on a copy of each side, and turns what they say into violations.
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { mkdtemp, readFile, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { isOutside, relativeTo } from '../../files';
@@ -7,13 +7,14 @@ import type { Snapshot } from '../../git';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { leftByEnded, removeScratch, taggedName, unwritable } from '../../storage';
-import { Lines, readTextIfPresent } from '../../text';
+import { Lines, type Position } from '../../text';
 import { concerns, type ProjectChange } from '../change/change';
 import type { ViolationsByFile } from '../change/run-rules';
 import { hashOf, unformatted } from '../file/similarity';
 import type { FileViolations, Violation } from '../file/violations';
 import { LANGUAGES } from '../languages';
 import type { CoverageGap } from '../model';
+import { columnIn } from './columns';
 import type { NativeAnswer, NativeDiagnostic, NativePlace, RunProgram } from './native-checker';
 
 export interface NativeServices {
@@ -126,21 +127,19 @@ async function violationsOf(diagnostics: NativeDiagnostic[], place: NativePlace)
   const found = new Map<string, FileViolations>();
   for (const [file, own] of groupBy(diagnostics, (one) => [relativeTo(place.copy, one.file)])) {
     if (isOutside(file)) continue;
-    const lines = new Lines((await readTextIfPresent(path.join(place.copy, file))) ?? '');
-    const violations = own.map(({ start, end, isError, source, message: said }): Violation => {
+    const lines = new Lines(await readFile(path.join(place.copy, file), 'utf8').catch(() => ''));
+    const violations = own.map(({ start, end, counting, isError, source, message: said }): Violation => {
       const [message, text] = [withoutCopy(said, place), lines.textOf(start.line)];
       const line = hashOf(unformatted(text));
+      const at = (column: number): Position => ({
+        line: start.line,
+        column: columnIn(text, column, counting),
+      });
       return {
         rule: isError ? 'native/error' : 'native/warning',
         messageId: 'said',
         data: { source, message },
-        range: {
-          start,
-          end:
-            end?.line === start.line
-              ? end
-              : { line: start.line, column: Math.max(text.length + 1, start.column) },
-        },
+        range: { start: at(start.column), end: at(end?.line === start.line ? end.column : Infinity) },
         symbol: '',
         // A message may name a line, which moves.
         code: hashOf(`${source} ${message.replace(/(?<=\bline |:)\d+/g, '')}`),

@@ -1,4 +1,5 @@
 import type { Position } from '../../text';
+import type { Counting } from './columns';
 
 /** How to ask a language's own checker. Paths are absolute. */
 export interface NativeChecker {
@@ -30,6 +31,7 @@ export interface NativeDiagnostic {
   file: string;
   start: Position;
   end?: Position;
+  counting: Counting;
   isError: boolean;
   /** Such as `cargo E0308`. */
   source: string;

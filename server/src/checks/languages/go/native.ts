@@ -14,6 +14,7 @@ type VetReport = Record<string, Record<string, { posn: string; message: string }
 const FIX = 'Make "go vet ./..." start in the project.';
 const DOWNLOAD = 'TS Oracle downloads nothing, so run "go mod download" first.';
 const OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none', GOSUMDB: 'off', GOVCS: '*:off', GOTOOLCHAIN: 'local' };
+const COUNTING = { unit: 'utf-8', countsMark: true } as const;
 const REPORT = /^\{$[^]*?^\}$/gm;
 const PLACED = /^(?:vet(?:\.exe)?: )?(\S.*?\.go):(\d+):(\d+)(?:: (.*))?$/;
 const NOT_DOWNLOADED = /GOPROXY=off|missing go\.sum entry/;
@@ -40,7 +41,16 @@ export const native: NativeChecker = {
       const [, file, row, column, message = ''] = PLACED.exec(line) ?? [];
       const start = { line: Number(row), column: Number(column) };
       return file
-        ? [{ file: path.resolve(project, file), start, isError: source === 'go', source, message }]
+        ? [
+            {
+              file: path.resolve(project, file),
+              start,
+              counting: COUNTING,
+              isError: source === 'go',
+              source,
+              message,
+            },
+          ]
         : [];
     };
     const errors = said

@@ -57,8 +57,17 @@ const pyright: Tool = {
         column: (at?.character ?? 0) + 1,
       }));
       const source = rule ? `pyright ${rule}` : 'pyright';
+      const counting = { unit: 'utf-16', countsMark: true } as const;
       return start && severity !== 'information'
-        ? { file, start, end, isError: severity === 'error', source, message: message.split('\n', 1).join() }
+        ? {
+            file,
+            start,
+            end,
+            counting,
+            isError: severity === 'error',
+            source,
+            message: message.split('\n', 1).join(),
+          }
         : [];
     });
     return { diagnostics };
@@ -92,6 +101,7 @@ const mypy: Tool = {
     const diagnostics = Array.from(found, ([, file = '', line, column = 1, message = '', code]) => ({
       file: path.resolve(project.folder, file),
       start: { line: Number(line), column: Number(column) },
+      counting: { unit: 'utf-8' } as const,
       isError: true,
       source: code ? `mypy ${code}` : 'mypy',
       message,

@@ -99,6 +99,7 @@ function diagnosticOf(project: string, { level, message, code, spans }: Compiler
       file: path.resolve(project, place.file_name),
       start: { line: place.line_start, column: place.column_start },
       end: { line: place.line_end, column: place.column_end },
+      counting: { unit: 'code point' },
       isError: level !== 'warning',
       source: code ? `cargo ${code.code}` : 'cargo',
       message: primary?.label ? `${message}: ${primary.label}` : message,
