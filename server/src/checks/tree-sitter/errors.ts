@@ -2,28 +2,43 @@
 import type { SyntaxProblem } from '../../syntax';
 import { applyEdits, type Span } from '../../text';
 import type { Grammar } from './grammar';
-import type { Tree } from './tree';
+import { partsOf, type Tree } from './tree';
 
 const MOST_ROUNDS = 4;
 /** The parser may object this many characters away from the syntax that it lacks. */
 const NEAR = 200;
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
-/** Where the grammar objects, parses again with its known gaps written in another way, for as long as that helps. */
-export function parseValid(
-  parse: (text: string) => Tree | undefined,
-  text: string,
-  grammar: Grammar,
-): Tree | undefined {
+type Parse = (text: string) => Tree | undefined;
+
+/** Tries the other ways to read a text that the grammar objects to. */
+export function parseValid(parse: Parse, text: string, grammar: Grammar): Tree | undefined {
   // Go's grammar needs a line break after the last declaration.
-  let best = parse(text.endsWith('\n') ? text : `${text}\n`);
+  const tree = parseRewriting(parse, text.endsWith('\n') ? text : `${text}\n`, grammar);
+  const expression = tree?.firstError && asExpression(parse, tree.text, grammar);
+  return tree && { ...(expression ?? tree), text };
+}
+
+function asExpression(parse: Parse, text: string, grammar: Grammar): Tree | undefined {
+  const tree = grammar.expressionEnd
+    ? parseRewriting(parse, text + grammar.expressionEnd, grammar)
+    : undefined;
+  const parts = partsOf(tree?.nodes[0]).filter(({ type }) => type !== 'attribute_item');
+  return !tree?.firstError && parts.length === 1 && parts[0]?.type === 'expression_statement'
+    ? tree
+    : undefined;
+}
+
+/** Where the grammar objects, parses again with its known gaps written in another way, for as long as that helps. */
+function parseRewriting(parse: Parse, text: string, grammar: Grammar): Tree | undefined {
+  let best = parse(text);
   for (let round = 0; best?.firstError && round < MOST_ROUNDS; round++) {
     const rewritten = rewriteDamaged(best, grammar);
     const tree = rewritten === best.text ? undefined : parse(rewritten);
     if (!tree || damageOf(tree) >= damageOf(best)) break;
     best = tree;
   }
-  return best && { ...best, text };
+  return best;
 }
 
 function rewriteDamaged({ text, damaged }: Tree, { rewrites }: Grammar): string {

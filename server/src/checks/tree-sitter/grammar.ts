@@ -31,6 +31,8 @@ export interface Grammar {
   importsIn(tree: Tree): WrittenImport[];
   /** An error that the grammar accepts. */
   problemAt?(node: Node, tree: Tree): SyntaxProblem | undefined;
+  /** A file may be one expression, for another to include. This makes a statement of it. */
+  expressionEnd?: string;
   /** Valid syntax that the grammar lacks, each with a text of the same length that it has. Used only if it objects. */
   rewrites: [pattern: RegExp, replace: (match: string) => string][];
 }

@@ -28,9 +28,11 @@ export function childrenIn(node: Node | undefined, field: string): Node[] {
   return node?.children.filter((child) => child.field === field) ?? [];
 }
 
-/** Without keywords, punctuation and comments. */
+/** Without keywords, punctuation, comments, and the backslashes that continue a line. */
 export function partsOf(node: Node | undefined): Node[] {
-  return node?.children.filter((child) => child.isNamed && !isComment(child)) ?? [];
+  return (
+    node?.children.filter((one) => one.isNamed && !isComment(one) && one.type !== 'line_continuation') ?? []
+  );
 }
 
 export function isComment({ type }: Node): boolean {

@@ -1,6 +1,6 @@
-import type { SyntaxProblem } from '../../../syntax';
 import { blank, type Grammar } from '../../tree-sitter/grammar';
-import { childIn, partsOf, textOf, type Node, type Tree } from '../../tree-sitter/tree';
+import { childIn, partsOf, textOf } from '../../tree-sitter/tree';
+import { problemAt } from './errors';
 import { importsIn } from './imports';
 
 const BRANCHES = new Set(
@@ -38,7 +38,7 @@ export const grammar: Grammar = {
     (node.type === 'decorated_definition' &&
       node.children.some((one) => one.type === 'decorator' && /\boverload$/.test(textOf(tree, one)))),
   importsIn,
-  problemAt: (node, tree) => indentationProblem(node, tree) ?? missingPart(node, tree),
+  problemAt,
 
   rewrites: [
     // In brackets, a line that is indented less than its statement.
@@ -55,32 +55,3 @@ export const grammar: Grammar = {
     ],
   ],
 };
-
-/** The grammar takes an empty block, and lines of one block at different depths. */
-function indentationProblem(node: Node, { text }: Tree): SyntaxProblem | undefined {
-  const hasClauses = node.type === 'if_statement' || node.type === 'try_statement';
-  if (node.type !== 'block' && node.type !== 'module' && !hasClauses) return undefined;
-  const statements = hasClauses
-    ? [node, ...node.children.filter(({ type }) => type.endsWith('_clause'))]
-    : partsOf(node).filter(({ type }) => type !== 'line_continuation');
-  if (node.type === 'block' && statements.length === 0)
-    return { offset: node.parent?.start ?? 0, reason: 'Expected an indented block after this' };
-  const indented = statements.flatMap(({ start }) => {
-    const lineStart = text.lastIndexOf('\n', start - 1) + 1;
-    const indent = text.slice(lineStart, start).replace(/^.*\f/, '');
-    return /\S/.test(indent) || text[lineStart - 2] === '\\' ? [] : { start, indent };
-  });
-  const wanted = node.type === 'module' ? '' : indented[0]?.indent;
-  const odd = indented.find(({ indent }) => indent.length !== wanted?.length);
-  return odd && { offset: odd.start, reason: 'Unexpected indentation' };
-}
-
-function missingPart(node: Node, { text }: Tree): SyntaxProblem | undefined {
-  if (node.type === 'try_statement' && !node.children.some(({ type }) => /^(?:except|finally)/.test(type)))
-    return { offset: node.start, reason: 'Expected `except` or `finally` after this' };
-  const value = node.type === 'assignment' ? childIn(node, 'right') : undefined;
-  const sign = value && node.children.find(({ type }) => type === '=');
-  return sign && /(?<!\\)\n/.test(text.slice(sign.end, value.start))
-    ? { offset: sign.start, reason: 'Expected a value after this' }
-    : undefined;
-}

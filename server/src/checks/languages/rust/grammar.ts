@@ -40,6 +40,7 @@ export const grammar: Grammar = {
     (/^(?:mod|function)_item$/.test(node.type) &&
       attributesOf(node, tree).some((one) => /\btest\b/.test(one))),
   importsIn,
+  expressionEnd: ';',
 
   rewrites: [
     // Tokens that a macro takes.
