@@ -64,6 +64,30 @@ describe('the imports of Python', () => {
       [TAX, 'from .gone import a', 'unresolved'],
       [TAX, 'from shop.gone import a', 'unresolved'],
       [TAX, 'from .......gone import a', 'unresolved'],
+      [
+        'api/tests/redis/test_a.py',
+        'from redis.client import Redis',
+        'nothing',
+        { 'api/tests/redis/__init__.py': '' },
+      ],
+      ['api/tests/shop/test_a.py', 'import shop.cart', 'nothing', { 'api/tests/shop/__init__.py': '' }],
+      ['api/tests/shop/test_a.py', 'import shop.gone', 'unresolved', { 'api/tests/shop/__init__.py': '' }],
+      [TAX, 'import redis.client', 'nothing', { 'tests/setup.py': '', 'tests/redis/__init__.py': '' }],
+      [
+        'api/tests/redis/a.py',
+        'from redis import Redis',
+        'cycle',
+        { 'api/tests/redis/__init__.py': 'from . import a' },
+      ],
+      [
+        'api/tests/redis/a.py',
+        'from redis import Redis',
+        'nothing',
+        {
+          'api/tests/redis/__init__.py': 'from . import a',
+          'api/pyproject.toml': '[project]\ndependencies = ["Redis[hiredis]>=5"]',
+        },
+      ],
       ['scripts/helper.py', 'import run', 'cycle'],
       [
         'lib/core/a.py',
@@ -92,7 +116,8 @@ describe('the imports of Go', () => {
   };
   itResolves(
     {
-      'shop/go.mod': 'module example.com/shop\n\nrequire (\n\texample.com/shop/sdk v1.0.0\n)\n',
+      'shop/go.mod':
+        'module example.com/shop\n\nrequire (\n\texample.com/shop/sdk v1.0.0\n\texample.com/shopping v1.0.0\n)\n',
       'shop/shop.go': importing('example.com/shop/cart', 'shop'),
       'shop/cart/lines.go': 'package cart\n',
       'shop/cart/total.go': importing('example.com/shop/tax', 'cart'),
@@ -111,7 +136,24 @@ describe('the imports of Go', () => {
       ['shop/tax/gen.go', `//go:build ignore\n\n${importing('example.com/shop/cart', 'main')}`, 'nothing'],
       ['shop/tax/new.go', importing('example.com/shop/sdk/client'), 'nothing'],
       ['shop/tax/new.go', importing('example.com/shopping/cart'), 'nothing'],
-      ['shop/tax/new.go', importing('example.com/jobs'), 'nothing', JOBS],
+      ['shop/tax/new.go', importing('example.com/jobs'), 'unresolved', JOBS],
+      [
+        'shop/tax/new.go',
+        importing('example.com/jobs'),
+        'nothing',
+        { 'shop/go.work': 'use .\nuse ../../jobs\n' },
+      ],
+      ['shop/tax/gen.go', `//go:build ignore\n\n${importing('example.com/unlisted', 'main')}`, 'nothing'],
+      ['shop/tax/new.go', importing('encoding/json'), 'nothing', { 'shop/json/a.go': 'package json\n' }],
+      ['shop/tax/new.go', importing('future'), 'nothing'],
+      ['shop/go.mod', 'module example.com/store\n', 'unresolved'],
+      ['shop/go.mod', 'module example.com/shop/v2\n', 'unresolved'],
+      [
+        'app/go.mod',
+        'module tool\n',
+        'unresolved',
+        { 'app/go.mod': 'module app\n', 'app/a.go': importing('app/b', 'main'), 'app/b/b.go': 'package b\n' },
+      ],
       [
         'shop/tax/new.go',
         importing('example.com/jobs'),

@@ -12,7 +12,15 @@ export function importsIn(tree: Tree): WrittenImport[] {
   const condition = [written && `(${written})`, usesC && 'cgo'].filter(Boolean).join(' && ') || undefined;
   // Nothing can import a program, which may lie beside the package that it generates.
   const kind = textOf(tree, partsOf(clause)[0]) === 'main' ? 'lazy' : 'eager';
-  return paths.map((span) => ({ specifier: textOf(tree, span).slice(1, -1), span, kind, condition }));
+  // `go mod tidy` passes over such a file, so go.mod may lack what it imports.
+  const isOptional = /(?<!!)\bignore\b/.test(written) || undefined;
+  return paths.map((span) => ({
+    specifier: textOf(tree, span).slice(1, -1),
+    span,
+    kind,
+    condition,
+    isOptional,
+  }));
 }
 
 /** The older `+build` lines count only without a `go:build` line. There, a space is "or" and a comma is "and". */

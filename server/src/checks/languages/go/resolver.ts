@@ -7,9 +7,12 @@ import type { ImportKind } from '../../file/imports';
 import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
 import type { ConditionalImport, Resolver } from '../language';
 import { buildsOf, tagsInName } from './builds';
+import { STANDARD_LIBRARY } from './standard-library';
 
 /** From a module's path to its folder. A module that is downloaded has none. */
 type Modules = [path: string, folder?: string][];
+
+const ANY = '';
 
 export class GoResolver implements Resolver {
   /** The files of each package, without its tests, by folder. */
@@ -29,7 +32,9 @@ export class GoResolver implements Resolver {
     const modules = this.modulesFor(posix.dirname(importer));
     // Without a go.mod, only the standard library can be told from the project's own packages.
     if (!modules) return /^[^/]*\./.test(specifier) ? undefined : [];
-    const [path = '', folder] = modules.find(([name]) => `${specifier}/`.startsWith(`${name}/`)) ?? [];
+    const [path, folder] =
+      modules.find(([name]) => name === ANY || `${specifier}/`.startsWith(`${name}/`)) ?? [];
+    if (path === undefined) return this.mayBeStandard(specifier, modules) ? [] : undefined;
     if (folder === undefined || folder.startsWith('..')) return [];
     return this.packages.get(posix.join(folder, specifier.slice(path.length), '.'));
   }
@@ -49,6 +54,14 @@ export class GoResolver implements Resolver {
 
   readonly buildsOf = buildsOf;
 
+  /** A later Go may add to its library, so an unknown name counts too, unless the rest is a package of the project. */
+  private mayBeStandard(specifier: string, modules: Modules): boolean {
+    const [first = '', ...rest] = specifier.split('/');
+    const isOwn = ([, folder]: Modules[number]): boolean =>
+      folder !== undefined && rest.length > 0 && this.packages.has(posix.join(folder, ...rest));
+    return STANDARD_LIBRARY.has(first) || (!first.includes('.') && !modules.some(isOwn));
+  }
+
   /** The longest path comes first, and of equal ones the one that the go command would use. */
   private modulesFor(folder: string): Modules | undefined {
     return getOrAdd(this.visible, folder, () => {
@@ -63,16 +76,18 @@ export class GoResolver implements Resolver {
           ? []
           : this.entries(work, 'use').map(([one = '']) => joinPath(posix.dirname(work), one));
       const isInWork = work !== undefined && used.includes(posix.dirname(own));
+      const mains = isInWork ? used.map((one) => posix.join(one, 'go.mod')) : [own];
+      const named = (directive: string, folderOf?: (manifest: string) => string): Modules =>
+        mains.flatMap((one) =>
+          this.entries(one, directive).map(([path = '']): Modules[number] => [path, folderOf?.(one)]),
+        );
       const modules: Modules = [
-        ...(isInWork ? used : [posix.dirname(own)]).flatMap((one) =>
-          this.entries(posix.join(one, 'go.mod'), 'module').map(([path = '']): Modules[number] => [
-            path,
-            one,
-          ]),
-        ),
+        ...named('module', (one) => posix.dirname(one)),
         ...(isInWork ? this.replacedIn(work) : []),
-        ...this.replacedIn(own),
-        ...this.entries(own, 'require').map(([path = '']): Modules[number] => [path]),
+        ...[own, ...mains].flatMap((one) => this.replacedIn(one)),
+        ...named('require'),
+        // A module outside the snapshot may provide any package.
+        ...(mains.every((one) => this.manifests.has(one)) ? [] : [[ANY] satisfies Modules[number]]),
       ];
       return modules.toSorted(([a], [b]) => b.length - a.length);
     });

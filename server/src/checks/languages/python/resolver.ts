@@ -3,26 +3,23 @@ import { getOrAdd } from '../../../get-or-add';
 import type { Snapshot } from '../../../git';
 import type { StoredImport } from '../../file/analysis';
 import type { ImportKind } from '../../file/imports';
-import {
-  foldersFrom,
-  joinPath,
-  objectIn,
-  stringsIn,
-  valueAt,
-  type Json,
-  type Manifests,
-} from '../../graph/manifests';
+import { foldersFrom, joinPath, type Json, type Manifests } from '../../graph/manifests';
 import type { Resolver } from '../language';
+import { dependenciesIn, packageFoldersIn } from './manifest';
 import { STANDARD_LIBRARY } from './standard-library';
 
 /** In the order in which Python prefers them. A stub may stand for a compiled module. */
 const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi', '.pyx'];
+
+const TESTS = /(?:^|\/)(?:tests?|testing)(?:\/|$)/;
 
 export class PythonResolver implements Resolver {
   /** Each folder with Python somewhere below it. */
   private readonly folders = new Set<string>();
   /** For the root, and each folder with a manifest: where its packages are. */
   private readonly projects = new Map<string, string[]>([['.', ['.', 'src']]]);
+  /** The names that the manifests ask to be installed. */
+  private readonly dependencies: Set<string>;
   private readonly roots = new Map<string, string[]>();
   private readonly known = new Map<string, Map<string, string[] | null>>();
 
@@ -37,6 +34,7 @@ export class PythonResolver implements Resolver {
       if (posix.basename(file) === 'setup.py' && !this.isPackage(folder)) this.addProject(folder, {});
     }
     for (const [file, manifest] of manifests) this.addProject(posix.dirname(file), manifest);
+    this.dependencies = new Set([...manifests.values()].flatMap(dependenciesIn));
   }
 
   targetsOf(importer: string, specifier: string): string[] | undefined {
@@ -65,17 +63,23 @@ export class PythonResolver implements Resolver {
     if (dots !== '')
       return this.walk(folder, posix.join(folder, '../'.repeat(dots.length - 1), '.'), parts, name);
     const [top = ''] = parts;
-    const roots = STANDARD_LIBRARY.has(top) ? [] : this.rootsFor(folder);
-    const root =
-      roots.find((one) => this.moduleAt(posix.join(one, top))) ??
+    if (STANDARD_LIBRARY.has(top)) return [];
+    const roots = this.rootsFor(folder);
+    const holders = [
+      ...roots.filter((one) => this.moduleAt(posix.join(one, top))),
       // Another project can be installed, but its loose scripts cannot.
-      (roots.length > 0 ? [...this.projects.values()].flat() : []).find((one) =>
-        this.isPackage(posix.join(one, top)),
-      );
+      ...[...this.projects.values()].flat().filter((one) => this.isPackage(posix.join(one, top))),
+    ];
+    // Tests are often in a package with the name of the one that they test, which may be installed.
+    const root = holders.find((one) => !TESTS.test(one));
     if (root !== undefined) return this.walk(folder, root, parts, name);
     // A namespace package can have parts anywhere, installed ones too.
     const portions = roots.filter((one) => this.folders.has(posix.join(one, top)));
-    return portions.map((one) => this.walk(folder, one, parts, name)).find((found) => found?.length) ?? [];
+    const places = [
+      ...(this.dependencies.has(top.toLowerCase()) ? [] : holders),
+      ...portions.filter((one) => !holders.includes(one)),
+    ];
+    return places.map((one) => this.walk(folder, one, parts, name)).find((found) => found?.length) ?? [];
   }
 
   /** Importing a module runs the packages above it too, but those around the importer are already running. */
@@ -122,21 +126,4 @@ export class PythonResolver implements Resolver {
     const ending = ENDINGS.find((one) => this.files.has(place + one));
     return ending && place + ending;
   }
-}
-
-/** The folders that a build tool or pytest is told to find packages in. */
-function packageFoldersIn(manifest: Json): string[] {
-  const at = (keys: string): unknown => valueAt(manifest, `tool.${keys}`);
-  const [, inSetupCfg] = /^package_dir\s*=\s*=\s*(\S+)/m.exec(stringsIn(manifest.text).join()) ?? [];
-  return [
-    inSetupCfg,
-    at('setuptools.packages.find.where'),
-    objectIn(at('setuptools.package-dir'))[''],
-    [at('poetry.packages')].flat().map((one) => objectIn(one).from),
-    stringsIn(at('hatch.build.targets.wheel.packages')).map((one) => posix.dirname(one)),
-    at('pdm.build.package-dir'),
-    at('uv.build-backend.module-root'),
-    at('maturin.python-source'),
-    at('pytest.ini_options.pythonpath'),
-  ].flatMap(stringsIn);
 }

@@ -1,0 +1,39 @@
+// What a pyproject.toml or a setup.cfg says about imports.
+import { posix } from 'node:path';
+import { objectIn, stringsIn, valueAt, type Json } from '../../graph/manifests';
+
+/** The folders that a build tool or pytest is told to find packages in. */
+export function packageFoldersIn(manifest: Json): string[] {
+  const at = (keys: string): unknown => valueAt(manifest, `tool.${keys}`);
+  const [, inSetupCfg] = /^package_dir\s*=\s*=\s*(\S+)/m.exec(stringsIn(manifest.text).join()) ?? [];
+  return [
+    inSetupCfg,
+    at('setuptools.packages.find.where'),
+    objectIn(at('setuptools.package-dir'))[''],
+    [at('poetry.packages')].flat().map((one) => objectIn(one).from),
+    stringsIn(at('hatch.build.targets.wheel.packages')).map((one) => posix.dirname(one)),
+    at('pdm.build.package-dir'),
+    at('uv.build-backend.module-root'),
+    at('maturin.python-source'),
+    at('pytest.ini_options.pythonpath'),
+  ].flatMap(stringsIn);
+}
+
+/** Each as its package is usually imported. */
+export function dependenciesIn(manifest: Json): string[] {
+  const at = (keys: string): Json => objectIn(valueAt(manifest, keys));
+  const poetry = [at('tool.poetry'), ...Object.values(at('tool.poetry.group'))];
+  return [
+    at('project').dependencies,
+    ...Object.values(at('project.optional-dependencies')),
+    ...Object.values(at('dependency-groups')),
+    ...poetry.map((group) => Object.keys(objectIn(objectIn(group).dependencies))),
+  ]
+    .flatMap(stringsIn)
+    .map((one) =>
+      one
+        .replace(/[^\w.-].*/s, '')
+        .replace(/[.-]/g, '_')
+        .toLowerCase(),
+    );
+}
