@@ -193,7 +193,10 @@ describe('the imports of Rust', () => {
       [TAX, '#[cfg(feature = "a")]\nmod gone;', 'nothing'],
       [TAX, 'use std::fmt;\nuse serde::Serialize;', 'nothing'],
       [TAX, 'mod gone;', 'unresolved'],
-      ['crates/tax/src/zones.rs', 'mod rates;', 'unresolved'],
+      ['crates/tax/src/zones.rs', 'mod us;', 'unresolved'],
+      ['crates/tax/src/items.rs', 'mod rates;', 'nothing', { [TAX]: 'include!("items.rs");' }],
+      ['crates/tax/src/unix.rs', 'mod rates;', 'nothing', { [TAX]: '#[path = "unix.rs"]\nmod system;' }],
+      [TAX, '#[path = "../../../../shared.rs"]\nmod shared;', 'nothing'],
       ['crates/tax/tests/a.rs', 'mod common;', 'nothing', { 'crates/tax/tests/common/mod.rs': '' }],
       ['crates/tax/Cargo.toml', crate('tax', '[dependencies]\nshop-cart.workspace = true'), 'cycle'],
       [

@@ -155,6 +155,7 @@ export const SAMPLES: Record<string, Samples> = {
     unusual: [
       'unsafe extern "C" { pub safe fn f(); }\n',
       "fn f(a: &(dyn 'static + A)) { g(&raw); m![~ $]; let A { #[cfg(b)] b, char: c, .. } = a; }\n",
+      '---cargo\n[dependencies]\na = "1"\n---\nfn main() {}\n',
       // Files for `include!`.
       '// The table.\n&[(1, "a"), (2, "b")] // Sorted.',
       'Rates { low: 1 }.checked(|a| a > 0)\n',

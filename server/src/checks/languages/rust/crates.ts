@@ -17,8 +17,6 @@ export interface Crate {
   name: string;
   /** The root file of its library, or else of its program. */
   root?: string;
-  /** The root files that its manifest names. */
-  targets: string[];
   /** By the name that code uses. One that is downloaded has no folder. */
   dependencies: Map<string, { folder?: string; isForTests: boolean }>;
 }
@@ -31,10 +29,7 @@ export function cratesIn(files: Snapshot['files'], manifests: Manifests): Map<st
     const folder = posix.dirname(file);
     const roots = [...stringsIn(valueAt(manifest, 'lib.path')), 'src/lib.rs', 'src/main.rs'];
     const root = roots.map((one) => joinPath(folder, one)).find((one) => files.has(one));
-    const named = ['bin', 'test', 'example', 'bench'].flatMap((kind) => [manifest[kind]].flat());
-    const targets = stringsIn(named.map((one) => objectIn(one).path)).map((one) => joinPath(folder, one));
     crates.set(folder, {
-      targets,
       folder,
       name: nameIn(manifest),
       root,

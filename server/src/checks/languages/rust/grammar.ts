@@ -52,6 +52,8 @@ export const grammar: Grammar = {
     [/(?<=\bdyn )'\w+ \+|\bsafe(?= (?:fn|static)\b)|\bunsafe(?= static\b| extern(?: "[^"]*")? \{)/g, blank],
     [/\(\)(?=: )/g, () => 'U '],
     [/(?<=\bstruct \w+(?:<[^;{(]{1,200}>)?\s+)where[^;{]*(?=;)/g, blank],
+    // The manifest at the start of a script.
+    [/^(?:#!.*\n)?\s*(-{3,}).*\n[^]*?\n\1/g, blank],
     // Nightly features.
     [
       /(?<!!)\[const\]|\bconst(?= (?:unsafe )?(?:trait|impl)\b| [\w:]+(?:<.*>)? for )|\bauto(?= trait\b)|\bsuper(?= let\b)|\b(?:box|become)(?= \w)/g,

@@ -22,14 +22,13 @@ export class RustResolver implements Resolver {
   targetsOf(importer: string, specifier: string): string[] | undefined {
     const [, keyword, declared] = /^(mod|path) (.*)/.exec(specifier) ?? [];
     if (declared !== undefined) {
-      // The modules of a crate's root lie beside it, and so does a file that is named by its path.
-      const isBeside = keyword === 'path' || !this.isPlainModule(importer);
-      const folders = [this.folderOfModules(importer), ...(isBeside ? [posix.dirname(importer)] : [])];
+      // The modules of a file lie beside it if it is a crate's root, or is loaded by `#[path]` or `include!`.
+      const folders = [this.folderOfModules(importer), posix.dirname(importer)];
       const places = folders.map((one) => joinPath(one, declared));
       const found = places.flatMap((one) =>
         keyword === 'mod' ? (this.moduleAt(one) ?? []) : this.files.has(one) ? one : [],
       );
-      return found.length > 0 ? found.slice(0, 1) : undefined;
+      return found.length > 0 || places.some((one) => one.startsWith('../')) ? found.slice(0, 1) : undefined;
     }
     const path = specifier.split('::');
     const [first = '', ...rest] = path;
@@ -85,12 +84,6 @@ export class RustResolver implements Resolver {
       posix.relative(`/${own?.folder}`, `/${file}`),
     );
     return isApart ? undefined : own?.root;
-  }
-
-  private isPlainModule(file: string): boolean {
-    const own = this.crateOf(file);
-    const isInSource = /^src\/(?!bin\/[^/]*$)/.test(posix.relative(`/${own?.folder}`, `/${file}`));
-    return own !== undefined && isInSource && !own.targets.includes(file);
   }
 
   /** The file of the innermost module on a path that has one. */
