@@ -88,6 +88,15 @@ describe('the imports of Python', () => {
           'api/pyproject.toml': '[project]\ndependencies = ["Redis[hiredis]>=5"]',
         },
       ],
+      ['examples/redis/a.py', 'import redis.asyncio', 'nothing', { 'examples/redis/__init__.py': '' }],
+      [
+        'app/tasks.py',
+        'from celery import task',
+        'nothing',
+        { 'app/celery.py': 'from app import tasks', 'requirements.txt': '# Jobs\r\ncelery==5\r\n' },
+      ],
+      [TAX, 'import shop.cart', 'cycle', { 'docs/requirements.txt': 'shop\n' }],
+      [TAX, 'from ._fast import f', 'nothing', { 'api/src/shop/rules/_fast.c': '' }],
       ['scripts/helper.py', 'import run', 'cycle'],
       [
         'lib/core/a.py',

@@ -3,8 +3,9 @@ import type { SyntaxProblem } from '../../syntax';
 import type { Lines } from '../../text';
 import type { FileSummary } from '../file/analysis';
 
-/** Copied packages, and the inputs of tests, which may be wrong on purpose. */
-export const FOREIGN_FOLDER = /(?:^|\/)(?:_?vendor(?:ed)?|third[-_]?party|test[-_]?data|fixtures)\//;
+/** Copied packages, the inputs of tests, which may be wrong on purpose, and templates of projects. */
+export const FOREIGN_FOLDER =
+  /(?:^|\/)(?:_?vendor(?:ed)?|third[-_]?party|test[-_]?data|fixtures|\{\{[^/]*)\//;
 
 const GENERATED = [
   /@generated\b|\bgenerated\b.*\bDO NOT EDIT\b/i,

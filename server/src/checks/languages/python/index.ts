@@ -14,7 +14,7 @@ export const python: Language = {
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || LEFT_OUT.test(file),
   mayRepeat: (file) =>
     /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|conftest|migrations\/[^/]*)\.py$|\.pyi$/.test(file),
-  isManifest: (file) => /(?:^|\/)(?:pyproject\.toml|setup\.cfg)$/.test(file),
+  isManifest: (file) => /(?:^|\/)(?:pyproject\.toml|setup\.cfg|requirements[^/]*\.txt)$/.test(file),
   cycleHelp: 'Move what both need to a module of its own, or import it in a function or under TYPE_CHECKING.',
   loadReader: () => loadGrammar(grammar),
   openResolver: (files, manifests) => new PythonResolver(files, manifests),

@@ -1,6 +1,6 @@
-// What a pyproject.toml or a setup.cfg says about imports.
+// What a pyproject.toml, a setup.cfg or a requirements.txt says about imports.
 import { posix } from 'node:path';
-import { objectIn, stringsIn, valueAt, type Json } from '../../graph/manifests';
+import { objectIn, stringsIn, valueAt, type Json, type Manifests } from '../../graph/manifests';
 
 /** The folders that a build tool or pytest is told to find packages in. */
 export function packageFoldersIn(manifest: Json): string[] {
@@ -19,8 +19,27 @@ export function packageFoldersIn(manifest: Json): string[] {
   ].flatMap(stringsIn);
 }
 
-/** Each as its package is usually imported. */
-export function dependenciesIn(manifest: Json): string[] {
+/** The names by which they are usually imported, without those of the projects themselves. */
+export function dependenciesIn(manifests: Manifests): Set<string> {
+  const namesIn = (value: unknown): string[] =>
+    stringsIn(value).map((one) =>
+      one
+        .trim()
+        .replace(/[^\w.-].*/s, '')
+        .replace(/[.-]/g, '_')
+        .toLowerCase(),
+    );
+  const own = [...manifests.values()].flatMap((one) =>
+    namesIn([valueAt(one, 'project.name'), valueAt(one, 'tool.poetry.name')]),
+  );
+  const listed = [...manifests].flatMap(([file, manifest]) =>
+    requirementsIn(file, manifest).flatMap(namesIn),
+  );
+  return new Set(listed.filter((name) => !own.includes(name)));
+}
+
+function requirementsIn(file: string, manifest: Json): unknown[] {
+  if (file.endsWith('.txt')) return stringsIn(manifest.text).join().split('\n');
   const at = (keys: string): Json => objectIn(valueAt(manifest, keys));
   const poetry = [at('tool.poetry'), ...Object.values(at('tool.poetry.group'))];
   return [
@@ -28,12 +47,5 @@ export function dependenciesIn(manifest: Json): string[] {
     ...Object.values(at('project.optional-dependencies')),
     ...Object.values(at('dependency-groups')),
     ...poetry.map((group) => Object.keys(objectIn(objectIn(group).dependencies))),
-  ]
-    .flatMap(stringsIn)
-    .map((one) =>
-      one
-        .replace(/[^\w.-].*/s, '')
-        .replace(/[.-]/g, '_')
-        .toLowerCase(),
-    );
+  ];
 }

@@ -8,17 +8,17 @@ import type { Resolver } from '../language';
 import { dependenciesIn, packageFoldersIn } from './manifest';
 import { STANDARD_LIBRARY } from './standard-library';
 
-/** In the order in which Python prefers them. A stub may stand for a compiled module. */
-const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi', '.pyx'];
+/** In the order in which Python prefers them. A stub or a source may stand for a module that is built. */
+const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi', '.pyx', '.py.in', '.c', '.cpp'];
 
-const TESTS = /(?:^|\/)(?:tests?|testing)(?:\/|$)/;
+const TESTS = /(?:^|\/)(?:tests?|testing|examples?)(?:\/|$)/;
 
 export class PythonResolver implements Resolver {
   /** Each folder with Python somewhere below it. */
   private readonly folders = new Set<string>();
   /** For the root, and each folder with a manifest: where its packages are. */
   private readonly projects = new Map<string, string[]>([['.', ['.', 'src']]]);
-  /** The names that the manifests ask to be installed. */
+  /** The packages of others that the manifests list. */
   private readonly dependencies: Set<string>;
   private readonly roots = new Map<string, string[]>();
   private readonly known = new Map<string, Map<string, string[] | null>>();
@@ -33,8 +33,9 @@ export class PythonResolver implements Resolver {
       if (!this.folders.has(folder)) for (const above of foldersFrom(folder)) this.folders.add(above);
       if (posix.basename(file) === 'setup.py' && !this.isPackage(folder)) this.addProject(folder, {});
     }
-    for (const [file, manifest] of manifests) this.addProject(posix.dirname(file), manifest);
-    this.dependencies = new Set([...manifests.values()].flatMap(dependenciesIn));
+    for (const [file, manifest] of manifests)
+      if (!file.endsWith('.txt')) this.addProject(posix.dirname(file), manifest);
+    this.dependencies = dependenciesIn(manifests);
   }
 
   targetsOf(importer: string, specifier: string): string[] | undefined {
@@ -64,22 +65,22 @@ export class PythonResolver implements Resolver {
       return this.walk(folder, posix.join(folder, '../'.repeat(dots.length - 1), '.'), parts, name);
     const [top = ''] = parts;
     if (STANDARD_LIBRARY.has(top)) return [];
-    const roots = this.rootsFor(folder);
+    const [roots, declared] = [this.rootsFor(folder), [...this.projects.values()].flat()];
+    const isInstalled = this.dependencies.has(top.toLowerCase());
     const holders = [
       ...roots.filter((one) => this.moduleAt(posix.join(one, top))),
       // Another project can be installed, but its loose scripts cannot.
-      ...[...this.projects.values()].flat().filter((one) => this.isPackage(posix.join(one, top))),
-    ];
-    // Tests are often in a package with the name of the one that they test, which may be installed.
+      ...declared.filter((one) => this.isPackage(posix.join(one, top))),
+    ].filter((one) => !isInstalled || (declared.includes(one) && !TESTS.test(one)));
+    // Tests and examples often have the name of the package that they use, which may be installed.
     const root = holders.find((one) => !TESTS.test(one));
     if (root !== undefined) return this.walk(folder, root, parts, name);
     // A namespace package can have parts anywhere, installed ones too.
-    const portions = roots.filter((one) => this.folders.has(posix.join(one, top)));
-    const places = [
-      ...(this.dependencies.has(top.toLowerCase()) ? [] : holders),
-      ...portions.filter((one) => !holders.includes(one)),
-    ];
-    return places.map((one) => this.walk(folder, one, parts, name)).find((found) => found?.length) ?? [];
+    const portions = roots.filter(
+      (one) => this.folders.has(posix.join(one, top)) && !this.isPackage(posix.join(one, top)),
+    );
+    const found = [...holders, ...portions].map((one) => this.walk(folder, one, parts, name));
+    return found.find((files) => files?.length) ?? [];
   }
 
   /** Importing a module runs the packages above it too, but those around the importer are already running. */
