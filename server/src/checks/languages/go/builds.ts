@@ -1,5 +1,7 @@
-// Which files the go command builds together. A condition is an expression as `//go:build` has it.
+// Which files the go command builds together. A condition is an expression as `//go:build` has it. That of a
+// test has a second line with its folder, as a build has the tests of one package at most.
 import { posix } from 'node:path';
+import { groupBy } from '../../../group-by';
 
 type Tags = ReadonlySet<string>;
 type Test = (tags: Tags) => boolean;
@@ -35,19 +37,40 @@ const NOT_CHOSEN = new Set([...SYSTEMS, ...ARCHITECTURES, 'unix', 'gc', 'ignore'
 const MOST_CHOICES = 256;
 const TAG = /[\p{L}\d_.]+/gu;
 
+/** `written` is what the file's text asks for. */
+export function conditionOf(file: string, written?: string): string {
+  const expression = [written ?? [], tagsInName(file)].flat().join(' && ');
+  return file.endsWith('_test.go') ? `${expression}\n${posix.dirname(file)}` : expression;
+}
+
 /** What the end of a name such as `disk_linux_arm.go` asks for. */
-export function tagsInName(file: string): string[] {
+function tagsInName(file: string): string[] {
   const [stem = ''] = posix.basename(file).split('.', 1);
-  const [last = '', before = ''] = stem.split('_').slice(1).toReversed();
+  const [last = '', before = ''] = stem
+    .replace(/_test$/, '')
+    .split('_')
+    .slice(1)
+    .toReversed();
   if (SYSTEMS.has(before) && ARCHITECTURES.has(last)) return [before, last];
   return SYSTEMS.has(last) || ARCHITECTURES.has(last) ? [last] : [];
 }
 
 /** See `Resolver`. */
 export function buildsOf(conditions: readonly string[]): Set<string>[] {
-  const named = new Set(conditions.flatMap((one) => one.match(TAG) ?? []));
+  const expressionOf = (condition: string): string => condition.split('\n', 1).join();
+  return metTogether([...new Set(conditions.map(expressionOf))]).flatMap((met) => {
+    const own = conditions.filter((one) => met.has(expressionOf(one)));
+    const plain = own.filter((one) => !one.includes('\n'));
+    const tests = groupBy(own, (one) => one.split('\n').slice(1));
+    return [[], ...tests.values()].map((more) => new Set([...plain, ...more]));
+  });
+}
+
+/** For each platform and choice of tags, the expressions that hold. Equal sets are given once. */
+function metTogether(expressions: string[]): Set<string>[] {
+  const named = new Set(expressions.flatMap((one) => one.match(TAG) ?? []));
   const free = [...named].filter((tag) => !NOT_CHOSEN.has(tag));
-  const tests = conditions.map((condition) => ({ condition, holds: testOf(condition) }));
+  const tests = expressions.map((expression) => ({ expression, holds: testOf(expression) }));
   const builds = new Map<string, Set<string>>();
   for (const chosen of choicesAmong(named.has('gc') ? [...new Set([...free, 'gccgo'])] : free)) {
     // A release has the tags of all earlier ones.
@@ -56,7 +79,7 @@ export function buildsOf(conditions: readonly string[]): Set<string>[] {
     for (const { system, architecture } of PORTS) {
       const tags = new Set([...common, system, architecture, ALSO[system] ?? system]);
       if (!NOT_UNIX.has(system)) tags.add('unix');
-      const met = tests.flatMap(({ condition, holds }) => (holds(tags) ? condition : []));
+      const met = tests.flatMap(({ expression, holds }) => (holds(tags) ? expression : []));
       builds.set(JSON.stringify(met), new Set(met));
     }
   }
@@ -77,8 +100,8 @@ function releaseOf(tag: string): number {
   return Number(/^go1\.(\d+)$/.exec(tag)?.[1]);
 }
 
-function testOf(condition: string): Test {
-  const words = (condition.match(/&&|\|\||[!()]|[\p{L}\d_.]+/gu) ?? []).toReversed();
+function testOf(expression: string): Test {
+  const words = (expression.match(/&&|\|\||[!()]|[\p{L}\d_.]+/gu) ?? []).toReversed();
   const take = (word: string): boolean => words.at(-1) === word && words.pop() === word;
   const joined = (operator: string, operand: () => Test): Test => {
     const parts = [operand()];

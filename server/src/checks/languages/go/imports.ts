@@ -10,8 +10,8 @@ export function importsIn(tree: Tree): WrittenImport[] {
   const paths = tree.nodes.flatMap((node) => (node.type === 'import_spec' && childIn(node, 'path')) || []);
   const usesC = paths.some((path) => textOf(tree, path) === '"C"');
   const condition = [written && `(${written})`, usesC && 'cgo'].filter(Boolean).join(' && ') || undefined;
-  // Nothing can import a program, which may lie beside the package that it generates.
-  const kind = textOf(tree, partsOf(clause)[0]) === 'main' ? 'lazy' : 'eager';
+  // Nothing can import a program or a package of tests, though it may share the folder of another package.
+  const kind = /^main$|_test$/.test(textOf(tree, partsOf(clause)[0])) ? 'lazy' : 'eager';
   // `go mod tidy` passes over such a file, so go.mod may lack what it imports.
   const isOptional = /(?<!!)\bignore\b/.test(written) || undefined;
   return paths.map((span) => ({

@@ -2,11 +2,9 @@ import { posix } from 'node:path';
 import { getOrAdd } from '../../../get-or-add';
 import type { Snapshot } from '../../../git';
 import { groupBy } from '../../../group-by';
-import type { StoredImport } from '../../file/analysis';
-import type { ImportKind } from '../../file/imports';
 import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
 import type { ConditionalImport, Resolver } from '../language';
-import { buildsOf, tagsInName } from './builds';
+import { buildsOf, conditionOf } from './builds';
 import { STANDARD_LIBRARY } from './standard-library';
 
 /** From a module's path to its folder. A module that is downloaded has none. */
@@ -39,17 +37,12 @@ export class GoResolver implements Resolver {
     return this.packages.get(posix.join(folder, specifier.slice(path.length), '.'));
   }
 
-  /** A test is built on its own, after all the packages that it imports. */
-  kindOf(importer: string, { kind }: StoredImport): ImportKind {
-    return importer.endsWith('_test.go') ? 'lazy' : kind;
-  }
-
   unitOf(file: string): string {
     return posix.dirname(file);
   }
 
   conditionOf(file: string, [first]: readonly ConditionalImport[]): string {
-    return [first?.condition ?? [], tagsInName(file)].flat().join(' && ');
+    return conditionOf(file, first?.condition);
   }
 
   readonly buildsOf = buildsOf;
