@@ -199,6 +199,14 @@ for (const { name: language } of LANGUAGES) {
       assert.deepEqual(await rulesIn(wrong[1], wrong[0] + wrong[1]), ['syntax/error']);
     });
 
+    if (language === 'python')
+      it('report a new error beside an older one that is certain', async () => {
+        const old = 'print "a"\nf(a=1, 2)\n';
+        for (const added of ['b = (1\n', 'b = 1\n  c = 2\n', 'g(a=1, 2)\n'])
+          assert.deepEqual(await rulesIn(old, old + added), ['syntax/error'], added);
+        assert.deepEqual(await rulesIn(old, old.replace('print "a"', 'print("a")')), []);
+      });
+
     it('take an ignore comment for syntax that the parser lacks', async () => {
       const text = `${comment} ts-oracle-ignore syntax/error: it is new syntax\n${wrong[1]}`;
       const { status, ignored } = await checkTexts(holding(''), holding(text));

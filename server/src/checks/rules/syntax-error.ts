@@ -17,7 +17,7 @@ export const syntaxError = defineRule({
           start: offset,
           end: offset + (/^[\w$]+|^\S/u.exec(text.slice(offset, offset + 80))?.[0].length ?? 0),
         },
-        // An error that is certain does not pass for an earlier one that was not.
-        code: mayBeValid ? '?' : '',
+        // Where a parser is not the language's own, an error that is certain passes only for one of its own kind.
+        code: mayBeValid === undefined ? '' : mayBeValid ? '?' : reason,
       })),
 });

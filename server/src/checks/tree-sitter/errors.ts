@@ -59,25 +59,26 @@ function damageOf({ damaged }: Tree): number {
   return damaged.reduce((sum, { start, end }) => sum + 1 + end - start, 0);
 }
 
-/** Only the first, as the others often follow from it. `isCertain` if no version of the language could allow it. */
-export function firstProblemIn(
+/**
+ * Where the parser objects, only the first, as the others often follow from it. `isCertain` if no version of the
+ * language could allow it.
+ */
+export function problemsIn(
   tree: Tree,
   grammar: Grammar,
   tokens: readonly Span[],
-): (SyntaxProblem & { isCertain: boolean }) | undefined {
+): (SyntaxProblem & { isCertain: boolean })[] {
   const { text, nodes, firstError } = tree;
-  if (!firstError) {
-    for (const node of grammar.problemAt ? nodes : []) {
-      const problem = grammar.problemAt?.(node, tree);
-      if (problem) return { ...problem, isCertain: true };
-    }
-    return undefined;
-  }
+  if (!firstError)
+    return nodes
+      .flatMap((node) => grammar.problemAt?.(node, tree) ?? [])
+      .map((problem) => ({ ...problem, isCertain: true }))
+      .toSorted((a, b) => a.offset - b.offset);
   const unpaired = unpairedBracket(text, tokens);
-  if (unpaired) return { ...unpaired, isCertain: true };
+  if (unpaired) return [{ ...unpaired, isCertain: true }];
   const { offset, missing } = firstError;
   const reason = missing === undefined ? 'Invalid syntax' : `Expected \`${missing}\``;
-  return { offset, reason, isCertain: false };
+  return [{ offset, reason, isCertain: false }];
 }
 
 function unpairedBracket(text: string, tokens: readonly Span[]): SyntaxProblem | undefined {

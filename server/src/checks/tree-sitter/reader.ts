@@ -9,7 +9,7 @@ import { MOST_NESTING, TOO_DEEP } from '../file/nesting';
 import { blankOut, weighed } from '../file/similarity';
 import { isGenerated, partlyRead } from '../languages/conventions';
 import type { Reader } from '../languages/language';
-import { firstProblemIn, parseValid } from './errors';
+import { parseValid, problemsIn } from './errors';
 import { measureFunctions, type TreeFunction } from './functions';
 import type { Grammar } from './grammar';
 import { isComment, partsOf, textOf, type Node, type Tree } from './tree';
@@ -74,7 +74,8 @@ function isTooDeep(tokens: readonly Node[]): boolean {
 function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
   const { text, damaged } = tree;
   const lines = new Lines(text);
-  const problem = firstProblemIn(tree, grammar, pieces.tokens);
+  const errors = problemsIn(tree, grammar, pieces.tokens);
+  const [problem] = errors;
   const all = measureFunctions(tree, grammar, lines);
   // Around an error, the parser only guesses where a function ends.
   const functions = all.filter(
@@ -94,7 +95,7 @@ function read(tree: Tree, pieces: Pieces, grammar: Grammar): Parsed {
     code: {
       text,
       lines,
-      errors: problem ? [problem] : [],
+      errors,
       mayBeValid: problem && !problem.isCertain,
       uncommented: () => (uncommented ??= blankOut(text, pieces.comments)),
       functions: () => functions,
