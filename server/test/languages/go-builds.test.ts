@@ -66,6 +66,19 @@ describe('a cycle between Go files that not every build has', () => {
     assert.deepEqual(await cyclesIn({ ...rest, 'a/x_linux.go': '' }, { ...rest, 'a/x.go': '' }), []);
   });
 
+  it('is found quickly among many tests and tags', async function () {
+    this.timeout(20_000);
+    const files = Array.from({ length: 200 }, (_, n) => [
+      [`p${n}/a.go`, `package p\nimport _ "shop/p${n + 1}"\n`],
+      [`p${n}/b.go`, `//go:build t${n % 20}\npackage p\nimport _ "shop/p${n + 1}"\n`],
+      [`p${n}/a_test.go`, `package p\nimport _ "shop/p${n + 1}"\n`],
+    ]);
+    const before = { 'go.mod': 'module shop\n', ...Object.fromEntries(files.flat()) };
+    const after = { ...before, 'p200/a.go': 'package p\nimport _ "shop/p0"\n' };
+    assert.deepEqual(listed(await checkTexts(before, after)), ['graph/cycle p200/a.go:2']);
+    assert.equal((await checkTexts(after, after, { all: true })).findings.length, 1);
+  });
+
   it('is reported once, with the files of one build', async () => {
     const before = { 'b/x_darwin.go': '', 'b/x_linux.go': '', 'b/x_windows.go': '' };
     const after = { ...before, 'a/x.go': '//go:build !darwin' };

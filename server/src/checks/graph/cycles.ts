@@ -3,6 +3,7 @@ import { getOrAdd } from '../../get-or-add';
 import { groupBy } from '../../group-by';
 import type { ProjectChange } from '../change/change';
 import type { Side } from '../change/side';
+import type { BuildChoice } from '../languages/language';
 import { componentsOf, shortestPath } from './components';
 import { edgesFrom, newEdgesOf, type Edge, type NewEdge } from './edges';
 
@@ -12,6 +13,12 @@ export interface Cycle {
   introduced: boolean;
 }
 
+/** Edges, and those among them that may be new. */
+interface Group {
+  edges: Edge[];
+  added: NewEdge[];
+}
+
 export async function cyclesOf(change: ProjectChange): Promise<Cycle[]> {
   const { after, listed } = change;
   const added = await newEdgesOf(change);
@@ -19,9 +26,8 @@ export async function cyclesOf(change: ProjectChange): Promise<Cycle[]> {
     ...added.map(({ from }) => from),
     ...listed.map((path) => after.graph.unitOf(path)),
   ]);
-  return groupsThrough(starts, await edgesNear(after, starts)).flatMap((group) =>
-    distinct(inEachBuild(change, group, among(group, added), starts)),
-  );
+  const edges = await edgesNear(after, starts);
+  return groupsThrough(starts, { edges, added }).flatMap((group) => cyclesIn(group, starts, change));
 }
 
 /** Only the files that the outlines put in a cycle with one of `starts` are parsed for their edges. */
@@ -37,33 +43,61 @@ async function edgesNear(side: Side, starts: ReadonlySet<string>): Promise<Edge[
   return suspects.flatMap((file) => edgesFrom(graph, file));
 }
 
-/** The edges inside each group of units that all reach each other, and that holds one of `starts`. */
-function groupsThrough(starts: ReadonlySet<string>, edges: Edge[]): Edge[][] {
+/** The parts whose units all reach each other, and that hold one of `starts`. */
+function groupsThrough(starts: ReadonlySet<string>, { edges, added }: Group): Group[] {
   const leaving = groupBy(edges, ({ from }) => [from]);
   const roots = [...leaving.keys()].filter((unit) => starts.has(unit));
   return componentsOf(roots, (unit) => leaving.get(unit)?.map(({ to }) => to) ?? [])
     .filter((members) => members.length > 1 && members.some((unit) => starts.has(unit)))
     .map((members) => {
       const inside = new Set(members);
-      return members.flatMap((unit) => leaving.get(unit) ?? []).filter(({ to }) => inside.has(to));
+      const isInside = ({ from, to }: Edge): boolean => inside.has(from) && inside.has(to);
+      return {
+        edges: members.flatMap((unit) => leaving.get(unit) ?? []).filter(isInside),
+        added: added.filter(isInside),
+      };
     });
 }
 
-function among(group: Edge[], added: NewEdge[]): NewEdge[] {
-  const inside = new Set(group.map(({ from }) => from));
-  return added.filter(({ from, to }) => inside.has(from) && inside.has(to));
+/** Builds can be very many. Each choice first shrinks the group, and the search ends once no other could add a finding. */
+function cyclesIn(whole: Group, starts: ReadonlySet<string>, change: ProjectChange): Cycle[] {
+  const cycles: Cycle[] = [];
+  const shown = new Set<string>();
+  const isShown = (edge: Edge): boolean => shown.has(linkOf(edge));
+  const hasFinding = (group: Group): boolean => cycles.some((cycle) => liesIn(cycle, group));
+  const search = (group: Group, [choice, ...later]: readonly BuildChoice[]): void => {
+    for (const build of choice?.(conditionsIn(group)) ?? []) {
+      if (group.added.every(isShown) && hasFinding(group)) return;
+      for (const part of groupsThrough(starts, builtBy(build, group))) search(part, later);
+    }
+    if (choice) return;
+    const closing = group.added.filter(({ earlier }) => earlier.length === 0);
+    cycles.push(...cyclesThrough(closing, group.edges, true, shown));
+    if (!hasFinding(group)) cycles.push(...oldCycleIn(group.edges, change));
+  };
+  search(whole, change.after.graph.buildChoicesOf(whole.edges[0]?.path ?? ''));
+  // What one build already had may be new to another.
+  return cycles.filter(({ introduced, edges }) => introduced || !edges.every(isShown));
 }
 
-function inEachBuild(change: ProjectChange, all: Edge[], added: NewEdge[], starts: Set<string>): Cycle[] {
-  const conditions = [...all.map(({ condition }) => condition), ...added.flatMap(({ earlier }) => earlier)];
-  return change.after.graph.buildsOf(all[0]?.path ?? '', [...new Set(conditions)]).flatMap((build) => {
-    const isBuilt = ({ condition }: Edge): boolean => build.has(condition);
-    const isNew = (edge: NewEdge): boolean => isBuilt(edge) && !edge.earlier.some((one) => build.has(one));
-    return groupsThrough(starts, all.filter(isBuilt)).flatMap((group) => {
-      const closing = among(group, added.filter(isNew));
-      return closing.length > 0 ? cyclesThrough(closing, group, true) : oldCycleIn(group, change);
-    });
-  });
+function conditionsIn({ edges, added }: Group): string[] {
+  return [
+    ...new Set([...edges.map(({ condition }) => condition), ...added.flatMap(({ earlier }) => earlier)]),
+  ];
+}
+
+function builtBy(build: ReadonlySet<string>, { edges, added }: Group): Group {
+  const isBuilt = ({ condition }: Edge): boolean => build.has(condition);
+  return {
+    edges: edges.filter(isBuilt),
+    added: added
+      .filter(isBuilt)
+      .map((edge) => ({ ...edge, earlier: edge.earlier.filter((one) => build.has(one)) })),
+  };
+}
+
+function liesIn(cycle: Cycle, { edges }: Group): boolean {
+  return cycle.edges.every(({ from, to }) => edges.some((edge) => edge.from === from && edge.to === to));
 }
 
 /** The shortest one through the group's first requested file. */
@@ -75,8 +109,13 @@ function oldCycleIn(group: Edge[], { scope }: ProjectChange): Cycle[] {
     .slice(0, 1);
 }
 
-/** The shortest cycle through each of `firsts` that is not in an earlier cycle. */
-function cyclesThrough(firsts: Edge[], group: Edge[], introduced: boolean): Cycle[] {
+/** The shortest cycle through each of `firsts` that is not in an earlier cycle. It adds to `shown`. */
+function cyclesThrough(
+  firsts: Edge[],
+  group: Edge[],
+  introduced: boolean,
+  shown = new Set<string>(),
+): Cycle[] {
   const leaving = new Map<string, Map<string, Edge>>();
   for (const edge of group)
     getOrAdd(
@@ -84,7 +123,6 @@ function cyclesThrough(firsts: Edge[], group: Edge[], introduced: boolean): Cycl
       edge.to,
       () => edge,
     );
-  const shown = new Set<string>();
   return firsts.flatMap((first): Cycle | [] => {
     if (shown.has(linkOf(first))) return [];
     const units = shortestPath(first.to, first.from, (unit) => [...(leaving.get(unit)?.keys() ?? [])]);
@@ -92,12 +130,6 @@ function cyclesThrough(firsts: Edge[], group: Edge[], introduced: boolean): Cycl
     for (const edge of [first, ...rest]) shown.add(linkOf(edge));
     return { edges: [first, ...rest], introduced };
   });
-}
-
-/** Several builds can have the same cycle. It is new if it is new to one of them. */
-function distinct(cycles: Cycle[]): Cycle[] {
-  const alike = groupBy(cycles, ({ edges }) => [edges.map(linkOf).toSorted().join('\0')]);
-  return [...alike.values()].flatMap((same) => same.find(({ introduced }) => introduced) ?? same.slice(0, 1));
 }
 
 function linkOf({ from, to }: Edge): string {

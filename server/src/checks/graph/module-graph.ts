@@ -4,7 +4,7 @@ import type { Range } from '../../text';
 import type { FileOutline, StoredImport } from '../file/analysis';
 import type { ImportKind } from '../file/imports';
 import { languageOf } from '../languages';
-import type { Language, Resolver, Summaries } from '../languages/language';
+import type { BuildChoice, Language, Resolver, Summaries } from '../languages/language';
 import { FILE_START } from '../model';
 
 interface ModuleImport {
@@ -106,8 +106,8 @@ export class ModuleGraph {
   }
 
   /** See `Resolver`. Most languages have one build. */
-  buildsOf(path: string, conditions: readonly string[]): ReadonlySet<string>[] {
-    return this.resolverOf(path)?.buildsOf?.(conditions) ?? [new Set(conditions)];
+  buildChoicesOf(path: string): readonly BuildChoice[] {
+    return this.resolverOf(path)?.buildChoices ?? [];
   }
 
   /** Whether its language groups files, as into packages that a manifest names. */

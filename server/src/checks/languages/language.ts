@@ -46,6 +46,9 @@ export interface ConditionalImport extends StoredImport {
   condition?: string;
 }
 
+/** For each way to choose, such as a platform, the conditions that can still be met. */
+export type BuildChoice = (conditions: readonly string[]) => Iterable<ReadonlySet<string>>;
+
 export type Summaries = ReadonlyMap<string, FileSummary>;
 
 /** Resolves imports within one snapshot, without reading the disk. */
@@ -64,6 +67,6 @@ export interface Resolver {
   unitOf?(file: string): string;
   /** Where a build may lack a file: when it has this one. Empty for always. */
   conditionOf?(file: string, imports: readonly ConditionalImport[]): string;
-  /** For each build that these conditions tell apart, those that it meets. */
-  buildsOf?(conditions: readonly string[]): ReadonlySet<string>[];
+  /** The choices that together make one build. */
+  buildChoices?: readonly BuildChoice[];
 }

@@ -55,35 +55,36 @@ function tagsInName(file: string): string[] {
   return SYSTEMS.has(last) || ARCHITECTURES.has(last) ? [last] : [];
 }
 
-/** See `Resolver`. */
-export function buildsOf(conditions: readonly string[]): Set<string>[] {
-  const expressionOf = (condition: string): string => condition.split('\n', 1).join();
-  return metTogether([...new Set(conditions.map(expressionOf))]).flatMap((met) => {
-    const own = conditions.filter((one) => met.has(expressionOf(one)));
-    const plain = own.filter((one) => !one.includes('\n'));
-    const tests = groupBy(own, (one) => one.split('\n').slice(1));
-    return [[], ...tests.values()].map((more) => new Set([...plain, ...more]));
-  });
+export function* byTestedPackage(conditions: readonly string[]): Iterable<Set<string>> {
+  const plain = conditions.filter((one) => !one.includes('\n'));
+  const tests = groupBy(conditions, (one) => one.split('\n').slice(1));
+  for (const own of [[], ...tests.values()]) yield new Set([...plain, ...own]);
 }
 
-/** For each platform and choice of tags, the expressions that hold. Equal sets are given once. */
-function metTogether(expressions: string[]): Set<string>[] {
-  const named = new Set(expressions.flatMap((one) => one.match(TAG) ?? []));
+/** Of the builds that meet the same conditions, only the first is given. */
+export function* byPlatformAndTags(conditions: readonly string[]): Iterable<Set<string>> {
+  const expressions = conditions.map((one) => one.split('\n', 1).join());
+  const tests = expressions.map(testOf);
+  const given = new Set<string>();
+  for (const tags of tagsOfBuilds(new Set(expressions.flatMap((one) => one.match(TAG) ?? [])))) {
+    const results = tests.map((holds) => Number(holds(tags)));
+    if (!given.has(results.join(''))) yield new Set(conditions.filter((_, at) => results[at]));
+    given.add(results.join(''));
+  }
+}
+
+function* tagsOfBuilds(named: Tags): Iterable<Tags> {
   const free = [...named].filter((tag) => !NOT_CHOSEN.has(tag));
-  const tests = expressions.map((expression) => ({ expression, holds: testOf(expression) }));
-  const builds = new Map<string, Set<string>>();
-  for (const chosen of choicesAmong(named.has('gc') ? [...new Set([...free, 'gccgo'])] : free)) {
+  if (named.has('gc') && !named.has('gccgo')) free.push('gccgo');
+  for (const chosen of choicesAmong(free)) {
     // A release has the tags of all earlier ones.
     const releases = free.filter((tag) => chosen.some((one) => releaseOf(one) >= releaseOf(tag)));
     const common = [...chosen, ...releases, ...(chosen.includes('gccgo') ? [] : ['gc'])];
     for (const { system, architecture } of PORTS) {
       const tags = new Set([...common, system, architecture, ALSO[system] ?? system]);
-      if (!NOT_UNIX.has(system)) tags.add('unix');
-      const met = tests.flatMap(({ expression, holds }) => (holds(tags) ? expression : []));
-      builds.set(JSON.stringify(met), new Set(met));
+      yield NOT_UNIX.has(system) ? tags : tags.add('unix');
     }
   }
-  return [...builds.values()];
 }
 
 /** The smallest come first. Where they are too many, all tags together stand for the rest. */

@@ -4,7 +4,7 @@ import type { Snapshot } from '../../../git';
 import { groupBy } from '../../../group-by';
 import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
 import type { ConditionalImport, Resolver } from '../language';
-import { buildsOf, conditionOf } from './builds';
+import { byPlatformAndTags, byTestedPackage, conditionOf } from './builds';
 import { STANDARD_LIBRARY } from './standard-library';
 
 /** From a module's path to its folder. A module that is downloaded has none. */
@@ -13,6 +13,7 @@ type Modules = [path: string, folder?: string][];
 const ANY = '';
 
 export class GoResolver implements Resolver {
+  readonly buildChoices = [byTestedPackage, byPlatformAndTags];
   /** The files of each package, without its tests, by folder. */
   private readonly packages: Map<string, string[]>;
   private readonly visible = new Map<string, Modules | undefined>();
@@ -44,8 +45,6 @@ export class GoResolver implements Resolver {
   conditionOf(file: string, [first]: readonly ConditionalImport[]): string {
     return conditionOf(file, first?.condition);
   }
-
-  readonly buildsOf = buildsOf;
 
   /** A later Go may add to its library, so an unknown name counts too, unless the rest is a package of the project. */
   private mayBeStandard(specifier: string, modules: Modules): boolean {
