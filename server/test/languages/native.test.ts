@@ -111,6 +111,16 @@ describe('check --native (matrix)', () => {
       },
       { 'src/lib.rs': 'pub const A: u8 = "";' },
     ],
+    [
+      'go vet, in one package,',
+      { 'go.mod': 'module a\n\ngo 1.22\n', 'a.go': 'package a\n\nvar A int = ""\n' },
+      { 'b.go': 'package a\n\nvar B int = ""\n' },
+    ],
+    [
+      'cargo, in one crate,',
+      { ...CARGO, 'src/lib.rs': 'mod a;\nuse gone::Gone;\n', 'src/a.rs': '' },
+      { 'src/a.rs': 'fn unused() {}\n' },
+    ],
   ] as const) {
     it(`is incomplete where an older error keeps ${name} from a changed file`, async () => {
       const project = committed(files);
@@ -153,6 +163,15 @@ describe('check --native (matrix)', () => {
     });
   }
 
+  it('says that go vet has not read a file of another platform', async () => {
+    const project = committed({ 'go.mod': 'module a\n\ngo 1.22\n', 'gone.go': 'package a\n' });
+    project.delete('gone.go');
+    project.write({ 'a b.go': 'package a\n\nvar B = 1\n', 'a_plan9.go': 'package a\n\nvar A int = ""\n' });
+    const { status, coverage } = await checkJson(project, 'check', '--native');
+    assert.deepEqual([status, coverage.gaps.map((gap) => gap.path)], ['clean', ['a_plan9.go']]);
+    assert.match(coverage.gaps[0].reason, /another platform/);
+  });
+
   it('downloads nothing, and says so', async () => {
     const project = committed({
       'go.mod': 'module a\n\ngo 1.22\n\nrequire example.invalid/b v1.0.0\n',
@@ -162,6 +181,7 @@ describe('check --native (matrix)', () => {
     const { status, findings, coverage } = await checkJson(project, 'check', '--native');
     assert.deepEqual([status, findings], ['incomplete', []]);
     assert.match(coverage.gaps[0].reason, /run "go mod download" first/);
+    assert.doesNotMatch(coverage.gaps[0].reason, /downloading/);
     assert.match(coverage.gaps[1].reason, /offline.*run "cargo fetch" first/s);
   });
 

@@ -98,17 +98,14 @@ async function runCheckers(
       const among = own.filter((file) => holds(project, file));
       const answer = await native.check(project, place).catch(noteRefusal(among));
       diagnostics.push(answer?.diagnostics ?? []);
-      const first = answer?.diagnostics.find(({ isError }) => isError);
-      for (const file of among.filter(
-        (one) => first && language.owns(one) && answer?.wasSkipped?.(inCopy(one)),
-      )) {
-        const said = withoutCopy(`${first?.file}:${first?.start.line}: ${first?.message}`, place);
-        skipped.push({
-          path: file,
-          reason: `An older error kept its checker from it. Correct that first: ${said}`,
-          required: true,
-        });
-      }
+      for (const gap of answer
+        ? gapsIn(
+            answer,
+            among.filter((file) => language.owns(file)),
+            place,
+          )
+        : [])
+        (gap.required ? skipped : gaps).push(gap);
     }
     for (const file of own.filter(
       (one) => language.owns(one) && projects?.every((project) => !holds(project, one)),
@@ -121,6 +118,23 @@ async function runCheckers(
     gaps,
     skipped,
   };
+}
+
+/** The files that a checker has not read. Only one that an error has kept it from makes the check incomplete. */
+function gapsIn(answer: NativeAnswer, files: string[], place: NativePlace): CoverageGap[] {
+  const first = answer.diagnostics.find(({ isError }) => isError);
+  return files.flatMap((file): CoverageGap | [] => {
+    const inCopy = path.join(place.copy, file);
+    const leftOut = answer.whyLeftOut?.(inCopy);
+    if (leftOut !== undefined) return { path: file, reason: leftOut, required: false };
+    if (!first || !answer.wasSkipped?.(inCopy)) return [];
+    const said = withoutCopy(`${first.file}:${first.start.line}: ${first.message}`, place);
+    return {
+      path: file,
+      reason: `An older error kept its checker from it. Correct that first: ${said}`,
+      required: true,
+    };
+  });
 }
 
 async function violationsOf(diagnostics: NativeDiagnostic[], place: NativePlace): Promise<ViolationsByFile> {

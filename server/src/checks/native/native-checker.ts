@@ -15,6 +15,8 @@ export interface NativeAnswer {
   diagnostics: NativeDiagnostic[];
   /** Whether an error elsewhere has kept the checker from looking at a file. */
   wasSkipped?(file: string): boolean;
+  /** For a file that is no part of what the checker builds. */
+  whyLeftOut?(file: string): string | undefined;
 }
 
 export interface NativePlace {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { findProgram } from '../../../files';
 import type {
@@ -11,8 +12,20 @@ import { failed, foldersWith, notInstalled } from '../../native/tools';
 /** By package, and then by analyzer. */
 type VetReport = Record<string, Record<string, { posn: string; message: string }[] | { error: string }>>;
 
+interface Package {
+  folder: string;
+  name: string;
+  /** Also the indirect ones. */
+  imports: string[];
+  isLoaded: boolean;
+  /** Those of the present platform and tags. */
+  files: string[];
+}
+
 const FIX = 'Make "go vet ./..." start in the project.';
 const DOWNLOAD = 'TS Oracle downloads nothing, so run "go mod download" first.';
+const NOT_BUILT = 'It is built only for another platform or with other tags, so go vet did not read it.';
+const FILES = ['GoFiles', 'CgoFiles', 'TestGoFiles', 'XTestGoFiles', 'InvalidGoFiles'];
 const OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none', GOSUMDB: 'off', GOVCS: '*:off', GOTOOLCHAIN: 'local' };
 const COUNTING = { unit: 'utf-8', countsMark: true } as const;
 const REPORT = /^\{$[^]*?^\}$/gm;
@@ -59,7 +72,7 @@ export const native: NativeChecker = {
       .flatMap((line) => placed(line, 'go'));
     const hasNoPackage = /matched no packages/.test(said);
     if (NOT_DOWNLOADED.test(said) || (output.code !== 0 && errors.length === 0 && !hasNoPackage))
-      throw failed('go vet', output, NOT_DOWNLOADED.test(said) ? DOWNLOAD : FIX);
+      throw failed('go vet', withoutProgress(output), NOT_DOWNLOADED.test(said) ? DOWNLOAD : FIX);
     const warnings = (said.match(REPORT) ?? [])
       .flatMap((text) =>
         Object.values<VetReport[string]>(JSON.parse(text)).flatMap((one) => Object.entries(one)),
@@ -69,25 +82,46 @@ export const native: NativeChecker = {
           placed(`${posn}: ${message.replaceAll('\n', ' ')}`, `go vet ${analyzer}`),
         ),
       );
-    const skipped = errors.length > 0 ? await skippedIn(project, place, errors) : [];
+    const packages = await packagesIn(project, place);
+    const skipped = errors.length > 0 ? skippedAmong(packages, errors) : [];
+    const built = new Set(packages.flatMap(({ files }) => files));
     return {
       diagnostics: [...errors, ...warnings],
       wasSkipped: (file) => skipped.includes(path.dirname(file)),
+      whyLeftOut: (file) => (built.has(file) || !existsSync(file) ? undefined : NOT_BUILT),
     };
   },
 };
 
-/** The folders of the packages that import one with an error. A package that cannot be loaded stops them all. */
-async function skippedIn(project: string, place: NativePlace, errors: NativeDiagnostic[]): Promise<string[]> {
-  const format = '{{.Dir}}\t{{.ImportPath}}\t{{join .Deps " "}}\t{{if .Error}}unloaded{{end}}';
+async function packagesIn(project: string, place: NativePlace): Promise<Package[]> {
+  const names = FILES.map((field) => `{{range .${field}}}\t{{.}}{{end}}`).join('');
+  const format = `{{.Dir}}\t{{.ImportPath}}\t{{join .Deps " "}}\t{{if .Error}}unloaded{{end}}${names}`;
   const { stdout } = await go(project, place, 'list', '-e', '-f', format, './...');
-  const packages = stdout.split(/\r?\n/).map((line) => line.split('\t'));
+  return stdout.split(/\r?\n/).map((line) => {
+    const [folder = '', name = '', imports = '', unloaded, ...files] = line.split('\t');
+    return {
+      folder,
+      name,
+      imports: imports.split(' '),
+      isLoaded: !unloaded,
+      files: files.map((file) => path.join(folder, file)),
+    };
+  });
+}
+
+/** go vet stops at a package's first error, and passes over its importers. A package that cannot be loaded stops all. */
+function skippedAmong(packages: Package[], errors: NativeDiagnostic[]): string[] {
   const wrong = new Set(errors.map(({ file }) => path.dirname(file)));
-  const names = new Set(packages.flatMap(([folder = '', name]) => (wrong.has(folder) ? name : [])));
-  const stopsAll = packages.some(([, , , unloaded]) => unloaded);
-  return packages.flatMap(([folder = '', , imports = '']) =>
-    stopsAll || imports.split(' ').some((one) => names.has(one)) ? folder : [],
+  const names = new Set(packages.flatMap(({ folder, name }) => (wrong.has(folder) ? name : [])));
+  const stopsAll = packages.some(({ isLoaded }) => !isLoaded);
+  return packages.flatMap(({ folder, name, imports }) =>
+    stopsAll || [name, ...imports].some((one) => names.has(one)) ? folder : [],
   );
+}
+
+/** The go command announces a download even where it may make none. */
+function withoutProgress(output: ProgramOutput): ProgramOutput {
+  return { ...output, stderr: output.stderr.replace(/^go: downloading .*\r?\n/gm, '') };
 }
 
 function go(cwd: string, { run }: NativePlace, ...args: string[]): Promise<ProgramOutput> {

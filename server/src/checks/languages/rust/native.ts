@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { findProgram } from '../../../files';
+import { findProgram, isOutside, relativeTo } from '../../../files';
 import type {
   NativeChecker,
   NativeDiagnostic,
@@ -13,7 +13,7 @@ import { failed, foldersWith, notInstalled, originalOf } from '../../native/tool
 /** The part of cargo's JSON that is used. */
 interface CargoRecord {
   manifest_path: string;
-  target: { kind: string[] };
+  target: { kind: string[]; src_path: string };
   message?: CompilerMessage;
 }
 
@@ -63,17 +63,23 @@ export const native: NativeChecker = {
       .map((line): CargoRecord => JSON.parse(line));
     const diagnostics = records.flatMap(({ message }) => (message ? diagnosticOf(project, message) : []));
     if (output.code !== 0 && !diagnostics.some(({ isError }) => isError)) throw failed('cargo', output, FIX);
-    const checked = new Set(
-      records.flatMap(({ manifest_path, target }) =>
-        target.kind.includes('custom-build') ? [] : path.dirname(manifest_path),
-      ),
-    );
-    return {
-      diagnostics,
-      wasSkipped: (file) => foldersWith('Cargo.toml', [file], place).some((one) => !checked.has(one)),
-    };
+    return { diagnostics, wasSkipped: skippedBy(records, place) };
   },
 };
+
+/** The compiler stops in a target that has an error, and cargo passes over the packages that need it. */
+function skippedBy(records: CargoRecord[], place: NativePlace): (file: string) => boolean {
+  const own = records.filter(({ target }) => !target.kind.includes('custom-build'));
+  const built = new Set(
+    own.flatMap(({ message, manifest_path }) => (message ? [] : path.dirname(manifest_path))),
+  );
+  const wrong = own.flatMap(({ message, target }) =>
+    message?.level === 'error' ? path.dirname(target.src_path) : [],
+  );
+  return (file) =>
+    foldersWith('Cargo.toml', [file], place).some((one) => !built.has(one)) ||
+    wrong.some((folder) => !isOutside(relativeTo(folder, file)));
+}
 
 function cargo(cwd: string, { run, cache }: NativePlace, ...args: string[]): Promise<ProgramOutput> {
   const program = findProgram('cargo', [path.join(homedir(), '.cargo', 'bin')]);
