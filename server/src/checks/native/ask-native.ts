@@ -80,7 +80,7 @@ async function runCheckers(
   files: string[],
   place: NativePlace,
 ): Promise<Omit<SideAnswer, 'found'> & NativeAnswer> {
-  const [diagnostics, gaps, skipped]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
+  const [diagnostics, gaps, unread]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
   for (const language of LANGUAGES) {
     const { native } = language;
     const own = files.filter((file) => concerns(language, file));
@@ -97,15 +97,10 @@ async function runCheckers(
     for (const project of projects ?? []) {
       const among = own.filter((file) => holds(project, file));
       const answer = await native.check(project, place).catch(noteRefusal(among));
-      diagnostics.push(answer?.diagnostics ?? []);
-      for (const gap of answer
-        ? gapsIn(
-            answer,
-            among.filter((file) => language.owns(file)),
-            place,
-          )
-        : [])
-        (gap.required ? skipped : gaps).push(gap);
+      if (!answer) continue;
+      diagnostics.push(answer.diagnostics);
+      const code = among.filter((file) => language.owns(file));
+      unread.push(...gapsIn(answer, code, place));
     }
     for (const file of own.filter(
       (one) => language.owns(one) && projects?.every((project) => !holds(project, one)),
@@ -115,8 +110,8 @@ async function runCheckers(
   // Cargo reports a file once for each target that it is part of.
   return {
     diagnostics: [...new Map(diagnostics.flat().map((one) => [JSON.stringify(one), one])).values()],
-    gaps,
-    skipped,
+    gaps: [...gaps, ...unread.filter(({ required }) => !required)],
+    skipped: unread.filter(({ required }) => required),
   };
 }
 

@@ -109,7 +109,7 @@ async function packagesIn(project: string, place: NativePlace): Promise<Package[
   });
 }
 
-/** go vet stops at a package's first error, and passes over its importers. A package that cannot be loaded stops all. */
+/** go vet may stop at a package's first error, and passes over its importers. A package that cannot be loaded stops all. */
 function skippedAmong(packages: Package[], errors: NativeDiagnostic[]): string[] {
   const wrong = new Set(errors.map(({ file }) => path.dirname(file)));
   const names = new Set(packages.flatMap(({ folder, name }) => (wrong.has(folder) ? name : [])));

@@ -40,20 +40,26 @@ function wrongIndentation(node: Node, { text }: Tree): SyntaxProblem | undefined
 }
 
 /** The grammar reads on in the next line where a statement is unfinished, also outside brackets. */
-function brokenLine(_: Node, { nodes, text }: Tree): SyntaxProblem | undefined {
-  let [depth, isContinued] = [0, false];
-  let last: Node | undefined;
-  for (const node of nodes) {
-    const { type, start, end, children } = node;
-    if (start < (last?.end ?? 0) || start === end || isComment(node)) continue;
-    if (children.length > 0 && type !== 'string') continue;
-    const between = depth === 0 && last ? text.slice(last.end, start).replace(/#.*/g, '') : '';
-    if (last && !isContinued && /(?<!\\)\n/.test(between) && !startsStatement(node))
-      return { offset: last.start, reason: 'The line ends in the middle of a statement' };
+function brokenLine(_: Node, tree: Tree): SyntaxProblem | undefined {
+  const tokens = tokensOf(tree);
+  let depth = 0;
+  const last = tokens.find(({ type, end }, at) => {
+    const next = tokens[at + 1];
     depth += Number(/^[([{]$/.test(type)) - Number(/^[)\]}]$/.test(type));
-    [last, isContinued] = [node, type === 'line_continuation'];
-  }
-  return undefined;
+    if (!next || depth > 0 || type === 'line_continuation') return false;
+    return /(?<!\\)\n/.test(tree.text.slice(end, next.start).replace(/#.*/g, '')) && !startsStatement(next);
+  });
+  return last && { offset: last.start, reason: 'The line ends in the middle of a statement' };
+}
+
+function tokensOf({ nodes }: Tree): Node[] {
+  let passed = 0;
+  return nodes.filter((node) => {
+    const { type, start, end, children } = node;
+    const isToken = start >= passed && start < end && (children.length === 0 || type === 'string');
+    if (isToken) passed = end;
+    return isToken && !isComment(node);
+  });
 }
 
 function startsStatement({ type, start, parent }: Node): boolean {
@@ -87,15 +93,17 @@ function misplacedArgument(list: Node, tree: Tree): SyntaxProblem | undefined {
 function misplacedParameter(list: Node, tree: Tree): SyntaxProblem | undefined {
   const names = new Set<string>();
   let [hasDefault, isByKeyword, hasMapping] = [false, false, false];
-  for (const parameter of partsOf(list)) {
+  for (const parameter of partsOf(list).filter(({ type }) => type !== 'positional_separator')) {
     const { type, start: offset } = parameter;
-    const [, stars, name = ''] = /^(\**)\s*(\p{ID_Continue}*)/u.exec(textOf(tree, parameter)) ?? [];
+    const [head = ''] = textOf(tree, parameter).split(/[:=]/, 1);
+    const name = head.replace(/[*\s]/g, '');
     if (hasMapping) return { offset, reason: 'No parameter can follow the one with `**`' };
-    if (name !== '' && names.has(name)) return { offset, reason: `There are two parameters \`${name}\`` };
+    if (names.has(name)) return { offset, reason: `There are two parameters \`${name}\`` };
     names.add(name);
-    [isByKeyword, hasMapping] = [isByKeyword || stars !== '', stars === '**'];
+    hasMapping = head.startsWith('**');
+    isByKeyword ||= head.startsWith('*');
     if (type.endsWith('default_parameter')) hasDefault = true;
-    else if (hasDefault && !isByKeyword && name !== '')
+    else if (hasDefault && !isByKeyword)
       return { offset, reason: 'A parameter without a default must come before those with one' };
   }
   return undefined;
