@@ -4,7 +4,7 @@ import type { Range } from '../../text';
 import type { FileOutline, StoredImport } from '../file/analysis';
 import type { ImportKind } from '../file/imports';
 import { languageOf } from '../languages';
-import type { Language, Resolver, Summaries } from '../languages/language';
+import type { BuildChoice, Language, Resolver, Summaries } from '../languages/language';
 import { FILE_START } from '../model';
 
 interface ModuleImport {
@@ -98,6 +98,16 @@ export class ModuleGraph {
   /** What takes part in a cycle: in most languages the file itself. */
   unitOf(path: string): string {
     return this.resolverOf(path)?.unitOf?.(path) ?? path;
+  }
+
+  /** See `Resolver`. It must be parsed. */
+  conditionOf(path: string): string {
+    return this.resolverOf(path)?.conditionOf?.(path, this.summaries.get(path)?.imports ?? []) ?? '';
+  }
+
+  /** See `Resolver`. Most languages have one build. */
+  buildChoicesOf(path: string): readonly BuildChoice[] {
+    return this.resolverOf(path)?.buildChoices ?? [];
   }
 
   /** Whether its language groups files, as into packages that a manifest names. */

@@ -41,6 +41,14 @@ export interface Reader {
   parse(file: string, text: string): Parsed | Unread;
 }
 
+export interface ConditionalImport extends StoredImport {
+  /** What its file's text asks of a build. */
+  condition?: string;
+}
+
+/** For each way to choose, such as a platform, the conditions that can still be met. */
+export type BuildChoice = (conditions: readonly string[]) => Iterable<ReadonlySet<string>>;
+
 export type Summaries = ReadonlyMap<string, FileSummary>;
 
 /** Resolves imports within one snapshot, without reading the disk. */
@@ -57,4 +65,8 @@ export interface Resolver {
   impliedBy?(importer: string): string[];
   /** Where cycles are between groups of files: the name of this file's group. */
   unitOf?(file: string): string;
+  /** Where a build may lack a file: when it has this one. Empty for always. */
+  conditionOf?(file: string, imports: readonly ConditionalImport[]): string;
+  /** The choices that together make one build. */
+  buildChoices?: readonly BuildChoice[];
 }

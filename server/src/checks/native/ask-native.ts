@@ -1,5 +1,5 @@
 // Runs the languages' own checkers on a copy of each side, and turns what they say into violations.
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { mkdtemp, readFile, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { isOutside, relativeTo } from '../../files';
@@ -7,13 +7,14 @@ import type { Snapshot } from '../../git';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { leftByEnded, removeScratch, taggedName, unwritable } from '../../storage';
-import { Lines, readTextIfPresent } from '../../text';
+import { Lines, type Position } from '../../text';
 import { concerns, type ProjectChange } from '../change/change';
 import type { ViolationsByFile } from '../change/run-rules';
 import { hashOf, unformatted } from '../file/similarity';
 import type { FileViolations, Violation } from '../file/violations';
 import { LANGUAGES } from '../languages';
 import type { CoverageGap } from '../model';
+import { columnIn } from './columns';
 import type { NativeAnswer, NativeDiagnostic, NativePlace, RunProgram } from './native-checker';
 
 export interface NativeServices {
@@ -79,7 +80,7 @@ async function runCheckers(
   files: string[],
   place: NativePlace,
 ): Promise<Omit<SideAnswer, 'found'> & NativeAnswer> {
-  const [diagnostics, gaps, skipped]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
+  const [diagnostics, gaps, unread]: [NativeDiagnostic[][], CoverageGap[], CoverageGap[]] = [[], [], []];
   for (const language of LANGUAGES) {
     const { native } = language;
     const own = files.filter((file) => concerns(language, file));
@@ -96,18 +97,10 @@ async function runCheckers(
     for (const project of projects ?? []) {
       const among = own.filter((file) => holds(project, file));
       const answer = await native.check(project, place).catch(noteRefusal(among));
-      diagnostics.push(answer?.diagnostics ?? []);
-      const first = answer?.diagnostics.find(({ isError }) => isError);
-      for (const file of among.filter(
-        (one) => first && language.owns(one) && answer?.wasSkipped?.(inCopy(one)),
-      )) {
-        const said = withoutCopy(`${first?.file}:${first?.start.line}: ${first?.message}`, place);
-        skipped.push({
-          path: file,
-          reason: `An older error kept its checker from it. Correct that first: ${said}`,
-          required: true,
-        });
-      }
+      if (!answer) continue;
+      diagnostics.push(answer.diagnostics);
+      const code = among.filter((file) => language.owns(file));
+      unread.push(...gapsIn(answer, code, place));
     }
     for (const file of own.filter(
       (one) => language.owns(one) && projects?.every((project) => !holds(project, one)),
@@ -117,30 +110,45 @@ async function runCheckers(
   // Cargo reports a file once for each target that it is part of.
   return {
     diagnostics: [...new Map(diagnostics.flat().map((one) => [JSON.stringify(one), one])).values()],
-    gaps,
-    skipped,
+    gaps: [...gaps, ...unread.filter(({ required }) => !required)],
+    skipped: unread.filter(({ required }) => required),
   };
+}
+
+/** The files that a checker has not read. Only one that an error has kept it from makes the check incomplete. */
+function gapsIn(answer: NativeAnswer, files: string[], place: NativePlace): CoverageGap[] {
+  const first = answer.diagnostics.find(({ isError }) => isError);
+  return files.flatMap((file): CoverageGap | [] => {
+    const inCopy = path.join(place.copy, file);
+    const leftOut = answer.whyLeftOut?.(inCopy);
+    if (leftOut !== undefined) return { path: file, reason: leftOut, required: false };
+    if (!first || !answer.wasSkipped?.(inCopy)) return [];
+    const said = withoutCopy(`${first.file}:${first.start.line}: ${first.message}`, place);
+    return {
+      path: file,
+      reason: `An older error kept its checker from it. Correct that first: ${said}`,
+      required: true,
+    };
+  });
 }
 
 async function violationsOf(diagnostics: NativeDiagnostic[], place: NativePlace): Promise<ViolationsByFile> {
   const found = new Map<string, FileViolations>();
   for (const [file, own] of groupBy(diagnostics, (one) => [relativeTo(place.copy, one.file)])) {
     if (isOutside(file)) continue;
-    const lines = new Lines((await readTextIfPresent(path.join(place.copy, file))) ?? '');
-    const violations = own.map(({ start, end, isError, source, message: said }): Violation => {
+    const lines = new Lines(await readFile(path.join(place.copy, file), 'utf8').catch(() => ''));
+    const violations = own.map(({ start, end, counting, isError, source, message: said }): Violation => {
       const [message, text] = [withoutCopy(said, place), lines.textOf(start.line)];
       const line = hashOf(unformatted(text));
+      const at = (column: number): Position => ({
+        line: start.line,
+        column: columnIn(text, column, counting),
+      });
       return {
         rule: isError ? 'native/error' : 'native/warning',
         messageId: 'said',
         data: { source, message },
-        range: {
-          start,
-          end:
-            end?.line === start.line
-              ? end
-              : { line: start.line, column: Math.max(text.length + 1, start.column) },
-        },
+        range: { start: at(start.column), end: at(end?.line === start.line ? end.column : Infinity) },
         symbol: '',
         // A message may name a line, which moves.
         code: hashOf(`${source} ${message.replace(/(?<=\bline |:)\d+/g, '')}`),

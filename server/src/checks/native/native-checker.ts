@@ -1,4 +1,5 @@
 import type { Position } from '../../text';
+import type { Counting } from './columns';
 
 /** How to ask a language's own checker. Paths are absolute. */
 export interface NativeChecker {
@@ -14,6 +15,8 @@ export interface NativeAnswer {
   diagnostics: NativeDiagnostic[];
   /** Whether an error elsewhere has kept the checker from looking at a file. */
   wasSkipped?(file: string): boolean;
+  /** For a file that is no part of what the checker builds. */
+  whyLeftOut?(file: string): string | undefined;
 }
 
 export interface NativePlace {
@@ -30,6 +33,7 @@ export interface NativeDiagnostic {
   file: string;
   start: Position;
   end?: Position;
+  counting: Counting;
   isError: boolean;
   /** Such as `cargo E0308`. */
   source: string;

@@ -1,9 +1,9 @@
 import type { SyntaxProblem } from '../../syntax';
 import type { Span } from '../../text';
-import type { StoredImport } from '../file/analysis';
+import type { ConditionalImport } from '../languages/language';
 import type { Node, Tree } from './tree';
 
-export type WrittenImport = Omit<StoredImport, 'range'> & { span: Span };
+export type WrittenImport = Omit<ConditionalImport, 'range'> & { span: Span };
 
 /** What the nodes of one tree-sitter grammar mean to the rules. */
 export interface Grammar {
@@ -31,6 +31,8 @@ export interface Grammar {
   importsIn(tree: Tree): WrittenImport[];
   /** An error that the grammar accepts. */
   problemAt?(node: Node, tree: Tree): SyntaxProblem | undefined;
+  /** A file may be one expression, for another to include. This makes a statement of it. */
+  expressionEnd?: string;
   /** Valid syntax that the grammar lacks, each with a text of the same length that it has. Used only if it objects. */
   rewrites: [pattern: RegExp, replace: (match: string) => string][];
 }
