@@ -54,9 +54,13 @@ export function handleLifecycle(
     }
     void diskWatch.start(clientName);
     followSettings(session, () => {
-      for (const workspace of roots.all) workspace.runs.noteSettings();
+      for (const workspace of roots.all) {
+        workspace.runs.noteSettings();
+        workspace.autoReview.noteChange();
+      }
       publisher.noteResults();
       typeChecks.noteSetUp();
+      changeChecks.noteChange();
     });
   });
   connection.onShutdown(async () => {

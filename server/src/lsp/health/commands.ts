@@ -43,7 +43,11 @@ export function approve(
       },
     };
     const signal = AbortSignal.any([controller.signal, workspace.closing]);
-    return approveAction(workspace, stringOf(id), tests, { node, signal });
+    return approveAction(workspace, stringOf(id), tests, {
+      node,
+      native: session.settings.checks.native,
+      signal,
+    });
   };
   return runInRoot(session, uri, token, (workspace) =>
     runs
@@ -77,7 +81,8 @@ export async function reviewAgain(session: Session, workspace: LiveWorkspace): P
 }
 
 async function publish(session: Session, workspace: LiveWorkspace, signal: AbortSignal): Promise<Review> {
-  const found = await reviewHealth(workspace, { node: session.settings.nodePath, signal });
+  const { nodePath: node, checks } = session.settings;
+  const found = await reviewHealth(workspace, { node, native: checks.native, signal });
   await send(session, { uri: uriOf(workspace.root), review: found });
   return found;
 }

@@ -26,6 +26,7 @@ export function checksGauge(
         config,
         installedVersion(root),
         subject.notInstalled,
+        subject.native ?? false,
         ...(await Promise.all([content(), head])),
       ]),
     );
@@ -54,7 +55,8 @@ export function checksGauge(
           .map(({ path, importers }): [string, number] => [path, importers]),
         recentCommits,
       };
-      return { value, basis };
+      // Installing a missing checker changes nothing that the basis covers.
+      return { value, basis: subject.native && found.unknown ? '' : basis };
     },
     isCurrent: async (basis) => basis === (await basisNow()),
   };
@@ -98,11 +100,11 @@ async function introducedIn(
 /** With types where the project has them, as the editor checks it. `withoutTypes` says why that failed. */
 async function checkWorktree(
   checks: CheckService,
-  { own, signal }: Subject,
+  { own, native, signal }: Subject,
   readOnly: boolean,
 ): Promise<CheckResult & { withoutTypes?: string }> {
   const run = (types: boolean): Promise<CheckResult> =>
-    checks.run({ view: { kind: 'worktree' }, types, readOnly, signal });
+    checks.run({ view: { kind: 'worktree' }, types, native, readOnly, signal });
   if (!own.some(isCompilerConfig)) return run(false);
   try {
     return await run(true);

@@ -10,7 +10,7 @@ import { setUpGauge } from './set-up';
 import { readSubject, type Subject } from './subject';
 import { typeErrorGauge } from './type-errors';
 
-type ReviewOptions = Pick<Subject, 'node' | 'signal'> & { dryRun?: boolean };
+type ReviewOptions = Pick<Subject, 'node' | 'native' | 'signal'> & { dryRun?: boolean };
 
 export async function reviewHealth(workspace: Workspace, options: ReviewOptions): Promise<Review> {
   try {

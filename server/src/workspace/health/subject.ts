@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { otherLanguagesIn } from '../../checks';
 import type { Config } from '../../config';
 import { matchesAny } from '../../files';
 import { listProjectFiles } from '../../git';
@@ -22,12 +23,14 @@ export interface Subject {
   notInstalled: string[];
   isExcluded: (file: string) => boolean;
   node: string;
+  /** Whether the checks also ask the other languages' own checkers. */
+  native?: boolean;
   signal: AbortSignal;
 }
 
 export async function readSubject(
   givenRoot: string,
-  options: Pick<Subject, 'node' | 'signal'>,
+  options: Pick<Subject, 'node' | 'native' | 'signal'>,
 ): Promise<Subject> {
   const root = await realpath(givenRoot);
   const [listed, { config, problem }] = await Promise.all([listProjectFiles(root), readConfig(root)]);
@@ -44,6 +47,7 @@ export async function readSubject(
     notInstalled,
     isExcluded,
     node: options.node,
+    native: options.native && otherLanguagesIn(own).length > 0,
     signal: options.signal,
   };
 }
