@@ -73,7 +73,7 @@ describe('language server: before a run', () => {
     for (const folder of ['tools', 'bench']) project.delete(folder);
     assert.match(page, /## The root\n\n- ✓ \*\*Gaps:\*\* vitest/);
     assert.match(page, /## `tools`\n\n- ✗ \*\*Gaps:\*\* .*jest.*\n {2}- \*\*Fix:\*\* /);
-    assert.match(page, /## `bench`\n\n- ✗ .*not installed/);
+    assert.match(page, /## `bench`\n\n- ✗ .*not installed.*\n.*Run `npm install` there/);
   });
 });
 

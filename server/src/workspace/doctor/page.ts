@@ -19,9 +19,9 @@ export async function doctorPage(root: string, node: string): Promise<string> {
   ]);
   const title = `# Doctor: ${inline(path.basename(root))}`;
   const hasScripts = subject.listed.some(isCodeFile);
-  const others = otherLanguagesIn(subject.own).filter(
-    (name) => found.checks.settings?.check.languages[name]?.value,
-  );
+  const others = otherLanguagesIn(subject.own)
+    .filter((name) => found.checks.settings?.check.languages[name]?.value)
+    .map((name) => name.replace(/^./, (initial) => initial.toUpperCase()));
   if (!hasScripts && others.length === 0)
     return `${title}\n\nThis folder has no TypeScript or JavaScript. Open the folder that holds your project's \`package.json\`.`;
 
@@ -41,7 +41,7 @@ export async function doctorPage(root: string, node: string): Promise<string> {
       found.checks.inGit
         ? {
             feature: 'Checks',
-            works: `changes are compared with the last commit${others.length > 0 ? `, also in ${others.join(', ')}` : ''}`,
+            works: `changes are compared with the last commit${others.length > 0 ? `, ${hasScripts ? 'also ' : ''}in ${others.join(', ')}` : ''}`,
           }
         : {
             feature: 'Checks',
@@ -89,7 +89,12 @@ function listOf(rows: Row[]): string {
   const lines = rows.map((row) =>
     'works' in row
       ? `- ✓ **${row.feature}:** ${row.works}`
-      : `- ✗ **${row.feature}:** ${inline(row.cause)}\n  - **Fix:** ${inline(row.fix)}`,
+      : `- ✗ **${row.feature}:** ${withCode(row.cause)}\n  - **Fix:** ${withCode(row.fix)}`,
   );
   return lines.join('\n');
+}
+
+/** A message has its commands in double quotes. */
+function withCode(message: string): string {
+  return inline(message.replaceAll(/"([^"`]+)"/g, '`$1`'));
 }
