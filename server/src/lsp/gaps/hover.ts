@@ -20,6 +20,7 @@ import type { Session } from '../session';
 import { className } from './wording';
 
 const NAMED_MUTANTS = 4;
+const NAMED_OWNERS = 2;
 
 /** The evidence for each gap under the pointer. The project's text only ever appears as code. */
 export async function gapHover(
@@ -55,7 +56,7 @@ function blocksFor(session: Session, uri: string, judged: JudgedGap, stale: Fold
       NAMED_MUTANTS,
     ).join(', '),
     'Run by': mutant.coveredBy.length > 0 ? plural(mutant.coveredBy.length, 'test') : undefined,
-    [owners.length > 1 ? 'Owners' : 'Owner']: owners.map(code).join(', '),
+    [owners.length > 1 ? 'Owners' : 'Owner']: firstOf(owners.map(code), NAMED_OWNERS).join(', '),
   };
   return [
     `${strong(className(gap))}: ${classNamed(mutant.gap.class)?.legend ?? ''}`,

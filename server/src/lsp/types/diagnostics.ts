@@ -65,7 +65,7 @@ export function notCheckedDiagnostic(reason: string): Diagnostic {
     severity: DiagnosticSeverity.Information,
     source: DIAGNOSTIC_SOURCE,
     code: 'not-checked',
-    message: showControls(`The rules have not checked this file. ${reason}`),
+    message: showControls(`The checks of this file are incomplete. ${reason}`),
   };
 }
 
