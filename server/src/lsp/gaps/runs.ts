@@ -67,6 +67,24 @@ export class Runs {
     for (const workspace of this.session.roots.all) workspace.runs.stop();
   }
 
+  private async showNotes(workspace: LiveWorkspace, { notes, results }: GapRun): Promise<void> {
+    const { setAside = [] } = results;
+    const first = await this.place(workspace, setAside[0]);
+    const details = setAside
+      .map((test) => `${testName(test)}: ${test.message}\nReplay: ${test.replay}`)
+      .join('\n\n');
+    const [cause, otherCause] = new Set(setAside.map(({ message }) => message));
+    // An error that many tests share, as from a setup file, says more than their names.
+    const shared =
+      setAside.length > 1 && cause && otherCause === undefined
+        ? `Set aside ${setAside.length} tests that fail with no mutant: ${cause}`
+        : undefined;
+    for (const note of notes) {
+      const test = first && note === NOTES.setAside(setAside) ? { ...first, details } : undefined;
+      showMessage(this.session.connection, MessageType.Warning, (test && shared) ?? note, test);
+    }
+  }
+
   /** Only our own client can take the user there from a message. */
   private async place(
     workspace: LiveWorkspace,
@@ -116,18 +134,7 @@ export class Runs {
     const run = await this.withProgress(`Finding gaps in ${name}`, controller, attached, (observer) =>
       workspace.queueRun(request, observer),
     );
-    const { setAside = [] } = run?.results ?? {};
-    const first = await this.place(workspace, setAside[0]);
-    const details = setAside
-      .map((test) => `${testName(test)}: ${test.message}\nReplay: ${test.replay}`)
-      .join('\n\n');
-    for (const note of run?.notes ?? [])
-      showMessage(
-        connection,
-        MessageType.Warning,
-        note,
-        first && note === NOTES.setAside(setAside) ? { ...first, details } : undefined,
-      );
+    if (run) await this.showNotes(workspace, run);
     const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);
     return outcome;
