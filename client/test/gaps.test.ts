@@ -84,6 +84,7 @@ describe('a gap in the editor', () => {
 
     assert.equal(await execute('ts-oracle.addTests'), true);
     assert.deepEqual([tests.getText(), tests.isDirty], [proposed, false]);
+    assert.doesNotMatch((await titlesAt(document, '>= FREE_FROM')).join(), /stale| with > /);
     await execute('undo');
     await eventually(() => assert.equal(tests.getText(), before));
     await tests.save();

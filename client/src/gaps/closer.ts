@@ -1,6 +1,11 @@
 // Close Gap: shows the proposed tests as a diff, and adds them when the user agrees.
 import { commands, Position, Range, TabInputTextDiff, Uri, window, workspace, WorkspaceEdit } from 'vscode';
-import { ServerCommand, type CloseOutcome, type ProposedFile } from '../../../shared/protocol';
+import {
+  ServerCommand,
+  SETTINGS_SECTION,
+  type CloseOutcome,
+  type ProposedFile,
+} from '../../../shared/protocol';
 import { Command } from '../commands';
 import type { Server } from '../lsp/server';
 import { notify } from '../notify';
@@ -11,8 +16,13 @@ import { chooseGap } from './choose-gap';
 const PROPOSED = 'proposed';
 const TITLE = 'New tests';
 
+/** Without ids, all gaps of the file. */
+type Target = [uri: unknown, ids?: unknown];
+
 export class GapCloser {
   private proposal?: ProposedFile[];
+  /** What the proposal is for. */
+  private target: Target = [undefined];
 
   constructor(
     private readonly server: Server,
@@ -22,7 +32,7 @@ export class GapCloser {
 
   /** Without a URI, it takes the gap at the cursor. */
   async closeGap(uri: unknown, ids: unknown): Promise<CloseOutcome | undefined> {
-    const gap = uri === undefined ? await chooseGap(this.server, 'Close') : [uri, ids];
+    const gap: Target | undefined = uri === undefined ? await chooseGap(this.server, 'Close') : [uri, ids];
     return gap && this.propose(gap);
   }
 
@@ -42,6 +52,7 @@ export class GapCloser {
       notify('error', `${file.name} has changed since its tests were proven. Close the gap again.`);
       return false;
     }
+    const [uri, ids] = this.target;
     await this.discard();
     if (!(await workspace.applyEdit(edit))) return false;
     for (const file of proposal) {
@@ -51,6 +62,9 @@ export class GapCloser {
       });
       await document.save();
     }
+    // No live run follows the save, and the lens would go on offering the same test.
+    if (!workspace.getConfiguration(SETTINGS_SECTION).get('gaps.live'))
+      await commands.executeCommand(ids ? ServerCommand.judgeAgain : ServerCommand.findGaps, uri, ids);
     return true;
   }
 
@@ -68,27 +82,29 @@ export class GapCloser {
     );
   }
 
-  private async propose(commandArguments: unknown[]): Promise<CloseOutcome | undefined> {
+  private async propose(target: Target): Promise<CloseOutcome | undefined> {
     if (!(await this.server.connect())) return undefined;
     // The tests run on what is on disk, and any file may be one that they load.
     await workspace.saveAll(false);
     const outcome = await this.statusBar.whileRunning(() =>
-      this.server.execute<CloseOutcome>(ServerCommand.closeGap, commandArguments),
+      this.server.execute<CloseOutcome>(ServerCommand.closeGap, target),
     );
     if (outcome?.status !== 'done') return outcome;
     const { summary, caution, open, files } = outcome;
     for (const line of open) this.server.output.info(`Still open: ${line}`);
     const reasons = open.length > 0 ? [{ title: 'Show Open Gaps', command: Command.showOutput }] : [];
     if (files.length === 0) {
-      notify(
-        'info',
-        `${summary} ${open.length === 1 ? open[0]?.replace(/^.*?\]: /, '') : ''}`.trim(),
-        ...reasons,
-      );
+      const reason = open.length === 1 ? open[0]?.replace(/^.*?\]: /, '') : undefined;
+      const byHand = [
+        { title: 'Open the Owning Test', command: ServerCommand.openOwner, arguments: target },
+        { title: 'Copy as a Prompt', command: ServerCommand.copyPrompt, arguments: target },
+      ];
+      notify('info', `${summary} ${reason ?? ''}`.trim(), ...(reason && target[1] ? byHand : reasons));
       return outcome;
     }
     await this.discard();
     this.proposal = files;
+    this.target = target;
     await commands.executeCommand('setContext', 'tsOracle.hasProposal', true);
     await this.showDiff(files);
     const add = { title: 'Add', command: Command.addTests, arguments: [files] };

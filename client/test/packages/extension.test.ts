@@ -143,6 +143,34 @@ describe('the installed extension', () => {
     await page.locator('.view-line', { hasText: /Replay:/ }).waitFor();
   });
 
+  it('names the error that several failing tests share', async () => {
+    const project = new Project({
+      'src/sum.js': 'export function sum(a, b) {\n  return a + b;\n}\n',
+      'sum.test.js': `import { it } from 'vitest';\nimport { sum } from './src/sum.js';\n\nit('adds', () => void sum(1, 2));\nit.each([1, 2])('loads %i', () => {\n  throw new Error('No database');\n});\n`,
+    });
+    await open(project, 'src/sum.js', true);
+    await lens('Find gaps').click();
+    await page
+      .locator('.notification-toast', { hasText: /Set aside 2 tests .*No database/ })
+      .getByRole('button', { name: 'Show the Test' })
+      .waitFor();
+  });
+
+  it('leads to the owning test of a gap that it finds no test for', async () => {
+    const project = new Project({
+      'src/sum.js':
+        'export function sum(a, b) {\n  const unused = a - b;\n  globalThis.seen?.(unused);\n  return a + b;\n}\n',
+      'sum.test.js': `import { expect, it } from 'vitest';\nimport { sum } from './src/sum.js';\n\nit('adds', () => expect(sum(1, 2)).toBe(3));\n`,
+    });
+    await open(project, 'src/sum.js', true);
+    await lens('Find gaps').click();
+    await lens('Find gaps again').waitFor();
+    await lens('- → +').click();
+    await choose('Close gap');
+    await page.locator('.notification-toast').getByRole('button', { name: 'Open the Owning Test' }).click();
+    await page.locator('.tab.active', { hasText: 'sum.test.js' }).waitFor();
+  });
+
   it("keeps an unsafe flag right below the editor's own entry, as the word is typed in a long list", async () => {
     const members = Array.from({ length: 150 }, (_, n) => `aloo${n}se: number; loos${n}: string;`).join(' ');
     const project = new Project({
