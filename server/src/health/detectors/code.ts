@@ -28,7 +28,7 @@ export const introducedFindings: Detector = {
     return {
       ...introduced,
       detail: `The changes since the last commit introduce ${plural(introduced.count, 'finding')}${asOf(checks)}`,
-      next: 'Fix them before you commit; "ts-oracle check" says how.',
+      next: 'Fix them before you commit.',
       action: briefOn(plural(introduced.count, 'introduced finding')),
     };
   },
