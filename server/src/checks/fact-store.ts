@@ -13,7 +13,7 @@ import {
   type FileOutline,
   type FileSummary,
 } from './file/analysis';
-import { objectIn, type Manifests } from './graph/manifests';
+import { objectIn, UNPARSED, type Manifests } from './graph/manifests';
 import { languageOf } from './languages';
 import { readOnAllThreads, type Reading, type ReadJob, type ReadOptions } from './reading';
 
@@ -95,7 +95,7 @@ export class FactStore {
     return found;
   }
 
-  /** A manifest with errors gives what can be read of it. One in no common format is `{ text }`. */
+  /** JSON with errors gives what can be read of it. One in no common format is `{ text }`. */
   async loadManifests(snapshot: Snapshot, files: readonly string[]): Promise<Manifests> {
     const keyOf = (file: string): string => `${snapshot.files.get(file)?.id} ${posix.extname(file)}`;
     const found = new Map(files.map((file) => [file, this.manifests.get(keyOf(file))]));
@@ -105,10 +105,10 @@ export class FactStore {
       parsers.set(extension, await parserFor(extension));
     await readEach(snapshot, missing, (file, content) => {
       if (!('text' in content)) return;
-      found.set(file, unlessThrown(() => parsers.get(posix.extname(file))?.(content.text)) ?? null);
+      found.set(file, unlessThrown(() => objectIn(parsers.get(posix.extname(file))?.(content.text))) ?? null);
       this.manifests.set(keyOf(file), found.get(file));
     });
-    return new Map(Array.from(found, ([file, value]) => [file, objectIn(value)]));
+    return new Map(Array.from(found, ([file, value]) => [file, value === null ? UNPARSED : objectIn(value)]));
   }
 
   /** First trims the cache to three times the project's files, and to 256 MB. */

@@ -9,7 +9,7 @@ export function headlineOf({ status, findings, ignored, coverage }: CheckResult)
   const blocking = findings.filter(blocks).length;
   const inherited = findings.filter(({ introduced }) => !introduced).length;
   const hints = findings.length - blocking - inherited;
-  const unchecked = coverage.gaps.filter(({ required }) => required).length;
+  const unchecked = new Set(coverage.gaps.flatMap(({ path, required }) => (required ? path : []))).size;
   const verdict =
     blocking > 0
       ? `${plural(blocking, 'finding')} introduced`

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { headlineOf } from '../../src/checks';
 import { checkTexts } from '../support/checks';
 
 type Outcome = 'cycle' | 'nothing' | 'unresolved';
@@ -249,6 +250,28 @@ describe('the imports of protobuf', () => {
       { 'api/buf.yaml': 'deps:\n  - buf.build/acme/money\n' },
     ],
   ]);
+});
+
+describe('a manifest that does not parse', () => {
+  const project = { 'Cargo.toml': '[package]\nname = "shop"\n', 'src/lib.rs': '', 'a.py': '', 'a.proto': '' };
+  itResolves(project, [
+    ['Cargo.toml', '[package', 'unresolved'],
+    ['pyproject.toml', '[project', 'unresolved'],
+    ['buf.yaml', 'modules: [', 'unresolved'],
+    ['buf.yaml', '', 'nothing'],
+    ['fixtures/Cargo.toml', '[package', 'nothing'],
+    ['Cargo.toml', '[package\n\n', 'nothing', { 'Cargo.toml': '[package' }],
+  ]);
+
+  it('counts as one file, as does a file with two unresolved imports', async () => {
+    const result = await checkTexts(project, {
+      ...project,
+      'Cargo.toml': '[',
+      'src/lib.rs': 'mod a;\nmod b;\n',
+    });
+    assert.equal(result.coverage.gaps.length, 3);
+    assert.match(headlineOf(result), /^Incomplete: 2 files could not be checked/);
+  });
 });
 
 describe('the imports of a script that is not parsed', () => {

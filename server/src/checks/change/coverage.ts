@@ -55,8 +55,20 @@ export function coverageOf(
   return {
     filesConsidered: considered.length,
     filesCovered,
-    gaps: [...gaps, ...unresolvedImports(changes), ...toolGaps],
+    gaps: [...gaps, ...unparsedManifests(changes), ...unresolvedImports(changes), ...toolGaps],
   };
+}
+
+/** Only one that the change has broken makes the check incomplete. */
+function unparsedManifests(changes: readonly [ProjectChange, ...ProjectChange[]]): CoverageGap[] {
+  const [{ after, scope }] = changes;
+  return [...after.unparsedManifests]
+    .filter((path) => scope.isWanted(path) && !scope.settings.isExcluded(path))
+    .map((path) => ({
+      path,
+      reason: 'It does not parse, so the imports that it decides are unknown. Correct it, or exclude it.',
+      required: changes.every((change) => !change.before.unparsedManifests.has(change.originOf(path))),
+    }));
 }
 
 export function blocks({ introduced, severity }: Finding): boolean {

@@ -3,6 +3,7 @@ import { comparePositions } from '../../text';
 import type { Tokens } from '../duplicates/tokens';
 import type { FactStore, LoadOptions } from '../fact-store';
 import type { FileDetails, FileOutline, FileSummary } from '../file/analysis';
+import { UNPARSED } from '../graph/manifests';
 import { ModuleGraph } from '../graph/module-graph';
 import { languageOf } from '../languages';
 import type { Language, Resolver } from '../languages/language';
@@ -37,8 +38,11 @@ export class Side {
     }
     const read = (files: string[]): ReturnType<FactStore['loadManifests']> =>
       store.loadManifests(snapshot, files);
+    const unparsed = new Set<string>();
     const resolverFor = async (language: Language): Promise<[Language, Resolver]> => {
       const manifests = await read([...snapshot.files.keys()].filter((file) => language.isManifest(file)));
+      for (const [file, manifest] of manifests)
+        if (manifest === UNPARSED && !language.isLeftOut?.(file)) unparsed.add(file);
       return [language, await language.openResolver(snapshot.files, manifests, read)];
     };
     const [loaded, resolvers] = await Promise.all([
@@ -46,13 +50,14 @@ export class Side {
       Promise.all(languages.map(resolverFor)),
     ]);
     for (const [file, outline] of loaded) outlines.set(file, outline);
-    return new Side(snapshot, outlines, new Map(resolvers), options);
+    return new Side(snapshot, outlines, unparsed, new Map(resolvers), options);
   }
 
   private constructor(
     readonly snapshot: Snapshot,
     /** One for each file that the rules read. */
     readonly outlines: ReadonlyMap<string, FileOutline>,
+    readonly unparsedManifests: ReadonlySet<string>,
     resolvers: ReadonlyMap<Language, Resolver>,
     private readonly options: SideOptions,
   ) {

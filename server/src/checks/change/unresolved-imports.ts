@@ -2,9 +2,13 @@
 import { isCodeFile } from '../../files';
 import { groupBy } from '../../group-by';
 import type { StoredImport } from '../file/analysis';
+import { languageOf } from '../languages';
 import type { CoverageGap } from '../model';
 import type { ProjectChange } from './change';
 import type { Side } from './side';
+
+const HELP =
+  'Correct it, or if that file is generated or installed, add a ts-oracle-ignore comment for graph/cycle.';
 
 /** Only one that the change has broken makes the check incomplete. */
 export function unresolvedImports(changes: readonly [ProjectChange, ...ProjectChange[]]): CoverageGap[] {
@@ -30,7 +34,7 @@ export function unresolvedImports(changes: readonly [ProjectChange, ...ProjectCh
       groupBy(missing, ({ range }) => [range.start.line]),
       ([line, onLine]) => ({
         path,
-        reason: `The import of \`${onLine[0]?.shown ?? onLine[0]?.specifier}\` on line ${line} names no file of the project. Correct it, or if that file is generated or installed, add a ts-oracle-ignore comment for graph/cycle.`,
+        reason: `The import of \`${onLine[0]?.shown ?? onLine[0]?.specifier}\` on line ${line} names no file of the project. ${languageOf(path)?.unresolvedHelp ?? HELP}`,
         required: relinked.has(path) && onLine.some(isNew),
       }),
     );

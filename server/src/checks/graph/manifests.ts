@@ -6,6 +6,9 @@ export type Json = Readonly<Record<string, unknown>>;
 /** By root-relative path. */
 export type Manifests = ReadonlyMap<string, Json>;
 
+/** Stands for a manifest that does not parse. */
+export const UNPARSED: Json = {};
+
 export function objectIn(value: unknown): Json {
   return isObject(value) ? value : {};
 }

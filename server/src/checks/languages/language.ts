@@ -21,6 +21,8 @@ export interface Language {
   mayBeManifest?(file: string): boolean;
   /** How to break an import cycle. */
   cycleHelp: string;
+  /** What to do about an import that names nothing, where the language has a way of its own. */
+  unresolvedHelp?: string;
   /** Two files with the same text and dialect are read alike. By default, a language has one. */
   dialectOf?(file: string): string;
   /** Called only once a file needs it. */

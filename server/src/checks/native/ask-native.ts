@@ -147,7 +147,7 @@ async function violationsOf(diagnostics: NativeDiagnostic[], place: NativePlace)
       return {
         rule: isError ? 'native/error' : 'native/warning',
         messageId: 'said',
-        data: { source, message },
+        data: { source, message: /[.?!]$/.test(message) ? message : `${message}.` },
         range: { start: at(start.column), end: at(end?.line === start.line ? end.column : Infinity) },
         symbol: '',
         // A message may name a line, which moves.

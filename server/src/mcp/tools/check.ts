@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { briefOf, explainSettings, loadCheckConfig } from '../../checks';
+import { findUp } from '../../files';
 import type { CheckView } from '../../git';
 import { Refusal } from '../../refusal';
 import { defineTool, READ_ONLY } from '../tool';
@@ -41,7 +42,10 @@ export const check = defineTool({
     const wanted = paths?.map((given) => inRoot(root, given));
     const lines = briefOf(await checks.run({ view, paths: wanted, types, native, all, signal }));
     const isTyped = types ?? explainSettings(await loadCheckConfig(root)).types.value;
-    return isTyped ? lines : [...lines, 'The compiler was not asked. For its errors, pass types.'];
+    const mayHaveCompiler = findUp(root, 'package.json') !== undefined;
+    return isTyped || !mayHaveCompiler
+      ? lines
+      : [...lines, 'The compiler was not asked. For its errors, pass types.'];
   },
 });
 

@@ -13,6 +13,7 @@ export const go: Language = {
   mayRepeat: (file) => file.endsWith('_test.go'),
   isManifest: (file) => /(?:^|\/)go\.(?:mod|work)$/.test(file),
   cycleHelp: 'Move what both need to a package of its own, or have one of them declare an interface.',
+  unresolvedHelp: 'Correct it, or if it is of another module, add that with "go get".',
   loadReader: () => loadGrammar(grammar),
   openResolver: (files, manifests) => new GoResolver(files, manifests),
   native,
