@@ -76,6 +76,17 @@ describe('the style of a new test', () => {
     assert.ok(plainRun(project).passes);
   });
 
+  it('adds a name to the import of a default, and does not import the module again', async () => {
+    const project = new Project({
+      'src/fee.js': 'export default () => 1;\nexport const fee = (total) => (total > 100 ? 0 : 5);\n',
+      'test/fee.test.js': `import { expect, it } from 'vitest';\nimport one from '../src/fee.js';\n\nit('is one', () => {\n  expect(one()).toBe(1);\n});\n`,
+    });
+    await closed(project, '--write');
+    assert.deepEqual(project.read('test/fee.test.js').match(/.*fee\.js.*/g), [
+      "import one, { fee } from '../src/fee.js';",
+    ]);
+  });
+
   it('keeps a byte order mark, CRLF, tabs and a lack of semicolons, in a diff that git applies', async () => {
     const test =
       '\uFEFFimport { expect, test } from "vitest"\r\nimport { fee } from "../src/my fee.js"\r\n\r\ntest("is free", () => {\r\n\texpect([fee(200), fee(20)]).toEqual([0, 5])\r\n})\r\n';

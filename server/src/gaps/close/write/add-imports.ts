@@ -62,7 +62,10 @@ export function importEdits(module: Module, model: Module, needed: NeededImport[
       )
       .toSorted(byName);
     const list = module.imports.filter((other) => other.specifier === specifier && isInBraces(other));
+    const alone = module.imports.find((other) => other.specifier === specifier && isOnlyDefault(other));
     if (list.length > 0) edits.push(...named.map((name) => intoList(module, list, name, style)));
+    else if (alone && named.length > 0)
+      edits.push(insertAt(spanOf(alone.node).end, `, { ${named.join(', ')} }`));
     else if (named.length > 0) declare(`{ ${named.join(', ')} }`);
   }
   const last = module.imports.at(-1)?.statement;
@@ -83,6 +86,14 @@ function isRequire({ statement }: Import): boolean {
 function isInBraces({ node, statement }: Import): boolean {
   const isTypeOnly = statement.type === 'ImportDeclaration' && statement.importKind === 'type';
   return !isTypeOnly && (node.type === 'ImportSpecifier' || node.type === 'ObjectProperty');
+}
+
+function isOnlyDefault({ node, statement }: Import): boolean {
+  const isAlone =
+    statement.type === 'ImportDeclaration' &&
+    statement.importKind !== 'type' &&
+    statement.specifiers.length === 1;
+  return isAlone && node.type === 'ImportDefaultSpecifier';
 }
 
 /** In its place by the alphabet, if the list is sorted. */
