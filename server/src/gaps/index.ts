@@ -57,7 +57,7 @@ export {
   unknownLines,
   whyStale,
 } from './report/wording';
-export { NOTES } from './run/messages';
+export { isAboutSpeed, NOTES } from './run/messages';
 export { rerunBaselines } from './run/rerun';
 export { runGaps } from './run/run';
 export type { RunServices } from './run/prepare';

@@ -304,7 +304,7 @@ export type GapEvent =
   | { kind: 'planned'; file: string; source: string; mutants: Mutant[] }
   | Progress
   | { kind: 'baseline'; file: string; tests: number; ms: number }
-  | { kind: 'failing'; test: SetAsideTest }
+  | { kind: 'failing'; test: SetAsideTest; wholeError?: string }
   /** The mutant has survived so far, and more tests or the compiler have yet to see it. */
   | { kind: 'provisional'; mutant: JudgedMutant; awaits: 'tests' | 'compiler' }
   | { kind: 'verdict'; mutant: JudgedMutant }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { judged } from '../support/gaps';
+import { installedOnDemand } from '../support/on-demand';
 import { freePort } from '../support/ports';
 import { Project } from '../support/project';
 import { install } from '../support/runners';
@@ -34,6 +35,25 @@ const judge = async (project: Project, ...args: string[]) => {
   assert.doesNotMatch(run.stderr, /Set aside|failed before/);
   return run;
 };
+
+describe('a test script that loads the package esm (matrix)', () => {
+  it('gets verdicts, and leaves no mutant in the cache of that package', async function () {
+    // The package does not work from Node 22 on.
+    if (Number.parseInt(process.versions.node) > 20) this.skip();
+    const project = new Project(
+      {
+        'package.json': '{ "scripts": { "test": "mocha --require esm" } }',
+        'src/a.js': '// Stryker disable ArrowFunction\nexport const isFree = (total) => total > 100;\n',
+        'test/a.js': `import assert from 'assert';\nimport { isFree } from '../src/a';\nit('is not free', () => assert.strictEqual(isFree(20), false));\n`,
+      },
+      { vitest: null },
+    );
+    install(project, ['mocha', 'esm'], installedOnDemand(['mocha@8', 'esm@3']));
+    const { stderr } = await judge(project);
+    assert.doesNotMatch(stderr, /its own fault/);
+    assert.match(execSync('npm test', { cwd: project.root, encoding: 'utf8' }), /1 passing/);
+  });
+});
 
 describe('a test script', () => {
   it("gets its package manager's variables, and runs in the folder that it moves to", async () => {
@@ -259,6 +279,14 @@ describe('a test script that builds the source', () => {
     project.write({ 'src/a.ts': project.read('src/a.ts').replace('100', '10') });
     const { stderr } = await project.run('gaps', 'src/a.ts', '--no-witnesses');
     assert.match(stderr, /load the built dist\/a\.js.*out of date/);
+  });
+
+  it('gives verdicts where the tests can only run in fresh runs', async () => {
+    const project = projectWith(
+      { pretest: 'esbuild src/a.ts --format=cjs --outdir=dist', test: 'mocha --parallel' },
+      TYPED + testOf('', '../dist/a.js'),
+    );
+    await expectVerdicts(project, VERDICTS, 'src/a.ts', '--no-witnesses');
   });
 
   it('with a bundler, judges code that the tests load or start', async () => {

@@ -15,7 +15,7 @@ export class BaselineRefusal extends Refusal {
     cause: string,
     fix: string,
     found: { status: 'failing' | 'flaky'; file?: string },
-    readonly titles: string[] = [],
+    readonly failure?: Failure,
   ) {
     super(cause, fix);
     this.outcome = { ...found, cause, fix };
@@ -23,9 +23,12 @@ export class BaselineRefusal extends Refusal {
 }
 
 /** The test that an error is about, if it is about one. */
-export function failingTestOf(error: unknown): Pick<SetAsideTest, 'file' | 'titles'> | undefined {
-  const file = error instanceof BaselineRefusal && 'file' in error.outcome ? error.outcome.file : undefined;
-  return error instanceof BaselineRefusal && file ? { file, titles: error.titles } : undefined;
+export function failingTestOf(
+  error: unknown,
+): (Pick<SetAsideTest, 'file' | 'titles'> & Pick<Failure, 'wholeError'>) | undefined {
+  if (!(error instanceof BaselineRefusal && 'file' in error.outcome && error.outcome.file)) return undefined;
+  const { test, wholeError } = error.failure ?? {};
+  return { file: error.outcome.file, titles: test?.titles ?? [], wholeError };
 }
 
 export async function failingBaseline(
@@ -46,7 +49,7 @@ export async function failingBaseline(
     `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}${mismatch ? ` ${mismatch}` : ''}`,
     `Make them pass first. Replay: ${replay}`,
     { status: 'failing', file },
-    failure.test?.titles,
+    failure,
   );
 }
 
@@ -56,7 +59,7 @@ export function flakyBaseline(root: string, runner: TestRunner, failure: Failure
     `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
     `Make it pass every time. Replay: ${replay}`,
     { status: 'flaky', file },
-    failure.test?.titles,
+    failure,
   );
 }
 

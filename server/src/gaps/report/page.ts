@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { escapeHtml } from '../../../../shared/escape';
-import { readText, splitQuoted } from '../../text';
+import { firstOf, readText, splitQuoted } from '../../text';
 import type { FoldedGap, GapResults } from '../model';
 import { byFunction, overviewOf, type FunctionGaps } from './overview';
 import { encodeResults } from './results-format';
@@ -18,6 +18,8 @@ import {
   sideNote,
   unknownLines,
 } from './wording';
+
+const NAMED_OWNERS = 2;
 
 /** The build puts these beside the bundles. */
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];
@@ -75,7 +77,7 @@ function sharedFolders(files: string[]): number {
 function functionSection({ source, owners, gaps, ...place }: FunctionGaps, shared: number): string {
   const href = `#mutant/${place.file.toWellFormed().split('/').slice(shared).map(encodeURIComponent).join('/')}`;
   return `<section>
-<h2><a href="${escapeHtml(href)}">${escapeHtml(functionName(place))}</a> <small>${escapeHtml(owners.join(', '))}</small></h2>
+<h2><a href="${escapeHtml(href)}">${escapeHtml(functionName(place))}</a> <small>${escapeHtml(firstOf(owners, NAMED_OWNERS).join(', '))}</small></h2>
 ${gaps.map((gap) => gapEntry(source, gap)).join('\n')}
 </section>`;
 }

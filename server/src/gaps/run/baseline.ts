@@ -57,7 +57,8 @@ export async function measure(pkg: PackageRun, tests: TestChoice, wanted: FilePl
   );
   await checkSteps(pkg, baseline, reach);
   await refuseIfNothingPasses(pkg, baseline);
-  for (const test of failingTestsIn(baseline)) collector.setAside(setAsideTest(root, pkg.runner, test));
+  for (const test of failingTestsIn(baseline))
+    collector.setAside(setAsideTest(root, pkg.runner, test), test.failure.wholeError);
   const inputsOf = await recordInputs(pkg, tests, baseline, reach);
   for (const part of wanted) collector.begin(part, inputsOf(part.file));
   return { baseline, inputsOf, cases: await selectTests(pkg, tests.plans, { baseline, reach, wanted }) };

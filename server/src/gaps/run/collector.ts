@@ -69,10 +69,10 @@ export class Collector {
     return [...this.failing].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, test]) => test);
   }
 
-  setAside(test: SetAsideTest): void {
+  setAside(test: SetAsideTest, wholeError?: string): void {
     if (this.failing.has(testName(test))) return;
     this.failing.set(testName(test), test);
-    this.emit({ kind: 'failing', test });
+    this.emit({ kind: 'failing', test, wholeError });
   }
 
   planOf(file: string): FilePlan | undefined {

@@ -49,7 +49,7 @@ export async function judge(
   const options = freshOptionsFor(baseline, run.workers);
   const runFresh = async (trials: FreshCase[], report: typeof onOutcome): Promise<void> => {
     for (const failure of await judgeInFreshRuns({ runner, context }, trials, options, report))
-      collector.setAside(setAsideTest(root, runner, { failure, isFlaky: false }));
+      collector.setAside(setAsideTest(root, runner, { failure, isFlaky: false }), failure.wholeError);
   };
   const open = new Map(runnable.map((fresh) => [fresh.item, fresh]));
   const narrowed = runnable.flatMap((fresh) =>

@@ -93,6 +93,11 @@ export function flakyNotes(root: string, { files }: Baseline): string[] {
     );
 }
 
+/** Such a note explains a wait, and says nothing of the result. */
+export function isAboutSpeed(note: string): boolean {
+  return /^(?:Slow: |A fresh run of the tests )/.test(note);
+}
+
 /** `causes` has one for each mutant. */
 export function freshRunNotes(causes: FreshRunCause[], runner: string): string[] {
   return Array.from(

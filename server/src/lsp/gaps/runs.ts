@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
-import { showControls } from '../../../../shared/escape';
+import { showControls, showControlsInBlock } from '../../../../shared/escape';
 import type { FailingTest, RunOutcome } from '../../../../shared/protocol';
 import {
   countsOf,
   failingTestOf,
+  isAboutSpeed,
   NOTES,
   progressLine,
   testName,
@@ -45,7 +46,12 @@ export class Runs {
         showAnswer(this.session, outcome.summary);
         return outcome;
       } catch (error) {
-        const test = target && (await this.place(target.workspace, failingTestOf(error)));
+        const failing = failingTestOf(error);
+        const place = target && (await this.place(target.workspace, failing));
+        const test = place && {
+          ...place,
+          details: failing?.wholeError && showControlsInBlock(failing.wholeError),
+        };
         return showFailure(this.session.connection, target?.workspace.root, error, 'gaps', test);
       }
     });
@@ -67,11 +73,18 @@ export class Runs {
     for (const workspace of this.session.roots.all) workspace.runs.stop();
   }
 
-  private async showNotes(workspace: LiveWorkspace, { notes, results }: GapRun): Promise<void> {
+  private async showNotes(
+    workspace: LiveWorkspace,
+    { notes, results }: GapRun,
+    wholeErrors: ReadonlyMap<string, string | undefined>,
+  ): Promise<void> {
     const { setAside = [] } = results;
     const first = await this.place(workspace, setAside[0]);
     const details = setAside
-      .map((test) => `${testName(test)}: ${test.message}\nReplay: ${test.replay}`)
+      .map(
+        (test) =>
+          `${testName(test)}\n${wholeErrors.get(testName(test)) ?? test.message}\nReplay: ${test.replay}`,
+      )
       .join('\n\n');
     const [cause, otherCause] = new Set(setAside.map(({ message }) => message));
     // An error that many tests share, as from a setup file, says more than their names.
@@ -80,8 +93,12 @@ export class Runs {
         ? `Set aside ${setAside.length} tests that fail with no mutant: ${cause}`
         : undefined;
     for (const note of notes) {
-      const test = first && note === NOTES.setAside(setAside) ? { ...first, details } : undefined;
-      showMessage(this.session.connection, MessageType.Warning, (test && shared) ?? note, test);
+      const test =
+        first && note === NOTES.setAside(setAside)
+          ? { ...first, details: showControlsInBlock(details) }
+          : undefined;
+      if (isAboutSpeed(note)) this.session.connection.console.warn(showControls(note));
+      else showMessage(this.session.connection, MessageType.Warning, (test && shared) ?? note, test);
     }
   }
 
@@ -131,10 +148,17 @@ export class Runs {
       fresh,
       strict: strict || settings.gaps.strict,
     };
+    const wholeErrors = new Map<string, string | undefined>();
     const run = await this.withProgress(`Finding gaps in ${name}`, controller, attached, (observer) =>
-      workspace.queueRun(request, observer),
+      workspace.queueRun(request, {
+        ...observer,
+        onEvent(event) {
+          if (event.kind === 'failing') wholeErrors.set(testName(event.test), event.wholeError);
+          observer.onEvent?.(event);
+        },
+      }),
     );
-    if (run) await this.showNotes(workspace, run);
+    if (run) await this.showNotes(workspace, run, wholeErrors);
     const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);
     return outcome;

@@ -149,6 +149,8 @@ export interface Failure {
     /** The process stopped answering. */
     | 'hang';
   message: string;
+  /** Where `message` is only its start. It is never stored, as it may show any value that a test has. */
+  wholeError?: string;
   /** The test command failed because it found no test to run. */
   foundNoTests?: boolean;
   /** The test passes where nothing of ours is loaded. */

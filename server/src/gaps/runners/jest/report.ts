@@ -3,7 +3,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import type { Failure } from '../../probe/core/protocol';
-import { kindOf } from '../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../probe/node/worker/failures';
 import { errorIn, type Reported } from '../process/fresh-run';
 
 const reportSchema = z.object({
@@ -39,7 +39,8 @@ export function readJestReport(report: string | undefined, output: string, place
       reported && !(placeholder && reported.includes(placeholder))
         ? reported
         : (LATE.exec(output)?.[0] ?? errorIn(output));
-    return { kind: kindOf(message), message };
+    const { wholeError } = message === reported ? describeError(text) : {};
+    return { kind: kindOf(message), message, ...(wholeError && { wholeError }) };
   };
   const inFiles = files.flatMap(({ name, status, message, assertionResults }): Failure[] => {
     const file = path.resolve(name);

@@ -4,6 +4,8 @@ import { isObject } from '../../core/intercept';
 import { withoutColours } from '../../core/platform';
 import type { Failure } from '../../core/protocol';
 
+const MOST_IN_MESSAGE = 500;
+const MOST_IN_WHOLE = 50_000;
 const TIMED_OUT = new RegExp(anyRunner('timeoutMessage'));
 const ASSERTION_MESSAGES = new RegExp(`^${anyRunner('assertionMessage')}`);
 
@@ -13,20 +15,26 @@ export function kindOf(message: string): 'timeout' | 'error' {
 
 /** `file` is the test file, and `raiser` what was running in it. */
 export function failureFrom(error: unknown, file: string, raiser: NonNullable<Failure['by']>): Failure {
-  const message = summaryOf(error);
-  if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
-  return { kind: 'error', message, by: isAssertion(error, file) ? 'assertion' : raiser };
+  const said = describeError(error);
+  if (kindOf(said.message) === 'timeout') return { kind: 'timeout', ...said };
+  return { kind: 'error', ...said, by: isAssertion(error, file) ? 'assertion' : raiser };
 }
 
 export function unhandledFailure(error: unknown): Failure {
-  return { kind: 'unhandled', message: `Unhandled: ${summaryOf(error)}` };
+  const said = describeError(error);
+  return { kind: 'unhandled', ...said, message: `Unhandled: ${said.message}` };
 }
 
-export function summaryOf(error: unknown): string {
+/** Vitest keeps the difference of two values apart from the message. */
+export function describeError(error: unknown): Pick<Failure, 'message' | 'wholeError'> {
+  const textOf = (parts: unknown[], between: string): string =>
+    parts.filter((part) => typeof part === 'string').join(between);
   const text = isObject(error)
-    ? [error.name, error.message].filter((part) => typeof part === 'string').join(': ')
+    ? textOf([textOf([error.name, error.message], ': '), error.diff], '\n\n')
     : String(error);
-  return withoutColours(text.split('\n')[0] ?? '').slice(0, 500);
+  const wholeError = withoutColours(text.slice(0, MOST_IN_WHOLE)).trimEnd();
+  const message = wholeError.split('\n', 1).join().slice(0, MOST_IN_MESSAGE);
+  return wholeError === message ? { message } : { message, wholeError };
 }
 
 /** A plain `Error` that the test itself throws is an assertion written by hand. */

@@ -1,5 +1,5 @@
 import type { Failure } from '../../../probe/core/protocol';
-import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../../probe/node/worker/failures';
 import type { SerializedError } from './api';
 
 /** Ava leaves the message of a failed assertion empty, and keeps what a test threw in the details. */
@@ -7,9 +7,13 @@ export function failureOf(error: SerializedError = {}, raiser: 'test' | 'hook'):
   const { assertion, formattedDetails: [detail] = [], formattedError } = error;
   const cause: unknown = Reflect.get(error, 'cause');
   const shown = [detail?.label, detail?.formatted ?? formattedError].join(' ').replace(/\s+/g, ' ').trim();
-  const message = summaryOf(
+  const said = describeError(
     cause && !assertion ? cause : [assertion, error.message, shown].filter(Boolean).join(': '),
   );
-  if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
-  return { kind: 'error', message, by: assertion || message.startsWith('Assertion') ? 'assertion' : raiser };
+  if (kindOf(said.message) === 'timeout') return { kind: 'timeout', ...said };
+  return {
+    kind: 'error',
+    ...said,
+    by: assertion || said.message.startsWith('Assertion') ? 'assertion' : raiser,
+  };
 }

@@ -1,6 +1,6 @@
 import { parser as xmlParser } from 'sax';
 import type { Failure } from '../../../probe/core/protocol';
-import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../../probe/node/worker/failures';
 
 /** A test that has run, or what bun reports in place of one. */
 export interface TestCase {
@@ -33,18 +33,19 @@ export function readJunit(xml: string): TestCase[] {
     if (tag === 'testcase')
       cases.push({ file, titles: NO_TEST.test(name) ? [] : [...suites.slice(1), name] });
     if (tag === 'skipped') cases.pop();
-    if (tag === 'failure' && last)
-      last.failure = failureOf(summaryOf({ name: type, message }), last.titles.length > 0);
+    if (tag === 'failure' && last) last.failure = failureOf({ name: type, message }, last.titles.length > 0);
   };
   parser.write(xml).close();
   return cases;
 }
 
-function failureOf(message: string, isOfTest: boolean): Failure {
+function failureOf(error: object, isOfTest: boolean): Failure {
+  const said = describeError(error);
+  const { message } = said;
   if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
   return {
     kind: 'error',
-    message,
+    ...said,
     by: message.startsWith('Assertion') ? 'assertion' : isOfTest ? 'test' : 'import',
   };
 }

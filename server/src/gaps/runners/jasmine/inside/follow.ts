@@ -1,7 +1,7 @@
 import { intercept } from '../../../probe/core/intercept';
 import type { Failure, TestReference } from '../../../probe/core/protocol';
 import { paths } from '../../../probe/node/paths';
-import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../../probe/node/worker/failures';
 import type { TestEvents } from '../../../probe/node/worker/runtime';
 import type { FailedExpectation, Jasmine, Node, Reporter, Result } from './api';
 
@@ -27,8 +27,7 @@ export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | '
     try {
       return await proceed();
     } catch (error) {
-      const message = summaryOf(error);
-      events.failed({ kind: 'error', message, by: 'import', file: loading });
+      events.failed({ kind: 'error', ...describeError(error), by: 'import', file: loading });
       throw error;
     } finally {
       note(run.env.topSuite(), { position: '', titles: [], file: loading });
@@ -79,10 +78,11 @@ export function followSpecs(run: Jasmine, events: Pick<TestEvents, 'started' | '
 }
 
 function failureOf({ matcherName, message: whole }: FailedExpectation, isOfSpec: boolean): Failure {
-  const message = summaryOf(whole);
+  const said = describeError(whole);
+  const { message } = said;
   if (kindOf(message) === 'timeout') return { kind: 'timeout', message };
   if (/^Unhandled promise rejection| thrown$/.test(message) && !isOfSpec)
     return { kind: 'unhandled', message };
   const isAssertion = Boolean(matcherName) || /^(?:Failed|AssertionError)\b/.test(message);
-  return { kind: 'error', message, by: isAssertion ? 'assertion' : isOfSpec ? 'test' : 'hook' };
+  return { kind: 'error', ...said, by: isAssertion ? 'assertion' : isOfSpec ? 'test' : 'hook' };
 }

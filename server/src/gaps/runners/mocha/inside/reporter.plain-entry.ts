@@ -1,5 +1,5 @@
 // The reporter of a fresh run. Mocha's own for JSON can write to a file only from version 9 on.
-import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../../probe/node/worker/failures';
 import { writeFileSync } from '../../../probe/node/real-fs';
 import type { Reported } from '../../process/fresh-run';
 import type { MochaOptions, Runnable, Runner } from './api';
@@ -15,10 +15,10 @@ module.exports = function report(runner: Runner, { reporterOption }: MochaOption
   });
   runner.on('fail', (failed: Runnable, error: unknown) => {
     const test = failed.type === 'test' ? failed : failed.ctx?.currentTest;
-    const message = summaryOf(error);
+    const said = describeError(error);
     found.failures.push({
-      kind: kindOf(message),
-      message,
+      kind: kindOf(said.message),
+      ...said,
       file: failed.file,
       test: { position: '#0', titles: test?.titlePath() ?? [] },
     });

@@ -1,5 +1,5 @@
 // The reporter of a fresh run.
-import { kindOf, summaryOf } from '../../../probe/node/worker/failures';
+import { describeError, kindOf } from '../../../probe/node/worker/failures';
 import { isObject } from '../../../probe/core/intercept';
 import type { Failure } from '../../../probe/core/protocol';
 
@@ -35,9 +35,9 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     files.add(file);
     if (kind !== 'suite' && !isFile) testsRun++;
     if (!isObject(error) || error.failureType === 'subtestsFailed') continue;
-    const message = summaryOf(isFile && printed ? printed : (error.cause ?? error));
+    const said = describeError(isFile && printed ? printed : (error.cause ?? error));
     const test = { position: '#0', titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name] };
-    failures.push({ kind: kindOf(message), message, file, test });
+    failures.push({ kind: kindOf(said.message), ...said, file, test });
   }
   yield stringify({ testFiles: [...files], testsRun, failures });
 }
