@@ -111,6 +111,25 @@ describeEachVitest('judging', (vitest) => {
     assertNoFreshRuns(await expectVerdicts(project, expected));
   });
 
+  it('does not wait for a test after an unhandled error has failed the run', async () => {
+    const project = new Project(
+      `
+      --- src/a.ts
+      // Stryker disable ArrowFunction
+      export const sum = (a, b) => a + b;
+      --- a.test.ts
+      import { it } from 'vitest';
+      import { sum } from './src/a';
+      // It cannot be removed, so each run gets a new worker.
+      Object.defineProperty(globalThis, 'once', { value: 1 });
+      it('waits', () => new Promise((done) => void (sum(1, 2) === 3 ? done() : Promise.reject(new Error('wrong')))), 3_600_000);`,
+      { vitest },
+    );
+    const run = await expectVerdicts(project, { '+ → -': 'Killed' }, '--no-witnesses');
+    assert.match(project.read('.ts-oracle/gaps/results.json'), /Unhandled: Error: wrong/);
+    assertNoFreshRuns(run);
+  });
+
   it('gives each run new instances of the packages in node_modules', async () => {
     const project = new Project(
       `

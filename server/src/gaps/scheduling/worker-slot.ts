@@ -96,7 +96,7 @@ export class WorkerSlot {
         throw error;
       });
     if (isFirstRun && !job.mutant) slowestFirstRun.ms = Math.max(slowestFirstRun.ms, run.ms);
-    const isLost = run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
+    const isLost = run.isAbandoned || run.failure?.kind === 'crash' || run.failure?.kind === 'hang';
     if (isLost) await worker.stop();
     const ending: RunEnding =
       job.footprint || isLost || run.awaitsExit || this.cleansUp ? 'cut short' : 'hooks ran';

@@ -178,6 +178,8 @@ export interface FileRun {
   usesSharedResources: boolean;
   /** The test worker cannot be reset, so the next run needs a new one. */
   needsNewWorker: boolean;
+  /** The tests have failed and are still running, so their worker must be stopped at once. */
+  isAbandoned?: boolean;
   /** The tests have left clean-up for the end of their process. */
   awaitsExit?: boolean;
   /** A loop was ended that might have ended by itself, so only a fresh run can judge the mutant. */

@@ -67,6 +67,8 @@ const V8_FLAGS = [
   '--invocation-count-for-turbofan=30000',
 ];
 
+const AFTER_UNHANDLED_MS = 300;
+
 // Taken at load, as tests fake them.
 const { setImmediate: nextTurn, setTimeout: sleep } = timers;
 const activeResources = process.getActiveResourcesInfo.bind(process);
@@ -86,6 +88,7 @@ export class WorkerRuntime {
   private readonly assertions = new AssertionWatch();
   private recorder?: Recorder;
   private randomValues = 0;
+  private hasRun = false;
 
   constructor(
     private readonly settings: WorkerSettings,
@@ -148,7 +151,12 @@ export class WorkerRuntime {
       surroundings && new Search(job.search ?? [], mutant?.switch, this.switchboard, surroundings);
     this.switchboard.search = search;
 
-    await this.runner.run(file, {
+    // A worker that has run before must stay, to confirm its earlier kills.
+    const mayAbandon = mutant !== undefined && !job.search && !this.hasRun;
+    this.hasRun = true;
+    let onUnhandled = (): void => undefined;
+    const unhandled = new Promise<void>((resolve) => (onUnhandled = resolve));
+    const running = this.runner.run(file, {
       get toEnd() {
         return log.goesOn;
       },
@@ -173,8 +181,10 @@ export class WorkerRuntime {
         if (!log.takes(failure, isSummary)) return;
         if (failures.length === 0 && failure.kind === 'error') nondeterminism = this.nondeterminism.use;
         failures.push(this.explain(tracer?.withAssertion(failure) ?? failure, stopwatch));
+        if (mayAbandon && failure.kind === 'unhandled' && !log.goesOn) onUnhandled();
       },
     });
+    const isAbandoned = await this.abandonsTests(running, unhandled);
     search?.stop();
     returnHome?.();
     // A rejection counts as unhandled only once the loop has turned.
@@ -182,7 +192,7 @@ export class WorkerRuntime {
     const { ms } = stopwatch;
     const { awaitsExit } = this.guard;
     this.files.endRun();
-    const isReset = await this.cleanUp().catch(() => false);
+    const isReset = !isAbandoned && (await this.cleanUp().catch(() => false));
 
     const native = this.native.takeFiles();
     for (const module of native.loaded) this.files.add(module);
@@ -191,6 +201,7 @@ export class WorkerRuntime {
     return {
       testsRun,
       awaitsExit,
+      isAbandoned,
       loopMayBeFinite,
       nondeterminism: endless ? undefined : nondeterminism,
       ...this.files.take(),
@@ -214,6 +225,18 @@ export class WorkerRuntime {
   /** For work between runs, whose reads are no inputs of any test. */
   unrecorded<Result>(work: () => Result): Result {
     return this.native.paused.during(() => this.files.ignored.during(work));
+  }
+
+  /**
+   * After an unhandled error the run has failed, but a test often waits for what will not come, up to its timeout. It is
+   * left to wait, unless its hooks may have to clean up outside the process.
+   */
+  private async abandonsTests(running: Promise<void>, unhandled: Promise<void>): Promise<boolean> {
+    const waited = unhandled.then(() => sleep(AFTER_UNHANDLED_MS, true, { ref: false }));
+    const isWaiting = await Promise.race([running.then(() => false), waited]);
+    if (isWaiting && this.switchboard.executed && !this.guard.usesSharedResources) return true;
+    await running;
+    return false;
   }
 
   private explain(failure: Failure, stopwatch: Stopwatch): Failure {
