@@ -27,7 +27,7 @@ async function findGaps(script: string, tests: string) {
   const initializationOptions = { tsOracle: { ownClient: true, gaps: { workers: 1, live: false } } };
   const editor = await Editor.start([project.uri()], { initializationOptions });
   await editor.findGaps(project.uri('src/city.js')).finally(() => editor.stop());
-  return { project, messages: editor.messages as any[] };
+  return { project, messages: editor.messages as { message: string; test: { details: string } }[] };
 }
 
 describe('language server: a test that fails with no mutant', () => {

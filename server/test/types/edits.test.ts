@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describeEachCompiler, tsconfig } from '../support/compilers';
 import { seeded } from '../support/fuzz';
 
