@@ -23,7 +23,7 @@ function testsBehind(project: Project, ids: string[] = []): { titles: string[]; 
 }
 
 // Node 22 has other hooks for loading modules. vitest has a loader of its own, and version 5 is tested there.
-const { vitest, vitest2, tsJest, tsNodeMocha, jasmine, ava, bun, ...others } = SETUPS;
+const { vitest, vitest2, tsJest, tsNodeMocha, jasmine, ava, bun, reactScripts, ...others } = SETUPS;
 const EVERY_SETUP = [
   vitest,
   vitest2,
@@ -32,6 +32,7 @@ const EVERY_SETUP = [
   jasmine,
   ava,
   bun,
+  reactScripts,
   ...Object.values(others).map(alsoOnNode22),
 ];
 

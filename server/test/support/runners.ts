@@ -175,10 +175,25 @@ export const SETUPS = {
     onDemand: ['bun@1.5.0'],
     isMatrix: true,
   },
+  reactScripts: {
+    runner: 'jest',
+    name: 'react-scripts 5',
+    script: "react-scripts test --env=node --testTimeout=1500 --roots=. --testMatch='**/test/*.test.js'",
+    extension: 'js',
+    packages: ['react-scripts', 'react-app-polyfill'],
+    onDemand: ['react-scripts@5.0.1', 'react@18.3.1'],
+    isMatrix: true,
+  },
 } satisfies Record<string, Setup>;
 
 /** For the suites that each runner must pass. Node 22 changes nothing in them that it does not for the others. */
-export const FURTHER_RUNNERS: Setup[] = [SETUPS.vitest2, SETUPS.jasmine, SETUPS.ava, SETUPS.bun];
+export const FURTHER_RUNNERS: Setup[] = [
+  SETUPS.vitest2,
+  SETUPS.jasmine,
+  SETUPS.ava,
+  SETUPS.bun,
+  SETUPS.reactScripts,
+];
 
 export const inMatrix = (setup: Setup): Setup => ({ ...setup, isMatrix: true });
 export const alsoOnNode22 = (setup: Setup): Setup => ({ node22: 'also', ...setup });
