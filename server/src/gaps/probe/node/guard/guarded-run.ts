@@ -7,6 +7,8 @@ import { RunJournal } from './run-journal';
 
 const TEMP = toRealPath(tmpdir());
 const CACHES = /[\\/](?:node_modules|\.cache|Caches)(?:[\\/]|$)/;
+/** A file's times come from a clock that moves only at each tick of the system. */
+const FILE_CLOCK_LAG_MS = 25;
 const LOGS = /\blogs?\b/i;
 
 /** Decides what one run may do outside its process, and notes all that is needed to undo it. */
@@ -165,7 +167,8 @@ export class GuardedRun {
   private madeByProgram(file: string): string | undefined {
     if (!this.journal.hasUnguardedProgram || !this.isTemp(file)) return undefined;
     const entry = paths.join(TEMP, paths.relative(TEMP, file).split(paths.sep)[0] ?? '');
-    return (lstatIfPresent(entry)?.birthtimeMs ?? 0) >= this.settings.startedAt ? entry : undefined;
+    const madeAt = lstatIfPresent(entry)?.birthtimeMs ?? 0;
+    return madeAt >= this.settings.startedAt - FILE_CLOCK_LAG_MS ? entry : undefined;
   }
 
   /** The project itself may lie in the temp folder. */
