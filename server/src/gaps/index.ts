@@ -56,6 +56,7 @@ export {
   unknownCounts,
   unknownLines,
   whyStale,
+  NAMED_OWNERS,
 } from './report/wording';
 export { isAboutSpeed, NOTES } from './run/messages';
 export { rerunBaselines } from './run/rerun';

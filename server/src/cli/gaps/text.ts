@@ -18,13 +18,13 @@ import {
   type JudgedMutant,
   type Overview,
   type Verdict,
+  NAMED_OWNERS,
 } from '../../gaps';
 import { plural, shorten } from '../../text';
 import { paint, paragraphs, styled, type Line } from '../output/terminal';
 
 /** How many names a list holds before the rest are counted. */
 const NAMED = 8;
-const NAMED_OWNERS = 2;
 const MOST_GAPS = 20;
 
 /** Only what needs action, and short enough for an agent to read whole. The reports have the rest. */

@@ -17,9 +17,8 @@ import {
   replayLine,
   sideNote,
   unknownLines,
+  NAMED_OWNERS,
 } from './wording';
-
-const NAMED_OWNERS = 2;
 
 /** The build puts these beside the bundles. */
 const ASSETS = ['report-viewer.js', 'report-page.js', 'report-page.css'];

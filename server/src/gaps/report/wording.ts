@@ -4,6 +4,9 @@ import type { Counts, Tally } from '../gap';
 import type { FoldedGap, Gap, JudgedMutant, Mutant, Progress, Staleness, TestCase } from '../model';
 import { isComplete, type Overview } from './overview';
 
+/** Where a function's owners are listed in one line, the rest are only counted. */
+export const NAMED_OWNERS = 2;
+
 const MOST_REASONS = 8;
 
 const PHASES = {

@@ -9,6 +9,7 @@ import {
   plainWitness,
   type Evidence,
   type FoldedGap,
+  NAMED_OWNERS,
 } from '../../gaps';
 import { firstOf, plural } from '../../text';
 import type { JudgedGap } from '../../workspace';
@@ -20,7 +21,6 @@ import type { Session } from '../session';
 import { className } from './wording';
 
 const NAMED_MUTANTS = 4;
-const NAMED_OWNERS = 2;
 
 /** The evidence for each gap under the pointer. The project's text only ever appears as code. */
 export async function gapHover(

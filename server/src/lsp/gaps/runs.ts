@@ -1,22 +1,12 @@
-import path from 'node:path';
-import { MessageType, WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
-import { showControls, showControlsInBlock } from '../../../../shared/escape';
-import type { FailingTest, RunOutcome } from '../../../../shared/protocol';
-import {
-  countsOf,
-  failingTestOf,
-  isAboutSpeed,
-  NOTES,
-  progressLine,
-  testName,
-  type GapEvent,
-  type GapRun,
-  type TestCase,
-} from '../../gaps';
-import type { LiveWorkspace, RunObserver } from '../../workspace';
-import { abortWhenCancelled, toLspRange, uriOf } from '../protocol/convert';
-import { showAnswer, showFailure, showMessage } from '../protocol/failures';
+import { WorkDoneProgressReporter, type CancellationToken } from 'vscode-languageserver/node';
+import { showControls } from '../../../../shared/escape';
+import type { RunOutcome } from '../../../../shared/protocol';
+import { countsOf, progressLine, testName, type GapEvent, type GapRun } from '../../gaps';
+import type { RunObserver } from '../../workspace';
+import { abortWhenCancelled } from '../protocol/convert';
+import { showAnswer, showFailure } from '../protocol/failures';
 import { runOptions } from './live';
+import { failingTestIn, showNotes } from './run-messages';
 import type { RunTarget } from './run-target';
 import type { Session } from '../session';
 import { describeCounts } from './wording';
@@ -46,12 +36,7 @@ export class Runs {
         showAnswer(this.session, outcome.summary);
         return outcome;
       } catch (error) {
-        const failing = failingTestOf(error);
-        const place = target && (await this.place(target.workspace, failing));
-        const test = place && {
-          ...place,
-          details: failing?.wholeError && showControlsInBlock(failing.wholeError),
-        };
+        const test = target && (await failingTestIn(this.session, target.workspace, error));
         return showFailure(this.session.connection, target?.workspace.root, error, 'gaps', test);
       }
     });
@@ -71,45 +56,6 @@ export class Runs {
   stopAll(): void {
     for (const controller of this.active) controller.abort();
     for (const workspace of this.session.roots.all) workspace.runs.stop();
-  }
-
-  private async showNotes(
-    workspace: LiveWorkspace,
-    { notes, results }: GapRun,
-    wholeErrors: ReadonlyMap<string, string | undefined>,
-  ): Promise<void> {
-    const { setAside = [] } = results;
-    const first = await this.place(workspace, setAside[0]);
-    const details = setAside
-      .map(
-        (test) =>
-          `${testName(test)}\n${wholeErrors.get(testName(test)) ?? test.message}\nReplay: ${test.replay}`,
-      )
-      .join('\n\n');
-    const [cause, otherCause] = new Set(setAside.map(({ message }) => message));
-    // An error that many tests share, as from a setup file, says more than their names.
-    const shared =
-      setAside.length > 1 && cause && otherCause === undefined
-        ? `Set aside ${setAside.length} tests that fail with no mutant: ${cause}`
-        : undefined;
-    for (const note of notes) {
-      const test =
-        first && note === NOTES.setAside(setAside)
-          ? { ...first, details: showControlsInBlock(details) }
-          : undefined;
-      if (isAboutSpeed(note)) this.session.connection.console.warn(showControls(note));
-      else showMessage(this.session.connection, MessageType.Warning, (test && shared) ?? note, test);
-    }
-  }
-
-  /** Only our own client can take the user there from a message. */
-  private async place(
-    workspace: LiveWorkspace,
-    test?: Pick<TestCase, 'file' | 'titles'>,
-  ): Promise<FailingTest | undefined> {
-    if (!test || !this.session.settings.ownClient) return undefined;
-    const [range] = (await workspace.placeTests([{ ...test, position: '' }])).values();
-    return { uri: uriOf(path.join(workspace.root, test.file)), range: range && toLspRange(range) };
   }
 
   /** Undefined if the client declines. The run then goes on without a progress bar. */
@@ -158,7 +104,7 @@ export class Runs {
         },
       }),
     );
-    if (run) await this.showNotes(workspace, run, wholeErrors);
+    if (run) await showNotes(this.session, workspace, run, wholeErrors);
     const outcome = outcomeOf(showControls(name), run);
     connection.console.info(outcome.summary);
     return outcome;
