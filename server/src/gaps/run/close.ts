@@ -53,8 +53,7 @@ export async function closeGaps(pkg: PackageRun, judged: Judged, request: CloseR
   const quests = await questsFor(open, judged.plans, workers);
   const { budgetSeconds = DEFAULT_BUDGET_SECONDS } = request;
   // Each package gets its share of what is left.
-  const packagesLeft = run.packages.length - run.packages.findIndex(({ runner }) => runner === pkg.runner);
-  const budgetMs = Math.max(0, budgetSeconds * 1000 - closing.spentMs) / packagesLeft;
+  const budgetMs = Math.max(0, budgetSeconds * 1000 - closing.spentMs) / run.unfinished.size;
   const started = performance.now();
   const search = new WitnessSearch(workers, {
     effort: Math.max(MIN_EFFORT, EFFORT_PER_SECOND * budgetSeconds),

@@ -68,6 +68,8 @@ export interface Run {
   stop: AbortSignal;
   tree: Tree;
   packages: PackageTarget[];
+  /** Those that have something to judge, until each is finished. */
+  unfinished: Set<PackageTarget>;
   /** With --since: what has changed. */
   changeScope?: ChangeScope;
   /** The globs of the test files that count; absent for all. */
@@ -133,6 +135,7 @@ export async function prepare(givenRoot: string, request: GapRequest, given: Run
     services,
     tree,
     packages,
+    unfinished: new Set(packages.filter(({ selections }) => selections.length > 0)),
     changeScope,
     tests,
     testTexts,

@@ -63,8 +63,7 @@ async function runWith(run: Run, target: PackageTarget & SetUp): Promise<void> {
 }
 
 export async function runPackages(run: Run): Promise<GapRun> {
-  const { collector, request, stop } = run;
-  const unfinished = new Set(run.packages.filter(({ selections }) => selections.length > 0));
+  const { collector, request, stop, unfinished } = run;
   let withoutTests = 0;
   try {
     for (const target of unfinished) {
@@ -85,9 +84,9 @@ export async function runPackages(run: Run): Promise<GapRun> {
   } catch (error) {
     if (!stop.aborted) {
       // An error in one package does not lose the verdicts of the packages before it.
-      if (collector.judged > 0) await save(run, [...unfinished]);
+      if (collector.judged > 0) await save(run);
       throw error;
     }
   }
-  return { ...(await save(run, [...unfinished])), closing: await closeResult(run), proof: run.closing.proof };
+  return { ...(await save(run)), closing: await closeResult(run), proof: run.closing.proof };
 }

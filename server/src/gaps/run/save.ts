@@ -8,13 +8,12 @@ import { keysOfPlan } from '../plan/plan-file';
 import { workDigest } from '../report/shards';
 import { replaceResults } from '../report/store';
 import { LEFT_OUT, NOTES } from './messages';
-import { isOnEverything, type PackageTarget, type Run } from './prepare';
+import { isOnEverything, type Run } from './prepare';
 
-/** `unfinished` are the packages that a stop or an error kept the run from finishing. */
-export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRun> {
-  const { root, request, collector, tree } = run;
+export async function save(run: Run): Promise<GapRun> {
+  const { root, request, collector, tree, unfinished } = run;
   collector.leaveOut(
-    unfinished.flatMap(({ files }) => files),
+    [...unfinished].flatMap(({ files }) => files),
     LEFT_OUT.unfinished,
   );
   const setAside = collector.testsSetAside;
@@ -42,7 +41,7 @@ export async function save(run: Run, unfinished: PackageTarget[]): Promise<GapRu
   };
   // The next run takes the verdicts of a superseded one from the cache.
   if ((stopped && collector.judged === 0) || run.services.superseded?.aborted) return ended;
-  const complete = unfinished.length === 0 && !stopped;
+  const complete = unfinished.size === 0 && !stopped;
   if (request.shard) {
     const shard = { ...request.shard, work: workDigest(collector.workOfAllShards, request), complete };
     return { ...ended, reports: await replaceResults(root, request.out, { ...results, shard }) };
