@@ -185,7 +185,12 @@ export const SAMPLES: Record<string, Samples> = {
     comment: '//',
     long: (name) => `message ${name} {\n${times(12, (n) => `  string field${n} = ${n + 1};\n`).join('')}}\n`,
     restyle: airy('//'),
-    wrong: ['message A {\n', 'message A { string = 1; }\n'],
+    wrong: [
+      'message A {\n',
+      'message A { string = 1; }\n',
+      'message A { int32 a = 1; int32 b = 1; string = 2; }\n',
+      'enum A { B = 0; B = 1; } message A {} service S { rpc a(A) returns (A); rpc a(A) returns (A); } }\n',
+    ],
     unusual: [
       'message A { int32 a = 1 [(b).c = <d: 1>]; }\n',
       'message A {\n  // Why.\n  a.b.\n    C c = 1;\n}\n',

@@ -1,8 +1,16 @@
 // This file is a bundle of its own, so that a project without protobuf never reads it.
-import { parse } from 'protobufjs';
+import { Enum, Namespace, parse, Service, Type } from 'protobufjs';
 import { messageOf } from '../../../refusal';
 
-/** Errors that are not of syntax, such as a field number that is used twice, come without a line and are left out. */
+// The parser builds a schema as it reads, and would stop at a repeated name or number, before later errors of syntax.
+for (const { prototype } of [Enum, Namespace, Service, Type])
+  Object.assign(prototype, {
+    add(this: unknown): unknown {
+      return this;
+    },
+  });
+
+/** Errors that are not of syntax come without a line and are left out. */
 export function syntaxErrorIn(text: string): { line: number; reason: string } | undefined {
   try {
     // The parser does not know that a name may go on in the next line.
