@@ -143,6 +143,10 @@ describe('the imports of Go', () => {
         { 'shop/tax/old.go': importing('example.com/shop/cart') },
       ],
       ['shop/tax/tax_test.go', importing('example.com/shop/cart', 'tax_test'), 'nothing'],
+      ['shop/tax/tax.go', importing('example.com/shop/tax'), 'cycle'],
+      ['shop/tax/tax_test.go', importing('example.com/shop/tax'), 'cycle'],
+      ['shop/tax/tax_test.go', importing('example.com/shop/tax', 'tax_test'), 'nothing'],
+      ['shop/tax/new.go', `//go:build ignore\n\n${importing('example.com/shop/tax')}`, 'nothing'],
       ['shop/tax/gen.go', `//go:build ignore\n\n${importing('example.com/shop/cart', 'main')}`, 'nothing'],
       ['shop/tax/new.go', importing('example.com/shop/sdk/client'), 'nothing'],
       ['shop/tax/new.go', importing('example.com/shopping/cart'), 'nothing'],
@@ -230,6 +234,7 @@ describe('the imports of protobuf', () => {
   itResolves({ 'api/shop/v1/cart.proto': 'import "shop/v1/tax.proto";', [TAX]: '' }, [
     [TAX, 'import public "shop/v1/cart.proto";', 'cycle'],
     [TAX, "import 'cart.proto';", 'cycle'],
+    [TAX, 'import "shop/v1/tax.proto";', 'cycle'],
     [
       TAX,
       'import "jobs/a.proto";',

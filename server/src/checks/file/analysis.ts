@@ -35,6 +35,8 @@ export interface StoredImport {
   shown?: string;
   /** The program expects that its target may be missing. */
   isOptional?: boolean;
+  /** What the text asks of a build that has it, as its language's `buildChoices` read it. */
+  condition?: string;
 }
 
 /** What only a parser can tell of a file's place in the import graph. */

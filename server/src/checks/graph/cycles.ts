@@ -3,6 +3,7 @@ import { getOrAdd } from '../../get-or-add';
 import { groupBy } from '../../group-by';
 import type { ProjectChange } from '../change/change';
 import type { Side } from '../change/side';
+import { languageOf } from '../languages';
 import type { BuildChoice } from '../languages/language';
 import { componentsOf, shortestPath } from './components';
 import { edgesFrom, newEdgesOf, type Edge, type NewEdge } from './edges';
@@ -26,12 +27,16 @@ export async function cyclesOf(change: ProjectChange): Promise<Cycle[]> {
     ...added.map(({ from }) => from),
     ...listed.map((path) => after.graph.unitOf(path)),
   ]);
-  const edges = await edgesNear(after, starts);
+  const mayImportItself = [...change.withChangedImports, ...listed].filter(
+    (path) => languageOf(path)?.forbidsSelfImport,
+  );
+  const files = new Set([...(await filesNearCycles(after, starts)), ...mayImportItself]);
+  const edges = [...files].flatMap((file) => edgesFrom(after.graph, file));
   return groupsThrough(starts, { edges, added }).flatMap((group) => cyclesIn(group, starts, change));
 }
 
-/** Only the files that the outlines put in a cycle with one of `starts` are parsed for their edges. */
-async function edgesNear(side: Side, starts: ReadonlySet<string>): Promise<Edge[]> {
+/** Finds and parses the files that the outlines put in a cycle with one of `starts` and another unit. */
+async function filesNearCycles(side: Side, starts: ReadonlySet<string>): Promise<string[]> {
   const { graph } = side;
   const mayLoad = (unit: string): string[] =>
     graph.filesIn(unit).flatMap((file) => graph.dependenciesOf(file).map((target) => graph.unitOf(target)));
@@ -40,7 +45,7 @@ async function edgesNear(side: Side, starts: ReadonlySet<string>): Promise<Edge[
     .flat()
     .flatMap((unit) => graph.filesIn(unit));
   await side.parse(suspects);
-  return suspects.flatMap((file) => edgesFrom(graph, file));
+  return suspects;
 }
 
 /** The parts whose units all reach each other, and that hold one of `starts`. */
@@ -48,14 +53,12 @@ function groupsThrough(starts: ReadonlySet<string>, { edges, added }: Group): Gr
   const leaving = groupBy(edges, ({ from }) => [from]);
   const roots = [...leaving.keys()].filter((unit) => starts.has(unit));
   return componentsOf(roots, (unit) => leaving.get(unit)?.map(({ to }) => to) ?? [])
-    .filter((members) => members.length > 1 && members.some((unit) => starts.has(unit)))
-    .map((members) => {
+    .filter((members) => members.some((unit) => starts.has(unit)))
+    .flatMap((members) => {
       const inside = new Set(members);
       const isInside = ({ from, to }: Edge): boolean => inside.has(from) && inside.has(to);
-      return {
-        edges: members.flatMap((unit) => leaving.get(unit) ?? []).filter(isInside),
-        added: added.filter(isInside),
-      };
+      const own = members.flatMap((unit) => leaving.get(unit) ?? []).filter(isInside);
+      return own.length === 0 ? [] : { edges: own, added: added.filter(isInside) };
     });
 }
 

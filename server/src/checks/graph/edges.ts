@@ -1,7 +1,9 @@
 // The imports that can be part of a cycle. They are between units, which in most languages are single files.
 import { getOrAdd } from '../../get-or-add';
 import { groupBy } from '../../group-by';
+import type { Range } from '../../text';
 import type { ProjectChange } from '../change/change';
+import { languageOf } from '../languages';
 import type { ModuleGraph } from './module-graph';
 
 export interface Edge {
@@ -9,8 +11,10 @@ export interface Edge {
   path: string;
   from: string;
   to: string;
-  /** When a build has that file. Empty for always. */
+  /** Which builds have the import. Empty for all. */
   condition: string;
+  /** The first such import in the file. */
+  range: Range;
 }
 
 export interface NewEdge extends Edge {
@@ -20,9 +24,15 @@ export interface NewEdge extends Edge {
 
 /** The file must be parsed. */
 export function edgesFrom(graph: ModuleGraph, path: string): Edge[] {
-  const [from, condition] = [graph.unitOf(path), graph.conditionOf(path)];
-  const units = new Set(graph.loadedBy(path).map((target) => graph.unitOf(target)));
-  return [...units].flatMap((to) => (to === from ? [] : { path, from, to, condition }));
+  const from = graph.unitOf(path);
+  const edges = new Map<string, Edge>();
+  for (const { target, kind, condition, range } of graph.module(path).imports) {
+    if (target === undefined || kind !== 'eager') continue;
+    const to = graph.unitOf(target);
+    if (to !== from || languageOf(path)?.forbidsSelfImport)
+      getOrAdd(edges, `${to}\0${condition}`, () => ({ path, from, to, condition, range }));
+  }
+  return [...edges.values()];
 }
 
 /** Those that some build may have lacked. Edges from requested files come first, then edges from edited files. */

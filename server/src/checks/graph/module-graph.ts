@@ -14,6 +14,8 @@ interface ModuleImport {
   target?: string;
   kind: ImportKind;
   names: string[];
+  /** Which builds have it. Empty for all. */
+  condition: string;
 }
 
 export interface Module {
@@ -75,14 +77,6 @@ export class ModuleGraph {
     return [...targets];
   }
 
-  /** Those that load with it. It must be parsed. */
-  loadedBy(path: string): string[] {
-    const eager = this.module(path).imports.flatMap(({ target, kind }) =>
-      kind === 'eager' ? (target ?? []) : [],
-    );
-    return [...new Set(eager)].filter((target) => target !== path);
-  }
-
   importersOf(path: string): string[] {
     this.importers ??= groupBy(this.paths.toSorted(), (importer) => this.dependenciesOf(importer));
     return this.importers.get(path) ?? [];
@@ -98,11 +92,6 @@ export class ModuleGraph {
   /** What takes part in a cycle: in most languages the file itself. */
   unitOf(path: string): string {
     return this.resolverOf(path)?.unitOf?.(path) ?? path;
-  }
-
-  /** See `Resolver`. It must be parsed. */
-  conditionOf(path: string): string {
-    return this.resolverOf(path)?.conditionOf?.(path, this.summaries.get(path)?.imports ?? []) ?? '';
   }
 
   /** See `Resolver`. Most languages have one build. */
@@ -141,7 +130,9 @@ export class ModuleGraph {
     if (!summary) throw new Error(`${path} has not been parsed.`);
     const imports = this.importsOf(path).flatMap((one): ModuleImport | ModuleImport[] => {
       const { specifier, range, names = [] } = one;
-      const own = { specifier, range, names, kind: resolver.kindOf?.(path, one, this.summaries) ?? one.kind };
+      const kind = resolver.kindOf?.(path, one, this.summaries) ?? one.kind;
+      const condition = resolver.conditionOf?.(path, one) ?? one.condition ?? '';
+      const own = { specifier, range, names, kind, condition };
       const targets = resolver.targetsOf(path, specifier) ?? [];
       return targets.length === 0 ? own : targets.map((target) => ({ ...own, target }));
     });

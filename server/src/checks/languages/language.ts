@@ -19,6 +19,8 @@ export interface Language {
   isManifest(file: string): boolean;
   /** For a language whose manifests can name others: any file that one might name. */
   mayBeManifest?(file: string): boolean;
+  /** A unit that imports itself does not build. */
+  forbidsSelfImport?: boolean;
   /** How to break an import cycle. */
   cycleHelp: string;
   /** What to do about an import that names nothing, where the language has a way of its own. */
@@ -43,11 +45,6 @@ export interface Reader {
   parse(file: string, text: string): Parsed | Unread;
 }
 
-export interface ConditionalImport extends StoredImport {
-  /** What its file's text asks of a build. */
-  condition?: string;
-}
-
 /** For each way to choose, such as a platform, the conditions that can still be met. */
 export type BuildChoice = (conditions: readonly string[]) => Iterable<ReadonlySet<string>>;
 
@@ -67,8 +64,8 @@ export interface Resolver {
   impliedBy?(importer: string): string[];
   /** Where cycles are between groups of files: the name of this file's group. */
   unitOf?(file: string): string;
-  /** Where a build may lack a file: when it has this one. Empty for always. */
-  conditionOf?(file: string, imports: readonly ConditionalImport[]): string;
+  /** Where the importer's text alone does not say which builds have an import. Empty for all. */
+  conditionOf?(importer: string, one: StoredImport): string;
   /** The choices that together make one build. */
   buildChoices?: readonly BuildChoice[];
 }

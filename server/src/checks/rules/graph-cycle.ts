@@ -1,9 +1,6 @@
 import type { ProjectChange } from '../change/change';
 import { cyclesOf, type Cycle } from '../graph/cycles';
-import type { Edge } from '../graph/edges';
-import type { ModuleGraph } from '../graph/module-graph';
 import { languageOf } from '../languages';
-import { FILE_START, type CodeLocation } from '../model';
 import { defineRule, type ChangeReport } from '../rule';
 
 const MOST_SHOWN = 12;
@@ -19,12 +16,11 @@ export const graphCycle = defineRule({
 });
 
 function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeReport<'closed' | 'old'> {
-  const { graph } = change.after;
-  const [{ path, from, to }] = edges;
+  const [{ path, range, from, to }] = edges;
   const units = [from, ...edges.map((edge) => edge.to)];
   const related = edges
     .slice(1, MOST_SHOWN)
-    .map((edge) => ({ ...placeOf(graph, edge), message: `Imports ${edge.to}.` }));
+    .map((edge) => ({ path: edge.path, range: edge.range, message: `Imports ${edge.to}.` }));
   const shown =
     units.length > MOST_SHOWN + 1
       ? [...units.slice(0, MOST_SHOWN), `${units.length - MOST_SHOWN - 1} more`, from]
@@ -32,7 +28,8 @@ function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeRepo
   return {
     messageId: introduced ? 'closed' : 'old',
     data: { from, to, cycle: shown.join(' → '), help: languageOf(path)?.cycleHelp ?? '' },
-    ...placeOf(graph, edges[0]),
+    path,
+    range,
     code: units
       .slice(1)
       .map((unit) => change.originOf(unit))
@@ -41,14 +38,4 @@ function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeRepo
     introduced,
     related,
   };
-}
-
-/** The first place at which the file loads the unit. */
-function placeOf(graph: ModuleGraph, { path, to }: Edge): CodeLocation {
-  const first = graph
-    .module(path)
-    .imports.find(
-      ({ target, kind }) => kind === 'eager' && target !== undefined && graph.unitOf(target) === to,
-    );
-  return { path, range: first?.range ?? FILE_START };
 }

@@ -1,9 +1,9 @@
 import type { SyntaxProblem } from '../../syntax';
 import type { Span } from '../../text';
-import type { ConditionalImport } from '../languages/language';
+import type { StoredImport } from '../file/analysis';
 import type { Node, Tree } from './tree';
 
-export type WrittenImport = Omit<ConditionalImport, 'range'> & { span: Span };
+export type WrittenImport = Omit<StoredImport, 'range'> & { span: Span };
 
 /** What the nodes of one tree-sitter grammar mean to the rules. */
 export interface Grammar {

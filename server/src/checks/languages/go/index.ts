@@ -12,6 +12,7 @@ export const go: Language = {
   isLeftOut: (file) => FOREIGN_FOLDER.test(file) || /(?:^|\/)[._]/.test(file),
   mayRepeat: (file) => file.endsWith('_test.go'),
   isManifest: (file) => /(?:^|\/)go\.(?:mod|work)$/.test(file),
+  forbidsSelfImport: true,
   cycleHelp: 'Move what both need to a package of its own, or have one of them declare an interface.',
   unresolvedHelp: 'Correct it, or if it is of another module, add that with "go get".',
   loadReader: () => loadGrammar(grammar),

@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import { getOrAdd } from '../../../get-or-add';
 import type { Snapshot } from '../../../git';
 import { groupBy } from '../../../group-by';
+import type { StoredImport } from '../../file/analysis';
 import { foldersFrom, joinPath, stringsIn, type Manifests } from '../../graph/manifests';
-import type { ConditionalImport, Resolver } from '../language';
+import type { Resolver } from '../language';
 import { byPlatformAndTags, byTestedPackage, conditionOf } from './builds';
 import { STANDARD_LIBRARY } from './standard-library';
 
@@ -42,8 +43,8 @@ export class GoResolver implements Resolver {
     return posix.dirname(file);
   }
 
-  conditionOf(file: string, [first]: readonly ConditionalImport[]): string {
-    return conditionOf(file, first?.condition);
+  conditionOf(importer: string, { condition }: StoredImport): string {
+    return conditionOf(importer, condition);
   }
 
   /** A later Go may add to its library, so an unknown name counts too, unless the rest is a package of the project. */

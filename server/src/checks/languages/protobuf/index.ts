@@ -13,6 +13,7 @@ export const protobuf: Language = {
   mayRepeat: () => false,
   areVersions: (one, other) => new Set([one, other].map((file) => VERSION.exec(file)?.[0])).size > 1,
   isManifest: (file) => /(?:^|\/)buf(?:\.work)?\.yaml$/.test(file),
+  forbidsSelfImport: true,
   cycleHelp: 'Move the messages that both need to a file of their own.',
   loadReader,
   openResolver: (files, manifests) => new ProtobufResolver(files, manifests),

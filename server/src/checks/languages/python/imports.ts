@@ -2,6 +2,7 @@
 import type { ImportKind } from '../../file/imports';
 import type { WrittenImport } from '../../tree-sitter/grammar';
 import { ancestorsOf, childIn, childrenIn, textOf, type Node, type Tree } from '../../tree-sitter/tree';
+import { conditionOf } from './platforms';
 
 const FOR_TYPES = /^\(?(?:\w+\.)?TYPE_CHECKING\b(?!.*\bor\b)/s;
 const AT_RUN_TIME = /^not\s+(?:\w+\.)?TYPE_CHECKING$/;
@@ -15,6 +16,7 @@ export function importsIn(tree: Tree): WrittenImport[] {
     if (node.type !== 'import_statement' && node.type !== 'import_from_statement') return [];
     const how = {
       kind: kindOf(node, tree),
+      condition: conditionOf(node, tree),
       isOptional: BUILT.test(textOf(tree, node)) || isOptional(node, tree) || undefined,
     };
     const names = childrenIn(node, 'name').map((one) => childIn(one, 'name') ?? one);

@@ -6,6 +6,7 @@ import type { ImportKind } from '../../file/imports';
 import { foldersFrom, joinPath, type Json, type Manifests } from '../../graph/manifests';
 import type { Resolver } from '../language';
 import { dependenciesIn, packageFoldersIn } from './manifest';
+import { byPlatform } from './platforms';
 import { STANDARD_LIBRARY } from './standard-library';
 
 /** In the order in which Python prefers them. A stub or a source may stand for a module that is built. */
@@ -14,6 +15,7 @@ const ENDINGS = ['/__init__.py', '.py', '/__init__.pyi', '.pyi', '.pyx', '.py.in
 const TESTS = /(?:^|\/)(?:tests?|testing|examples?)(?:\/|$)/;
 
 export class PythonResolver implements Resolver {
+  readonly buildChoices = [byPlatform];
   /** Each folder with Python somewhere below it. */
   private readonly folders = new Set<string>();
   /** For the root, and each folder with a manifest: where its packages are. */
