@@ -42,7 +42,7 @@ export async function failingBaseline(
   if (failure.isOurs)
     return new Refusal(
       `The tests pass by themselves, but not while TS Oracle watches them, which is its own fault: ${subject}: ${sentence(failure.message)}`,
-      'Please report this. Until it is fixed, choose the other test files with --tests.',
+      'Please report this. Until it is fixed, choose the other test files with --tests, or "gaps.tests" in ts-oracle.json.',
     );
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(

@@ -49,7 +49,10 @@ function combineRunners(runners: TestRunner[]): TestRunner {
       runsSubpackages: runners.some(({ capabilities }) => capabilities.runsSubpackages),
       inSourceTestMarker: runners.map(({ capabilities }) => capabilities.inSourceTestMarker).find(Boolean),
     },
-    open: async () => freshOnlySession(`the test script calls ${name}; choose one with "--runner"`),
+    open: async () =>
+      freshOnlySession(
+        `the test script calls ${name}; choose one with --runner, or "gaps.runner" in ts-oracle.json`,
+      ),
     async runFresh(context, job) {
       const runs: FreshRun[] = [];
       for (const runner of runners) if (!runs.at(-1)?.failure) runs.push(await runner.runFresh(context, job));

@@ -101,6 +101,6 @@ export async function noRunner(root: string, file = '.'): Promise<Refusal> {
   const manifest = relativeTo(root, path.join(folder, 'package.json'));
   return new Refusal(
     `No supported test runner was found: ${script ? `the test script in ${manifest} is "${script}"` : `${manifest} has no test script`}.`,
-    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or pass any other command with "gaps --command".`,
+    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or give any other command with --command, or as "gaps.command" in ts-oracle.json.`,
   );
 }

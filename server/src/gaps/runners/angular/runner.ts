@@ -13,7 +13,7 @@ const UNIT_TEST = '@angular/build:unit-test';
 /** It starts vitest with the project's own config, and builds nothing itself. */
 const ANALOG = '@analogjs/vitest-angular:test';
 const FIRST_VERSION = 21;
-const BY_COMMAND = `run the tests as a plain command, which is slower and gives no coverage, with "gaps --command 'npx ng test --watch=false'"`;
+const BY_COMMAND = `run the tests as a plain command, which is slower and gives no coverage, by giving "npx ng test --watch=false" with --command, or as "gaps.command" in ts-oracle.json`;
 
 /** `ng test`, which builds the tests with Angular's compiler and hands the bundles to vitest. */
 export const angular: RunnerDefinition = {
@@ -95,6 +95,6 @@ function checkBuilder({ project, builder, usesKarma }: TestTarget, file: string)
   if (builder !== UNIT_TEST)
     throw new Refusal(
       `The project "${project}" in ${file} runs its tests with the builder ${builder}, which is not supported.`,
-      `If jest or vitest can run them alone, name it with "gaps --runner". Otherwise ${BY_COMMAND}.`,
+      `If jest or vitest can run them alone, name it with --runner or "gaps.runner". Otherwise ${BY_COMMAND}.`,
     );
 }
