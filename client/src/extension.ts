@@ -15,6 +15,7 @@ import { ReadOnlyDocuments } from './read-only-documents';
 import { showDetails, showDoctorReport, showGapReport } from './reports';
 import { Server } from './lsp/server';
 import { runServerCommand } from './lsp/commands';
+import { reportWhatIsOnScreen } from './lsp/on-screen';
 import { startWhenNeeded } from './lsp/start-up';
 import { showMenu, StatusBar } from './status-bar';
 
@@ -47,6 +48,7 @@ export function activate(context: ExtensionContext): ExtensionApi {
   subscriptions.push(
     gapsView,
     liveSwitch,
+    reportWhatIsOnScreen(server),
     startWhenNeeded(server),
     ...offerMcpServers(context),
     commands.registerCommand(Command.findGapsInFunction, () => finder.inFunction()),

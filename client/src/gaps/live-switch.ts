@@ -4,7 +4,6 @@ import { Command } from '../commands';
 import type { Server } from '../lsp/server';
 
 const SETTING = 'gaps.live';
-const SCROLL_PAUSE_MS = 150;
 const TURN_OFF = 'Click to turn live runs off.';
 
 /** With several folders, the status bar shows the first of these states that any folder is in. */
@@ -15,14 +14,13 @@ const LOOKS: Record<LiveState, { text: string; tooltip: string }> = {
   off: { text: '$(eye-closed) Live off', tooltip: 'Click to have each save judge again what it affects.' },
 };
 
-/** Appears with the first run. It also tells the server what is on screen, which is judged first. */
+/** Appears with the first run. */
 export class LiveSwitch implements Disposable {
   private readonly item = window.createStatusBarItem('live', StatusBarAlignment.Left, -1);
   private readonly folders = new Map<string, { state: LiveState; detail?: string }>();
   private readonly subscriptions: Disposable;
-  private scrolling?: NodeJS.Timeout;
 
-  constructor(private readonly server: Server) {
+  constructor(server: Server) {
     Object.assign(this.item, { name: 'TS Oracle: Live Runs', command: Command.toggleLive });
     this.subscriptions = Disposable.from(
       this.item,
@@ -31,15 +29,12 @@ export class LiveSwitch implements Disposable {
         // A run still sends its status after its folder was removed.
         else if (workspace.getWorkspaceFolder(Uri.parse(status.uri)))
           this.folders.set(Uri.parse(status.uri).toString(), status);
-        if (status?.state === 'watching') this.sendVisible();
         this.render();
       }),
       workspace.onDidChangeWorkspaceFolders(({ removed }) => {
         for (const { uri } of removed) this.folders.delete(uri.toString());
         this.render();
       }),
-      window.onDidChangeVisibleTextEditors(() => this.sendVisible()),
-      window.onDidChangeTextEditorVisibleRanges(() => this.sendVisible()),
     );
   }
 
@@ -55,7 +50,6 @@ export class LiveSwitch implements Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.scrolling);
     this.subscriptions.dispose();
   }
 
@@ -69,17 +63,5 @@ export class LiveSwitch implements Disposable {
     const { text, tooltip } = LOOKS[shown.state];
     Object.assign(this.item, { text, tooltip: [shown.detail, tooltip].filter(Boolean).join('\n\n') });
     this.item.show();
-  }
-
-  private sendVisible(): void {
-    if (this.folders.size === 0) return;
-    clearTimeout(this.scrolling);
-    this.scrolling = setTimeout(() => {
-      const documents = window.visibleTextEditors.map(({ document, visibleRanges }) => ({
-        uri: document.uri.toString(),
-        ranges: visibleRanges.map(({ start, end }) => ({ start, end })),
-      }));
-      void this.server.running?.sendVisible(documents);
-    }, SCROLL_PAUSE_MS);
   }
 }

@@ -59,6 +59,7 @@ const LINKED_COMMANDS = [
 export type CommandOverride = NonNullable<Middleware['executeCommand']>;
 
 export interface ServerEvents {
+  started: EventEmitter<void>;
   compilerStatus: EventEmitter<CompilerUpdate>;
   gapsChanged: EventEmitter<void>;
   /** Fires with no value when the server starts or stops. */
@@ -118,6 +119,7 @@ export class Connection {
       repeats,
       echoes,
       this.client.onDidChangeState(() => {
+        if (this.isRunning) events.started.fire();
         repeats.clear();
         echoes.clear();
         events.liveStatus.fire();

@@ -6,11 +6,13 @@ import { notify } from '../notify';
 export class Server {
   readonly output = window.createOutputChannel('TS Oracle', { log: true });
   private readonly events: ServerEvents = {
+    started: new EventEmitter(),
     compilerStatus: new EventEmitter(),
     gapsChanged: new EventEmitter(),
     liveStatus: new EventEmitter(),
     health: new EventEmitter(),
   };
+  readonly onStarted = this.events.started.event;
   readonly onCompilerStatus = this.events.compilerStatus.event;
   readonly onGapsChanged = this.events.gapsChanged.event;
   readonly onLiveStatus = this.events.liveStatus.event;

@@ -208,6 +208,15 @@ describe('the installed extension', () => {
     await page.locator('.markers-panel .monaco-list-row', { hasText: 'tax.py → cart.py → tax.py' }).waitFor();
   });
 
+  it('shows what a Python file gained before the window opened', async () => {
+    const project = new Project({ 'cart.py': 'import tax\n', 'tax.py': '' }, { vitest: null });
+    project.commit();
+    project.write({ 'tax.py': 'import cart\n' });
+    await open(project, 'tax.py', true);
+    await pick('>View: Toggle Problems');
+    await page.locator('.markers-panel .monaco-list-row', { hasText: 'tax.py → cart.py → tax.py' }).waitFor();
+  });
+
   it('accepts the gap at the cursor, with a reason that it asks for', async () => {
     const project = checkout();
     await open(project, 'src/shipping.ts', true);

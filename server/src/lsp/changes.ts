@@ -28,7 +28,10 @@ export function handleChanges(session: Session, services: Services): void {
   connection.onDidChangeWatchedFiles(({ changes }) =>
     changes.forEach(({ uri }) => noteDisk(session, services, pathOf(uri))),
   );
-  connection.onNotification(VisibleNotification, (visible) => live.noteVisible(visible.documents));
+  connection.onNotification(VisibleNotification, (visible) => {
+    live.noteVisible(visible.documents);
+    for (const { uri } of visible.documents) changeChecks.noteVisible(pathOf(uri));
+  });
 }
 
 export function noteDisk(

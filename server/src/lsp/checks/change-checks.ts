@@ -19,8 +19,9 @@ const SAVED_MS = 200;
 export class ChangeChecks {
   /** For each workspace, by root-relative path. */
   private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();
-  /** The files that have been saved since they were last checked. */
+  /** The files that have been saved since they were last checked, or that are on screen for the first time. */
   private readonly saved = new Map<LiveWorkspace, Set<string>>();
+  private readonly seen = new Set<string | undefined>();
   private readonly asked = new Set<AbortController>();
   private refreshing?: AbortController;
   private changes = 0;
@@ -72,16 +73,28 @@ export class ChangeChecks {
     this.refreshSoon();
   }
 
-  /** A file has changed on disk. JavaScript and TypeScript are checked as they are typed. */
+  /** A file has changed on disk. */
   noteDisk(workspace: LiveWorkspace, file: string): void {
-    const isOurs = this.session.settings.types.findings && isCheckedFile(file) && !isCodeFile(file);
-    if (isOurs) getOrAdd(this.saved, workspace, () => new Set()).add(file);
+    if (this.isCheckedOnSave(file)) getOrAdd(this.saved, workspace, () => new Set()).add(file);
     this.noteChange();
+  }
+
+  /** A file is on screen. It may have been saved before the server started. */
+  noteVisible(path: string | undefined): void {
+    if (this.seen.has(path)) return;
+    this.seen.add(path);
+    for (const { workspace, file } of this.session.roots.holding(path))
+      if (this.isCheckedOnSave(file)) this.noteDisk(workspace, file);
   }
 
   stop(): void {
     for (const controller of [...this.asked, this.refreshing]) controller?.abort();
     clearTimeout(this.timer);
+  }
+
+  /** JavaScript and TypeScript are checked as they are typed. */
+  private isCheckedOnSave(file: string): boolean {
+    return this.session.settings.types.findings && isCheckedFile(file) && !isCodeFile(file);
   }
 
   /** The refresh waits until any check that the user asked for has ended. */
