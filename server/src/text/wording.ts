@@ -27,3 +27,8 @@ export function splitQuoted(sentence: string): string[] {
 export function firstOf(lines: readonly string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : [...lines];
 }
+
+/** For a message from elsewhere, which may or may not end as a sentence does. */
+export function withFullStop(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}

@@ -7,7 +7,7 @@ import type { Snapshot } from '../../git';
 import { groupBy } from '../../group-by';
 import { Refusal } from '../../refusal';
 import { leftByEnded, removeScratch, taggedName, unwritable } from '../../storage';
-import { Lines, type Position } from '../../text';
+import { Lines, withFullStop, type Position } from '../../text';
 import { concerns, type ProjectChange } from '../change/change';
 import type { ViolationsByFile } from '../change/run-rules';
 import { hashOf, unformatted } from '../file/similarity';
@@ -147,7 +147,7 @@ async function violationsOf(diagnostics: NativeDiagnostic[], place: NativePlace)
       return {
         rule: isError ? 'native/error' : 'native/warning',
         messageId: 'said',
-        data: { source, message: /[.?!]$/.test(message) ? message : `${message}.` },
+        data: { source, message: withFullStop(message) },
         range: { start: at(start.column), end: at(end?.line === start.line ? end.column : Infinity) },
         symbol: '',
         // A message may name a line, which moves.

@@ -1,6 +1,6 @@
 import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
-import { quote } from '../../text';
+import { quote, withFullStop } from '../../text';
 import type { BaselineOutcome, SetAsideTest } from '../model';
 import type { Failure } from '../probe/core/protocol';
 import { testName } from '../report/wording';
@@ -41,12 +41,12 @@ export async function failingBaseline(
   const { subject, replay, file } = describe(root, runner, failure);
   if (failure.isOurs)
     return new Refusal(
-      `The tests pass by themselves, but not while TS Oracle watches them, which is its own fault: ${subject}: ${sentence(failure.message)}`,
+      `The tests pass by themselves, but not while TS Oracle watches them, which is its own fault: ${subject}: ${withFullStop(failure.message)}`,
       'Please report this. Until it is fixed, choose the other test files with --tests, or "gaps.tests" in ts-oracle.json.',
     );
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(
-    `The tests fail with no mutant: ${subject}: ${sentence(failure.message)}${mismatch ? ` ${mismatch}` : ''}`,
+    `The tests fail with no mutant: ${subject}: ${withFullStop(failure.message)}${mismatch ? ` ${mismatch}` : ''}`,
     `Make them pass first. Replay: ${replay}`,
     { status: 'failing', file },
     failure,
@@ -56,7 +56,7 @@ export async function failingBaseline(
 export function flakyBaseline(root: string, runner: TestRunner, failure: Failure): Refusal {
   const { subject, replay, file } = describe(root, runner, failure);
   return new BaselineRefusal(
-    `A test is flaky; with no mutant it both passed and failed: ${subject}: ${sentence(failure.message)}`,
+    `A test is flaky; with no mutant it both passed and failed: ${subject}: ${withFullStop(failure.message)}`,
     `Make it pass every time. Replay: ${replay}`,
     { status: 'flaky', file },
     failure,
@@ -88,10 +88,6 @@ export function noTests(runner: TestRunner, { tests }: RunnerContext): Refusal {
     `${runner.name} found no tests to run in ${runner.folder}.`,
     `Add a test that "${runner.commands[0]}" runs.`,
   );
-}
-
-function sentence(text: string): string {
-  return text.endsWith('.') ? text : `${text}.`;
 }
 
 function describe(

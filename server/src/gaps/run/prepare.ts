@@ -135,7 +135,7 @@ export async function prepare(givenRoot: string, request: GapRequest, given: Run
     services,
     tree,
     packages,
-    unfinished: new Set(packages.filter(({ selections }) => selections.length > 0)),
+    unfinished: new Set(packages.filter((pkg) => pkg.selections.length > 0)),
     changeScope,
     tests,
     testTexts,

@@ -4,6 +4,7 @@ import type { AcceptOutcome } from '../../../../shared/protocol';
 import { CONFIG_FILE } from '../../config';
 import { Refusal } from '../../refusal';
 import { plural } from '../../text';
+import { argumentsOf } from '../protocol/arguments';
 import { runInRoot, showAnswer } from '../protocol/failures';
 import { hasUnsavedChanges } from './run-target';
 import type { Session } from '../session';
@@ -19,13 +20,12 @@ export function acceptGap(
   token: CancellationToken,
 ): Promise<AcceptOutcome> {
   return runInRoot(session, commandArguments[0], token, async (): Promise<AcceptOutcome> => {
-    const parsed = acceptArguments.safeParse(commandArguments);
-    if (!parsed.success)
-      throw new Refusal(
-        'The arguments of ts-oracle.acceptGap are not valid.',
-        "Pass a file's URI, the ids of its gaps, and a reason.",
-      );
-    const [uri, ids, given] = parsed.data;
+    const [uri, ids, given] = argumentsOf(
+      'acceptGap',
+      acceptArguments,
+      commandArguments,
+      "a file's URI, the ids of its gaps, and a reason",
+    );
     const { workspace, file } = session.roots.locate(uri);
     const reason = given ?? (await chooseReason(session));
     if (reason === undefined) return { status: 'stopped' };

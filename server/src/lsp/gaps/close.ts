@@ -15,6 +15,7 @@ import type { CloseOutcome, ProposedFile } from '../../../../shared/protocol';
 import { closeSummary, type GapRequest } from '../../gaps';
 import { Refusal } from '../../refusal';
 import { firstOf, readTextIfPresent } from '../../text';
+import { argumentsOf } from '../protocol/arguments';
 import { uriOf } from '../protocol/convert';
 import { runInRoot, showAnswer, showMessage } from '../protocol/failures';
 import type { Located } from '../roots';
@@ -34,13 +35,12 @@ export function closeGap(
   { token, progress }: { token: CancellationToken; progress: WorkDoneProgressReporter },
 ): Promise<CloseOutcome> {
   return runInRoot(session, commandArguments[0], token, async (): Promise<CloseOutcome> => {
-    const parsed = closeArguments.safeParse(commandArguments);
-    if (!parsed.success)
-      throw new Refusal(
-        'The arguments of ts-oracle.closeGap are not valid.',
-        "Pass a file's URI, and optionally the ids of its gaps.",
-      );
-    const [uri, ids] = parsed.data;
+    const [uri, ids] = argumentsOf(
+      'closeGap',
+      closeArguments,
+      commandArguments,
+      "a file's URI, and optionally the ids of its gaps",
+    );
     const located = session.roots.locate(uri);
     const { workspace, file } = located;
     await refuseUnsaved(session, located);

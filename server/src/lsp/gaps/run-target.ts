@@ -4,6 +4,7 @@ import type { GapRequest } from '../../gaps';
 import { Refusal } from '../../refusal';
 import { comparePositions, readTextIfPresent, type Position } from '../../text';
 import type { FunctionStatus, LiveWorkspace } from '../../workspace';
+import { argumentsOf } from '../protocol/arguments';
 import { fromLspPosition } from '../protocol/convert';
 import { GAP_IS_GONE, gapsNamed } from './lookup';
 import type { Located } from '../roots';
@@ -22,9 +23,12 @@ export interface RunTarget extends Pick<GapRequest, 'targets' | 'since' | 'stric
 
 /** Reads the arguments of the `findGaps` command. */
 export async function resolveTarget(session: Session, commandArguments: unknown): Promise<RunTarget> {
-  const parsed = findGapsArguments.safeParse(commandArguments);
-  if (!parsed.success) throw invalid('findGaps', 'a file or folder, and optionally a range');
-  const [uri, selection, functionName] = parsed.data;
+  const [uri, selection, functionName] = argumentsOf(
+    'findGaps',
+    findGapsArguments,
+    commandArguments,
+    'the URI of a file or folder, and optionally a range',
+  );
   const located = session.roots.locate(uri);
   const { workspace, file } = located;
   if (file === '') return { workspace, targets: [], name: path.basename(workspace.root) };
@@ -45,16 +49,15 @@ export async function resolveTarget(session: Session, commandArguments: unknown)
 
 /** Reads the arguments of `findGapsSince`. */
 export async function targetOfChanges(session: Session, commandArguments: unknown): Promise<RunTarget> {
-  const parsed = findGapsSinceArguments.safeParse(commandArguments);
-  if (!parsed.success) throw invalid('findGapsSince', 'a folder, and optionally a git revision');
-  const [uri, revision] = parsed.data;
+  const [uri, revision] = argumentsOf(
+    'findGapsSince',
+    findGapsSinceArguments,
+    commandArguments,
+    'the URI of a folder, and optionally a git revision',
+  );
   const workspace = session.roots.named(uri);
   const name = `the changes to ${path.basename(workspace.root)}`;
   return { workspace, targets: [], since: revision ?? 'HEAD', name };
-}
-
-function invalid(command: string, expected: string): Refusal {
-  return new Refusal(`The arguments of ts-oracle.${command} are not valid.`, `Pass the URI of ${expected}.`);
 }
 
 /** Reads the arguments of `judgeAgain`. A test that closes one gap often closes others in its function. */

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { findUp } from '../../../files';
+import { findProgram, findUp } from '../../../files';
 import { messageOf, Refusal } from '../../../refusal';
 import { BARE_VARIABLE } from '../../probe/core/protocol';
 import { runCommands } from '../process/fresh-run';
@@ -14,7 +14,6 @@ import { commandLine, escapePattern } from '../script/command-line';
 import { filesNamed } from '../script/config-files';
 import { flagsWith, withoutFlags, type Flags } from '../script/flags';
 import type { Invocation } from '../script/invocation';
-import { programOnPath } from '../script/installed';
 import { CALL_VARIABLE, type BunCall } from './messages';
 
 /** Flags that only say how a run is shown, repeated, measured, saved or shared out. */
@@ -106,9 +105,9 @@ async function versionOf(program: string): Promise<string> {
 function findBun(folder: string): string {
   const own = path.join('node_modules', 'bun', 'bin', 'bun.exe');
   const owner = findUp(folder, own);
-  const usual = path.join(homedir(), '.bun', 'bin', process.platform === 'win32' ? 'bun.exe' : 'bun');
-  const program = owner ? path.join(owner, own) : (programOnPath('bun') ?? usual);
-  if (existsSync(program)) return program;
+  if (owner) return path.join(owner, own);
+  const program = findProgram('bun', [path.join(homedir(), '.bun', 'bin')]);
+  if (program) return realpathSync(program);
   throw new Refusal(
     `The tests in ${folder} use bun, which is not on the PATH.`,
     'Install it, and put it on the PATH.',

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { findUp, packageManagerOf } from '../../../files';
@@ -31,14 +30,4 @@ export async function findInstalled(
   }
   const home = await realpath(path.join(installedIn, 'node_modules', name));
   return { home, version: (await readManifest(home))?.version ?? '' };
-}
-
-/** Its real path. */
-export function programOnPath(name: string): string | undefined {
-  const names = process.platform === 'win32' ? [`${name}.exe`, `${name}.cmd`] : [name];
-  const found = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .flatMap((folder) => names.map((own) => path.join(folder, own)))
-    .find((file) => existsSync(file));
-  return found && realpathSync(found);
 }

@@ -1,7 +1,7 @@
 // The variables that a package manager gives a script.
+import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { findUp, packageManagerOf } from '../../../files';
-import { programOnPath } from './installed';
+import { findUp, foldersOnPath, packageManagerOf, programIn } from '../../../files';
 import type { Manifest } from './manifest';
 
 /** Yarn 1 passes on every field. */
@@ -12,10 +12,10 @@ export function packageVariables(folder: string, manifest: Manifest, script: str
   const isYarn1 = manager === 'yarn' && !findUp(folder, '.yarnrc.yml');
   const fields = Object.entries(manifest).filter(([name]) => isYarn1 || PASSED_ON.includes(name));
   const [, version = '?'] = /@([^+]+)/.exec(String(manifest.packageManager)) ?? [];
-  const program = programOnPath(manager);
+  const program = programIn(manager, foldersOnPath(), ['.exe', '.cmd']);
   return {
     ...Object.fromEntries(flattened('npm_package', Object.fromEntries(fields))),
-    ...(program && { npm_execpath: program }),
+    ...(program && { npm_execpath: realpathSync(program) }),
     npm_package_json: path.join(folder, 'package.json'),
     npm_lifecycle_event: script,
     npm_lifecycle_script: manifest.scripts[script] ?? '',
