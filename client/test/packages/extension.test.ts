@@ -217,6 +217,20 @@ describe('the installed extension', () => {
     await page.locator('.markers-panel .monaco-list-row', { hasText: 'tax.py → cart.py → tax.py' }).waitFor();
   });
 
+  it("finds a folder's gaps from the explorer's menu", async () => {
+    await open(checkout(), 'src/shipping.ts', true);
+    await lens('Find gaps').waitFor();
+    await page
+      .locator('.explorer-folders-view .monaco-list-row[aria-label="src"]')
+      .click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Find Gaps in Folder' }).hover();
+    await page.keyboard.press('Enter');
+    await lens('Find gaps again').waitFor();
+    await pick('src/pricing.ts', 'pricing.ts');
+    await page.locator('.tab.active', { hasText: 'pricing.ts' }).waitFor();
+    await lens('Find gaps again').waitFor();
+  });
+
   it('accepts the gap at the cursor, with a reason that it asks for', async () => {
     const project = checkout();
     await open(project, 'src/shipping.ts', true);
