@@ -9,5 +9,5 @@ export const CODE_DOCUMENTS = [
 /** The documents that the server hears about. */
 export const SERVED_DOCUMENTS = [...CODE_DOCUMENTS, { scheme: 'file', language: 'oracle' }];
 
-/** The other languages that the rules read. The server sees these on disk, when they are saved. */
+/** The other languages that the rules read. The server reads these from disk, when they are first shown or saved. */
 export const CHECKED_ON_SAVE = /\.(?:pyi?|go|rs|proto)$/;

@@ -3,7 +3,7 @@ import type { Server } from './server';
 
 const SCROLL_PAUSE_MS = 150;
 
-/** Tells a running server what is on screen. It judges those gaps first, and checks files in other languages. */
+/** The server judges the mutants on screen first, and checks a file in another language when it appears. */
 export function reportWhatIsOnScreen(server: Server): Disposable {
   let pause: NodeJS.Timeout | undefined;
   const send = (): void => {

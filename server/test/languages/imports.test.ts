@@ -234,7 +234,11 @@ describe('the imports of protobuf', () => {
   itResolves({ 'api/shop/v1/cart.proto': 'import "shop/v1/tax.proto";', [TAX]: '' }, [
     [TAX, 'import public "shop/v1/cart.proto";', 'cycle'],
     [TAX, "import 'cart.proto';", 'cycle'],
-    [TAX, 'import "shop/v1/tax.proto";', 'cycle'],
+    [TAX, 'import "shop/v1/tax.proto";', 'cycle', { 'api/buf.yaml': '' }],
+    ['shop/a.proto', 'import "shop/a.proto";', 'cycle'],
+    ['api/validate/validate.proto', 'import "validate/validate.proto";', 'nothing'],
+    [TAX, 'import "v1/tax.proto";', 'nothing', { 'api/buf.yaml': 'deps:\n  - buf.build/acme/money\n' }],
+    [TAX, 'import "tax.proto";', 'unresolved'],
     [
       TAX,
       'import "jobs/a.proto";',

@@ -16,6 +16,11 @@ describe('a cycle between Python modules, one of which imports only on Windows',
     ['if not sys.platform.startswith("win")', false],
     ['if sys.platform in ("cygwin", "win32")', true],
     ['if sys.platform not in {"cygwin", "win32"}', false],
+    ['if sys.platform in (\n  "linux",  # Why.\n)', false],
+    ['if sys.platform in "win32 cygwin"', true],
+    ['if "linux" in sys.platform', false],
+    ['if "linux" == sys.platform', false],
+    ['if platform.system().lower() != "windows"', false],
     ['if sys.platform in SUPPORTED', true],
     ['if sys.platform == name', true],
     ['if os.name == "posix"', false],
@@ -43,6 +48,13 @@ describe('a cycle between Python modules, one of which imports only on Windows',
     assert.deepEqual(await cyclesIn(before, `${before}else:\n  import b\n`), ['graph/cycle a.py:4']);
   });
 
+  it('is inherited where the test is reworded in a way that cannot be read', async () => {
+    assert.deepEqual(
+      await cyclesIn('if os.name == "nt":\n  import b\n', 'if WINDOWS:\n  import b\n', 'import a\n'),
+      [],
+    );
+  });
+
   it('is inherited where Windows had it', async () => {
     assert.deepEqual(await cyclesIn('if os.name == "nt":\n  import b\n', 'import b\n'), []);
   });
@@ -52,5 +64,10 @@ describe('a cycle between Python modules on a rare platform', () => {
   it('is reported', async () => {
     const [a, b] = ['b', 'a'].map((name) => `if sys.platform.startswith("freebsd"):\n  import ${name}\n`);
     assert.deepEqual(await cyclesIn('', a, b), ['graph/cycle a.py:2']);
+  });
+
+  it('is none where the other import is for all other platforms', async () => {
+    const b = 'if sys.platform not in ("win32", "cygwin"):\n  import a\n';
+    assert.deepEqual(await cyclesIn('', 'if sys.platform in ("win32", "cygwin"):\n  import b\n', b), []);
   });
 });

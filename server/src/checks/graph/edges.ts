@@ -4,6 +4,7 @@ import { groupBy } from '../../group-by';
 import type { Range } from '../../text';
 import type { ProjectChange } from '../change/change';
 import { languageOf } from '../languages';
+import { UNSURE } from '../languages/language';
 import type { ModuleGraph } from './module-graph';
 
 export interface Edge {
@@ -64,7 +65,9 @@ export async function newEdgesOf(change: ProjectChange): Promise<NewEdge[]> {
     .flatMap((edge) => {
       const same = formerUnits(edge.to).flatMap((unit) => formerEdges.get(edge.from)?.get(unit) ?? []);
       const earlier = same.map(({ condition }) => condition);
-      return earlier.includes('') || earlier.includes(edge.condition) ? [] : { ...edge, earlier };
+      const mayBeSame = (one: string): boolean =>
+        one === '' || one === edge.condition || edge.condition.endsWith(UNSURE);
+      return earlier.some(mayBeSame) ? [] : { ...edge, earlier };
     })
     .toSorted((a, b) => rank(b) - rank(a) || (a.path < b.path ? -1 : Number(a.path > b.path)));
 }

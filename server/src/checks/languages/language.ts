@@ -45,6 +45,9 @@ export interface Reader {
   parse(file: string, text: string): Parsed | Unread;
 }
 
+/** Ends a condition that also depends on something unknown. An import under it may only have been reworded. */
+export const UNSURE = '?';
+
 /** For each way to choose, such as a platform, the conditions that can still be met. */
 export type BuildChoice = (conditions: readonly string[]) => Iterable<ReadonlySet<string>>;
 
@@ -64,7 +67,7 @@ export interface Resolver {
   impliedBy?(importer: string): string[];
   /** Where cycles are between groups of files: the name of this file's group. */
   unitOf?(file: string): string;
-  /** Where the importer's text alone does not say which builds have an import. Empty for all. */
+  /** The import's condition, where more than the importer's text decides it. Empty for every build. */
   conditionOf?(importer: string, one: StoredImport): string;
   /** The choices that together make one build. */
   buildChoices?: readonly BuildChoice[];

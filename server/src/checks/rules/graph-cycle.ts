@@ -10,12 +10,16 @@ export const graphCycle = defineRule({
   summary: 'Modules that load each other at run time.',
   messages: {
     closed: { message: 'The new import of {to} in {from} closes a cycle: {cycle}.', help: '{help}' },
+    itself: { message: '{from} imports itself.', help: 'Remove the import.' },
     old: { message: 'This import is in a cycle: {cycle}.', help: '{help}' },
   },
   checkChange: async (change) => (await cyclesOf(change)).map((cycle) => report(change, cycle)),
 });
 
-function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeReport<'closed' | 'old'> {
+function report(
+  change: ProjectChange,
+  { edges, introduced }: Cycle,
+): ChangeReport<'closed' | 'itself' | 'old'> {
   const [{ path, range, from, to }] = edges;
   const units = [from, ...edges.map((edge) => edge.to)];
   const related = edges
@@ -26,7 +30,7 @@ function report(change: ProjectChange, { edges, introduced }: Cycle): ChangeRepo
       ? [...units.slice(0, MOST_SHOWN), `${units.length - MOST_SHOWN - 1} more`, from]
       : units;
   return {
-    messageId: introduced ? 'closed' : 'old',
+    messageId: from === to ? 'itself' : introduced ? 'closed' : 'old',
     data: { from, to, cycle: shown.join(' → '), help: languageOf(path)?.cycleHelp ?? '' },
     path,
     range,

@@ -15,12 +15,13 @@ import { findingDiagnostic, notCheckedDiagnostic } from '../types/diagnostics';
 const SETTLED_MS = 1000;
 const SAVED_MS = 200;
 
-/** The findings of Check Changes, and of saved files in other languages. Files with findings are checked again after each change, until they have none. */
+/** The findings of Check Changes, and of files in other languages as they are on disk. Files with findings are checked again after each change, until they have none. */
 export class ChangeChecks {
   /** For each workspace, by root-relative path. */
   private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();
   /** The files that have been saved since they were last checked, or that are on screen for the first time. */
-  private readonly saved = new Map<LiveWorkspace, Set<string>>();
+  private readonly pending = new Map<LiveWorkspace, Set<string>>();
+  /** The paths that have been on screen. */
   private readonly seen = new Set<string | undefined>();
   private readonly asked = new Set<AbortController>();
   private refreshing?: AbortController;
@@ -75,7 +76,7 @@ export class ChangeChecks {
 
   /** A file has changed on disk. */
   noteDisk(workspace: LiveWorkspace, file: string): void {
-    if (this.isCheckedOnSave(file)) getOrAdd(this.saved, workspace, () => new Set()).add(file);
+    if (this.isCheckedOnSave(file)) getOrAdd(this.pending, workspace, () => new Set()).add(file);
     this.noteChange();
   }
 
@@ -101,19 +102,19 @@ export class ChangeChecks {
   private refreshSoon(): void {
     this.refreshing?.abort();
     clearTimeout(this.timer);
-    if (this.shown.size + this.saved.size > 0)
+    if (this.shown.size + this.pending.size > 0)
       this.timer = setTimeout(
         () => void (this.asked.size > 0 ? this.refreshSoon() : this.refresh()),
-        this.saved.size > 0 ? SAVED_MS : SETTLED_MS,
+        this.pending.size > 0 ? SAVED_MS : SETTLED_MS,
       ).unref();
   }
 
   private async refresh(): Promise<void> {
     const { signal } = (this.refreshing = new AbortController());
-    for (const workspace of new Set([...this.shown.keys(), ...this.saved.keys()])) {
+    for (const workspace of new Set([...this.shown.keys(), ...this.pending.keys()])) {
       const files = new Set([
         ...(this.shown.get(workspace)?.keys() ?? []),
-        ...(this.saved.get(workspace) ?? []),
+        ...(this.pending.get(workspace) ?? []),
       ]);
       try {
         if (this.session.roots.all.includes(workspace)) await this.check(workspace, [...files], signal);
@@ -125,7 +126,7 @@ export class ChangeChecks {
           await logFailure(this.session.connection, workspace.root, error);
         await this.show(workspace, new Map());
       }
-      if (!signal.aborted) this.saved.delete(workspace);
+      if (!signal.aborted) this.pending.delete(workspace);
     }
   }
 

@@ -30,15 +30,19 @@ export class ProtobufResolver implements Resolver {
     const roots = [...above.filter((one) => this.bufRoots.includes(one)), ...this.bufRoots, ...above];
     const elsewhere = this.byName
       .get(posix.basename(specifier))
-      ?.filter((file) => file.endsWith(`/${specifier}`));
+      ?.filter((file) => file !== importer && file.endsWith(`/${specifier}`));
     const found =
       roots
         .map((root) => posix.join(root, specifier))
         .find((file) => file !== importer && this.files.has(file)) ??
       (elsewhere?.length === 1 ? elsewhere[0] : undefined);
     if (found !== undefined) return [found];
+    const sureRoots = this.bufRoots.length > 0 ? this.bufRoots : ['.'];
+    if (sureRoots.some((root) => posix.join(root, specifier) === importer)) return [importer];
     const [top = ''] = specifier.split('/', 1);
-    const isOwn = top === specifier || `/${importer}`.includes(`/${top}/`);
+    // A file may be named after the schema of a dependency that it extends.
+    const isNamesake = importer.endsWith(`/${specifier}`);
+    const isOwn = !isNamesake && (top === specifier || `/${importer}`.includes(`/${top}/`));
     return INSTALLED.test(specifier) || (this.hasDependencies && !isOwn) ? [] : undefined;
   }
 }
