@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from '../../config';
 import { relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import { quote, withFullStop } from '../../text';
@@ -42,7 +43,7 @@ export async function failingBaseline(
   if (failure.isOurs)
     return new Refusal(
       `The tests pass by themselves, but not while TS Oracle watches them, which is its own fault: ${subject}: ${withFullStop(failure.message)}`,
-      'Please report this. Until it is fixed, choose the other test files with --tests, or "gaps.tests" in ts-oracle.json.',
+      `Please report this. Until it is fixed, choose the other test files with --tests, or "gaps.tests" in ${CONFIG_FILE}.`,
     );
   const mismatch = await nodeMismatch(node, runner.folder);
   return new BaselineRefusal(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { CONFIG_FILE } from '../../config';
 import { relativeTo } from '../../files';
 import { groupBy } from '../../group-by';
 import { sumOf } from './process/fresh-run';
@@ -51,7 +52,7 @@ function combineRunners(runners: TestRunner[]): TestRunner {
     },
     open: async () =>
       freshOnlySession(
-        `the test script calls ${name}; choose one with --runner, or "gaps.runner" in ts-oracle.json`,
+        `the test script calls ${name}; choose one with --runner, or "gaps.runner" in ${CONFIG_FILE}`,
       ),
     async runFresh(context, job) {
       const runs: FreshRun[] = [];

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { CONFIG_FILE } from '../../config';
 import { findUp, relativeTo } from '../../files';
 import { Refusal } from '../../refusal';
 import type { GapRequest } from '../model';
@@ -101,6 +102,6 @@ export async function noRunner(root: string, file = '.'): Promise<Refusal> {
   const manifest = relativeTo(root, path.join(folder, 'package.json'));
   return new Refusal(
     `No supported test runner was found: ${script ? `the test script in ${manifest} is "${script}"` : `${manifest} has no test script`}.`,
-    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or give any other command with --command, or as "gaps.command" in ts-oracle.json.`,
+    `Call one of ${RUNNER_NAMES.join(', ')} from the test script, or give any other command with --command, or as "gaps.command" in ${CONFIG_FILE}.`,
   );
 }

@@ -15,7 +15,10 @@ import { findingDiagnostic, notCheckedDiagnostic } from '../types/diagnostics';
 const SETTLED_MS = 1000;
 const SAVED_MS = 200;
 
-/** The findings of Check Changes, and of files in other languages as they are on disk. Files with findings are checked again after each change, until they have none. */
+/**
+ * The findings of Check Changes, and of files in other languages as they are on disk. Files with findings are checked
+ * again after each change, until they have none.
+ */
 export class ChangeChecks {
   /** For each workspace, by root-relative path. */
   private readonly shown = new Map<LiveWorkspace, Map<string, Diagnostic[]>>();

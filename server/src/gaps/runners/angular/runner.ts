@@ -1,3 +1,4 @@
+import { CONFIG_FILE } from '../../../config';
 import { Refusal } from '../../../refusal';
 import type { RunnerDefinition } from '../runner';
 import { commandLine } from '../script/command-line';
@@ -13,7 +14,7 @@ const UNIT_TEST = '@angular/build:unit-test';
 /** It starts vitest with the project's own config, and builds nothing itself. */
 const ANALOG = '@analogjs/vitest-angular:test';
 const FIRST_VERSION = 21;
-const BY_COMMAND = `run the tests as a plain command, which is slower and gives no coverage, by giving "npx ng test --watch=false" with --command, or as "gaps.command" in ts-oracle.json`;
+const BY_COMMAND = `run the tests as a plain command, which is slower and gives no coverage, by giving "npx ng test --watch=false" with --command, or as "gaps.command" in ${CONFIG_FILE}`;
 
 /** `ng test`, which builds the tests with Angular's compiler and hands the bundles to vitest. */
 export const angular: RunnerDefinition = {
